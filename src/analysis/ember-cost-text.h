@@ -1,0 +1,24 @@
+/* Costs and shares as people read them. Each call fills @buffer and returns it. Files and
+ * machine-readable reports use ember_decimal_format() instead. */
+#pragma once
+
+#include "ember-profile.h"
+
+#define EMBER_COST_TEXT_SIZE 96
+
+typedef enum {
+  EMBER_COST_EXACT = 0,        /* "7,818,379"; times and bytes as "12.35 ms" and "1.742 MB" */
+  EMBER_COST_SHORT = 1 << 0,   /* "7.82 M", "12.3 ms" */
+  EMBER_COST_NAMED = 1 << 1,   /* a plain count is followed by its event: "7.82 M Ir" */
+  EMBER_COST_SIGNED = 1 << 2,  /* "+" before a positive value */
+  EMBER_COST_NEUTRAL = 1 << 3, /* "," and "." whatever the locale, for exported pictures */
+} EmberCostStyle;
+
+/* @event may be NULL for a plain count, such as calls. */
+const char *ember_cost_text(char buffer[EMBER_COST_TEXT_SIZE], gint64 cost, const EmberEvent *event,
+                            EmberCostStyle style);
+const char *ember_duration_text(char buffer[EMBER_COST_TEXT_SIZE], gint64 nanoseconds,
+                                EmberCostStyle style);
+/* "39.44%", or "39.4%" if short; empty if @whole is 0. */
+const char *ember_percent_text(char buffer[EMBER_COST_TEXT_SIZE], double part, double whole,
+                               EmberCostStyle style);

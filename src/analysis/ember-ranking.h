@@ -1,0 +1,31 @@
+/* Sorting, searching and naming a Snapshot's functions, on arrays of their ids. */
+#pragma once
+
+#include "ember-snapshot.h"
+
+typedef enum {
+  EMBER_SORT_SELF,
+  EMBER_SORT_INCLUSIVE,
+  EMBER_SORT_CALLS,
+  EMBER_SORT_NAME,
+  EMBER_SORT_LOCATION,
+} EmberSortKey;
+
+/* Sorts @ids in place by @keys, which are indexed by id: largest first, equal ones as they were. */
+void ember_sort_ids_by_key(guint32 *ids, guint32 length, const gint64 *keys);
+
+/* Sorts @functions in place: costs largest first, text from A to Z. */
+void ember_snapshot_sort(const EmberSnapshot *self, guint32 *functions, guint32 length,
+                         EmberSortKey key);
+
+/* Returns one byte a function, 1 if its name, file or object contains @text. Case is ignored. */
+guint8 *ember_profile_search(const EmberProfile *profile, const char *text);
+
+/* The share of the total that is in or below the functions marked in @matches, once per stack. */
+gint64 ember_snapshot_measure_matches(const EmberSnapshot *self, const guint8 *matches);
+
+/* The one listed function that a user means by @text: a whole name, a name without its argument
+ * list, either followed by "@" and the end of its file or object (and ":LINE"), or else a part of
+ * one name. Otherwise EMBER_NONE, and an EMBER_ERROR_USAGE that lists the candidates. */
+guint32 ember_snapshot_resolve_function(const EmberSnapshot *self, const char *text,
+                                        GError **error);

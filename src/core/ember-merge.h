@@ -1,0 +1,22 @@
+/* Joins profiles by remapping their ids. Events are matched by name and unit, and functions by
+ * identity. This is how files load in parallel, how runs come to share their functions, and how
+ * functions are renamed and merged. */
+#pragma once
+
+#include "ember-builder.h"
+
+typedef enum {
+  EMBER_PARTS_APART,  /* the other's parts follow as new ones */
+  EMBER_PARTS_BY_KEY, /* it read a later piece of the same file: parts with one key are one */
+} EmberPartJoin;
+
+/* Moves everything from @other, its error too, and frees it. */
+void ember_builder_absorb(EmberBuilder *self, EmberBuilder *other, EmberPartJoin join);
+
+/* May change any field of @function, a copy of function @id of the source. Functions that end up
+ * equal become one. Strings that it sets need only last until its next call. */
+typedef void (*EmberRenameFunc)(guint32 id, EmberFunctionInfo *function, gpointer user_data);
+
+/* Copies @profile, with its parts apart and after those already there. @rename may be NULL. */
+void ember_builder_add_profile(EmberBuilder *self, const EmberProfile *profile,
+                               EmberRenameFunc rename, gpointer user_data);

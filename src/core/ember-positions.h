@@ -1,0 +1,50 @@
+/* A graph part's costs by line and address. They are most of a large Callgrind file and are
+ * looked at one function at a time, so they stay packed until then. */
+#pragma once
+
+#include "ember-profile.h"
+
+typedef struct {
+  const char *file;
+  guint32 line;    /* 0 if unknown */
+  guint64 address; /* 0 if unknown */
+} EmberPlace;
+
+typedef enum {
+  EMBER_POSITION_SELF,
+  EMBER_POSITION_CALL,
+  EMBER_POSITION_JUMP,
+  EMBER_POSITION_BRANCH, /* a conditional jump */
+} EmberPositionKind;
+
+typedef struct {
+  EmberPositionKind kind;
+  EmberPlace place;
+  const gint64 *costs; /* by event id: self, or a call's inclusive cost */
+  guint32 n_costs;
+  guint32 target_function; /* of a call or jump */
+  EmberPlace target;
+  gint64 count;    /* calls made, or jumps taken */
+  gint64 executed; /* how often a branch was reached */
+} EmberPosition;
+
+typedef void (*EmberPositionFunc)(const EmberPosition *position, gpointer user_data);
+
+/* Unpacks the records of @function in file order. One place may come several times. */
+void ember_positions_foreach(const EmberPositions *self, guint32 function, EmberPositionFunc func,
+                             gpointer user_data);
+
+/* How the ids of one profile translate to another's. */
+typedef struct {
+  const guint32 *functions;
+  guint32 n_functions;
+  const guint32 *events;
+  guint32 n_events;
+  EmberStrings *strings; /* the pool of the new profile */
+} EmberRemap;
+
+/* Returns the same records under new ids. The packed bytes are shared, not copied. */
+EmberPositions *ember_positions_remap(const EmberPositions *self, const EmberRemap *remap);
+/* Moves the records of @other, which uses the same ids, behind those of @self, and frees it. */
+void ember_positions_absorb(EmberPositions *self, EmberPositions *other);
+void ember_positions_free(EmberPositions *self);

@@ -1,0 +1,186 @@
+/* The Profile: everything that was read, as plain arrays. It never changes once built, so any
+ * thread may read it. Its fields are public and read-only. Strings are valid UTF-8, never NULL
+ * unless said, and interned: within one profile, equal text is the same pointer. */
+#pragma once
+
+#include "ember-paths.h"
+#include "ember-rows.h"
+#include "ember-strings.h"
+
+#define EMBER_UNKNOWN_FUNCTION "(unknown)"
+
+/* Units that the program understands. Any other is shown as the profile wrote it. */
+#define EMBER_UNIT_NANOSECONDS "ns"
+#define EMBER_UNIT_BYTES "bytes"
+#define EMBER_UNIT_SAMPLES "samples"
+#define EMBER_UNIT_COUNT "count"
+
+typedef struct {
+  const char *name;
+  const char *title; /* a longer name, or "" */
+  const char *unit;
+  guint scale; /* a stored cost is the true one times 10 ^ scale */
+  /* For display only: the length of one count of a time that is not kept in ns, else 0. */
+  gint64 tick_ns;
+  /* The cost accrues evenly from a sample's start to its end, so a time range clips it. Any
+   * other cost counts where its sample starts. */
+  gboolean elapses;
+} EmberEvent;
+
+/* A derived event, such as "CEst" with the formula "Ir + 10 L1m". */
+typedef struct {
+  const char *name;
+  const char *title;
+  const char *formula;
+} EmberFormula;
+
+typedef enum {
+  EMBER_FUNCTION_BY_POSITION = 1 << 0, /* line and column are part of its identity */
+  EMBER_FUNCTION_KERNEL = 1 << 1,
+  EMBER_FUNCTION_JIT = 1 << 2,
+  EMBER_FUNCTION_INLINED = 1 << 3,
+  EMBER_FUNCTION_WAKER = 1 << 4,
+  EMBER_FUNCTION_DART = 1 << 5,
+  EMBER_FUNCTION_NATIVE = 1 << 6,
+  EMBER_FUNCTION_STUB = 1 << 7,
+  EMBER_FUNCTION_TAG = 1 << 8,
+  EMBER_FUNCTION_COLLECTED = 1 << 9,
+  EMBER_FUNCTION_OPTIMIZED = 1 << 10,
+  EMBER_FUNCTION_LIBRARY = 1 << 11,      /* the profile says that it is not the user's code */
+  EMBER_FUNCTION_WANTS_HIDING = 1 << 12, /* Python's __tracebackhide__ */
+} EmberFunctionFlags;
+
+typedef struct {
+  const char *name;
+  const char *file;   /* "" if unknown */
+  const char *object; /* "" if unknown */
+  guint32 line;       /* where it is defined, from 1; 0 if unknown */
+  guint32 column;
+  EmberFunctionFlags flags;
+} EmberFunctionInfo;
+
+/* A place inside a function. */
+typedef struct {
+  guint32 function;
+  guint32 line;     /* from 1; 0 if unknown */
+  const char *file; /* the file of that line */
+  guint64 address;  /* 0 if unknown */
+} EmberLocation;
+
+typedef struct {
+  guint32 caller;
+  guint32 callee;
+} EmberEdge;
+
+/* Ticks at one location that belong to no single sample: V8's line ticks, Dart's address ticks.
+ * They say how a function's cost is spread inside it, and add nothing to any total. */
+typedef struct {
+  guint32 location;
+  gint64 self;
+  gint64 inclusive;
+} EmberSpot;
+
+typedef struct _EmberPositions EmberPositions;
+
+/* One thread, process, dump or file. It holds either samples or a graph. */
+typedef struct {
+  const char *name;
+  const char *path;    /* the file that it came from */
+  const char *trigger; /* why it was dumped, or "" */
+  gint64 pid;          /* these three are 0 if unknown */
+  gint64 thread;
+  gint64 dump;
+  guint32 run; /* which run of a comparison it belongs to; else 0 */
+  gboolean starts_inactive;
+  gint64 start_time; /* EMBER_NO_TIME, both, if it has no times */
+  gint64 end_time;
+  gint64 *totals; /* by event */
+
+  /* By node; in time order if they have times. A span is stored as the stretches of its self
+   * time: the first, which may be empty, has its count of 1, its other costs and its details.
+   * Without an ends column the samples are instants. */
+  EmberRows samples;
+  EmberSpot *spots;
+  guint32 n_spots;
+
+  EmberRows self_costs; /* by function */
+  EmberRows call_costs; /* by edge: inclusive cost and count */
+  /* By function: inclusive cost and calls where the profile states them itself (pstats). */
+  EmberRows stated_costs;
+  EmberPositions *positions; /* a graph's costs by line and address, or NULL */
+} EmberPartInfo;
+
+/* What a profile holds. Views ask for these, never for the format. */
+typedef enum {
+  EMBER_HAS_STACKS = 1 << 0,
+  EMBER_HAS_GRAPH = 1 << 1,
+  EMBER_HAS_TIMES = 1 << 2,
+  EMBER_HAS_CALL_COUNTS = 1 << 3,
+  EMBER_HAS_LINES = 1 << 4,
+  EMBER_HAS_ADDRESSES = 1 << 5,
+  EMBER_HAS_JUMPS = 1 << 6,
+  /* Its addresses are those of the running process, not the object file's own. */
+  EMBER_HAS_RUNTIME_ADDRESSES = 1 << 7,
+  /* Reading it again with another granularity, or with tags, gives another tree. */
+  EMBER_HAS_CODE_GRANULARITY = 1 << 8,
+  EMBER_HAS_TAGS = 1 << 9,
+  /* It is a comparison by itself: the parts of run 0 are the baseline, of run 1 the candidate. */
+  EMBER_HAS_BASELINE = 1 << 10,
+} EmberFeatures;
+
+typedef struct {
+  const char *name;
+  const char *value;
+} EmberNote;
+
+typedef struct {
+  const char *format; /* the id in the table of formats; of the first file if they differ */
+  const char *command;
+  const char *producer;
+  GArray *notes;       /* EmberNote: what else the file says about the run */
+  GArray *formulas;    /* EmberFormula: derived events that the file declares */
+  GPtrArray *paths;    /* every file that was read, as given to the system */
+  GPtrArray *warnings; /* complete messages, each naming its file */
+  EmberFeatures features;
+  gint64 start_time; /* over all parts; EMBER_NO_TIME, both, without times */
+  gint64 end_time;
+
+  EmberEvent *events;
+  guint32 n_events;
+  guint32 default_event;
+  EmberPartInfo *parts; /* users count them from 1 */
+  guint32 n_parts;
+  EmberFunctionInfo *functions;
+  guint32 n_functions;
+  EmberLocation *locations;
+  guint32 n_locations;
+  EmberPaths nodes; /* the stacks; a node's key is its location */
+  EmberEdge *edges; /* the graph; each pair once */
+  guint32 n_edges;
+
+  /* Private. */
+  EmberStrings *strings;
+  GRecMutex cache_lock;
+  GData *cache;
+} EmberProfile;
+
+EmberProfile *ember_profile_ref(const EmberProfile *self);
+void ember_profile_unref(EmberProfile *self);
+
+/* These return EMBER_NONE if there is none. @like may belong to another profile. */
+guint32 ember_profile_find_event(const EmberProfile *self, const char *name);
+guint32 ember_profile_find_function(const EmberProfile *self, const EmberFunctionInfo *like);
+
+static inline guint32
+ember_profile_get_node_function(const EmberProfile *self, guint32 node)
+{
+  return self->locations[self->nodes.nodes[node].key].function;
+}
+
+/* An index that depends on the profile alone: built by @build at the first call with that @name,
+ * shared between threads, and freed with the profile. */
+gconstpointer ember_profile_get_index(const EmberProfile *self, const char *name,
+                                      gpointer (*build)(const EmberProfile *profile),
+                                      GDestroyNotify destroy);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberProfile, ember_profile_unref)

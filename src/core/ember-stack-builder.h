@@ -1,0 +1,30 @@
+/* Costs for formats that store stacks. A reader walks each stack from the outermost frame,
+ * starting at EMBER_ROOT, and adds a sample at the node that it ends on. */
+#pragma once
+
+#include "ember-builder.h"
+
+/* The location that is a whole function. */
+guint32 ember_builder_add_location(EmberBuilder *self, guint32 function);
+/* A location with a line or an address. An empty @file is the function's own. */
+guint32 ember_builder_add_location_at(EmberBuilder *self, guint32 function, EmberText file,
+                                      guint32 line, guint64 address);
+/* The location of EMBER_UNKNOWN_FUNCTION, for a frame that cannot be resolved. */
+guint32 ember_builder_add_unknown_location(EmberBuilder *self);
+
+guint32 ember_builder_add_node(EmberBuilder *self, guint32 parent, guint32 location);
+
+typedef struct {
+  guint32 part;
+  guint32 node;        /* at EMBER_ROOT the cost goes to EMBER_UNKNOWN_FUNCTION */
+  const gint64 *costs; /* self costs, by event id */
+  guint32 n_costs;
+  gint64 calls; /* of the innermost frame, where the format counts them */
+  gboolean timed;
+  gint64 start; /* ns; a part's samples are all timed or none is, and come in any order */
+  gint64 end;   /* at or below start for an instant */
+  EmberText details;
+} EmberSample;
+
+void ember_builder_add_sample(EmberBuilder *self, const EmberSample *sample);
+void ember_builder_add_spot(EmberBuilder *self, guint32 part, const EmberSpot *spot);

@@ -1,0 +1,15 @@
+/* A pool of interned strings. Equal text gives the same pointer, which stays valid and unchanged
+ * until the pool is freed. Bytes that are not UTF-8, NUL among them, become U+FFFD. */
+#pragma once
+
+#include "ember-basics.h"
+
+typedef struct _EmberStrings EmberStrings;
+
+EmberStrings *ember_strings_new(void);
+void ember_strings_free(EmberStrings *self);
+const char *ember_strings_intern(EmberStrings *self, EmberText text);
+/* The bytes that the pool holds. */
+gsize ember_strings_get_size(const EmberStrings *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberStrings, ember_strings_free)

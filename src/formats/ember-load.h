@@ -1,0 +1,40 @@
+/* Turns paths into one Profile: finds the files, their formats and their readers, and runs the
+ * readers in parallel. These calls block; the window makes them on a worker. */
+#pragma once
+
+#include "ember-builder.h"
+
+typedef enum {
+  EMBER_GRANULARITY_FUNCTION,
+  EMBER_GRANULARITY_CODE,
+} EmberGranularity;
+
+typedef enum {
+  EMBER_TAGS_NONE,
+  EMBER_TAGS_VM,
+  EMBER_TAGS_USER,
+} EmberTags;
+
+/* Called on any loading thread, one call at a time. @total is 0 while it is unknown. */
+typedef void (*EmberProgressFunc)(guint64 done, guint64 total, gpointer user_data);
+
+typedef struct {
+  EmberKeep keep;
+  EmberGranularity granularity; /* Dart: a tree of functions or of compiled code */
+  EmberTags tags;               /* Dart: which tags become the roots */
+  const char *split_by;         /* pprof: the label whose values become parts, or NULL */
+  EmberProgressFunc progress;   /* may be NULL */
+  gpointer progress_data;
+} EmberLoadOptions;
+
+/* Each path is a file, a folder or "-". A Callgrind file brings its family. An error's message
+ * names the file, the place and the cause; damage that can be read past is in the warnings. */
+EmberProfile *ember_load(const char *const *paths, const EmberLoadOptions *options,
+                         GCancellable *cancellable, GError **error);
+
+/* The same for a file that is in memory. @name stands for it in messages. */
+EmberProfile *ember_load_bytes(const char *name, GBytes *bytes, const EmberLoadOptions *options,
+                               GError **error);
+
+/* The files that @path stands for right now, in the order of their parts. */
+GStrv ember_load_list_files(const char *path, GError **error);

@@ -1,0 +1,53 @@
+/* What a format's reader is given, and how it describes itself to the table of formats. */
+#pragma once
+
+#include "ember-load.h"
+#include "ember-stream.h"
+
+typedef struct _EmberJson EmberJson;
+
+typedef struct {
+  const char *path; /* as the user gave it */
+  EmberStream *stream;
+  EmberJson *json; /* for a JSON format: before its first token; else NULL */
+  EmberBuilder *builder;
+  const EmberLoadOptions *options;
+  GCancellable *cancellable;
+
+  /* Private. */
+  GPtrArray *damage;
+} EmberReader;
+
+/* Notes damage that the reader goes past, as a translated phrase such as "skipped a sample with a
+ * negative weight". All calls with one @format become one warning, with the file, the first
+ * call's place and text, and their number. The place is the stream's line, else its offset. */
+void ember_reader_warn(EmberReader *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Sets @error to the file, the place and this cause, and returns FALSE. */
+gboolean ember_reader_fail(EmberReader *self, GError **error, EmberError code, const char *format,
+                           ...) G_GNUC_PRINTF(4, 5);
+
+typedef struct {
+  const char *id;    /* "callgrind", as `info` prints it */
+  const char *title; /* "Callgrind", for people */
+  /* How to record it so that stacks are whole and named; marked with N_(). May be NULL. */
+  const char *recording_advice;
+
+  /* Whether the input is this format, from its first 64 KiB or more. NULL for JSON formats. */
+  gboolean (*sniff)(EmberText head);
+
+  /* Whether a member of the top-level JSON object settles that it is this format. @string is the
+   * member's value if that is a string. Members are offered in file order until one settles it;
+   * those of an object under "result" or "head" follow it, as "result.type" or "head.selfSize".
+   * A top-level array offers the members of its first object, as "[].ph". */
+  gboolean (*claims_member)(EmberText key, EmberText string);
+
+  /* Reads the whole input into the builder. Returns FALSE only if nothing can be used. A profile
+   * without any cost is refused by the loader. */
+  gboolean (*read)(EmberReader *reader, GError **error);
+
+  /* Optional. Lets a large plain file be read in pieces on several cores: given bytes from
+   * somewhere inside it, returns the offset of the first place from which read() needs nothing
+   * that came before, or -1. The pieces' parts are joined by key. */
+  gssize (*find_split)(EmberText window);
+} EmberFormat;

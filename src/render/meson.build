@@ -1,0 +1,8 @@
+render_sources = run_command(list_files, meson.current_source_dir(), '*.c', check: true).stdout().split()
+render_deps = [analysis_dep, dependency('pangocairo')]
+
+render_dep = declare_dependency(
+  link_with: static_library('ember-render', render_sources, dependencies: render_deps + [dependency('librsvg-2.0'), dependency('cairo-pdf')]),
+  include_directories: '.',
+  dependencies: render_deps,
+)
