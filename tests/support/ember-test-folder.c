@@ -1,0 +1,46 @@
+/* Temporary folders. */
+#include "ember-test.h"
+
+#include <ftw.h>
+#include <glib/gstdio.h>
+
+EmberTestFolder *
+ember_test_folder_new(void)
+{
+  g_autoptr(GError) error = NULL;
+  EmberTestFolder *self = g_new0(EmberTestFolder, 1);
+
+  self->path = g_dir_make_tmp("emberscope-test-XXXXXX", &error);
+  g_assert_no_error(error);
+  return self;
+}
+
+static int
+remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+  return g_remove(path);
+}
+
+void
+ember_test_folder_free(EmberTestFolder *self)
+{
+  const int open_folders = 16;
+
+  g_assert_no_errno(nftw(self->path, remove_entry, open_folders, FTW_DEPTH | FTW_PHYS));
+  g_free(self->path);
+  g_free(self);
+}
+
+char *
+ember_test_folder_write(const EmberTestFolder *self, const char *name, const char *contents,
+                        gssize length)
+{
+  char *path = g_build_filename(self->path, name, NULL);
+  g_autofree char *parent = g_path_get_dirname(path);
+  g_autoptr(GError) error = NULL;
+
+  g_assert_no_errno(g_mkdir_with_parents(parent, 0700));
+  g_file_set_contents_full(path, contents, length, G_FILE_SET_CONTENTS_NONE, 0600, &error);
+  g_assert_no_error(error);
+  return path;
+}
