@@ -19,6 +19,7 @@ typedef enum {
 
 typedef struct {
   EmberPositionKind kind;
+  guint32 function;
   EmberPlace place;
   const gint64 *costs; /* by event id: self, or a call's inclusive cost */
   guint32 n_costs;
@@ -30,7 +31,8 @@ typedef struct {
 
 typedef void (*EmberPositionFunc)(const EmberPosition *position, gpointer user_data);
 
-/* Unpacks the records of @function in file order. One place may come several times. */
+/* Unpacks the records of @function, or of all for EMBER_NONE, in file order. One place may come
+ * several times, and costs that are zero may be left off the end. @self may be NULL. */
 void ember_positions_foreach(const EmberPositions *self, guint32 function, EmberPositionFunc func,
                              gpointer user_data);
 
@@ -48,3 +50,13 @@ EmberPositions *ember_positions_remap(const EmberPositions *self, const EmberRem
 /* Moves the records of @other, which uses the same ids, behind those of @self, and frees it. */
 void ember_positions_absorb(EmberPositions *self, EmberPositions *other);
 void ember_positions_free(EmberPositions *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberPositions, ember_positions_free)
+
+typedef struct _EmberPositionPacker EmberPositionPacker;
+
+EmberPositionPacker *ember_position_packer_new(void);
+/* The files of @position must be interned in the profile that will own the result. */
+void ember_position_packer_add(EmberPositionPacker *self, const EmberPosition *position);
+/* Frees the packer and returns its records. */
+EmberPositions *ember_position_packer_finish(EmberPositionPacker *self);
