@@ -1,0 +1,67 @@
+/* EmberTable is a scrolled GtkColumnView over rows that are mere positions. Its owner keeps the
+ * data, in the order on show, and fills a cell when asked. New figures or another order refresh
+ * the cells in place, so a million rows cost no more than a screenful. A tree is a table of its
+ * visible nodes, with indents and expanders. Ctrl+C copies the selected rows.
+ *
+ * Signals, which only the user causes:
+ *   row-selected (guint row)                    it alone is now selected
+ *   row-activated (guint row)                   double click or Enter
+ *   row-expand (guint row, gboolean open)       its arrow, or Right and Left on any row of a tree
+ *   row-menu (guint row, double x, double y)    right click or Menu; x and y are the table's
+ *   sort-changed ()                             see ember_table_get_sort() */
+#pragma once
+
+#include "ember-cell.h"
+
+#define EMBER_NO_ROW G_MAXUINT
+
+typedef struct {
+  int id;              /* the owner's; passed to the callbacks */
+  const char *title;   /* translated */
+  const char *tooltip; /* explains the column in a sentence; may be NULL */
+  EmberCellKind kind;
+  guint width; /* in digits; the least, if it expands */
+  gboolean expand;
+  gboolean sortable;
+  void (*fill)(gpointer owner, guint row, int column, EmberCellContent *content);
+  /* For cells that are widgets of the owner's making. fill() is then optional, and only copied. */
+  GtkWidget *(*create)(gpointer owner);
+  void (*bind)(gpointer owner, guint row, int column, GtkWidget *cell);
+} EmberColumn;
+
+#define EMBER_TYPE_TABLE (ember_table_get_type())
+G_DECLARE_FINAL_TYPE(EmberTable, ember_table, EMBER, TABLE, GtkWidget)
+
+/* In a template, set the "label" property: the table's accessible name. */
+GtkWidget *ember_table_new(const char *label);
+
+/* Copies @column, whose strings must last. @owner is not referenced. */
+void ember_table_add_column(EmberTable *self, const EmberColumn *column, gpointer owner);
+void ember_table_set_column_visible(EmberTable *self, int column, gboolean visible);
+void ember_table_set_column_title(EmberTable *self, int column, const char *title);
+void ember_table_remove_columns(EmberTable *self);
+
+/* Call whenever the data has changed: it fills every cell again, and clears the selection. */
+void ember_table_set_length(EmberTable *self, guint length);
+guint ember_table_get_length(EmberTable *self);
+/* Fills every cell again, for the same rows. */
+void ember_table_refresh(EmberTable *self);
+
+/* Selects @row alone, or nothing for EMBER_NO_ROW. */
+void ember_table_select(EmberTable *self, guint row);
+void ember_table_scroll_to(EmberTable *self, guint row);
+/* The first selected row, or EMBER_NO_ROW. */
+guint ember_table_get_selected(EmberTable *self);
+gboolean ember_table_is_selected(EmberTable *self, guint row);
+
+/* The column that the rows should be ordered by, or -1. The natural order is numbers from the
+ * largest and text from A to Z; @reversed may be NULL. */
+int ember_table_get_sort(EmberTable *self, gboolean *reversed);
+void ember_table_set_sort(EmberTable *self, int column, gboolean reversed);
+
+/* The text of one cell. */
+char *ember_table_get_text(EmberTable *self, guint row, int column);
+/* The selected rows under their titles, with tabs between the columns; NULL if there are none. */
+char *ember_table_copy_selected(EmberTable *self);
+/* The row that a cell of the owner's making stands for now. */
+guint ember_table_get_cell_row(GtkWidget *cell);

@@ -1,0 +1,61 @@
+/* EmberView is the base of every pane that shows a document. It calls refresh() only while the
+ * view is on screen, collecting the changes meanwhile; runs the view's work on a worker; and
+ * swaps the content for an explanation when there is nothing to show.
+ *
+ * Properties: "document", and "content", the view's one child. A subclass's template reads
+ *   <template class="EmberThingView" parent="EmberView"><property name="content">…
+ * and is found at EMBER_RESOURCE("ember-thing-view.ui"). */
+#pragma once
+
+#include "ember-document.h"
+#include "ember-job.h"
+
+#include <adwaita.h>
+
+/* Where a file of ui/ is among the resources. */
+#define EMBER_RESOURCE(name) "/org/emberscope/Emberscope/" name
+
+#define EMBER_TYPE_VIEW (ember_view_get_type())
+G_DECLARE_DERIVABLE_TYPE(EmberView, ember_view, EMBER, VIEW, GtkWidget)
+
+struct _EmberViewClass {
+  GtkWidgetClass parent_class;
+
+  /* The document is ready and has an active part. The first call has EMBER_CHANGED_ALL. What the
+   * view shows until its work is done must rest on references of its own, as the document's
+   * earlier Profile may be gone. */
+  void (*refresh)(EmberView *self, EmberChanges changes);
+  /* Optional. The text for Ctrl+C, or NULL. */
+  char *(*copy)(EmberView *self);
+  /* Optional. Opens the dialog that saves what is on screen, for the window's Export command. */
+  void (*export_picture)(EmberView *self);
+};
+
+EmberDocument *ember_view_get_document(EmberView *self);
+void ember_view_set_document(EmberView *self, EmberDocument *document);
+void ember_view_set_content(EmberView *self, GtkWidget *content);
+
+/* Asks for a refresh() for a reason of the view's own, such as one of its switches. */
+void ember_view_invalidate(EmberView *self, EmberChanges changes);
+
+/* Starts a job with the view as its owner, in place of the one before. The job is also dropped
+ * when the view is disposed or the document gets another profile. */
+void ember_view_run(EmberView *self, const EmberJobType *type, gpointer input);
+void ember_view_cancel(EmberView *self);
+
+/* Shows, in place of the content, why there is nothing and how to record it. All are plain text;
+ * @icon_name and @command, a command line that can be selected and copied, may be NULL. */
+void ember_view_show_empty(EmberView *self, const char *icon_name, const char *title,
+                           const char *description, const char *command);
+void ember_view_show_content(EmberView *self);
+/* The title of the explanation on show, or NULL while the content is. */
+const char *ember_view_get_empty_title(EmberView *self);
+
+/* Pops up the menu that every view has for a function, at @x, @y of @over: the filters on it, its
+ * file and its object, and copying. @stack is the text for "Copy Stack", and @extra the view's own
+ * items; either may be NULL. */
+void ember_view_popup_function_menu(EmberView *self, GtkWidget *over, double x, double y,
+                                    guint32 function, const char *stack, GMenuModel *extra);
+
+/* Shows plain text as a toast in the window that holds @widget. */
+void ember_show_toast(GtkWidget *widget, const char *format, ...) G_GNUC_PRINTF(2, 3);
