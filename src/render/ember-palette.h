@@ -1,0 +1,55 @@
+/* What colour a function has. It follows from the function's own text and marks alone, so it is
+ * the same in every view and every run. A palette is a plain value; a zeroed one is the default,
+ * in light. */
+#pragma once
+
+#include "ember-color.h"
+#include "ember-profile.h"
+
+typedef enum {
+  EMBER_COLOR_BY_NAME,
+  EMBER_COLOR_BY_OBJECT,
+  EMBER_COLOR_BY_FILE,
+} EmberColorBy;
+
+/* A family of colours for names. All but the first are those of flamegraph.pl. */
+typedef enum {
+  EMBER_SCHEME_EMBER,
+  EMBER_SCHEME_HOT,
+  EMBER_SCHEME_MEM,
+  EMBER_SCHEME_IO,
+  EMBER_SCHEME_WAKEUP,
+  EMBER_SCHEME_CHAIN,
+  EMBER_SCHEME_JAVA,
+  EMBER_SCHEME_JS,
+  EMBER_SCHEME_PERL,
+  EMBER_SCHEME_RED,
+  EMBER_SCHEME_GREEN,
+  EMBER_SCHEME_BLUE,
+  EMBER_SCHEME_AQUA,
+  EMBER_SCHEME_YELLOW,
+  EMBER_SCHEME_PURPLE,
+  EMBER_SCHEME_ORANGE,
+} EmberScheme;
+
+typedef struct {
+  EmberColorBy by;
+  gboolean dark;
+  EmberScheme scheme;     /* only when colouring by name */
+  gboolean similar_names; /* names that start alike get colours that are alike */
+} EmberPalette;
+
+/* The fill of a box or swatch. Write on it in ember_color_ink(). */
+EmberColor ember_palette_function_color(const EmberPalette *self,
+                                        const EmberFunctionInfo *function);
+/* The fill that stands for a whole object, file or class. */
+EmberColor ember_palette_group_color(const EmberPalette *self, const char *name);
+/* Blue at a @change of -1, grey at 0, orange at 1: apart in all common kinds of colour blindness.
+ */
+EmberColor ember_palette_change_color(const EmberPalette *self, double change);
+/* @fill, faded towards the background: for what a search does not match. */
+EmberColor ember_palette_fade(const EmberPalette *self, EmberColor fill);
+
+/* Sets the scheme, or what to colour by, from a name such as "java" or "object". Fails with
+ * EMBER_ERROR_USAGE, listing the names. */
+gboolean ember_palette_parse(EmberPalette *self, const char *name, GError **error);
