@@ -1,0 +1,114 @@
+/* From the files and options on the command line to a Snapshot. */
+#include "ember-cli.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#define PROGRESS_DELAY (300 * G_TIME_SPAN_MILLISECOND)
+#define PROGRESS_INTERVAL (100 * G_TIME_SPAN_MILLISECOND)
+#define ERASE_LINE "\r\033[K"
+
+typedef struct {
+  gint64 next_time;
+  gboolean shown;
+} Progress;
+
+static void
+show_progress(guint64 done, guint64 total, gpointer user_data)
+{
+  Progress *progress = user_data;
+  const gint64 now = g_get_monotonic_time();
+  char percent[EMBER_COST_TEXT_SIZE];
+  g_autofree char *size = NULL;
+
+  if (now < progress->next_time)
+    return;
+  progress->next_time = now + PROGRESS_INTERVAL;
+  progress->shown = TRUE;
+
+  size = g_format_size(done);
+  fputs(ERASE_LINE, stderr);
+  /* Translators: %s is a percentage, or a size such as “12.3 MB”. */
+  fprintf(stderr, _("Reading… %s"),
+          total > 0 ? ember_percent_text(percent, done, total, EMBER_COST_SHORT) : size);
+}
+
+EmberProfile *
+ember_cli_load(const EmberCli *self, const char *const *paths, GError **error)
+{
+  Progress progress = { .next_time = g_get_monotonic_time() + PROGRESS_DELAY };
+  EmberLoadOptions options = self->load;
+  EmberProfile *profile;
+
+  if (isatty(STDERR_FILENO)) {
+    options.progress = show_progress;
+    options.progress_data = &progress;
+  }
+  profile = ember_load(paths, &options, NULL, error);
+  if (progress.shown)
+    fputs(ERASE_LINE, stderr);
+  if (profile == NULL)
+    return NULL;
+
+  for (guint i = 0; i < profile->warnings->len; i++)
+    ember_cli_warn("%s", (const char *) profile->warnings->pdata[i]);
+  return profile;
+}
+
+/* Also those that --event does not use, so that a mistake in one is not passed over. */
+static gboolean
+check_definitions(const EmberCli *self, const EmberProfile *profile, GError **error)
+{
+  const char *const *definitions = (const char *const *) self->definitions->pdata;
+
+  for (guint i = 0; i < self->definitions->len; i++) {
+    g_autoptr(GPtrArray) others = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    g_autofree char *name = NULL;
+
+    for (guint other = 0; other < self->definitions->len; other++) {
+      if (other != i)
+        g_ptr_array_add(others, (gpointer) definitions[other]);
+    }
+    name = ember_metric_check_definition(profile, definitions[i],
+                                         (const char *const *) others->pdata, error);
+    if (name == NULL) {
+      g_prefix_error(error, "--define “%s”: ", definitions[i]);
+      return FALSE;
+    }
+  }
+  return TRUE;
+}
+
+EmberQuery *
+ember_cli_make_query(const EmberCli *self, const EmberProfile *profile, GError **error)
+{
+  const char *const *definitions = (const char *const *) self->definitions->pdata;
+  g_autoptr(EmberQuery) query = ember_query_new(profile);
+  g_autoptr(EmberMetric) metric = NULL;
+
+  if (!check_definitions(self, profile, error))
+    return NULL;
+  metric = ember_metric_new(profile, self->event, definitions, error);
+  if (metric == NULL)
+    return NULL;
+  ember_query_set_metric(query, metric);
+
+  if (self->parts != NULL && !ember_query_parse_parts(query, self->parts, error))
+    return NULL;
+  if (self->time != NULL && !ember_query_parse_time(query, self->time, error))
+    return NULL;
+  query->find_cycles = !self->no_cycles;
+  query->cycle_cut = self->cycle_cut;
+  for (guint i = 0; i < self->filters->len; i++)
+    ember_query_add_filter(query, self->filters->pdata[i]);
+  return g_steal_pointer(&query);
+}
+
+EmberSnapshot *
+ember_cli_take_snapshot(EmberCli *self, GError **error)
+{
+  g_autoptr(EmberProfile) profile = ember_cli_load(self, (const char *const *) self->files, error);
+  g_autoptr(EmberQuery) query = profile != NULL ? ember_cli_make_query(self, profile, error) : NULL;
+
+  return query != NULL ? ember_snapshot_new(query, NULL, error) : NULL;
+}

@@ -1,0 +1,262 @@
+/* The options that all commands share. */
+#include "config.h"
+
+#include "ember-cli.h"
+
+gboolean
+ember_cli_parse_choice(const char *option, const char *value, const char *const *choices,
+                       guint *index, GError **error)
+{
+  g_autofree char *listed = NULL;
+
+  for (guint i = 0; choices[i] != NULL; i++) {
+    if (g_str_equal(value, choices[i])) {
+      *index = i;
+      return TRUE;
+    }
+  }
+  listed = g_strjoinv(", ", (char **) choices);
+  /* Translators: an option such as --format, what the user typed, and a list of words. */
+  g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE, _("%s cannot be “%s”. Choose one of: %s"),
+              option, value, listed);
+  return FALSE;
+}
+
+static gboolean
+parse_format(const char *option, const char *value, gpointer data, GError **error)
+{
+  static const char *const choices[] = { "text", "json", "csv", "markdown", NULL };
+  EmberCli *self = data;
+
+  return ember_cli_parse_choice(option, value, choices, &self->format, error);
+}
+
+static gboolean
+parse_limit(const char *option, const char *value, gpointer data, GError **error)
+{
+  EmberCli *self = data;
+  guint64 limit;
+
+  if (!g_ascii_string_to_unsigned(value, 10, 0, G_MAXUINT64, &limit, NULL)) {
+    g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE,
+                _("--limit takes a number of rows, or 0 for all, not “%s”"), value);
+    return FALSE;
+  }
+  self->limit = MIN(limit, G_MAXUINT);
+  return TRUE;
+}
+
+static gboolean
+parse_granularity(const char *option, const char *value, gpointer data, GError **error)
+{
+  static const char *const choices[] = { "function", "code", NULL };
+  EmberCli *self = data;
+
+  return ember_cli_parse_choice(option, value, choices, &self->load.granularity, error);
+}
+
+static gboolean
+parse_tags(const char *option, const char *value, gpointer data, GError **error)
+{
+  static const char *const choices[] = { "none", "vm", "user", NULL };
+  EmberCli *self = data;
+
+  return ember_cli_parse_choice(option, value, choices, &self->load.tags, error);
+}
+
+static gboolean
+parse_definition(const char *option, const char *value, gpointer data, GError **error)
+{
+  EmberCli *self = data;
+
+  g_ptr_array_add(self->definitions, g_strdup(value));
+  return TRUE;
+}
+
+static gboolean
+parse_cycle_cut(const char *option, const char *value, gpointer data, GError **error)
+{
+  EmberCli *self = data;
+  char *end;
+  double cut = g_ascii_strtod(value, &end);
+  const gboolean is_number = end != value;
+
+  if (is_number && *end == '%') {
+    cut /= 100;
+    end++;
+  }
+  if (!is_number || *end != '\0' || !(cut >= 0 && cut <= 1)) {
+    g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE,
+                _("--cycle-cut takes a fraction from 0 to 1 or a percentage, not “%s”"), value);
+    return FALSE;
+  }
+  self->cycle_cut = cut;
+  return TRUE;
+}
+
+static gboolean
+parse_filter(const char *option, const char *value, gpointer data, GError **error)
+{
+  EmberCli *self = data;
+  EmberFilterKind kind = EMBER_FILTER_FOCUS;
+  EmberFilter *filter;
+
+  while (!g_str_equal(option + strspn(option, "-"), ember_filter_kind_to_string(kind)))
+    kind++;
+  filter = ember_filter_new(kind, value, error);
+  if (filter == NULL) {
+    g_prefix_error(error, "%s: ", option);
+    return FALSE;
+  }
+  g_ptr_array_add(self->filters, filter);
+  return TRUE;
+}
+
+static void
+add_report_options(GOptionGroup *group)
+{
+  static const GOptionEntry entries[] = {
+    { "format", 0, 0, G_OPTION_ARG_CALLBACK, parse_format,
+      N_("Print text (the default), json, csv or markdown"), N_("FORMAT") },
+    { "limit", 0, 0, G_OPTION_ARG_CALLBACK, parse_limit, N_("Print at most N rows; 0 prints all"),
+      N_("N") },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  g_option_group_add_entries(group, entries);
+}
+
+static void
+add_query_options(EmberCli *self, GOptionGroup *group)
+{
+  const GOptionEntry entries[] = {
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &self->output_path,
+      N_("Write to FILE instead of standard output"), N_("FILE") },
+    { "event", 0, 0, G_OPTION_ARG_STRING, &self->event, N_("Measure this event; “info” lists them"),
+      N_("NAME") },
+    { "define", 0, 0, G_OPTION_ARG_CALLBACK, parse_definition,
+      N_("Define an event, such as “Cost = Ir + 10 L1m”"), N_("FORMULA") },
+    { "parts", 0, 0, G_OPTION_ARG_STRING, &self->parts,
+      N_("Count only these parts: 1,3-4, all, or a pattern on their names"), N_("PARTS") },
+    { "time", 0, 0, G_OPTION_ARG_STRING, &self->time,
+      N_("Count only this stretch from the start, such as 1.5s..2s"), N_("FROM..TO") },
+    { "no-cycles", 0, 0, G_OPTION_ARG_NONE, &self->no_cycles,
+      N_("Do not look for cycles in a call graph"), NULL },
+    { "cycle-cut", 0, 0, G_OPTION_ARG_CALLBACK, parse_cycle_cut,
+      N_("Look for cycles without the calls below this share of their caller"), N_("FRACTION") },
+    { "granularity", 0, 0, G_OPTION_ARG_CALLBACK, parse_granularity,
+      N_("Dart: make the tree of functions or of compiled code"), "function|code" },
+    { "tags", 0, 0, G_OPTION_ARG_CALLBACK, parse_tags,
+      N_("Dart: put the VM’s or the user’s tags at the roots"), "vm|user" },
+    { "split-by", 0, 0, G_OPTION_ARG_STRING, &self->load.split_by,
+      N_("pprof: make a part for each value of this label"), N_("LABEL") },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->files, NULL, NULL },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  g_option_group_add_entries(group, entries);
+}
+
+static void
+add_filter_options(GOptionGroup *group)
+{
+  static const GOptionEntry entries[] = {
+    { "focus", 0, 0, G_OPTION_ARG_CALLBACK, parse_filter,
+      N_("Keep only the stacks through a match, from that frame down"), N_("PATTERN") },
+    { "hide", 0, 0, G_OPTION_ARG_CALLBACK, parse_filter,
+      N_("Give a match’s self cost and children to its caller"), N_("PATTERN") },
+    { "fold", 0, 0, G_OPTION_ARG_CALLBACK, parse_filter,
+      N_("Make a match and all below it its caller’s self cost"), N_("PATTERN") },
+    { "drop", 0, 0, G_OPTION_ARG_CALLBACK, parse_filter, N_("Remove the stacks through a match"),
+      N_("PATTERN") },
+    { "collapse-recursion", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, parse_filter,
+      N_("Let a recursive call return to the frame already on the stack"), NULL },
+    { "prune", 0, 0, G_OPTION_ARG_CALLBACK, parse_filter,
+      N_("Let parents absorb the subtrees below this share"), N_("PERCENT") },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  g_option_group_add_entries(group, entries);
+}
+
+static GOptionContext *
+create_context(EmberCli *self)
+{
+  const EmberCommand *command = self->command;
+  const gboolean takes_function = (command->flags & EMBER_COMMAND_TAKES_FUNCTION) != 0;
+  GOptionContext *context = g_option_context_new(takes_function ? _("FUNCTION FILE…") : _("FILE…"));
+  GOptionGroup *group = g_option_group_new(NULL, NULL, NULL, self, NULL);
+  g_autofree char *description =
+      g_strconcat(_("Filters apply in the order given. A PATTERN is a regular expression on the "
+                    "function’s\nname, or with “file:” or “object:” in front, on those."),
+                  "\n\n", _(command->examples), NULL);
+
+  g_option_group_set_translation_domain(group, GETTEXT_PACKAGE);
+  if (command->options != NULL)
+    g_option_group_add_entries(group, command->options);
+  if (command->flags & EMBER_COMMAND_REPORTS)
+    add_report_options(group);
+  add_query_options(self, group);
+  add_filter_options(group);
+  g_option_context_set_main_group(context, group);
+  g_option_context_set_summary(context, _(command->summary));
+  g_option_context_set_description(context, description);
+  return context;
+}
+
+static gboolean
+take_arguments(EmberCli *self, GError **error)
+{
+  if (self->command->flags & EMBER_COMMAND_TAKES_FUNCTION) {
+    const guint n_arguments = self->files != NULL ? g_strv_length(self->files) : 0;
+
+    if (n_arguments < 2) {
+      g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+                          _("Name a function, then at least one profile"));
+      return FALSE;
+    }
+    self->function = g_utf8_make_valid(self->files[0], -1);
+    g_free(self->files[0]);
+    memmove(self->files, self->files + 1, n_arguments * sizeof *self->files);
+  }
+  if (self->files == NULL) {
+    g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+                        _("Name at least one profile, or “-” for standard input"));
+    return FALSE;
+  }
+  return TRUE;
+}
+
+gboolean
+ember_cli_parse_options(EmberCli *self, int argc, char **argv, GError **error)
+{
+  g_autoptr(GOptionContext) context = create_context(self);
+
+  self->limit = self->command->default_limit;
+  self->definitions = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+  self->filters = g_ptr_array_new_with_free_func((GDestroyNotify) ember_filter_unref);
+  if (!g_option_context_parse(context, &argc, &argv, error))
+    return FALSE;
+
+  if (self->limit == 0)
+    self->limit = G_MAXUINT;
+  if (g_strcmp0(self->output_path, "-") == 0)
+    g_clear_pointer(&self->output_path, g_free);
+  self->load.keep = self->command->keep | (self->time != NULL ? EMBER_KEEP_TIMES : 0);
+  return take_arguments(self, error);
+}
+
+void
+ember_cli_clear(EmberCli *self)
+{
+  ember_cli_abandon_output(self);
+  g_free(self->function);
+  g_strfreev(self->files);
+  g_free(self->output_path);
+  g_free((char *) self->load.split_by);
+  g_free(self->event);
+  g_clear_pointer(&self->definitions, g_ptr_array_unref);
+  g_free(self->parts);
+  g_free(self->time);
+  g_clear_pointer(&self->filters, g_ptr_array_unref);
+}
