@@ -23,7 +23,10 @@ typedef struct {
   EmberGranularity granularity; /* Dart: a tree of functions or of compiled code */
   EmberTags tags;               /* Dart: which tags become the roots */
   const char *split_by;         /* pprof: the label whose values become parts, or NULL */
-  EmberProgressFunc progress;   /* may be NULL */
+  /* Folded stacks, with EMBER_KEEP_TIMES: each line is an instant whose time is its place in the
+   * file, for a flame chart. */
+  gboolean keep_order;
+  EmberProgressFunc progress; /* may be NULL */
   gpointer progress_data;
 } EmberLoadOptions;
 
@@ -36,5 +39,6 @@ EmberProfile *ember_load(const char *const *paths, const EmberLoadOptions *optio
 EmberProfile *ember_load_bytes(const char *name, GBytes *bytes, const EmberLoadOptions *options,
                                GError **error);
 
-/* The files that @path stands for right now, in the order of their parts. */
+/* The files that @path stands for right now, in the natural order of their names. Among them are
+ * the empty members of a family, and any file of a folder that turns out to be no profile. */
 GStrv ember_load_list_files(const char *path, GError **error);

@@ -13,9 +13,12 @@ typedef struct {
   EmberBuilder *builder;
   const EmberLoadOptions *options;
   GCancellable *cancellable;
+  gboolean in_pieces; /* the stream is one of several pieces; see find_split */
+  /* A reader that counts lines itself sets this; unless it is 0, it is the place in messages. */
+  guint64 line;
 
   /* Private. */
-  GPtrArray *damage;
+  GArray *damage;
 } EmberReader;
 
 /* Notes damage that the reader goes past, as a translated phrase such as "skipped a sample with a
@@ -33,13 +36,13 @@ typedef struct {
   /* How to record it so that stacks are whole and named; marked with N_(). May be NULL. */
   const char *recording_advice;
 
-  /* Whether the input is this format, from its first 64 KiB or more. NULL for JSON formats. */
+  /* Whether the input is this format, from its first 64 KiB or more, or all of it if it is
+   * shorter. NULL for JSON formats. */
   gboolean (*sniff)(EmberText head);
 
-  /* Whether a member of the top-level JSON object settles that it is this format. @string is the
-   * member's value if that is a string. Members are offered in file order until one settles it;
-   * those of an object under "result" or "head" follow it, as "result.type" or "head.selfSize".
-   * A top-level array offers the members of its first object, as "[].ph". */
+  /* Whether a member of the top-level JSON value settles that it is this format. @string is the
+   * member's value if that is a string. Members are offered as "key", those one level down as
+   * "key.inner", and those of an outermost array's first object as "[].key". */
   gboolean (*claims_member)(EmberText key, EmberText string);
 
   /* Reads the whole input into the builder. Returns FALSE only if nothing can be used. A profile
@@ -51,3 +54,17 @@ typedef struct {
    * that came before, or -1. The pieces' parts are joined by key. */
   gssize (*find_split)(EmberText window);
 } EmberFormat;
+
+/* For the loader. */
+
+/* Takes over the damage that @piece met; it began after @n_lines lines of the same file. */
+void ember_reader_take_damage(EmberReader *self, EmberReader *piece, guint64 n_lines);
+/* One complete message for each kind of damage, that to the stream first. */
+GPtrArray *ember_reader_list_warnings(const EmberReader *self);
+/* Frees the damage and the JSON parser. The stream and the builder are not the reader's. */
+void ember_reader_clear(EmberReader *self);
+
+/* The name of @path in messages. */
+char *ember_describe_path(const char *path);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(EmberReader, ember_reader_clear)

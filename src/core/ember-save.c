@@ -1,0 +1,142 @@
+/* g_file_replace() is not used, as it falls back to overwriting in place: for a file with several
+ * links, behind a symbolic link, and in a folder that is read-only. */
+#include "ember-save.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <gio/gunixoutputstream.h>
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define BUFFER_BYTES (64U << 10)
+
+struct _EmberSave {
+  char *name;      /* for messages; NULL for standard output */
+  char *target;    /* with links resolved */
+  char *temporary; /* NULL if the target is written directly, and once committed */
+  int descriptor;
+  GOutputStream *stream;
+};
+
+void
+ember_save_explain(const EmberSave *self, GError **error)
+{
+  if (self->name == NULL)
+    /* Translators: the cause follows. */
+    g_prefix_error_literal(error, _("Could not write to standard output: "));
+  else
+    /* Translators: the cause follows. */
+    g_prefix_error(error, _("Could not save %s: "), self->name);
+}
+
+static gboolean
+fail_with_errno(const EmberSave *self, GError **error)
+{
+  const int cause = errno;
+
+  g_set_error_literal(error, G_IO_ERROR, g_io_error_from_errno(cause), g_strerror(cause));
+  ember_save_explain(self, error);
+  return FALSE;
+}
+
+/* Returns a descriptor, or -1 with errno set. */
+static int
+open_target(EmberSave *self, const char *path)
+{
+  GStatBuf earlier;
+  const gboolean exists = g_stat(path, &earlier) == 0;
+  g_autofree char *folder = NULL;
+  g_autofree char *temporary = NULL;
+  int descriptor;
+
+  if (exists && !S_ISREG(earlier.st_mode))
+    return open(path, O_WRONLY | O_CLOEXEC);
+  /* Renaming would replace a file that its owner has protected. */
+  if (exists && g_access(path, W_OK) != 0)
+    return -1;
+  self->target = exists ? realpath(path, NULL) : g_strdup(path);
+  if (self->target == NULL)
+    return -1;
+
+  folder = g_path_get_dirname(self->target);
+  temporary = g_build_filename(folder, ".emberscope-XXXXXX", NULL);
+  descriptor = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, exists ? 0600 : 0666);
+  if (descriptor >= 0)
+    self->temporary = g_steal_pointer(&temporary);
+  /* Some file systems have no permissions to set. */
+  if (descriptor >= 0 && exists)
+    (void) fchmod(descriptor, earlier.st_mode & 0777);
+  return descriptor;
+}
+
+EmberSave *
+ember_save_begin(const char *path, GError **error)
+{
+  g_autoptr(EmberSave) self = g_new0(EmberSave, 1);
+  g_autoptr(GOutputStream) output = NULL;
+  const gboolean is_standard = path == NULL || g_str_equal(path, "-");
+
+  self->name = is_standard ? NULL : g_filename_display_name(path);
+  self->descriptor = is_standard ? STDOUT_FILENO : open_target(self, path);
+  if (self->descriptor < 0) {
+    fail_with_errno(self, error);
+    return NULL;
+  }
+  output = g_unix_output_stream_new(self->descriptor, !is_standard);
+  self->stream = g_buffered_output_stream_new_sized(output, BUFFER_BYTES);
+  return g_steal_pointer(&self);
+}
+
+GOutputStream *
+ember_save_get_stream(EmberSave *self)
+{
+  return self->stream;
+}
+
+gboolean
+ember_save_commit(EmberSave *self, GCancellable *cancellable, GError **error)
+{
+  if (g_cancellable_set_error_if_cancelled(cancellable, error))
+    return FALSE;
+  if (!g_output_stream_flush(self->stream, cancellable, error)) {
+    ember_save_explain(self, error);
+    return FALSE;
+  }
+  if (self->temporary == NULL)
+    return TRUE;
+  if (fsync(self->descriptor) != 0 || g_rename(self->temporary, self->target) != 0)
+    return fail_with_errno(self, error);
+  g_clear_pointer(&self->temporary, g_free);
+  return TRUE;
+}
+
+void
+ember_save_free(EmberSave *self)
+{
+  g_clear_object(&self->stream);
+  if (self->temporary != NULL)
+    g_unlink(self->temporary);
+  g_free(self->temporary);
+  g_free(self->target);
+  g_free(self->name);
+  g_free(self);
+}
+
+gboolean
+ember_save_bytes(const char *path, GBytes *bytes, GCancellable *cancellable, GError **error)
+{
+  g_autoptr(EmberSave) self = ember_save_begin(path, error);
+  gsize length = 0;
+  gconstpointer data = g_bytes_get_data(bytes, &length);
+
+  if (self == NULL)
+    return FALSE;
+  if (length > 0 &&
+      !g_output_stream_write_all(self->stream, data, length, NULL, cancellable, error)) {
+    ember_save_explain(self, error);
+    return FALSE;
+  }
+  return ember_save_commit(self, cancellable, error);
+}

@@ -1,0 +1,79 @@
+#include "ember-foreign.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+  EmberText evidence;
+  const char *explanation;
+} Foreign;
+
+/* EMBER_TEXT() is no constant expression. */
+#define BYTES(literal) { literal, sizeof(literal) - 1 }
+
+static const char old_pprof[] =
+    N_("it is a profile in one of pprof's legacy formats, which cannot be read. Convert it with "
+       "“pprof -proto PROGRAM FILE > out.pb.gz”.");
+
+static const Foreign signatures[] = {
+  { BYTES("\x5e\x97\xca\xfd"),
+    N_("it is a Sysprof capture, which cannot be read. Open it in Sysprof, or record again with "
+       "“perf record -g”.") },
+  { BYTES("FLR\0"),
+    N_("it is a Java Flight Recorder (JFR) file, which cannot be read. Convert it to folded "
+       "stacks with async-profiler's jfrconv.") },
+  { BYTES("Nettrace"),
+    N_("it is a .NET trace, which cannot be read. Convert it with “dotnet-trace convert --format "
+       "speedscope”.") },
+  { BYTES("gmon\1\0\0\0"),
+    N_("it is gprof data, which cannot be read. Record again with “perf record -g” or with "
+       "Callgrind.") },
+  { BYTES("\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0"), old_pprof },
+  { BYTES("heap profile: "), old_pprof },
+  { BYTES("--- contention"), old_pprof },
+  { BYTES("goroutine profile: total "), old_pprof },
+  { BYTES("v8-version,"),
+    N_("it is a V8 log from “node --prof”, which cannot be read. Record again with “node "
+       "--cpu-prof”.") },
+  { BYTES("{\"snapshot\":{\"meta\""),
+    N_("it is a V8 heap snapshot, which holds objects and no stacks. Record again with “node "
+       "--heap-prof”.") },
+  { BYTES("\177ELF"), N_("it is a program or a library, not a profile. Run it under a profiler, "
+                         "and open the file that this writes.") },
+  { BYTES("PK\3\4"), N_("it is a zip archive. Unpack it and open the profile inside.") },
+};
+
+static const Foreign contents[] = {
+  { BYTES("\"stackTable\""),
+    N_("it is a raw Gecko profile, which cannot be read. Load it in the Firefox Profiler and "
+       "download it again: the processed form can be read.") },
+  { BYTES("\ntime_unit: "), N_("it is a Massif heap profile, which cannot be read. Record again "
+                               "with “valgrind --tool=massif --xtree-memory=full”.") },
+  { BYTES("\"dhatFileVersion\""),
+    N_("it is a DHAT profile, which cannot be read. Open it in Valgrind's dh_view.html.") },
+  { BYTES("<svg"), N_("it is a picture, not a profile. Open the file that it was made from.") },
+  { BYTES("ustar"), N_("it is a tar archive. Unpack it and open the profile inside.") },
+};
+
+const char *
+ember_foreign_explain_signature(EmberText head)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS(signatures); i++) {
+    const EmberText evidence = signatures[i].evidence;
+
+    if (head.length >= evidence.length && memcmp(head.data, evidence.data, evidence.length) == 0)
+      return _(signatures[i].explanation);
+  }
+  return NULL;
+}
+
+const char *
+ember_foreign_explain_content(EmberText head)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS(contents); i++) {
+    const EmberText evidence = contents[i].evidence;
+
+    if (memmem(head.data, head.length, evidence.data, evidence.length) != NULL)
+      return _(contents[i].explanation);
+  }
+  return NULL;
+}

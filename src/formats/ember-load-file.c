@@ -1,0 +1,271 @@
+#include "ember-load-file.h"
+
+#include "ember-file-set.h"
+#include "ember-formats.h"
+#include "ember-json.h"
+#include "ember-merge.h"
+
+#include <glib/gi18n.h>
+
+/* Below this, joining the pieces costs more than reading them together saves. */
+#define MIN_PIECE_BYTES (4U << 20)
+#define MAX_PIECES 8U
+#define SPLIT_WINDOW_BYTES (256U << 10)
+
+/* A file, or a stretch of one, on its way through a reader. */
+typedef struct {
+  EmberLoading *loading;
+  const EmberFormat *format;
+  EmberReader reader;
+  EmberStream *own_stream;
+  GThread *thread;
+  GError *error;
+} Piece;
+
+static void
+report_progress(EmberLoading *loading, gsize n_bytes)
+{
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&loading->progress_lock);
+
+  loading->done += n_bytes;
+  /* A file may grow while it is read. */
+  loading->options->progress(loading->total > 0 ? MIN(loading->done, loading->total)
+                                                : loading->done,
+                             loading->total, loading->options->progress_data);
+}
+
+static gboolean
+watch_piece(gsize n_taken, gpointer user_data, GError **error)
+{
+  Piece *self = user_data;
+  const GError *failure = ember_builder_get_error(self->reader.builder);
+
+  if (self->loading->options->progress != NULL && n_taken > 0)
+    report_progress(self->loading, n_taken);
+  if (failure != NULL)
+    g_propagate_error(error, g_error_copy(failure));
+  else if (g_atomic_int_get(&self->loading->abandoned))
+    g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_CANCELLED, _("another file failed"));
+  else
+    return !g_cancellable_set_error_if_cancelled(self->loading->cancellable, error);
+  return FALSE;
+}
+
+static void
+piece_init(Piece *self, EmberLoading *loading, const char *path, EmberStream *stream)
+{
+  *self = (Piece){
+    .loading = loading,
+    .reader = { .path = path,
+                .stream = stream,
+                .builder = ember_builder_new(loading->options->keep),
+                .options = loading->options,
+                .cancellable = loading->cancellable },
+  };
+}
+
+static void
+piece_clear(Piece *self)
+{
+  ember_reader_clear(&self->reader);
+  g_clear_pointer(&self->reader.builder, ember_builder_free);
+  g_clear_pointer(&self->own_stream, ember_stream_free);
+  g_clear_error(&self->error);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Piece, piece_clear)
+
+static void
+name_file_in_error(GError **error, const char *path)
+{
+  g_autofree char *name = ember_describe_path(path);
+
+  g_prefix_error(error, "%s: ", name);
+}
+
+/* When the stream or the builder has failed, whatever the reader made of that is beside the point.
+ */
+static void
+piece_settle_error(Piece *self)
+{
+  const GError *cause = ember_stream_get_error(self->reader.stream);
+  const char *damage = ember_stream_get_damage(self->reader.stream);
+
+  if (cause == NULL)
+    cause = ember_builder_get_error(self->reader.builder);
+  if (cause != NULL) {
+    g_clear_error(&self->error);
+    self->error = g_error_copy(cause);
+    name_file_in_error(&self->error, self->reader.path);
+  } else if (self->error != NULL && damage != NULL) {
+    g_clear_error(&self->error);
+    self->error = g_error_new_literal(EMBER_ERROR, EMBER_ERROR_MALFORMED, damage);
+    name_file_in_error(&self->error, self->reader.path);
+  }
+}
+
+static gpointer
+piece_read(gpointer data)
+{
+  Piece *self = data;
+  EmberReader *reader = &self->reader;
+
+  ember_stream_set_watch(reader->stream, watch_piece, self);
+  if (self->format->sniff == NULL)
+    reader->json = ember_json_new(reader->stream);
+  if (self->format->read(reader, &self->error)) {
+    g_autofree char *damage = reader->json != NULL ? ember_json_finish(reader->json) : NULL;
+
+    if (damage != NULL)
+      ember_reader_warn(reader, "%s", damage);
+    ember_stream_drain(reader->stream);
+  }
+  ember_stream_set_watch(reader->stream, NULL, NULL);
+  piece_settle_error(self);
+  return NULL;
+}
+
+/* Fills @bounds with the start of each piece and the end of the last. Returns how many there are.
+ */
+static guint
+plan_pieces(const Piece *whole, guint64 bounds[MAX_PIECES + 1])
+{
+  const goffset size = ember_file_get_size(whole->reader.path);
+  const guint n_wanted = MIN(MIN(whole->loading->n_threads, MAX_PIECES), size / MIN_PIECE_BYTES);
+  guint n_pieces = 1;
+
+  if (whole->format->find_split == NULL || size < 0 || !ember_stream_is_plain(whole->reader.stream))
+    return 1;
+  bounds[0] = 0;
+  for (guint i = 1; i < n_wanted; i++) {
+    const guint64 near = size / n_wanted * i;
+    g_autoptr(EmberStream) window =
+        ember_stream_open_range(whole->reader.path, near, near + SPLIT_WINDOW_BYTES, NULL, NULL);
+    const gssize split =
+        window != NULL ? whole->format->find_split(ember_stream_peek(window, SPLIT_WINDOW_BYTES))
+                       : -1;
+
+    if (split >= 0)
+      bounds[n_pieces++] = near + split;
+  }
+  bounds[n_pieces] = EMBER_STREAM_END;
+  return n_pieces;
+}
+
+static void
+piece_start(Piece *self, const Piece *whole, guint64 start, guint64 end)
+{
+  const char *path = whole->reader.path;
+
+  piece_init(self, whole->loading, path, NULL);
+  self->format = whole->format;
+  self->own_stream =
+      ember_stream_open_range(path, start, end, whole->loading->cancellable, &self->error);
+  self->reader.stream = self->own_stream;
+  self->reader.in_pieces = TRUE;
+  if (self->own_stream == NULL)
+    name_file_in_error(&self->error, path);
+  else if (start > 0)
+    self->thread = g_thread_try_new("piece", piece_read, self, NULL);
+}
+
+/* Reads the pieces side by side and joins them into @whole. */
+static void
+read_in_pieces(Piece *whole, const guint64 *bounds, guint n_pieces)
+{
+  Piece pieces[MAX_PIECES];
+  guint64 n_lines = 0;
+
+  for (guint i = 0; i < n_pieces; i++)
+    piece_start(&pieces[i], whole, bounds[i], bounds[i + 1]);
+
+  for (guint i = 0; i < n_pieces; i++) {
+    Piece *piece = &pieces[i];
+
+    if (piece->thread != NULL)
+      g_thread_join(piece->thread);
+    else if (piece->error == NULL)
+      piece_read(piece);
+
+    if (whole->error == NULL && piece->error != NULL) {
+      whole->error = g_steal_pointer(&piece->error);
+    } else if (whole->error == NULL) {
+      EmberBuilder *builder = g_steal_pointer(&piece->reader.builder);
+
+      if (i == 0) {
+        ember_builder_free(whole->reader.builder);
+        whole->reader.builder = builder;
+      } else {
+        ember_builder_absorb(whole->reader.builder, builder, EMBER_PARTS_BY_KEY);
+      }
+      ember_reader_take_damage(&whole->reader, &piece->reader, n_lines);
+      n_lines += ember_stream_get_line_number(piece->own_stream);
+    }
+    piece_clear(piece);
+  }
+  piece_settle_error(whole);
+}
+
+static void
+label_builder(const Piece *self)
+{
+  EmberBuilder *builder = self->reader.builder;
+  EmberProfile *profile = ember_builder_get_profile(builder);
+  const char *path = ember_builder_intern(builder, ember_text(self->reader.path));
+  g_autoptr(GPtrArray) warnings = ember_reader_list_warnings(&self->reader);
+
+  if (profile->format == NULL || profile->format[0] == '\0')
+    profile->format = ember_builder_intern(builder, ember_text(self->format->id));
+  g_ptr_array_add(profile->paths, g_strdup(self->reader.path));
+  for (guint32 part = 0; part < profile->n_parts; part++)
+    profile->parts[part].path = path;
+  for (guint i = 0; i < warnings->len; i++)
+    ember_builder_add_warning(builder, g_ptr_array_index(warnings, i));
+  ember_builder_sort_parts(builder);
+}
+
+static EmberBuilder *
+load(EmberLoading *loading, const char *path, EmberStream *stream, gboolean may_split,
+     GError **error)
+{
+  g_auto(Piece) whole = { 0 };
+  guint64 bounds[MAX_PIECES + 1];
+  guint n_pieces;
+
+  piece_init(&whole, loading, path, stream);
+  whole.format = ember_formats_detect(stream, &whole.error);
+  n_pieces = whole.format != NULL && may_split ? plan_pieces(&whole, bounds) : 1;
+
+  if (whole.format == NULL) {
+    name_file_in_error(&whole.error, path);
+    piece_settle_error(&whole);
+  } else if (n_pieces > 1) {
+    read_in_pieces(&whole, bounds, n_pieces);
+  } else {
+    piece_read(&whole);
+  }
+  if (whole.error != NULL) {
+    g_propagate_error(error, g_steal_pointer(&whole.error));
+    return NULL;
+  }
+  label_builder(&whole);
+  return g_steal_pointer(&whole.reader.builder);
+}
+
+EmberBuilder *
+ember_load_stream(EmberLoading *loading, const char *path, EmberStream *stream, GError **error)
+{
+  return load(loading, path, stream, FALSE, error);
+}
+
+EmberBuilder *
+ember_load_file(EmberLoading *loading, const char *path, GError **error)
+{
+  g_autoptr(EmberStream) stream = ember_stream_open(path, loading->cancellable, error);
+
+  if (stream == NULL) {
+    name_file_in_error(error, path);
+    return NULL;
+  }
+  return load(loading, path, stream, TRUE, error);
+}

@@ -1,0 +1,164 @@
+#include "ember-reader.h"
+
+#include "ember-json.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+  guint64 line; /* 0 if the place is an offset */
+  guint64 offset;
+} Place;
+
+/* All the warnings that were made with one format string. */
+typedef struct {
+  const char *format;
+  char *first_text;
+  Place first_place;
+  guint64 count;
+} Damage;
+
+char *
+ember_describe_path(const char *path)
+{
+  return g_str_equal(path, "-") ? g_strdup(_("standard input")) : g_filename_display_name(path);
+}
+
+static Place
+get_place(const EmberReader *self)
+{
+  if (self->line != 0)
+    return (Place){ .line = self->line };
+  if (self->json != NULL)
+    return (Place){ .offset = ember_json_get_offset(self->json) };
+  return (Place){ ember_stream_get_line_number(self->stream),
+                  ember_stream_get_offset(self->stream) };
+}
+
+static char *
+describe_at(const EmberReader *self, Place place, const char *text)
+{
+  g_autofree char *name = ember_describe_path(self->path);
+  g_autofree char *number =
+      g_strdup_printf("%" G_GUINT64_FORMAT, place.line != 0 ? place.line : place.offset);
+
+  /* Translators: a file name, a line number, and what is wrong there. */
+  return place.line != 0 ? g_strdup_printf(_("%s, line %s: %s"), name, number, text)
+                         /* Translators: a file name, an offset, and what is wrong there. */
+                         : g_strdup_printf(_("%s, byte %s: %s"), name, number, text);
+}
+
+static void
+damage_clear(gpointer data)
+{
+  g_free(((Damage *) data)->first_text);
+}
+
+/* Finds the record for @format, or adds one with a count of 0. */
+static Damage *
+find_damage(EmberReader *self, const char *format)
+{
+  const Damage fresh = { .format = format };
+
+  if (self->damage == NULL) {
+    self->damage = g_array_new(FALSE, FALSE, sizeof(Damage));
+    g_array_set_clear_func(self->damage, damage_clear);
+  }
+  for (guint i = 0; i < self->damage->len; i++) {
+    if (g_array_index(self->damage, Damage, i).format == format)
+      return &g_array_index(self->damage, Damage, i);
+  }
+  g_array_append_val(self->damage, fresh);
+  return &g_array_index(self->damage, Damage, self->damage->len - 1);
+}
+
+static char *
+format_valid_text(const char *format, va_list arguments)
+{
+  g_autofree char *text = g_strdup_vprintf(format, arguments);
+
+  return g_utf8_make_valid(text, -1);
+}
+
+void
+ember_reader_warn(EmberReader *self, const char *format, ...)
+{
+  Damage *damage = find_damage(self, format);
+  va_list arguments;
+
+  if (damage->count++ > 0)
+    return;
+  va_start(arguments, format);
+  damage->first_text = format_valid_text(format, arguments);
+  va_end(arguments);
+  damage->first_place = get_place(self);
+}
+
+gboolean
+ember_reader_fail(EmberReader *self, GError **error, EmberError code, const char *format, ...)
+{
+  g_autofree char *cause = NULL;
+  g_autofree char *message = NULL;
+  va_list arguments;
+
+  va_start(arguments, format);
+  cause = format_valid_text(format, arguments);
+  va_end(arguments);
+  message = describe_at(self, get_place(self), cause);
+  g_set_error_literal(error, EMBER_ERROR, (int) code, message);
+  return FALSE;
+}
+
+void
+ember_reader_take_damage(EmberReader *self, EmberReader *piece, guint64 n_lines)
+{
+  for (guint i = 0; piece->damage != NULL && i < piece->damage->len; i++) {
+    Damage *theirs = &g_array_index(piece->damage, Damage, i);
+    Damage *ours = find_damage(self, theirs->format);
+
+    if (ours->count == 0) {
+      ours->first_text = g_steal_pointer(&theirs->first_text);
+      ours->first_place = theirs->first_place;
+      if (ours->first_place.line != 0)
+        ours->first_place.line += n_lines;
+    }
+    ours->count += theirs->count;
+  }
+  g_clear_pointer(&piece->damage, g_array_unref);
+}
+
+static char *
+describe_damage(const EmberReader *self, const Damage *damage)
+{
+  g_autofree char *first = describe_at(self, damage->first_place, damage->first_text);
+  g_autofree char *count = NULL;
+
+  if (damage->count == 1)
+    return g_steal_pointer(&first);
+  count = g_strdup_printf("%" G_GUINT64_FORMAT, damage->count);
+  /* Translators: a warning about a file, and how often it applies; always more than once. */
+  return g_strdup_printf(ngettext("%s (%s time in all)", "%s (%s times in all)", damage->count),
+                         first, count);
+}
+
+GPtrArray *
+ember_reader_list_warnings(const EmberReader *self)
+{
+  GPtrArray *warnings = g_ptr_array_new_with_free_func(g_free);
+
+  if (ember_stream_get_damage(self->stream) != NULL) {
+    g_autofree char *name = ember_describe_path(self->path);
+
+    g_ptr_array_add(warnings,
+                    g_strdup_printf("%s: %s", name, ember_stream_get_damage(self->stream)));
+  }
+  for (guint i = 0; self->damage != NULL && i < self->damage->len; i++)
+    g_ptr_array_add(warnings, describe_damage(self, &g_array_index(self->damage, Damage, i)));
+  return warnings;
+}
+
+void
+ember_reader_clear(EmberReader *self)
+{
+  g_clear_pointer(&self->damage, g_array_unref);
+  g_clear_pointer(&self->json, ember_json_free);
+}

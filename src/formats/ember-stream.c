@@ -1,0 +1,347 @@
+#include "ember-stream.h"
+
+#include "ember-decoder.h"
+#include "ember-limits.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <gio/gunixinputstream.h>
+#include <glib/gi18n.h>
+#include <unistd.h>
+
+/* Small enough that what the kernel copies in is still in the cache when it is parsed. */
+#define WINDOW_BYTES (128U << 10)
+#define MIN_READ_BYTES 4096U
+
+typedef struct {
+  EmberStream head;
+  char *buffer;
+  gsize capacity; /* the LF at the limit and the padding come on top */
+  guint64 buffer_offset;
+  gboolean ended;
+  gboolean skipped_mark;
+  GError *error;
+  EmberStreamWatch watch;
+  gpointer watch_data;
+  guint64 n_reported;
+
+  /* The bytes come from a decoder, whose input the stream owns, */
+  EmberDecoder *decoder;
+  /* or else from here. */
+  GInputStream *input;
+  GCancellable *cancellable;
+  guint64 n_allowed;
+  guint64 n_taken;
+} Stream;
+
+static Stream *
+stream_new(void)
+{
+  Stream *self = g_new0(Stream, 1);
+
+  self->capacity = WINDOW_BYTES;
+  self->buffer = g_malloc(self->capacity + 1 + EMBER_STREAM_PADDING);
+  memset(self->buffer, '\n', 1 + EMBER_STREAM_PADDING);
+  self->head.cursor = self->head.limit = self->buffer;
+  return self;
+}
+
+static Stream *
+get_below(const Stream *self)
+{
+  return self->decoder != NULL ? (Stream *) self->decoder->input : NULL;
+}
+
+static gsize
+count_buffered(const Stream *self)
+{
+  return (gsize) (self->head.limit - self->head.cursor);
+}
+
+/* Drops what is buffered too, so that the reader stops at once. */
+static void
+stop(Stream *self)
+{
+  self->ended = TRUE;
+  self->head.cursor = self->head.limit;
+}
+
+/* Moves the unread bytes to the front, and grows the window if they nearly fill it. */
+static gboolean
+make_room(Stream *self)
+{
+  const gsize kept = count_buffered(self);
+
+  if (self->head.cursor != self->buffer) {
+    self->buffer_offset += (gsize) (self->head.cursor - self->buffer);
+    memmove(self->buffer, self->head.cursor, kept + 1);
+  }
+  if (self->capacity - kept < MIN_READ_BYTES) {
+    const gsize capacity = self->capacity + self->capacity / 2;
+    char *larger = g_try_realloc(self->buffer, capacity + 1 + EMBER_STREAM_PADDING);
+
+    if (larger != NULL) {
+      self->buffer = larger;
+      self->capacity = capacity;
+    } else {
+      g_set_error_literal(&self->error, EMBER_ERROR, EMBER_ERROR_LIMIT,
+                          _("there is not enough memory to read it"));
+    }
+  }
+  self->head.cursor = self->buffer;
+  self->head.limit = self->buffer + kept;
+  return self->error == NULL;
+}
+
+static gboolean
+ask_watch(Stream *self)
+{
+  const Stream *bottom = self;
+  gsize n_taken;
+
+  if (self->watch == NULL)
+    return TRUE;
+  while (bottom->decoder != NULL)
+    bottom = get_below(bottom);
+  n_taken = bottom->n_taken - self->n_reported;
+  self->n_reported = bottom->n_taken;
+  return self->watch(n_taken, self->watch_data, &self->error);
+}
+
+static gsize
+read_input(Stream *self, char *buffer, gsize size)
+{
+  const gssize length =
+      g_input_stream_read(self->input, buffer, MIN(size, self->n_allowed - self->n_taken),
+                          self->cancellable, &self->error);
+
+  self->n_taken += MAX(length, 0);
+  return MAX(length, 0);
+}
+
+/* Reads once more. Returns FALSE at the end. */
+static gboolean
+refill(Stream *self)
+{
+  gsize length = 0;
+
+  if (self->ended)
+    return FALSE;
+  if (ask_watch(self) && make_room(self)) {
+    char *end = self->buffer + count_buffered(self);
+    const gsize room = MIN(self->capacity - count_buffered(self), WINDOW_BYTES);
+
+    length = self->decoder != NULL ? self->decoder->read(self->decoder, end, room)
+                                   : read_input(self, end, room);
+    memset(end + length, '\n', 1 + EMBER_STREAM_PADDING);
+    self->head.limit += length;
+  }
+  self->ended = length == 0;
+  if (ember_stream_get_error(&self->head) != NULL)
+    stop(self);
+  return !self->ended;
+}
+
+EmberText
+ember_stream_peek(EmberStream *self, gsize wanted)
+{
+  while (count_buffered((Stream *) self) < wanted && refill((Stream *) self))
+    continue;
+  return ember_text_between(self->cursor, self->limit);
+}
+
+EmberText
+ember_stream_peek_all(EmberStream *self)
+{
+  Stream *stream = (Stream *) self;
+
+  if (ember_stream_peek(self, EMBER_MAX_WHOLE_BYTES + 1).length > EMBER_MAX_WHOLE_BYTES) {
+    g_set_error(&stream->error, EMBER_ERROR, EMBER_ERROR_LIMIT,
+                _("its format must be held in memory, and it expands beyond the limit of %u MiB"),
+                EMBER_MAX_WHOLE_BYTES >> 20);
+    stop(stream);
+  }
+  return ember_text_between(self->cursor, self->limit);
+}
+
+static EmberText
+refuse_long_line(Stream *self)
+{
+  g_autofree char *number = g_strdup_printf("%" G_GUINT64_FORMAT, self->head.line_number + 1);
+
+  if (self->error == NULL)
+    g_set_error(&self->error, EMBER_ERROR, EMBER_ERROR_LIMIT,
+                _("line %s is longer than the limit of %u MiB"), number,
+                EMBER_MAX_LINE_BYTES >> 20);
+  stop(self);
+  return ember_text_between(self->head.cursor, self->head.cursor);
+}
+
+EmberText
+ember_stream_peek_lines(EmberStream *self)
+{
+  Stream *stream = (Stream *) self;
+  gsize n_searched = 0;
+
+  do {
+    const char *last =
+        memrchr(self->cursor + n_searched, '\n', count_buffered(stream) - n_searched);
+
+    if (last != NULL)
+      return ember_text_between(self->cursor, last + 1);
+    n_searched = count_buffered(stream);
+    if (n_searched > EMBER_MAX_LINE_BYTES)
+      return refuse_long_line(stream);
+  } while (refill(stream));
+
+  if (count_buffered(stream) == 0)
+    return ember_text_between(self->cursor, self->cursor);
+  self->line_was_cut = TRUE;
+  return ember_text_between(self->cursor, self->limit + 1);
+}
+
+guint64
+ember_stream_get_offset(const EmberStream *self)
+{
+  const Stream *stream = (const Stream *) self;
+
+  return stream->buffer_offset + (gsize) (self->cursor - stream->buffer);
+}
+
+static EmberStream *
+stream_new_raw(GInputStream *input, guint64 start, guint64 end, GCancellable *cancellable)
+{
+  Stream *self = stream_new();
+
+  self->input = g_object_ref(input);
+  g_set_object(&self->cancellable, cancellable);
+  self->buffer_offset = start;
+  self->n_allowed = end - start;
+  return &self->head;
+}
+
+/* Returns a stream that reads @below through @decoder, or @below itself if that is NULL. */
+static EmberStream *
+add_layer(EmberStream *below, EmberDecoder *decoder)
+{
+  Stream *self;
+
+  if (decoder == NULL)
+    return below;
+  self = stream_new();
+  self->decoder = decoder;
+  return &self->head;
+}
+
+EmberStream *
+ember_stream_new(GInputStream *input, GCancellable *cancellable)
+{
+  EmberStream *self = stream_new_raw(input, 0, EMBER_STREAM_END, cancellable);
+
+  self = add_layer(self, ember_decoder_new_decompressor(self));
+  self = add_layer(self, ember_decoder_new_utf16(self));
+  if (ember_text_has_prefix(ember_stream_peek(self, 3), "\xef\xbb\xbf")) {
+    ember_stream_skip(self, 3);
+    ((Stream *) self)->skipped_mark = TRUE;
+  }
+  return self;
+}
+
+static GInputStream *
+open_input(const char *path, guint64 start, GError **error)
+{
+  int descriptor;
+
+  if (g_str_equal(path, "-"))
+    return g_unix_input_stream_new(STDIN_FILENO, FALSE);
+
+  /* Without O_NONBLOCK, the wait for a named pipe's writer could not be cancelled. */
+  descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (descriptor < 0 || (start > 0 && lseek(descriptor, (off_t) start, SEEK_SET) < 0)) {
+    const int cause = errno;
+
+    if (descriptor >= 0)
+      close(descriptor);
+    g_set_error_literal(error, G_IO_ERROR, g_io_error_from_errno(cause), g_strerror(cause));
+    return NULL;
+  }
+  return g_unix_input_stream_new(descriptor, TRUE);
+}
+
+EmberStream *
+ember_stream_open(const char *path, GCancellable *cancellable, GError **error)
+{
+  g_autoptr(GInputStream) input = open_input(path, 0, error);
+
+  return input != NULL ? ember_stream_new(input, cancellable) : NULL;
+}
+
+EmberStream *
+ember_stream_open_range(const char *path, guint64 start, guint64 end, GCancellable *cancellable,
+                        GError **error)
+{
+  g_autoptr(GInputStream) input = open_input(path, start, error);
+
+  return input != NULL ? stream_new_raw(input, start, end, cancellable) : NULL;
+}
+
+void
+ember_stream_free(EmberStream *self)
+{
+  for (Stream *layer = (Stream *) self, *below; layer != NULL; layer = below) {
+    below = get_below(layer);
+    g_clear_pointer(&layer->decoder, ember_decoder_free);
+    g_clear_object(&layer->input);
+    g_clear_object(&layer->cancellable);
+    g_clear_error(&layer->error);
+    g_free(layer->buffer);
+    g_free(layer);
+  }
+}
+
+void
+ember_stream_set_watch(EmberStream *self, EmberStreamWatch watch, gpointer user_data)
+{
+  ((Stream *) self)->watch = watch;
+  ((Stream *) self)->watch_data = user_data;
+}
+
+gboolean
+ember_stream_is_plain(const EmberStream *self)
+{
+  const Stream *stream = (const Stream *) self;
+
+  return stream->decoder == NULL && !stream->skipped_mark;
+}
+
+void
+ember_stream_drain(EmberStream *self)
+{
+  do
+    self->cursor = self->limit;
+  while (refill((Stream *) self));
+}
+
+const GError *
+ember_stream_get_error(const EmberStream *self)
+{
+  for (const Stream *layer = (const Stream *) self; layer != NULL; layer = get_below(layer)) {
+    if (layer->error != NULL)
+      return layer->error;
+  }
+  return NULL;
+}
+
+const char *
+ember_stream_get_damage(const EmberStream *self)
+{
+  const char *damage = NULL;
+
+  /* The lowest layer's damage is the cause of any above it. */
+  for (const Stream *layer = (const Stream *) self; layer->decoder != NULL;
+       layer = get_below(layer)) {
+    if (layer->decoder->damage != NULL)
+      damage = layer->decoder->damage;
+  }
+  return damage;
+}
