@@ -42,7 +42,7 @@ parse_limit(const char *option, const char *value, gpointer data, GError **error
                 _("--limit takes a number of rows, or 0 for all, not “%s”"), value);
     return FALSE;
   }
-  self->limit = MIN(limit, G_MAXUINT);
+  self->limit = limit > 0 ? MIN(limit, G_MAXUINT) : G_MAXUINT;
   return TRUE;
 }
 
@@ -232,12 +232,13 @@ ember_cli_parse_options(EmberCli *self, int argc, char **argv, GError **error)
 {
   g_autoptr(GOptionContext) context = create_context(self);
 
-  self->limit = self->command->default_limit;
   self->definitions = g_ptr_array_new_null_terminated(1, g_free, TRUE);
   self->filters = g_ptr_array_new_with_free_func((GDestroyNotify) ember_filter_unref);
   if (!g_option_context_parse(context, &argc, &argv, error))
     return FALSE;
 
+  if (self->limit == 0 && ember_report_format_is_for_people(self->format))
+    self->limit = self->command->default_limit;
   if (self->limit == 0)
     self->limit = G_MAXUINT;
   if (g_strcmp0(self->output_path, "-") == 0)

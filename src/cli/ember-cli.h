@@ -30,7 +30,7 @@ typedef struct {
   const GOptionEntry *options; /* its own, which fill static variables; may be NULL */
   EmberCommandFlags flags;
   EmberKeep keep;      /* the detail that it needs; --time adds the times */
-  guint default_limit; /* 0 for all rows */
+  guint default_limit; /* rows for people, or 0 for all; programs get all unless they ask */
   /* An EMBER_ERROR_USAGE or G_OPTION_ERROR ends in exit status 2, any other error in 1. */
   gboolean (*run)(EmberCli *cli, GError **error);
 } EmberCommand;

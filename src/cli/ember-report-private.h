@@ -10,7 +10,7 @@ typedef struct _EmberReportTable EmberReportTable;
 void ember_value_append_for_people(GString *out, const EmberValue *value, EmberReportFormat format);
 
 /* Collects rows, as the width of a column is known only after the last. */
-EmberReportTable *ember_report_table_new(const EmberColumn *columns, guint n_columns,
+EmberReportTable *ember_report_table_new(const EmberReportColumn *columns, guint n_columns,
                                          EmberReportFormat format);
 void ember_report_table_free(EmberReportTable *self);
 void ember_report_table_add_row(EmberReportTable *self, const EmberValue *values);

@@ -16,7 +16,7 @@ typedef struct {
 } ColumnLayout;
 
 struct _EmberReportTable {
-  const EmberColumn *columns;
+  const EmberReportColumn *columns;
   guint n_columns;
   EmberReportFormat format;
   ColumnLayout *layouts;
@@ -127,7 +127,7 @@ ember_report_table_add_row(EmberReportTable *self, const EmberValue *values)
 }
 
 EmberReportTable *
-ember_report_table_new(const EmberColumn *columns, guint n_columns, EmberReportFormat format)
+ember_report_table_new(const EmberReportColumn *columns, guint n_columns, EmberReportFormat format)
 {
   EmberReportTable *self = g_new0(EmberReportTable, 1);
   g_autofree EmberValue *headings = g_new0(EmberValue, n_columns);

@@ -22,21 +22,15 @@ struct _EmberReport {
   GError *error;
   Block block;
   guint n_members;
-  const EmberColumn *csv_columns;
+  const EmberReportColumn *csv_columns;
 
   /* The open table. Without columns, this format leaves it out. */
-  const EmberColumn *columns;
+  const EmberReportColumn *columns;
   guint n_columns;
   guint n_rows;
   char *title;
   EmberReportTable *table;
 };
-
-static gboolean
-is_for_people(const EmberReport *self)
-{
-  return self->format == EMBER_REPORT_TEXT || self->format == EMBER_REPORT_MARKDOWN;
-}
 
 static void
 flush(EmberReport *self, gsize threshold)
@@ -315,7 +309,7 @@ ember_report_add_field(EmberReport *self, const char *key, const char *label, Em
   if (self->format == EMBER_REPORT_JSON && key != NULL) {
     begin_json_member(self, key);
     append_value(self, &value);
-  } else if (is_for_people(self) && label != NULL) {
+  } else if (ember_report_format_is_for_people(self->format) && label != NULL) {
     add_labelled_line(self, label, &value);
   }
 }
@@ -326,7 +320,7 @@ ember_report_add_note(EmberReport *self, const char *format, ...)
   g_autofree char *note = NULL;
   va_list arguments;
 
-  if (!is_for_people(self))
+  if (!ember_report_format_is_for_people(self->format))
     return;
   va_start(arguments, format);
   note = g_strdup_vprintf(format, arguments);
@@ -339,13 +333,13 @@ ember_report_add_note(EmberReport *self, const char *format, ...)
 
 void
 ember_report_begin_table(EmberReport *self, const char *key, const char *title,
-                         const EmberColumn *columns, guint n_columns)
+                         const EmberReportColumn *columns, guint n_columns)
 {
   self->columns = columns;
   self->n_columns = n_columns;
   self->n_rows = 0;
 
-  if (is_for_people(self)) {
+  if (ember_report_format_is_for_people(self->format)) {
     self->title = g_strdup(title);
     self->table = ember_report_table_new(columns, n_columns, self->format);
   } else if (key == NULL || (self->csv_columns != NULL && self->csv_columns != columns)) {

@@ -13,6 +13,12 @@ typedef enum {
   EMBER_REPORT_MARKDOWN,
 } EmberReportFormat;
 
+static inline gboolean
+ember_report_format_is_for_people(EmberReportFormat format)
+{
+  return format == EMBER_REPORT_TEXT || format == EMBER_REPORT_MARKDOWN;
+}
+
 typedef enum {
   EMBER_VALUE_NULL, /* null in JSON, else blank. A zeroed value is this. */
   EMBER_VALUE_TEXT,
@@ -124,7 +130,7 @@ typedef struct {
   /* Marked with N_(), or NULL if it is for programs only. People are not shown a column that is
    * blank in every row. */
   const char *heading;
-} EmberColumn;
+} EmberReportColumn;
 
 typedef struct _EmberReport EmberReport;
 
@@ -144,7 +150,7 @@ void ember_report_add_note(EmberReport *self, const char *format, ...) G_GNUC_PR
 /* An array of objects under @key in JSON; for people only if @key is NULL. The translated @title
  * may be NULL. CSV holds one table: the first, continued by any with the same @columns array. */
 void ember_report_begin_table(EmberReport *self, const char *key, const char *title,
-                              const EmberColumn *columns, guint n_columns);
+                              const EmberReportColumn *columns, guint n_columns);
 /* @values has one for each column. */
 void ember_report_add_row(EmberReport *self, const EmberValue *values);
 void ember_report_end_table(EmberReport *self);

@@ -1,0 +1,88 @@
+#include "ember-report-common.h"
+
+#include <glib/gi18n.h>
+
+static void
+add_total_for_people(EmberReport *self, const EmberSnapshot *snapshot)
+{
+  const EmberEvent *event = snapshot->event;
+  char total[EMBER_COST_TEXT_SIZE];
+  char whole[EMBER_COST_TEXT_SIZE];
+  char percent[EMBER_COST_TEXT_SIZE];
+  g_autofree char *share = NULL;
+
+  ember_cost_text(total, snapshot->total, event, EMBER_COST_EXACT);
+  if (snapshot->total != snapshot->unfiltered_total) {
+    ember_cost_text(whole, snapshot->unfiltered_total, event, EMBER_COST_EXACT);
+    ember_percent_text(percent, snapshot->total, snapshot->unfiltered_total, EMBER_COST_EXACT);
+    /* Translators: what the filters left, such as “20 ms (10.00% of 200 ms)”. */
+    share = g_strdup_printf(_("%s (%s of %s)"), total, percent, whole);
+  }
+  ember_report_add_field(self, NULL, _("Total"), ember_value_text(share != NULL ? share : total));
+}
+
+static void
+add_parts_for_people(EmberReport *self, const EmberSnapshot *snapshot)
+{
+  const guint32 n_parts = snapshot->profile->n_parts;
+  g_autofree char *text = NULL;
+  guint32 n_active = 0;
+
+  for (guint32 part = 0; part < n_parts; part++)
+    n_active += snapshot->query->active_parts[part] != 0;
+  if (n_active == n_parts)
+    return;
+  /* Translators: how many of a profile’s parts are counted. */
+  text = g_strdup_printf(_("%u of %u"), n_active, n_parts);
+  ember_report_add_field(self, NULL, _("Parts"), ember_value_text(text));
+}
+
+void
+ember_report_add_totals(EmberReport *self, const EmberSnapshot *snapshot)
+{
+  const EmberEvent *event = snapshot->event;
+
+  ember_report_add_field(self, "event", _("Event"), ember_value_text(event->name));
+  ember_report_add_field(self, "unit", NULL, ember_value_text(event->unit));
+  ember_report_add_field(self, "total", NULL, ember_value_cost(snapshot->total, event));
+  ember_report_add_field(self, "unfiltered_total", NULL,
+                         ember_value_cost(snapshot->unfiltered_total, event));
+  ember_report_add_field(self, "costs_estimated", NULL,
+                         ember_value_boolean(snapshot->costs_are_estimated));
+  add_total_for_people(self, snapshot);
+  add_parts_for_people(self, snapshot);
+  if (snapshot->costs_are_estimated)
+    ember_report_add_note(self, _("These costs are estimated: the profile has no whole stacks for "
+                                  "the filters to act on."));
+}
+
+void
+ember_report_add_limit_note(EmberReport *self, guint limit, guint n_rows)
+{
+  if (n_rows > limit)
+    ember_report_add_note(self,
+                          ngettext("%'u more row is left out; --limit 0 prints all.",
+                                   "%'u more rows are left out; --limit 0 prints all.",
+                                   n_rows - limit),
+                          n_rows - limit);
+}
+
+static const char *
+skip_folders(const char *path)
+{
+  const char *slash = strrchr(path, '/');
+
+  return slash != NULL && slash[1] != '\0' ? slash + 1 : path;
+}
+
+const char *
+ember_describe_location(GString *buffer, const EmberFunctionInfo *function)
+{
+  g_string_assign(buffer, skip_folders(function->file));
+  if (buffer->len > 0 && function->line > 0)
+    g_string_append_printf(buffer, ":%u", function->line);
+  if (*function->object != '\0')
+    g_string_append_printf(buffer, buffer->len > 0 ? " (%s)" : "%s",
+                           skip_folders(function->object));
+  return buffer->str;
+}

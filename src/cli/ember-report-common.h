@@ -1,0 +1,15 @@
+/* What the reports of several commands say in the same way. */
+#pragma once
+
+#include "ember-report.h"
+#include "ember-snapshot.h"
+
+/* The fields event, unit, total and unfiltered_total. People are also told which parts count, how
+ * much the filters left, and whether the figures are estimated. */
+void ember_report_add_totals(EmberReport *self, const EmberSnapshot *snapshot);
+
+/* Tells people how many of @n_rows were left out, if any. */
+void ember_report_add_limit_note(EmberReport *self, guint limit, guint n_rows);
+
+/* Where @function is, in short: "shop.cpp:12 (libshop.so)". Returns the text of @buffer. */
+const char *ember_describe_location(GString *buffer, const EmberFunctionInfo *function);

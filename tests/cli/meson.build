@@ -1,0 +1,7 @@
+python = find_program('python3')
+
+foreach source : run_command(list_files, meson.current_source_dir(), 'test_*.py', check: true).stdout().split()
+  test('cli-' + fs.stem(source).substring(5).replace('_', '-'), python,
+       args: ['-B', files(source)], depends: cli, suite: 'cli', timeout: 600,
+       env: {'EMBERSCOPE_CLI': cli.full_path(), 'G_DEBUG': 'fatal-warnings', 'LC_ALL': 'C.UTF-8'})
+endforeach
