@@ -1,0 +1,503 @@
+#include "ember-callgrind-body.h"
+
+#include "ember-decimal.h"
+#include "ember-graph-builder.h"
+#include "ember-limits.h"
+#include "ember-positions.h"
+
+#include <glib/gi18n.h>
+
+/* What a compressed name's id stands for: only the text. File and object are taken at each use,
+ * since yappi defines all its ids before it uses any. */
+typedef struct {
+  guint64 id;
+  const char *text;
+  guint32 function; /* the last one that had this name, or EMBER_NONE */
+} Name;
+
+/* Ids are sparse and may be huge, so they are hashed. */
+typedef struct {
+  Name *names;
+  guint32 length;
+  guint32 capacity;
+  EmberIdTable index;
+} Names;
+
+/* A function that lines have named, and that is added only once it has a cost. */
+typedef struct {
+  const char *name; /* NULL if no line has given one */
+  const char *file;
+  const char *object;
+  guint32 entry; /* in the table of function names, or EMBER_NONE */
+  guint32 id;    /* EMBER_NONE until it is added */
+} Mention;
+
+#define NO_MENTION ((Mention){ .entry = EMBER_NONE, .id = EMBER_NONE })
+
+/* A call whose callee's object is not known yet. */
+typedef struct {
+  EmberPosition position;
+  Mention callee;
+  gint64 cost;
+} LateCall;
+
+struct _EmberCallgrindBody {
+  EmberReader *reader;
+  EmberBuilder *builder;
+  EmberProfile *profile;
+  const EmberCallgrindHeader *header;
+  const char *empty;
+  Names objects;
+  Names files;
+  Names functions;
+
+  guint32 part;
+  guint64 total; /* may wrap: the builder reports that */
+  EmberPositionPacker *packer; /* NULL unless positions are kept */
+  GArray *late_calls;
+
+  const char *object;
+  const char *home_file; /* the last fl= */
+  const char *file;      /* the same, or an inlined one */
+  Mention function;
+  guint64 address; /* the base of relative positions */
+  guint64 line;
+
+  Mention callee;
+  Mention last_callee;
+  Mention jump_target;
+  EmberCallgrindItem target; /* the calls=, jump= or jcnd= that waits for its cost line */
+  gboolean has_target;
+
+  gint64 event_costs[EMBER_MAX_EVENTS];
+};
+
+/* Names */
+
+static gboolean
+name_has_id(guint32 entry, gconstpointer id, gconstpointer names)
+{
+  return ((const Name *) names)[entry].id == *(const guint64 *) id;
+}
+
+static void
+names_clear(Names *table)
+{
+  g_free(table->names);
+  ember_id_table_clear(&table->index);
+}
+
+static const char *
+intern_name(EmberCallgrindBody *self, EmberText text)
+{
+  /* pprof tells callees of one name apart as "f [1/2]", but not where it defines them. */
+  if (self->header->producer == EMBER_CALLGRIND_BY_PPROF && text.length > 0) {
+    g_autofree char *copy = g_strndup(text.data, text.length);
+
+    if (g_regex_match_simple(" \\[\\d+/\\d+\\]$", copy, G_REGEX_RAW, 0))
+      text.length = (gsize) (strrchr(copy, ' ') - copy);
+  }
+  return ember_text_is(text, "???") ? self->empty : ember_builder_intern(self->builder, text);
+}
+
+/* Returns the text that @name stands for, and sets @entry to its place in @table, if it has one. */
+static const char *
+expand_name(EmberCallgrindBody *self, Names *table, const EmberCallgrindName *name, guint32 *entry)
+{
+  const guint32 hash = ember_hash_pair(name->id, 0);
+
+  *entry = EMBER_NONE;
+  if (!name->has_id)
+    return intern_name(self, name->text);
+
+  *entry = ember_id_table_find(&table->index, hash, name_has_id, &name->id, table->names);
+  if (*entry == EMBER_NONE) {
+    if (name->text.length == 0)
+      ember_reader_warn(self->reader, _("the name (%s) is used but was never defined"),
+                        ember_decimal_format((char[EMBER_DECIMAL_SIZE]){ 0 }, name->id, 0));
+    EMBER_RESERVE(table->names, table->length, table->capacity);
+    *entry = table->length++;
+    table->names[*entry] = (Name){ name->id, self->empty, EMBER_NONE };
+    ember_id_table_insert(&table->index, hash, *entry);
+  }
+  if (name->text.length > 0)
+    table->names[*entry] = (Name){ name->id, intern_name(self, name->text), EMBER_NONE };
+  return table->names[*entry].text;
+}
+
+static const char *
+expand_path(EmberCallgrindBody *self, Names *table, const EmberCallgrindName *name)
+{
+  guint32 entry;
+
+  return expand_name(self, table, name, &entry);
+}
+
+/* Functions */
+
+static guint32
+add_function(EmberCallgrindBody *self, Mention *mention)
+{
+  Name *name = mention->entry != EMBER_NONE ? &self->functions.names[mention->entry] : NULL;
+  const EmberFunctionInfo info = {
+    .name = mention->name != NULL ? mention->name : self->empty,
+    .file = mention->file != NULL ? mention->file : self->file,
+    .object = mention->object != NULL ? mention->object : self->object,
+  };
+
+  if (name != NULL && name->function != EMBER_NONE) {
+    const EmberFunctionInfo *last = &self->profile->functions[name->function];
+
+    if (last->name == info.name && last->file == info.file && last->object == info.object)
+      return mention->id = name->function;
+  }
+  mention->id = ember_builder_add_interned_function(self->builder, &info);
+  if (name != NULL)
+    name->function = mention->id;
+  return mention->id;
+}
+
+static inline guint32
+get_function(EmberCallgrindBody *self, Mention *mention)
+{
+  return mention->id != EMBER_NONE ? mention->id : add_function(self, mention);
+}
+
+static void
+enter_function(EmberCallgrindBody *self, const EmberCallgrindName *name)
+{
+  if (ember_callgrind_body_drop_target(self))
+    ember_reader_warn(self->reader, _("skipped a call that has no cost line"));
+  self->file = self->home_file;
+  self->function = (Mention){ .file = self->file, .object = self->object, .id = EMBER_NONE };
+  self->function.name = expand_name(self, &self->functions, name, &self->function.entry);
+}
+
+void
+ember_callgrind_body_read_name(EmberCallgrindBody *self, const EmberCallgrindItem *item)
+{
+  const EmberCallgrindName *name = &item->name;
+
+  switch (item->kind) {
+  case EMBER_CALLGRIND_OBJECT:
+    self->object = expand_path(self, &self->objects, name);
+    break;
+  case EMBER_CALLGRIND_FILE:
+    self->file = self->home_file = expand_path(self, &self->files, name);
+    break;
+  case EMBER_CALLGRIND_INLINED_FILE:
+    self->file = expand_path(self, &self->files, name);
+    break;
+  case EMBER_CALLGRIND_FUNCTION:
+    enter_function(self, name);
+    break;
+  case EMBER_CALLGRIND_CALL_OBJECT:
+    self->callee.object = expand_path(self, &self->objects, name);
+    break;
+  case EMBER_CALLGRIND_CALL_FILE:
+    self->callee.file = expand_path(self, &self->files, name);
+    break;
+  case EMBER_CALLGRIND_CALL_FUNCTION:
+    self->callee.name = expand_name(self, &self->functions, name, &self->callee.entry);
+    break;
+  case EMBER_CALLGRIND_JUMP_FILE:
+    self->jump_target.file = expand_path(self, &self->files, name);
+    break;
+  case EMBER_CALLGRIND_JUMP_FUNCTION:
+    self->jump_target.name = expand_name(self, &self->functions, name, &self->jump_target.entry);
+    break;
+  default:
+    g_assert_not_reached();
+  }
+}
+
+/* Positions */
+
+static inline EmberPlace
+get_place(const EmberCallgrindBody *self, const EmberCallgrindStep *step, const char *file)
+{
+  const guint64 line = step->line + (step->line_is_relative ? self->line : 0);
+
+  return (EmberPlace){
+    .file = file,
+    .line = line <= G_MAXINT32 ? (guint32) line : 0,
+    .address = step->address + (step->address_is_relative ? self->address : 0),
+  };
+}
+
+/* A function is taken to be defined at the first of its own lines that the file mentions. */
+static inline void
+note_definition(EmberCallgrindBody *self, guint32 function, const EmberPlace *place)
+{
+  EmberFunctionInfo *info = &self->profile->functions[function];
+
+  if (info->line == 0 && info->file == place->file)
+    info->line = place->line;
+}
+
+static inline void
+keep_position(EmberCallgrindBody *self, const EmberPosition *position)
+{
+  self->profile->features |= (position->place.line != 0 ? EMBER_HAS_LINES : 0) |
+                             (position->place.address != 0 ? EMBER_HAS_ADDRESSES : 0);
+  note_definition(self, position->function, &position->place);
+  ember_position_packer_add(self->packer, position);
+}
+
+/* Calls and jumps */
+
+static void
+add_call(EmberCallgrindBody *self, const EmberPosition *call)
+{
+  ember_builder_add_call(self->builder, self->part,
+                         (EmberEdge){ call->function, call->target_function }, call->count,
+                         call->costs, call->n_costs);
+  if (call->count > 0)
+    self->profile->features |= EMBER_HAS_CALL_COUNTS;
+  if (self->packer != NULL) {
+    keep_position(self, call);
+    note_definition(self, call->target_function, &call->target);
+  }
+}
+
+/* cob= and cfi= last for one call, but a call without cfn= goes where the one before it did. */
+static Mention *
+take_callee(EmberCallgrindBody *self)
+{
+  if (self->callee.name != NULL) {
+    self->last_callee = self->callee;
+    if (self->callee.file == NULL)
+      self->last_callee.file = self->file;
+  } else if (self->last_callee.name == NULL) {
+    ember_reader_warn(self->reader, _("a call does not name the function that it calls"));
+    self->last_callee.file = self->file;
+  }
+  self->callee = NO_MENTION;
+  return &self->last_callee;
+}
+
+static void
+read_call(EmberCallgrindBody *self, EmberPosition *call)
+{
+  Mention *callee = take_callee(self);
+
+  call->kind = EMBER_POSITION_CALL;
+  call->count = self->target.target.count;
+  call->target = get_place(self, &self->target.target.step, callee->file);
+  if (self->header->producer == EMBER_CALLGRIND_BY_PPROF) {
+    const LateCall late = { *call, *callee, call->n_costs > 0 ? call->costs[0] : 0 };
+
+    g_array_append_vals(self->late_calls, &late, 1);
+    return;
+  }
+  call->target_function = get_function(self, callee);
+  add_call(self, call);
+}
+
+static gboolean
+has_name_and_file(guint32 function, gconstpointer key, gconstpointer functions)
+{
+  const EmberFunctionInfo *info = &((const EmberFunctionInfo *) functions)[function];
+  const Mention *mention = key;
+
+  return info->name == mention->name && info->file == mention->file;
+}
+
+/* pprof never gives a callee's object, so its calls wait until every function has shown its own.
+ * It measures their target addresses from a wrong base. */
+static void
+add_late_calls(EmberCallgrindBody *self)
+{
+  g_auto(EmberIdTable) index = { 0 };
+
+  for (guint32 id = 0; id < self->profile->n_functions; id++) {
+    const EmberFunctionInfo *info = &self->profile->functions[id];
+
+    ember_id_table_insert(&index, ember_hash_pair((gsize) info->name, (gsize) info->file), id);
+  }
+  for (guint at = 0; at < self->late_calls->len; at++) {
+    LateCall *late = &g_array_index(self->late_calls, LateCall, at);
+    const guint32 hash = ember_hash_pair((gsize) late->callee.name, (gsize) late->callee.file);
+
+    late->callee.id = ember_id_table_find(&index, hash, has_name_and_file, &late->callee,
+                                          self->profile->functions);
+    late->position.target_function = get_function(self, &late->callee);
+    late->position.target.address = 0;
+    late->position.costs = &late->cost;
+    late->position.n_costs = 1;
+    add_call(self, &late->position);
+  }
+  g_array_set_size(self->late_calls, 0);
+}
+
+/* jfi= is the file of the target's line, which need not be that of its function. */
+static guint32
+get_jump_function(EmberCallgrindBody *self, Mention *target)
+{
+  if (target->name == NULL)
+    return self->function.id;
+  if (target->entry != EMBER_NONE && self->functions.names[target->entry].function != EMBER_NONE)
+    return self->functions.names[target->entry].function;
+  return get_function(self, target);
+}
+
+static void
+read_jump(EmberCallgrindBody *self, EmberPosition jump)
+{
+  const char *file = self->jump_target.file != NULL ? self->jump_target.file : self->file;
+
+  jump.kind = self->target.kind == EMBER_CALLGRIND_JUMP ? EMBER_POSITION_JUMP : EMBER_POSITION_BRANCH;
+  jump.count = self->target.target.count;
+  jump.executed = self->target.target.executed;
+  jump.target = get_place(self, &self->target.target.step, file);
+  jump.target_function = get_jump_function(self, &self->jump_target);
+  jump.n_costs = 0;
+  self->jump_target = NO_MENTION;
+  self->profile->features |= EMBER_HAS_JUMPS;
+  keep_position(self, &jump);
+}
+
+gboolean
+ember_callgrind_body_drop_target(EmberCallgrindBody *self)
+{
+  const gboolean was_call = self->has_target && self->target.kind == EMBER_CALLGRIND_CALLS;
+
+  self->has_target = FALSE;
+  if (was_call)
+    take_callee(self);
+  return was_call;
+}
+
+void
+ember_callgrind_body_read_target(EmberCallgrindBody *self, const EmberCallgrindItem *item)
+{
+  if (self->has_target && self->target.kind == EMBER_CALLGRIND_CALLS) {
+    /* Jumps are not always read, and must make no difference to the costs. */
+    if (item->kind != EMBER_CALLGRIND_CALLS)
+      return;
+    ember_reader_warn(self->reader, _("skipped a call that has no cost line"));
+  }
+  self->target = *item;
+  self->has_target = TRUE;
+}
+
+/* Cost lines */
+
+/* Parts may list different events, or the same in another order. */
+static void
+order_by_event(EmberCallgrindBody *self, EmberPosition *position)
+{
+  const GArray *events = self->header->column_events;
+
+  memset(self->event_costs, 0, self->profile->n_events * sizeof(gint64));
+  for (guint32 column = 0; column < position->n_costs; column++)
+    self->event_costs[g_array_index(events, guint32, column)] = position->costs[column];
+  position->costs = self->event_costs;
+  position->n_costs = self->profile->n_events;
+}
+
+void
+ember_callgrind_body_read_costs(EmberCallgrindBody *self, const EmberCallgrindItem *item,
+                                const gint64 *columns)
+{
+  EmberPosition position = {
+    .kind = EMBER_POSITION_SELF,
+    .function = get_function(self, &self->function),
+    .place = get_place(self, &item->costs.step, self->file),
+    .costs = columns,
+    .n_costs = item->costs.length,
+  };
+
+  if (!self->header->columns_are_events)
+    order_by_event(self, &position);
+
+  /* As in Valgrind, the line after a call or jump does not move the base of relative positions. */
+  if (self->has_target) {
+    self->has_target = FALSE;
+    if (self->target.kind == EMBER_CALLGRIND_CALLS) {
+      read_call(self, &position);
+      return;
+    }
+    read_jump(self, position);
+    if (item->costs.length == 0)
+      return;
+  }
+
+  self->address = position.place.address;
+  self->line = position.place.line;
+  self->total += item->costs.length > 0 ? (guint64) columns[0] : 0;
+  ember_builder_add_self_cost(self->builder, self->part, position.function, position.costs,
+                              position.n_costs);
+  if (self->packer != NULL)
+    keep_position(self, &position);
+}
+
+/* Parts */
+
+static void
+forget_context(EmberCallgrindBody *self)
+{
+  self->object = self->home_file = self->file = self->empty;
+  self->function = self->callee = self->last_callee = self->jump_target = NO_MENTION;
+  self->address = self->line = 0;
+  self->has_target = FALSE;
+}
+
+void
+ember_callgrind_body_begin_part(EmberCallgrindBody *self, guint32 part)
+{
+  self->part = part;
+  self->total = 0;
+  if (ember_builder_keeps(self->builder, EMBER_KEEP_POSITIONS))
+    self->packer = ember_position_packer_new();
+  if (self->header->producer == EMBER_CALLGRIND_BY_PPROF)
+    self->profile->features |= EMBER_HAS_RUNTIME_ADDRESSES;
+}
+
+void
+ember_callgrind_body_end_part(EmberCallgrindBody *self)
+{
+  EmberPartInfo *part = ember_builder_get_part(self->builder, self->part);
+
+  if (self->late_calls->len > 0)
+    add_late_calls(self);
+  if (self->packer != NULL) {
+    /* Past the limit on parts, the builder hands out one that is in use. */
+    ember_positions_free(part->positions);
+    part->positions = ember_position_packer_finish(g_steal_pointer(&self->packer));
+  }
+  forget_context(self);
+}
+
+gint64
+ember_callgrind_body_get_total(const EmberCallgrindBody *self)
+{
+  return (gint64) self->total;
+}
+
+EmberCallgrindBody *
+ember_callgrind_body_new(EmberReader *reader, const EmberCallgrindHeader *header)
+{
+  EmberCallgrindBody *self = g_new0(EmberCallgrindBody, 1);
+
+  self->reader = reader;
+  self->builder = reader->builder;
+  self->profile = ember_builder_get_profile(reader->builder);
+  self->header = header;
+  self->empty = ember_builder_intern(reader->builder, EMBER_TEXT(""));
+  self->late_calls = g_array_new(FALSE, FALSE, sizeof(LateCall));
+  forget_context(self);
+  return self;
+}
+
+void
+ember_callgrind_body_free(EmberCallgrindBody *self)
+{
+  if (self->packer != NULL)
+    ember_positions_free(ember_position_packer_finish(self->packer));
+  names_clear(&self->objects);
+  names_clear(&self->files);
+  names_clear(&self->functions);
+  g_array_unref(self->late_calls);
+  g_free(self);
+}

@@ -1,0 +1,18 @@
+/* Cuts a Callgrind stream into blocks, scans them on as many cores as help, and hands them over in
+ * file order. Nobody else may use the stream while a feed exists. */
+#pragma once
+
+#include "ember-callgrind-scan.h"
+#include "ember-stream.h"
+
+typedef struct _EmberCallgrindFeed EmberCallgrindFeed;
+
+EmberCallgrindFeed *ember_callgrind_feed_new(EmberStream *stream, gboolean keep_positions);
+void ember_callgrind_feed_free(EmberCallgrindFeed *self);
+
+/* The next scanned block, which lasts until the next call, or NULL at the end. */
+const EmberCallgrindBlock *ember_callgrind_feed_next(EmberCallgrindFeed *self);
+/* After the end: whether that was a line longer than EMBER_MAX_LINE_BYTES. */
+gboolean ember_callgrind_feed_met_long_line(const EmberCallgrindFeed *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberCallgrindFeed, ember_callgrind_feed_free)

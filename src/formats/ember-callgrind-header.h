@@ -1,0 +1,48 @@
+/* The "key: value" lines of a Callgrind file: who wrote it, its events, and what each part is. */
+#pragma once
+
+#include "ember-builder.h"
+
+typedef enum {
+  EMBER_CALLGRIND_BY_OTHER,
+  EMBER_CALLGRIND_BY_CALLGRIND, /* or by this program, which writes as Callgrind does */
+  EMBER_CALLGRIND_BY_CACHEGRIND,
+  EMBER_CALLGRIND_BY_XDEBUG,
+  EMBER_CALLGRIND_BY_YAPPI,
+  EMBER_CALLGRIND_BY_PPROF,
+} EmberCallgrindProducer;
+
+typedef struct {
+  EmberBuilder *builder;
+  EmberCallgrindProducer producer;
+  guint n_lines;
+  gboolean opens_with_addresses;
+  GHashTable *titles;      /* an event's name to its long name; both interned */
+  GPtrArray *column_names; /* interned */
+
+  /* Of the part that is being described. */
+  gint64 pid;
+  gint64 thread;
+  gint64 dump;
+  const char *trigger;
+
+  /* Of the last part added. */
+  GArray *column_events; /* guint32 */
+  gboolean columns_are_events; /* column n is event n */
+} EmberCallgrindHeader;
+
+void ember_callgrind_header_init(EmberCallgrindHeader *self, EmberBuilder *builder);
+void ember_callgrind_header_clear(EmberCallgrindHeader *self);
+
+/* Whether a line with @key, after the body of a part, belongs to the next part. */
+gboolean ember_callgrind_header_starts_part(EmberText key);
+
+/* The message of @error is the cause alone. */
+gboolean ember_callgrind_header_read(EmberCallgrindHeader *self, EmberText key, EmberText value,
+                                     GError **error);
+
+/* Adds the part that the lines since the last one describe, and its events. */
+guint32 ember_callgrind_header_add_part(EmberCallgrindHeader *self);
+
+/* Gives the events their titles, which may be declared anywhere. */
+void ember_callgrind_header_finish(EmberCallgrindHeader *self);

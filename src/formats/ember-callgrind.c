@@ -1,0 +1,246 @@
+/* Reads the Callgrind format and its dialects: Cachegrind, Xdebug, pyprof2calltree, yappi,
+ * ruby-prof and pprof. The feed scans lines into items on several cores; this file takes them in
+ * order, finds where parts begin and end, and reports damage. */
+#include "ember-callgrind-body.h"
+#include "ember-callgrind-feed.h"
+#include "ember-decimal.h"
+#include "ember-limits.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+  EmberReader *reader;
+  EmberCallgrindHeader header;
+  EmberCallgrindBody *body;
+  gboolean in_part;
+  gboolean part_is_whole; /* the line that its producer ends a part with has been seen */
+  gboolean part_is_damaged;
+} Reading;
+
+/* The key of the line that closes each part, for producers that always write one. Older Xdebug
+ * puts it just inside the last function. */
+static const char *
+get_closing_key(const Reading *self)
+{
+  switch (self->header.producer) {
+  case EMBER_CALLGRIND_BY_CALLGRIND:
+    return "totals";
+  case EMBER_CALLGRIND_BY_CACHEGRIND:
+  case EMBER_CALLGRIND_BY_XDEBUG:
+    return "summary";
+  default:
+    return NULL;
+  }
+}
+
+static gboolean
+awaits_closing_line(const Reading *self)
+{
+  return get_closing_key(self) != NULL && !self->part_is_whole;
+}
+
+static gboolean
+begin_part(Reading *self, GError **error)
+{
+  if (self->in_part)
+    return TRUE;
+  if (self->header.column_names->len == 0)
+    return ember_reader_fail(self->reader, error, EMBER_ERROR_MALFORMED,
+                             _("costs come before any “events:” line that names them"));
+  ember_callgrind_body_begin_part(self->body, ember_callgrind_header_add_part(&self->header));
+  self->in_part = TRUE;
+  return TRUE;
+}
+
+static void
+end_part(Reading *self)
+{
+  if (ember_callgrind_body_drop_target(self->body))
+    ember_reader_warn(self->reader, _("the profile is cut off in a call, which was skipped"));
+  else if (awaits_closing_line(self))
+    ember_reader_warn(self->reader,
+                      _("the profile is cut off before its “%s:” line, so costs may be missing"),
+                      get_closing_key(self));
+  if (self->in_part)
+    ember_callgrind_body_end_part(self->body);
+  self->in_part = self->part_is_whole = self->part_is_damaged = FALSE;
+}
+
+/* Unlike "summary:", this line is an exact sum, so it shows lines that were lost or changed. */
+static void
+check_totals(Reading *self, EmberText totals)
+{
+  const gint64 sum = ember_callgrind_body_get_total(self->body);
+  char stated_text[EMBER_DECIMAL_SIZE];
+  char sum_text[EMBER_DECIMAL_SIZE];
+  EmberText first;
+  gint64 stated;
+
+  if (!self->part_is_damaged && ember_callgrind_next_word(&totals, &first) &&
+      ember_decimal_parse(first, 0, &stated) && stated != sum)
+    ember_reader_warn(self->reader, _("the stated total is %s, but the costs add up to %s"),
+                      ember_decimal_format(stated_text, stated, 0),
+                      ember_decimal_format(sum_text, sum, 0));
+}
+
+static gboolean
+read_closing_line(Reading *self, EmberText value, GError **error)
+{
+  self->part_is_whole = TRUE;
+  if (self->header.producer != EMBER_CALLGRIND_BY_CALLGRIND)
+    return TRUE;
+  /* A dump in which nothing ran is still a part. */
+  if (!begin_part(self, error))
+    return FALSE;
+  check_totals(self, value);
+  return TRUE;
+}
+
+static gboolean
+read_header(Reading *self, EmberText key, EmberText value, GError **error)
+{
+  g_autoptr(GError) cause = NULL;
+
+  if (get_closing_key(self) != NULL && ember_text_is(key, get_closing_key(self)))
+    return read_closing_line(self, value, error);
+  if (self->in_part && ember_callgrind_header_starts_part(key))
+    end_part(self);
+  if (!ember_callgrind_header_read(&self->header, key, value, &cause))
+    return ember_reader_fail(self->reader, error, cause->code, "%s", cause->message);
+  return TRUE;
+}
+
+static gboolean
+report_fault(Reading *self, EmberCallgrindKind kind, GError **error)
+{
+  self->part_is_damaged = TRUE;
+  switch (kind) {
+  case EMBER_CALLGRIND_TOO_LARGE:
+    return ember_reader_fail(self->reader, error, EMBER_ERROR_OVERFLOW,
+                             _("a number or a sum of costs is too large for 64 bits"));
+  case EMBER_CALLGRIND_BAD_COSTS:
+    ember_callgrind_body_drop_target(self->body);
+    ember_reader_warn(self->reader, _("skipped a cost line that is not a position followed by "
+                                      "whole numbers"));
+    break;
+  case EMBER_CALLGRIND_BAD_TARGET:
+    ember_reader_warn(self->reader, _("the count of a call or jump is not a whole number"));
+    break;
+  case EMBER_CALLGRIND_EXTRA_COSTS:
+    ember_reader_warn(self->reader, _("skipped the end of a line that has more costs than there "
+                                      "are events"));
+    break;
+  default:
+    ember_reader_warn(self->reader, _("skipped a line that is not in the Callgrind format"));
+  }
+  return TRUE;
+}
+
+static inline gboolean
+read_item(Reading *self, const EmberCallgrindBlock *block, const EmberCallgrindItem *item,
+          GError **error)
+{
+  if (item->kind == EMBER_CALLGRIND_COSTS) {
+    if (!self->in_part && !begin_part(self, error))
+      return FALSE;
+    ember_callgrind_body_read_costs(self->body, item, block->costs + item->costs.first);
+  } else if (item->kind <= EMBER_CALLGRIND_JUMP_FUNCTION) {
+    ember_callgrind_body_read_name(self->body, item);
+  } else if (item->kind <= EMBER_CALLGRIND_BRANCH) {
+    ember_callgrind_body_read_target(self->body, item);
+  } else if (item->kind == EMBER_CALLGRIND_HEADER) {
+    return read_header(self, item->header.key, item->header.value, error);
+  } else {
+    return report_fault(self, item->kind, error);
+  }
+  return TRUE;
+}
+
+/* yappi ends a sound file without a line break. Where a closing line is still due, though, such a
+ * line was cut, and its last number may lack digits. */
+static gboolean
+is_cut_line(const Reading *self, const EmberCallgrindBlock *block)
+{
+  return block->unterminated && awaits_closing_line(self) && block->n_items > 0 &&
+         block->items[0].kind != EMBER_CALLGRIND_HEADER;
+}
+
+static gboolean
+read_blocks(Reading *self, GError **error)
+{
+  EmberReader *reader = self->reader;
+  g_autoptr(EmberCallgrindFeed) feed = ember_callgrind_feed_new(
+      reader->stream, ember_builder_keeps(reader->builder, EMBER_KEEP_POSITIONS));
+  const EmberCallgrindBlock *block;
+  guint64 n_lines = 0;
+
+  while ((block = ember_callgrind_feed_next(feed)) != NULL) {
+    const guint32 n_items = is_cut_line(self, block) ? 0 : block->n_items;
+
+    for (guint32 at = 0; at < n_items; at++) {
+      reader->line = n_lines + block->items[at].line + 1;
+      if (!read_item(self, block, &block->items[at], error))
+        return FALSE;
+    }
+    n_lines += block->n_lines;
+    reader->line = n_lines;
+    if (ember_builder_get_error(reader->builder) != NULL)
+      return TRUE;
+  }
+  if (ember_callgrind_feed_met_long_line(feed)) {
+    reader->line++;
+    return ember_reader_fail(reader, error, EMBER_ERROR_LIMIT, _("a line is longer than %u MiB"),
+                             EMBER_MAX_LINE_BYTES >> 20);
+  }
+  return TRUE;
+}
+
+static gboolean
+read_callgrind(EmberReader *reader, GError **error)
+{
+  Reading self = { .reader = reader };
+  gboolean usable;
+
+  ember_callgrind_header_init(&self.header, reader->builder);
+  self.body = ember_callgrind_body_new(reader, &self.header);
+  usable = read_blocks(&self, error);
+  if (usable) {
+    end_part(&self);
+    ember_callgrind_header_finish(&self.header);
+    ember_builder_sort_parts(reader->builder);
+  }
+  ember_callgrind_body_free(self.body);
+  ember_callgrind_header_clear(&self.header);
+  return usable;
+}
+
+/* A long command line can push these keys far down. Folded stacks may begin with one too, as in
+ * "events::run;poll 5". */
+static gboolean
+sniff_callgrind(EmberText head)
+{
+  static const char *const marks[] = { "# callgrind format", "events:", "creator:" };
+
+  while (head.length > 0) {
+    const char *end = memchr(head.data, '\n', head.length);
+    const EmberText line = { head.data, end != NULL ? (gsize) (end + 1 - head.data) : head.length };
+    const EmberText words = ember_callgrind_trim(line);
+
+    for (gsize at = 0; at < G_N_ELEMENTS(marks); at++) {
+      if (ember_text_has_prefix(words, marks[at]) && memchr(words.data, ';', words.length) == NULL &&
+          memmem(words.data, words.length, "::", 2) == NULL)
+        return TRUE;
+    }
+    head = (EmberText){ head.data + line.length, head.length - line.length };
+  }
+  return FALSE;
+}
+
+const EmberFormat ember_format_callgrind = {
+  .id = "callgrind",
+  .title = "Callgrind",
+  .recording_advice = N_("Compile with -g and leave the program unstripped, then record with "
+                         "“valgrind --tool=callgrind PROGRAM”."),
+  .sniff = sniff_callgrind,
+  .read = read_callgrind,
+};
