@@ -1,0 +1,31 @@
+/* "My code only": tells the user's functions from those of libraries, and shows a tree with each
+ * run of library frames as one node. Grouping changes no figure. */
+#pragma once
+
+#include "ember-tree.h"
+
+/* Whether the profile's own marks, or a system or package path, make it a library's function. */
+gboolean ember_function_is_library(const EmberFunctionInfo *function);
+
+/* Returns one byte a function, 1 for a library's. Matches of @hide are libraries too, and matches
+ * of @show never are. Both are lists of patterns as filters take them, and may be NULL. Fails with
+ * EMBER_ERROR_USAGE on a bad pattern. */
+guint8 *ember_profile_find_libraries(const EmberProfile *profile, const char *const *show,
+                                     const char *const *hide, GCancellable *cancellable,
+                                     GError **error);
+
+/* Adds a filter that hides Python's import machinery and the frames that ask to be hidden, if the
+ * profile has any. */
+void ember_query_hide_machinery(EmberQuery *self);
+
+/* A tree like @inner in which each run of two or more library frames is one EMBER_NODE_GROUP. Its
+ * self cost is that of the whole run, and its children are the user's functions that the run calls.
+ * A run whose first function is marked in @opened, which may be NULL, keeps its frames.
+ *
+ * Takes @inner and copies the two arrays of one byte a function. For a top-down tree of a graph,
+ * pass the bounded one: a run that is too large to walk is split into nested groups. */
+EmberTree *ember_tree_new_grouped(EmberTree *inner, const guint8 *libraries, const guint8 *opened);
+
+/* These two are for the nodes of such a tree. */
+guint32 ember_tree_node_count_grouped_frames(const EmberTreeNode *node);
+gboolean ember_tree_node_starts_opened_group(const EmberTreeNode *node);
