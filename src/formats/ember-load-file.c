@@ -163,47 +163,46 @@ piece_start(Piece *self, const Piece *whole, guint64 start, guint64 end)
       ember_stream_open_range(path, start, end, whole->loading->cancellable, &self->error);
   self->reader.stream = self->own_stream;
   self->reader.in_pieces = TRUE;
-  if (self->own_stream == NULL)
-    name_file_in_error(&self->error, path);
-  else if (start > 0)
+  if (self->own_stream != NULL && start > 0)
     self->thread = g_thread_try_new("piece", piece_read, self, NULL);
 }
 
-/* Reads the pieces side by side and joins them into @whole. */
 static void
+join_pieces(Piece *whole, Piece *pieces, guint n_pieces)
+{
+  guint64 n_lines = 0;
+
+  for (guint i = 0; i < n_pieces; i++) {
+    ember_builder_absorb(whole->reader.builder, g_steal_pointer(&pieces[i].reader.builder),
+                         EMBER_PARTS_BY_KEY);
+    ember_reader_take_damage(&whole->reader, &pieces[i].reader, n_lines);
+    n_lines += ember_stream_get_line_number(pieces[i].own_stream);
+  }
+  piece_settle_error(whole);
+}
+
+/* Reads the pieces side by side into @whole. If one fails it returns FALSE and leaves @whole as it
+ * was, as only reading from the start can tell the line of the error. */
+static gboolean
 read_in_pieces(Piece *whole, const guint64 *bounds, guint n_pieces)
 {
   Piece pieces[MAX_PIECES];
-  guint64 n_lines = 0;
+  gboolean sound = TRUE;
 
   for (guint i = 0; i < n_pieces; i++)
     piece_start(&pieces[i], whole, bounds[i], bounds[i + 1]);
-
   for (guint i = 0; i < n_pieces; i++) {
-    Piece *piece = &pieces[i];
-
-    if (piece->thread != NULL)
-      g_thread_join(piece->thread);
-    else if (piece->error == NULL)
-      piece_read(piece);
-
-    if (whole->error == NULL && piece->error != NULL) {
-      whole->error = g_steal_pointer(&piece->error);
-    } else if (whole->error == NULL) {
-      EmberBuilder *builder = g_steal_pointer(&piece->reader.builder);
-
-      if (i == 0) {
-        ember_builder_free(whole->reader.builder);
-        whole->reader.builder = builder;
-      } else {
-        ember_builder_absorb(whole->reader.builder, builder, EMBER_PARTS_BY_KEY);
-      }
-      ember_reader_take_damage(&whole->reader, &piece->reader, n_lines);
-      n_lines += ember_stream_get_line_number(piece->own_stream);
-    }
-    piece_clear(piece);
+    if (pieces[i].thread != NULL)
+      g_thread_join(pieces[i].thread);
+    else if (pieces[i].error == NULL)
+      piece_read(&pieces[i]);
+    sound &= pieces[i].error == NULL;
   }
-  piece_settle_error(whole);
+  if (sound)
+    join_pieces(whole, pieces, n_pieces);
+  for (guint i = 0; i < n_pieces; i++)
+    piece_clear(&pieces[i]);
+  return sound;
 }
 
 static void
@@ -239,9 +238,7 @@ load(EmberLoading *loading, const char *path, EmberStream *stream, gboolean may_
   if (whole.format == NULL) {
     name_file_in_error(&whole.error, path);
     piece_settle_error(&whole);
-  } else if (n_pieces > 1) {
-    read_in_pieces(&whole, bounds, n_pieces);
-  } else {
+  } else if (n_pieces == 1 || !read_in_pieces(&whole, bounds, n_pieces)) {
     piece_read(&whole);
   }
   if (whole.error != NULL) {
