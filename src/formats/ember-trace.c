@@ -1,0 +1,188 @@
+/* Trace Event JSON, as written by Chrome, clang -ftime-trace, tsc --generateTrace and others. */
+#include "ember-span-builder.h"
+#include "ember-trace-samples.h"
+#include "ember-v8-samples.h"
+
+#include <glib/gi18n.h>
+
+#define MICROSECONDS 3
+
+typedef struct {
+  EmberReader *reader;
+  EmberSpanBuilder *spans;
+  EmberTraceThreads *threads;
+  EmberTraceSamples *samples;
+  GString *details; /* NULL if they are not kept */
+} Trace;
+
+/* clang ends with one span for each kind of work, which holds the sum of that kind. */
+static gboolean
+is_summary(const EmberTraceEvent *event)
+{
+  return ember_text_has_prefix(event->name, "Total ") &&
+         ember_json_get(event->arguments, "avg ms") != NULL;
+}
+
+static guint32
+get_part(Trace *self, const EmberTraceEvent *event)
+{
+  if (!is_summary(event))
+    return ember_trace_threads_get_part(self->threads, (EmberText){ 0 }, event);
+
+  const guint32 part = ember_trace_threads_add_part(self->threads, event->pid, event->tid, NULL);
+  EmberPartInfo *info = ember_builder_get_part(self->reader->builder, part);
+
+  info->name = ember_builder_intern(self->reader->builder, event->name);
+  info->starts_inactive = TRUE;
+  return part;
+}
+
+static EmberText
+describe(Trace *self, const EmberTraceEvent *event, char phase)
+{
+  if (self->details == NULL)
+    return (EmberText){ 0 };
+  g_string_truncate(self->details, 0);
+  if (ember_json_is(event->arguments, EMBER_JSON_OBJECT)) {
+    EMBER_JSON_FOREACH (argument, event->arguments)
+      ember_trace_append_argument(self->details, argument);
+  }
+  if (phase != 'E')
+    ember_trace_append_detail(self->details, EMBER_TEXT("category"), event->category);
+  return (EmberText){ self->details->str, self->details->len };
+}
+
+static void
+read_span(Trace *self, const EmberTraceEvent *event, const EmberJsonValue *value, char phase)
+{
+  EmberBuilder *builder = self->reader->builder;
+  EmberSpan span = {
+    .location = EMBER_NONE,
+    .start = ember_json_scaled(event->time, MICROSECONDS, EMBER_NO_TIME),
+  };
+
+  if (phase == 'X') {
+    const EmberJsonValue *duration =
+        event->duration != NULL ? event->duration : ember_json_get(value, "tdur");
+
+    span.duration = duration != NULL ? ember_json_scaled(duration, MICROSECONDS, -1) : 0;
+  }
+  if (span.start == EMBER_NO_TIME || span.duration < 0) {
+    ember_reader_warn(self->reader, _("skipped a span without a usable time or duration"));
+    return;
+  }
+
+  if (phase != 'E' || event->name.length > 0)
+    span.location = ember_builder_add_location(
+        builder, ember_builder_add_function(builder, &(EmberFunctionText){ .name = event->name }));
+  span.part = get_part(self, event);
+  span.details = describe(self, event, phase);
+  if (phase == 'X')
+    ember_span_builder_add(self->spans, &span);
+  else if (phase == 'B')
+    ember_span_builder_begin(self->spans, &span);
+  else
+    ember_span_builder_end(self->spans, &span);
+}
+
+static void
+read_event(Trace *self, const EmberJsonValue *value)
+{
+  const EmberTraceEvent event = ember_trace_event_parse(value);
+  const char phase = event.phase.length == 1 ? event.phase.data[0] : '\0';
+
+  if (value->type != EMBER_JSON_OBJECT)
+    ember_reader_warn(self->reader, _("skipped an event that is not an object"));
+  if (ember_trace_samples_read_v8(self->samples, &event, value))
+    return;
+
+  /* Async spans, flows, instants and counters have no place on a thread's stack. */
+  if (phase == 'X' || phase == 'B' || phase == 'E')
+    read_span(self, &event, value, phase);
+  else if (phase == 'M')
+    ember_trace_threads_read_name(self->threads, &event);
+  else if (phase == 'P')
+    ember_trace_samples_read_sample(self->samples, &event, value);
+}
+
+static void
+read_sample(Trace *self, const EmberJsonValue *value)
+{
+  const EmberTraceEvent event = ember_trace_event_parse(value);
+
+  ember_trace_samples_read_sample(self->samples, &event, value);
+}
+
+static void
+read_array(Trace *self, void (*read_element)(Trace *self, const EmberJsonValue *value))
+{
+  const EmberJsonValue *value;
+
+  if (!ember_json_enter_array(self->reader->json))
+    return;
+  while ((value = ember_json_next_value(self->reader->json)) != NULL)
+    read_element(self, value);
+}
+
+static void
+read_members(Trace *self)
+{
+  EmberJson *json = self->reader->json;
+  const EmberJsonValue *frame;
+  EmberText key;
+
+  while (ember_json_next_member(json, &key)) {
+    if (ember_text_is(key, "traceEvents")) {
+      read_array(self, read_event);
+    } else if (ember_text_is(key, "samples")) {
+      read_array(self, read_sample);
+    } else if (ember_text_is(key, "stackFrames") && ember_json_enter_object(json)) {
+      while ((frame = ember_json_next_value(json)) != NULL)
+        ember_trace_samples_read_frame(self->samples, frame);
+    }
+  }
+}
+
+static gboolean
+read_trace(EmberReader *reader, GError **error)
+{
+  EmberBuilder *builder = reader->builder;
+  g_autoptr(EmberSpanBuilder) spans =
+      ember_span_builder_new(builder, ember_v8_add_time_event(builder));
+  g_autoptr(EmberTraceThreads) threads = ember_trace_threads_new(builder);
+  g_autoptr(EmberTraceSamples) samples = ember_trace_samples_new(reader);
+  g_autoptr(GString) details =
+      ember_builder_keeps(builder, EMBER_KEEP_TIMES) ? g_string_new(NULL) : NULL;
+  Trace self = { reader, spans, threads, samples, details };
+
+  if (ember_json_peek(reader->json) == EMBER_JSON_ARRAY) {
+    read_array(&self, read_event);
+    ember_json_allow_open_array(reader->json);
+  } else if (ember_json_enter_object(reader->json)) {
+    read_members(&self);
+  }
+  ember_span_builder_finish(spans, reader->path);
+
+  /* Samples and spans cover the same time twice, and the samples say more. */
+  const guint32 n_span_parts = ember_builder_get_profile(builder)->n_parts;
+
+  if (ember_trace_samples_finish(samples, threads)) {
+    for (guint32 part = 0; part < n_span_parts; part++)
+      ember_builder_get_part(builder, part)->starts_inactive = TRUE;
+  }
+  ember_trace_threads_finish(threads);
+  return TRUE;
+}
+
+static gboolean
+claims_member(EmberText key, EmberText string)
+{
+  return ember_text_is(key, "traceEvents") || ember_text_is(key, "[].ph");
+}
+
+const EmberFormat ember_format_trace = {
+  .id = "trace-event",
+  .title = "Trace Event",
+  .claims_member = claims_member,
+  .read = read_trace,
+};
