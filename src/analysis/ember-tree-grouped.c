@@ -1,6 +1,7 @@
 /* The tree of "my code only". Each of its nodes stands for a set of nodes of the inner tree: more
  * than one where a run of library frames calls the same function from several places. */
 #include "ember-my-code.h"
+#include "ember-tree-shape.h"
 #include "ember-tree-source.h"
 
 /* How far a run is followed in a tree that may have no practical end. */
@@ -179,16 +180,13 @@ ember_tree_new_grouped(EmberTree *inner, const guint8 *libraries, const guint8 *
   const guint32 n_functions = snapshot->profile->n_functions;
   Grouping *self = g_new0(Grouping, 1);
   EmberTreeNode root;
-  gboolean is_bounded;
 
   self->inner = inner;
   self->libraries = g_memdup2(libraries, n_functions);
   self->opened = opened != NULL ? g_memdup2(opened, n_functions) : NULL;
   self->pool = new_ids();
-  self->looks_up = starts_from_function(shape) && shape != EMBER_TREE_CALLEES;
-  is_bounded =
-      shape == EMBER_TREE_TOP_DOWN_BOUNDED || (!self->looks_up && !snapshot->tree_is_estimated);
-  self->max_run = is_bounded ? G_MAXUINT : MAX_UNBOUNDED_RUN;
+  self->looks_up = ember_tree_looks_up(inner);
+  self->max_run = ember_tree_is_bounded(inner) ? G_MAXUINT : MAX_UNBOUNDED_RUN;
 
   root = merge(self, root_set, 1);
   return ember_tree_new_from_source(snapshot, shape, &source, self, &root);

@@ -1,5 +1,6 @@
 /* From the files and options on the command line to a Snapshot. */
 #include "ember-cli.h"
+#include "ember-my-code.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -101,6 +102,8 @@ ember_cli_make_query(const EmberCli *self, const EmberProfile *profile, GError *
   query->cycle_cut = self->cycle_cut;
   for (guint i = 0; i < self->filters->len; i++)
     ember_query_add_filter(query, self->filters->pdata[i]);
+  if (self->my_code)
+    ember_query_hide_machinery(query);
   return g_steal_pointer(&query);
 }
 
@@ -111,4 +114,21 @@ ember_cli_take_snapshot(EmberCli *self, GError **error)
   g_autoptr(EmberQuery) query = profile != NULL ? ember_cli_make_query(self, profile, error) : NULL;
 
   return query != NULL ? ember_snapshot_new(query, NULL, error) : NULL;
+}
+
+EmberTree *
+ember_cli_group_tree(const EmberCli *self, EmberTree *tree, GError **error)
+{
+  g_autofree guint8 *libraries = NULL;
+
+  if (!self->my_code)
+    return tree;
+  libraries = ember_profile_find_libraries(ember_tree_get_snapshot(tree)->profile,
+                                           (const char *const *) self->my_code_show,
+                                           (const char *const *) self->my_code_hide, NULL, error);
+  if (libraries == NULL) {
+    ember_tree_free(tree);
+    return NULL;
+  }
+  return ember_tree_new_grouped(tree, libraries, NULL);
 }

@@ -3,6 +3,8 @@
 
 #include "ember-cli.h"
 
+#include <glib/gstdio.h>
+
 gboolean
 ember_cli_parse_choice(const char *option, const char *value, const char *const *choices,
                        guint *index, GError **error)
@@ -22,6 +24,20 @@ ember_cli_parse_choice(const char *option, const char *value, const char *const 
   return FALSE;
 }
 
+gboolean
+ember_cli_parse_bound(const char *option, const char *value, guint *bound, GError **error)
+{
+  guint64 number;
+
+  if (!g_ascii_string_to_unsigned(value, 10, 0, G_MAXUINT64, &number, NULL)) {
+    g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE,
+                _("%s takes a whole number, or 0 for all, not “%s”"), option, value);
+    return FALSE;
+  }
+  *bound = number > 0 ? MIN(number, G_MAXUINT) : G_MAXUINT;
+  return TRUE;
+}
+
 static gboolean
 parse_format(const char *option, const char *value, gpointer data, GError **error)
 {
@@ -35,15 +51,8 @@ static gboolean
 parse_limit(const char *option, const char *value, gpointer data, GError **error)
 {
   EmberCli *self = data;
-  guint64 limit;
 
-  if (!g_ascii_string_to_unsigned(value, 10, 0, G_MAXUINT64, &limit, NULL)) {
-    g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE,
-                _("--limit takes a number of rows, or 0 for all, not “%s”"), value);
-    return FALSE;
-  }
-  self->limit = limit > 0 ? MIN(limit, G_MAXUINT) : G_MAXUINT;
-  return TRUE;
+  return ember_cli_parse_bound(option, value, &self->limit, error);
 }
 
 static gboolean
@@ -179,6 +188,22 @@ add_filter_options(GOptionGroup *group)
   g_option_group_add_entries(group, entries);
 }
 
+static void
+add_my_code_options(EmberCli *self, GOptionGroup *group)
+{
+  const GOptionEntry entries[] = {
+    { "my-code", 0, 0, G_OPTION_ARG_NONE, &self->my_code,
+      N_("Group library frames in trees, and hide Python’s import machinery"), NULL },
+    { "my-code-show", 0, 0, G_OPTION_ARG_STRING_ARRAY, &self->my_code_show,
+      N_("The same, taking a match for your own code"), N_("PATTERN") },
+    { "my-code-hide", 0, 0, G_OPTION_ARG_STRING_ARRAY, &self->my_code_hide,
+      N_("The same, taking a match for a library"), N_("PATTERN") },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  g_option_group_add_entries(group, entries);
+}
+
 static GOptionContext *
 create_context(EmberCli *self)
 {
@@ -198,6 +223,7 @@ create_context(EmberCli *self)
     add_report_options(group);
   add_query_options(self, group);
   add_filter_options(group);
+  add_my_code_options(self, group);
   g_option_context_set_main_group(context, group);
   g_option_context_set_summary(context, _(command->summary));
   g_option_context_set_description(context, description);
@@ -227,6 +253,27 @@ take_arguments(EmberCli *self, GError **error)
   return TRUE;
 }
 
+/* A report or a picture must not take the place of the profile that it is made from. */
+static gboolean
+check_output_path(const EmberCli *self, GError **error)
+{
+  GStatBuf output;
+  GStatBuf input;
+
+  if ((self->command->flags & EMBER_COMMAND_REWRITES) || self->output_path == NULL ||
+      g_stat(self->output_path, &output) != 0 || !S_ISREG(output.st_mode))
+    return TRUE;
+  for (guint i = 0; self->files[i] != NULL; i++) {
+    if (g_stat(self->files[i], &input) == 0 && input.st_dev == output.st_dev &&
+        input.st_ino == output.st_ino) {
+      g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE, _("-o would overwrite the profile %s"),
+                  self->files[i]);
+      return FALSE;
+    }
+  }
+  return TRUE;
+}
+
 gboolean
 ember_cli_parse_options(EmberCli *self, int argc, char **argv, GError **error)
 {
@@ -244,13 +291,15 @@ ember_cli_parse_options(EmberCli *self, int argc, char **argv, GError **error)
   if (g_strcmp0(self->output_path, "-") == 0)
     g_clear_pointer(&self->output_path, g_free);
   self->load.keep = self->command->keep | (self->time != NULL ? EMBER_KEEP_TIMES : 0);
-  return take_arguments(self, error);
+  self->my_code |= self->my_code_show != NULL || self->my_code_hide != NULL;
+  return take_arguments(self, error) && check_output_path(self, error);
 }
 
 void
 ember_cli_clear(EmberCli *self)
 {
-  ember_cli_abandon_output(self);
+  g_clear_pointer(&self->report, ember_report_free);
+  g_clear_pointer(&self->save, ember_save_free);
   g_free(self->function);
   g_strfreev(self->files);
   g_free(self->output_path);
@@ -260,4 +309,6 @@ ember_cli_clear(EmberCli *self)
   g_free(self->parts);
   g_free(self->time);
   g_clear_pointer(&self->filters, g_ptr_array_unref);
+  g_strfreev(self->my_code_show);
+  g_strfreev(self->my_code_hide);
 }

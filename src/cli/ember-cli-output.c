@@ -2,7 +2,6 @@
 #include "ember-cli.h"
 #include "ember-escape.h"
 
-#include <gio/gunixoutputstream.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -44,46 +43,29 @@ ember_cli_say(const char *format, ...)
 GOutputStream *
 ember_cli_open_output(EmberCli *self, GError **error)
 {
-  g_assert(self->output == NULL);
+  g_assert(self->save == NULL);
 
-  if (self->output_path == NULL) {
-    self->output = g_unix_output_stream_new(STDOUT_FILENO, FALSE);
-  } else {
-    g_autoptr(GFile) file = g_file_new_for_path(self->output_path);
-
-    self->output =
-        G_OUTPUT_STREAM(g_file_replace(file, NULL, FALSE, G_FILE_CREATE_NONE, NULL, error));
-  }
-  return self->output;
+  self->save = ember_save_begin(self->output_path, error);
+  return self->save != NULL ? ember_save_get_stream(self->save) : NULL;
 }
 
 EmberReport *
 ember_cli_open_report(EmberCli *self, GError **error)
 {
   const gboolean on_terminal = self->output_path == NULL && isatty(STDOUT_FILENO);
+  GOutputStream *output = ember_cli_open_output(self, error);
 
-  if (ember_cli_open_output(self, error) != NULL)
-    self->report = ember_report_new(self->output, self->format, on_terminal);
+  if (output != NULL)
+    self->report = ember_report_new(output, self->format, on_terminal);
   return self->report;
 }
 
 gboolean
 ember_cli_finish_output(EmberCli *self, GError **error)
 {
-  if (self->report != NULL && !ember_report_finish(self->report, error))
+  if (self->report != NULL && !ember_report_finish(self->report, error)) {
+    ember_save_explain(self->save, error);
     return FALSE;
-  return self->output == NULL || g_output_stream_close(self->output, NULL, error);
-}
-
-void
-ember_cli_abandon_output(EmberCli *self)
-{
-  g_clear_pointer(&self->report, ember_report_free);
-  if (self->output != NULL) {
-    g_autoptr(GCancellable) cancelled = g_cancellable_new();
-
-    g_cancellable_cancel(cancelled);
-    g_output_stream_close(self->output, cancelled, NULL);
-    g_clear_object(&self->output);
   }
+  return self->save == NULL || ember_save_commit(self->save, NULL, error);
 }

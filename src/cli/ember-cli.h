@@ -4,7 +4,8 @@
 
 #include "ember-load.h"
 #include "ember-report.h"
-#include "ember-snapshot.h"
+#include "ember-save.h"
+#include "ember-tree.h"
 
 #include <glib/gi18n.h>
 
@@ -18,6 +19,7 @@ typedef enum {
 typedef enum {
   EMBER_COMMAND_REPORTS = 1 << 0,        /* it takes --format and --limit */
   EMBER_COMMAND_TAKES_FUNCTION = 1 << 1, /* its first argument is a FUNCTION */
+  EMBER_COMMAND_REWRITES = 1 << 2,       /* it writes a profile, so -o may name one of its files */
 } EmberCommandFlags;
 
 typedef struct _EmberCli EmberCli;
@@ -62,9 +64,12 @@ struct _EmberCli {
   gboolean no_cycles;
   double cycle_cut;
   GPtrArray *filters;
+  gboolean my_code;
+  GStrv my_code_show;
+  GStrv my_code_hide;
 
   /* Private. */
-  GOutputStream *output;
+  EmberSave *save;
   EmberReport *report;
 };
 
@@ -74,6 +79,9 @@ EmberSnapshot *ember_cli_take_snapshot(EmberCli *self, GError **error);
 /* The same in steps. Loading shows progress on a terminal and prints the profile's warnings. */
 EmberProfile *ember_cli_load(const EmberCli *self, const char *const *paths, GError **error);
 EmberQuery *ember_cli_make_query(const EmberCli *self, const EmberProfile *profile, GError **error);
+
+/* Takes @tree and returns it, with --my-code after grouping its library frames. */
+EmberTree *ember_cli_group_tree(const EmberCli *self, EmberTree *tree, GError **error);
 
 /* A command opens one of these two, once, after all that can fail with a usage error. Both belong
  * to @self. When the command has succeeded main() finishes them and reports a failed write; when it
@@ -91,10 +99,12 @@ void ember_cli_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 gboolean ember_cli_parse_choice(const char *option, const char *value, const char *const *choices,
                                 guint *index, GError **error);
 
+/* Reads a number such as that of --limit, where 0 becomes G_MAXUINT. */
+gboolean ember_cli_parse_bound(const char *option, const char *value, guint *bound, GError **error);
+
 /* For main(). */
 gboolean ember_cli_parse_options(EmberCli *self, int argc, char **argv, GError **error);
 gboolean ember_cli_finish_output(EmberCli *self, GError **error);
-void ember_cli_abandon_output(EmberCli *self);
 void ember_cli_clear(EmberCli *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(EmberCli, ember_cli_clear)

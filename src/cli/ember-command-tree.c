@@ -1,0 +1,266 @@
+/* tree: the call tree, from the roots down or from each function up. */
+#include "ember-cli.h"
+#include "ember-my-code.h"
+#include "ember-ranking.h"
+#include "ember-report-common.h"
+#include "ember-tree-cut.h"
+#include "ember-tree-shape.h"
+#include "ember-tree-shares.h"
+
+/* Trees of callers, and those estimated in full detail, can be too large to end. */
+#define MAX_UNBOUNDED_NODES 1000000U
+
+static gboolean bottom_up;
+static gboolean by_part;
+static char *callers_of;
+static char *callees_of;
+static guint levels = G_MAXUINT;
+static gboolean shown_bases[EMBER_N_SHARE_BASES];
+
+enum {
+  COLUMN_DEPTH,
+  COLUMN_INCLUSIVE,
+  COLUMN_PERCENT,
+  COLUMN_SELF,
+  COLUMN_ABSORBED,
+  COLUMN_CALLS,
+  COLUMN_SHARES, /* by base, then by cost */
+  COLUMN_CHILD_OF_INCLUSIVE = COLUMN_SHARES + EMBER_N_SHARE_BASES * EMBER_N_SHARE_COSTS,
+  COLUMN_LABEL,
+  COLUMN_NAME,
+  COLUMN_FILE,
+  COLUMN_OBJECT,
+  COLUMN_KIND,
+  COLUMN_FRAMES,
+  N_COLUMNS,
+};
+
+static const EmberReportColumn columns[N_COLUMNS] = {
+  { "depth", NULL },
+  { "inclusive", N_("Inclusive") },
+  { NULL, "%" },
+  { "self", N_("Self") },
+  { "absorbed", N_("Absorbed") },
+  { "calls", N_("Calls") },
+  { "inclusive_of_parent", N_("Incl./Parent") },
+  { "self_of_parent", N_("Self/Parent") },
+  { "child_of_parent", N_("Child/Parent") },
+  { "inclusive_of_root", N_("Incl./Root") },
+  { "self_of_root", N_("Self/Root") },
+  { "child_of_root", N_("Child/Root") },
+  { "inclusive_of_job", N_("Incl./Job") },
+  { "self_of_job", N_("Self/Job") },
+  { "child_of_job", N_("Child/Job") },
+  { "child_of_inclusive", NULL },
+  { NULL, N_("Function") },
+  { "name", NULL },
+  { "file", NULL },
+  { "object", NULL },
+  { "kind", NULL },
+  { "frames", NULL },
+};
+
+typedef struct {
+  const EmberTree *tree;
+  gboolean for_people;
+  gint64 job;
+  guint32 root;
+  GString *label;
+  GString *location;
+} Walk;
+
+static gboolean
+parse_depth(const char *option, const char *value, gpointer data, GError **error)
+{
+  return ember_cli_parse_bound(option, value, &levels, error);
+}
+
+static gboolean
+parse_shares(const char *option, const char *value, gpointer data, GError **error)
+{
+  static const char *const choices[] = { "parent", "root", "job", NULL };
+  g_auto(GStrv) words = g_strsplit(value, ",", -1);
+  guint base;
+
+  for (guint i = 0; words[i] != NULL; i++) {
+    if (!ember_cli_parse_choice(option, words[i], choices, &base, error))
+      return FALSE;
+    shown_bases[base] = TRUE;
+  }
+  return TRUE;
+}
+
+static void
+fill_shares(const Walk *walk, guint32 node, EmberValue *values)
+{
+  const EmberShares shares = ember_tree_get_shares(walk->tree, node, walk->root, walk->job);
+
+  for (guint base = 0; base < EMBER_N_SHARE_BASES; base++) {
+    if (walk->for_people && !shown_bases[base])
+      continue;
+    for (guint cost = 0; cost < EMBER_N_SHARE_COSTS; cost++)
+      values[COLUMN_SHARES + base * EMBER_N_SHARE_COSTS + cost] =
+          ember_value_share(shares.costs[cost], shares.bases[base]);
+  }
+  values[COLUMN_CHILD_OF_INCLUSIVE] =
+      ember_value_share(shares.costs[EMBER_SHARE_CHILD], shares.costs[EMBER_SHARE_INCLUSIVE]);
+}
+
+/* The location follows the name, as a column of its own would be far to the right of most. */
+static const char *
+compose_label(const Walk *walk, const char *name, const EmberFunctionInfo *function, guint n_frames)
+{
+  g_string_assign(walk->label, name);
+  if (n_frames > 0) {
+    g_string_append_c(walk->label, ' ');
+    g_string_append_printf(
+        walk->label, ngettext("[%'u library frame]", "[%'u library frames]", n_frames), n_frames);
+  }
+  if (function != NULL && *ember_describe_location(walk->location, function) != '\0')
+    g_string_append_printf(walk->label, "  %s", walk->location->str);
+  return walk->label->str;
+}
+
+static void
+add_node(EmberReport *report, const Walk *walk, guint32 id)
+{
+  static const char *const kinds[] = { "root", "function", "part", "group" };
+  const EmberSnapshot *snapshot = ember_tree_get_snapshot(walk->tree);
+  const EmberTreeNode *node = ember_tree_get_node(walk->tree, id);
+  const EmberFunctionInfo *function =
+      node->kind != EMBER_NODE_PART ? &snapshot->profile->functions[node->subject] : NULL;
+  const char *name = ember_tree_get_name(walk->tree, id);
+  const guint n_frames = ember_tree_node_count_grouped_frames(node);
+  EmberValue values[N_COLUMNS] = {
+    [COLUMN_DEPTH] = ember_value_id(node->depth - 1),
+    [COLUMN_INCLUSIVE] = ember_value_cost(node->costs.inclusive, snapshot->event),
+    [COLUMN_PERCENT] = ember_value_share(node->costs.inclusive, snapshot->total),
+    [COLUMN_SELF] = ember_value_cost(node->costs.self, snapshot->event),
+    [COLUMN_ABSORBED] = ember_value_if(node->absorbed != 0 || !walk->for_people,
+                                       ember_value_cost(node->absorbed, snapshot->event)),
+    [COLUMN_CALLS] = ember_value_if(snapshot->has_calls, ember_value_count(node->costs.calls)),
+    [COLUMN_NAME] = ember_value_text(name),
+    [COLUMN_FILE] = ember_value_text(function != NULL ? function->file : ""),
+    [COLUMN_OBJECT] = ember_value_text(function != NULL ? function->object : ""),
+    [COLUMN_KIND] = ember_value_text(kinds[node->kind]),
+    [COLUMN_FRAMES] = ember_value_if(n_frames > 0, ember_value_count(n_frames)),
+  };
+
+  fill_shares(walk, id, values);
+  if (walk->for_people) {
+    values[COLUMN_LABEL] = ember_value_text(compose_label(walk, name, function, n_frames));
+    values[COLUMN_LABEL].indent = node->depth - 1;
+  }
+  ember_report_add_row(report, values);
+}
+
+static void
+add_tree(EmberReport *report, const EmberTree *tree, const GArray *nodes, gboolean for_people)
+{
+  const EmberSnapshot *snapshot = ember_tree_get_snapshot(tree);
+  g_autoptr(GString) label = g_string_new(NULL);
+  g_autoptr(GString) location = g_string_new(NULL);
+  Walk walk = { tree, for_people, ember_snapshot_measure_job(snapshot), 0, label, location };
+
+  ember_report_add_field(report, "job", shown_bases[EMBER_SHARE_OF_JOB] ? _("Job") : NULL,
+                         ember_value_cost(walk.job, snapshot->event));
+  ember_report_add_totals(report, snapshot);
+  ember_report_add_field(report, "estimated", NULL,
+                         ember_value_boolean(snapshot->tree_is_estimated));
+  if (snapshot->tree_is_estimated)
+    ember_report_add_note(report, _("This tree is estimated: the profile has callers and callees, "
+                                    "but no whole stacks."));
+
+  ember_report_begin_table(report, "nodes", NULL, columns, N_COLUMNS);
+  for (guint i = 0; i < nodes->len; i++) {
+    const guint32 node = g_array_index(nodes, guint32, i);
+
+    if (ember_tree_get_node(tree, node)->depth == 1)
+      walk.root = node;
+    add_node(report, &walk, node);
+  }
+  ember_report_end_table(report);
+}
+
+static EmberTree *
+grow_tree(const EmberCli *cli, const EmberSnapshot *snapshot, GError **error)
+{
+  const char *subject = callers_of != NULL ? callers_of : callees_of;
+  EmberTreeShape shape = EMBER_TREE_TOP_DOWN_BOUNDED;
+  guint32 function = EMBER_NONE;
+
+  if (subject != NULL) {
+    shape = callers_of != NULL ? EMBER_TREE_CALLERS : EMBER_TREE_CALLEES;
+    function = ember_snapshot_resolve_function(snapshot, subject, error);
+    if (function == EMBER_NONE)
+      return NULL;
+  } else if (bottom_up || by_part) {
+    shape = bottom_up ? EMBER_TREE_BOTTOM_UP : EMBER_TREE_BY_PART;
+  }
+  return ember_cli_group_tree(cli, ember_tree_new(snapshot, shape, function), error);
+}
+
+static gboolean
+run(EmberCli *cli, GError **error)
+{
+  g_autoptr(EmberSnapshot) snapshot = NULL;
+  g_autoptr(EmberTree) tree = NULL;
+  g_autoptr(GArray) nodes = NULL;
+  EmberReport *report;
+  guint limit = cli->limit;
+  gboolean complete;
+
+  if (bottom_up + by_part + (callers_of != NULL) + (callees_of != NULL) > 1) {
+    g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+                        _("Give only one of --bottom-up, --by-part, --callers and --callees"));
+    return FALSE;
+  }
+  snapshot = ember_cli_take_snapshot(cli, error);
+  tree = snapshot != NULL ? grow_tree(cli, snapshot, error) : NULL;
+  report = tree != NULL ? ember_cli_open_report(cli, error) : NULL;
+  if (report == NULL)
+    return FALSE;
+
+  if (limit == G_MAXUINT && !ember_tree_is_bounded(tree))
+    limit = MAX_UNBOUNDED_NODES;
+  nodes = ember_tree_cut(tree, levels, limit, &complete);
+  add_tree(report, tree, nodes, ember_report_format_is_for_people(cli->format));
+  ember_report_add_field(report, "complete", NULL, ember_value_boolean(complete));
+  if (!complete && limit != cli->limit)
+    ember_cli_warn(_("The tree is too large to print whole, so only its %'u heaviest nodes are. "
+                     "Narrow it with --depth or --prune."),
+                   limit);
+  else if (!complete)
+    ember_report_add_note(report, _("Lighter nodes are left out; --limit 0 prints all."));
+  return TRUE;
+}
+
+static const GOptionEntry options[] = {
+  { "bottom-up", 0, 0, G_OPTION_ARG_NONE, &bottom_up,
+    N_("Make every function a root, with its callers below it"), NULL },
+  { "by-part", 0, 0, G_OPTION_ARG_NONE, &by_part, N_("Give each part a root of its own"), NULL },
+  { "callers", 0, 0, G_OPTION_ARG_STRING, &callers_of,
+    N_("Print the paths that lead to one function"), N_("FUNCTION") },
+  { "callees", 0, 0, G_OPTION_ARG_STRING, &callees_of,
+    N_("Print what one function calls, merged over all its places"), N_("FUNCTION") },
+  { "depth", 0, 0, G_OPTION_ARG_CALLBACK, parse_depth, N_("Print at most N levels; 0 prints all"),
+    N_("N") },
+  { "shares", 0, 0, G_OPTION_ARG_CALLBACK, parse_shares,
+    N_("Add columns with each cost’s share of these"), "parent,root,job" },
+  G_OPTION_ENTRY_NULL,
+};
+
+const EmberCommand ember_command_tree = {
+  .name = "tree",
+  .summary = N_("Print the call tree, top-down or bottom-up"),
+  .examples = N_("--limit keeps the heaviest nodes, wherever they are in the tree.\n"
+                 "\n"
+                 "Examples:\n"
+                 "  emberscope-cli tree app.cpuprofile --my-code --prune 1%\n"
+                 "  emberscope-cli tree perf.data --bottom-up --depth 3\n"
+                 "  emberscope-cli tree traces/ --shares parent,job\n"),
+  .options = options,
+  .flags = EMBER_COMMAND_REPORTS,
+  .default_limit = 60,
+  .run = run,
+};
