@@ -9,5 +9,7 @@
 #define EMBER_MAX_NODES 200000000U
 #define EMBER_MAX_ROWS 500000000U
 #define EMBER_MAX_DEPTH 1000000U
+/* Further notes about the run are left out; they carry no cost. */
+#define EMBER_MAX_NOTES 200U
 /* Fractions of a cost are rounded to this many decimal places. */
 #define EMBER_MAX_SCALE 6U

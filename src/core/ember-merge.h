@@ -10,12 +10,17 @@ typedef enum {
   EMBER_PARTS_BY_KEY, /* it read a later piece of the same file: parts with one key are one */
 } EmberPartJoin;
 
-/* Moves everything from @other, its error too, and frees it. */
+/* Moves everything from @other, its error too, and frees it. Pointers into the
+ * profile of @self do not last across this call. */
 void ember_builder_absorb(EmberBuilder *self, EmberBuilder *other, EmberPartJoin join);
 
 /* May change any field of @function, a copy of function @id of the source. Functions that end up
  * equal become one. Strings that it sets need only last until its next call. */
 typedef void (*EmberRenameFunc)(guint32 id, EmberFunctionInfo *function, gpointer user_data);
+
+/* Copies the parts of @profile that @wanted marks, one byte each, and all its events, functions,
+ * locations and nodes. In an empty builder that keeps positions, those keep their ids. */
+void ember_builder_add_parts(EmberBuilder *self, const EmberProfile *profile, const guint8 *wanted);
 
 /* Copies @profile, with its parts apart and after those already there. @rename may be NULL. */
 void ember_builder_add_profile(EmberBuilder *self, const EmberProfile *profile,

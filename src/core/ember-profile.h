@@ -96,9 +96,9 @@ typedef struct {
   gint64 end_time;
   gint64 *totals; /* by event */
 
-  /* By node; in time order if they have times. A span is stored as the stretches of its self
-   * time: the first, which may be empty, has its count of 1, its other costs and its details.
-   * Without an ends column the samples are instants. */
+  /* By node; in time order if they have times, else with EMBER_KEEP_TIMES in file order. A span is
+   * stored as the stretches of its self time: the first, which may be empty, has its count of 1,
+   * its other costs and its details. Without an ends column the samples are instants. */
   EmberRows samples;
   EmberSpot *spots;
   guint32 n_spots;
@@ -139,7 +139,7 @@ typedef struct {
   const char *producer;
   GArray *notes;       /* EmberNote: what else the file says about the run */
   GArray *formulas;    /* EmberFormula: derived events that the file declares */
-  GPtrArray *paths;    /* every file that was read, as given to the system */
+  GPtrArray *paths;    /* owned: every file that was read, as given to the system */
   GPtrArray *warnings; /* complete messages, each naming its file */
   EmberFeatures features;
   gint64 start_time; /* over all parts; EMBER_NO_TIME, both, without times */
@@ -148,10 +148,12 @@ typedef struct {
   EmberEvent *events;
   guint32 n_events;
   guint32 default_event;
+  gint64 *magnitudes;   /* by event: the sum of all self costs without their signs; it fits */
   EmberPartInfo *parts; /* users count them from 1 */
   guint32 n_parts;
   EmberFunctionInfo *functions;
   guint32 n_functions;
+  guint32 unknown_function; /* always there, for cost that a filter leaves without a frame */
   EmberLocation *locations;
   guint32 n_locations;
   EmberPaths nodes; /* the stacks; a node's key is its location */

@@ -1,0 +1,3 @@
+#include "ember-basics.h"
+
+G_DEFINE_QUARK(ember - error - quark, ember_error)

@@ -1,0 +1,185 @@
+/* The last step of building: totals, times, features and names, and the checks that make every
+ * later sum of self costs safe. */
+#include "ember-builder-private.h"
+
+#include <glib/gi18n.h>
+
+/* Adds a column to @total, and its absolute values to @magnitude. FALSE on overflow. */
+static gboolean
+sum_column(const gint64 *column, guint32 length, gint64 *total, gint64 *magnitude)
+{
+  for (guint32 row = 0; column != NULL && row < length; row++) {
+    if (column[row] == G_MININT64 ||
+        __builtin_add_overflow(*magnitude, ABS(column[row]), magnitude))
+      return FALSE;
+    *total += column[row];
+  }
+  return TRUE;
+}
+
+static gboolean
+sum_totals(EmberProfile *profile)
+{
+  gint64 calls = 0;
+  gint64 calls_magnitude = 0;
+  gboolean fits = TRUE;
+
+  profile->magnitudes = g_new0(gint64, profile->n_events + 1);
+  for (guint32 index = 0; index < profile->n_parts; index++) {
+    EmberPartInfo *part = &profile->parts[index];
+    const EmberRows *tables[] = { &part->samples, &part->self_costs };
+
+    part->totals = g_new0(gint64, profile->n_events + 1);
+    for (gsize table = 0; table < G_N_ELEMENTS(tables); table++) {
+      for (guint32 event = 0; event < MIN(tables[table]->n_costs, profile->n_events); event++)
+        fits &= sum_column(tables[table]->costs[event], tables[table]->length, &part->totals[event],
+                           &profile->magnitudes[event]);
+    }
+    for (guint table = 0; table < EMBER_N_PART_TABLES; table++) {
+      const EmberRows *rows = ember_part_get_table(part, table);
+
+      fits &= sum_column(rows->counts, rows->length, &calls, &calls_magnitude);
+    }
+  }
+  return fits;
+}
+
+static void
+settle_times(EmberProfile *profile, EmberPartInfo *part)
+{
+  const EmberRows *samples = &part->samples;
+
+  part->start_time = part->end_time = EMBER_NO_TIME;
+  if (samples->starts == NULL || samples->length == 0)
+    return;
+
+  ember_rows_sort_by_time(&part->samples);
+  part->start_time = samples->starts[0];
+  part->end_time = samples->starts[samples->length - 1];
+  for (guint32 row = 0; samples->ends != NULL && row < samples->length; row++) {
+    samples->ends[row] = MAX(samples->ends[row], samples->starts[row]);
+    part->end_time = MAX(part->end_time, samples->ends[row]);
+  }
+
+  if (profile->start_time == EMBER_NO_TIME || part->start_time < profile->start_time)
+    profile->start_time = part->start_time;
+  profile->end_time = MAX(profile->end_time, part->end_time);
+  profile->features |= EMBER_HAS_TIMES;
+}
+
+static EmberFeatures
+find_part_features(const EmberPartInfo *part)
+{
+  EmberFeatures features = 0;
+
+  if (part->samples.length > 0)
+    features |= EMBER_HAS_STACKS;
+  if (part->self_costs.length > 0 || part->call_costs.length > 0)
+    features |= EMBER_HAS_GRAPH;
+  if (part->samples.counts != NULL || part->call_costs.counts != NULL ||
+      part->stated_costs.counts != NULL)
+    features |= EMBER_HAS_CALL_COUNTS;
+  return features;
+}
+
+static void
+append_number(GString *name, const char *format, gint64 number)
+{
+  g_autofree char *digits = g_strdup_printf("%" G_GINT64_FORMAT, number);
+
+  if (name->len > 0)
+    g_string_append(name, ", ");
+  g_string_append_printf(name, format, digits);
+}
+
+/* Names say only what tells the parts apart. They are not translated, as --parts matches them. */
+static void
+name_parts(EmberBuilder *self)
+{
+  const EmberProfile *profile = self->profile;
+  gboolean pids_differ = FALSE;
+  gboolean dumps_differ = FALSE;
+
+  for (guint32 index = 1; index < profile->n_parts; index++) {
+    pids_differ |= profile->parts[index].pid != profile->parts[0].pid;
+    dumps_differ |= profile->parts[index].dump != profile->parts[0].dump;
+  }
+  for (guint32 index = 0; index < profile->n_parts; index++) {
+    EmberPartInfo *part = &profile->parts[index];
+
+    if (part->name[0] != '\0')
+      continue;
+
+    g_autoptr(GString) name = g_string_new(NULL);
+    g_autofree char *file = g_path_get_basename(part->path);
+
+    if (part->pid != 0 && pids_differ)
+      append_number(name, "process %s", part->pid);
+    if (part->thread != 0)
+      append_number(name, "thread %s", part->thread);
+    if (part->dump != 0 && dumps_differ)
+      append_number(name, "dump %s", part->dump);
+
+    if (name->len > 0)
+      name->str[0] = g_ascii_toupper(name->str[0]);
+    else if (part->path[0] != '\0')
+      g_string_assign(name, file);
+    else
+      append_number(name, "Part %s", index + 1);
+    part->name = ember_builder_intern(self, ember_text(name->str));
+  }
+}
+
+static void
+check_depth(EmberBuilder *self)
+{
+  const EmberPaths *paths = &self->profile->nodes;
+
+  if (paths->length <= EMBER_MAX_DEPTH)
+    return;
+
+  g_autofree guint32 *depths = g_new0(guint32, paths->length);
+
+  for (guint32 node = 1; node < paths->length; node++) {
+    const guint32 above = depths[paths->nodes[node].parent];
+
+    if (!ember_builder_has_room(self, above, EMBER_MAX_DEPTH,
+                                N_("a stack is more than %u frames deep, which is the limit")))
+      return;
+    depths[node] = above + 1;
+  }
+}
+
+EmberProfile *
+ember_builder_finish(EmberBuilder *self, GError **error)
+{
+  g_autoptr(EmberBuilder) owned = self;
+  EmberProfile *profile = self->profile;
+  gint64 length;
+
+  if (profile->n_events == 0)
+    ember_builder_add_event(self, EMBER_TEXT("samples"), EMBER_UNIT_SAMPLES);
+  if (profile->default_event >= profile->n_events)
+    profile->default_event = 0;
+  profile->unknown_function = ember_builder_add_function(self, &(EmberFunctionText){ 0 });
+  if (!sum_totals(profile))
+    ember_builder_fail_overflow(self);
+  check_depth(self);
+
+  profile->features &= ~(EMBER_HAS_STACKS | EMBER_HAS_GRAPH | EMBER_HAS_TIMES);
+  for (guint32 part = 0; part < profile->n_parts; part++) {
+    settle_times(profile, &profile->parts[part]);
+    profile->features |= find_part_features(&profile->parts[part]);
+  }
+  if (__builtin_sub_overflow(profile->end_time, profile->start_time, &length) ||
+      profile->end_time == G_MAXINT64)
+    ember_builder_fail(self, EMBER_ERROR_OVERFLOW, _("the times span more than 64 bits can hold"));
+  name_parts(self);
+
+  if (self->error != NULL) {
+    g_propagate_error(error, g_steal_pointer(&self->error));
+    return NULL;
+  }
+  ember_id_table_clear(&profile->nodes.index);
+  return g_steal_pointer(&self->profile);
+}

@@ -1,0 +1,63 @@
+/* The builder's state, for the files of the core that fill it. */
+#pragma once
+
+#include "ember-builder.h"
+#include "ember-limits.h"
+
+/* The row that an id was last given. It may be another part's, so check it before use. */
+typedef struct {
+  guint32 *rows;
+  guint32 capacity;
+} EmberRowMemo;
+
+struct _EmberBuilder {
+  EmberProfile *profile;
+  EmberKeep keep;
+  GError *error;
+
+  guint32 events_capacity;
+  guint32 parts_capacity;
+  guint32 functions_capacity;
+  guint32 locations_capacity;
+  guint32 edges_capacity;
+  guint32 n_rows;
+  gsize row_bytes;
+
+  GHashTable *part_of_key;  /* interned key to the part plus one */
+  GPtrArray *part_keys;     /* by part */
+  guint32 *whole_locations; /* by function, or EMBER_NONE */
+  EmberIdTable function_index;
+  EmberIdTable location_index;
+  EmberIdTable edge_index;
+  EmberRowMemo sample_rows;
+  EmberRowMemo self_rows;
+  EmberRowMemo call_rows;
+};
+
+#define EMBER_N_PART_TABLES 4
+
+static inline EmberRows *
+ember_part_get_table(EmberPartInfo *part, guint index)
+{
+  EmberRows *tables[EMBER_N_PART_TABLES] = { &part->samples, &part->self_costs, &part->call_costs,
+                                             &part->stated_costs };
+
+  return tables[index];
+}
+
+EmberProfile *ember_profile_new(void);
+void ember_part_clear(EmberPartInfo *part);
+
+/* Whether one more of something fits below @limit; if not, the builder fails with @message. */
+gboolean ember_builder_has_room(EmberBuilder *self, guint32 length, guint32 limit,
+                                const char *message);
+void ember_builder_fail_overflow(EmberBuilder *self);
+
+/* Adds costs to the row that @id has in @rows, or to a new one if @memo is NULL or knows none.
+ * Returns the row, or EMBER_NONE past the limit. */
+guint32 ember_builder_add_to_row(EmberBuilder *self, EmberRows *rows, EmberRowMemo *memo,
+                                 guint32 id, gint64 count, const gint64 *costs, guint32 n_costs);
+
+void ember_builder_scale_part(EmberBuilder *self, EmberPartInfo *part, guint32 event,
+                              gint64 factor);
+guint32 ember_builder_add_edge(EmberBuilder *self, EmberEdge edge);

@@ -1,0 +1,51 @@
+#include "ember-id-table.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+static void
+place(EmberIdTable *self, EmberIdSlot slot)
+{
+  guint32 at = slot.hash & self->mask;
+
+  while (self->slots[at].id_after != 0)
+    at = (at + 1) & self->mask;
+  self->slots[at] = slot;
+}
+
+static void
+grow(EmberIdTable *self)
+{
+  g_autofree EmberIdSlot *old = self->slots;
+  const gsize old_size = old != NULL ? (gsize) self->mask + 1 : 0;
+  const gsize size = MAX(64, 2 * old_size);
+
+  self->slots = g_new0(EmberIdSlot, size);
+  self->mask = size - 1;
+  for (gsize i = 0; i < old_size; i++) {
+    if (old[i].id_after != 0)
+      place(self, old[i]);
+  }
+}
+
+void
+ember_id_table_insert(EmberIdTable *self, guint32 hash, guint32 id)
+{
+  if (self->slots == NULL || self->length > self->mask / 2)
+    grow(self);
+  place(self, (EmberIdSlot){ hash, id + 1 });
+  self->length++;
+}
+
+void
+ember_id_table_clear(EmberIdTable *self)
+{
+  g_free(self->slots);
+  *self = (EmberIdTable){ 0 };
+}
+
+guint32
+ember_hash_text(EmberText text)
+{
+  return (guint32) XXH3_64bits(text.data, text.length);
+}

@@ -1,0 +1,110 @@
+#include "ember-profile.h"
+
+#include "ember-builder-private.h"
+#include "ember-positions.h"
+
+EmberProfile *
+ember_profile_new(void)
+{
+  EmberProfile *self = g_atomic_rc_box_new0(EmberProfile);
+
+  self->strings = ember_strings_new();
+  self->format = self->command = self->producer =
+      ember_strings_intern(self->strings, EMBER_TEXT(""));
+  self->notes = g_array_new(FALSE, FALSE, sizeof(EmberNote));
+  self->formulas = g_array_new(FALSE, FALSE, sizeof(EmberFormula));
+  self->paths = g_ptr_array_new_with_free_func(g_free);
+  self->warnings = g_ptr_array_new_with_free_func(g_free);
+  self->start_time = self->end_time = EMBER_NO_TIME;
+  ember_paths_init(&self->nodes);
+  g_rec_mutex_init(&self->cache_lock);
+  return self;
+}
+
+void
+ember_part_clear(EmberPartInfo *part)
+{
+  for (guint table = 0; table < EMBER_N_PART_TABLES; table++)
+    ember_rows_clear(ember_part_get_table(part, table));
+  g_clear_pointer(&part->positions, ember_positions_free);
+  g_clear_pointer(&part->spots, g_free);
+  g_clear_pointer(&part->totals, g_free);
+}
+
+static void
+clear_profile(gpointer data)
+{
+  EmberProfile *self = data;
+
+  g_datalist_clear(&self->cache);
+  g_rec_mutex_clear(&self->cache_lock);
+  for (guint32 part = 0; part < self->n_parts; part++)
+    ember_part_clear(&self->parts[part]);
+  g_free(self->parts);
+  g_free(self->events);
+  g_free(self->magnitudes);
+  g_free(self->functions);
+  g_free(self->locations);
+  g_free(self->edges);
+  ember_paths_clear(&self->nodes);
+  g_array_unref(self->notes);
+  g_array_unref(self->formulas);
+  g_ptr_array_unref(self->paths);
+  g_ptr_array_unref(self->warnings);
+  ember_strings_free(self->strings);
+}
+
+EmberProfile *
+ember_profile_ref(const EmberProfile *self)
+{
+  return g_atomic_rc_box_acquire((EmberProfile *) self);
+}
+
+void
+ember_profile_unref(EmberProfile *self)
+{
+  g_atomic_rc_box_release_full(self, clear_profile);
+}
+
+guint32
+ember_profile_find_event(const EmberProfile *self, const char *name)
+{
+  for (guint32 event = 0; event < self->n_events; event++) {
+    if (g_str_equal(self->events[event].name, name))
+      return event;
+  }
+  return EMBER_NONE;
+}
+
+guint32
+ember_profile_find_function(const EmberProfile *self, const EmberFunctionInfo *like)
+{
+  guint32 found = EMBER_NONE;
+
+  for (guint32 id = 0; id < self->n_functions; id++) {
+    const EmberFunctionInfo *function = &self->functions[id];
+
+    if (!g_str_equal(function->name, like->name) || !g_str_equal(function->file, like->file) ||
+        !g_str_equal(function->object, like->object))
+      continue;
+    if (function->line == like->line && function->column == like->column)
+      return id;
+    found = MIN(found, id);
+  }
+  return found;
+}
+
+gconstpointer
+ember_profile_get_index(const EmberProfile *self, const char *name,
+                        gpointer (*build)(const EmberProfile *profile), GDestroyNotify destroy)
+{
+  EmberProfile *shared = (EmberProfile *) self;
+  g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&shared->cache_lock);
+  gpointer index = g_datalist_get_data(&shared->cache, name);
+
+  if (index == NULL) {
+    index = build(self);
+    g_datalist_set_data_full(&shared->cache, name, index, destroy);
+  }
+  return index;
+}

@@ -1,0 +1,133 @@
+#include "ember-stack-builder.h"
+
+#include <glib/gi18n.h>
+
+#include "ember-builder-private.h"
+
+static guint32
+append_location(EmberBuilder *self, const EmberLocation *location)
+{
+  EmberProfile *profile = self->profile;
+
+  if (!ember_builder_has_room(self, profile->n_locations, EMBER_MAX_NODES,
+                              N_("there are more than %u lines and addresses, which is the limit")))
+    return 0;
+  EMBER_RESERVE(profile->locations, profile->n_locations, self->locations_capacity);
+  profile->locations[profile->n_locations] = *location;
+  return profile->n_locations++;
+}
+
+guint32
+ember_builder_add_location(EmberBuilder *self, guint32 function)
+{
+  if (G_UNLIKELY(self->whole_locations[function] == EMBER_NONE)) {
+    const EmberLocation whole = { .function = function,
+                                  .file = self->profile->functions[function].file };
+
+    self->whole_locations[function] = append_location(self, &whole);
+  }
+  return self->whole_locations[function];
+}
+
+static gboolean
+is_location(guint32 id, gconstpointer key, gconstpointer records)
+{
+  const EmberLocation *a = key;
+  const EmberLocation *b = (const EmberLocation *) records + id;
+
+  return a->function == b->function && a->line == b->line && a->file == b->file &&
+         a->address == b->address;
+}
+
+static guint32
+add_interned_location(EmberBuilder *self, const EmberLocation *location)
+{
+  EmberProfile *profile = self->profile;
+
+  profile->features |= (location->line != 0 ? EMBER_HAS_LINES : 0) |
+                       (location->address != 0 ? EMBER_HAS_ADDRESSES : 0);
+  if (!ember_builder_keeps(self, EMBER_KEEP_POSITIONS) ||
+      (location->line == 0 && location->address == 0))
+    return ember_builder_add_location(self, location->function);
+
+  const guint32 hash = ember_hash_pair((guint64) location->function << 32 | location->line,
+                                       location->address + (guintptr) location->file);
+  guint32 id =
+      ember_id_table_find(&self->location_index, hash, is_location, location, profile->locations);
+
+  if (id == EMBER_NONE) {
+    id = append_location(self, location);
+    if (self->error == NULL)
+      ember_id_table_insert(&self->location_index, hash, id);
+  }
+  return id;
+}
+
+guint32
+ember_builder_add_location_at(EmberBuilder *self, guint32 function, EmberText file, guint32 line,
+                              guint64 address)
+{
+  EmberLocation location = { function, line, self->profile->functions[function].file, address };
+
+  if (file.length > 0 && ember_builder_keeps(self, EMBER_KEEP_POSITIONS))
+    location.file = ember_builder_intern(self, file);
+  return add_interned_location(self, &location);
+}
+
+guint32
+ember_builder_add_unknown_location(EmberBuilder *self)
+{
+  return ember_builder_add_location(self,
+                                    ember_builder_add_function(self, &(EmberFunctionText){ 0 }));
+}
+
+guint32
+ember_builder_add_node(EmberBuilder *self, guint32 parent, guint32 location)
+{
+  EmberPaths *nodes = &self->profile->nodes;
+
+  if (G_UNLIKELY(nodes->length >= EMBER_MAX_NODES)) {
+    ember_builder_has_room(self, nodes->length, EMBER_MAX_NODES,
+                           N_("the call tree has more than %u nodes, which is the limit"));
+    return parent;
+  }
+  return ember_paths_add(nodes, parent, location);
+}
+
+void
+ember_builder_add_sample(EmberBuilder *self, const EmberSample *sample)
+{
+  const gboolean keeps_rows = ember_builder_keeps(self, EMBER_KEEP_TIMES);
+  const guint32 node =
+      sample->node != EMBER_ROOT
+          ? sample->node
+          : ember_builder_add_node(self, EMBER_ROOT, ember_builder_add_unknown_location(self));
+  EmberRows *rows = &self->profile->parts[sample->part].samples;
+  const guint32 row = ember_builder_add_to_row(self, rows, keeps_rows ? NULL : &self->sample_rows,
+                                               node, sample->calls, sample->costs, sample->n_costs);
+
+  if (!keeps_rows || !sample->timed || row == EMBER_NONE)
+    return;
+  ember_rows_ensure_column(rows, &rows->starts)[row] = MAX(sample->start, EMBER_NO_TIME + 1);
+  if (sample->end > sample->start && rows->ends == NULL)
+    memcpy(ember_rows_ensure_column(rows, &rows->ends), rows->starts, row * sizeof *rows->ends);
+  if (rows->ends != NULL)
+    rows->ends[row] = sample->end;
+  if (sample->details.length > 0)
+    ember_rows_ensure_details(rows)[row] = ember_builder_intern(self, sample->details);
+}
+
+void
+ember_builder_add_spot(EmberBuilder *self, guint32 part, const EmberSpot *spot)
+{
+  EmberPartInfo *info = &self->profile->parts[part];
+  const guint32 length = info->n_spots;
+
+  if (!ember_builder_keeps(self, EMBER_KEEP_POSITIONS))
+    return;
+  /* The array is full whenever its length is a power of two. */
+  if ((length & (length - 1)) == 0)
+    info->spots = g_renew(EmberSpot, info->spots, MAX(1, 2 * (gsize) length));
+  info->spots[info->n_spots++] = *spot;
+  self->row_bytes += sizeof *spot;
+}
