@@ -5,7 +5,7 @@
  *
  * Signals, which only the user causes:
  *   row-selected (guint row)                    it alone is now selected
- *   row-activated (guint row)                   double click or Enter
+ *   row-activated (guint row)                   double click, Enter or Space
  *   row-expand (guint row, gboolean open)       its arrow, or Right and Left on any row of a tree
  *   row-menu (guint row, double x, double y)    right click or Menu; x and y are the table's
  *   sort-changed ()                             see ember_table_get_sort() */
@@ -20,7 +20,7 @@ typedef struct {
   const char *title;   /* translated */
   const char *tooltip; /* explains the column in a sentence; may be NULL */
   EmberCellKind kind;
-  guint width; /* in digits; the least, if it expands */
+  guint width; /* the least, in digits; a column of numbers grows to fit them */
   gboolean expand;
   gboolean sortable;
   void (*fill)(gpointer owner, guint row, int column, EmberCellContent *content);
@@ -37,10 +37,14 @@ GtkWidget *ember_table_new(const char *label);
 
 /* Copies @column, whose strings must last. @owner is not referenced. */
 void ember_table_add_column(EmberTable *self, const EmberColumn *column, gpointer owner);
+gboolean ember_table_get_column_visible(EmberTable *self, int column);
 void ember_table_set_column_visible(EmberTable *self, int column, gboolean visible);
 void ember_table_set_column_title(EmberTable *self, int column, const char *title);
 void ember_table_remove_columns(EmberTable *self);
 
+/* Shows the items of an EmberLazyList in place of bare positions. The list then has the say on the
+ * length, and its owner calls ember_table_refresh() when it has changed. */
+void ember_table_set_model(EmberTable *self, GListModel *model);
 /* Call whenever the data has changed: it fills every cell again, and clears the selection. */
 void ember_table_set_length(EmberTable *self, guint length);
 guint ember_table_get_length(EmberTable *self);

@@ -29,6 +29,9 @@ struct _EmberViewClass {
   char *(*copy)(EmberView *self);
   /* Optional. Opens the dialog that saves what is on screen, for the window's Export command. */
   void (*export_picture)(EmberView *self);
+
+  gboolean works_without_parts; /* refresh() is called even while no part is active */
+  gboolean is_minor;            /* beside a larger view, it explains that state more briefly */
 };
 
 EmberDocument *ember_view_get_document(EmberView *self);
@@ -42,6 +45,7 @@ void ember_view_invalidate(EmberView *self, EmberChanges changes);
  * when the view is disposed or the document gets another profile. */
 void ember_view_run(EmberView *self, const EmberJobType *type, gpointer input);
 void ember_view_cancel(EmberView *self);
+gboolean ember_view_is_running(EmberView *self);
 
 /* Shows, in place of the content, why there is nothing and how to record it. All are plain text;
  * @icon_name and @command, a command line that can be selected and copied, may be NULL. */
@@ -56,6 +60,8 @@ const char *ember_view_get_empty_title(EmberView *self);
  * items; either may be NULL. */
 void ember_view_popup_function_menu(EmberView *self, GtkWidget *over, double x, double y,
                                     guint32 function, const char *stack, GMenuModel *extra);
+/* The same for any other @popover, which it takes. */
+void ember_view_popup(EmberView *self, GtkWidget *over, double x, double y, GtkWidget *popover);
 
 /* Shows plain text as a toast in the window that holds @widget. */
 void ember_show_toast(GtkWidget *widget, const char *format, ...) G_GNUC_PRINTF(2, 3);

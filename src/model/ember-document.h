@@ -8,14 +8,14 @@
  *   failed (const char *message)     a reload or a query failed, and the old figures stay
  *
  * Properties that can be bound:
- *   state, progress, busy, error-message (read-only)
+ *   state, progress, busy, outdated, error-message (read-only)
  *   search-text, percent, percent-of-parent, short-names, find-cycles, cycle-cut, definitions,
  *   my-code-only, show-patterns, hide-patterns */
 #pragma once
 
 #include "ember-cost-text.h"
-#include "ember-load.h"
-#include "ember-snapshot.h"
+#include "ember-figures.h"
+#include "ember-sources.h"
 
 typedef enum {
   EMBER_DOCUMENT_EMPTY,
@@ -46,17 +46,30 @@ EmberDocument *ember_document_new(void);
 void ember_document_open(EmberDocument *self, const char *const *paths);
 /* Reads the files again. The query, the selection and the history are kept, by name. */
 void ember_document_reload(EmberDocument *self);
+/* These two read again too. Neither they nor a reload can be used on standard input. */
+void ember_document_add_files(EmberDocument *self, const char *const *paths);
+void ember_document_set_reading(EmberDocument *self, EmberGranularity granularity, EmberTags tags,
+                                const char *split_by);
+gboolean ember_document_can_reload(EmberDocument *self);
 /* Stops a load or a reload. */
 void ember_document_cancel(EmberDocument *self);
 EmberDocumentState ember_document_get_state(EmberDocument *self);
 /* Whether newer figures are on their way. */
 gboolean ember_document_is_busy(EmberDocument *self);
+/* Whether that is because files are being read, and how far they are: 0 to 1, or -1 if unknown. */
+gboolean ember_document_is_loading(EmberDocument *self);
+double ember_document_get_progress(EmberDocument *self);
+/* Whether the files have changed on disk since they were read. */
+gboolean ember_document_is_outdated(EmberDocument *self);
+/* What is on show, or failed to load; else NULL. */
+const EmberSources *ember_document_get_sources(EmberDocument *self);
 /* The name of the first file, for titles and the names of exports; "" if there is none. */
 const char *ember_document_get_title(EmberDocument *self);
 
 /* The figures. All are NULL unless the document is ready, and are borrowed until the next
  * "changed": take a reference to keep one or to give it to a worker. */
 
+const EmberFigures *ember_document_get_figures(EmberDocument *self);
 const EmberProfile *ember_document_get_profile(EmberDocument *self);
 /* In a comparison, that of the candidate. */
 const EmberSnapshot *ember_document_get_snapshot(EmberDocument *self);
@@ -79,6 +92,7 @@ guint32 ember_document_count_active_parts(EmberDocument *self);
 const GPtrArray *ember_document_get_metrics(EmberDocument *self);
 void ember_document_set_event(EmberDocument *self, const char *name);
 /* NULL for none. */
+const char *ember_document_get_second_event(EmberDocument *self);
 void ember_document_set_second_event(EmberDocument *self, const char *name);
 /* The user's derived events, each "Name = Ir + 10 L1m". The window remembers them. */
 const char *const *ember_document_get_definitions(EmberDocument *self);
@@ -87,6 +101,7 @@ void ember_document_set_definitions(EmberDocument *self, const char *const *defi
 /* Each change of the filters or the time range is one step of undo. */
 void ember_document_add_filter(EmberDocument *self, const EmberFilter *filter);
 void ember_document_remove_filter(EmberDocument *self, guint index);
+/* The time range goes too. */
 void ember_document_clear_filters(EmberDocument *self);
 /* As in EmberQuery: G_MININT64 and G_MAXINT64 for no bound. */
 void ember_document_set_time_range(EmberDocument *self, gint64 from, gint64 to);

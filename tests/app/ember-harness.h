@@ -2,6 +2,7 @@
  * caught up, so that the next line may assert. */
 #pragma once
 
+#include "ember-settings.h"
 #include "ember-table.h"
 #include "ember-view.h"
 
@@ -33,7 +34,8 @@ gpointer ember_harness_show_view(GtkWindow *window, GType type);
 /* The first widget of @type in or below @root, with that template id unless @id is NULL. Fails if
  * there is none. */
 gpointer ember_harness_find(gpointer root, GType type, const char *id);
-/* Whether a label on screen below @root contains @text. */
+GPtrArray *ember_harness_find_all(gpointer root, GType type);
+/* Whether a label or cell on screen below @root contains @text. */
 gboolean ember_harness_shows_text(gpointer root, const char *text);
 /* Activates an action, such as "win.back" or "win.event::Ir", as seen from @widget. */
 void ember_harness_activate(gpointer widget, const char *detailed_action);
@@ -41,6 +43,16 @@ void ember_harness_activate(gpointer widget, const char *detailed_action);
 guint32 ember_harness_select(GtkWindow *window, const char *name);
 /* The first row whose cell in @column reads @text, or EMBER_NO_ROW. */
 guint ember_harness_find_row(EmberTable *table, int column, const char *text);
+/* Selects @row as a click does. */
+void ember_harness_click_row(EmberTable *table, guint row);
+
+#define ember_assert_cell(table, row, column, expected) \
+  G_STMT_START \
+  { \
+    g_autofree char *text_ = ember_table_get_text((table), (row), (column)); \
+    g_assert_cmpstr(text_, ==, (expected)); \
+  } \
+  G_STMT_END
 
 void ember_harness_set_dark(gboolean dark);
 void ember_harness_resize(GtkWindow *window, int width, int height);

@@ -1,0 +1,106 @@
+/* The contents that the tables of all views have in common. */
+#include "ember-cell.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+void
+ember_cell_set_cost(EmberCellContent *content, EmberDocument *document, const EmberEvent *event,
+                    gint64 cost, gint64 whole)
+{
+  if (ember_document_get_percent(document))
+    content->text = ember_percent_text(content->buffer, cost, whole, EMBER_COST_EXACT);
+  else
+    content->text = ember_cost_text(content->buffer, cost, event, EMBER_COST_EXACT);
+  content->bar = whole != 0 ? fabs((double) cost / whole) : 0;
+  if (cost == 0)
+    content->tone = EMBER_TONE_DIM;
+}
+
+void
+ember_cell_set_count(EmberCellContent *content, gint64 count)
+{
+  if (count != 0)
+    content->text = ember_cost_text(content->buffer, count, NULL, EMBER_COST_EXACT);
+}
+
+const char *
+ember_describe_function_kind(EmberFunctionFlags flags)
+{
+  static const struct {
+    EmberFunctionFlags flag;
+    const char *word;
+  } kinds[] = {
+    /* Translators: this and the next words each stand in a badge behind a function's name. */
+    { EMBER_FUNCTION_COLLECTED, NC_("function kind", "collected") },
+    { EMBER_FUNCTION_TAG, NC_("function kind", "tag") },
+    { EMBER_FUNCTION_STUB, NC_("function kind", "stub") },
+    { EMBER_FUNCTION_NATIVE, NC_("function kind", "native") },
+    { EMBER_FUNCTION_DART | EMBER_FUNCTION_OPTIMIZED, NC_("function kind", "Dart, optimised") },
+    { EMBER_FUNCTION_DART, NC_("function kind", "Dart") },
+    { EMBER_FUNCTION_OPTIMIZED, NC_("function kind", "optimised") },
+    { EMBER_FUNCTION_KERNEL, NC_("function kind", "kernel") },
+    { EMBER_FUNCTION_INLINED, NC_("function kind", "inlined") },
+    { EMBER_FUNCTION_JIT, NC_("function kind", "JIT") },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS(kinds); i++)
+    if ((flags & kinds[i].flag) == kinds[i].flag)
+      return g_dpgettext2(NULL, "function kind", kinds[i].word);
+  return NULL;
+}
+
+static void
+append_place(GString *text, const EmberFunctionInfo *function)
+{
+  if (*function->file != '\0') {
+    g_string_append_printf(text, "%s%s", text->len > 0 ? "\n" : "", function->file);
+    if (function->line != 0)
+      g_string_append_printf(text, ":%u", function->line);
+  }
+  if (*function->object != '\0')
+    g_string_append_printf(text, "%s%s", text->len > 0 ? "\n" : "", function->object);
+}
+
+void
+ember_cell_set_function(EmberCellContent *content, EmberDocument *document,
+                        const EmberSnapshot *snapshot, guint32 function)
+{
+  const EmberFunctionInfo *info = &snapshot->profile->functions[function];
+  const EmberCycle *cycle = ember_snapshot_get_cycle(snapshot, function);
+
+  content->text = snapshot->profile == ember_document_get_profile(document)
+                      ? ember_document_get_function_name(document, function)
+                      : info->name;
+  content->badge = ember_describe_function_kind(info->flags);
+  if (cycle != NULL) {
+    /* Translators: a badge behind the name of a function that is a member of this cycle. */
+    g_snprintf(content->buffer, sizeof content->buffer, _("cycle %u"), cycle->number);
+    content->badge = content->buffer;
+  }
+  g_string_assign(content->scratch, info->name);
+  append_place(content->scratch, info);
+  content->tooltip = content->scratch->str;
+}
+
+static const char *
+last_part(const char *path)
+{
+  const char *slash = strrchr(path, '/');
+
+  return slash != NULL && slash[1] != '\0' ? slash + 1 : path;
+}
+
+void
+ember_cell_set_location(EmberCellContent *content, const EmberFunctionInfo *function)
+{
+  if (*function->file != '\0') {
+    content->text = last_part(function->file);
+    content->detail = last_part(function->object);
+  } else {
+    content->text = last_part(function->object);
+  }
+  content->tone = EMBER_TONE_DIM;
+  append_place(content->scratch, function);
+  content->tooltip = content->scratch->str;
+}

@@ -1,0 +1,148 @@
+#include "ember-function-menu.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_LABEL_CHARACTERS 48
+
+static const struct {
+  EmberFilterKind kind;
+  const char *label;
+} filter_items[] = {
+  { EMBER_FILTER_FOCUS, N_("_Focus: Keep Only Its Stacks") },
+  { EMBER_FILTER_HIDE, N_("_Hide: Merge Into the Caller") },
+  { EMBER_FILTER_FOLD, N_("F_old: Merge With All Below") },
+  { EMBER_FILTER_DROP, N_("_Drop: Remove Its Stacks") },
+};
+
+char *
+ember_menu_label(const char *text)
+{
+  GString *label = g_string_new(text);
+
+  if (g_utf8_strlen(text, -1) > MAX_LABEL_CHARACTERS) {
+    g_string_truncate(label, g_utf8_offset_to_pointer(text, MAX_LABEL_CHARACTERS - 1) - text);
+    g_string_append(label, "…");
+  }
+  g_string_replace(label, "_", "__", 0);
+  return g_string_free(label, FALSE);
+}
+
+static void
+add_filter(GSimpleAction *action, GVariant *parameter, gpointer document)
+{
+  g_autoptr(EmberFilter) filter = NULL;
+  const char *text;
+  guint32 kind;
+  guint32 field;
+
+  g_variant_get(parameter, "(uu&s)", &kind, &field, &text);
+  filter = ember_filter_new_exact(kind, field, text);
+  if (ember_document_get_state(document) == EMBER_DOCUMENT_READY)
+    ember_document_add_filter(document, filter);
+}
+
+static void
+copy_text(GSimpleAction *action, GVariant *parameter, gpointer document)
+{
+  gdk_clipboard_set_text(gdk_display_get_clipboard(gdk_display_get_default()),
+                         g_variant_get_string(parameter, NULL));
+}
+
+static void
+append_item(GMenu *menu, const char *label, const char *action, GVariant *target)
+{
+  g_autoptr(GMenuItem) item = g_menu_item_new(label, NULL);
+
+  g_menu_item_set_action_and_target_value(item, action, target);
+  g_menu_append_item(menu, item);
+}
+
+static GMenu *
+append_section(GMenu *menu)
+{
+  g_autoptr(GMenu) section = g_menu_new();
+
+  g_menu_append_section(menu, NULL, G_MENU_MODEL(section));
+  return section;
+}
+
+static void
+append_filters(GMenu *menu, EmberField field, const char *text)
+{
+  for (guint i = 0; i < G_N_ELEMENTS(filter_items); i++)
+    append_item(menu, _(filter_items[i].label), "function.filter",
+                g_variant_new("(uus)", filter_items[i].kind, field, text));
+}
+
+static void
+append_field_items(GMenu *menu, EmberField field, const char *path)
+{
+  append_filters(append_section(menu), field, path);
+  append_item(append_section(menu), _("_Copy Path"), "function.copy", g_variant_new_string(path));
+}
+
+static void
+append_field_submenu(GMenu *menu, EmberField field, const char *path)
+{
+  g_autoptr(GMenu) submenu = NULL;
+  g_autofree char *base = NULL;
+  g_autofree char *name = NULL;
+  g_autofree char *label = NULL;
+
+  if (*path == '\0')
+    return;
+  submenu = g_menu_new();
+  base = g_path_get_basename(path);
+  name = ember_menu_label(base);
+  /* Translators: an object is a program or a shared library. */
+  label = g_strdup_printf(field == EMBER_FIELD_OBJECT ? _("Object “%s”") : _("File “%s”"), name);
+  append_field_items(submenu, field, path);
+  g_menu_append_submenu(menu, label, G_MENU_MODEL(submenu));
+}
+
+static GtkWidget *
+make_popover(EmberDocument *document, GMenu *menu)
+{
+  static const GActionEntry entries[] = {
+    { "filter", add_filter, "(uus)" },
+    { "copy", copy_text, "s" },
+  };
+  g_autoptr(GSimpleActionGroup) actions = g_simple_action_group_new();
+  GtkWidget *popover = gtk_popover_menu_new_from_model(G_MENU_MODEL(menu));
+
+  g_action_map_add_action_entries(G_ACTION_MAP(actions), entries, G_N_ELEMENTS(entries), document);
+  gtk_widget_insert_action_group(popover, "function", G_ACTION_GROUP(actions));
+  return popover;
+}
+
+GtkWidget *
+ember_function_menu_new(EmberDocument *document, guint32 function, const char *stack,
+                        GMenuModel *extra)
+{
+  const EmberFunctionInfo *info = &ember_document_get_profile(document)->functions[function];
+  g_autoptr(GMenu) menu = g_menu_new();
+  GMenu *section;
+
+  if (extra != NULL)
+    g_menu_append_section(menu, NULL, extra);
+  append_filters(append_section(menu), EMBER_FIELD_NAME, info->name);
+
+  section = append_section(menu);
+  append_field_submenu(section, EMBER_FIELD_FILE, info->file);
+  append_field_submenu(section, EMBER_FIELD_OBJECT, info->object);
+
+  section = append_section(menu);
+  append_item(section, _("_Copy Name"), "function.copy", g_variant_new_string(info->name));
+  if (stack != NULL)
+    append_item(section, _("Copy _Stack"), "function.copy", g_variant_new_string(stack));
+  return make_popover(document, menu);
+}
+
+GtkWidget *
+ember_field_menu_new(EmberDocument *document, EmberField field, const char *text)
+{
+  g_autoptr(GMenu) menu = g_menu_new();
+
+  append_field_items(menu, field, text);
+  return make_popover(document, menu);
+}

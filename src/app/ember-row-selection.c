@@ -1,0 +1,148 @@
+#include "ember-row-selection.h"
+
+struct _EmberRowSelection {
+  GObject parent_instance;
+
+  GListModel *model;
+  GtkBitset *rows;
+};
+
+static guint chosen_signal;
+
+static GType
+get_item_type(GListModel *model)
+{
+  return g_list_model_get_item_type(EMBER_ROW_SELECTION(model)->model);
+}
+
+static guint
+get_n_items(GListModel *model)
+{
+  return g_list_model_get_n_items(EMBER_ROW_SELECTION(model)->model);
+}
+
+static gpointer
+get_item(GListModel *model, guint position)
+{
+  return g_list_model_get_item(EMBER_ROW_SELECTION(model)->model, position);
+}
+
+static void
+list_model_init(GListModelInterface *iface)
+{
+  iface->get_item_type = get_item_type;
+  iface->get_n_items = get_n_items;
+  iface->get_item = get_item;
+}
+
+/* Takes @rows. */
+static void
+replace_rows(EmberRowSelection *self, GtkBitset *rows)
+{
+  g_autoptr(GtkBitset) changes = self->rows;
+
+  self->rows = rows;
+  gtk_bitset_difference(changes, rows);
+  if (!gtk_bitset_is_empty(changes)) {
+    const guint first = gtk_bitset_get_minimum(changes);
+
+    gtk_selection_model_selection_changed(GTK_SELECTION_MODEL(self), first,
+                                          gtk_bitset_get_maximum(changes) - first + 1);
+  }
+}
+
+static gboolean
+is_selected(GtkSelectionModel *model, guint position)
+{
+  return gtk_bitset_contains(EMBER_ROW_SELECTION(model)->rows, position);
+}
+
+static GtkBitset *
+get_selection_in_range(GtkSelectionModel *model, guint position, guint n_items)
+{
+  return gtk_bitset_copy(EMBER_ROW_SELECTION(model)->rows);
+}
+
+static gboolean
+set_selection(GtkSelectionModel *model, GtkBitset *selected, GtkBitset *mask)
+{
+  EmberRowSelection *self = EMBER_ROW_SELECTION(model);
+  g_autoptr(GtkBitset) added = gtk_bitset_copy(selected);
+  GtkBitset *rows = gtk_bitset_copy(self->rows);
+
+  gtk_bitset_intersect(added, mask);
+  gtk_bitset_subtract(rows, mask);
+  gtk_bitset_union(rows, added);
+  gtk_bitset_remove_range_closed(rows, get_n_items(G_LIST_MODEL(self)), G_MAXUINT);
+  replace_rows(self, rows);
+  g_signal_emit(self, chosen_signal, 0);
+  return TRUE;
+}
+
+static void
+selection_model_init(GtkSelectionModelInterface *iface)
+{
+  iface->is_selected = is_selected;
+  iface->get_selection_in_range = get_selection_in_range;
+  iface->set_selection = set_selection;
+}
+
+G_DEFINE_FINAL_TYPE_WITH_CODE(EmberRowSelection, ember_row_selection, G_TYPE_OBJECT,
+                              G_IMPLEMENT_INTERFACE(G_TYPE_LIST_MODEL, list_model_init)
+                                  G_IMPLEMENT_INTERFACE(GTK_TYPE_SELECTION_MODEL,
+                                                        selection_model_init))
+
+static void
+follow_length(EmberRowSelection *self, guint position, guint removed, guint added)
+{
+  gtk_bitset_remove_range(self->rows, position, removed);
+  g_list_model_items_changed(G_LIST_MODEL(self), position, removed, added);
+}
+
+static void
+ember_row_selection_finalize(GObject *object)
+{
+  EmberRowSelection *self = EMBER_ROW_SELECTION(object);
+
+  g_signal_handlers_disconnect_by_data(self->model, self);
+  g_object_unref(self->model);
+  gtk_bitset_unref(self->rows);
+  G_OBJECT_CLASS(ember_row_selection_parent_class)->finalize(object);
+}
+
+static void
+ember_row_selection_class_init(EmberRowSelectionClass *klass)
+{
+  G_OBJECT_CLASS(klass)->finalize = ember_row_selection_finalize;
+  chosen_signal = g_signal_new("chosen", EMBER_TYPE_ROW_SELECTION, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                               NULL, G_TYPE_NONE, 0);
+}
+
+static void
+ember_row_selection_init(EmberRowSelection *self)
+{
+  self->rows = gtk_bitset_new_empty();
+}
+
+EmberRowSelection *
+ember_row_selection_new(GListModel *model)
+{
+  EmberRowSelection *self = g_object_new(EMBER_TYPE_ROW_SELECTION, NULL);
+
+  self->model = g_object_ref(model);
+  g_signal_connect_swapped(model, "items-changed", G_CALLBACK(follow_length), self);
+  return self;
+}
+
+void
+ember_row_selection_set(EmberRowSelection *self, guint row)
+{
+  replace_rows(self, row < get_n_items(G_LIST_MODEL(self)) ? gtk_bitset_new_range(row, 1)
+                                                           : gtk_bitset_new_empty());
+}
+
+const GtkBitset *
+ember_row_selection_get(EmberRowSelection *self)
+{
+  return self->rows;
+}

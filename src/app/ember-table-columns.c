@@ -1,0 +1,311 @@
+/* The columns of an EmberTable: their cells, their widths and their sort arrows. */
+#include "ember-table-private.h"
+
+/* In pixels: around a cell's text, and around a title with its sort arrow. */
+#define CELL_MARGIN 15
+#define TITLE_MARGIN 16
+#define ARROW_WIDTH 16
+
+G_DEFINE_QUARK(ember-table-item, item)
+
+guint
+ember_table_get_cell_row(GtkWidget *cell)
+{
+  GtkListItem *item = g_object_get_qdata(G_OBJECT(cell), item_quark());
+
+  return item != NULL ? gtk_list_item_get_position(item) : EMBER_NO_ROW;
+}
+
+static int
+measure_text(EmberTable *self, const char *text)
+{
+  g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(GTK_WIDGET(self->view), text);
+  g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
+  int width;
+
+  pango_attr_list_insert(attributes, pango_attr_font_features_new("tnum"));
+  pango_layout_set_attributes(layout, attributes);
+  pango_layout_get_pixel_size(layout, &width, NULL);
+  return width;
+}
+
+static void
+fit_column(EmberTableColumn *column)
+{
+  const int digits = measure_text(column->table, "0000000000") * (int) column->needed_width / 10;
+  const char *title = gtk_column_view_column_get_title(column->column);
+  int title_width = 0;
+
+  if (title != NULL && *title != '\0')
+    title_width = measure_text(column->table, title) + TITLE_MARGIN +
+                  (column->spec.sortable ? ARROW_WIDTH / 2 : 0);
+  gtk_column_view_column_set_fixed_width(column->column, MAX(digits + CELL_MARGIN, title_width));
+}
+
+void
+ember_table_fit_columns(EmberTable *self)
+{
+  for (guint i = 0; i < self->columns->len; i++)
+    fit_column(self->columns->pdata[i]);
+}
+
+/* The width of a number in digits, of which a separator takes about half. */
+static guint
+count_digits(const char *text)
+{
+  guint halves = 0;
+
+  for (const char *c = text; c != NULL && *c != '\0'; c = g_utf8_next_char(c))
+    halves += strchr(",. ", *c) != NULL ? 1 : strchr("%mM", *c) != NULL ? 3 : 2;
+  return (halves + 1) / 2;
+}
+
+/* Returns the width that the cell needs, in digits, if it holds a number. */
+static guint
+update_cell(const EmberTableColumn *column, GtkWidget *cell)
+{
+  const guint row = ember_table_get_cell_row(cell);
+  EmberCellContent content;
+
+  if (row >= ember_table_get_length(column->table))
+    return 0;
+  if (column->spec.bind != NULL) {
+    column->spec.bind(column->owner, row, column->spec.id, cell);
+    return 0;
+  }
+  ember_table_fill(column, row, &content);
+  ember_cell_set_content(EMBER_CELL(cell), &content);
+  if (column->spec.kind != EMBER_CELL_NUMBER)
+    return 0;
+  return count_digits(content.text) +
+         (content.detail != NULL ? 1 + count_digits(content.detail) : 0);
+}
+
+static void
+set_needed_width(EmberTableColumn *column, guint digits)
+{
+  if (column->needed_width == digits)
+    return;
+  column->needed_width = digits;
+  fit_column(column);
+}
+
+/* A number is never cut short: its column grows to hold the widest that has been bound. */
+static void
+update_column(EmberTableColumn *column)
+{
+  guint digits = column->spec.width;
+  GHashTableIter iter;
+  gpointer cell;
+
+  if (!gtk_column_view_column_get_visible(column->column))
+    return;
+  g_hash_table_iter_init(&iter, column->cells);
+  while (g_hash_table_iter_next(&iter, &cell, NULL)) {
+    const guint needed = update_cell(column, cell);
+
+    digits = MAX(digits, needed);
+  }
+  set_needed_width(column, digits);
+}
+
+void
+ember_table_refresh(EmberTable *self)
+{
+  for (guint i = 0; i < self->columns->len; i++)
+    update_column(self->columns->pdata[i]);
+}
+
+static void
+bind_cell(GtkSignalListItemFactory *factory, GtkListItem *item, EmberTableColumn *column)
+{
+  GtkWidget *cell = gtk_list_item_get_child(item);
+  guint needed;
+
+  if (cell == NULL) {
+    cell = column->spec.create != NULL ? column->spec.create(column->owner)
+                                       : ember_cell_new(column->spec.kind);
+    gtk_list_item_set_child(item, cell);
+  }
+  g_object_set_qdata(G_OBJECT(cell), item_quark(), item);
+  g_hash_table_add(column->cells, cell);
+  needed = update_cell(column, cell);
+  set_needed_width(column, MAX(needed, column->needed_width));
+}
+
+static void
+unbind_cell(GtkSignalListItemFactory *factory, GtkListItem *item, EmberTableColumn *column)
+{
+  GtkWidget *cell = gtk_list_item_get_child(item);
+
+  if (cell == NULL)
+    return;
+  g_object_set_qdata(G_OBJECT(cell), item_quark(), NULL);
+  g_hash_table_remove(column->cells, cell);
+}
+
+/* A hidden column has no factory, so that it costs no cells. */
+static void
+set_has_cells(EmberTableColumn *column, gboolean has_cells)
+{
+  g_autoptr(GtkListItemFactory) factory = NULL;
+
+  if (has_cells) {
+    factory = gtk_signal_list_item_factory_new();
+    g_signal_connect(factory, "bind", G_CALLBACK(bind_cell), column);
+    g_signal_connect(factory, "unbind", G_CALLBACK(unbind_cell), column);
+  }
+  gtk_column_view_column_set_factory(column->column, factory);
+}
+
+/* GTK 4.8 does not tell which column a view is sorted by. So the view's sorter is asked to compare
+ * two objects, and the first column's sorter that it calls gives itself away. */
+static int
+reveal_column(gconstpointer a, gconstpointer b, gpointer data)
+{
+  const EmberTableColumn *column = data;
+
+  column->table->sort_column = column->spec.id;
+  return -1;
+}
+
+void
+ember_table_follow_sorter(EmberTable *self)
+{
+  self->sort_column = -1;
+  self->sort_reversed = gtk_sorter_compare(gtk_column_view_get_sorter(self->view), self,
+                                           self->view) == GTK_ORDERING_LARGER;
+  if (!self->setting_sort)
+    g_signal_emit_by_name(self, "sort-changed");
+}
+
+int
+ember_table_get_sort(EmberTable *self, gboolean *reversed)
+{
+  if (reversed != NULL)
+    *reversed = self->sort_reversed;
+  return self->sort_column;
+}
+
+void
+ember_table_set_sort(EmberTable *self, int column, gboolean reversed)
+{
+  const EmberTableColumn *found = ember_table_find_column(self, column);
+
+  self->setting_sort = TRUE;
+  /* Sorting by another column would leave the arrow of the one before. */
+  gtk_column_view_sort_by_column(self->view, NULL, GTK_SORT_ASCENDING);
+  if (found != NULL)
+    gtk_column_view_sort_by_column(self->view, found->column,
+                                   reversed ? GTK_SORT_DESCENDING : GTK_SORT_ASCENDING);
+  self->setting_sort = FALSE;
+}
+
+/* GTK has no call that reaches a column's header, which is the last so far in the first row. */
+static void
+dress_header(const EmberTableColumn *column)
+{
+  GtkWidget *headers = gtk_widget_get_first_child(GTK_WIDGET(column->table->view));
+  GtkWidget *header = gtk_widget_get_last_child(headers);
+
+  if (header == NULL)
+    return;
+  gtk_widget_set_tooltip_text(header, column->spec.tooltip);
+  if (column->spec.kind == EMBER_CELL_NUMBER) {
+    GtkWidget *box = gtk_widget_get_first_child(header);
+
+    /* The arrow goes before the title, which then ends where the numbers do. */
+    gtk_widget_set_halign(box, GTK_ALIGN_END);
+    if (GTK_IS_BOX(box))
+      gtk_box_reorder_child_after(GTK_BOX(box), gtk_widget_get_last_child(box), NULL);
+  }
+}
+
+void
+ember_table_add_column(EmberTable *self, const EmberColumn *column, gpointer owner)
+{
+  EmberTableColumn *added = g_new(EmberTableColumn, 1);
+
+  *added = (EmberTableColumn){
+    .spec = *column,
+    .owner = owner,
+    .table = self,
+    .column = gtk_column_view_column_new(column->title, NULL),
+    .cells = g_hash_table_new(NULL, NULL),
+    .needed_width = column->width,
+  };
+  g_ptr_array_add(self->columns, added);
+
+  gtk_column_view_column_set_expand(added->column, column->expand);
+  gtk_column_view_column_set_resizable(added->column, column->create == NULL);
+  if (column->sortable) {
+    g_autoptr(GtkSorter) sorter = GTK_SORTER(gtk_custom_sorter_new(reveal_column, added, NULL));
+
+    gtk_column_view_column_set_sorter(added->column, sorter);
+  }
+  fit_column(added);
+  set_has_cells(added, TRUE);
+  gtk_column_view_append_column(self->view, added->column);
+  dress_header(added);
+}
+
+EmberTableColumn *
+ember_table_find_column(EmberTable *self, int id)
+{
+  for (guint i = 0; i < self->columns->len; i++) {
+    EmberTableColumn *column = self->columns->pdata[i];
+
+    if (column->spec.id == id)
+      return column;
+  }
+  return NULL;
+}
+
+gboolean
+ember_table_get_column_visible(EmberTable *self, int column)
+{
+  const EmberTableColumn *found = ember_table_find_column(self, column);
+
+  return found != NULL && gtk_column_view_column_get_visible(found->column);
+}
+
+void
+ember_table_set_column_visible(EmberTable *self, int column, gboolean visible)
+{
+  EmberTableColumn *found = ember_table_find_column(self, column);
+
+  g_return_if_fail(found != NULL);
+
+  if (gtk_column_view_column_get_visible(found->column) == (visible != FALSE))
+    return;
+  set_has_cells(found, visible);
+  gtk_column_view_column_set_visible(found->column, visible);
+}
+
+void
+ember_table_set_column_title(EmberTable *self, int column, const char *title)
+{
+  EmberTableColumn *found = ember_table_find_column(self, column);
+
+  g_return_if_fail(found != NULL);
+
+  if (g_strcmp0(title, gtk_column_view_column_get_title(found->column)) == 0)
+    return;
+  gtk_column_view_column_set_title(found->column, title);
+  fit_column(found);
+}
+
+void
+ember_table_remove_columns(EmberTable *self)
+{
+  ember_table_set_sort(self, -1, FALSE);
+  while (self->columns->len > 0) {
+    g_autofree EmberTableColumn *column =
+        g_ptr_array_steal_index(self->columns, self->columns->len - 1);
+
+    set_has_cells(column, FALSE);
+    gtk_column_view_remove_column(self->view, column->column);
+    g_object_unref(column->column);
+    g_hash_table_unref(column->cells);
+  }
+}

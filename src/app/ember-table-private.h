@@ -1,0 +1,46 @@
+/* What the files of EmberTable share. */
+#pragma once
+
+#include "ember-lazy-list.h"
+#include "ember-row-selection.h"
+#include "ember-table.h"
+
+typedef struct {
+  EmberColumn spec;
+  gpointer owner;
+  EmberTable *table;
+  GtkColumnViewColumn *column; /* the view's */
+  GHashTable *cells;           /* the widgets that are bound to a row */
+  guint needed_width;          /* in digits: its owner's wish, or its widest number so far */
+} EmberTableColumn;
+
+struct _EmberTable {
+  GtkWidget parent_instance;
+
+  char *label;
+  GtkWidget *scroller;
+  GtkColumnView *view;
+  GtkWidget *list; /* the view's inner GtkListView */
+  GListModel *rows;
+  EmberRowSelection *selection;
+  GPtrArray *columns; /* EmberTableColumn */
+  GString *scratch;
+
+  int sort_column;
+  gboolean sort_reversed;
+  gboolean setting_sort;
+};
+
+/* ember-table.c */
+void ember_table_fill(const EmberTableColumn *column, guint row, EmberCellContent *content);
+
+/* ember-table-columns.c */
+EmberTableColumn *ember_table_find_column(EmberTable *self, int id);
+void ember_table_fit_columns(EmberTable *self);
+void ember_table_follow_sorter(EmberTable *self);
+
+/* ember-table-input.c */
+void ember_table_class_install_input(GtkWidgetClass *klass);
+void ember_table_install_input(EmberTable *self);
+/* Moves the keyboard focus to @row, if a widget is bound to it. */
+gboolean ember_table_focus_row(EmberTable *self, guint row);

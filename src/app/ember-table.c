@@ -1,0 +1,261 @@
+/* The widget itself: its rows, its selection and its text. */
+#include "ember-properties.h"
+#include "ember-table-private.h"
+
+enum {
+  PROP_LABEL = 1,
+};
+
+G_DEFINE_FINAL_TYPE(EmberTable, ember_table, GTK_TYPE_WIDGET)
+
+static void
+on_chosen(EmberTable *self)
+{
+  if (gtk_bitset_get_size(ember_row_selection_get(self->selection)) == 1)
+    g_signal_emit_by_name(self, "row-selected", ember_table_get_selected(self));
+}
+
+static void
+on_activate(EmberTable *self, guint row)
+{
+  g_signal_emit_by_name(self, "row-activated", row);
+}
+
+static void
+ember_table_map(GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS(ember_table_parent_class)->map(widget);
+  ember_table_fit_columns(EMBER_TABLE(widget));
+}
+
+static void
+ember_table_dispose(GObject *object)
+{
+  EmberTable *self = EMBER_TABLE(object);
+
+  if (self->scroller != NULL) {
+    g_signal_handlers_disconnect_by_data(gtk_column_view_get_sorter(self->view), self);
+    gtk_column_view_set_model(self->view, NULL);
+    ember_table_remove_columns(self);
+  }
+  g_clear_pointer(&self->scroller, gtk_widget_unparent);
+  G_OBJECT_CLASS(ember_table_parent_class)->dispose(object);
+}
+
+static void
+ember_table_finalize(GObject *object)
+{
+  EmberTable *self = EMBER_TABLE(object);
+
+  g_free(self->label);
+  g_object_unref(self->selection);
+  g_ptr_array_unref(self->columns);
+  g_string_free(self->scratch, TRUE);
+  G_OBJECT_CLASS(ember_table_parent_class)->finalize(object);
+}
+
+static void
+ember_table_get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  g_value_set_string(value, EMBER_TABLE(object)->label);
+}
+
+static void
+ember_table_set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  EmberTable *self = EMBER_TABLE(object);
+
+  g_free(self->label);
+  self->label = g_value_dup_string(value);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(self->view), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                 self->label, -1);
+  g_object_notify_by_pspec(object, spec);
+}
+
+static void
+ember_table_class_init(EmberTableClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS(klass);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+  const GType type = EMBER_TYPE_TABLE;
+
+  object_class->dispose = ember_table_dispose;
+  object_class->finalize = ember_table_finalize;
+  object_class->get_property = ember_table_get_property;
+  object_class->set_property = ember_table_set_property;
+  widget_class->map = ember_table_map;
+
+  g_object_class_install_property(object_class, PROP_LABEL,
+                                  g_param_spec_string("label", NULL, NULL, NULL, EMBER_READ_WRITE));
+  g_signal_new("row-selected", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+               G_TYPE_UINT);
+  g_signal_new("row-activated", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+               G_TYPE_UINT);
+  g_signal_new("row-expand", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
+               G_TYPE_UINT, G_TYPE_BOOLEAN);
+  g_signal_new("row-menu", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 3,
+               G_TYPE_UINT, G_TYPE_DOUBLE, G_TYPE_DOUBLE);
+  g_signal_new("sort-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+
+  gtk_widget_class_set_layout_manager_type(widget_class, GTK_TYPE_BIN_LAYOUT);
+  gtk_widget_class_set_css_name(widget_class, "embertable");
+  ember_table_class_install_input(widget_class);
+}
+
+static void
+ember_table_init(EmberTable *self)
+{
+  g_autoptr(EmberLazyList) positions = ember_lazy_list_new();
+
+  self->columns = g_ptr_array_new();
+  self->scratch = g_string_new(NULL);
+  self->sort_column = -1;
+
+  self->view = GTK_COLUMN_VIEW(gtk_column_view_new(NULL));
+  self->list = gtk_widget_get_last_child(GTK_WIDGET(self->view));
+  gtk_column_view_set_reorderable(self->view, FALSE);
+  g_signal_connect_swapped(self->view, "activate", G_CALLBACK(on_activate), self);
+  g_signal_connect_swapped(gtk_column_view_get_sorter(self->view), "changed",
+                           G_CALLBACK(ember_table_follow_sorter), self);
+
+  self->scroller = gtk_scrolled_window_new();
+  gtk_scrolled_window_set_child(GTK_SCROLLED_WINDOW(self->scroller), GTK_WIDGET(self->view));
+  gtk_widget_set_parent(self->scroller, GTK_WIDGET(self));
+  gtk_widget_set_hexpand(self->scroller, TRUE);
+  gtk_widget_set_vexpand(self->scroller, TRUE);
+
+  ember_table_set_model(self, G_LIST_MODEL(positions));
+  ember_table_install_input(self);
+}
+
+GtkWidget *
+ember_table_new(const char *label)
+{
+  return g_object_new(EMBER_TYPE_TABLE, "label", label, NULL);
+}
+
+void
+ember_table_set_model(EmberTable *self, GListModel *model)
+{
+  g_autoptr(EmberRowSelection) old = self->selection;
+
+  self->rows = model;
+  self->selection = ember_row_selection_new(model);
+  g_signal_connect_swapped(self->selection, "chosen", G_CALLBACK(on_chosen), self);
+  gtk_column_view_set_model(self->view, GTK_SELECTION_MODEL(self->selection));
+}
+
+void
+ember_table_set_length(EmberTable *self, guint length)
+{
+  ember_row_selection_set(self->selection, EMBER_NO_ROW);
+  ember_lazy_list_update(EMBER_LAZY_LIST(self->rows), length);
+  ember_table_refresh(self);
+}
+
+guint
+ember_table_get_length(EmberTable *self)
+{
+  return g_list_model_get_n_items(self->rows);
+}
+
+void
+ember_table_select(EmberTable *self, guint row)
+{
+  ember_row_selection_set(self->selection, row);
+  /* The arrow keys move on from the focused row. */
+  if (gtk_widget_get_focus_child(self->list) != NULL)
+    ember_table_focus_row(self, row);
+}
+
+void
+ember_table_scroll_to(EmberTable *self, guint row)
+{
+  if (row >= ember_table_get_length(self))
+    return;
+  gtk_widget_activate_action(self->list, "list.scroll-to-item", "u", row);
+  if (gtk_widget_get_focus_child(self->list) != NULL && ember_table_is_selected(self, row))
+    ember_table_focus_row(self, row);
+}
+
+guint
+ember_table_get_selected(EmberTable *self)
+{
+  return gtk_bitset_get_minimum(ember_row_selection_get(self->selection));
+}
+
+gboolean
+ember_table_is_selected(EmberTable *self, guint row)
+{
+  return gtk_bitset_contains(ember_row_selection_get(self->selection), row);
+}
+
+void
+ember_table_fill(const EmberTableColumn *column, guint row, EmberCellContent *content)
+{
+  *content = (EmberCellContent){ .scratch = g_string_truncate(column->table->scratch, 0) };
+  if (column->spec.fill != NULL)
+    column->spec.fill(column->owner, row, column->spec.id, content);
+}
+
+char *
+ember_table_get_text(EmberTable *self, guint row, int column)
+{
+  const EmberTableColumn *found = ember_table_find_column(self, column);
+  EmberCellContent content;
+
+  g_return_val_if_fail(found != NULL && row < ember_table_get_length(self), NULL);
+
+  ember_table_fill(found, row, &content);
+  return g_strdup(content.text != NULL ? content.text : "");
+}
+
+/* A tab or a line end inside a name would break the table that is pasted. */
+static void
+append_field(GString *text, const char *field)
+{
+  for (const char *c = field; c != NULL && *c != '\0'; c++)
+    g_string_append_c(text, g_ascii_iscntrl(*c) ? ' ' : *c);
+}
+
+/* The titles for EMBER_NO_ROW. */
+static void
+append_line(EmberTable *self, GString *text, guint row)
+{
+  const char *separator = "";
+
+  for (guint i = 0; i < self->columns->len; i++) {
+    const EmberTableColumn *column = self->columns->pdata[i];
+    EmberCellContent content = { .text = gtk_column_view_column_get_title(column->column) };
+
+    if (column->spec.fill == NULL || !gtk_column_view_column_get_visible(column->column))
+      continue;
+    if (row != EMBER_NO_ROW)
+      ember_table_fill(column, row, &content);
+    g_string_append_printf(text, "%s%*s", separator, (int) MIN(content.indent, 100) * 2, "");
+    append_field(text, content.text);
+    if (content.detail != NULL && *content.detail != '\0') {
+      g_string_append_c(text, ' ');
+      append_field(text, content.detail);
+    }
+    separator = "\t";
+  }
+  g_string_append_c(text, '\n');
+}
+
+char *
+ember_table_copy_selected(EmberTable *self)
+{
+  GtkBitsetIter iter;
+  GString *text;
+  guint row;
+
+  if (!gtk_bitset_iter_init_first(&iter, ember_row_selection_get(self->selection), &row))
+    return NULL;
+  text = g_string_new(NULL);
+  append_line(self, text, EMBER_NO_ROW);
+  do
+    append_line(self, text, row);
+  while (gtk_bitset_iter_next(&iter, &row));
+  return g_string_free(text, FALSE);
+}

@@ -1,0 +1,141 @@
+/* The second step towards new figures: computing them, and swapping them in. */
+#include "ember-document-private.h"
+
+static char *
+identify_part(const EmberPartInfo *part)
+{
+  return g_strdup_printf("%s\n%s", part->path, part->name);
+}
+
+/* A part that was there before stays as the user left it; a new one starts as it would alone. */
+static void
+carry_active_parts(const EmberQuery *old, EmberQuery *query)
+{
+  g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+  for (guint32 i = 0; i < old->profile->n_parts; i++)
+    g_hash_table_insert(known, identify_part(&old->profile->parts[i]), &old->active_parts[i]);
+  for (guint32 i = 0; i < query->profile->n_parts; i++) {
+    g_autofree char *identity = identify_part(&query->profile->parts[i]);
+    const guint8 *active = g_hash_table_lookup(known, identity);
+
+    if (active != NULL)
+      query->active_parts[i] = *active;
+  }
+}
+
+/* The document's query as it applies to a newly loaded @profile. */
+static EmberQuery *
+carry_query(EmberDocument *self, const EmberProfile *profile)
+{
+  EmberQuery *query = ember_query_new(profile);
+
+  if (self->query != NULL) {
+    g_autoptr(EmberNarrowing) narrowing = ember_narrowing_new(self->query);
+
+    ember_narrowing_apply(narrowing, query);
+    carry_active_parts(self->query, query);
+  }
+  return query;
+}
+
+static EmberMetric *
+find_metric(EmberDocument *self, const EmberProfile *profile, const char *name)
+{
+  if (name == NULL)
+    return NULL;
+  return ember_metric_new(profile, name, ember_document_get_definitions(self), NULL);
+}
+
+static EmberRequest *
+make_request(EmberDocument *self, const EmberProfile *profile)
+{
+  EmberRequest *request = g_new0(EmberRequest, 1);
+  const gboolean same = self->query != NULL && self->query->profile == profile;
+  /* Looked up anew, as another profile or other definitions may have changed its meaning. */
+  g_autoptr(EmberMetric) metric =
+      find_metric(self, profile, self->query != NULL ? self->query->metric->event.name : NULL);
+
+  if (metric == NULL)
+    metric = ember_metric_new(profile, NULL, NULL, NULL);
+  request->query = same ? ember_query_copy(self->query) : carry_query(self, profile);
+  ember_query_set_metric(request->query, metric);
+  request->query->find_cycles = self->find_cycles;
+  request->query->cycle_cut = self->cycle_cut;
+  request->second_metric = find_metric(self, profile, self->second_event);
+  return request;
+}
+
+static gpointer
+compute_figures(gpointer request, GCancellable *cancellable, GError **error)
+{
+  return ember_figures_new(request, cancellable, error);
+}
+
+/* Makes the query the one that the figures on show answer. */
+static void
+follow_figures(EmberDocument *self)
+{
+  const EmberFigures *figures = self->figures;
+
+  g_clear_pointer(&self->query, ember_query_free);
+  self->query = ember_query_copy(figures->query);
+  g_free(self->second_event);
+  self->second_event = figures->second != NULL ? g_strdup(figures->second->event->name) : NULL;
+  g_clear_pointer(&self->metrics, g_ptr_array_unref);
+}
+
+static void
+adopt_profile(EmberDocument *self, const EmberProfile *old)
+{
+  g_clear_pointer(&self->sources, ember_sources_free);
+  self->sources = g_steal_pointer(&self->wanted);
+  ember_document_stop_loading(self);
+  self->state = EMBER_DOCUMENT_READY;
+  g_hash_table_remove_all(self->shortened);
+  ember_document_carry_selection(self, old);
+  g_clear_pointer(&self->search_matches, g_bytes_unref);
+  ember_document_restart_search(self);
+  ember_document_watch(self);
+}
+
+static void
+figures_computed(gpointer owner, gpointer result, const GError *error)
+{
+  EmberDocument *self = owner;
+  g_autoptr(EmberFigures) old = NULL;
+
+  if (error != NULL) {
+    if (self->figures != NULL) {
+      follow_figures(self);
+      ember_document_drop_idle_steps(self);
+    }
+    ember_document_fail(self, error);
+    return;
+  }
+
+  old = g_steal_pointer(&self->figures);
+  self->figures = result;
+  follow_figures(self);
+  if (self->wanted != NULL && self->wanted->profile != NULL) {
+    adopt_profile(self, old != NULL ? old->snapshot->profile : NULL);
+    ember_document_emit(self, EMBER_CHANGED_ALL);
+  } else {
+    ember_document_emit(self, EMBER_CHANGED_SNAPSHOT);
+  }
+}
+
+static const EmberJobType compute_job = { compute_figures, figures_computed,
+                                          (GDestroyNotify) ember_request_free,
+                                          (GDestroyNotify) ember_figures_unref };
+
+void
+ember_document_compute(EmberDocument *self)
+{
+  const EmberProfile *profile = self->wanted != NULL && self->wanted->profile != NULL
+                                    ? self->wanted->profile
+                                    : ember_document_get_profile(self);
+
+  if (profile != NULL)
+    ember_job_start(&self->compute_job, &compute_job, self, make_request(self, profile));
+}

@@ -1,0 +1,233 @@
+/* The selected function with its history, and the search. */
+#include "ember-document-private.h"
+#include "ember-ranking.h"
+
+#define MAX_HISTORY 200
+
+typedef struct {
+  EmberProfile *profile;
+  char *text;
+} Search;
+
+static EmberPlace
+get_place(EmberDocument *self)
+{
+  if (self->history->len == 0)
+    return (EmberPlace){ EMBER_NONE, 0 };
+  return g_array_index(self->history, EmberPlace, self->history_position);
+}
+
+static void
+push_place(EmberDocument *self, EmberPlace place)
+{
+  if (self->history->len > 0)
+    g_array_set_size(self->history, self->history_position + 1);
+  if (self->history->len == MAX_HISTORY)
+    g_array_remove_index(self->history, 0);
+  g_array_append_val(self->history, place);
+  self->history_position = self->history->len - 1;
+}
+
+static void
+visit(EmberDocument *self, EmberPlace place)
+{
+  const EmberPlace current = get_place(self);
+
+  if (place.function == current.function && place.cycle == current.cycle)
+    return;
+  push_place(self, place);
+  ember_document_emit(self, EMBER_CHANGED_SELECTION);
+}
+
+/* Where the hot path starts to branch: the cheapest function that still holds half of all cost,
+ * or else the dearest of all. */
+static guint32
+choose_first_function(const EmberSnapshot *snapshot)
+{
+  gint64 threshold = G_MININT64;
+  guint32 best = EMBER_NONE;
+
+  for (guint32 i = 0; i < snapshot->n_listed; i++)
+    threshold = MAX(threshold, snapshot->costs[snapshot->listed[i]].inclusive);
+  threshold = MIN(threshold, snapshot->total / 2 + 1);
+
+  for (guint32 i = 0; i < snapshot->n_listed; i++) {
+    const EmberCosts *costs = &snapshot->costs[snapshot->listed[i]];
+
+    if (costs->inclusive < threshold)
+      continue;
+    if (best == EMBER_NONE || costs->inclusive < snapshot->costs[best].inclusive ||
+        (costs->inclusive == snapshot->costs[best].inclusive &&
+         costs->self > snapshot->costs[best].self))
+      best = snapshot->listed[i];
+  }
+  return best;
+}
+
+void
+ember_document_carry_selection(EmberDocument *self, const EmberProfile *old)
+{
+  const EmberSnapshot *snapshot = self->figures->snapshot;
+  guint position = 0;
+  guint kept = 0;
+
+  for (guint i = 0; old != NULL && i < self->history->len; i++) {
+    const guint32 was = g_array_index(self->history, EmberPlace, i).function;
+    const guint32 function =
+        was != EMBER_NONE ? ember_profile_find_function(snapshot->profile, &old->functions[was])
+                          : EMBER_NONE;
+
+    if (function == EMBER_NONE)
+      continue;
+    if (i <= self->history_position)
+      position = kept;
+    g_array_index(self->history, EmberPlace, kept++) = (EmberPlace){ function, 0 };
+  }
+  g_array_set_size(self->history, kept);
+  self->history_position = position;
+  if (kept == 0)
+    push_place(self, (EmberPlace){ choose_first_function(snapshot), 0 });
+}
+
+guint32
+ember_document_get_selected_function(EmberDocument *self)
+{
+  return get_place(self).function;
+}
+
+void
+ember_document_select_function(EmberDocument *self, guint32 function)
+{
+  g_return_if_fail(self->figures != NULL);
+  g_return_if_fail(function == EMBER_NONE || function < self->query->profile->n_functions);
+
+  visit(self, (EmberPlace){ function, 0 });
+}
+
+const EmberCycle *
+ember_document_get_selected_cycle(EmberDocument *self)
+{
+  const EmberSnapshot *snapshot = ember_document_get_snapshot(self);
+  const guint32 number = get_place(self).cycle;
+
+  for (guint32 i = 0; number != 0 && i < snapshot->n_cycles; i++)
+    if (snapshot->cycles[i].number == number)
+      return &snapshot->cycles[i];
+  return NULL;
+}
+
+void
+ember_document_select_cycle(EmberDocument *self, const EmberCycle *cycle)
+{
+  const EmberCosts *costs = self->figures->snapshot->costs;
+  guint32 heaviest = cycle->members[0];
+
+  for (guint32 i = 1; i < cycle->n_members; i++)
+    if (costs[cycle->members[i]].inclusive > costs[heaviest].inclusive)
+      heaviest = cycle->members[i];
+  visit(self, (EmberPlace){ heaviest, cycle->number });
+}
+
+gboolean
+ember_document_can_go_back(EmberDocument *self)
+{
+  return self->history_position > 0;
+}
+
+gboolean
+ember_document_can_go_forward(EmberDocument *self)
+{
+  return self->history_position + 1 < self->history->len;
+}
+
+void
+ember_document_go_back(EmberDocument *self)
+{
+  if (!ember_document_can_go_back(self))
+    return;
+  self->history_position--;
+  ember_document_emit(self, EMBER_CHANGED_SELECTION);
+}
+
+void
+ember_document_go_forward(EmberDocument *self)
+{
+  if (!ember_document_can_go_forward(self))
+    return;
+  self->history_position++;
+  ember_document_emit(self, EMBER_CHANGED_SELECTION);
+}
+
+static void
+free_search(gpointer data)
+{
+  Search *search = data;
+
+  ember_profile_unref(search->profile);
+  g_free(search->text);
+  g_free(search);
+}
+
+static gpointer
+find_matches(gpointer input, GCancellable *cancellable, GError **error)
+{
+  const Search *search = input;
+
+  return g_bytes_new_take(ember_profile_search(search->profile, search->text),
+                          search->profile->n_functions);
+}
+
+static void
+matches_found(gpointer owner, gpointer matches, const GError *error)
+{
+  EmberDocument *self = owner;
+
+  g_clear_pointer(&self->search_matches, g_bytes_unref);
+  self->search_matches = matches;
+  ember_document_emit(self, EMBER_CHANGED_SEARCH);
+}
+
+static const EmberJobType search_job = { find_matches, matches_found, free_search,
+                                         (GDestroyNotify) g_bytes_unref };
+
+void
+ember_document_restart_search(EmberDocument *self)
+{
+  const EmberProfile *profile = ember_document_get_profile(self);
+
+  ember_job_cancel(&self->search_job);
+  if (profile != NULL && *self->search_text != '\0') {
+    const Search search = { ember_profile_ref(profile), g_strdup(self->search_text) };
+
+    ember_job_start(&self->search_job, &search_job, self, g_memdup2(&search, sizeof search));
+  } else if (self->search_matches != NULL) {
+    matches_found(self, NULL, NULL);
+  }
+}
+
+const char *
+ember_document_get_search_text(EmberDocument *self)
+{
+  return self->search_text;
+}
+
+void
+ember_document_set_search_text(EmberDocument *self, const char *text)
+{
+  g_autofree char *old = NULL;
+
+  if (text == NULL)
+    text = "";
+  if (g_str_equal(text, self->search_text))
+    return;
+  old = self->search_text;
+  self->search_text = g_strdup(text);
+  ember_document_restart_search(self);
+  g_object_notify(G_OBJECT(self), "search-text");
+}
+
+GBytes *
+ember_document_get_search_matches(EmberDocument *self)
+{
+  return self->search_matches;
+}

@@ -1,0 +1,46 @@
+/* Sources say what a document reads: its runs, each a list of paths, and how to read them. They are
+ * a plain value. The document edits a copy, a worker loads what that copy lacks, and only if all
+ * goes well does it take the place of the original. */
+#pragma once
+
+#include "ember-load.h"
+
+typedef struct {
+  char *name;
+  GStrv paths;
+  EmberProfile *profile; /* as it was read; NULL if it has yet to be */
+  char *stamp;           /* of its files, just before they were read */
+} EmberRun;
+
+typedef struct {
+  GArray *runs; /* EmberRun */
+  EmberGranularity granularity;
+  EmberTags tags;
+  char *split_by;
+  EmberProfile *profile; /* all runs as one; NULL until they are loaded */
+} EmberSources;
+
+EmberSources *ember_sources_new(void);
+/* The copy shares what each run has read, but has no profile of the whole. */
+EmberSources *ember_sources_copy(const EmberSources *self);
+void ember_sources_free(EmberSources *self);
+
+static inline EmberRun *
+ember_sources_get_run(const EmberSources *self, guint index)
+{
+  return &g_array_index(self->runs, EmberRun, index);
+}
+
+EmberRun *ember_sources_add_run(EmberSources *self, const char *const *paths);
+/* Standard input is not. */
+gboolean ember_run_is_rereadable(const EmberRun *run);
+/* Makes the next load read @run again, if it can be. */
+void ember_run_forget(EmberRun *run);
+
+/* These two block. Progress is stored atomically, in thousandths, or -1 while it is unknown. */
+gboolean ember_sources_load(EmberSources *self, gint *progress, GCancellable *cancellable,
+                            GError **error);
+/* Whether a file has been written, or has joined a family or folder, since it was read. */
+gboolean ember_sources_are_outdated(const EmberSources *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberSources, ember_sources_free)
