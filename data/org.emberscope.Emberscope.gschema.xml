@@ -59,5 +59,22 @@
       <default>[]</default>
       <summary>Prefixes to replace in the paths of a profile, each as “OLD=NEW”</summary>
     </key>
+    <key name="color-by" type="s">
+      <choices>
+        <choice value="name"/>
+        <choice value="object"/>
+        <choice value="file"/>
+      </choices>
+      <default>'name'</default>
+      <summary>What the colour of a function stands for</summary>
+    </key>
+    <key name="call-tree-columns" type="as">
+      <default>['calls', 'location']</default>
+      <summary>Optional columns of the call tree</summary>
+    </key>
+    <key name="call-tree-bottom-up" type="b">
+      <default>false</default>
+      <summary>Show the call tree bottom-up</summary>
+    </key>
   </schema>
 </schemalist>

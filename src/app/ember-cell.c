@@ -218,9 +218,9 @@ draw_badge(EmberCell *self, GtkSnapshot *snapshot, PangoLayout *layout, int x, i
 static void
 draw_words(EmberCell *self, GtkSnapshot *snapshot, int left, int right, int height)
 {
-  g_autoptr(PangoLayout) text =
-      make_layout(self, self->text,
-                  self->tone == EMBER_TONE_STRONG ? pango_attr_weight_new(PANGO_WEIGHT_BOLD) : NULL);
+  g_autoptr(PangoLayout) text = make_layout(
+      self, self->text,
+      self->tone == EMBER_TONE_STRONG ? pango_attr_weight_new(PANGO_WEIGHT_BOLD) : NULL);
   g_autoptr(PangoLayout) detail = NULL;
   g_autoptr(PangoLayout) badge = NULL;
   const GdkRGBA color = get_text_color(self);
@@ -364,7 +364,8 @@ store(char **field, const char *text, gsize limit)
     return FALSE;
   g_free(*field);
   if (text != NULL && strnlen(text, limit + 1) > limit)
-    *field = g_strdup_printf("%.*s…", (int) (g_utf8_find_prev_char(text, text + limit) - text), text);
+    *field =
+        g_strdup_printf("%.*s…", (int) (g_utf8_find_prev_char(text, text + limit) - text), text);
   else
     *field = g_strdup(text);
   return TRUE;

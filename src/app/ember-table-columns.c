@@ -6,12 +6,13 @@
 #define TITLE_MARGIN 16
 #define ARROW_WIDTH 16
 
-G_DEFINE_QUARK(ember-table-item, item)
+/* The key under which a bound cell keeps its GtkListItem. */
+#define ITEM_KEY "ember-item"
 
 guint
 ember_table_get_cell_row(GtkWidget *cell)
 {
-  GtkListItem *item = g_object_get_qdata(G_OBJECT(cell), item_quark());
+  GtkListItem *item = g_object_get_data(G_OBJECT(cell), ITEM_KEY);
 
   return item != NULL ? gtk_list_item_get_position(item) : EMBER_NO_ROW;
 }
@@ -127,7 +128,7 @@ bind_cell(GtkSignalListItemFactory *factory, GtkListItem *item, EmberTableColumn
                                        : ember_cell_new(column->spec.kind);
     gtk_list_item_set_child(item, cell);
   }
-  g_object_set_qdata(G_OBJECT(cell), item_quark(), item);
+  g_object_set_data(G_OBJECT(cell), ITEM_KEY, item);
   g_hash_table_add(column->cells, cell);
   needed = update_cell(column, cell);
   set_needed_width(column, MAX(needed, column->needed_width));
@@ -140,7 +141,7 @@ unbind_cell(GtkSignalListItemFactory *factory, GtkListItem *item, EmberTableColu
 
   if (cell == NULL)
     return;
-  g_object_set_qdata(G_OBJECT(cell), item_quark(), NULL);
+  g_object_set_data(G_OBJECT(cell), ITEM_KEY, NULL);
   g_hash_table_remove(column->cells, cell);
 }
 

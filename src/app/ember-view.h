@@ -8,6 +8,7 @@
 #pragma once
 
 #include "ember-document.h"
+#include "ember-drawing.h"
 #include "ember-job.h"
 
 #include <adwaita.h>
@@ -27,8 +28,8 @@ struct _EmberViewClass {
   void (*refresh)(EmberView *self, EmberChanges changes);
   /* Optional. The text for Ctrl+C, or NULL. */
   char *(*copy)(EmberView *self);
-  /* Optional. Opens the dialog that saves what is on screen, for the window's Export command. */
-  void (*export_picture)(EmberView *self);
+  /* Optional. What is on screen as a new drawing, for the window's Export command, or NULL. */
+  EmberDrawing *(*get_drawing)(EmberView *self);
 
   gboolean works_without_parts; /* refresh() is called even while no part is active */
   gboolean is_minor;            /* beside a larger view, it explains that state more briefly */

@@ -63,6 +63,7 @@ make_request(EmberDocument *self, const EmberProfile *profile)
   request->query->find_cycles = self->find_cycles;
   request->query->cycle_cut = self->cycle_cut;
   request->second_metric = find_metric(self, profile, self->second_event);
+  request->hide_machinery = self->my_code_only;
   return request;
 }
 

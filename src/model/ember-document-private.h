@@ -55,6 +55,7 @@ struct _EmberDocument {
   gboolean percent_of_parent;
   gboolean short_names;
   GHashTable *shortened; /* a name of the profile -> its short form */
+  EmberColorBy color_by;
   gboolean my_code_only;
   GStrv show_patterns;
   GStrv hide_patterns;

@@ -11,6 +11,7 @@ enum {
   PROP_PERCENT,
   PROP_PERCENT_OF_PARENT,
   PROP_SHORT_NAMES,
+  PROP_COLOR_BY,
   PROP_FIND_CYCLES,
   PROP_CYCLE_CUT,
   PROP_DEFINITIONS,
@@ -18,6 +19,12 @@ enum {
   PROP_SHOW_PATTERNS,
   PROP_HIDE_PATTERNS,
   N_PROPS
+};
+
+static const char *const color_by_names[] = {
+  [EMBER_COLOR_BY_NAME] = "name",
+  [EMBER_COLOR_BY_OBJECT] = "object",
+  [EMBER_COLOR_BY_FILE] = "file",
 };
 
 static GParamSpec *properties[N_PROPS];
@@ -138,6 +145,9 @@ ember_document_get_property(GObject *object, guint id, GValue *value, GParamSpec
   case PROP_SHORT_NAMES:
     g_value_set_boolean(value, self->short_names);
     break;
+  case PROP_COLOR_BY:
+    g_value_set_string(value, color_by_names[self->color_by]);
+    break;
   case PROP_FIND_CYCLES:
     g_value_set_boolean(value, self->find_cycles);
     break;
@@ -161,7 +171,7 @@ ember_document_get_property(GObject *object, guint id, GValue *value, GParamSpec
   }
 }
 
-/* The three that follow return whether @field changed. */
+/* The four that follow return whether @field changed. */
 
 static gboolean
 store_flag(gboolean *field, const GValue *value)
@@ -190,6 +200,17 @@ store_strings(GStrv *field, const GValue *value)
   return !g_strv_equal((const char *const *) old, (const char *const *) *field);
 }
 
+static gboolean
+store_color_by(EmberColorBy *field, const GValue *value)
+{
+  const EmberColorBy old = *field;
+
+  for (guint i = 0; i < G_N_ELEMENTS(color_by_names); i++)
+    if (g_strcmp0(color_by_names[i], g_value_get_string(value)) == 0)
+      *field = i;
+  return *field != old;
+}
+
 /* Stores a choice of the user's, and returns what that changes. */
 static EmberChanges
 store_choice(EmberDocument *self, guint id, const GValue *value)
@@ -201,6 +222,8 @@ store_choice(EmberDocument *self, guint id, const GValue *value)
     return store_flag(&self->percent_of_parent, value) ? EMBER_CHANGED_DISPLAY : 0;
   case PROP_SHORT_NAMES:
     return store_flag(&self->short_names, value) ? EMBER_CHANGED_DISPLAY : 0;
+  case PROP_COLOR_BY:
+    return store_color_by(&self->color_by, value) ? EMBER_CHANGED_DISPLAY : 0;
   case PROP_FIND_CYCLES:
     return store_flag(&self->find_cycles, value) ? EMBER_CHANGED_QUERY : 0;
   case PROP_CYCLE_CUT:
@@ -208,7 +231,7 @@ store_choice(EmberDocument *self, guint id, const GValue *value)
   case PROP_DEFINITIONS:
     return store_strings(&self->definitions, value) ? EMBER_CHANGED_QUERY : 0;
   case PROP_MY_CODE_ONLY:
-    return store_flag(&self->my_code_only, value) ? EMBER_CHANGED_MY_CODE : 0;
+    return store_flag(&self->my_code_only, value) ? EMBER_CHANGED_MY_CODE | EMBER_CHANGED_QUERY : 0;
   case PROP_SHOW_PATTERNS:
     return store_strings(&self->show_patterns, value) ? EMBER_CHANGED_MY_CODE : 0;
   case PROP_HIDE_PATTERNS:
@@ -231,10 +254,10 @@ ember_document_set_property(GObject *object, guint id, const GValue *value, GPar
   changes = store_choice(self, id, value);
   if (changes == 0)
     return;
-  if (changes == EMBER_CHANGED_QUERY)
+  if (changes & EMBER_CHANGED_QUERY)
     ember_document_query_edited(self);
-  else
-    ember_document_emit(self, changes);
+  if (changes != EMBER_CHANGED_QUERY)
+    ember_document_emit(self, changes & ~EMBER_CHANGED_QUERY);
   g_object_notify_by_pspec(object, spec);
 }
 
@@ -272,6 +295,7 @@ ember_document_class_init(EmberDocumentClass *klass)
   properties[PROP_PERCENT] = flag_spec("percent", TRUE);
   properties[PROP_PERCENT_OF_PARENT] = flag_spec("percent-of-parent", FALSE);
   properties[PROP_SHORT_NAMES] = flag_spec("short-names", FALSE);
+  properties[PROP_COLOR_BY] = g_param_spec_string("color-by", NULL, NULL, "name", EMBER_READ_WRITE);
   properties[PROP_FIND_CYCLES] = flag_spec("find-cycles", TRUE);
   properties[PROP_CYCLE_CUT] =
       g_param_spec_double("cycle-cut", NULL, NULL, 0, 1, 0, EMBER_READ_WRITE);
@@ -401,4 +425,10 @@ const char *const *
 ember_document_get_hide_patterns(EmberDocument *self)
 {
   return (const char *const *) self->hide_patterns;
+}
+
+EmberColorBy
+ember_document_get_color_by(EmberDocument *self)
+{
+  return self->color_by;
 }

@@ -10,11 +10,12 @@
  * Properties that can be bound:
  *   state, progress, busy, outdated, error-message (read-only)
  *   search-text, percent, percent-of-parent, short-names, find-cycles, cycle-cut, definitions,
- *   my-code-only, show-patterns, hide-patterns */
+ *   my-code-only, show-patterns, hide-patterns, color-by ("name", "object" or "file") */
 #pragma once
 
 #include "ember-cost-text.h"
 #include "ember-figures.h"
+#include "ember-palette.h"
 #include "ember-sources.h"
 
 typedef enum {
@@ -29,7 +30,7 @@ typedef enum {
   EMBER_CHANGED_SNAPSHOT = 1 << 1,  /* new figures: any of the Snapshots, or the comparison */
   EMBER_CHANGED_SELECTION = 1 << 2, /* the selected function or cycle, and the history */
   EMBER_CHANGED_SEARCH = 1 << 3,
-  EMBER_CHANGED_DISPLAY = 1 << 4, /* percentages or short names: the same figures in other words */
+  EMBER_CHANGED_DISPLAY = 1 << 4, /* percentages, short names, colours: the same figures */
   EMBER_CHANGED_MY_CODE = 1 << 5, /* "my code only" or its patterns */
   EMBER_CHANGED_QUERY = 1 << 6,   /* what is asked for; its figures follow later */
   EMBER_CHANGED_ALL = (1 << 7) - 1,
@@ -140,6 +141,7 @@ gboolean ember_document_get_percent_of_parent(EmberDocument *self);
 /* A cost of @snapshot as the user wants it: a percentage of its total, or absolute. */
 const char *ember_document_format_cost(EmberDocument *self, char buffer[EMBER_COST_TEXT_SIZE],
                                        const EmberSnapshot *snapshot, gint64 cost);
+EmberColorBy ember_document_get_color_by(EmberDocument *self);
 gboolean ember_document_get_short_names(EmberDocument *self);
 /* The name to show, shortened if the user wants that. It lasts as long as the profile is open. */
 const char *ember_document_get_function_name(EmberDocument *self, guint32 function);

@@ -1,5 +1,7 @@
 #include "ember-figures.h"
 
+#include "ember-my-code.h"
+
 void
 ember_request_free(EmberRequest *self)
 {
@@ -12,15 +14,16 @@ EmberFigures *
 ember_figures_new(const EmberRequest *request, GCancellable *cancellable, GError **error)
 {
   g_autoptr(EmberFigures) self = g_atomic_rc_box_new0(EmberFigures);
+  g_autoptr(EmberQuery) query = ember_query_copy(request->query);
 
   self->query = ember_query_copy(request->query);
-  self->snapshot = ember_snapshot_new(request->query, cancellable, error);
+  if (request->hide_machinery)
+    ember_query_hide_machinery(query);
+  self->snapshot = ember_snapshot_new(query, cancellable, error);
   if (self->snapshot == NULL)
     return NULL;
 
   if (request->second_metric != NULL) {
-    g_autoptr(EmberQuery) query = ember_query_copy(self->snapshot->query);
-
     ember_query_set_metric(query, request->second_metric);
     self->second = ember_snapshot_new(query, cancellable, error);
     if (self->second == NULL)

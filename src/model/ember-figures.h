@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
   EmberQuery *query;
   EmberMetric *second_metric; /* or NULL */
+  gboolean hide_machinery;
 } EmberRequest;
 
 void ember_request_free(EmberRequest *self);

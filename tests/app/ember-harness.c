@@ -299,8 +299,9 @@ save_picture(GtkWidget *widget, const char *path)
   gdk_paintable_snapshot(paintable, snapshot, width, height);
   node = gtk_snapshot_free_to_node(snapshot);
   g_assert_nonnull(node);
-  texture = gsk_renderer_render_texture(gtk_native_get_renderer(gtk_widget_get_native(widget)),
-                                        node, &GRAPHENE_RECT_INIT(0, 0, width * scale, height * scale));
+  texture =
+      gsk_renderer_render_texture(gtk_native_get_renderer(gtk_widget_get_native(widget)), node,
+                                  &GRAPHENE_RECT_INIT(0, 0, width * scale, height * scale));
   g_assert_true(gdk_texture_save_to_png(texture, path));
 }
 

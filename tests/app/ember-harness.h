@@ -46,12 +46,12 @@ guint ember_harness_find_row(EmberTable *table, int column, const char *text);
 /* Selects @row as a click does. */
 void ember_harness_click_row(EmberTable *table, guint row);
 
-#define ember_assert_cell(table, row, column, expected) \
-  G_STMT_START \
-  { \
-    g_autofree char *text_ = ember_table_get_text((table), (row), (column)); \
-    g_assert_cmpstr(text_, ==, (expected)); \
-  } \
+#define ember_assert_cell(table, row, column, expected)                                            \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    g_autofree char *text_ = ember_table_get_text((table), (row), (column));                       \
+    g_assert_cmpstr(text_, ==, (expected));                                                        \
+  }                                                                                                \
   G_STMT_END
 
 void ember_harness_set_dark(gboolean dark);
