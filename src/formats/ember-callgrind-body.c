@@ -282,7 +282,7 @@ read_call(EmberCallgrindBody *self, EmberPosition *call)
   Mention *callee = take_callee(self);
 
   call->kind = EMBER_POSITION_CALL;
-  call->count = self->target.target.count;
+  call->count = self->header->counts_are_placeholders ? 0 : self->target.target.count;
   call->target = get_place(self, &self->target.target.step, callee->file);
   if (self->header->producer == EMBER_CALLGRIND_BY_PPROF) {
     const LateCall late = { *call, *callee, call->n_costs > 0 ? call->costs[0] : 0 };

@@ -120,13 +120,13 @@ get_unit(const EmberCallgrindHeader *self, const char *name)
 
 /* Splits @text at the first @separator and trims both halves. Without one, @after is empty. */
 static void
-split(EmberText text, char separator, EmberText *before, EmberText *after)
+split(EmberText text, const char *separator, EmberText *before, EmberText *after)
 {
   const char *end = text.data + text.length;
-  const char *at = memchr(text.data, separator, text.length);
+  const char *at = memmem(text.data, text.length, separator, strlen(separator));
 
   *before = ember_callgrind_trim(ember_text_between(text.data, at != NULL ? at : end));
-  *after = ember_callgrind_trim(ember_text_between(at != NULL ? at + 1 : end, end));
+  *after = ember_callgrind_trim(ember_text_between(at != NULL ? at + strlen(separator) : end, end));
 }
 
 /* "Name = formula : Long name", where either of the last two may be missing. */
@@ -137,8 +137,9 @@ read_event(EmberCallgrindHeader *self, EmberText value)
   EmberText formula;
   EmberText title;
 
-  split(value, ':', &name, &title);
-  split(name, '=', &name, &formula);
+  /* Names that come from perf have colons of their own: "cycles:u". */
+  split(value, memmem(value.data, value.length, " :", 2) != NULL ? " :" : ":", &name, &title);
+  split(name, "=", &name, &formula);
   if (name.length == 0)
     return;
   if (formula.length > 0)
@@ -181,6 +182,7 @@ static void
 read_creator(EmberCallgrindHeader *self, EmberText value)
 {
   ember_builder_get_profile(self->builder)->producer = ember_builder_intern(self->builder, value);
+  self->counts_are_placeholders = FALSE;
   if (ember_text_has_prefix(value, "callgrind-") || ember_text_has_prefix(value, "emberscope"))
     self->producer = EMBER_CALLGRIND_BY_CALLGRIND;
   else if (ember_text_has_prefix(value, "xdebug"))
@@ -191,21 +193,25 @@ read_creator(EmberCallgrindHeader *self, EmberText value)
     self->producer = EMBER_CALLGRIND_BY_OTHER;
 }
 
+/* Only the first part's become notes: later ones repeat them, or are about themselves. */
 static void
 read_description(EmberCallgrindHeader *self, EmberText value)
 {
+  EmberProfile *profile = ember_builder_get_profile(self->builder);
   EmberText type;
   EmberText text;
 
-  split(value, ':', &type, &text);
+  split(value, ":", &type, &text);
   if (self->n_lines == 0 && ember_text_is(type, "I1 cache"))
     self->producer = EMBER_CALLGRIND_BY_CACHEGRIND;
 
-  /* What later parts say is about themselves, or a repeat. */
-  if (ember_text_is(type, "Trigger"))
+  if (ember_text_is(value, EMBER_CALLGRIND_NO_COUNTS))
+    self->counts_are_placeholders = TRUE;
+  else if (ember_text_is(value, EMBER_CALLGRIND_RUNTIME_ADDRESSES))
+    profile->features |= EMBER_HAS_RUNTIME_ADDRESSES;
+  else if (ember_text_is(type, "Trigger"))
     self->trigger = ember_builder_intern(self->builder, text);
-  else if (text.length > 0 && !ember_text_is(type, "Timerange") &&
-           ember_builder_get_profile(self->builder)->n_parts == 0)
+  else if (text.length > 0 && !ember_text_is(type, "Timerange") && profile->n_parts == 0)
     ember_builder_add_note(self->builder, type, text);
 }
 

@@ -3,6 +3,10 @@
 
 #include "ember-builder.h"
 
+/* What this program's writer says in "desc:" lines, where the format has no way of its own. */
+#define EMBER_CALLGRIND_NO_COUNTS "Call counts: not recorded"
+#define EMBER_CALLGRIND_RUNTIME_ADDRESSES "Addresses: as in the running process"
+
 typedef enum {
   EMBER_CALLGRIND_BY_OTHER,
   EMBER_CALLGRIND_BY_CALLGRIND, /* or by this program, which writes as Callgrind does */
@@ -15,6 +19,7 @@ typedef enum {
 typedef struct {
   EmberBuilder *builder;
   EmberCallgrindProducer producer;
+  gboolean counts_are_placeholders;
   guint n_lines;
   gboolean opens_with_addresses;
   GHashTable *titles;      /* an event's name to its long name; both interned */
