@@ -2,8 +2,6 @@
  * They change a few times in a file at most, and a block that guessed wrong is scanned again. */
 #include "ember-callgrind-feed.h"
 
-#include "ember-limits.h"
-
 /* Small enough for a block and its items to stay in a core's cache. */
 #define BLOCK_BYTES (128U << 10)
 #define N_SLOTS 16U
@@ -24,7 +22,6 @@ struct _EmberCallgrindFeed {
   guint n_helpers;
 
   GMutex stream_lock; /* taken first */
-  gboolean met_long_line;
 
   GMutex lock;
   GCond changed;
@@ -37,37 +34,30 @@ struct _EmberCallgrindFeed {
   EmberCallgrindColumns columns; /* at the end of the last block given */
 };
 
-/* The whole lines at the front of the stream, or else the unterminated one that is left. */
+/* About a block's worth of whole lines from the front of the stream. */
 static EmberText
-peek_lines(EmberCallgrindFeed *self)
+peek_lines(EmberStream *stream)
 {
-  for (gsize wanted = BLOCK_BYTES; wanted <= EMBER_MAX_LINE_BYTES; wanted *= 2) {
-    const EmberText text = ember_stream_peek(self->stream, wanted);
-    const char *last = text.length > 0 ? memrchr(text.data, '\n', MIN(text.length, wanted)) : NULL;
+  EmberText lines = ember_stream_peek_lines(stream);
 
-    if (last != NULL)
-      return ember_text_between(text.data, last + 1);
-    if (text.length < wanted)
-      return text;
-  }
-  self->met_long_line = TRUE;
-  return EMBER_TEXT("");
+  if (lines.length > BLOCK_BYTES)
+    lines = ember_text_between(lines.data, (char *) rawmemchr(lines.data + BLOCK_BYTES, '\n') + 1);
+  return lines;
 }
 
 static void
 copy_lines(EmberCallgrindBlock *block, EmberText text)
 {
-  const gsize size = text.length + 1 + EMBER_CALLGRIND_PADDING;
+  const gsize size = text.length + EMBER_CALLGRIND_PADDING;
 
   if (size > block->text_capacity) {
-    block->text_capacity = MAX(size, BLOCK_BYTES + 1 + EMBER_CALLGRIND_PADDING);
+    block->text_capacity = size + size / 8;
     g_free(block->text);
     block->text = g_malloc(block->text_capacity);
   }
   memcpy(block->text, text.data, text.length);
   memset(block->text + text.length, '\n', size - text.length);
-  block->unterminated = text.data[text.length - 1] != '\n';
-  block->length = text.length + (block->unterminated ? 1 : 0);
+  block->length = text.length;
 }
 
 /* Fills the next slot, or returns NULL at the end of the stream. */
@@ -75,7 +65,7 @@ static Slot *
 read_slot(EmberCallgrindFeed *self)
 {
   g_autoptr(GMutexLocker) reading = g_mutex_locker_new(&self->stream_lock);
-  const EmberText text = self->met_long_line ? EMBER_TEXT("") : peek_lines(self);
+  const EmberText text = peek_lines(self->stream);
   Slot *slot;
 
   if (text.length == 0)
@@ -86,7 +76,8 @@ read_slot(EmberCallgrindFeed *self)
   g_mutex_unlock(&self->lock);
 
   copy_lines(&slot->block, text);
-  ember_stream_skip(self->stream, text.length);
+  slot->block.unterminated = ember_stream_line_was_cut(self->stream);
+  ember_stream_skip_lines(self->stream, text.length, 0);
   return slot;
 }
 
@@ -175,16 +166,10 @@ ember_callgrind_feed_next(EmberCallgrindFeed *self)
   self->columns = slot->after;
   slot->ready = FALSE;
 
-  /* The first block has told the columns, and whether there is much more to come. */
-  if (self->n_given++ == 0 && slot->block.length > BLOCK_BYTES / 2)
+  /* By now the columns are known, and that the file is not a small one. */
+  if (++self->n_given == 3)
     start_helpers(self);
   return &slot->block;
-}
-
-gboolean
-ember_callgrind_feed_met_long_line(const EmberCallgrindFeed *self)
-{
-  return self->met_long_line;
 }
 
 void

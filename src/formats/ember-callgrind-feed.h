@@ -12,7 +12,5 @@ void ember_callgrind_feed_free(EmberCallgrindFeed *self);
 
 /* The next scanned block, which lasts until the next call, or NULL at the end. */
 const EmberCallgrindBlock *ember_callgrind_feed_next(EmberCallgrindFeed *self);
-/* After the end: whether that was a line longer than EMBER_MAX_LINE_BYTES. */
-gboolean ember_callgrind_feed_met_long_line(const EmberCallgrindFeed *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberCallgrindFeed, ember_callgrind_feed_free)

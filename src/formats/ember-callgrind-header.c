@@ -1,8 +1,8 @@
 #include "ember-callgrind-header.h"
 
-#include "ember-callgrind-scan.h"
 #include "ember-decimal.h"
 #include "ember-limits.h"
+#include "ember-words.h"
 
 #include <glib/gi18n.h>
 
@@ -125,8 +125,8 @@ split(EmberText text, const char *separator, EmberText *before, EmberText *after
   const char *end = text.data + text.length;
   const char *at = memmem(text.data, text.length, separator, strlen(separator));
 
-  *before = ember_callgrind_trim(ember_text_between(text.data, at != NULL ? at : end));
-  *after = ember_callgrind_trim(ember_text_between(at != NULL ? at + strlen(separator) : end, end));
+  *before = ember_text_trim(ember_text_between(text.data, at != NULL ? at : end));
+  *after = ember_text_trim(ember_text_between(at != NULL ? at + strlen(separator) : end, end));
 }
 
 /* "Name = formula : Long name", where either of the last two may be missing. */
@@ -138,7 +138,7 @@ read_event(EmberCallgrindHeader *self, EmberText value)
   EmberText title;
 
   /* Names that come from perf have colons of their own: "cycles:u". */
-  split(value, memmem(value.data, value.length, " :", 2) != NULL ? " :" : ":", &name, &title);
+  split(value, ember_text_contains(value, " :") ? " :" : ":", &name, &title);
   split(name, "=", &name, &formula);
   if (name.length == 0)
     return;
@@ -155,7 +155,7 @@ read_events(EmberCallgrindHeader *self, EmberText value, GError **error)
   EmberText word;
 
   g_ptr_array_set_size(self->column_names, 0);
-  while (ember_callgrind_next_word(&value, &word)) {
+  while ((word = ember_text_take_word(&value)).length > 0) {
     const char *name = ember_builder_intern(self->builder, word);
 
     if (self->column_names->len == EMBER_MAX_EVENTS) {

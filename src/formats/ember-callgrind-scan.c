@@ -2,6 +2,7 @@
 #include "ember-callgrind-scan.h"
 
 #include "ember-limits.h"
+#include "ember-words.h"
 
 /* So many digits cannot overflow. */
 #define SAFE_DIGITS 18
@@ -26,21 +27,15 @@ is_digit(char c)
 }
 
 static inline gboolean
-is_blank(char c)
-{
-  return c == ' ' || c == '\t' || c == '\r';
-}
-
-static inline gboolean
 ends_word(char c)
 {
-  return c == '\n' || is_blank(c);
+  return c == '\n' || ember_is_blank(c);
 }
 
 static inline const char *
 skip_blanks(const char *at)
 {
-  while (is_blank(*at))
+  while (ember_is_blank(*at))
     at++;
   return at;
 }
@@ -49,26 +44,6 @@ static inline const char *
 find_line_end(const Scanner *self, const char *at)
 {
   return *at == '\n' ? at : memchr(at, '\n', (gsize) (self->end - at));
-}
-
-EmberText
-ember_callgrind_trim(EmberText text)
-{
-  while (text.length > 0 && is_blank(text.data[0]))
-    text = (EmberText){ text.data + 1, text.length - 1 };
-  while (text.length > 0 && is_blank(text.data[text.length - 1]))
-    text.length--;
-  return text;
-}
-
-gboolean
-ember_callgrind_next_word(EmberText *text, EmberText *word)
-{
-  *text = ember_callgrind_trim(*text);
-  *word = (EmberText){ text->data, 0 };
-  for (; text->length > 0 && !is_blank(text->data[0]); text->data++, text->length--)
-    word->length++;
-  return word->length > 0;
 }
 
 static inline EmberCallgrindItem *
@@ -336,7 +311,7 @@ scan_name(Scanner *self, EmberCallgrindKind kind, const char *at)
       at = close + 1;
   }
   end = find_line_end(self, at);
-  name.text = ember_callgrind_trim(ember_text_between(at, end));
+  name.text = ember_text_trim(ember_text_between(at, end));
   add_item(self, kind)->name = name;
   if (kind == EMBER_CALLGRIND_FUNCTION)
     self->sum = EMBER_NONE;
@@ -349,7 +324,7 @@ set_position_columns(EmberCallgrindColumns *columns, EmberText words)
   EmberText word;
 
   *columns = (EmberCallgrindColumns){ 0, EMBER_NONE, EMBER_NONE, columns->n_events };
-  for (; ember_callgrind_next_word(&words, &word); columns->n_positions++) {
+  for (; (word = ember_text_take_word(&words)).length > 0; columns->n_positions++) {
     if (ember_text_is(word, "instr"))
       columns->address_column = columns->n_positions;
     else if (ember_text_is(word, "line"))
@@ -361,9 +336,8 @@ static const char *
 scan_header(Scanner *self, EmberText key, const char *at)
 {
   const char *end = find_line_end(self, at);
-  EmberText value = ember_callgrind_trim(ember_text_between(at, end));
+  EmberText value = ember_text_trim(ember_text_between(at, end));
   EmberCallgrindItem *item = add_item(self, EMBER_CALLGRIND_HEADER);
-  EmberText word;
 
   item->header.key = key;
   item->header.value = value;
@@ -372,7 +346,7 @@ scan_header(Scanner *self, EmberText key, const char *at)
     set_position_columns(&self->columns, value);
   } else if (ember_text_is(key, "events")) {
     self->columns.n_events = 0;
-    while (self->columns.n_events < EMBER_MAX_EVENTS && ember_callgrind_next_word(&value, &word))
+    while (self->columns.n_events < EMBER_MAX_EVENTS && ember_text_take_word(&value).length > 0)
       self->columns.n_events++;
   }
   return end;

@@ -104,7 +104,3 @@ void ember_callgrind_scan(EmberCallgrindBlock *block, EmberCallgrindColumns *col
                           gboolean keep_positions);
 
 void ember_callgrind_block_clear(EmberCallgrindBlock *block);
-
-/* Takes the first blank-separated word off @text. Returns FALSE if there is none. */
-gboolean ember_callgrind_next_word(EmberText *text, EmberText *word);
-EmberText ember_callgrind_trim(EmberText text);

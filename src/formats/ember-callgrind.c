@@ -4,7 +4,7 @@
 #include "ember-callgrind-body.h"
 #include "ember-callgrind-feed.h"
 #include "ember-decimal.h"
-#include "ember-limits.h"
+#include "ember-words.h"
 
 #include <glib/gi18n.h>
 
@@ -73,11 +73,9 @@ check_totals(Reading *self, EmberText totals)
   const gint64 sum = ember_callgrind_body_get_total(self->body);
   char stated_text[EMBER_DECIMAL_SIZE];
   char sum_text[EMBER_DECIMAL_SIZE];
-  EmberText first;
   gint64 stated;
 
-  if (!self->part_is_damaged && ember_callgrind_next_word(&totals, &first) &&
-      ember_decimal_parse(first, 0, &stated) && stated != sum)
+  if (!self->part_is_damaged && ember_decimal_parse(ember_text_take_word(&totals), 0, &stated) && stated != sum)
     ember_reader_warn(self->reader, _("the stated total is %s, but the costs add up to %s"),
                       ember_decimal_format(stated_text, stated, 0),
                       ember_decimal_format(sum_text, sum, 0));
@@ -187,11 +185,6 @@ read_blocks(Reading *self, GError **error)
     if (ember_builder_get_error(reader->builder) != NULL)
       return TRUE;
   }
-  if (ember_callgrind_feed_met_long_line(feed)) {
-    reader->line++;
-    return ember_reader_fail(reader, error, EMBER_ERROR_LIMIT, _("a line is longer than %u MiB"),
-                             EMBER_MAX_LINE_BYTES >> 20);
-  }
   return TRUE;
 }
 
@@ -207,7 +200,6 @@ read_callgrind(EmberReader *reader, GError **error)
   if (usable) {
     end_part(&self);
     ember_callgrind_header_finish(&self.header);
-    ember_builder_sort_parts(reader->builder);
   }
   ember_callgrind_body_free(self.body);
   ember_callgrind_header_clear(&self.header);
@@ -222,16 +214,13 @@ sniff_callgrind(EmberText head)
   static const char *const marks[] = { "# callgrind format", "events:", "creator:" };
 
   while (head.length > 0) {
-    const char *end = memchr(head.data, '\n', head.length);
-    const EmberText line = { head.data, end != NULL ? (gsize) (end + 1 - head.data) : head.length };
-    const EmberText words = ember_callgrind_trim(line);
+    const EmberText line = ember_text_trim_start(ember_text_take_until(&head, '\n'));
 
     for (gsize at = 0; at < G_N_ELEMENTS(marks); at++) {
-      if (ember_text_has_prefix(words, marks[at]) && memchr(words.data, ';', words.length) == NULL &&
-          memmem(words.data, words.length, "::", 2) == NULL)
+      if (ember_text_has_prefix(line, marks[at]) && !ember_text_contains(line, ";") &&
+          !ember_text_contains(line, "::"))
         return TRUE;
     }
-    head = (EmberText){ head.data + line.length, head.length - line.length };
   }
   return FALSE;
 }
