@@ -18,6 +18,8 @@ typedef enum {
   EMBER_FIELD_OBJECT,
 } EmberField;
 
+const char *ember_function_get_field(const EmberFunctionInfo *function, EmberField field);
+
 typedef struct _EmberFilter EmberFilter;
 
 /* @argument is a regular expression on the name, or with "file:" or "object:" in front on those;

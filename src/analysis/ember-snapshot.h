@@ -58,4 +58,8 @@ const EmberStacks *ember_snapshot_get_stacks(const EmberSnapshot *self);
 EmberCosts ember_query_measure_sample(const EmberQuery *self, const EmberRows *samples,
                                       guint32 row);
 
+/* The same for one recorded event. */
+gint64 ember_query_clip_cost(const EmberQuery *self, const EmberRows *samples, guint32 row,
+                             guint32 event);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberSnapshot, ember_snapshot_unref)

@@ -16,6 +16,7 @@ typedef struct {
   /* The frame that takes the cost of each of the profile's nodes, or EMBER_NONE if a filter
    * removed that cost. NULL if the frames were not made from the profile's nodes. */
   guint32 *of_node;
+  guint32 n_nodes;
 } EmberFrames;
 
 /* By frame. A frame with no inclusive cost and no calls below it is not in use, and is not shown.
@@ -27,7 +28,20 @@ typedef struct {
   guint8 *in_use;
   gint64 *calls;    /* NULL where calls are not counted */
   gint64 *absorbed; /* the share of self that filters moved here from other frames; may be NULL */
+  gboolean has_negative;
 } EmberStacks;
+
+static inline gint64
+ember_stacks_get_calls(const EmberStacks *self, guint32 frame)
+{
+  return self->calls != NULL ? self->calls[frame] : 0;
+}
+
+static inline gint64
+ember_stacks_get_absorbed(const EmberStacks *self, guint32 frame)
+{
+  return self->absorbed != NULL ? self->absorbed[frame] : 0;
+}
 
 EmberStacks *ember_stacks_ref(const EmberStacks *self);
 void ember_stacks_unref(EmberStacks *self);

@@ -1,0 +1,207 @@
+#include "ember-cycles.h"
+
+/* The groups that a search found. Each one's members follow each other. */
+typedef struct {
+  GArray *members;
+  GArray *starts; /* one more than there are groups */
+} Groups;
+
+typedef struct {
+  guint32 function;
+  guint32 next_edge;
+  guint32 order; /* when it was reached, from 1 */
+} Visit;
+
+/* Tarjan's algorithm, with its own stack. */
+typedef struct {
+  const EmberProfile *profile;
+  const EmberCallIndex *index;
+  const guint8 *followed; /* NULL for all edges */
+  guint32 *lowest;        /* by function: 0 until reached, EMBER_NONE once it is in a group */
+  guint32 *waiting;
+  guint32 n_waiting;
+  Visit *visits;
+  guint32 n_visits;
+  guint32 n_reached;
+  Groups groups;
+} Search;
+
+static void
+groups_clear(Groups *groups)
+{
+  g_array_unref(groups->members);
+  g_array_unref(groups->starts);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Groups, groups_clear)
+
+static void
+enter(Search *search, guint32 function)
+{
+  search->lowest[function] = ++search->n_reached;
+  search->waiting[search->n_waiting++] = function;
+  search->visits[search->n_visits++] =
+      (Visit){ function, search->index->first[function], search->n_reached };
+}
+
+static void
+close_group(Search *search, guint32 head)
+{
+  const guint32 end = search->n_waiting;
+
+  do {
+    search->lowest[search->waiting[--search->n_waiting]] = EMBER_NONE;
+  } while (search->waiting[search->n_waiting] != head);
+
+  if (end - search->n_waiting > 1) {
+    g_array_append_vals(search->groups.members, search->waiting + search->n_waiting,
+                        end - search->n_waiting);
+    g_array_append_val(search->groups.starts, search->groups.members->len);
+  }
+}
+
+static void
+search_from(Search *search, guint32 root)
+{
+  guint32 *lowest = search->lowest;
+
+  enter(search, root);
+  while (search->n_visits > 0) {
+    Visit *visit = &search->visits[search->n_visits - 1];
+
+    if (visit->next_edge == search->index->first[visit->function + 1]) {
+      if (lowest[visit->function] == visit->order)
+        close_group(search, visit->function);
+      search->n_visits--;
+      continue;
+    }
+
+    const guint32 edge = search->index->edges[visit->next_edge];
+
+    if (search->followed != NULL && !search->followed[edge]) {
+      visit->next_edge++;
+      continue;
+    }
+
+    /* An edge to a new function is looked at again when that one is done. */
+    const guint32 callee = search->profile->edges[edge].callee;
+
+    if (lowest[callee] == 0) {
+      enter(search, callee);
+    } else {
+      lowest[visit->function] = MIN(lowest[visit->function], lowest[callee]);
+      visit->next_edge++;
+    }
+  }
+}
+
+static Groups
+find_groups(const EmberProfile *profile, const guint8 *followed)
+{
+  g_autofree guint32 *lowest = g_new0(guint32, profile->n_functions);
+  g_autofree guint32 *waiting = g_new(guint32, profile->n_functions);
+  g_autofree Visit *visits = g_new(Visit, profile->n_functions);
+  Search search = {
+    .profile = profile,
+    .index = ember_profile_get_call_index(profile),
+    .followed = followed,
+    .lowest = lowest,
+    .waiting = waiting,
+    .visits = visits,
+    .groups = { g_array_new(FALSE, FALSE, sizeof(guint32)),
+                g_array_new(FALSE, TRUE, sizeof(guint32)) },
+  };
+
+  g_array_set_size(search.groups.starts, 1);
+  for (guint32 function = 0; function < profile->n_functions; function++) {
+    if (lowest[function] == 0)
+      search_from(&search, function);
+  }
+  return search.groups;
+}
+
+/* By function: the number of its cycle in the whole profile, and a number of its own that follows
+ * all of those. Both are 0 outside cycles. */
+typedef struct {
+  guint32 shared;
+  guint32 own;
+} Numbers;
+
+static gpointer
+build_numbers(const EmberProfile *profile)
+{
+  g_auto(Groups) groups = find_groups(profile, NULL);
+  const guint32 n_groups = groups.starts->len - 1;
+  Numbers *numbers = g_new0(Numbers, profile->n_functions);
+
+  for (guint32 group = 0; group < n_groups; group++) {
+    for (guint32 at = g_array_index(groups.starts, guint32, group);
+         at < g_array_index(groups.starts, guint32, group + 1); at++)
+      numbers[g_array_index(groups.members, guint32, at)] =
+          (Numbers){ group + 1, n_groups + at + 1 };
+  }
+  return numbers;
+}
+
+static int
+compare_numbers(gconstpointer left, gconstpointer right, gpointer unused)
+{
+  const EmberCycle *a = left;
+  const EmberCycle *b = right;
+
+  if (a->number != b->number)
+    return EMBER_COMPARE(a->number, b->number);
+  return EMBER_COMPARE(b->n_members, a->n_members);
+}
+
+static void
+number_cycles(EmberGraph *graph)
+{
+  const Numbers *numbers =
+      ember_profile_get_index(graph->profile, "cycle numbers", build_numbers, g_free);
+  guint32 last_given = 0;
+
+  for (guint32 i = 0; i < graph->n_cycles; i++)
+    graph->cycles[i].number = numbers[graph->cycles[i].members[0]].shared;
+  g_qsort_with_data(graph->cycles, (int) graph->n_cycles, sizeof *graph->cycles, compare_numbers,
+                    NULL);
+
+  for (guint32 i = 0; i < graph->n_cycles; i++) {
+    EmberCycle *cycle = &graph->cycles[i];
+
+    if (cycle->number != last_given) {
+      last_given = cycle->number;
+      continue;
+    }
+    cycle->number = EMBER_NONE;
+    for (guint32 member = 0; member < cycle->n_members; member++)
+      cycle->number = MIN(cycle->number, numbers[cycle->members[member]].own);
+  }
+  g_qsort_with_data(graph->cycles, (int) graph->n_cycles, sizeof *graph->cycles, compare_numbers,
+                    NULL);
+}
+
+void
+ember_graph_find_cycles(EmberGraph *graph, const guint8 *followed)
+{
+  g_auto(Groups) groups = find_groups(graph->profile, followed);
+  const guint32 *starts = &g_array_index(groups.starts, guint32, 0);
+
+  graph->n_cycles = groups.starts->len - 1;
+  if (graph->n_cycles == 0)
+    return;
+
+  graph->cycle_members = g_array_steal(groups.members, NULL);
+  graph->cycles = g_new(EmberCycle, graph->n_cycles);
+  for (guint32 i = 0; i < graph->n_cycles; i++)
+    graph->cycles[i] = (EmberCycle){ .members = graph->cycle_members + starts[i],
+                                     .n_members = starts[i + 1] - starts[i] };
+  number_cycles(graph);
+
+  graph->cycle_of = g_new(guint32, graph->profile->n_functions);
+  memset(graph->cycle_of, 0xff, graph->profile->n_functions * sizeof *graph->cycle_of);
+  for (guint32 i = 0; i < graph->n_cycles; i++) {
+    for (guint32 member = 0; member < graph->cycles[i].n_members; member++)
+      graph->cycle_of[graph->cycles[i].members[member]] = i;
+  }
+}

@@ -1,0 +1,12 @@
+/* What a Snapshot was computed from, for the rest of the analysis. */
+#pragma once
+
+#include "ember-estimate.h"
+
+/* The graph that the figures come from, or NULL if they come from the stacks. */
+const EmberGraph *ember_snapshot_get_graph(const EmberSnapshot *self);
+/* Made at the first call. Only for a Snapshot with a graph. */
+const EmberEstimate *ember_snapshot_get_estimate(const EmberSnapshot *self);
+
+/* The stacks of each active part, under a root of its own. */
+EmberStacks *ember_snapshot_split_stacks(const EmberSnapshot *self);
