@@ -1,0 +1,257 @@
+#include "ember-annotation.h"
+
+#include "ember-calls.h"
+#include "ember-site-table.h"
+
+/* Cost from parts that have no positions, such as all of a pstats file, has no line or address. */
+static void
+add_unplaced_cost(EmberSiteTable *table)
+{
+  const EmberCosts *costs = &table->snapshot->costs[table->function];
+  const EmberPlace nowhere = { .file = table->snapshot->profile->functions[table->function].file };
+  const gboolean is_all = table->sites->len == 0;
+  g_autoptr(GArray) callees = NULL;
+  gint64 rest = costs->self;
+  guint32 site;
+
+  for (guint32 id = 0; id < table->sites->len; id++)
+    ember_accumulate(&rest, -MAX(ember_site_table_get_site(table, id)->self, -G_MAXINT64));
+  site = ember_site_table_add_site(table, nowhere);
+  ember_accumulate(&ember_site_table_get_site(table, site)->self, rest);
+  ember_accumulate(&ember_site_table_get_site(table, site)->inclusive,
+                   is_all ? costs->inclusive : rest);
+  if (!is_all)
+    return;
+
+  callees = ember_snapshot_list_callees(table->snapshot, table->function);
+  for (guint i = 0; i < callees->len; i++) {
+    const EmberCallCost *callee = &g_array_index(callees, EmberCallCost, i);
+    const guint32 id = ember_site_table_add_call(table, site, callee->callee);
+
+    *ember_site_table_get_call(table, id) = (EmberSiteCall){
+      site, callee->callee, callee->cost, callee->calls, callee->callee == table->function,
+    };
+  }
+}
+
+static int
+compare_places(const EmberPlace *first, const EmberPlace *second, EmberDetail detail)
+{
+  if (detail == EMBER_BY_INSTRUCTION)
+    return EMBER_COMPARE(first->address, second->address);
+  if (first->file != second->file)
+    return strcmp(first->file, second->file);
+  return EMBER_COMPARE(first->line, second->line);
+}
+
+static int
+compare_site_ids(gconstpointer first, gconstpointer second, gpointer user_data)
+{
+  const EmberSiteTable *table = user_data;
+
+  return compare_places(&ember_site_table_get_site(table, *(const guint32 *) first)->place,
+                        &ember_site_table_get_site(table, *(const guint32 *) second)->place,
+                        table->detail);
+}
+
+static int
+compare_calls(gconstpointer a, gconstpointer b)
+{
+  const EmberSiteCall *first = a;
+  const EmberSiteCall *second = b;
+
+  return first->site != second->site ? EMBER_COMPARE(first->site, second->site)
+                                     : EMBER_COMPARE(second->cost, first->cost);
+}
+
+static int
+compare_jumps(gconstpointer a, gconstpointer b)
+{
+  const EmberJump *first = a;
+  const EmberJump *second = b;
+
+  return first->site != second->site ? EMBER_COMPARE(first->site, second->site)
+                                     : EMBER_COMPARE(second->taken, first->taken);
+}
+
+static void
+drop_idle_calls(EmberSiteTable *table)
+{
+  guint32 kept = 0;
+
+  for (guint32 id = 0; id < table->calls->len; id++) {
+    const EmberSiteCall call = *ember_site_table_get_call(table, id);
+
+    if (call.cost != 0 || call.count != 0)
+      *ember_site_table_get_call(table, kept++) = call;
+  }
+  g_array_set_size(table->calls, kept);
+}
+
+/* The ids of the sites at which something happened, in the order of their places. */
+static GArray *
+list_busy_sites(EmberSiteTable *table)
+{
+  g_autofree guint8 *busy = g_new0(guint8, table->sites->len);
+  GArray *ids = g_array_new(FALSE, FALSE, sizeof(guint32));
+
+  for (guint32 id = 0; id < table->calls->len; id++)
+    busy[ember_site_table_get_call(table, id)->site] = TRUE;
+  for (guint32 id = 0; id < table->jumps->len; id++)
+    busy[g_array_index(table->jumps, EmberJump, id).site] = TRUE;
+  for (guint32 id = 0; id < table->sites->len; id++) {
+    const EmberSite *site = ember_site_table_get_site(table, id);
+
+    if (busy[id] || site->self != 0 || site->inclusive != 0)
+      g_array_append_val(ids, id);
+  }
+  g_array_sort_with_data(ids, compare_site_ids, table);
+  return ids;
+}
+
+static void
+take_table(EmberAnnotation *self, EmberSiteTable *table)
+{
+  g_autoptr(GArray) ids = list_busy_sites(table);
+  g_autofree guint32 *new_id = g_new(guint32, table->sites->len);
+
+  self->n_sites = ids->len;
+  self->sites = g_new(EmberSite, ids->len);
+  for (guint32 i = 0; i < ids->len; i++) {
+    new_id[g_array_index(ids, guint32, i)] = i;
+    self->sites[i] = *ember_site_table_get_site(table, g_array_index(ids, guint32, i));
+  }
+
+  self->n_calls = table->calls->len;
+  self->n_jumps = table->jumps->len;
+  for (guint32 id = 0; id < self->n_calls; id++)
+    ember_site_table_get_call(table, id)->site = new_id[ember_site_table_get_call(table, id)->site];
+  for (guint32 id = 0; id < self->n_jumps; id++) {
+    EmberJump *jump = &g_array_index(table->jumps, EmberJump, id);
+
+    jump->site = new_id[jump->site];
+  }
+  g_array_sort(table->calls, compare_calls);
+  g_array_sort(table->jumps, compare_jumps);
+  self->calls = g_array_steal(table->calls, NULL);
+  self->jumps = g_array_steal(table->jumps, NULL);
+
+  for (guint32 id = 0; id < self->n_calls; id++) {
+    EmberSite *site = &self->sites[self->calls[id].site];
+
+    if (site->n_calls++ == 0)
+      site->calls = &self->calls[id];
+  }
+}
+
+static int
+compare_files(gconstpointer a, gconstpointer b, gpointer own_file)
+{
+  const EmberSiteFile *first = a;
+  const EmberSiteFile *second = b;
+
+  if (first->path == own_file || second->path == own_file)
+    return (second->path == own_file) - (first->path == own_file);
+  return EMBER_COMPARE(second->self, first->self);
+}
+
+static void
+list_files(EmberAnnotation *self)
+{
+  g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(EmberSiteFile));
+
+  for (guint32 id = 0; id < self->n_sites;) {
+    EmberSiteFile file = { .path = self->sites[id].place.file, .first_site = id };
+
+    for (; id < self->n_sites && self->sites[id].place.file == file.path; id++, file.n_sites++)
+      ember_accumulate(&file.self, self->sites[id].self);
+    g_array_append_val(files, file);
+  }
+  g_array_sort_with_data(files, compare_files,
+                         (gpointer) self->snapshot->profile->functions[self->function].file);
+  self->n_files = files->len;
+  self->files = g_array_steal(files, NULL);
+}
+
+EmberAnnotation *
+ember_annotation_new(const EmberSnapshot *snapshot, guint32 function, EmberDetail detail)
+{
+  EmberAnnotation *self = g_atomic_rc_box_new0(EmberAnnotation);
+  g_auto(EmberSiteTable) table = { 0 };
+
+  ember_site_table_init(&table, snapshot, function, detail);
+  if (snapshot->profile->features & EMBER_HAS_GRAPH)
+    ember_site_table_add_positions(&table);
+  if (snapshot->profile->features & EMBER_HAS_STACKS) {
+    self->sampled = table.sites->len == 0;
+    ember_site_table_add_stacks(&table);
+    ember_site_table_apply_spots(&table);
+  }
+  add_unplaced_cost(&table);
+  drop_idle_calls(&table);
+
+  self->snapshot = ember_snapshot_ref(snapshot);
+  self->function = function;
+  self->detail = detail;
+  self->estimated = table.estimated;
+  take_table(self, &table);
+  if (detail == EMBER_BY_LINE)
+    list_files(self);
+  return self;
+}
+
+EmberAnnotation *
+ember_annotation_ref(const EmberAnnotation *self)
+{
+  return g_atomic_rc_box_acquire((gpointer) self);
+}
+
+static void
+clear_annotation(gpointer data)
+{
+  EmberAnnotation *self = data;
+
+  ember_snapshot_unref((EmberSnapshot *) self->snapshot);
+  g_free(self->sites);
+  g_free(self->calls);
+  g_free(self->jumps);
+  g_free(self->files);
+}
+
+void
+ember_annotation_unref(EmberAnnotation *self)
+{
+  g_atomic_rc_box_release_full(self, clear_annotation);
+}
+
+const EmberSite *
+ember_annotation_find(const EmberAnnotation *self, const EmberPlace *place)
+{
+  guint32 low = 0;
+  guint32 high = self->n_sites;
+
+  while (low < high) {
+    const guint32 middle = low + (high - low) / 2;
+    const int order = compare_places(place, &self->sites[middle].place, self->detail);
+
+    if (order == 0)
+      return &self->sites[middle];
+    if (order < 0)
+      high = middle;
+    else
+      low = middle + 1;
+  }
+  return NULL;
+}
+
+gboolean
+ember_annotation_has_detail(const EmberAnnotation *self)
+{
+  for (guint32 id = 0; id < self->n_sites; id++) {
+    const EmberPlace *place = &self->sites[id].place;
+
+    if ((self->detail == EMBER_BY_LINE ? place->line : place->address) != 0)
+      return TRUE;
+  }
+  return FALSE;
+}

@@ -1,0 +1,83 @@
+/* An Annotation is one function's cost by source line or by instruction, with the calls and jumps
+ * made there, for the parts, metric, time range and filters of a Snapshot. It never changes, so
+ * any thread may read it. Its fields are public and read-only. */
+#pragma once
+
+#include "ember-positions.h"
+#include "ember-snapshot.h"
+
+typedef enum {
+  EMBER_BY_LINE,
+  EMBER_BY_INSTRUCTION,
+} EmberDetail;
+
+/* The calls from one site to one function. */
+typedef struct {
+  guint32 site;
+  guint32 callee;
+  gint64 cost;
+  gint64 count; /* 0 where the profile counts no calls */
+  /* In a graph, a call to the function itself or within its cycle. Its cost counts the recursion
+   * again, so it is left out of the site's inclusive cost. */
+  gboolean recursive;
+} EmberSiteCall;
+
+/* A line or an instruction. Cost that has no line, or no address, is at a site where that is 0. */
+typedef struct {
+  EmberPlace place; /* by line, the address is 0 */
+  gint64 self;
+  gint64 inclusive;           /* with stacks, once per stack */
+  const EmberSiteCall *calls; /* heaviest first */
+  guint32 n_calls;
+} EmberSite;
+
+typedef struct {
+  guint32 site;
+  EmberPlace target;
+  gboolean conditional;
+  gint64 taken;
+  gint64 executed; /* equals taken unless it is conditional */
+} EmberJump;
+
+/* A file that holds some of the function's lines: its own, or one that was inlined from. */
+typedef struct {
+  const char *path;
+  gint64 self;
+  guint32 first_site;
+  guint32 n_sites;
+} EmberSiteFile;
+
+typedef struct {
+  const EmberSnapshot *snapshot;
+  guint32 function;
+  EmberDetail detail;
+  /* The function's cost was spread over its sites in proportion, as the profile does not say
+   * where it fell: a filtered graph, or ticks that belong to no single sample. */
+  gboolean estimated;
+  /* The addresses come from stacks, so that of a call is the one that it returns to. */
+  gboolean sampled;
+
+  EmberSite *sites; /* by file, then line; or by address. Their self costs add up to its own. */
+  guint32 n_sites;
+  EmberSiteCall *calls; /* by site */
+  guint32 n_calls;
+  EmberJump *jumps; /* by site; by line, those within one line are left out */
+  guint32 n_jumps;
+  EmberSiteFile *files; /* by line only: the function's own first, then the heaviest */
+  guint32 n_files;
+} EmberAnnotation;
+
+/* Blocks for one pass over the function's positions, or over the profile's stacks. */
+EmberAnnotation *ember_annotation_new(const EmberSnapshot *snapshot, guint32 function,
+                                      EmberDetail detail);
+EmberAnnotation *ember_annotation_ref(const EmberAnnotation *self);
+void ember_annotation_unref(EmberAnnotation *self);
+
+/* The site with the file and line, or the address, of @place, which is of the same profile; or
+ * NULL. */
+const EmberSite *ember_annotation_find(const EmberAnnotation *self, const EmberPlace *place);
+
+/* Whether any site has a line, or an address. */
+gboolean ember_annotation_has_detail(const EmberAnnotation *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberAnnotation, ember_annotation_unref)

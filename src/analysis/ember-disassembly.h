@@ -1,0 +1,55 @@
+/* A function's instructions, as objdump prints them, joined with their costs, calls and jumps. It
+ * never changes, so any thread may read it. Its fields are public and read-only. */
+#pragma once
+
+#include "ember-annotation.h"
+#include "ember-file-finder.h"
+
+typedef enum {
+  EMBER_SYNTAX_ATT,
+  EMBER_SYNTAX_INTEL,
+} EmberSyntax;
+
+typedef struct {
+  /* With its source position if that is known, and a file of "" if not. The address is the object
+   * file's own once it is disassembled, and 0 for the cost that has none. */
+  EmberSite site;
+  guint32 size;      /* in bytes; 0 if it was not disassembled */
+  const char *bytes; /* "48 89 e5"; this and the text are "" if it was not disassembled */
+  const char *text;
+} EmberInstruction;
+
+typedef struct {
+  const EmberAnnotation *annotation;
+  EmberInstruction *instructions; /* by address; those that never ran too */
+  guint32 n_instructions;
+  EmberJump *jumps; /* a jump's site is an instruction */
+  guint32 n_jumps;
+
+  char *path;       /* the file that was disassembled, or NULL */
+  guint64 bias;     /* what was added to the profile's addresses */
+  gboolean newer;   /* that file was changed after the profile was written */
+  gboolean differs; /* costs fall between its instructions: it is another build */
+
+  /* Private. */
+  EmberSiteCall *calls;
+  GStringChunk *strings;
+} EmberDisassembly;
+
+/* Only the addresses that have a cost, without their text. @annotation is by instruction. */
+EmberDisassembly *ember_disassembly_new_bare(const EmberAnnotation *annotation);
+
+/* Blocks while objdump runs. Fails with G_IO_ERROR_NOT_FOUND if the function's object is not. */
+EmberDisassembly *ember_disassembly_new(const EmberAnnotation *annotation,
+                                        const EmberFileFinder *finder, EmberSyntax syntax,
+                                        GCancellable *cancellable, GError **error);
+EmberDisassembly *ember_disassembly_ref(const EmberDisassembly *self);
+void ember_disassembly_unref(EmberDisassembly *self);
+
+/* The number of the instruction that holds @address, or EMBER_NONE. */
+guint32 ember_disassembly_find(const EmberDisassembly *self, guint64 address);
+
+/* A sentence on why the text may not be what ran, or NULL if there is no doubt. */
+char *ember_disassembly_describe_doubt(const EmberDisassembly *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberDisassembly, ember_disassembly_unref)

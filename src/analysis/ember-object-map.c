@@ -1,0 +1,273 @@
+#include "ember-object-map.h"
+
+#include <glib/gi18n.h>
+
+#define PAGE_BYTES 4096U
+#define LONGEST_INSTRUCTION 16U
+/* Addresses further apart are disassembled separately, such as a function and its cold part. */
+#define MAX_GAP 4096U
+/* Each range is one run of objdump. The costs beyond them are shown without their text. */
+#define MAX_RANGES 16U
+#define MAX_SYMBOL_BYTES (1U << 20)
+
+const EmberTool ember_objdump = { "objdump", "OBJDUMP", "binutils" };
+
+typedef struct {
+  EmberRange range;
+  guint64 offset; /* in the file */
+} Section;
+
+typedef struct {
+  EmberRange range;
+  gboolean is_wanted; /* it has the function's name */
+} Symbol;
+
+typedef struct {
+  const EmberAnnotation *annotation;
+  GArray *sections; /* those that hold code */
+  GArray *symbols;  /* of functions */
+  guint64 lowest;   /* of the profile's addresses */
+  guint64 highest;
+} Tables;
+
+static gboolean
+contains(EmberRange range, guint64 address)
+{
+  return address >= range.start && address < range.end;
+}
+
+/* perf leaves out the return type and the arguments, and a dynamic symbol follows its version. */
+static gboolean
+is_named(const char *symbol, const char *name)
+{
+  const gsize length = strlen(name);
+
+  for (const char *at = strstr(symbol, name); at != NULL && length > 0; at = strstr(at + 1, name)) {
+    if ((at == symbol || at[-1] == ' ') && (at[length] == '\0' || strchr("(@[", at[length])))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+/* " 14 .text  00001685  00000000000021b0  00000000000021b0  000021b0  2**4  CONTENTS, CODE" */
+static void
+parse_section(Tables *tables, const char *line)
+{
+  guint64 fields[4];
+  Section section;
+  char *at;
+
+  g_ascii_strtoull(line, &at, 10);
+  at += strspn(at, " ");
+  at += strcspn(at, " ");
+  for (guint i = 0; i < G_N_ELEMENTS(fields); i++)
+    fields[i] = g_ascii_strtoull(at, &at, 16);
+  section = (Section){ { fields[1], fields[1] + fields[0] }, fields[3] };
+  if (strstr(at, "CODE") != NULL)
+    g_array_append_val(tables->sections, section);
+}
+
+/* "000000000000230e g     F .text\t0000000000000036              burn(unsigned int)" */
+static void
+parse_symbol(Tables *tables, const char *line, const char *tab)
+{
+  const EmberProfile *profile = tables->annotation->snapshot->profile;
+  const int type_column = 7;
+  Symbol symbol;
+  char *at;
+
+  symbol.range.start = g_ascii_strtoull(line, &at, 16);
+  if (tab - at <= type_column || at[type_column] != 'F')
+    return;
+  symbol.range.end = symbol.range.start + g_ascii_strtoull(tab + 1, &at, 16);
+  symbol.is_wanted = is_named(at, profile->functions[tables->annotation->function].name);
+  if (symbol.range.end > symbol.range.start)
+    g_array_append_val(tables->symbols, symbol);
+}
+
+static gboolean
+read_table(Tables *tables, const char *option, const char *path, GCancellable *cancellable,
+           GError **error)
+{
+  const char *const arguments[] = { option, "-C", "-w", "--", path, NULL };
+  g_autofree char *output = ember_tool_run(&ember_objdump, arguments, NULL, cancellable, error);
+  const gboolean is_read = output != NULL;
+
+  for (char *rest = output, *line; (line = strsep(&rest, "\n")) != NULL;) {
+    const char *tab = strchr(line, '\t');
+
+    if (tab != NULL)
+      parse_symbol(tables, line, tab);
+    else
+      parse_section(tables, line);
+  }
+  return is_read;
+}
+
+/* An address inside the instruction that a site stands for. What a call returns to may be past the
+ * end of its function. */
+static guint64
+get_probe(const EmberAnnotation *annotation, const EmberSite *site)
+{
+  return site->place.address - (annotation->sampled && site->self == 0 && site->n_calls > 0);
+}
+
+static const Symbol *
+find_symbol(const Tables *tables, guint64 address)
+{
+  const Symbol *found = NULL;
+
+  for (guint i = 0; i < tables->symbols->len; i++) {
+    const Symbol *symbol = &g_array_index(tables->symbols, Symbol, i);
+
+    if (contains(symbol->range, address) && (found == NULL || symbol->is_wanted))
+      found = symbol;
+  }
+  return found;
+}
+
+/* The biases that put the lowest address into code if it is an offset, and if it is an address. */
+static guint
+list_fixed_biases(const Tables *tables, guint64 biases[2])
+{
+  guint length = 0;
+
+  for (guint i = 0; i < tables->sections->len && length == 0; i++) {
+    const Section *section = &g_array_index(tables->sections, Section, i);
+
+    if (contains(section->range, tables->lowest - section->offset + section->range.start))
+      biases[length++] = section->range.start - section->offset;
+  }
+  for (guint i = 0; i < tables->sections->len; i++) {
+    if (contains(g_array_index(tables->sections, Section, i).range, tables->lowest)) {
+      biases[length++] = 0;
+      break;
+    }
+  }
+  return length;
+}
+
+/* A file is loaded at a whole number of pages. That settles it if just one such shift puts all the
+ * addresses into a symbol of the function's name. */
+static gboolean
+find_load_bias(const Tables *tables, guint64 *bias)
+{
+  guint found = 0;
+
+  for (guint i = 0; i < tables->symbols->len; i++) {
+    const Symbol *symbol = &g_array_index(tables->symbols, Symbol, i);
+    const guint64 first = symbol->range.start + (tables->lowest - symbol->range.start) % PAGE_BYTES;
+    const guint64 last = first + (tables->highest - tables->lowest);
+
+    if (!symbol->is_wanted || last < first || !contains(symbol->range, last))
+      continue;
+    if (found == 0 || *bias != first - tables->lowest)
+      found += contains(symbol->range, last + PAGE_BYTES) ? 2 : 1;
+    *bias = first - tables->lowest;
+  }
+  return found == 1;
+}
+
+static gboolean
+choose_bias(const Tables *tables, guint64 *bias)
+{
+  guint64 fixed[2];
+  const guint n_fixed = list_fixed_biases(tables, fixed);
+
+  for (guint i = 0; i < n_fixed; i++) {
+    const Symbol *symbol = find_symbol(tables, tables->lowest + fixed[i]);
+
+    *bias = fixed[i];
+    if (symbol != NULL && symbol->is_wanted)
+      return TRUE;
+  }
+  /* An inlined function, or one in a stripped file, has no symbol of its own. */
+  if (n_fixed > 0)
+    *bias = fixed[0];
+  return n_fixed > 0 || find_load_bias(tables, bias);
+}
+
+static void
+add_range(GArray *ranges, EmberRange range)
+{
+  EmberRange *last = ranges->len > 0 ? &g_array_index(ranges, EmberRange, ranges->len - 1) : NULL;
+
+  if (range.end <= range.start)
+    return;
+  if (last != NULL && (range.start <= last->end || range.start - last->end < MAX_GAP))
+    last->end = MAX(last->end, range.end);
+  else if (ranges->len < MAX_RANGES)
+    g_array_append_val(ranges, range);
+}
+
+/* Samples fall on few instructions, so all of the symbol around them is shown. */
+static void
+list_ranges(EmberObjectMap *self, const Tables *tables)
+{
+  const EmberAnnotation *annotation = tables->annotation;
+  const Symbol *symbol = NULL;
+
+  for (guint32 id = 0; id < annotation->n_sites; id++) {
+    const guint64 address = annotation->sites[id].place.address + self->bias;
+    const guint64 probe = get_probe(annotation, &annotation->sites[id]) + self->bias;
+
+    if (annotation->sites[id].place.address == 0)
+      continue;
+    if (symbol == NULL || !contains(symbol->range, probe))
+      symbol = find_symbol(tables, probe);
+    if (symbol != NULL && symbol->range.end - symbol->range.start <= MAX_SYMBOL_BYTES)
+      add_range(self->ranges, symbol->range);
+    else
+      add_range(self->ranges, (EmberRange){ address, address + LONGEST_INSTRUCTION });
+  }
+}
+
+static gboolean
+place_samples(EmberObjectMap *self, Tables *tables, const char *path, GCancellable *cancellable,
+              GError **error)
+{
+  const EmberAnnotation *annotation = tables->annotation;
+  const guint32 first = annotation->sites[0].place.address == 0 ? 1 : 0;
+  g_autofree char *name = g_filename_display_name(path);
+
+  tables->lowest = get_probe(annotation, &annotation->sites[first]);
+  tables->highest = get_probe(annotation, &annotation->sites[annotation->n_sites - 1]);
+  if (!read_table(tables, "-ht", path, cancellable, error))
+    return FALSE;
+  if (tables->sections->len == 0) {
+    ember_tool_reject_output(&ember_objdump, error);
+    return FALSE;
+  }
+  /* A stripped library still names what it exports. For a static program this fails. */
+  if (tables->symbols->len == 0)
+    read_table(tables, "-T", path, cancellable, NULL);
+  if (choose_bias(tables, &self->bias))
+    return TRUE;
+  g_set_error(error, EMBER_ERROR, EMBER_ERROR_UNSUPPORTED,
+              _("The profile’s addresses cannot be placed in %s: the profile does not say where "
+                "that file was loaded."),
+              name);
+  return FALSE;
+}
+
+gboolean
+ember_object_map_init(EmberObjectMap *self, const EmberAnnotation *annotation, const char *path,
+                      GCancellable *cancellable, GError **error)
+{
+  g_autoptr(GArray) sections = g_array_new(FALSE, FALSE, sizeof(Section));
+  g_autoptr(GArray) symbols = g_array_new(FALSE, FALSE, sizeof(Symbol));
+  Tables tables = { annotation, sections, symbols };
+
+  *self = (EmberObjectMap){ .ranges = g_array_new(FALSE, FALSE, sizeof(EmberRange)) };
+  if (annotation->sampled && ember_annotation_has_detail(annotation) &&
+      !place_samples(self, &tables, path, cancellable, error))
+    return FALSE;
+  list_ranges(self, &tables);
+  return TRUE;
+}
+
+void
+ember_object_map_clear(EmberObjectMap *self)
+{
+  g_clear_pointer(&self->ranges, g_array_unref);
+}

@@ -1,0 +1,234 @@
+/* Sites from the locations on a profile's stacks, and from its ticks. */
+#include "ember-site-table.h"
+
+/* A node of the function, or a node that it calls. Visits form a small tree of their own, in which
+ * a parent comes before its children. Visit 0 is its root, and stands for nothing. */
+typedef struct {
+  guint32 parent;
+  guint32 node;
+  guint32 entry; /* a site or a call */
+  gboolean is_call;
+  guint32 first_child;
+  guint32 next_sibling;
+  gint64 cost;
+} Visit;
+
+typedef struct {
+  EmberSiteTable *table;
+  const EmberProfile *profile;
+  const EmberFrames *frames; /* NULL when nothing is filtered */
+  GArray *visits;
+  guint32 *visit_of; /* by node: the nearest visit at or above it */
+} Walk;
+
+static Visit *
+get_visit(const Walk *walk, guint32 visit)
+{
+  return &g_array_index(walk->visits, Visit, visit);
+}
+
+static guint32
+add_visit(Walk *walk, guint32 parent, guint32 node, guint32 entry, gboolean is_call)
+{
+  const guint32 id = walk->visits->len;
+  const Visit visit = { parent, node, entry, is_call, 0, get_visit(walk, parent)->first_child };
+
+  g_array_append_val(walk->visits, visit);
+  get_visit(walk, parent)->first_child = id;
+  return id;
+}
+
+/* Whether the filters leave @node a frame of its own. @shown has the answer for its parent. */
+static gboolean
+is_shown(const Walk *walk, guint32 node, const guint8 *shown)
+{
+  const guint32 parent = walk->profile->nodes.nodes[node].parent;
+  guint32 frame;
+
+  if (walk->frames == NULL)
+    return TRUE;
+  frame = walk->frames->of_node[node];
+  if (frame == EMBER_NONE ||
+      walk->frames->function[frame] != ember_profile_get_node_function(walk->profile, node))
+    return FALSE;
+  /* Below a folded frame, the function that absorbs it may occur again. */
+  return shown[parent] || frame != walk->frames->of_node[parent];
+}
+
+static EmberPlace
+get_place(const EmberLocation *location)
+{
+  return (EmberPlace){ location->file, location->line, location->address };
+}
+
+static void
+find_visits(Walk *walk)
+{
+  const EmberPaths *nodes = &walk->profile->nodes;
+  g_autofree guint8 *shown = g_new0(guint8, nodes->length);
+
+  for (guint32 node = 1; node < nodes->length; node++) {
+    const EmberLocation *location = &walk->profile->locations[nodes->nodes[node].key];
+    guint32 visit = walk->visit_of[nodes->nodes[node].parent];
+
+    shown[node] = is_shown(walk, node, shown);
+    if (shown[node] && visit != 0 && !get_visit(walk, visit)->is_call) {
+      const guint32 site = get_visit(walk, visit)->entry;
+      const guint32 call = ember_site_table_add_call(walk->table, site, location->function);
+
+      visit = add_visit(walk, visit, node, call, TRUE);
+    }
+    if (shown[node] && location->function == walk->table->function) {
+      const guint32 site = ember_site_table_add_site(walk->table, get_place(location));
+
+      visit = add_visit(walk, visit, node, site, FALSE);
+    }
+    walk->visit_of[node] = visit;
+  }
+}
+
+static void
+add_samples(Walk *walk, const EmberRows *samples)
+{
+  for (guint32 row = 0; row < samples->length; row++) {
+    const guint32 node = samples->ids[row];
+    Visit *visit = get_visit(walk, walk->visit_of[node]);
+    const Visit *call;
+    EmberCosts costs;
+
+    if (walk->visit_of[node] == 0 ||
+        (walk->frames != NULL && walk->frames->of_node[node] == EMBER_NONE))
+      continue;
+    costs = ember_query_measure_sample(walk->table->snapshot->query, samples, row);
+    ember_accumulate(&visit->cost, costs.self);
+    if (!visit->is_call)
+      ember_accumulate(&ember_site_table_get_site(walk->table, visit->entry)->self, costs.self);
+
+    call = visit->is_call ? visit : get_visit(walk, visit->parent);
+    if (call->is_call && call->node == node)
+      ember_accumulate(&ember_site_table_get_call(walk->table, call->entry)->count, costs.calls);
+  }
+}
+
+/* Gives each site and call the cost of its outermost visits, so that a stack counts once. */
+static void
+sum_outermost_visits(Walk *walk)
+{
+  const guint32 n_sites = walk->table->sites->len;
+  g_autofree guint32 *open = g_new0(guint32, n_sites + walk->table->calls->len);
+  guint32 at = get_visit(walk, 0)->first_child;
+
+  for (guint32 id = walk->visits->len - 1; id > 0; id--)
+    ember_accumulate(&get_visit(walk, get_visit(walk, id)->parent)->cost, get_visit(walk, id)->cost);
+
+  while (at != 0) {
+    const Visit *visit = get_visit(walk, at);
+
+    if (open[visit->entry + (visit->is_call ? n_sites : 0)]++ == 0) {
+      ember_accumulate(visit->is_call
+                           ? &ember_site_table_get_call(walk->table, visit->entry)->cost
+                           : &ember_site_table_get_site(walk->table, visit->entry)->inclusive,
+                       visit->cost);
+    }
+    at = visit->first_child;
+    for (; at == 0 && visit != get_visit(walk, 0); visit = get_visit(walk, visit->parent)) {
+      open[visit->entry + (visit->is_call ? n_sites : 0)]--;
+      at = visit->next_sibling;
+    }
+  }
+}
+
+void
+ember_site_table_add_stacks(EmberSiteTable *self)
+{
+  const EmberProfile *profile = self->snapshot->profile;
+  const EmberQuery *query = self->snapshot->query;
+  g_autoptr(GArray) visits = g_array_new(FALSE, TRUE, sizeof(Visit));
+  g_autofree guint32 *visit_of = g_new0(guint32, profile->nodes.length);
+  Walk walk = { self, profile, NULL, g_array_set_size(visits, 1), visit_of };
+
+  if (query->filters->len > 0) {
+    walk.frames = ember_snapshot_get_stacks(self->snapshot)->frames;
+    /* Stacks that were filtered together with a graph no longer know their nodes. */
+    if (walk.frames->of_node == NULL)
+      return;
+  }
+  find_visits(&walk);
+  if (visits->len == 1)
+    return;
+  for (guint32 part = 0; part < profile->n_parts; part++) {
+    if (query->active_parts[part])
+      add_samples(&walk, &profile->parts[part].samples);
+  }
+  sum_outermost_visits(&walk);
+}
+
+/* Appends the site of each of the function's spots, its own ticks, and those of its callees. */
+static void
+list_spots(EmberSiteTable *self, GArray *sites, GArray *own, GArray *below)
+{
+  const EmberProfile *profile = self->snapshot->profile;
+
+  for (guint32 part = 0; part < profile->n_parts; part++) {
+    if (!self->snapshot->query->active_parts[part])
+      continue;
+    for (guint32 i = 0; i < profile->parts[part].n_spots; i++) {
+      const EmberSpot *spot = &profile->parts[part].spots[i];
+      const EmberLocation *location = &profile->locations[spot->location];
+      const gint64 callees = spot->inclusive > spot->self ? spot->inclusive - MAX(spot->self, 0) : 0;
+      guint32 site;
+
+      if (location->function != self->function ||
+          (self->detail == EMBER_BY_LINE ? location->line : location->address) == 0)
+        continue;
+      site = ember_site_table_add_site(self, get_place(location));
+      g_array_append_val(sites, site);
+      g_array_append_val(own, spot->self);
+      g_array_append_val(below, callees);
+    }
+  }
+}
+
+void
+ember_site_table_apply_spots(EmberSiteTable *self)
+{
+  const EmberSnapshot *snapshot = self->snapshot;
+  const EmberCosts *costs = &snapshot->costs[self->function];
+  const guint32 n_unplaced = self->sites->len;
+  g_autoptr(GArray) sites = g_array_new(FALSE, FALSE, sizeof(guint32));
+  g_autoptr(GArray) own = g_array_new(FALSE, FALSE, sizeof(gint64));
+  g_autoptr(GArray) below = g_array_new(FALSE, FALSE, sizeof(gint64));
+  gboolean places_self;
+  gboolean places_callees;
+  gint64 ticks = 0;
+
+  list_spots(self, sites, own, below);
+  if (sites->len == 0)
+    return;
+  for (guint i = 0; i < own->len; i++)
+    ember_accumulate(&ticks, g_array_index(own, gint64, i));
+  self->estimated = ticks != costs->self || snapshot->total != snapshot->unfiltered_total ||
+                    !g_str_equal(snapshot->event->unit, EMBER_UNIT_SAMPLES);
+
+  places_self = ember_spread(costs->self, (gint64 *) own->data, own->len);
+  places_callees = FALSE;
+  for (guint i = 0; i < below->len; i++)
+    places_callees |= g_array_index(below, gint64, i) > 0;
+  if (self->estimated)
+    ember_spread(costs->inclusive - costs->self, (gint64 *) below->data, below->len);
+
+  for (guint32 id = 0; id < n_unplaced; id++) {
+    EmberSite *site = ember_site_table_get_site(self, id);
+    const gint64 callees = places_callees ? 0 : site->inclusive - site->self;
+
+    site->self = places_self ? 0 : site->self;
+    site->inclusive = site->self + callees;
+  }
+  for (guint i = 0; i < sites->len; i++) {
+    EmberSite *site = ember_site_table_get_site(self, g_array_index(sites, guint32, i));
+
+    ember_accumulate(&site->self, g_array_index(own, gint64, i));
+    ember_accumulate(&site->inclusive, g_array_index(own, gint64, i));
+    ember_accumulate(&site->inclusive, g_array_index(below, gint64, i));
+  }
+}

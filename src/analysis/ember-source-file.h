@@ -1,0 +1,26 @@
+/* The text of a source file, split into lines as a compiler counts them. */
+#pragma once
+
+#include "ember-file-finder.h"
+
+#define EMBER_MAX_SOURCE_BYTES (64U << 20)
+
+/* The fields are public and read-only. */
+typedef struct {
+  char *path;     /* where it was found */
+  gboolean newer; /* it was changed after the profile was written */
+  GString *text;  /* UTF-8, in which "\n" ends each line and nothing else breaks one */
+  GArray *starts; /* guint32: the offset of each line, and that of the end */
+  guint32 n_lines;
+} EmberSourceFile;
+
+/* Finds and reads the file that a profile calls @recorded. Fails with G_IO_ERROR_NOT_FOUND if
+ * there is no such regular file. */
+EmberSourceFile *ember_source_file_load(const EmberFileFinder *finder, const char *recorded,
+                                        GError **error);
+void ember_source_file_free(EmberSourceFile *self);
+
+/* Line number @line, from 1, without its end; empty if @self is NULL or has no such line. */
+EmberText ember_source_file_get_line(const EmberSourceFile *self, guint32 line);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberSourceFile, ember_source_file_free)

@@ -1,0 +1,424 @@
+/* emberscope-cli annotate: a function's cost by source line or by instruction. */
+#include "ember-cli.h"
+#include "ember-disassembly.h"
+#include "ember-ranking.h"
+#include "ember-site-text.h"
+#include "ember-source-file.h"
+
+#define TAB_WIDTH 4
+
+static gboolean by_instruction;
+static gboolean intel;
+static int context = 3;
+static GStrv source_folders;
+static GStrv path_maps;
+
+static const GOptionEntry options[] = {
+  { "asm", 0, 0, G_OPTION_ARG_NONE, &by_instruction, N_("Show machine code, not source"), NULL },
+  { "intel", 0, 0, G_OPTION_ARG_NONE, &intel, N_("Show machine code in Intel syntax"), NULL },
+  { "context", 0, 0, G_OPTION_ARG_INT, &context,
+    N_("Show N source lines around each that has a cost (default: 3)"), N_("N") },
+  { "source-dir", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &source_folders,
+    N_("Also look for sources and binaries in FOLDER"), N_("FOLDER") },
+  { "path-map", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &path_maps,
+    N_("Look under NEW for paths that begin with OLD"), N_("OLD=NEW") },
+  G_OPTION_ENTRY_NULL,
+};
+
+enum { SELF, INCLUSIVE, FILE_NAME, LINE, ADDRESS, POSITION, BYTES, TEXT, N_COLUMNS };
+
+static const EmberReportColumn line_columns[N_COLUMNS] = {
+  [SELF] = { "self", N_("Self") }, [INCLUSIVE] = { "inclusive", N_("Inclusive") },
+  [FILE_NAME] = { "file", NULL },  [LINE] = { "line", N_("Line") },
+  [TEXT] = { "text", N_("Source") },
+};
+
+static const EmberReportColumn instruction_columns[N_COLUMNS] = {
+  [SELF] = { "self", N_("Self") },
+  [INCLUSIVE] = { "inclusive", N_("Inclusive") },
+  [FILE_NAME] = { "file", NULL },
+  [LINE] = { "line", NULL },
+  [ADDRESS] = { "address", N_("Address") },
+  [POSITION] = { NULL, N_("Source") },
+  [BYTES] = { "bytes", NULL },
+  [TEXT] = { "text", N_("Instruction") },
+};
+
+/* People get a listing, with calls and jumps under their lines. Programs get only the rows that
+ * have a cost, and the calls and jumps as tables of their own. */
+typedef struct {
+  EmberReport *report;
+  const EmberSnapshot *snapshot;
+  EmberDetail detail;
+  gboolean for_people;
+  guint rows_left;
+  const EmberSite *sites;
+  gsize site_size; /* an instruction begins with its site */
+  guint32 n_sites;
+  const EmberJump *jumps;
+  guint32 n_jumps;
+} Listing;
+
+static const EmberSite *
+get_site(const Listing *listing, guint32 id)
+{
+  return (const EmberSite *) ((const char *) listing->sites + id * listing->site_size);
+}
+
+static char *
+format_address(guint64 address)
+{
+  return address != 0 ? g_strdup_printf("0x%" G_GINT64_MODIFIER "x", address) : NULL;
+}
+
+static char *
+format_position(const EmberPlace *place)
+{
+  g_autofree char *name = g_path_get_basename(place->file);
+
+  return place->line != 0 ? g_strdup_printf("%s:%u", name, place->line) : NULL;
+}
+
+static void
+add_remark(const Listing *listing, EmberValue cost, char *text)
+{
+  EmberValue row[N_COLUMNS] = { [INCLUSIVE] = cost, [TEXT] = ember_value_text(text) };
+
+  row[TEXT].indent = 2;
+  ember_report_add_row(listing->report, row);
+  g_free(text);
+}
+
+static void
+add_remarks(const Listing *listing, guint32 id)
+{
+  const EmberSnapshot *snapshot = listing->snapshot;
+  const EmberSite *site = get_site(listing, id);
+
+  for (guint32 i = 0; i < site->n_calls; i++) {
+    const EmberSiteCall *call = &site->calls[i];
+    g_autofree char *text =
+        ember_site_call_describe(call, snapshot->profile->functions[call->callee].name);
+
+    add_remark(listing,
+               ember_value_if(!call->recursive, ember_value_cost(call->cost, snapshot->event)),
+               g_strconcat("→ ", text, NULL));
+  }
+  for (guint32 i = 0; i < listing->n_jumps && listing->jumps[i].site <= id; i++) {
+    const EmberJump *jump = &listing->jumps[i];
+    g_autofree char *text = NULL;
+
+    if (jump->site != id)
+      continue;
+    text = ember_jump_describe(jump, &site->place, listing->detail);
+    add_remark(listing, ember_value_null(), g_strconcat("↷ ", text, NULL));
+  }
+}
+
+/* @id is EMBER_NONE for a line that is only there for its context. */
+static void
+add_row(Listing *listing, guint32 id, const EmberPlace *place, const char *bytes, const char *text)
+{
+  const EmberSite *site = id != EMBER_NONE ? get_site(listing, id) : &(EmberSite){ 0 };
+  const EmberEvent *event = listing->snapshot->event;
+  const gboolean has_cost = site->self != 0 || site->inclusive != 0 || site->n_calls > 0;
+  g_autofree char *address = format_address(place->address);
+  g_autofree char *position = listing->detail == EMBER_BY_LINE ? NULL : format_position(place);
+  const EmberValue row[N_COLUMNS] = {
+    [SELF] = ember_value_if(has_cost, ember_value_cost(site->self, event)),
+    [INCLUSIVE] = ember_value_if(has_cost, ember_value_cost(site->inclusive, event)),
+    [FILE_NAME] = ember_value_text(place->file),
+    [LINE] = ember_value_id(place->line),
+    [ADDRESS] = ember_value_text(address),
+    [POSITION] = ember_value_text(position),
+    [BYTES] = ember_value_text(bytes),
+    [TEXT] = ember_value_text(text),
+  };
+
+  if (listing->rows_left == 0 || (!has_cost && !listing->for_people))
+    return;
+  listing->rows_left--;
+  ember_report_add_row(listing->report, row);
+  if (listing->for_people && id != EMBER_NONE)
+    add_remarks(listing, id);
+}
+
+static void
+add_line(Listing *listing, guint32 id, EmberPlace place, const EmberSourceFile *source)
+{
+  const EmberText line = ember_source_file_get_line(source, place.line);
+  g_autoptr(GString) text = g_string_new_len(line.data, (gssize) line.length);
+  g_autofree char *tab = g_strnfill(TAB_WIDTH, ' ');
+
+  if (listing->for_people) {
+    g_string_replace(text, "\t", tab, 0);
+    if (place.line == 0)
+      g_string_assign(text, _("(no line recorded)"));
+  }
+  add_row(listing, id, &place, NULL, source != NULL || text->len > 0 ? text->str : NULL);
+}
+
+/* Adds the lines from @from to before @to that are within reach of a cost, and marks the gap. */
+static void
+add_context(Listing *listing, const EmberSiteFile *file, const EmberSourceFile *source,
+            guint32 from, guint32 to)
+{
+  const guint32 reach = MAX(context, 0);
+  const gboolean is_first = from == 0;
+  const gboolean is_last = to == G_MAXUINT32;
+  gboolean is_marked = is_first || is_last;
+
+  if (source == NULL || !listing->for_people)
+    return;
+  for (guint32 line = from + 1; line < to && line <= source->n_lines; line++) {
+    if ((!is_first && line - from <= reach) || (!is_last && to - line <= reach)) {
+      add_line(listing, EMBER_NONE, (EmberPlace){ file->path, line }, source);
+    } else if (!is_marked && listing->rows_left > 0) {
+      add_remark(listing, ember_value_null(), g_strdup("⋮"));
+      is_marked = TRUE;
+    }
+  }
+}
+
+static void
+add_file(Listing *listing, const EmberSiteFile *file, const EmberFileFinder *finder)
+{
+  const gboolean has_lines = listing->sites[file->first_site + file->n_sites - 1].place.line != 0;
+  g_autoptr(GError) error = NULL;
+  g_autoptr(EmberSourceFile) source =
+      has_lines ? ember_source_file_load(finder, file->path, &error) : NULL;
+  guint32 previous = 0;
+
+  if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND)) {
+    if (listing->for_people)
+      ember_cli_warn(_("%s Try --source-dir or --path-map."), error->message);
+  } else if (error != NULL) {
+    ember_cli_warn("%s", error->message);
+  }
+  if (source != NULL && source->newer)
+    ember_cli_warn(_("%s is newer than the profile, so its lines may have moved."), source->path);
+
+  for (guint32 id = file->first_site; id < file->first_site + file->n_sites; id++) {
+    add_context(listing, file, source, previous, listing->sites[id].place.line);
+    add_line(listing, id, listing->sites[id].place, source);
+    previous = listing->sites[id].place.line;
+  }
+  if (previous != 0)
+    add_context(listing, file, source, previous, G_MAXUINT32);
+}
+
+static void
+add_lines(Listing *listing, const EmberAnnotation *annotation, const EmberFileFinder *finder)
+{
+  if (!listing->for_people)
+    ember_report_begin_table(listing->report, "lines", NULL, line_columns, N_COLUMNS);
+  for (guint32 i = 0; i < annotation->n_files && listing->rows_left > 0; i++) {
+    const EmberSiteFile *file = &annotation->files[i];
+
+    if (listing->for_people)
+      ember_report_begin_table(listing->report, NULL, file->path, line_columns, N_COLUMNS);
+    add_file(listing, file, finder);
+    if (listing->for_people)
+      ember_report_end_table(listing->report);
+  }
+  if (!listing->for_people)
+    ember_report_end_table(listing->report);
+}
+
+static void
+add_instructions(Listing *listing, const EmberDisassembly *disassembly)
+{
+  ember_report_begin_table(listing->report, "instructions", NULL, instruction_columns, N_COLUMNS);
+  for (guint32 id = 0; id < disassembly->n_instructions; id++) {
+    const EmberInstruction *instruction = &disassembly->instructions[id];
+    const gboolean is_read = instruction->size > 0;
+
+    add_row(listing, id, &instruction->site.place, is_read ? instruction->bytes : NULL,
+            is_read ? instruction->text : NULL);
+  }
+  ember_report_end_table(listing->report);
+}
+
+static void
+add_call_table(const Listing *listing)
+{
+  static const EmberReportColumn columns[] = {
+    { "file" }, { "line" }, { "address" }, { "name" }, { "cost" }, { "calls" }, { "recursive" },
+  };
+  const EmberSnapshot *snapshot = listing->snapshot;
+
+  ember_report_begin_table(listing->report, "calls", NULL, columns, G_N_ELEMENTS(columns));
+  for (guint32 id = 0; id < listing->n_sites; id++) {
+    const EmberSite *site = get_site(listing, id);
+    g_autofree char *address = format_address(site->place.address);
+
+    for (guint32 i = 0; i < site->n_calls; i++) {
+      const EmberSiteCall *call = &site->calls[i];
+      const EmberValue row[] = {
+        ember_value_text(site->place.file),
+        ember_value_id(site->place.line),
+        ember_value_text(address),
+        ember_value_text(snapshot->profile->functions[call->callee].name),
+        ember_value_cost(call->cost, snapshot->event),
+        ember_value_if(snapshot->has_calls, ember_value_count(call->count)),
+        ember_value_boolean(call->recursive),
+      };
+
+      ember_report_add_row(listing->report, row);
+    }
+  }
+  ember_report_end_table(listing->report);
+}
+
+static void
+add_jump_table(const Listing *listing)
+{
+  static const EmberReportColumn columns[] = {
+    { "from.file" }, { "from.line" },  { "from.address" }, { "to.file" },
+    { "to.line" },   { "to.address" }, { "taken" },        { "executed" },
+  };
+
+  ember_report_begin_table(listing->report, "jumps", NULL, columns, G_N_ELEMENTS(columns));
+  for (guint32 id = 0; id < listing->n_jumps; id++) {
+    const EmberJump *jump = &listing->jumps[id];
+    const EmberPlace *place = &get_site(listing, jump->site)->place;
+    g_autofree char *from = format_address(place->address);
+    g_autofree char *to = format_address(from != NULL ? jump->target.address : 0);
+    const EmberValue row[] = {
+      ember_value_text(place->file),     ember_value_id(place->line),
+      ember_value_text(from),            ember_value_text(jump->target.file),
+      ember_value_id(jump->target.line), ember_value_text(to),
+      ember_value_count(jump->taken),    ember_value_count(jump->executed),
+    };
+
+    ember_report_add_row(listing->report, row);
+  }
+  ember_report_end_table(listing->report);
+}
+
+static void
+add_fields(EmberReport *report, const EmberAnnotation *annotation)
+{
+  const EmberSnapshot *snapshot = annotation->snapshot;
+  const EmberCosts *costs = &snapshot->costs[annotation->function];
+
+  ember_report_add_field(report, "function", _("Function"),
+                         ember_value_text(snapshot->profile->functions[annotation->function].name));
+  ember_report_add_field(report, "event", _("Event"), ember_value_text(snapshot->event->name));
+  ember_report_add_field(report, "unit", NULL, ember_value_text(snapshot->event->unit));
+  ember_report_add_field(report, "total", NULL, ember_value_cost(snapshot->total, snapshot->event));
+  ember_report_add_field(report, "self", _("Self"), ember_value_cost(costs->self, snapshot->event));
+  ember_report_add_field(report, "inclusive", _("Inclusive"),
+                         ember_value_cost(costs->inclusive, snapshot->event));
+  ember_report_add_field(report, "estimated", NULL, ember_value_boolean(annotation->estimated));
+  if (annotation->estimated)
+    ember_report_add_note(report, _("How the cost is spread within the function is estimated."));
+}
+
+/* The costs are worth printing without their instructions, so a failure is only a warning. */
+static EmberDisassembly *
+disassemble(const EmberAnnotation *annotation, const EmberFileFinder *finder)
+{
+  g_autoptr(GError) error = NULL;
+  g_autofree char *doubt = NULL;
+  EmberDisassembly *disassembly;
+
+  if (!ember_annotation_has_detail(annotation))
+    return ember_disassembly_new_bare(annotation);
+  disassembly = ember_disassembly_new(annotation, finder,
+                                      intel ? EMBER_SYNTAX_INTEL : EMBER_SYNTAX_ATT, NULL, &error);
+  if (disassembly == NULL) {
+    ember_cli_warn("%s", error->message);
+    return ember_disassembly_new_bare(annotation);
+  }
+  doubt = ember_disassembly_describe_doubt(disassembly);
+  if (doubt != NULL)
+    ember_cli_warn("%s", doubt);
+  return disassembly;
+}
+
+static gboolean
+report_annotation(EmberCli *cli, const EmberAnnotation *annotation, const EmberFileFinder *finder,
+                  GError **error)
+{
+  g_autoptr(EmberDisassembly) disassembly = NULL;
+  Listing listing = {
+    .report = ember_cli_open_report(cli, error),
+    .snapshot = annotation->snapshot,
+    .detail = annotation->detail,
+    .for_people = cli->format == EMBER_REPORT_TEXT || cli->format == EMBER_REPORT_MARKDOWN,
+    .rows_left = cli->limit,
+    .sites = annotation->sites,
+    .site_size = sizeof(EmberSite),
+    .n_sites = annotation->n_sites,
+    .jumps = annotation->jumps,
+    .n_jumps = annotation->n_jumps,
+  };
+
+  if (listing.report == NULL)
+    return FALSE;
+  add_fields(listing.report, annotation);
+  if (annotation->detail == EMBER_BY_INSTRUCTION) {
+    disassembly = disassemble(annotation, finder);
+    listing.sites = (const EmberSite *) disassembly->instructions;
+    listing.site_size = sizeof(EmberInstruction);
+    listing.n_sites = disassembly->n_instructions;
+    listing.jumps = disassembly->jumps;
+    add_instructions(&listing, disassembly);
+  } else {
+    add_lines(&listing, annotation, finder);
+  }
+  if (cli->format == EMBER_REPORT_JSON) {
+    add_call_table(&listing);
+    add_jump_table(&listing);
+  }
+  return TRUE;
+}
+
+static gboolean
+run(EmberCli *cli, GError **error)
+{
+  g_auto(GStrv) folders = g_steal_pointer(&source_folders);
+  g_auto(GStrv) maps = g_steal_pointer(&path_maps);
+  const EmberDetail detail = by_instruction || intel ? EMBER_BY_INSTRUCTION : EMBER_BY_LINE;
+  g_autoptr(EmberSnapshot) snapshot = NULL;
+  g_autoptr(EmberAnnotation) annotation = NULL;
+  g_autoptr(EmberFileFinder) finder = NULL;
+  guint32 function;
+
+  for (guint i = 0; maps != NULL && maps[i] != NULL; i++) {
+    if (!ember_path_map_check(maps[i], error))
+      return FALSE;
+  }
+  snapshot = ember_cli_take_snapshot(cli, error);
+  if (snapshot == NULL)
+    return FALSE;
+  function = ember_snapshot_resolve_function(snapshot, cli->function, error);
+  if (function == EMBER_NONE)
+    return FALSE;
+
+  finder = ember_file_finder_new(snapshot->query, (const char *const *) folders,
+                                 (const char *const *) maps);
+  annotation = ember_annotation_new(snapshot, function, detail);
+  if (!ember_annotation_has_detail(annotation)) {
+    ember_cli_warn("%s", detail == EMBER_BY_LINE
+                             ? _("The profile has no source lines for this function. Build with "
+                                 "-g, and record it again.")
+                             : _("The profile has no addresses for this function. Record it with "
+                                 "Callgrind’s --dump-instr=yes, or with perf."));
+  }
+  return report_annotation(cli, annotation, finder, error);
+}
+
+const EmberCommand ember_command_annotate = {
+  .name = "annotate",
+  .summary = N_("Show a function’s cost by source line or by instruction"),
+  .examples = N_("Examples:\n"
+                 "  emberscope-cli annotate main callgrind.out.1234\n"
+                 "  emberscope-cli annotate --asm --intel parse callgrind.out.1234\n"
+                 "  emberscope-cli annotate --path-map /build/app=. parse cpu.pb.gz\n"),
+  .options = options,
+  .flags = EMBER_COMMAND_REPORTS | EMBER_COMMAND_TAKES_FUNCTION,
+  .keep = EMBER_KEEP_POSITIONS,
+  .run = run,
+};

@@ -1,0 +1,355 @@
+#include "ember-graph-painter.h"
+
+#include "ember-svg.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* Inside a box, from its middle. */
+#define NAME_OFFSET (-10.0)
+#define COSTS_OFFSET 6.0
+#define BAR_OFFSET 16.0
+#define BAR_HEIGHT 3.0
+#define RING_GAP 3.0
+#define RING_WIDTH 2.5
+#define DASH 4.0
+#define TITLE_HEIGHT 36.0
+
+typedef struct {
+  double x;
+  double y;
+  double width;
+  double height;
+} Bounds;
+
+/* What both outputs need to draw one node. */
+typedef struct {
+  Bounds box;
+  Bounds ring;
+  Bounds track;
+  Bounds bar; /* the inclusive cost's share of the total */
+  EmberColor fill;
+  EmberColor ink;
+  EmberColor track_color;
+  EmberColor bar_color;
+} NodeShapes;
+
+static NodeShapes
+shape_node(const EmberGraphLayout *layout, const EmberGraphLook *look, guint32 node)
+{
+  const EmberSnapshot *snapshot = layout->graph->snapshot;
+  const guint32 function = layout->graph->nodes[node].function;
+  const EmberGraphBox *box = &layout->boxes[node];
+  const double share =
+      snapshot->total != 0 ? (double) snapshot->costs[function].inclusive / snapshot->total : 0;
+  const double x = box->centre.x - box->width / 2;
+  const double y = box->centre.y - box->height / 2;
+  NodeShapes shapes = {
+    .box = { x, y, box->width, box->height },
+    .ring = { x - RING_GAP, y - RING_GAP, box->width + 2 * RING_GAP, box->height + 2 * RING_GAP },
+    .track = { x + EMBER_GRAPH_PADDING, box->centre.y + BAR_OFFSET,
+               box->width - 2 * EMBER_GRAPH_PADDING, BAR_HEIGHT },
+    .fill = ember_palette_function_color(&look->palette, &snapshot->profile->functions[function]),
+  };
+
+  if (look->matches != NULL && !look->matches[function])
+    shapes.fill = ember_palette_fade(&look->palette, shapes.fill);
+  shapes.bar = shapes.track;
+  shapes.bar.width *= CLAMP(share, 0, 1);
+  shapes.ink = ember_color_ink(shapes.fill);
+  shapes.track_color = ember_color_mix(shapes.fill, shapes.ink, 0.14);
+  shapes.bar_color = ember_color_mix(shapes.fill, shapes.ink, 0.7);
+  return shapes;
+}
+
+static EmberColor
+get_arrow_color(const EmberGraphLayout *layout, const EmberGraphLook *look, guint32 edge)
+{
+  const EmberTheme *theme = ember_theme_get(look->palette.dark);
+  const EmberGraphEdge *ends = &layout->graph->edges[edge];
+
+  if (ends->from == look->marked_node || ends->to == look->marked_node)
+    return theme->accent;
+  return ember_color_mix(theme->background, theme->text,
+                         0.38 + 0.3 * sqrt(layout->arrows[edge].weight));
+}
+
+/* From the middle of an edge's label to that of each of its lines. */
+static double
+get_line_offset(const EmberGraphArrow *arrow)
+{
+  return *arrow->cost != '\0' && *arrow->calls != '\0' ? EMBER_GRAPH_LINE_HEIGHT / 2 : 0;
+}
+
+static void
+trace_rounded(cairo_t *cr, Bounds bounds, double radius)
+{
+  const double right = bounds.x + bounds.width - radius;
+  const double bottom = bounds.y + bounds.height - radius;
+
+  cairo_new_sub_path(cr);
+  cairo_arc(cr, right, bounds.y + radius, radius, -G_PI_2, 0);
+  cairo_arc(cr, right, bottom, radius, 0, G_PI_2);
+  cairo_arc(cr, bounds.x + radius, bottom, radius, G_PI_2, G_PI);
+  cairo_arc(cr, bounds.x + radius, bounds.y + radius, radius, G_PI, 3 * G_PI_2);
+  cairo_close_path(cr);
+}
+
+static void
+fill_bounds(cairo_t *cr, Bounds bounds, double radius, EmberColor color)
+{
+  trace_rounded(cr, bounds, radius);
+  ember_color_set_source(cr, color);
+  cairo_fill(cr);
+}
+
+/* Centres @text on @x and @y within @width. @pango is NULL when no text is wanted. */
+static void
+paint_text(cairo_t *cr, PangoLayout *pango, const char *text, double x, double y, double width,
+           EmberColor color)
+{
+  double left, top, right, bottom;
+  int height;
+
+  cairo_clip_extents(cr, &left, &top, &right, &bottom);
+  if (pango == NULL || x + width / 2 < left || x - width / 2 > right ||
+      y + EMBER_GRAPH_LINE_HEIGHT < top || y - EMBER_GRAPH_LINE_HEIGHT > bottom)
+    return;
+  pango_layout_set_width(pango, pango_units_from_double(width));
+  pango_layout_set_text(pango, text, -1);
+  pango_layout_get_size(pango, NULL, &height);
+  ember_color_set_source(cr, color);
+  cairo_move_to(cr, x - width / 2, y - pango_units_to_double(height) / 2);
+  pango_cairo_show_layout(cr, pango);
+  cairo_new_path(cr);
+}
+
+/* Text is laid out without hinting, so that it keeps its width at every zoom. */
+static PangoLayout *
+create_text_layout(cairo_t *cr, const EmberGraphLook *look, double size)
+{
+  g_autoptr(PangoFontDescription) font = NULL;
+  cairo_font_options_t *options;
+  PangoLayout *pango;
+
+  if (look->font == NULL)
+    return NULL;
+  pango = pango_cairo_create_layout(cr);
+  options = cairo_font_options_create();
+  cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
+  pango_cairo_context_set_font_options(pango_layout_get_context(pango), options);
+  pango_context_set_round_glyph_positions(pango_layout_get_context(pango), FALSE);
+  cairo_font_options_destroy(options);
+
+  font = pango_font_description_copy(look->font);
+  pango_font_description_set_absolute_size(font, size * PANGO_SCALE);
+  pango_layout_set_font_description(pango, font);
+  pango_layout_set_alignment(pango, PANGO_ALIGN_CENTER);
+  pango_layout_set_ellipsize(pango, PANGO_ELLIPSIZE_END);
+  pango_layout_set_single_paragraph_mode(pango, TRUE);
+  return pango;
+}
+
+static void
+paint_arrow(const EmberGraphLayout *layout, const EmberGraphLook *look, guint32 edge, cairo_t *cr)
+{
+  const EmberGraphArrow *arrow = &layout->arrows[edge];
+  const EmberGraphPoint *at = arrow->points;
+
+  cairo_move_to(cr, at->x, at->y);
+  for (; at + 3 < arrow->points + arrow->n_points; at += 3)
+    cairo_curve_to(cr, at[1].x, at[1].y, at[2].x, at[2].y, at[3].x, at[3].y);
+  ember_color_set_source(cr, get_arrow_color(layout, look, edge));
+  cairo_set_line_width(cr, arrow->width);
+  cairo_set_dash(cr, &(double){ DASH }, layout->graph->edges[edge].recursive ? 1 : 0, 0);
+  cairo_stroke(cr);
+
+  cairo_set_dash(cr, NULL, 0, 0);
+  cairo_set_line_width(cr, 1);
+  for (guint i = 0; i < G_N_ELEMENTS(arrow->head); i++)
+    cairo_line_to(cr, arrow->head[i].x, arrow->head[i].y);
+  cairo_close_path(cr);
+  cairo_fill_preserve(cr);
+  cairo_stroke(cr);
+}
+
+void
+ember_graph_paint(const EmberGraphLayout *layout, const EmberGraphLook *look, cairo_t *cr)
+{
+  const EmberTheme *theme = ember_theme_get(look->palette.dark);
+  const double label_width = 160;
+  g_autoptr(PangoLayout) large = create_text_layout(cr, look, EMBER_GRAPH_FONT_SIZE);
+  g_autoptr(PangoLayout) small = create_text_layout(cr, look, EMBER_GRAPH_SMALL_FONT_SIZE);
+
+  for (guint32 edge = 0; edge < layout->graph->n_edges; edge++)
+    paint_arrow(layout, look, edge, cr);
+  for (guint32 edge = 0; edge < layout->graph->n_edges; edge++) {
+    const EmberGraphArrow *arrow = &layout->arrows[edge];
+    const EmberGraphPoint at = arrow->label;
+    const double offset = get_line_offset(arrow);
+
+    paint_text(cr, small, arrow->cost, at.x, at.y - offset, label_width, theme->text);
+    paint_text(cr, small, arrow->calls, at.x, at.y + offset, label_width, theme->dim_text);
+  }
+  for (guint32 node = 0; node < layout->graph->n_nodes; node++) {
+    const NodeShapes shapes = shape_node(layout, look, node);
+    const EmberGraphBox *box = &layout->boxes[node];
+    const EmberGraphPoint at = box->centre;
+
+    if (node == 0 || node == look->marked_node) {
+      trace_rounded(cr, shapes.ring, EMBER_GRAPH_RADIUS + RING_GAP);
+      ember_color_set_source(cr, node == look->marked_node ? theme->accent : theme->text);
+      cairo_set_line_width(cr, RING_WIDTH);
+      cairo_stroke(cr);
+    }
+    fill_bounds(cr, shapes.box, EMBER_GRAPH_RADIUS, shapes.fill);
+    fill_bounds(cr, shapes.track, 0, shapes.track_color);
+    fill_bounds(cr, shapes.bar, 0, shapes.bar_color);
+    paint_text(cr, large, box->name, at.x, at.y + NAME_OFFSET, shapes.track.width, shapes.ink);
+    paint_text(cr, small, box->costs, at.x, at.y + COSTS_OFFSET, shapes.track.width, shapes.ink);
+  }
+}
+
+static void
+write_points(GString *svg, const EmberGraphPoint *points, guint length)
+{
+  for (guint i = 0; i < length; i++) {
+    g_string_append_c(svg, ' ');
+    ember_svg_append_number(svg, points[i].x, 1);
+    g_string_append_c(svg, ',');
+    ember_svg_append_number(svg, points[i].y, 1);
+  }
+}
+
+static void
+write_text(GString *svg, const char *text, double x, double y, double size, double width,
+           EmberColor color)
+{
+  if (*text == '\0')
+    return;
+  g_string_append(svg, "<text");
+  ember_svg_set_number(svg, "x", x);
+  ember_svg_set_number(svg, "y", y + 0.35 * size);
+  ember_svg_set_number(svg, "font-size", size);
+  ember_svg_set_color(svg, "fill", color);
+  g_string_append_c(svg, '>');
+  ember_svg_append_fitted(svg, text, width / (size * EMBER_GRAPH_GLYPH_WIDTH));
+  g_string_append(svg, "</text>");
+}
+
+static void
+write_bounds(GString *svg, Bounds bounds, double radius, const char *paint, EmberColor color)
+{
+  g_string_append(svg, "<rect");
+  ember_svg_set_bounds(svg, bounds.x, bounds.y, bounds.width, bounds.height);
+  ember_svg_set_number(svg, "rx", radius);
+  ember_svg_set_color(svg, paint, color);
+  g_string_append(svg, "/>");
+}
+
+static void
+write_arrow(GString *svg, const EmberGraphLayout *layout, const EmberGraphLook *look, guint32 edge)
+{
+  const EmberTheme *theme = ember_theme_get(look->palette.dark);
+  const EmberGraphArrow *arrow = &layout->arrows[edge];
+  const EmberColor color = get_arrow_color(layout, look, edge);
+
+  g_string_append(svg, "<path d=\"M");
+  write_points(svg, arrow->points, 1);
+  g_string_append(svg, " C");
+  write_points(svg, arrow->points + 1, arrow->n_points - 1);
+  g_string_append_c(svg, '"');
+  ember_svg_set_color(svg, "stroke", color);
+  ember_svg_set_number(svg, "stroke-width", arrow->width);
+  if (layout->graph->edges[edge].recursive)
+    ember_svg_set_number(svg, "stroke-dasharray", DASH);
+  g_string_append(svg, "/><polygon points=\"");
+  write_points(svg, arrow->head, G_N_ELEMENTS(arrow->head));
+  g_string_append(svg, "\" stroke-width=\"1\"");
+  ember_svg_set_color(svg, "fill", color);
+  ember_svg_set_color(svg, "stroke", color);
+  g_string_append(svg, "/>");
+  write_text(svg, arrow->cost, arrow->label.x, arrow->label.y - get_line_offset(arrow),
+             EMBER_GRAPH_SMALL_FONT_SIZE, layout->width, theme->text);
+  write_text(svg, arrow->calls, arrow->label.x, arrow->label.y + get_line_offset(arrow),
+             EMBER_GRAPH_SMALL_FONT_SIZE, layout->width, theme->dim_text);
+  g_string_append_c(svg, '\n');
+}
+
+static void
+write_node(GString *svg, const EmberGraphLayout *layout, const EmberGraphLook *look, guint32 node)
+{
+  const EmberProfile *profile = layout->graph->snapshot->profile;
+  const NodeShapes shapes = shape_node(layout, look, node);
+  const EmberGraphBox *box = &layout->boxes[node];
+
+  g_string_append(svg, "<g><title>");
+  ember_svg_append_text(svg, profile->functions[layout->graph->nodes[node].function].name);
+  g_string_append(svg, "</title>");
+  if (node == 0) {
+    write_bounds(svg, shapes.ring, EMBER_GRAPH_RADIUS + RING_GAP, "stroke",
+                 ember_theme_get(look->palette.dark)->text);
+  }
+  write_bounds(svg, shapes.box, EMBER_GRAPH_RADIUS, "fill", shapes.fill);
+  write_bounds(svg, shapes.track, 0, "fill", shapes.track_color);
+  write_bounds(svg, shapes.bar, 0, "fill", shapes.bar_color);
+  write_text(svg, box->name, box->centre.x, box->centre.y + NAME_OFFSET, EMBER_GRAPH_FONT_SIZE,
+             shapes.track.width, shapes.ink);
+  write_text(svg, box->costs, box->centre.x, box->centre.y + COSTS_OFFSET,
+             EMBER_GRAPH_SMALL_FONT_SIZE, shapes.track.width, shapes.ink);
+  g_string_append(svg, "</g>\n");
+}
+
+typedef struct {
+  EmberGraphLayout *layout;
+  EmberPalette palette;
+} Subject;
+
+static GBytes *
+write_svg(gpointer data, const EmberPage *page, GCancellable *cancellable, GError **error)
+{
+  const Subject *subject = data;
+  const EmberGraphLayout *layout = subject->layout;
+  const EmberTheme *theme = ember_theme_get(page->dark);
+  const double title_size = 17;
+  const double top = *page->title != '\0' ? TITLE_HEIGHT : 0;
+  const double width =
+      MAX(layout->width, (ember_svg_measure(page->title) + 2) * title_size * EMBER_GRAPH_GLYPH_WIDTH);
+  EmberGraphLook look = { .palette = subject->palette, .marked_node = EMBER_NONE };
+  GString *svg = g_string_new(NULL);
+
+  look.palette.dark = page->dark;
+  ember_svg_begin(svg, ceil(width), ceil(layout->height + top), EMBER_SVG_FONT,
+                  EMBER_GRAPH_FONT_SIZE, theme->background);
+  g_string_append(svg, "<g text-anchor=\"middle\" fill=\"none\"");
+  ember_svg_set_number(svg, "stroke-width", RING_WIDTH);
+  g_string_append_c(svg, '>');
+  write_text(svg, page->title, width / 2, TITLE_HEIGHT * 0.65, title_size, width, theme->text);
+  g_string_append(svg, "<g transform=\"translate(");
+  write_points(svg, &(EmberGraphPoint){ (width - layout->width) / 2, top }, 1);
+  g_string_append(svg, ")\">\n");
+  for (guint32 edge = 0; edge < layout->graph->n_edges; edge++)
+    write_arrow(svg, layout, &look, edge);
+  for (guint32 node = 0; node < layout->graph->n_nodes; node++)
+    write_node(svg, layout, &look, node);
+  g_string_append(svg, "</g></g>\n</svg>\n");
+  return g_string_free_to_bytes(svg);
+}
+
+static void
+free_subject(gpointer data)
+{
+  Subject *subject = data;
+
+  ember_graph_layout_unref(subject->layout);
+  g_free(subject);
+}
+
+EmberDrawing *
+ember_graph_drawing_new(const EmberGraphLayout *layout, const EmberPalette *palette)
+{
+  Subject *subject = g_new(Subject, 1);
+
+  *subject = (Subject){ ember_graph_layout_ref(layout), *palette };
+  return ember_drawing_new(_("Call Graph"), 0, write_svg, subject, free_subject);
+}

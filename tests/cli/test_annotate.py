@@ -1,0 +1,221 @@
+"""emberscope-cli annotate, on a program that the tests build and run under Valgrind."""
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+from harness import DATA, GRAPH, CliTest, pick
+
+ROUNDS = 30000
+PRIMES = 2262  # below 20,000
+BUILDS = {
+    "pie": ["-fPIE", "-pie", "churn.c"],
+    "fixed": ["-fno-PIE", "-no-pie", "churn.c"],
+    "shared": ["-L.", "-lchurn", "-Wl,-rpath,$ORIGIN"],
+}
+
+
+def tool(folder, *argv):
+    return subprocess.run(argv, cwd=folder, check=True, capture_output=True, text=True).stdout
+
+
+def line_of(name, word):
+    lines = (DATA / "annotate" / name).read_text().splitlines()
+    return next(number for number, line in enumerate(lines, 1) if f"/* {word} */" in line)
+
+
+class Recorded(CliTest):
+    @classmethod
+    def setUpClass(cls):
+        cls.build = Path(cls.enterClassContext(tempfile.TemporaryDirectory())).resolve() / "build"
+        shutil.copytree(DATA / "annotate", cls.build, copy_function=shutil.copy)
+        # Valgrind 3.19 reads DWARF 4 from every compiler.
+        compile_ = ["cc", "-O0", "-gdwarf-4"]
+        tool(cls.build, *compile_, "-shared", "-fPIC", "churn.c", "-o", "libchurn.so")
+        for name, flags in BUILDS.items():
+            tool(cls.build, *compile_, "sieve.c", *flags, "-o", name)
+            tool(cls.build, "valgrind", "-q", "--tool=callgrind", "--dump-instr=yes",
+                 "--collect-jumps=yes", "--separate-recs=1", f"--callgrind-out-file={name}.out",
+                 f"./{name}")
+        cls.profile = cls.build / "pie.out"
+
+    def peer_costs(self, name):
+        """The self cost of each line of a file, as callgrind_annotate prints it."""
+        report = tool(self.build, "callgrind_annotate", "--auto=no", "--show-percs=no",
+                      "--context=1000", self.profile, name)
+        rows = report.split("User-annotated source:")[1].splitlines()[4:]
+        rows = [row for row in rows if " => " not in row]
+        length = len((self.build / name).read_text().splitlines())
+        costs = {number: row.split()[0].replace(",", "")
+                 for number, row in enumerate(rows[:length], 1)}
+        return {number: int(cost) for number, cost in costs.items() if cost != "."}
+
+    def test_line_costs_equal_callgrind_annotate(self):
+        functions = ["main", "count_primes", "strike_multiples", "fibonacci", "churn"]
+        lines = [line for name in functions
+                 for line in self.json("annotate", name, self.profile)["lines"]]
+        for name in ["sieve.c", "sieve.h", "churn.c"]:
+            ours = {line["line"]: line["self"] for line in lines if line["file"].endswith(name)}
+            self.assertTrue(ours)
+            self.assertEqual(ours, self.peer_costs(name), name)
+
+    def test_rows_add_up_to_the_function(self):
+        functions = self.json("top", self.profile, "--limit", "0")["functions"]
+        for name in ["main", "count_primes", "fibonacci", "churn"]:
+            [expected] = pick([row for row in functions if row["name"] == name], "self", "inclusive")
+            for key, flags in [("lines", []), ("instructions", ["--asm"])]:
+                rows = self.json("annotate", name, self.profile, *flags)[key]
+                sums = sum(row["self"] for row in rows), sum(row["inclusive"] for row in rows)
+                self.assertEqual(sums, expected, (name, key))
+
+    def test_hot_instruction_lands_on_its_line(self):
+        for build in BUILDS:
+            rows = self.json("annotate", "--asm", "churn", self.build / f"{build}.out")["instructions"]
+            [divide] = [row for row in rows if "div" in row["text"].split()[0]]
+            self.assertEqual((divide["self"], divide["line"]), (ROUNDS, line_of("churn.c", "divides")))
+            self.assertEqual((rows[0]["self"], rows[-1]["text"].split()[0]), (1, "ret"))
+
+    def test_calls_and_jumps(self):
+        report = self.json("annotate", "count_primes", self.profile)
+        self.assertEqual(pick(report["calls"], "line", "name", "calls"),
+                         [(line_of("sieve.c", "calls"), "strike_multiples", PRIMES)])
+        branch = line_of("sieve.c", "branches")
+        [jump] = [jump for jump in report["jumps"] if jump["from"]["line"] == branch]
+        self.assertEqual(jump["executed"], 19998)
+        self.assertIn(jump["taken"], [PRIMES, 19998 - PRIMES])
+
+    def test_recursive_calls_add_no_cost(self):
+        report = self.json("annotate", "fibonacci", self.profile)
+        # fibonacci(12) is entered 2 * fibonacci(13) - 1 times, once from main.
+        self.assertEqual(pick(report["calls"], "calls", "recursive"), [(464, True)])
+        self.assertEqual(pick(report["lines"], "self"), pick(report["lines"], "inclusive"))
+
+    def test_listing_for_people(self):
+        text = self.text("annotate", "count_primes", self.profile)
+        self.assertRegex(text, r"strike_multiples\(number\);.*\n.*→ strike_multiples · 2,262 calls")
+        self.assertRegex(text, r"(?s)sieve\.c.*sieve\.h.*/\* inlined \*/")
+        self.assertIn("unsigned count = 0;", text)
+        self.assertRegex(self.text("annotate", "--asm", "count_primes", self.profile),
+                         r"↷ to 0x[0-9a-f]+, taken [\d,]+ of 19,998")
+
+    @unittest.skipUnless(os.uname().machine == "x86_64", "only x86 has two syntaxes")
+    def test_syntax(self):
+        self.assertIn("%eax", self.text("annotate", "--asm", "churn", self.profile))
+        self.assertIn("DWORD PTR", self.text("annotate", "--asm", "--intel", "churn", self.profile))
+
+    def moved_profile(self):
+        """The profile as if it had been recorded on another machine."""
+        return self.write("moved.out", self.profile.read_text().replace(str(self.build), "/ci/job"))
+
+    def test_sources_and_binaries_built_elsewhere(self):
+        moved = self.moved_profile()
+        result = self.run_cli("annotate", "churn", moved)
+        self.assertIn("/ci/job/churn.c was not found", result.stderr.decode())
+        self.assertRegex(result.stdout.decode(), rf"[\d,]+ +{line_of('churn.c', 'divides')}\b")
+        for option in [f"--source-dir={self.build}", f"--path-map=/ci/job={self.build}"]:
+            self.assertIn("/* divides */", self.text("annotate", "churn", moved, option))
+            self.assertIn("div", self.text("annotate", "--asm", "churn", moved, option))
+        self.assertIn("OLD=NEW", self.refusal(2, "annotate", "churn", moved, "--path-map", "/ci"))
+
+    def test_sysroot(self):
+        self.write("root/ci/job/pie", (self.build / "pie").read_bytes())
+        result = self.run_cli("annotate", "--asm", "churn", self.moved_profile(),
+                              env={"SYSROOT": str(self.folder / "root")})
+        self.assertIn(b"div", result.stdout)
+
+    def test_newer_files_are_flagged(self):
+        old = self.write("old.out", self.profile.read_bytes())
+        os.utime(self.folder / old, (1, 1))
+        for flags in [[], ["--asm"]]:
+            self.assertIn(b"is newer than the profile",
+                          self.run_cli("annotate", "churn", old, *flags).stderr)
+
+    def test_another_build_is_flagged(self):
+        self.write("pie", (self.build / "fixed").read_bytes())
+        result = self.run_cli("annotate", "--asm", "churn", self.moved_profile())
+        self.assertIn(b"is not the build that was profiled", result.stderr)
+
+    def test_costs_survive_a_broken_objdump(self):
+        scripts = {
+            "echo 'no such format' >&2; exit 1": "failed: no such format",
+            "exec sleep 60": "did not finish within",
+            r"printf 'nonsense\377\n'": "does not understand",
+            None: "Install binutils",
+        }
+        expected = self.json("annotate", "--asm", "churn", self.profile)["instructions"]
+        for number, (script, message) in enumerate(scripts.items()):
+            path = self.folder / f"objdump-{number}"
+            if script is not None:
+                path.write_text(f"#!/bin/sh\n{script}\n")
+                path.chmod(0o755)
+            limit = "0.2" if "sleep" in str(script) else "60"
+            result = self.run_cli("annotate", "--asm", "churn", self.profile, "--format", "csv",
+                                  env={"OBJDUMP": str(path), "EMBERSCOPE_TOOL_TIMEOUT": limit})
+            self.assertIn(message, result.stderr.decode())
+            self.assertEqual(len(result.stdout.splitlines()), len(expected) + 1)
+
+    def test_object_named_like_an_option(self):
+        self.write("--version", (self.build / "pie").read_bytes())
+        profile = self.write("odd.out", self.profile.read_text().replace(f"{self.build}/pie", "--version"))
+        self.assertIn("div", self.text("annotate", "--asm", "churn", profile))
+
+    def sampled(self, build, translate):
+        """Samples as perf prints them: 3 on churn's division, called from main."""
+        listing = tool(self.build, "objdump", "-d", "-w", build)
+        divide = int(re.search(r"([0-9a-f]+):\t[^\t]*\t\w*div", listing.split("<churn>:")[1])[1], 16)
+        back = int(re.search(r"<churn>\n *([0-9a-f]+):", listing)[1], 16)
+        sample = (f"sieve 7 1.0: 1 cycles:\n\t{translate(divide):x} churn+0x1 ({self.build / build})\n"
+                  f"\t{translate(back):x} main+0x1 ({self.build / build})\n\n")
+        return self.write("sampled.perf", 3 * sample)
+
+    def test_sampled_addresses(self):
+        sections = tool(self.build, "objdump", "-h", "-w", "fixed")
+        fields = re.search(r"\.text +\w+ +(\w+) +\w+ +(\w+)", sections)
+        base = int(fields[1], 16) - int(fields[2], 16)
+        for build, translate in [("pie", lambda address: address),
+                                 ("pie", lambda address: address + 0x55D0_C0DE_0000),
+                                 ("fixed", lambda address: address),
+                                 ("fixed", lambda address: address - base)]:
+            profile = self.sampled(build, translate)
+            [divide] = self.json("annotate", "--asm", "churn", profile)["instructions"]
+            self.assertIn("div", divide["text"])
+            self.assertEqual((divide["self"], divide["line"]), (3, line_of("churn.c", "divides")))
+            [call] = self.json("annotate", "--asm", "main", profile)["instructions"]
+            self.assertIn("<churn>", call["text"])
+            self.assertEqual((call["self"], call["inclusive"]), (0, 3))
+
+
+class Written(CliTest):
+    def test_event_and_limit(self):
+        graph = self.write("graph.out", GRAPH)
+        lines = self.json("annotate", "main", graph, "--event", "Dr")["lines"]
+        self.assertEqual(pick(lines, "file", "line", "self", "inclusive"),
+                         [("/src/main.c", 1, 10, 10), ("/src/main.c", 2, 0, 50), ("/src/main.c", 3, 0, 40)])
+        self.assertEqual(pick(self.csv("annotate", "main", graph, "--limit", "2"), "line", "inclusive"),
+                         [("1", "100"), ("2", "500")])
+
+    def test_says_how_to_record_what_is_missing(self):
+        graph = self.write("graph.out", GRAPH)
+        self.assertIn(b"--dump-instr=yes", self.run_cli("annotate", "--asm", "main", graph).stderr)
+        stacks = self.write("stacks.folded", "main;work 3\n")
+        self.assertIn(b"no source lines", self.run_cli("annotate", "work", stacks).stderr)
+
+    def test_only_regular_files_are_read(self):
+        os.mkfifo(self.folder / "pipe.c")
+        profile = self.write("pipe.out", "positions: instr line\nevents: Ir\n"
+                             f"ob={self.folder}/pipe.c\nfl={self.folder}/pipe.c\nfn=main\n0x10 1 5\n")
+        for flags in [[], ["--asm"]]:
+            self.assertIn(b"was not found", self.run_cli("annotate", "main", profile, *flags).stderr)
+
+    def test_source_cannot_drive_the_terminal(self):
+        self.write("main.c", "\x1b[2Jint main;\n")
+        output = self.text("annotate", "main", self.write("graph.out", GRAPH))
+        self.assertIn("int main;", output)
+        self.assertNotIn("\x1b", output)
+
+
+if __name__ == "__main__":
+    unittest.main()
