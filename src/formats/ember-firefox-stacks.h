@@ -1,0 +1,24 @@
+/* Follows a stack of a Firefox profile through its tables, to frames, functions and libraries. */
+#pragma once
+
+#include "ember-firefox-tables.h"
+#include "ember-samply-symbols.h"
+
+typedef struct _EmberFirefoxStacks EmberFirefoxStacks;
+
+/* How many distinct frames were used, and how many of them have only an address for a name. */
+typedef struct {
+  guint64 n_frames;
+  guint64 n_unnamed;
+} EmberFirefoxNaming;
+
+/* All arguments must outlive the result, which adds its counts to @naming. */
+EmberFirefoxStacks *ember_firefox_stacks_new(EmberReader *reader, const EmberFirefoxTables *tables,
+                                             const EmberSamplySymbols *symbols,
+                                             EmberFirefoxNaming *naming);
+void ember_firefox_stacks_free(EmberFirefoxStacks *self);
+
+/* The builder's node for a row of the stack table; EMBER_ROOT for EMBER_FIREFOX_NULL. */
+guint32 ember_firefox_stacks_get_node(EmberFirefoxStacks *self, gint64 stack);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberFirefoxStacks, ember_firefox_stacks_free)

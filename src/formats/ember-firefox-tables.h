@@ -1,0 +1,58 @@
+/* The tables of a Firefox profile, which are objects of parallel columns. Over the versions they
+ * moved from each thread to "shared", one at a time, so a thread's tables fall back on the shared
+ * ones and no version number is needed. A column that is null or missing has no values. */
+#pragma once
+
+#include "ember-json.h"
+
+typedef enum {
+  EMBER_FIREFOX_STACK_FRAME,
+  EMBER_FIREFOX_STACK_PREFIX,
+  EMBER_FIREFOX_STACK_PREFIX_OFFSET, /* from version 66 */
+  EMBER_FIREFOX_FRAME_FUNCTION,
+  EMBER_FIREFOX_FRAME_ADDRESS,
+  EMBER_FIREFOX_FRAME_LINE,
+  EMBER_FIREFOX_FRAME_INLINE_DEPTH,
+  EMBER_FIREFOX_FRAME_LIBRARY, /* from version 70 */
+  EMBER_FIREFOX_FUNCTION_NAME,
+  EMBER_FIREFOX_FUNCTION_FILE,
+  EMBER_FIREFOX_FUNCTION_SOURCE, /* from version 58 */
+  EMBER_FIREFOX_FUNCTION_LINE,
+  EMBER_FIREFOX_FUNCTION_COLUMN,
+  EMBER_FIREFOX_FUNCTION_RESOURCE,
+  EMBER_FIREFOX_RESOURCE_LIBRARY,
+  EMBER_FIREFOX_SOURCE_FILE,
+  EMBER_FIREFOX_N_COLUMNS,
+} EmberFirefoxColumn;
+
+/* A cell that is null, not a number, or beyond the end of its column. */
+#define EMBER_FIREFOX_NULL G_MININT64
+
+typedef struct {
+  const char *path;
+  const char *debug_id;
+} EmberFirefoxLibrary;
+
+typedef struct _EmberFirefoxTables EmberFirefoxTables;
+
+/* @shared may be NULL; else it must outlive the result, and may still be empty. */
+EmberFirefoxTables *ember_firefox_tables_new(const EmberFirefoxTables *shared);
+void ember_firefox_tables_free(EmberFirefoxTables *self);
+
+/* Reads the value of the member @key if it is one of the tables. */
+void ember_firefox_tables_read_member(EmberFirefoxTables *self, EmberJson *json, EmberText key);
+
+gboolean ember_firefox_tables_has_own_stacks(const EmberFirefoxTables *self);
+guint32 ember_firefox_tables_count(const EmberFirefoxTables *self, EmberFirefoxColumn column);
+gint64 ember_firefox_tables_get(const EmberFirefoxTables *self, EmberFirefoxColumn column,
+                                gint64 row);
+/* These return NULL if @index is out of range. */
+const char *ember_firefox_tables_get_string(const EmberFirefoxTables *self, gint64 index);
+const EmberFirefoxLibrary *ember_firefox_tables_get_library(const EmberFirefoxTables *self,
+                                                            gint64 index);
+
+/* Reads a list of numbers, each times 10 ^ @power, in place of @column, an array of gint64. */
+void ember_firefox_column_read(GArray **column, EmberJson *json, int power);
+gint64 ember_firefox_column_get(const GArray *column, gint64 row);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberFirefoxTables, ember_firefox_tables_free)

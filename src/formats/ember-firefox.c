@@ -1,0 +1,424 @@
+/* The Firefox Profiler's processed format, which samply writes too. Each thread is a part. The
+ * tables that its samples point into may come before or after them, so the columns are gathered
+ * first. Markers, which are most of a browser's profile, are skipped. */
+#include "ember-decimal.h"
+#include "ember-firefox-stacks.h"
+#include "ember-stack-builder.h"
+
+#include <glib/gi18n.h>
+
+#define MILLISECONDS_POWER 6
+/* Weights are read in millionths, which makes milliseconds nanoseconds. */
+#define WEIGHT_POWER 6
+#define WEIGHT_ONE 1000000
+/* The latest layout that this reader has been checked against. */
+#define LATEST_VERSION 70
+
+typedef enum {
+  EVENT_SAMPLES,
+  EVENT_TIME,
+  EVENT_CPU,
+  EVENT_BYTES,
+  EVENT_JS_ALLOCATED,
+  EVENT_NATIVE_ALLOCATED,
+  N_EVENTS,
+} Event;
+
+static const struct {
+  const char *name;
+  const char *unit;
+} events[N_EVENTS] = {
+  [EVENT_SAMPLES] = { "samples", EMBER_UNIT_SAMPLES },
+  [EVENT_TIME] = { "time", EMBER_UNIT_NANOSECONDS },
+  [EVENT_CPU] = { "cpu", EMBER_UNIT_NANOSECONDS },
+  [EVENT_BYTES] = { "bytes", EMBER_UNIT_BYTES },
+  [EVENT_JS_ALLOCATED] = { "js-allocated", EMBER_UNIT_BYTES },
+  [EVENT_NATIVE_ALLOCATED] = { "native-allocated", EMBER_UNIT_BYTES },
+};
+
+/* A thread's tables of samples, and what their weights are unless they say otherwise. */
+static const struct {
+  const char *key;
+  Event weight;
+} sample_tables[] = {
+  { "samples", EVENT_SAMPLES },
+  { "jsAllocations", EVENT_JS_ALLOCATED },
+  { "nativeAllocations", EVENT_NATIVE_ALLOCATED },
+};
+
+typedef struct {
+  Event weight;
+  GArray *stacks;
+  GArray *weights;
+  GArray *times;
+  GArray *time_deltas;
+  GArray *cpu_deltas;
+} Samples;
+
+typedef struct {
+  EmberFirefoxTables *tables;
+  Samples samples[G_N_ELEMENTS(sample_tables)];
+  const char *name;
+  gint64 pid;
+  gint64 id;
+} Thread;
+
+typedef struct {
+  EmberReader *reader;
+  EmberJson *json;
+  EmberBuilder *builder;
+  EmberFirefoxTables *shared;
+  GPtrArray *threads;
+  gint64 version;
+  gint64 interval;         /* ns */
+  gint64 start_time;       /* ns */
+  gint64 cpu_unit;         /* ns, or 0 if the deltas are no time */
+  gboolean time_is_offset; /* a profile of sizes has offsets in a file for times */
+  guint32 event_ids[N_EVENTS];
+} Firefox;
+
+static void
+thread_free(gpointer data)
+{
+  Thread *thread = data;
+
+  for (gsize i = 0; i < G_N_ELEMENTS(thread->samples); i++) {
+    Samples *samples = &thread->samples[i];
+
+    g_clear_pointer(&samples->stacks, g_array_unref);
+    g_clear_pointer(&samples->weights, g_array_unref);
+    g_clear_pointer(&samples->times, g_array_unref);
+    g_clear_pointer(&samples->time_deltas, g_array_unref);
+    g_clear_pointer(&samples->cpu_deltas, g_array_unref);
+  }
+  ember_firefox_tables_free(thread->tables);
+  g_free(thread);
+}
+
+static gboolean
+is_empty(const Samples *samples)
+{
+  return samples->stacks == NULL || samples->stacks->len == 0;
+}
+
+static void
+read_weight_type(Firefox *self, Samples *samples)
+{
+  const EmberText type = ember_json_text(ember_json_read(self->json));
+
+  if (samples->weight == EVENT_SAMPLES && ember_text_is(type, "tracing-ms"))
+    samples->weight = EVENT_TIME;
+  else if (samples->weight == EVENT_SAMPLES && ember_text_is(type, "bytes"))
+    samples->weight = EVENT_BYTES;
+}
+
+static void
+read_samples(Firefox *self, Samples *samples)
+{
+  EmberText key;
+
+  while (ember_json_next_member(self->json, &key)) {
+    if (ember_text_is(key, "stack"))
+      ember_firefox_column_read(&samples->stacks, self->json, 0);
+    else if (ember_text_is(key, "weight"))
+      ember_firefox_column_read(&samples->weights, self->json, WEIGHT_POWER);
+    else if (ember_text_is(key, "time"))
+      ember_firefox_column_read(&samples->times, self->json, MILLISECONDS_POWER);
+    else if (ember_text_is(key, "timeDeltas"))
+      ember_firefox_column_read(&samples->time_deltas, self->json, MILLISECONDS_POWER);
+    else if (ember_text_is(key, "threadCPUDelta"))
+      ember_firefox_column_read(&samples->cpu_deltas, self->json, 0);
+    else if (ember_text_is(key, "weightType"))
+      read_weight_type(self, samples);
+  }
+}
+
+/* A number or a string. samply writes an id that is used a second time as "4242.1". */
+static gint64
+read_id(Firefox *self)
+{
+  EmberText text = ember_json_text(ember_json_read(self->json));
+  const char *dot = text.length > 0 ? memchr(text.data, '.', text.length) : NULL;
+  gint64 id;
+
+  if (dot != NULL)
+    text = ember_text_between(text.data, dot);
+  return ember_decimal_parse(text, 0, &id) ? id : 0;
+}
+
+static void
+read_thread_member(Firefox *self, Thread *thread, EmberText key)
+{
+  if (ember_text_is(key, "name"))
+    thread->name =
+        ember_builder_intern(self->builder, ember_json_text(ember_json_read(self->json)));
+  else if (ember_text_is(key, "pid"))
+    thread->pid = read_id(self);
+  else if (ember_text_is(key, "tid"))
+    thread->id = read_id(self);
+  else
+    ember_firefox_tables_read_member(thread->tables, self->json, key);
+
+  for (gsize i = 0; i < G_N_ELEMENTS(sample_tables); i++) {
+    if (ember_text_is(key, sample_tables[i].key) && ember_json_enter_object(self->json))
+      read_samples(self, &thread->samples[i]);
+  }
+}
+
+static void
+read_thread(Firefox *self)
+{
+  Thread *thread = g_new0(Thread, 1);
+  gboolean has_samples = FALSE;
+  EmberText key;
+
+  thread->name = "";
+  thread->tables = ember_firefox_tables_new(self->shared);
+  for (gsize i = 0; i < G_N_ELEMENTS(sample_tables); i++)
+    thread->samples[i].weight = sample_tables[i].weight;
+  while (ember_json_next_member(self->json, &key))
+    read_thread_member(self, thread, key);
+
+  for (gsize i = 0; i < G_N_ELEMENTS(sample_tables); i++)
+    has_samples |= !is_empty(&thread->samples[i]);
+  if (has_samples)
+    g_ptr_array_add(self->threads, thread);
+  else
+    thread_free(thread);
+}
+
+static void
+read_meta(Firefox *self, const EmberJsonValue *meta)
+{
+  const EmberJsonValue *units = ember_json_get(meta, "sampleUnits");
+  const EmberText cpu_unit = ember_json_text(ember_json_get(units, "threadCPUDelta"));
+  const EmberText system = ember_json_text(ember_json_get(meta, "oscpu"));
+
+  self->version = ember_json_int(ember_json_get(meta, "preprocessedProfileVersion"), 0);
+  self->interval = ember_json_scaled(ember_json_get(meta, "interval"), MILLISECONDS_POWER, 0);
+  self->start_time = ember_json_scaled(ember_json_get(meta, "startTime"), MILLISECONDS_POWER, 0);
+  self->time_is_offset = ember_text_is(ember_json_text(ember_json_get(units, "time")), "bytes");
+  if (ember_text_is(cpu_unit, "ns"))
+    self->cpu_unit = 1;
+  else if (ember_text_is(cpu_unit, "µs"))
+    self->cpu_unit = 1000;
+
+  ember_builder_get_profile(self->builder)->command =
+      ember_builder_intern(self->builder, ember_json_text(ember_json_get(meta, "product")));
+  if (system.length > 0)
+    ember_builder_add_note(self->builder, ember_text(_("System")), system);
+}
+
+static void
+read_members(Firefox *self)
+{
+  EmberJson *json = self->json;
+  EmberText key;
+
+  while (ember_json_next_member(json, &key)) {
+    if (ember_text_is(key, "meta")) {
+      read_meta(self, ember_json_read(json));
+    } else if (ember_text_is(key, "libs")) {
+      ember_firefox_tables_read_member(self->shared, json, key);
+    } else if (ember_text_is(key, "shared") && ember_json_enter_object(json)) {
+      while (ember_json_next_member(json, &key))
+        ember_firefox_tables_read_member(self->shared, json, key);
+    } else if (ember_text_is(key, "threads") && ember_json_enter_array(json)) {
+      while (ember_json_next_element(json)) {
+        if (ember_json_enter_object(json))
+          read_thread(self);
+      }
+    }
+  }
+}
+
+static guint32
+use_event(Firefox *self, Event event)
+{
+  if (self->event_ids[event] == EMBER_NONE)
+    self->event_ids[event] =
+        ember_builder_add_event(self->builder, ember_text(events[event].name), events[event].unit);
+  return self->event_ids[event];
+}
+
+/* Only counts of samples may have fractions: bytes and nanoseconds are whole. */
+static gint64
+weight_to_cost(Firefox *self, Event event, gint64 weight)
+{
+  const guint32 id = use_event(self, event);
+  guint scale = 0;
+
+  if (event == EVENT_TIME)
+    return weight;
+  if (event == EVENT_SAMPLES) {
+    if (weight % WEIGHT_ONE != 0)
+      ember_builder_raise_scale(self->builder, id, WEIGHT_POWER);
+    scale = ember_builder_get_profile(self->builder)->events[id].scale;
+  }
+  return weight / ember_power_of_ten(WEIGHT_POWER - scale);
+}
+
+/* Sets @cost to @value times @factor, divided by @divisor. */
+static void
+scale_cost(Firefox *self, gint64 *cost, gint64 value, gint64 factor, gint64 divisor)
+{
+  const __int128 scaled = (__int128) value * factor / divisor;
+
+  if (scaled <= G_MAXINT64)
+    *cost = (gint64) scaled;
+  else
+    ember_builder_fail(self->builder, EMBER_ERROR_OVERFLOW,
+                       _("its costs add up to more than 64 bits can hold"));
+}
+
+/* Fills @costs by the builder's event ids. Returns FALSE for a sample that is to be skipped. */
+static gboolean
+measure_sample(Firefox *self, const Samples *samples, guint row, gint64 costs[N_EVENTS])
+{
+  const gint64 weight =
+      samples->weights != NULL ? ember_firefox_column_get(samples->weights, row) : WEIGHT_ONE;
+  const gint64 cpu = ember_firefox_column_get(samples->cpu_deltas, row);
+
+  if (weight < 0) {
+    /* Native allocations list each release with a negative size. */
+    if (samples->weight != EVENT_NATIVE_ALLOCATED || weight == EMBER_FIREFOX_NULL)
+      ember_reader_warn(self->reader,
+                        _("skipped a sample whose weight is negative, too large or not a number"));
+    return FALSE;
+  }
+
+  costs[use_event(self, samples->weight)] = weight_to_cost(self, samples->weight, weight);
+  if (samples->weight == EVENT_SAMPLES && self->interval > 0)
+    scale_cost(self, &costs[use_event(self, EVENT_TIME)], weight, self->interval, WEIGHT_ONE);
+  else if (samples->weight == EVENT_TIME || samples->weight == EVENT_BYTES)
+    costs[use_event(self, EVENT_SAMPLES)] = weight_to_cost(self, EVENT_SAMPLES, WEIGHT_ONE);
+  if (cpu >= 0 && self->cpu_unit > 0)
+    scale_cost(self, &costs[use_event(self, EVENT_CPU)], cpu, self->cpu_unit, 1);
+  return TRUE;
+}
+
+/* A sample without a usable time keeps that of the one before. */
+static void
+advance_clock(const Firefox *self, const Samples *samples, guint row, gint64 *clock)
+{
+  const gboolean is_absolute = samples->times != NULL;
+  const gint64 value =
+      ember_firefox_column_get(is_absolute ? samples->times : samples->time_deltas, row);
+  gint64 time;
+
+  if (value != EMBER_FIREFOX_NULL &&
+      !__builtin_add_overflow(is_absolute ? self->start_time : *clock, value, &time))
+    *clock = time;
+}
+
+static void
+add_samples(Firefox *self, const Samples *samples, EmberFirefoxStacks *stacks, EmberSample sample)
+{
+  gint64 clock = self->start_time;
+
+  for (guint row = 0; row < samples->stacks->len; row++) {
+    gint64 costs[N_EVENTS] = { 0 };
+
+    advance_clock(self, samples, row, &clock);
+    if (!measure_sample(self, samples, row, costs))
+      continue;
+    sample.node =
+        ember_firefox_stacks_get_node(stacks, g_array_index(samples->stacks, gint64, row));
+    sample.costs = costs;
+    sample.n_costs = ember_builder_get_profile(self->builder)->n_events;
+    sample.start = sample.end = clock;
+    ember_builder_add_sample(self->builder, &sample);
+  }
+}
+
+static guint32
+add_part(Firefox *self, const Thread *thread)
+{
+  const guint32 part = ember_builder_add_part(self->builder, EMBER_TEXT(""));
+  EmberPartInfo *info = ember_builder_get_part(self->builder, part);
+  /* Many threads have the same name. */
+  g_autofree char *name = g_strdup_printf("%s (%" G_GINT64_FORMAT ")", thread->name, thread->id);
+
+  info->pid = thread->pid;
+  info->thread = thread->id;
+  if (thread->name[0] != '\0')
+    info->name =
+        ember_builder_intern(self->builder, ember_text(thread->id != 0 ? name : thread->name));
+  return part;
+}
+
+static void
+add_thread(Firefox *self, const Thread *thread, EmberFirefoxStacks *stacks)
+{
+  EmberSample pattern = { .part = add_part(self, thread) };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(sample_tables); i++)
+    pattern.timed |= thread->samples[i].times != NULL || thread->samples[i].time_deltas != NULL;
+  pattern.timed &= !self->time_is_offset;
+
+  for (gsize i = 0; i < G_N_ELEMENTS(sample_tables); i++) {
+    if (!is_empty(&thread->samples[i]))
+      add_samples(self, &thread->samples[i], stacks, pattern);
+  }
+}
+
+static void
+add_threads(Firefox *self)
+{
+  EmberFirefoxNaming naming = { 0 };
+  g_autoptr(EmberSamplySymbols) symbols = ember_samply_symbols_load(self->reader);
+  g_autoptr(EmberFirefoxStacks) shared =
+      ember_firefox_stacks_new(self->reader, self->shared, symbols, &naming);
+
+  for (guint i = 0; i < self->threads->len; i++) {
+    const Thread *thread = self->threads->pdata[i];
+    g_autoptr(EmberFirefoxStacks) own = NULL;
+
+    if (ember_firefox_tables_has_own_stacks(thread->tables))
+      own = ember_firefox_stacks_new(self->reader, thread->tables, symbols, &naming);
+    add_thread(self, thread, own != NULL ? own : shared);
+  }
+
+  if (naming.n_unnamed > naming.n_frames / 2)
+    ember_reader_warn(
+        self->reader,
+        _("most frames have only an address. Record with “samply record "
+          "--presymbolicate” (--unstable-presymbolicate in version 0.13), or open the "
+          "file with “samply load” and save it from the browser"));
+}
+
+static gboolean
+read_firefox(EmberReader *reader, GError **error)
+{
+  g_autoptr(EmberFirefoxTables) shared = ember_firefox_tables_new(NULL);
+  g_autoptr(GPtrArray) threads = g_ptr_array_new_with_free_func(thread_free);
+  Firefox self = { reader, reader->json, reader->builder, shared, threads };
+
+  for (int event = 0; event < N_EVENTS; event++)
+    self.event_ids[event] = EMBER_NONE;
+  if (ember_json_enter_object(self.json))
+    read_members(&self);
+
+  if (self.version > LATEST_VERSION && threads->len == 0 && !ember_json_is_broken(self.json))
+    return ember_reader_fail(reader, error, EMBER_ERROR_UNSUPPORTED,
+                             _("found no samples in this Firefox profile of version %lld. The "
+                               "latest version that is known here is %d."),
+                             (long long) self.version, LATEST_VERSION);
+  add_threads(&self);
+  return TRUE;
+}
+
+static gboolean
+claims_member(EmberText key, EmberText string)
+{
+  return ember_text_is(key, "meta.preprocessedProfileVersion");
+}
+
+const EmberFormat ember_format_firefox = {
+  .id = "firefox",
+  .title = N_("Firefox Profiler and samply"),
+  .recording_advice = N_("Build with debug information and frame pointers, and record with “samply "
+                         "record --save-only --presymbolicate PROGRAM”."),
+  .claims_member = claims_member,
+  .read = read_firefox,
+};
