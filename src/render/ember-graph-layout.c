@@ -42,7 +42,8 @@ describe_node(EmberGraphBox *box, const EmberCallGraph *graph, guint32 node, con
                                format_cost(self, graph->snapshot, costs->self, style));
   text_width = MAX(ember_svg_measure(box->name) * EMBER_GRAPH_FONT_SIZE,
                    ember_svg_measure(box->costs) * EMBER_GRAPH_SMALL_FONT_SIZE);
-  box->width = MIN(ceil(text_width * EMBER_GRAPH_GLYPH_WIDTH + 2 * EMBER_GRAPH_PADDING + 8), MAX_BOX_WIDTH);
+  box->width =
+      MIN(ceil(text_width * EMBER_GRAPH_GLYPH_WIDTH + 2 * EMBER_GRAPH_PADDING + 8), MAX_BOX_WIDTH);
   box->height = BOX_HEIGHT;
 }
 

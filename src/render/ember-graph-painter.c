@@ -313,8 +313,8 @@ write_svg(gpointer data, const EmberPage *page, GCancellable *cancellable, GErro
   const EmberTheme *theme = ember_theme_get(page->dark);
   const double title_size = 17;
   const double top = *page->title != '\0' ? TITLE_HEIGHT : 0;
-  const double width =
-      MAX(layout->width, (ember_svg_measure(page->title) + 2) * title_size * EMBER_GRAPH_GLYPH_WIDTH);
+  const double width = MAX(layout->width, (ember_svg_measure(page->title) + 2) * title_size *
+                                              EMBER_GRAPH_GLYPH_WIDTH);
   EmberGraphLook look = { .palette = subject->palette, .marked_node = EMBER_NONE };
   GString *svg = g_string_new(NULL);
 

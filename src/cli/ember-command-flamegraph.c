@@ -1,0 +1,109 @@
+/* flamegraph: a flame graph or treemap as SVG, PNG or PDF. */
+#include "ember-caption.h"
+#include "ember-cli.h"
+#include "ember-flame-chart.h"
+#include "ember-flamegraph-options.h"
+#include "ember-image.h"
+#include "ember-ranking.h"
+
+/* Narrower than this, a graph's estimate in full detail could have too many frames to write. */
+#define MIN_SHARE_IN_FULL_DETAIL 4e-5
+
+static double
+get_min_share(const EmberPictureOptions *picture)
+{
+  return MAX(picture->min_share, picture->min_width / picture->width);
+}
+
+static EmberPlot *
+make_flame_chart(const EmberSnapshot *snapshot, const EmberFlamegraphFlags *flags,
+                 const EmberPictureOptions *picture, GError **error)
+{
+  EmberTree *tree = ember_flame_chart_new(snapshot, get_min_share(picture), flags->reverse, error);
+
+  if (tree == NULL)
+    return NULL;
+  return ember_plot_new_for_layout(ember_layout_new(tree, EMBER_LAYOUT_FLAME, EMBER_ORDER_TIME),
+                                   !flags->inverted);
+}
+
+static EmberPlot *
+make_plot(const EmberCli *cli, const EmberSnapshot *snapshot, const EmberFlamegraphFlags *flags,
+          const EmberPictureOptions *picture, GError **error)
+{
+  EmberPlotOptions plot = {
+    .snapshot = snapshot,
+    .sides = flags->side_by_side ? EMBER_PLOT_SIDE_BY_SIDE : flags->widths,
+    .kind = flags->treemap ? EMBER_LAYOUT_TREEMAP : EMBER_LAYOUT_FLAME,
+    .order = flags->order,
+    .direction = flags->reverse ? EMBER_PLOT_BOTTOM_UP : EMBER_PLOT_TOP_DOWN,
+    .by_part = flags->by_part,
+    .upward = !flags->inverted,
+    .bounded = get_min_share(picture) < MIN_SHARE_IN_FULL_DETAIL,
+  };
+
+  if (flags->flame_chart)
+    return make_flame_chart(snapshot, flags, picture, error);
+  if (flags->around != NULL) {
+    plot.direction = EMBER_PLOT_AROUND;
+    plot.function = ember_snapshot_resolve_function(snapshot, flags->around, error);
+    if (plot.function == EMBER_NONE)
+      return NULL;
+  }
+  return ember_plot_new(&plot);
+}
+
+static gboolean
+write_output(EmberCli *cli, GBytes *svg, double scale, GError **error)
+{
+  g_autoptr(GBytes) file =
+      ember_image_convert(svg, ember_image_format_for_path(cli->output_path), scale, error);
+  GOutputStream *output = file != NULL ? ember_cli_open_output(cli, error) : NULL;
+
+  return output != NULL && g_output_stream_write_all(output, g_bytes_get_data(file, NULL),
+                                                     g_bytes_get_size(file), NULL, NULL, error);
+}
+
+static gboolean
+run(EmberCli *cli, GError **error)
+{
+  EmberPictureOptions picture;
+  const EmberFlamegraphFlags *flags = ember_flamegraph_read_options(&picture, error);
+  g_autoptr(EmberSnapshot) snapshot = NULL;
+  g_autoptr(EmberPlot) plot = NULL;
+  g_autoptr(GBytes) svg = NULL;
+  g_autofree char *caption = NULL;
+  g_autofree guint8 *matches = NULL;
+
+  if (flags == NULL)
+    return FALSE;
+  if (flags->flame_chart) {
+    cli->load.keep |= EMBER_KEEP_TIMES;
+    cli->load.keep_order = TRUE;
+  }
+  snapshot = ember_cli_take_snapshot(cli, error);
+  plot = snapshot != NULL ? make_plot(cli, snapshot, flags, &picture, error) : NULL;
+  if (plot == NULL)
+    return FALSE;
+
+  picture.look.change = EMBER_CHANGE_NONE;
+  if (flags->search != NULL)
+    picture.look.matches = matches = ember_profile_search(snapshot->profile, flags->search);
+  if (picture.subtitle == NULL)
+    picture.subtitle = caption = ember_caption_new(snapshot, NULL, picture.look.count_name);
+  svg = ember_picture_write(plot, &picture);
+  return write_output(cli, svg, flags->scale, error);
+}
+
+const EmberCommand ember_command_flamegraph = {
+  .name = "flamegraph",
+  .summary = N_("Draw a flame graph or a treemap as SVG, PNG or PDF"),
+  .examples = N_("The name after -o chooses the kind of file; the default is SVG.\n\n"
+                 "Examples:\n"
+                 "  emberscope-cli flamegraph callgrind.out.1234 -o flames.svg\n"
+                 "  emberscope-cli flamegraph out.folded --colors java --width 1600 > flames.svg\n"
+                 "  emberscope-cli flamegraph perf.data --reverse --inverted -o callers.png\n"
+                 "  emberscope-cli flamegraph --base before.folded after.folded -o change.svg\n"),
+  .options = ember_flamegraph_options,
+  .run = run,
+};

@@ -1,0 +1,263 @@
+#include "ember-flamegraph-options.h"
+
+#include "ember-cli.h"
+
+#include <math.h>
+
+#define MAX_WIDTH 1000000
+#define DEFAULT_ROWS_PER_FONT_SIZE 1.5
+
+static EmberFlamegraphFlags flags = { .order = EMBER_ORDER_NAME, .scale = 1 };
+
+/* What goes into the picture's options. A number that is 0 was not given. */
+static struct {
+  char *title;
+  char *subtitle;
+  char *notes;
+  char *font;
+  char *count_name;
+  char *name_type;
+  char *background;
+  EmberPalette palette;
+  gboolean negate;
+  gboolean by_self;
+  double width;
+  double row_height;
+  double font_size;
+  double glyph_width;
+  gboolean has_min_width;
+  gboolean min_width_is_percent;
+  double min_width;
+} given;
+
+static gboolean
+refuse(GError **error, const char *message)
+{
+  g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_USAGE, message);
+  return FALSE;
+}
+
+static gboolean
+parse_number(const char *option, const char *value, double low, double high, double *number,
+             GError **error)
+{
+  char *end;
+
+  *number = g_ascii_strtod(value, &end);
+  if (end != value && *end == '\0' && *number >= low && *number <= high)
+    return TRUE;
+  g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE,
+              _("%s takes a number from %.7g to %.7g, not “%s”"), option, low, high, value);
+  return FALSE;
+}
+
+static gboolean
+parse_size(const char *option, const char *value, gpointer data, GError **error)
+{
+  if (g_str_equal(option, "--width"))
+    return parse_number(option, value, 100, MAX_WIDTH, &given.width, error);
+  if (g_str_equal(option, "--height"))
+    return parse_number(option, value, 2, 1000, &given.row_height, error);
+  if (g_str_equal(option, "--fontsize"))
+    return parse_number(option, value, 1, 500, &given.font_size, error);
+  if (g_str_equal(option, "--fontwidth"))
+    return parse_number(option, value, 0.1, 5, &given.glyph_width, error);
+  return parse_number(option, value, 0.1, 16, &flags.scale, error);
+}
+
+static gboolean
+parse_min_width(const char *option, const char *value, gpointer data, GError **error)
+{
+  const gboolean is_percent = g_str_has_suffix(value, "%");
+  g_autofree char *number = g_strndup(value, strlen(value) - is_percent);
+
+  given.has_min_width = TRUE;
+  given.min_width_is_percent = is_percent;
+  return parse_number(option, number, 0, is_percent ? 100 : MAX_WIDTH, &given.min_width, error);
+}
+
+static gboolean
+parse_colors(const char *option, const char *value, gpointer data, GError **error)
+{
+  return ember_palette_parse(&given.palette, value, error);
+}
+
+static gboolean
+parse_order(const char *option, const char *value, gpointer data, GError **error)
+{
+  static const char *const choices[] = { "heaviest", "name", NULL };
+
+  return ember_cli_parse_choice(option, value, choices, &flags.order, error);
+}
+
+static gboolean
+parse_change(const char *option, const char *value, gpointer data, GError **error)
+{
+  static const char *const choices[] = { "inclusive", "self", NULL };
+  guint choice = 0;
+
+  if (!ember_cli_parse_choice(option, value, choices, &choice, error))
+    return FALSE;
+  given.by_self = choice == 1;
+  return TRUE;
+}
+
+static gboolean
+parse_widths(const char *option, const char *value, gpointer data, GError **error)
+{
+  static const char *const choices[] = { "candidate", "baseline", "both", NULL };
+
+  return ember_cli_parse_choice(option, value, choices, &flags.widths, error);
+}
+
+/* Texts are taken as bytes, since a script may pass UTF-8 under the C locale. */
+#define TEXT G_OPTION_ARG_FILENAME
+#define CALLBACK G_OPTION_ARG_CALLBACK
+#define SWITCH G_OPTION_ARG_NONE
+
+static gboolean always_consistent;
+
+const GOptionEntry ember_flamegraph_options[] = {
+  { "title", 0, 0, TEXT, &given.title, N_("The heading"), N_("TEXT") },
+  { "subtitle", 0, 0, TEXT, &given.subtitle, N_("The line under it (default: what is shown)"),
+    N_("TEXT") },
+  { "notes", 0, 0, TEXT, &given.notes, N_("A description that the SVG holds but does not show"),
+    N_("TEXT") },
+  { "width", 0, 0, CALLBACK, parse_size, N_("The width of the picture (default: 1200)"),
+    N_("PIXELS") },
+  { "height", 0, 0, CALLBACK, parse_size, N_("The height of one frame (default: 18)"),
+    N_("PIXELS") },
+  { "minwidth", 0, 0, CALLBACK, parse_min_width,
+    N_("Leave out narrower frames; in pixels or a percentage (default: 0.1)"), N_("WIDTH") },
+  { "fonttype", 0, 0, TEXT, &given.font, N_("The font family"), N_("FONT") },
+  { "fontsize", 0, 0, CALLBACK, parse_size, N_("The font size (default: 12)"), N_("PIXELS") },
+  { "fontwidth", 0, 0, CALLBACK, parse_size,
+    N_("The font’s mean glyph width, relative to its size (default: 0.56)"), N_("RATIO") },
+  { "countname", 0, 0, TEXT, &given.count_name, N_("What the costs count, such as “bytes”"),
+    N_("TEXT") },
+  { "nametype", 0, 0, TEXT, &given.name_type,
+    N_("What stands before the name under the pointer (default: “Function:”)"), N_("TEXT") },
+  { "colors", 0, 0, CALLBACK, parse_colors,
+    N_("name (the default), object, file, hot, mem, io, wakeup, chain, java, js, perl, red, "
+       "green, blue, aqua, yellow, purple or orange"),
+    N_("PALETTE") },
+  { "color", 0, G_OPTION_FLAG_HIDDEN, CALLBACK, parse_colors },
+  { "bgcolors", 0, 0, TEXT, &given.background, N_("yellow, blue, green, grey or #rrggbb"),
+    N_("COLOR") },
+  { "bgcolor", 0, G_OPTION_FLAG_HIDDEN, TEXT, &given.background },
+  { "hash", 0, 0, SWITCH, &given.palette.similar_names, N_("Give similar names similar colors") },
+  { "cp", 0, G_OPTION_FLAG_HIDDEN, SWITCH, &always_consistent },
+  { "dark", 0, 0, SWITCH, &given.palette.dark, N_("Draw for a dark background") },
+  { "reverse", 0, 0, SWITCH, &flags.reverse, N_("Merge stacks from their leaves (bottom-up)") },
+  { "inverted", 0, 0, SWITCH, &flags.inverted, N_("Draw the root at the top") },
+  { "flamechart", 0, 0, SWITCH, &flags.flame_chart,
+    N_("Keep the samples in order, and merge only neighbors") },
+  { "treemap", 0, 0, SWITCH, &flags.treemap, N_("Draw a nested treemap") },
+  { "order", 0, 0, CALLBACK, parse_order,
+    N_("Order frames by name (the default) or heaviest first"), "name|heaviest" },
+  { "by-part", 0, 0, SWITCH, &flags.by_part, N_("Give each thread or other part its own root") },
+  { "around", 0, 0, TEXT, &flags.around, N_("Draw one function, its callers and its callees"),
+    N_("FUNCTION") },
+  { "search", 0, 0, TEXT, &flags.search, N_("Fade the functions that do not contain this"),
+    N_("TEXT") },
+  { "scale", 0, 0, CALLBACK, parse_size, N_("Magnify a PNG, such as 2 for a dense screen"),
+    N_("FACTOR") },
+  { "base", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.base_files,
+    N_("Color by the change from this run; may be repeated"), N_("FILE") },
+  { "change", 0, 0, CALLBACK, parse_change, N_("Which change gives the color (default: inclusive)"),
+    "inclusive|self" },
+  { "widths", 0, 0, CALLBACK, parse_widths, N_("Which side gives the widths (default: candidate)"),
+    "candidate|baseline|both" },
+  { "side-by-side", 0, 0, SWITCH, &flags.side_by_side,
+    N_("Draw baseline and candidate in two graphs") },
+  { "normalize", 0, 0, SWITCH, &flags.normalize,
+    N_("Scale the baseline to the candidate’s total") },
+  { "negate", 0, 0, SWITCH, &given.negate, N_("Swap the colors of more and less") },
+  G_OPTION_ENTRY_NULL,
+};
+
+/* Makes @text UTF-8, in place. */
+static const char *
+take_text(char **text, const char *fallback)
+{
+  g_autofree char *bytes = *text;
+
+  if (bytes == NULL)
+    return fallback;
+  *text = g_utf8_make_valid(bytes, -1);
+  return *text;
+}
+
+static gboolean
+parse_background(const char *value, EmberColor *color, GError **error)
+{
+  static const char *const names[] = { "yellow", "blue", "green", "grey", NULL };
+  static const EmberColor colors[] = { 0xf7f5dc, 0xe9edfb, 0xe9f5e8, 0xf0f0f0 };
+  guint choice = 0;
+
+  if (value == NULL || ember_color_parse(value, color))
+    return TRUE;
+  if (!ember_cli_parse_choice("--bgcolors", value, names, &choice, error))
+    return FALSE;
+  *color = colors[choice];
+  return TRUE;
+}
+
+static gboolean
+check_combination(GError **error)
+{
+  if (flags.flame_chart &&
+      (flags.treemap || flags.by_part || flags.around != NULL || flags.base_files != NULL))
+    return refuse(error,
+                  _("--flamechart does not go with --treemap, --by-part, --around or --base"));
+  if (flags.reverse + flags.by_part + (flags.around != NULL) > 1)
+    return refuse(error, _("Give only one of --reverse, --by-part and --around"));
+  return TRUE;
+}
+
+static void
+apply_sizes(EmberPictureOptions *picture)
+{
+  if (given.width > 0)
+    picture->width = given.width;
+  if (given.glyph_width > 0)
+    picture->glyph_width = given.glyph_width;
+  if (given.font_size > 0) {
+    picture->font_size = given.font_size;
+    picture->row_height = ceil(given.font_size * DEFAULT_ROWS_PER_FONT_SIZE);
+  }
+  if (given.row_height > 0)
+    picture->row_height = given.row_height;
+  if (given.min_width_is_percent)
+    picture->min_share = given.min_width / 100;
+  if (given.has_min_width)
+    picture->min_width = given.min_width_is_percent ? 0 : given.min_width;
+}
+
+const EmberFlamegraphFlags *
+ember_flamegraph_read_options(EmberPictureOptions *picture, GError **error)
+{
+  const char *default_title = flags.flame_chart ? _("Flame Chart")
+                              : flags.treemap   ? _("Treemap")
+                              : flags.inverted  ? _("Icicle Graph")
+                                                : _("Flame Graph");
+
+  *picture = ember_picture_options_new(given.palette.dark);
+  if (!check_combination(error) || !parse_background(given.background, &picture->background, error))
+    return NULL;
+  apply_sizes(picture);
+  picture->title = take_text(&given.title, default_title);
+  picture->subtitle = take_text(&given.subtitle, NULL);
+  picture->notes = take_text(&given.notes, NULL);
+  picture->font = take_text(&given.font, picture->font);
+  picture->name_type = take_text(&given.name_type, picture->name_type);
+  picture->look.count_name = take_text(&given.count_name, NULL);
+  picture->look.palette = given.palette;
+  picture->look.negate = given.negate;
+  picture->look.change = given.by_self ? EMBER_CHANGE_SELF : EMBER_CHANGE_INCLUSIVE;
+  take_text(&flags.search, NULL);
+  take_text(&flags.around, NULL);
+  if (flags.treemap)
+    flags.order = EMBER_ORDER_HEAVIEST;
+  return &flags;
+}

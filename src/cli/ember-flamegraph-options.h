@@ -1,0 +1,26 @@
+/* The flags of the flamegraph command, most of which are flamegraph.pl's. */
+#pragma once
+
+#include "ember-picture.h"
+
+typedef struct {
+  GStrv base_files;
+  char *around;
+  char *search;
+  gboolean reverse;
+  gboolean inverted;
+  gboolean flame_chart;
+  gboolean treemap;
+  gboolean by_part;
+  gboolean side_by_side;
+  gboolean normalize;
+  EmberPlotSides widths;
+  EmberOrder order;
+  double scale;
+} EmberFlamegraphFlags;
+
+extern const GOptionEntry ember_flamegraph_options[];
+
+/* Once the options are parsed: checks them against each other, and gives what they ask for. */
+const EmberFlamegraphFlags *ember_flamegraph_read_options(EmberPictureOptions *picture,
+                                                          GError **error);

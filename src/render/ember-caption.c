@@ -1,0 +1,91 @@
+#include "ember-caption.h"
+
+#include "ember-cost-text.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define MAX_COMMAND_LENGTH 60
+#define STYLE (EMBER_COST_SHORT | EMBER_COST_NAMED | EMBER_COST_NEUTRAL)
+
+static void
+add_command(GPtrArray *pieces, const char *command)
+{
+  g_autofree char *start = NULL;
+
+  if (command[0] == '\0')
+    return;
+  start = g_utf8_substring(command, 0, MIN(g_utf8_strlen(command, -1), MAX_COMMAND_LENGTH));
+  g_ptr_array_add(pieces, g_strconcat(start, g_str_equal(start, command) ? "" : "…", NULL));
+}
+
+static char *
+describe_total(const EmberSnapshot *snapshot, const EmberSnapshot *base, const EmberEvent *event)
+{
+  char total[EMBER_COST_TEXT_SIZE];
+  char other[EMBER_COST_TEXT_SIZE];
+  char share[EMBER_COST_TEXT_SIZE];
+
+  ember_cost_text(total, snapshot->total, event, STYLE);
+  if (base != NULL && base->total != 0)
+    return g_strdup_printf(
+        "%s → %s (%s)", ember_cost_text(other, base->total, event, STYLE), total,
+        ember_percent_text(share, (double) snapshot->total - (double) base->total,
+                           fabs((double) base->total), STYLE | EMBER_COST_SIGNED));
+  if (snapshot->total == snapshot->unfiltered_total)
+    return g_strdup(total);
+  /* Translators: the cost that filters leave, then the whole cost, such as "3 ms of 12 ms". */
+  return g_strdup_printf(C_("cost", "%s of %s"), total,
+                         ember_cost_text(other, snapshot->unfiltered_total, event, STYLE));
+}
+
+static void
+add_parts(GPtrArray *pieces, const EmberQuery *query)
+{
+  const guint n_parts = query->profile->n_parts;
+  guint n_active = 0;
+
+  for (guint part = 0; part < n_parts; part++)
+    n_active += query->active_parts[part] != 0;
+  if (n_active < n_parts)
+    g_ptr_array_add(pieces, g_strdup_printf(ngettext("%u of %u part", "%u of %u parts", n_parts),
+                                            n_active, n_parts));
+}
+
+static void
+add_time_range(GPtrArray *pieces, const EmberQuery *query)
+{
+  const gint64 start = query->profile->start_time;
+  const gint64 end = query->profile->end_time;
+  char from[EMBER_COST_TEXT_SIZE];
+  char to[EMBER_COST_TEXT_SIZE];
+
+  if (!ember_query_has_time_range(query) || start == EMBER_NO_TIME)
+    return;
+  ember_duration_text(from, CLAMP(query->time_from, start, end) - start, EMBER_COST_NEUTRAL);
+  ember_duration_text(to, CLAMP(query->time_to, start, end) - start, EMBER_COST_NEUTRAL);
+  g_ptr_array_add(pieces, g_strdup_printf("%s – %s", from, to));
+}
+
+char *
+ember_caption_new(const EmberSnapshot *snapshot, const EmberSnapshot *base, const char *count_name)
+{
+  const EmberQuery *query = snapshot->query;
+  const EmberEvent renamed = { count_name, "", EMBER_UNIT_COUNT, snapshot->event->scale };
+  g_autoptr(GPtrArray) pieces = g_ptr_array_new_null_terminated(4, g_free, TRUE);
+
+  add_command(pieces, snapshot->profile->command);
+  g_ptr_array_add(pieces,
+                  describe_total(snapshot, base, count_name != NULL ? &renamed : snapshot->event));
+  if (base == NULL)
+    add_parts(pieces, query);
+  add_time_range(pieces, query);
+  for (guint i = 0; i < query->filters->len; i++) {
+    const EmberFilter *filter = g_ptr_array_index(query->filters, i);
+    const char *label = ember_filter_get_label(filter);
+
+    g_ptr_array_add(pieces, g_strconcat(ember_filter_kind_to_string(ember_filter_get_kind(filter)),
+                                        label[0] != '\0' ? ": " : "", label, NULL));
+  }
+  return g_strjoinv(" · ", (char **) pieces->pdata);
+}

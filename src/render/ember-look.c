@@ -1,0 +1,215 @@
+#include "ember-look.h"
+
+#include "ember-my-code.h"
+#include "ember-tree-shape.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+static gboolean
+is_bottom_up(const EmberTree *tree)
+{
+  const EmberTreeShape shape = ember_tree_get_shape(tree);
+
+  return shape == EMBER_TREE_BOTTOM_UP || shape == EMBER_TREE_BOTTOM_UP_SELF;
+}
+
+gint64
+ember_look_get_cost(const EmberTree *tree, const EmberCosts *costs)
+{
+  return is_bottom_up(tree) ? costs->self : costs->inclusive;
+}
+
+double
+ember_look_get_change(const EmberLook *self, const EmberTree *tree, const EmberTreeNode *node)
+{
+  const double before = (double) ember_look_get_cost(tree, &node->base);
+  const double after = (double) ember_look_get_cost(tree, &node->costs);
+  const double larger = MAX(fabs(before), fabs(after));
+  const double change = self->change == EMBER_CHANGE_SELF
+                            ? (double) node->costs.self - (double) node->base.self
+                            : after - before;
+
+  return larger > 0 ? CLAMP(change / larger, -1, 1) : 0;
+}
+
+/* The curve lets a change of a tenth be seen, while one of a hundredth stays grey. */
+EmberColor
+ember_look_get_change_color(const EmberLook *self, double change)
+{
+  return ember_palette_change_color(
+      &self->palette, copysign(pow(fabs(change), 0.6), self->negate ? -change : change));
+}
+
+EmberColor
+ember_look_get_fill(const EmberLook *self, const EmberTree *tree, const EmberTreeNode *node)
+{
+  const EmberColor neutral = ember_theme_get(self->palette.dark)->neutral;
+  EmberColor fill;
+
+  if (self->change != EMBER_CHANGE_NONE)
+    return ember_look_get_change_color(self, ember_look_get_change(self, tree, node));
+  if (node->kind == EMBER_NODE_ROOT || node->kind == EMBER_NODE_PART)
+    return neutral;
+  fill = ember_palette_function_color(
+      &self->palette, &ember_tree_get_snapshot(tree)->profile->functions[node->subject]);
+  return node->kind == EMBER_NODE_GROUP ? ember_color_mix(fill, neutral, 0.8) : fill;
+}
+
+gboolean
+ember_look_is_faded(const EmberLook *self, const EmberTreeNode *node)
+{
+  return self->matches != NULL && (node->kind == EMBER_NODE_ROOT || node->kind == EMBER_NODE_PART ||
+                                   !self->matches[node->subject]);
+}
+
+const char *
+ember_look_get_label(const EmberLook *self, char buffer[EMBER_LABEL_SIZE], const EmberTree *tree,
+                     guint32 node)
+{
+  const char *name = ember_tree_get_name(tree, node);
+  const char *end;
+
+  if (ember_tree_get_node(tree, node)->kind != EMBER_NODE_GROUP)
+    return name;
+  g_snprintf(buffer, EMBER_LABEL_SIZE, "▸ %s", name);
+  g_utf8_validate(buffer, -1, &end);
+  buffer[end - buffer] = '\0';
+  return buffer;
+}
+
+static const char *
+write_relative_change(char buffer[EMBER_COST_TEXT_SIZE], gint64 before, gint64 after,
+                      EmberCostStyle style)
+{
+  if (before == after)
+    buffer[0] = '\0';
+  else if (before == 0)
+    /* Translators: a function that only the candidate run has. */
+    g_strlcpy(buffer, C_("function", "new"), EMBER_COST_TEXT_SIZE);
+  else if (after == 0)
+    /* Translators: a function that only the baseline run has. */
+    g_strlcpy(buffer, C_("function", "gone"), EMBER_COST_TEXT_SIZE);
+  else
+    ember_percent_text(buffer, (double) after - (double) before, fabs((double) before),
+                       style | EMBER_COST_SIGNED);
+  return buffer;
+}
+
+const char *
+ember_look_get_figure(const EmberLook *self, char buffer[EMBER_COST_TEXT_SIZE],
+                      const EmberTree *tree, const EmberTreeNode *node, EmberCostStyle style)
+{
+  const gint64 cost = ember_look_get_cost(tree, &node->costs);
+
+  style |= EMBER_COST_SHORT;
+  if (self->change == EMBER_CHANGE_SELF)
+    return write_relative_change(buffer, node->base.self, node->costs.self, style);
+  if (self->change == EMBER_CHANGE_INCLUSIVE)
+    return write_relative_change(buffer, ember_look_get_cost(tree, &node->base), cost, style);
+  return ember_percent_text(buffer, (double) cost, (double) ember_tree_get_snapshot(tree)->total,
+                            style);
+}
+
+typedef struct {
+  EmberEvent event;
+  EmberCostStyle style;
+  gint64 total;
+  EmberFact *next;
+} FactList;
+
+static EmberFact *
+add_fact(FactList *list, const char *label, gint64 cost, EmberCostStyle style)
+{
+  EmberFact *fact = list->next++;
+
+  fact->label = label;
+  ember_cost_text(fact->value, cost, &list->event, list->style | style | EMBER_COST_NAMED);
+  fact->share[0] = '\0';
+  return fact;
+}
+
+static void
+add_cost(FactList *list, const char *label, gint64 cost)
+{
+  ember_percent_text(add_fact(list, label, cost, 0)->share, (double) cost, (double) list->total,
+                     list->style);
+}
+
+static void
+add_count(FactList *list, const char *label, gint64 count)
+{
+  *list->next = (EmberFact){ .label = label };
+  ember_cost_text(list->next++->value, count, NULL, list->style);
+}
+
+static void
+add_change(FactList *list, const char *label, gint64 before, gint64 after)
+{
+  gint64 change;
+
+  if (!__builtin_sub_overflow(after, before, &change))
+    write_relative_change(add_fact(list, label, change, EMBER_COST_SIGNED)->share, before, after,
+                          list->style);
+}
+
+static void
+list_comparison(FactList *list, const EmberTree *tree, const EmberTreeNode *node, gboolean has_self)
+{
+  const gint64 before = ember_look_get_cost(tree, &node->base);
+  const gint64 after = ember_look_get_cost(tree, &node->costs);
+
+  add_cost(list, _("Candidate"), after);
+  add_fact(list, _("Baseline"), before, 0);
+  add_change(list, _("Change"), before, after);
+  if (has_self && (node->costs.self != 0 || node->base.self != 0)) {
+    add_cost(list, _("Self in candidate"), node->costs.self);
+    add_fact(list, _("Self in baseline"), node->base.self, 0);
+    add_change(list, _("Change of self"), node->base.self, node->costs.self);
+  }
+}
+
+guint
+ember_look_list_facts(const EmberLook *self, const EmberTree *tree, const EmberTreeNode *node,
+                      EmberCostStyle style, EmberFact facts[EMBER_MAX_FACTS])
+{
+  const EmberSnapshot *snapshot = ember_tree_get_snapshot(tree);
+  const gboolean is_caller = ember_tree_looks_up(tree) && node->depth > 1;
+  const gboolean is_frame = node->kind == EMBER_NODE_FUNCTION || node->kind == EMBER_NODE_GROUP;
+  const gboolean has_self = is_frame && !is_caller && !is_bottom_up(tree);
+  FactList list = { *snapshot->event, style, snapshot->total, facts };
+
+  if (self->count_name != NULL)
+    list.event = (EmberEvent){ self->count_name, "", EMBER_UNIT_COUNT, list.event.scale };
+  if (self->change != EMBER_CHANGE_NONE) {
+    list_comparison(&list, tree, node, has_self);
+  } else {
+    add_cost(&list,
+             is_caller            ? _("Through this caller")
+             : !is_frame          ? _("Total")
+             : is_bottom_up(tree) ? _("Self")
+                                  : _("Inclusive"),
+             ember_look_get_cost(tree, &node->costs));
+    if (has_self)
+      add_cost(&list, _("Self"), node->costs.self);
+  }
+  if (node->absorbed != 0 && !is_caller)
+    add_cost(&list, _("Absorbed by filters"), node->absorbed);
+  if (snapshot->has_calls && is_frame && node->costs.calls > 0)
+    add_count(&list, _("Calls"), node->costs.calls);
+  if (node->kind == EMBER_NODE_GROUP)
+    add_count(&list, _("Library frames"), ember_tree_node_count_grouped_frames(node));
+  return (guint) (list.next - facts);
+}
+
+char *
+ember_look_describe_stack(const EmberTree *tree, guint32 node)
+{
+  const gboolean looks_up = ember_tree_looks_up(tree);
+  const guint32 depth = ember_tree_get_node(tree, node)->depth;
+  g_autofree const char **names = g_new0(const char *, depth + 1);
+
+  for (guint32 i = 0; i < depth; i++, node = ember_tree_get_node(tree, node)->parent)
+    names[looks_up ? i : depth - 1 - i] = ember_tree_get_name(tree, node);
+  return g_strjoinv("\n", (char **) names);
+}

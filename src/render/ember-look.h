@@ -1,0 +1,62 @@
+/* What a node of a tree looks like and what is said about it. The window and the exported pictures
+ * both ask here, so they cannot disagree. A look is a plain value; a zeroed one is the default. */
+#pragma once
+
+#include "ember-cost-text.h"
+#include "ember-layout.h"
+#include "ember-palette.h"
+
+/* In a comparison, which change decides a frame's colour. */
+typedef enum {
+  EMBER_CHANGE_NONE, /* the tree is no comparison */
+  EMBER_CHANGE_INCLUSIVE,
+  EMBER_CHANGE_SELF,
+} EmberChangeKind;
+
+typedef struct {
+  EmberPalette palette;
+  EmberChangeKind change;
+  gboolean negate;       /* swaps the colours of more and less */
+  const guint8 *matches; /* by function; the others are faded. NULL without a search. */
+  gboolean short_names;
+  const char *count_name; /* replaces the name and unit of the event; may be NULL */
+} EmberLook;
+
+/* The colour of @node before any search fades it. */
+EmberColor ember_look_get_fill(const EmberLook *self, const EmberTree *tree,
+                               const EmberTreeNode *node);
+gboolean ember_look_is_faded(const EmberLook *self, const EmberTreeNode *node);
+
+#define EMBER_LABEL_SIZE 256
+
+/* May return @buffer. */
+const char *ember_look_get_label(const EmberLook *self, char buffer[EMBER_LABEL_SIZE],
+                                 const EmberTree *tree, guint32 node);
+
+/* The cost that the size of @node stands for: self cost in a bottom-up tree, else inclusive. */
+gint64 ember_look_get_cost(const EmberTree *tree, const EmberCosts *costs);
+/* The change of that cost, or of self cost, as a share of the larger side's cost: from -1 for a
+ * frame that is gone to 1 for a new one. */
+double ember_look_get_change(const EmberLook *self, const EmberTree *tree,
+                             const EmberTreeNode *node);
+EmberColor ember_look_get_change_color(const EmberLook *self, double change);
+/* The few characters that follow a label where there is room: its share, or its change. */
+const char *ember_look_get_figure(const EmberLook *self, char buffer[EMBER_COST_TEXT_SIZE],
+                                  const EmberTree *tree, const EmberTreeNode *node,
+                                  EmberCostStyle style);
+
+/* One line of a tooltip. */
+typedef struct {
+  const char *label;
+  char value[EMBER_COST_TEXT_SIZE];
+  char share[EMBER_COST_TEXT_SIZE]; /* may be empty */
+} EmberFact;
+
+#define EMBER_MAX_FACTS 9
+
+/* Returns how many @facts it filled in. The first is the cost of ember_look_get_cost(). */
+guint ember_look_list_facts(const EmberLook *self, const EmberTree *tree, const EmberTreeNode *node,
+                            EmberCostStyle style, EmberFact facts[EMBER_MAX_FACTS]);
+
+/* The full names on the way from the outermost frame to @node, one a line. */
+char *ember_look_describe_stack(const EmberTree *tree, guint32 node);

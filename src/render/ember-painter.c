@@ -1,0 +1,251 @@
+#include "ember-painter.h"
+
+#include <math.h>
+
+#define OVERHANG 8.0
+#define CORNER_RADIUS 3.0
+#define MIN_ROUNDED_WIDTH 10.0
+#define MIN_GAPPED_WIDTH 3.0
+#define MIN_OUTLINED_SIZE 4.0
+#define LABEL_PADDING 5.0
+#define MIN_LABELLED_WIDTH 26.0
+#define FIGURE_SPACING 7.0
+#define HATCH_PERIOD 6
+#define N_REMEMBERED_FILLS 2048U
+
+typedef struct {
+  guint32 function_after; /* the id plus one */
+  EmberColor fill;
+} RememberedFill;
+
+typedef struct {
+  cairo_t *cr;
+  const EmberLayout *layout;
+  const EmberLook *look;
+  const EmberTheme *theme;
+  EmberLabels *labels;
+  double scale;
+  RememberedFill fills[N_REMEMBERED_FILLS];
+} Painter;
+
+static double
+snap(double position, double limit, double scale)
+{
+  return rint(CLAMP(position, -OVERHANG, limit + OVERHANG) * scale) / scale;
+}
+
+EmberRect
+ember_paint_get_bounds(const EmberLayout *layout, const EmberBox *box, double scale)
+{
+  const EmberViewport *viewport = &layout->viewport;
+  const EmberRect *bounds = &box->bounds;
+  const double x = snap(bounds->x, viewport->width, scale);
+  const double y = snap(bounds->y, viewport->height, scale);
+  const double width = snap(bounds->x + bounds->width, viewport->width, scale) - x;
+  const double height = snap(bounds->y + bounds->height, viewport->height, scale) - y;
+
+  return (EmberRect){ x, y, width >= MIN_GAPPED_WIDTH ? width - 1 : width,
+                      height >= MIN_GAPPED_WIDTH ? height - 1 : height };
+}
+
+EmberBoxColors
+ember_paint_get_colors(const EmberBox *box, EmberColor fill, const EmberPalette *palette,
+                       gboolean with_ink)
+{
+  const EmberTheme *theme = ember_theme_get(palette->dark);
+
+  if (box->kind == EMBER_BOX_ANCESTOR)
+    fill = ember_color_mix(fill, theme->background, 0.6);
+  else if (box->kind == EMBER_BOX_REST)
+    fill = ember_color_mix(fill, theme->background, 0.68);
+  return (EmberBoxColors){ fill, with_ink ? ember_color_ink(fill) : 0 };
+}
+
+static EmberColor
+compute_fill(const Painter *self, const EmberTreeNode *node)
+{
+  const EmberColor fill = ember_look_get_fill(self->look, self->layout->tree, node);
+
+  return ember_look_is_faded(self->look, node) ? ember_palette_fade(&self->look->palette, fill)
+                                               : fill;
+}
+
+/* Working a colour out takes longer than painting a narrow box in it. */
+static EmberColor
+get_fill(Painter *self, const EmberTreeNode *node)
+{
+  RememberedFill *slot = &self->fills[node->subject % N_REMEMBERED_FILLS];
+
+  if (node->kind != EMBER_NODE_FUNCTION || self->look->change != EMBER_CHANGE_NONE)
+    return compute_fill(self, node);
+  if (slot->function_after != node->subject + 1)
+    *slot = (RememberedFill){ node->subject + 1, compute_fill(self, node) };
+  return slot->fill;
+}
+
+static void
+trace_box(cairo_t *cr, EmberRect bounds)
+{
+  const double radius = CORNER_RADIUS;
+  const double right = bounds.x + bounds.width - radius;
+  const double bottom = bounds.y + bounds.height - radius;
+
+  if (MIN(bounds.width, bounds.height) < MIN_ROUNDED_WIDTH) {
+    cairo_rectangle(cr, bounds.x, bounds.y, bounds.width, bounds.height);
+    return;
+  }
+  cairo_new_sub_path(cr);
+  cairo_arc(cr, right, bounds.y + radius, radius, -G_PI_2, 0);
+  cairo_arc(cr, right, bottom, radius, 0, G_PI_2);
+  cairo_arc(cr, bounds.x + radius, bottom, radius, G_PI_2, G_PI);
+  cairo_arc(cr, bounds.x + radius, bounds.y + radius, radius, G_PI, 3 * G_PI_2);
+  cairo_close_path(cr);
+}
+
+static void
+fill_box(cairo_t *cr, EmberRect bounds, EmberColor color)
+{
+  ember_color_set_source(cr, color);
+  trace_box(cr, bounds);
+  cairo_fill(cr);
+}
+
+static void
+paint_hatching(const Painter *self, EmberRect bounds)
+{
+  const int size = (int) ceil(HATCH_PERIOD * self->scale);
+  cairo_surface_t *tile = cairo_image_surface_create(CAIRO_FORMAT_A8, size, size);
+  cairo_t *tile_cr = cairo_create(tile);
+  cairo_pattern_t *stripes = cairo_pattern_create_for_surface(tile);
+  cairo_matrix_t matrix;
+
+  cairo_set_source_rgba(tile_cr, 0, 0, 0, 0.45);
+  cairo_set_line_width(tile_cr, size / 4.0);
+  for (int start = -size; start <= size; start += size) {
+    cairo_move_to(tile_cr, start - 1, size + 1);
+    cairo_rel_line_to(tile_cr, size + 2, -size - 2);
+  }
+  cairo_stroke(tile_cr);
+  cairo_destroy(tile_cr);
+  cairo_matrix_init_scale(&matrix, self->scale, self->scale);
+  cairo_pattern_set_matrix(stripes, &matrix);
+  cairo_pattern_set_extend(stripes, CAIRO_EXTEND_REPEAT);
+
+  cairo_save(self->cr);
+  cairo_rectangle(self->cr, bounds.x, bounds.y, bounds.width, bounds.height);
+  cairo_clip(self->cr);
+  ember_color_set_source(self->cr, self->theme->background);
+  cairo_mask(self->cr, stripes);
+  cairo_restore(self->cr);
+  cairo_pattern_destroy(stripes);
+  cairo_surface_destroy(tile);
+}
+
+/* In a treemap a box lies on its parent, whose colour may be much the same. */
+static void
+paint_edge(const Painter *self, EmberRect bounds, EmberColor fill)
+{
+  const EmberRect outer = { bounds.x - 1, bounds.y - 1, bounds.width + 2, bounds.height + 2 };
+
+  fill_box(self->cr, outer, ember_color_mix(fill, self->theme->background, 0.8));
+}
+
+static void
+paint_box(Painter *self, const EmberBox *box)
+{
+  const EmberRect bounds = ember_paint_get_bounds(self->layout, box, self->scale);
+  EmberColor fill;
+
+  if (bounds.width <= 0 || bounds.height <= 0)
+    return;
+  if (box->kind == EMBER_BOX_ABSORBED) {
+    paint_hatching(self, bounds);
+    return;
+  }
+  fill = get_fill(self, ember_tree_get_node(self->layout->tree, box->node));
+  fill = ember_paint_get_colors(box, fill, &self->look->palette, FALSE).fill;
+  if (self->layout->kind == EMBER_LAYOUT_TREEMAP && box->kind != EMBER_BOX_TAB)
+    paint_edge(self, bounds, fill);
+  fill_box(self->cr, bounds, fill);
+}
+
+static void
+paint_label(Painter *self, const EmberBox *box)
+{
+  const EmberLayout *layout = self->layout;
+  const double row_height = layout->viewport.row_height;
+  const EmberRect bounds = ember_paint_get_bounds(layout, box, self->scale);
+  const EmberTreeNode *node = ember_tree_get_node(layout->tree, box->node);
+  const double x = MAX(bounds.x, 0) + LABEL_PADDING;
+  const double room = MIN(bounds.x + bounds.width, layout->viewport.width) - x - LABEL_PADDING / 2;
+  /* The label of a large leaf stays in view while its top scrolls out. */
+  const gboolean slides = layout->kind == EMBER_LAYOUT_TREEMAP && box->kind == EMBER_BOX_FRAME;
+  const double top = slides ? MAX(bounds.y, 0) : rint(box->bounds.y);
+  const double middle = top + (row_height - 1) / 2;
+  char buffer[EMBER_LABEL_SIZE];
+  char figure[EMBER_COST_TEXT_SIZE];
+  EmberBoxColors colors;
+  const char *label;
+  double used;
+
+  if (slides && bounds.y + bounds.height - top < row_height - 3)
+    return;
+  colors = ember_paint_get_colors(box, get_fill(self, node), &self->look->palette, TRUE);
+  if (ember_look_is_faded(self->look, node))
+    colors.ink = self->theme->dim_text;
+  label = ember_look_get_label(self->look, buffer, layout->tree, box->node);
+  ember_color_set_source(self->cr, colors.ink);
+  used = ember_labels_draw(self->labels, self->cr, label, x, middle, room);
+  if (used == 0 || (room - used < 2 * row_height && !slides) || box->kind == EMBER_BOX_ANCESTOR)
+    return;
+
+  ember_look_get_figure(self->look, figure, layout->tree, node, 0);
+  ember_color_set_source(self->cr, ember_color_mix(colors.ink, colors.fill, 0.25));
+  if (used + FIGURE_SPACING + ember_labels_measure(self->labels, figure) <= room)
+    ember_labels_draw(self->labels, self->cr, figure, x + used + FIGURE_SPACING, middle, room);
+  else if (slides && bounds.y + bounds.height - top >= 1.8 * row_height &&
+           ember_labels_measure(self->labels, figure) <= room)
+    ember_labels_draw(self->labels, self->cr, figure, x,
+                      middle + ember_labels_get_height(self->labels), room);
+}
+
+void
+ember_paint_layout(cairo_t *cr, const EmberLayout *layout, const EmberLook *look,
+                   EmberLabels *labels, double scale)
+{
+  Painter self = { cr, layout, look, ember_theme_get(look->palette.dark), labels, scale };
+
+  ember_color_set_source(cr, self.theme->background);
+  cairo_paint(cr);
+  for (guint i = 0; i < layout->boxes->len; i++)
+    paint_box(&self, &g_array_index(layout->boxes, EmberBox, i));
+  for (guint i = 0; i < layout->boxes->len; i++) {
+    const EmberBox *box = &g_array_index(layout->boxes, EmberBox, i);
+
+    if (box->bounds.width >= MIN_LABELLED_WIDTH && ember_box_has_label(box))
+      paint_label(&self, box);
+  }
+}
+
+void
+ember_paint_function(cairo_t *cr, const EmberLayout *layout, guint32 function, EmberColor color,
+                     double scale)
+{
+  ember_color_set_source(cr, color);
+  cairo_set_line_width(cr, 1);
+  for (guint i = 0; i < layout->boxes->len; i++) {
+    const EmberBox *box = &g_array_index(layout->boxes, EmberBox, i);
+    const EmberTreeNode *node;
+    EmberRect bounds;
+
+    if (MIN(box->bounds.width, box->bounds.height) < MIN_OUTLINED_SIZE || !ember_box_is_frame(box))
+      continue;
+    node = ember_tree_get_node(layout->tree, box->node);
+    if (node->kind != EMBER_NODE_FUNCTION || node->subject != function)
+      continue;
+    bounds = ember_paint_get_bounds(layout, box, scale);
+    trace_box(cr,
+              (EmberRect){ bounds.x + 0.5, bounds.y + 0.5, bounds.width - 1, bounds.height - 1 });
+    cairo_stroke(cr);
+  }
+}

@@ -1,0 +1,236 @@
+// Zoom and search for an exported flame graph or treemap. Names are only ever read from text nodes
+// and written to them.
+(() => {
+  'use strict';
+
+  const SVG = 'http://www.w3.org/2000/svg';
+  const HTML = 'http://www.w3.org/1999/xhtml';
+  const LABEL_PADDING = 4;
+  const MIN_GAPPED_WIDTH = 3;
+  const BASELINE_BELOW_MIDDLE = 0.35;
+
+  const root = document.documentElement;
+  const controls = document.getElementById('controls');
+  const settings = controls.dataset;
+  const fontSize = Number(root.getAttribute('font-size'));
+  const rowHeight = Number(settings.rowHeight);
+  const ruler = document.createElementNS(HTML, 'canvas').getContext('2d');
+  ruler.font = `${fontSize}px ${getComputedStyle(root).fontFamily}`;
+
+  const framesByElement = new Map();
+
+  function readFrame(element, panel) {
+    const [level, kind, nameLength, x, width] = element.dataset.f.split(' ');
+    const rect = element.querySelector('rect');
+    const tooltip = element.querySelector('title')?.textContent ?? '';
+    return {
+      element, panel, rect, kind, tooltip,
+      label: element.querySelector('text'),
+      name: Array.from(tooltip).slice(0, Number(nameLength)).join(''),
+      level: Number(level),
+      x: Number(x),
+      y: Number(rect.getAttribute('y')),
+      width: Number(width),
+      height: Number(rect.getAttribute('height')),
+    };
+  }
+
+  // A frame belongs to the last one before it that has a lower level.
+  function readPanel(element) {
+    const panel = {
+      row: element.dataset.row,
+      isFlame: element.classList.contains('flame'),
+      width: Number(element.getAttribute('width')),
+      height: Number(element.getAttribute('height')),
+    };
+    let last = null;
+    panel.frames = Array.from(element.children, child => {
+      const frame = readFrame(child, panel);
+      while (last && last.level >= frame.level) last = last.parent;
+      frame.parent = last;
+      framesByElement.set(child, frame);
+      return last = frame;
+    });
+    return panel;
+  }
+
+  const panels = Array.from(document.querySelectorAll('.panel'), readPanel);
+
+  function fit(text, room) {
+    if (ruler.measureText(text).width <= room) return text;
+    const characters = Array.from(text);
+    const cut = length => `${characters.slice(0, length).join('')}…`;
+    let low = 0;
+    for (let high = characters.length; low < high;) {
+      const middle = Math.ceil((low + high) / 2);
+      if (ruler.measureText(cut(middle)).width <= room) low = middle;
+      else high = middle - 1;
+    }
+    return low >= 2 ? cut(low) : '';
+  }
+
+  function chooseInk(fill) {
+    const [red, green, blue] = [1, 3, 5].map(at => (parseInt(fill.slice(at, at + 2), 16) / 255) ** 2.2);
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.19 ? '#241a16' : '#ffffff';
+  }
+
+  function relabel(frame, box) {
+    const room = box.width - 1.5 * LABEL_PADDING;
+    const fits = room > fontSize && box.height >= rowHeight - 2 && 'fhta'.includes(frame.kind);
+    const text = fits ? fit(frame.name, room) : '';
+    if (!frame.label && text) {
+      frame.label = frame.element.appendChild(document.createElementNS(SVG, 'text'));
+      frame.label.setAttribute('fill', chooseInk(frame.rect.getAttribute('fill')));
+    }
+    if (!frame.label) return;
+    frame.label.textContent = text;
+    frame.label.setAttribute('x', box.x + LABEL_PADDING);
+    frame.label.setAttribute('y', box.y + (rowHeight - 1) / 2 + BASELINE_BELOW_MIDDLE * fontSize);
+  }
+
+  function place(frame, box) {
+    const gap = frame.panel.isFlame && box.width >= MIN_GAPPED_WIDTH ? 1 : 0;
+    frame.rect.setAttribute('x', box.x);
+    frame.rect.setAttribute('y', box.y);
+    frame.rect.setAttribute('width', box.width - gap);
+    frame.rect.setAttribute('height', box.height);
+    frame.rect.setAttribute('rx', 2);
+    relabel(frame, box);
+  }
+
+  function magnify(frame, target) {
+    const { panel } = frame;
+    const across = panel.width / target.width;
+    const down = panel.isFlame ? 1 : panel.height / target.height;
+    return {
+      x: (frame.x - target.x) * across,
+      y: panel.isFlame ? frame.y : (frame.y - target.y) * down,
+      width: frame.width * across,
+      height: frame.height * down,
+    };
+  }
+
+  function listAncestors(frame) {
+    const ancestors = [];
+    for (let at = frame?.parent; at; at = at.parent) ancestors.push(at);
+    return ancestors;
+  }
+
+  // Without a target, shows everything.
+  function zoomPanel(panel, target) {
+    const ancestors = new Set(panel.isFlame ? listAncestors(target) : []);
+    const inside = new Set();
+    panel.target = target;
+    for (const frame of panel.frames) {
+      if (!target || frame === target || inside.has(frame.parent)) inside.add(frame);
+      frame.element.style.display = inside.has(frame) || ancestors.has(frame) ? '' : 'none';
+      frame.rect.style.fillOpacity = ancestors.has(frame) ? 0.45 : '';
+      if (ancestors.has(frame)) place(frame, { ...frame, x: 0, width: panel.width });
+      else if (inside.has(frame)) place(frame, target ? magnify(frame, target) : frame);
+    }
+  }
+
+  // The frame of another panel on the same path, or its nearest ancestor that is there.
+  function findSame(panel, target) {
+    const path = [target, ...listAncestors(target)];
+    let found = null;
+    for (const frame of panel.frames) {
+      if (path.length && frame.parent === found && frame.name === path.at(-1).name) {
+        found = frame;
+        path.pop();
+      }
+    }
+    return found;
+  }
+
+  function zoom(target) {
+    for (const panel of panels) {
+      if (!target || panel === target.panel) zoomPanel(panel, target);
+      else if (panel.row === target.panel.row) zoomPanel(panel, findSame(panel, target));
+    }
+    resetButton.style.visibility = panels.some(panel => panel.target) ? 'visible' : 'hidden';
+  }
+
+  function compile(text) {
+    try {
+      const expression = new RegExp(text, 'i');
+      return name => expression.test(name) || name.includes(text);
+    } catch {
+      return name => name.toLowerCase().includes(text.toLowerCase());
+    }
+  }
+
+  // Counts a stack once, however many of its frames match.
+  function searchPanel(panel, matches) {
+    const size = frame => frame.width * (panel.isFlame ? 1 : frame.height);
+    const covered = new Set();
+    let matched = 0;
+    for (const frame of panel.frames) {
+      const isMatch = Boolean(matches && frame.name && matches(frame.name));
+      if (frame.kind !== 'x') frame.element.classList.toggle('faded', Boolean(matches) && !isMatch);
+      const counted = frame.kind === 't' ? frame.parent : frame;
+      if (covered.has(frame.parent)) {
+        covered.add(frame);
+      } else if (isMatch) {
+        covered.add(counted);
+        matched += size(counted);
+      }
+    }
+    return matched / size(panel);
+  }
+
+  function search(text) {
+    const shares = panels.map(panel => searchPanel(panel, text ? compile(text) : null));
+    const share = `${(100 * shares.at(-1)).toFixed(1)}%`;
+    document.getElementById('matched').textContent = text ? settings.matched.replace('%s', share) : '';
+  }
+
+  function addControl(bar, tag, id, style) {
+    const control = bar.appendChild(document.createElementNS(HTML, tag));
+    control.id = id;
+    control.style.cssText = `font: inherit; color: ${settings.text}; background: ${settings.background};
+      border: 1px solid ${settings.rule}; border-radius: 6px; padding: 3px 8px; ${style}`;
+    return control;
+  }
+
+  const bar = controls.appendChild(document.createElementNS(HTML, 'div'));
+  bar.style.cssText = 'display: flex; gap: 6px; padding: 2px';
+  const resetButton = addControl(bar, 'button', 'reset', 'visibility: hidden; white-space: nowrap; cursor: pointer');
+  resetButton.textContent = settings.reset;
+  resetButton.addEventListener('click', () => zoom(null));
+  const searchEntry = addControl(bar, 'input', 'search', 'flex: 1; min-width: 0');
+  searchEntry.placeholder = searchEntry.ariaLabel = settings.search;
+  searchEntry.addEventListener('input', () => search(searchEntry.value));
+
+  root.addEventListener('click', event => {
+    const frame = framesByElement.get(event.target.parentNode);
+    if (!frame) return;
+    const target = 'trx'.includes(frame.kind) ? frame.parent : frame;
+    // In a treemap the way out is a click on the frame that fills it.
+    const next = !frame.panel.isFlame && target === frame.panel.target ? target?.parent : target;
+    zoom(next?.width < frame.panel.width || next?.parent ? next : null);
+  });
+
+  root.addEventListener('mouseover', event => {
+    const frame = framesByElement.get(event.target.parentNode);
+    const room = 0.8 * Number(root.getAttribute('width'));
+    const figures = frame?.tooltip.slice(frame.name.length).split('\n')[0];
+    document.getElementById('details').textContent = frame?.name
+      ? fit(`${settings.nameType} ${frame.name}`, room - ruler.measureText(figures).width) + figures
+      : '';
+  });
+
+  window.addEventListener('keydown', event => {
+    if (event.key === 'F3' || (event.key === 'f' && (event.ctrlKey || event.metaKey))) {
+      event.preventDefault();
+      searchEntry.focus();
+    } else if (event.key === 'Escape') {
+      searchEntry.value = '';
+      search('');
+      zoom(null);
+    }
+  });
+
+  root.appendChild(document.createElementNS(SVG, 'style')).textContent =
+    '.panel g { cursor: pointer } .panel g:hover rect { filter: brightness(1.08) }';
+})();

@@ -1,0 +1,62 @@
+/* A plot is the one to four graphs that answer what a user has chosen to see: callers over callees
+ * for a view around one function, and baseline beside candidate for a comparison. The window and
+ * the command line make theirs here. It belongs to one thread at a time. */
+#pragma once
+
+#include "ember-layout.h"
+
+#define EMBER_MAX_PANELS 4
+
+typedef enum {
+  EMBER_PLOT_TOP_DOWN,
+  EMBER_PLOT_BOTTOM_UP,
+  EMBER_PLOT_AROUND,
+} EmberPlotDirection;
+
+/* Which side of a comparison gives the frames their size. */
+typedef enum {
+  EMBER_PLOT_CANDIDATE,
+  EMBER_PLOT_BASELINE,
+  EMBER_PLOT_BOTH,
+  EMBER_PLOT_SIDE_BY_SIDE,
+} EmberPlotSides;
+
+/* A plain value that borrows what it points to. */
+typedef struct {
+  const EmberSnapshot *snapshot;
+  const EmberSnapshot *base; /* NULL unless runs are compared */
+  EmberPlotSides sides;
+  EmberLayoutKind kind;
+  EmberOrder order;
+  EmberPlotDirection direction;
+  guint32 function; /* for EMBER_PLOT_AROUND */
+  gboolean by_part; /* for EMBER_PLOT_TOP_DOWN */
+  gboolean upward;
+  gboolean bounded; /* every frame may be asked for, however small */
+  /* As ember_tree_new_grouped() takes them; NULL leaves library frames as they are. */
+  const guint8 *libraries;
+  const guint8 *opened;
+} EmberPlotOptions;
+
+/* One graph. Panels stand in up to two rows and two columns; those of one row zoom together. */
+typedef struct {
+  EmberLayout *layout;
+  gboolean upward;
+  char *caption; /* may be NULL */
+  guint row;
+  guint column;
+} EmberPanel;
+
+/* The last panel is the main one: the callees, and the candidate. */
+typedef struct {
+  EmberPanel panels[EMBER_MAX_PANELS];
+  guint n_panels;
+} EmberPlot;
+
+/* Blocks. */
+EmberPlot *ember_plot_new(const EmberPlotOptions *options);
+/* Takes @layout. */
+EmberPlot *ember_plot_new_for_layout(EmberLayout *layout, gboolean upward);
+void ember_plot_free(EmberPlot *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberPlot, ember_plot_free)
