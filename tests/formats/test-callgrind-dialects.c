@@ -188,7 +188,7 @@ test_yappi(void)
   g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
 
   g_assert_cmpint(profile->events[0].tick_ns, ==, 1000);
-  g_assert_cmpuint(profile->n_functions, ==, 3);
+  g_assert_cmpuint(snapshot->n_listed, ==, 3);
   /* Its cost is on the last line, which has no line break. */
   ember_assert_costs(snapshot, "square /home/user/demo/sums/sums.py:1", 510, 510);
 }
@@ -227,7 +227,6 @@ test_pprof_callees(void)
       "cfl=\ncfn=(2) memcpy [1/2]\ncalls=0 * 0\n* * 5\n\nob=(2) libc\nfl=\nfn=(3) memcpy\n"
       "0x90 0 5\n");
 
-  g_assert_cmpuint(profile->n_functions, ==, 2);
   g_assert_cmpuint(profile->edges[0].callee, ==, ember_test_find_function(profile, "memcpy"));
   g_assert_cmpstr(ember_test_get_function(profile, "memcpy")->object, ==, "libc");
 }

@@ -167,8 +167,9 @@ test_one_id_in_two_files(void)
 {
   g_autoptr(EmberProfile) profile =
       ember_test_load_text("events: Ir\nfl=a.c\nfn=(1) init\n1 1\nfl=b.c\nfn=(1)\n1 2\n");
+  g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
 
-  g_assert_cmpuint(profile->n_functions, ==, 2);
+  g_assert_cmpuint(snapshot->n_listed, ==, 2);
 }
 
 static void
