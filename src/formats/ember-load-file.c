@@ -28,10 +28,9 @@ report_progress(EmberLoading *loading, gsize n_bytes)
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&loading->progress_lock);
 
   loading->done += n_bytes;
-  /* A file may grow while it is read. */
-  loading->options->progress(loading->total > 0 ? MIN(loading->done, loading->total)
-                                                : loading->done,
-                             loading->total, loading->options->progress_data);
+  /* A file may grow while it is read, and perf prints far more than the size of perf.data. */
+  loading->options->progress(loading->done, loading->done <= loading->total ? loading->total : 0,
+                             loading->options->progress_data);
 }
 
 static gboolean
@@ -118,7 +117,8 @@ piece_read(gpointer data)
 
     if (damage != NULL)
       ember_reader_warn(reader, "%s", damage);
-    ember_stream_drain(reader->stream);
+    if (!reader->is_plain_file)
+      ember_stream_drain(reader->stream);
   }
   ember_stream_set_watch(reader->stream, NULL, NULL);
   piece_settle_error(self);
@@ -134,7 +134,7 @@ plan_pieces(const Piece *whole, guint64 bounds[MAX_PIECES + 1])
   const guint n_wanted = MIN(MIN(whole->loading->n_threads, MAX_PIECES), size / MIN_PIECE_BYTES);
   guint n_pieces = 1;
 
-  if (whole->format->find_split == NULL || size < 0 || !ember_stream_is_plain(whole->reader.stream))
+  if (whole->format->find_split == NULL || size < 0 || !whole->reader.is_plain_file)
     return 1;
   bounds[0] = 0;
   for (guint i = 1; i < n_wanted; i++) {
@@ -224,7 +224,7 @@ label_builder(const Piece *self)
 }
 
 static EmberBuilder *
-load(EmberLoading *loading, const char *path, EmberStream *stream, gboolean may_split,
+load(EmberLoading *loading, const char *path, EmberStream *stream, gboolean is_file,
      GError **error)
 {
   g_auto(Piece) whole = { 0 };
@@ -232,8 +232,10 @@ load(EmberLoading *loading, const char *path, EmberStream *stream, gboolean may_
   guint n_pieces;
 
   piece_init(&whole, loading, path, stream);
+  whole.reader.is_plain_file =
+      is_file && ember_stream_is_plain(stream) && ember_file_get_size(path) >= 0;
   whole.format = ember_formats_detect(stream, &whole.error);
-  n_pieces = whole.format != NULL && may_split ? plan_pieces(&whole, bounds) : 1;
+  n_pieces = whole.format != NULL ? plan_pieces(&whole, bounds) : 1;
 
   if (whole.format == NULL) {
     name_file_in_error(&whole.error, path);

@@ -13,6 +13,7 @@ typedef struct {
   EmberBuilder *builder;
   const EmberLoadOptions *options;
   GCancellable *cancellable;
+  gboolean is_plain_file; /* @path is a regular file that holds just the stream's bytes */
   gboolean in_pieces; /* the stream is one of several pieces; see find_split */
   /* A reader that counts lines itself sets this; unless it is 0, it is the place in messages. */
   guint64 line;

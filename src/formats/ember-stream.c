@@ -306,6 +306,14 @@ ember_stream_set_watch(EmberStream *self, EmberStreamWatch watch, gpointer user_
   ((Stream *) self)->watch_data = user_data;
 }
 
+void
+ember_stream_copy_watch(EmberStream *self, const EmberStream *other)
+{
+  const Stream *watched = (const Stream *) other;
+
+  ember_stream_set_watch(self, watched->watch, watched->watch_data);
+}
+
 gboolean
 ember_stream_is_plain(const EmberStream *self)
 {

@@ -100,6 +100,8 @@ EmberStream *ember_stream_open_range(const char *path, guint64 start, guint64 en
 void ember_stream_free(EmberStream *self);
 
 void ember_stream_set_watch(EmberStream *self, EmberStreamWatch watch, gpointer user_data);
+/* For a stream that stands in for @other. */
+void ember_stream_copy_watch(EmberStream *self, const EmberStream *other);
 /* Whether its bytes are those of the input, at the same offsets. */
 gboolean ember_stream_is_plain(const EmberStream *self);
 /* Reads to the end, where compressed data has its checksum. */

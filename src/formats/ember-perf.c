@@ -1,0 +1,458 @@
+/* The text that `perf script` prints: for each sample a header line, its frames from the leaf
+ * outwards, and a blank line. Without call chains the one frame is on the header's line. */
+#include "ember-limits.h"
+#include "ember-perf-stack.h"
+#include "ember-reader.h"
+#include "ember-stack-builder.h"
+#include "ember-words.h"
+
+#include <glib/gi18n.h>
+
+#define SURVEYED_BYTES (64U << 10)
+
+/* How samples begin, which depends on the fields that perf was asked for. */
+typedef enum {
+  HEADERS_FULL, /* with a time or an event, so a header is known by itself */
+  HEADERS_BARE, /* with neither: any line between samples is one */
+  HEADERS_NONE, /* only frames and blank lines */
+} Headers;
+
+typedef enum {
+  BETWEEN_SAMPLES,
+  AFTER_HEADER,
+  AFTER_FRAME,
+  AFTER_SOURCE,
+  SKIPPING, /* the frames of something that is no usable sample */
+} State;
+
+typedef struct {
+  EmberReader *reader;
+  EmberBuilder *builder;
+  Headers headers;
+  State state;
+  EmberPerfStack *stack;
+
+  /* The sample at hand. Its part and event are mostly those of the one before. */
+  EmberSample sample;
+  gint64 period;
+  gboolean frame_is_from_header;
+  guint32 event;
+  gboolean event_has_period;
+  GString *event_name;
+  GString *thread_text;
+
+  gboolean has_frames; /* any sample so far */
+  guint32 samples_event;
+  gint64 costs[EMBER_MAX_EVENTS];
+} Perf;
+
+/* What the lines at the start of a file look like. */
+typedef struct {
+  guint n_headers;
+  guint n_sure_headers;
+  guint n_bare_samples; /* a frame behind a few other fields */
+  guint n_frames;
+  guint n_tabbed_frames;
+  guint n_sources;
+  guint n_others;
+} Survey;
+
+static gboolean
+is_comment(EmberText line)
+{
+  return line.length > 0 && line.data[0] == '#' && (line.length == 1 || line.data[1] == ' ');
+}
+
+/* Some fields of -F are printed where the blank line would be. */
+static gboolean
+is_separator(EmberText line)
+{
+  line = ember_text_trim_start(line);
+  return line.length == 0 || ember_text_has_prefix(line, "ABI:") ||
+         ember_text_has_prefix(line, "ilen: ") || ember_text_has_prefix(line, "insn: ") ||
+         (line.length > 1 && line.data[0] == '|' && g_ascii_isdigit(line.data[1]));
+}
+
+/* @head without a last line that the end of the window may have cut. */
+static EmberText
+get_surveyed_lines(EmberText head)
+{
+  const char *end = head.length >= SURVEYED_BYTES ? memrchr(head.data, '\n', SURVEYED_BYTES) : NULL;
+
+  return end != NULL ? ember_text_between(head.data, end) : head;
+}
+
+static void
+survey_line(Survey *survey, EmberText line)
+{
+  const gboolean tabbed = line.data[0] == '\t';
+  EmberPerfHeader header;
+  EmberPerfFrame frame;
+  EmberPerfSource source;
+
+  if (!tabbed && ember_perf_parse_header(line, &header)) {
+    survey->n_headers++;
+    survey->n_sure_headers += header.frame.length > 0 || (header.time != EMBER_NO_TIME &&
+                                                          header.event.length > 0);
+    return;
+  }
+  ember_perf_parse_bare_header(line, &header);
+  if (tabbed && ember_perf_parse_frame(line, &frame))
+    survey->n_tabbed_frames++;
+  else if (header.frame.length > 0 && line.data[0] == ' ')
+    survey->n_bare_samples++;
+  else if (ember_perf_parse_frame(line, &frame))
+    survey->n_frames++;
+  else if (ember_text_has_prefix(line, "  ") && ember_perf_parse_source(line, &source))
+    survey->n_sources++;
+  else
+    survey->n_others++;
+}
+
+static Survey
+survey_head(EmberText head)
+{
+  Survey survey = { 0 };
+
+  for (head = get_surveyed_lines(head); head.length > 0;) {
+    const EmberText line = ember_text_take_until(&head, '\n');
+
+    if (!is_separator(line) && !is_comment(ember_text_trim_end(line)))
+      survey_line(&survey, line);
+  }
+  return survey;
+}
+
+static Headers
+choose_headers(const Survey *survey)
+{
+  if (survey->n_headers > 0)
+    return HEADERS_FULL;
+  if (survey->n_others + survey->n_frames + survey->n_bare_samples > 0)
+    return HEADERS_BARE;
+  /* Comments may fill all that was surveyed. */
+  return survey->n_tabbed_frames > 0 ? HEADERS_NONE : HEADERS_FULL;
+}
+
+static gboolean
+is_clock(EmberText event)
+{
+  EmberText name = ember_text_take_until(&event, ':');
+
+  name = ember_text_take_until(&name, '/');
+  return ember_text_is(name, "cpu-clock") || ember_text_is(name, "task-clock");
+}
+
+static guint32
+add_event(EmberBuilder *builder, const EmberPerfHeader *header)
+{
+  if (header->period < 0)
+    return ember_builder_add_event(
+        builder, header->event.length > 0 ? header->event : EMBER_TEXT("samples"),
+        EMBER_UNIT_SAMPLES);
+  return ember_builder_add_event(
+      builder, header->event.length > 0 ? header->event : EMBER_TEXT("period"),
+      is_clock(header->event) ? EMBER_UNIT_NANOSECONDS : EMBER_UNIT_COUNT);
+}
+
+/* Adds the events that @head shows, so that the number of samples is listed after them. */
+static void
+add_first_events(EmberBuilder *builder, EmberText head)
+{
+  EmberPerfHeader header;
+
+  for (head = get_surveyed_lines(head); head.length > 0;) {
+    const EmberText line = ember_text_take_until(&head, '\n');
+
+    if (head.length > 0 && line.length > 0 && line.data[0] != '\t' && !is_comment(line) &&
+        ember_perf_parse_header(line, &header) && !header.is_bookkeeping)
+      add_event(builder, &header);
+  }
+}
+
+/* Makes @remembered equal to @text, and returns whether it had to change. */
+static gboolean
+remember(GString *remembered, EmberText text)
+{
+  if (remembered->len == text.length && memcmp(remembered->str, text.data, text.length) == 0)
+    return FALSE;
+  g_string_truncate(remembered, 0);
+  g_string_append_len(remembered, text.data, (gssize) text.length);
+  return TRUE;
+}
+
+static void
+select_event(Perf *self, const EmberPerfHeader *header)
+{
+  if (!remember(self->event_name, header->event) && self->event != EMBER_NONE &&
+      self->event_has_period == (header->period >= 0))
+    return;
+  self->event = add_event(self->builder, header);
+  self->event_has_period = header->period >= 0;
+  self->samples_event =
+      ember_builder_add_event(self->builder, EMBER_TEXT("samples"), EMBER_UNIT_SAMPLES);
+}
+
+/* A thread is named after its last command, as the first is often that of its parent. */
+static void
+select_part(Perf *self, const EmberPerfHeader *header)
+{
+  const EmberText last = header->ids.length > 0 ? header->ids : header->command;
+  const EmberText first = header->command.length > 0 ? header->command : last;
+  g_autoptr(GString) name = NULL;
+  EmberPartInfo *part;
+
+  if (!remember(self->thread_text, ember_text_between(first.data, last.data + last.length)) &&
+      self->sample.part != EMBER_NONE)
+    return;
+  self->sample.part =
+      ember_builder_add_part(self->builder, last.length > 0 ? last : EMBER_TEXT("all"));
+  part = ember_builder_get_part(self->builder, self->sample.part);
+  part->pid = header->pid;
+  part->thread = header->tid;
+
+  name = g_string_new_len(header->command.data, (gssize) header->command.length);
+  if (name->len > 0 && header->ids.length > 0)
+    g_string_append_printf(name, " (%.*s)", (int) header->ids.length, header->ids.data);
+  part->name = ember_builder_intern(self->builder, (EmberText){ name->str, name->len });
+}
+
+static gboolean
+is_in_sample(const Perf *self)
+{
+  return self->state != BETWEEN_SAMPLES && self->state != SKIPPING;
+}
+
+static void
+end_sample(Perf *self)
+{
+  if (is_in_sample(self)) {
+    if (self->frame_is_from_header)
+      ember_builder_get_profile(self->builder)->features |= EMBER_HAS_RUNTIME_ADDRESSES;
+    self->has_frames |= !ember_perf_stack_is_empty(self->stack);
+    self->costs[self->samples_event] = 1;
+    self->costs[self->event] = self->period;
+    self->sample.node = ember_perf_stack_take_node(self->stack);
+    self->sample.n_costs = MAX(self->event, self->samples_event) + 1;
+    ember_builder_add_sample(self->builder, &self->sample);
+    self->costs[self->event] = self->costs[self->samples_event] = 0;
+  }
+  self->state = BETWEEN_SAMPLES;
+}
+
+static void
+drop_cut_sample(Perf *self)
+{
+  ember_reader_warn(self->reader, _("the file ends in the middle of a sample, which was skipped"));
+  ember_perf_stack_discard(self->stack);
+  self->state = SKIPPING;
+}
+
+/* A last line without a line break is whole if it has all that the lines before it had. */
+static gboolean
+is_cut_header(const Perf *self, const EmberPerfHeader *header)
+{
+  return ember_stream_line_was_cut(self->reader->stream) &&
+         ((self->has_frames && header->frame.length == 0) ||
+          (self->event_name->len > 0 && header->event.length == 0));
+}
+
+static void
+begin_sample(Perf *self, const EmberPerfHeader *header)
+{
+  end_sample(self);
+  if (header->is_bookkeeping) {
+    self->state = SKIPPING;
+    return;
+  }
+  if (is_cut_header(self, header)) {
+    drop_cut_sample(self);
+    return;
+  }
+  if (header->overflows)
+    ember_builder_fail(self->builder, EMBER_ERROR_OVERFLOW,
+                       _("a period is more than 64 bits can hold"));
+  select_event(self, header);
+  select_part(self, header);
+  self->period = header->period >= 0 ? header->period : 1;
+  if (header->time != EMBER_NO_TIME) {
+    self->sample.timed = TRUE;
+    self->sample.start = self->sample.end = header->time;
+  }
+  self->frame_is_from_header =
+      header->frame.length > 0 && ember_perf_stack_push(self->stack, header->frame);
+  self->state = self->frame_is_from_header ? AFTER_FRAME : AFTER_HEADER;
+}
+
+static void
+begin_bare_sample(Perf *self, EmberText line)
+{
+  EmberPerfHeader header;
+
+  ember_perf_parse_bare_header(line, &header);
+  begin_sample(self, &header);
+}
+
+static void
+read_comment(Perf *self, EmberText line)
+{
+  static const char *const noted[] = { "captured on", "hostname", "os release", "arch", "cpudesc" };
+  EmberProfile *profile = ember_builder_get_profile(self->builder);
+  EmberText value = ember_text_drop(line, 1);
+  const EmberText key = ember_text_trim(ember_text_take_until(&value, ':'));
+
+  value = ember_text_trim(value);
+  if (ember_text_is(key, "cmdline")) {
+    profile->command = ember_builder_intern(self->builder, value);
+  } else if (ember_text_is(key, "perf version")) {
+    g_autofree char *producer = g_strdup_printf("perf %.*s", (int) value.length, value.data);
+
+    profile->producer = ember_builder_intern(self->builder, ember_text(producer));
+  }
+  for (gsize i = 0; i < G_N_ELEMENTS(noted); i++) {
+    if (ember_text_is(key, noted[i]))
+      ember_builder_add_note(self->builder, key, value);
+  }
+}
+
+static gboolean
+read_frame(Perf *self, EmberText line)
+{
+  EmberPerfFrame frame;
+
+  if (G_UNLIKELY(!is_in_sample(self) || self->frame_is_from_header)) {
+    if (!ember_perf_parse_frame(line, &frame))
+      return FALSE;
+    if (self->state == BETWEEN_SAMPLES && self->headers == HEADERS_NONE)
+      begin_bare_sample(self, (EmberText){ line.data, 0 });
+    if (self->state == BETWEEN_SAMPLES)
+      ember_reader_warn(self->reader, _("skipped frames that belong to no sample"));
+    if (!is_in_sample(self)) {
+      self->state = SKIPPING;
+      return TRUE;
+    }
+    /* With a call chain, what stood on the header's line was a data address. */
+    ember_perf_stack_discard(self->stack);
+    self->frame_is_from_header = FALSE;
+  }
+  if (!ember_perf_stack_push(self->stack, line))
+    return FALSE;
+  self->state = AFTER_FRAME;
+  return TRUE;
+}
+
+static gboolean
+read_source(Perf *self, EmberText line)
+{
+  EmberPerfSource source;
+
+  if (self->state != AFTER_FRAME || !ember_perf_parse_source(line, &source))
+    return FALSE;
+  /* Of a line number at the very end, digits may be missing. */
+  if (ember_stream_line_was_cut(self->reader->stream))
+    source.line = 0;
+  ember_perf_stack_set_source(self->stack, &source);
+  self->state = AFTER_SOURCE;
+  return TRUE;
+}
+
+/* Any line but a frame as perf prints it. Indentation proves nothing here. */
+static void
+read_other_line(Perf *self, EmberText line)
+{
+  const gboolean expects_frame = is_in_sample(self) && !self->frame_is_from_header;
+  EmberPerfHeader header;
+
+  if (is_separator(line))
+    end_sample(self);
+  else if (is_comment(line))
+    read_comment(self, line);
+  else if (ember_perf_parse_header(line, &header))
+    begin_sample(self, &header);
+  else if (read_source(self, line))
+    return;
+  else if (self->headers == HEADERS_BARE && !expects_frame)
+    begin_bare_sample(self, line);
+  else if (read_frame(self, line) || self->state == SKIPPING)
+    return;
+  else if (ember_stream_line_was_cut(self->reader->stream) && expects_frame)
+    drop_cut_sample(self);
+  else
+    ember_reader_warn(self->reader, _("skipped a line that is neither a sample nor a frame"));
+}
+
+static gboolean
+read_perf(EmberReader *reader, GError **error)
+{
+  const EmberText head = ember_stream_peek(reader->stream, SURVEYED_BYTES);
+  const Survey survey = survey_head(head);
+  g_autoptr(GString) event_name = g_string_new(NULL);
+  g_autoptr(GString) thread_text = g_string_new(NULL);
+  Perf self = {
+    .reader = reader,
+    .builder = reader->builder,
+    .headers = choose_headers(&survey),
+    .stack = ember_perf_stack_new(reader->builder),
+    .sample = { .part = EMBER_NONE, .costs = self.costs },
+    .event = EMBER_NONE,
+    .event_name = event_name,
+    .thread_text = thread_text,
+  };
+  EmberText line;
+
+  add_first_events(self.builder, head);
+  while (ember_stream_next_line(reader->stream, &line)) {
+    if (G_UNLIKELY(line.data[0] != '\t' || !read_frame(&self, line)))
+      read_other_line(&self, ember_text_trim_end(line));
+  }
+  if (ember_stream_line_was_cut(reader->stream) && self.state == AFTER_FRAME &&
+      ember_perf_stack_ends_short(self.stack))
+    drop_cut_sample(&self);
+  end_sample(&self);
+  ember_perf_stack_free(self.stack);
+  return TRUE;
+}
+
+static gboolean
+sniff_perf(EmberText head)
+{
+  const Survey survey = survey_head(head);
+  const guint n_frames = survey.n_tabbed_frames + survey.n_bare_samples;
+
+  if (ember_text_has_prefix(head, "# ========") && ember_text_contains(head, "\n# captured on"))
+    return TRUE;
+  if (survey.n_headers == 0)
+    return n_frames > 0 && n_frames >= survey.n_frames + survey.n_others;
+  return survey.n_sure_headers + n_frames + survey.n_frames > 0 &&
+         4 * (survey.n_headers + n_frames) + survey.n_frames >= survey.n_others;
+}
+
+static gssize
+find_perf_split(EmberText window)
+{
+  const char *start = window.data;
+  EmberPerfHeader header;
+
+  ember_text_take_until(&window, '\n');
+  while (window.length > 0) {
+    const EmberText line = ember_text_take_until(&window, '\n');
+
+    if (window.length > 0 && line.data[0] != '\t' && !is_comment(line) &&
+        ember_perf_parse_header(line, &header))
+      return line.data - start;
+  }
+  return -1;
+}
+
+const EmberFormat ember_format_perf = {
+  .id = "perf",
+  .title = N_("perf script"),
+  .recording_advice =
+      N_("Keep the symbols (-g, not stripped), and either build with -fno-omit-frame-pointer and "
+         "record with “perf record -g”, or record with “perf record --call-graph dwarf”. For deep "
+         "stacks raise kernel.perf_event_max_stack. Node.js needs --perf-basic-prof, Python -X "
+         "perf, and Java -XX:+PreserveFramePointer and a map file."),
+  .sniff = sniff_perf,
+  .read = read_perf,
+  .find_split = find_perf_split,
+};
