@@ -1,7 +1,7 @@
 /* perf.data. Only perf can unwind its stacks and name its addresses, so this runs `perf script` and
  * reads the text as it comes. perf may be missing, fail, hang or print nonsense. */
+#include "ember-file-set.h"
 #include "ember-formats.h"
-#include "ember-words.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,6 +18,9 @@
 #define COMPLAINT_BYTES 4096U
 #define HEAD_BYTES (64U << 10)
 #define MAX_COPY_GIB 16U
+/* perf looks up source lines slowly, so a large recording does without them. */
+#define MAX_BYTES_WITH_LINES (32 << 20)
+#define FIELDS "--fields=+pid,+ip,+sym,+dso"
 
 typedef struct {
   EmberReader *reader;
@@ -112,15 +115,17 @@ static gboolean
 start(Script *self, GError **error)
 {
   g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE);
-  g_autofree char *input =
-      g_strconcat("--input=", self->copy != NULL ? self->copy : self->reader->path, NULL);
+  const char *path = self->copy != NULL ? self->copy : self->reader->path;
+  const gboolean wants_lines = ember_builder_keeps(self->reader->builder, EMBER_KEEP_POSITIONS) &&
+                               ember_file_get_size(path) <= MAX_BYTES_WITH_LINES;
+  g_autofree char *input = g_strconcat("--input=", path, NULL);
   g_autoptr(GError) cause = NULL;
 
   if (!connect_launcher(self, launcher, error))
     return FALSE;
   g_subprocess_launcher_setenv(launcher, "LC_ALL", "C", TRUE);
   self->process = g_subprocess_launcher_spawn(launcher, &cause, self->program, "script", input,
-                                              "--header", "--ns", "--fields=+pid", NULL);
+                                              "--header", "--ns", "--full-source-path", wants_lines ? FIELDS ",+srcline" : FIELDS, NULL);
   if (self->process == NULL)
     g_set_error(error, EMBER_ERROR, EMBER_ERROR_TOOL,
                 _("it is a perf.data file, and reading it needs perf, which could not be started "

@@ -31,7 +31,7 @@ get_place(const EmberReader *self)
   if (self->json != NULL)
     return (Place){ .offset = ember_json_get_offset(self->json) };
   return (Place){ ember_stream_get_line_number(self->stream),
-                  ember_stream_get_offset(self->stream) };
+                  ember_stream_get_offset(self->stream) + self->offset };
 }
 
 static char *

@@ -17,6 +17,8 @@ typedef struct {
   gboolean in_pieces; /* the stream is one of several pieces; see find_split */
   /* A reader that counts lines itself sets this; unless it is 0, it is the place in messages. */
   guint64 line;
+  /* A reader that peeks at all of its input sets this: the place, from the stream's position. */
+  guint64 offset;
 
   /* Private. */
   GArray *damage;

@@ -163,6 +163,31 @@ ember_writing_proceed(EmberWriting *self)
   return self->out->len < BATCH_BYTES ? self->error == NULL : pass_on(self);
 }
 
+EmberRows
+ember_writing_sum_stacks(const EmberWriting *self)
+{
+  const EmberProfile *profile = self->profile;
+  g_autofree guint32 *rows_after = g_new0(guint32, profile->nodes.length); /* each row plus one */
+  EmberRows sums = { 0 };
+
+  for (guint32 part = 0; part < profile->n_parts; part++) {
+    const EmberRows *samples = &profile->parts[part].samples;
+
+    for (guint32 event = 0; event < samples->n_costs; event++) {
+      for (guint32 row = 0; samples->costs[event] != NULL && row < samples->length; row++) {
+        guint32 *row_after = &rows_after[samples->ids[row]];
+
+        if (samples->costs[event][row] == 0)
+          continue;
+        if (*row_after == 0)
+          *row_after = ember_rows_append(&sums, samples->ids[row]) + 1;
+        ember_rows_ensure_costs(&sums, event)[*row_after - 1] += samples->costs[event][row];
+      }
+    }
+  }
+  return sums;
+}
+
 static GOutputStream *
 compress_into(GOutputStream *stream)
 {

@@ -20,6 +20,10 @@ typedef struct {
  * FALSE means that writing has failed or was cancelled, and the writer may as well return. */
 gboolean ember_writing_proceed(EmberWriting *self);
 
+/* The samples of all parts added together: one row for each node that has a cost. The caller
+ * clears it. */
+EmberRows ember_writing_sum_stacks(const EmberWriting *self);
+
 /* What a format can hold beyond named functions and the costs of one event. */
 typedef enum {
   EMBER_HOLDS_EVENTS = 1 << 0, /* more than one */

@@ -1,0 +1,454 @@
+/* pprof's profile.proto. Names come after the samples that use them, so the file is held whole and
+ * walked twice: once for its tables, and once for its samples. */
+#include "ember-decimal.h"
+#include "ember-limits.h"
+#include "ember-pprof-fields.h"
+#include "ember-pprof-tables.h"
+#include "ember-trail.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_LISTED_LABELS 20U
+
+/* A sample type. */
+typedef struct {
+  EmberText message;
+  guint32 event;
+  gint64 factor; /* from its unit to the event's */
+} Column;
+
+/* A repeated field, whose values come packed, singly or both. */
+typedef struct {
+  guint64 *values;
+  guint32 length;
+  guint32 capacity;
+} Numbers;
+
+typedef struct {
+  EmberReader *reader;
+  EmberBuilder *builder;
+  EmberPprofTables *tables;
+  guint64 settings[N_PROFILE_FIELDS];
+  GArray *columns;
+
+  /* The sample at hand. */
+  Numbers locations;
+  Numbers values;
+  GString *label;
+  EmberTrail trail;
+  gint64 costs[EMBER_MAX_EVENTS];
+
+  gboolean has_split_label;
+  GPtrArray *other_labels; /* interned */
+} Pprof;
+
+static EmberText
+get_string(const Pprof *self, guint64 index)
+{
+  return ember_pprof_tables_get_string(self->tables, index);
+}
+
+/* Makes the start of @rest the place in warnings. */
+static void
+point_at(const Pprof *self, EmberText whole, EmberText rest)
+{
+  self->reader->offset = (guint64) (rest.data - whole.data);
+}
+
+static gboolean
+can_go_on(const Pprof *self)
+{
+  return ember_builder_get_error(self->builder) == NULL &&
+         !g_cancellable_is_cancelled(self->reader->cancellable);
+}
+
+static void
+add_column(Pprof *self, EmberText message)
+{
+  const Column column = { .message = message };
+
+  if (self->columns->len < EMBER_MAX_EVENTS)
+    g_array_append_val(self->columns, column);
+  else
+    ember_builder_fail(self->builder, EMBER_ERROR_LIMIT,
+                       _("there are more than %u events, which is the limit"), EMBER_MAX_EVENTS);
+}
+
+/* Returns as much of @whole as is one sound profile. */
+static EmberText
+read_tables(Pprof *self, EmberText whole, GError **error)
+{
+  EmberText rest = whole;
+  EmberProtoField field;
+
+  for (; can_go_on(self) && ember_proto_take_field(&rest, &field); point_at(self, whole, rest)) {
+    if (field.number == PROFILE_TIME && self->settings[PROFILE_TIME] != 0) {
+      ember_reader_fail(self->reader, error, EMBER_ERROR_MALFORMED,
+                        _("this is several pprof profiles run together, which cannot be told "
+                          "apart. Open the separate files instead."));
+      return (EmberText){ 0 };
+    }
+    if (field.number < N_PROFILE_FIELDS)
+      self->settings[field.number] = field.value;
+    if (field.number == PROFILE_SAMPLE_TYPE)
+      add_column(self, field.bytes);
+    ember_pprof_tables_add(self->tables, &field);
+  }
+  if (rest.length > 0)
+    ember_reader_warn(self->reader, _("the profile is damaged or cut off, and the last %u bytes "
+                                      "were skipped"),
+                      (guint) rest.length);
+  return ember_text_between(whole.data, rest.data);
+}
+
+static gint64
+get_nanoseconds_in(EmberText unit)
+{
+  static const struct {
+    const char *name;
+    const char *symbol;
+    gint64 nanoseconds;
+  } times[] = {
+    { "nanosecond", "ns", 1 },
+    { "microsecond", "us", 1000 },
+    { "millisecond", "ms", 1000000 },
+    { "second", "s", 1000000000 },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(times); i++) {
+    if (ember_text_is(unit, times[i].symbol) ||
+        (ember_text_has_prefix(unit, times[i].name) && unit.length <= strlen(times[i].name) + 1))
+      return times[i].nanoseconds;
+  }
+  return 0;
+}
+
+static const char *
+choose_unit(const Pprof *self, EmberText type, EmberText unit)
+{
+  if (get_nanoseconds_in(unit) != 0)
+    return EMBER_UNIT_NANOSECONDS;
+  if (unit.length == 0 || ember_text_is(unit, "count"))
+    return ember_text_is(type, "samples") ? EMBER_UNIT_SAMPLES : EMBER_UNIT_COUNT;
+  return ember_builder_intern(self->builder, unit);
+}
+
+static void
+add_events(Pprof *self)
+{
+  EmberProfile *profile = ember_builder_get_profile(self->builder);
+  const EmberText wanted = get_string(self, self->settings[PROFILE_DEFAULT_TYPE]);
+  gboolean has_default = FALSE;
+
+  for (guint i = 0; i < self->columns->len; i++) {
+    Column *column = &g_array_index(self->columns, Column, i);
+    guint64 fields[N_VALUE_TYPE_FIELDS];
+    EmberText type;
+    EmberText unit;
+
+    ember_proto_get_numbers(column->message, fields, N_VALUE_TYPE_FIELDS);
+    type = get_string(self, fields[VALUE_TYPE_NAME]);
+    unit = get_string(self, fields[VALUE_TYPE_UNIT]);
+    column->factor = MAX(1, get_nanoseconds_in(unit));
+    if (type.length > 0)
+      column->event = ember_builder_add_event(self->builder, type, choose_unit(self, type, unit));
+    /* Columns without a name, or with the same name, are still separate costs. */
+    if (profile->n_events == i) {
+      g_autofree char *name = g_strdup_printf("%.*s#%u", (int) type.length, type.data, i + 1);
+
+      column->event =
+          ember_builder_add_event(self->builder, ember_text(name), choose_unit(self, type, unit));
+    }
+    if (!has_default)
+      profile->default_event = column->event;
+    has_default |= wanted.length > 0 && wanted.length == type.length &&
+                   memcmp(wanted.data, type.data, type.length) == 0;
+  }
+}
+
+static void
+describe_run(const Pprof *self)
+{
+  const gint64 duration = (gint64) self->settings[PROFILE_DURATION];
+  const gint64 time = (gint64) self->settings[PROFILE_TIME];
+  g_autoptr(GDateTime) date = time > 0 ? g_date_time_new_from_unix_utc(time / 1000000000) : NULL;
+  g_autofree char *date_text = date != NULL ? g_date_time_format_iso8601(date) : NULL;
+  char seconds[EMBER_DECIMAL_SIZE];
+
+  ember_builder_get_profile(self->builder)->command =
+      ember_builder_intern(self->builder, ember_pprof_tables_get_program(self->tables));
+  if (date_text != NULL)
+    ember_builder_add_note(self->builder, EMBER_TEXT("time"), ember_text(date_text));
+  if (duration > 0)
+    ember_builder_add_note(self->builder, EMBER_TEXT("duration in seconds"),
+                           ember_text(ember_decimal_format(seconds, duration / 1000000, 3)));
+}
+
+static void
+append_number(Numbers *numbers, guint64 value)
+{
+  /* One more than the limit, for the caller to notice. */
+  if (numbers->length > EMBER_MAX_DEPTH)
+    return;
+  EMBER_RESERVE(numbers->values, numbers->length, numbers->capacity);
+  numbers->values[numbers->length++] = value;
+}
+
+static gboolean
+append_numbers(Numbers *numbers, EmberProtoField field)
+{
+  if (!field.has_bytes)
+    append_number(numbers, field.value);
+  while (ember_proto_take_varint(&field.bytes, &field.value))
+    append_number(numbers, field.value);
+  return field.bytes.length == 0;
+}
+
+static void
+read_comments(Pprof *self, EmberProtoField field)
+{
+  self->values.length = 0;
+  append_numbers(&self->values, field);
+  for (guint32 i = 0; i < self->values.length; i++)
+    ember_builder_add_note(self->builder, EMBER_TEXT("comment"),
+                           get_string(self, self->values.values[i]));
+}
+
+/* Adds the label's value to the name of the sample's part, if it is the one to split by. */
+static void
+read_label(Pprof *self, EmberText message)
+{
+  const char *wanted = self->reader->options->split_by;
+  guint64 fields[N_LABEL_FIELDS];
+  EmberText key;
+  EmberText value;
+  char digits[EMBER_DECIMAL_SIZE];
+
+  ember_proto_get_numbers(message, fields, N_LABEL_FIELDS);
+  key = get_string(self, fields[LABEL_KEY]);
+  if (!ember_text_is(key, wanted)) {
+    const char *name = self->has_split_label ? NULL : ember_builder_intern(self->builder, key);
+
+    if (name != NULL && self->other_labels->len < MAX_LISTED_LABELS &&
+        !g_ptr_array_find(self->other_labels, name, NULL))
+      g_ptr_array_add(self->other_labels, (gpointer) name);
+    return;
+  }
+  value = fields[LABEL_STRING] != 0
+              ? get_string(self, fields[LABEL_STRING])
+              : ember_text(ember_decimal_format(digits, (gint64) fields[LABEL_NUMBER], 0));
+  if (self->label->len == 0)
+    g_string_append_printf(self->label, "%s=%.*s", wanted, (int) value.length, value.data);
+  self->has_split_label = TRUE;
+}
+
+static guint32
+add_part(const Pprof *self)
+{
+  const char *split_by = self->reader->options->split_by;
+  guint32 part;
+
+  if (split_by == NULL)
+    return ember_builder_get_profile(self->builder)->n_parts > 0
+               ? 0
+               : ember_builder_add_part(self->builder, EMBER_TEXT(""));
+  if (self->label->len == 0)
+    g_string_printf(self->label, "no %s", split_by);
+  part = ember_builder_add_part(self->builder, ember_text(self->label->str));
+  ember_builder_get_part(self->builder, part)->name =
+      ember_builder_intern(self->builder, ember_text(self->label->str));
+  return part;
+}
+
+/* A dropped frame takes all that it calls with it, but only below one that stays. */
+static guint32
+add_stack(Pprof *self)
+{
+  gboolean has_kept_frame = FALSE;
+
+  ember_trail_restart(&self->trail);
+  for (guint32 i = self->locations.length; i-- > 0;) {
+    guint32 n_frames = 0;
+    const EmberPprofFrame *frames =
+        ember_pprof_tables_get_frames(self->tables, self->locations.values[i], &n_frames);
+
+    if (G_UNLIKELY(self->trail.depth + n_frames > EMBER_MAX_DEPTH)) {
+      ember_builder_fail(self->builder, EMBER_ERROR_LIMIT,
+                         _("a stack is more than %u frames deep, which is the limit"),
+                         EMBER_MAX_DEPTH);
+      break;
+    }
+    while (n_frames-- > 0) {
+      if (frames[n_frames].dropped && has_kept_frame)
+        return ember_trail_get_node(&self->trail);
+      has_kept_frame |= !frames[n_frames].dropped;
+      ember_trail_step(&self->trail, self->builder, frames[n_frames].location);
+    }
+  }
+  return ember_trail_get_node(&self->trail);
+}
+
+/* Returns whether the sample has any cost. */
+static gboolean
+convert_values(Pprof *self)
+{
+  gboolean has_cost = FALSE;
+
+  if (self->values.length != self->columns->len)
+    ember_reader_warn(self->reader, _("a sample has %u values for %u sample types"),
+                      self->values.length, self->columns->len);
+  for (guint i = 0; i < self->columns->len; i++) {
+    const Column *column = &g_array_index(self->columns, Column, i);
+    const gint64 value = i < self->values.length ? (gint64) self->values.values[i] : 0;
+
+    if (__builtin_mul_overflow(value, column->factor, &self->costs[column->event]))
+      ember_builder_fail(self->builder, EMBER_ERROR_OVERFLOW,
+                         _("a time is more than 64 bits of nanoseconds can hold"));
+    has_cost |= value != 0;
+  }
+  return has_cost;
+}
+
+static void
+read_sample(Pprof *self, EmberText message)
+{
+  EmberSample sample = { .costs = self->costs,
+                         .n_costs = ember_builder_get_profile(self->builder)->n_events };
+  gboolean sound = TRUE;
+  EmberProtoField field;
+
+  self->locations.length = self->values.length = 0;
+  g_string_truncate(self->label, 0);
+  while (ember_proto_take_field(&message, &field)) {
+    if (field.number == SAMPLE_LOCATION)
+      sound &= append_numbers(&self->locations, field);
+    else if (field.number == SAMPLE_VALUE)
+      sound &= append_numbers(&self->values, field);
+    else if (field.number == SAMPLE_LABEL && self->reader->options->split_by != NULL)
+      read_label(self, field.bytes);
+  }
+  if (!sound || message.length > 0) {
+    ember_reader_warn(self->reader, _("skipped a damaged sample"));
+  } else if (convert_values(self)) {
+    sample.part = add_part(self);
+    sample.node = add_stack(self);
+    ember_builder_add_sample(self->builder, &sample);
+  }
+}
+
+static void
+read_samples(Pprof *self, EmberText whole)
+{
+  EmberText rest = whole;
+  EmberProtoField field;
+
+  for (; can_go_on(self) && ember_proto_take_field(&rest, &field); point_at(self, whole, rest)) {
+    if (field.number == PROFILE_SAMPLE)
+      read_sample(self, field.bytes);
+    else if (field.number == PROFILE_COMMENT)
+      read_comments(self, field);
+  }
+}
+
+static gboolean
+check_split_label(Pprof *self, GError **error)
+{
+  const char *split_by = self->reader->options->split_by;
+  g_autofree char *name = NULL;
+  g_autofree char *labels = NULL;
+
+  if (split_by == NULL || self->has_split_label || !can_go_on(self))
+    return TRUE;
+  name = ember_describe_path(self->reader->path);
+  g_ptr_array_add(self->other_labels, NULL);
+  labels = g_strjoinv(", ", (char **) self->other_labels->pdata);
+  if (labels[0] != '\0')
+    g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE,
+                _("%s: no sample has the label “%s”. Its labels are: %s."), name, split_by, labels);
+  else
+    g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE,
+                _("%s: it cannot be split by “%s”, as its samples have no labels."), name, split_by);
+  return FALSE;
+}
+
+static void
+pprof_clear(Pprof *self)
+{
+  ember_pprof_tables_free(self->tables);
+  g_array_unref(self->columns);
+  g_free(self->locations.values);
+  g_free(self->values.values);
+  g_string_free(self->label, TRUE);
+  ember_trail_clear(&self->trail);
+  g_ptr_array_unref(self->other_labels);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pprof, pprof_clear)
+
+static gboolean
+read_pprof(EmberReader *reader, GError **error)
+{
+  g_auto(Pprof) self = {
+    .reader = reader,
+    .builder = reader->builder,
+    .tables = ember_pprof_tables_new(reader),
+    .columns = g_array_new(FALSE, FALSE, sizeof(Column)),
+    .label = g_string_new(NULL),
+    .other_labels = g_ptr_array_new(),
+  };
+  const EmberText sound = read_tables(&self, ember_stream_peek_all(reader->stream), error);
+
+  if (sound.data == NULL)
+    return FALSE;
+  reader->offset = 0;
+  add_events(&self);
+  describe_run(&self);
+  ember_pprof_tables_set_pruning(self.tables, self.settings[PROFILE_DROP_FRAMES],
+                                 self.settings[PROFILE_KEEP_FRAMES]);
+  read_samples(&self, sound);
+  return check_split_label(&self, error);
+}
+
+/* Whether @message has fields, all sound and numbered below @n_fields. */
+static gboolean
+has_only_fields_below(EmberText message, guint n_fields, gboolean may_have_bytes)
+{
+  const gboolean has_fields = message.length > 0;
+  EmberProtoField field;
+
+  while (ember_proto_take_field(&message, &field)) {
+    if (field.number >= n_fields || (field.has_bytes && !may_have_bytes))
+      return FALSE;
+  }
+  return has_fields && message.length == 0;
+}
+
+/* There is no signature, but no text parses as a sample type or as several other records. */
+static gboolean
+sniff_pprof(EmberText head)
+{
+  guint n_records = 0;
+  EmberProtoField field;
+
+  while (n_records < 8 && ember_proto_take_field(&head, &field)) {
+    if (field.number == PROFILE_SAMPLE_TYPE && field.bytes.length > 0)
+      return has_only_fields_below(field.bytes, N_VALUE_TYPE_FIELDS, FALSE);
+    if (field.number >= PROFILE_SAMPLE && field.number <= PROFILE_FUNCTION)
+      n_records += has_only_fields_below(field.bytes, N_FUNCTION_FIELDS, TRUE);
+    else if (field.number == PROFILE_STRING && (n_records > 0 || field.bytes.length == 0))
+      n_records++;
+    else if (field.number > N_PROFILE_FIELDS)
+      return FALSE;
+  }
+  return n_records >= 8;
+}
+
+const EmberFormat ember_format_pprof = {
+  .id = "pprof",
+  .title = N_("pprof"),
+  .recording_advice = N_("Add the names with “go tool pprof -proto PROGRAM PROFILE > named.pb.gz”, "
+                         "using the program as it was built, not stripped. Go 1.23 and later keep "
+                         "deeper stacks with GODEBUG=profstackdepth=1024."),
+  .sniff = sniff_pprof,
+  .read = read_pprof,
+};
