@@ -192,6 +192,7 @@ decide(Folded *self, guint n_numbers, GError **error)
     }
   }
   self->reader->line = 0;
+  self->reader->held = 0;
   return TRUE;
 }
 
@@ -207,6 +208,7 @@ hold_back(Folded *self, guint32 parent, EmberText rest)
   };
 
   g_array_append_val(self->undecided, line);
+  self->reader->held += sizeof line + rest.length;
 }
 
 static gboolean

@@ -24,7 +24,7 @@
   ROW(perf)                                                                                        \
   ROW(folded)
 
-#define DECLARE(id) extern const EmberFormat ember_format_##id __attribute__((weak));
+#define DECLARE(id) extern const EmberFormat ember_format_##id;
 #define LIST(id) &ember_format_##id,
 
 FOR_EACH_FORMAT(DECLARE)
@@ -32,18 +32,9 @@ FOR_EACH_FORMAT(DECLARE)
 const EmberFormat *const *
 ember_formats_get_all(void)
 {
-  static const EmberFormat *const rows[] = { FOR_EACH_FORMAT(LIST) };
-  static const EmberFormat *present[G_N_ELEMENTS(rows) + 1];
-  static gsize ready;
+  static const EmberFormat *const rows[] = { FOR_EACH_FORMAT(LIST) NULL };
 
-  if (g_once_init_enter(&ready)) {
-    for (gsize i = 0, n = 0; i < G_N_ELEMENTS(rows); i++) {
-      if (rows[i] != NULL)
-        present[n++] = rows[i];
-    }
-    g_once_init_leave(&ready, 1);
-  }
-  return present;
+  return rows;
 }
 
 const EmberFormat *

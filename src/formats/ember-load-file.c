@@ -19,6 +19,7 @@ typedef struct {
   EmberReader reader;
   EmberStream *own_stream;
   GThread *thread;
+  guint64 n_taken; /* bytes of the file as it is stored */
   GError *error;
 } Piece;
 
@@ -34,11 +35,28 @@ report_progress(EmberLoading *loading, gsize n_bytes)
 }
 
 static gboolean
+check_memory(const Piece *self, GError **error)
+{
+  const EmberReader *reader = &self->reader;
+  const guint64 used = ember_builder_get_size(reader->builder) + reader->held +
+                       ember_stream_peek(reader->stream, 0).length;
+
+  if (used <= EMBER_BASE_MEMORY + EMBER_MEMORY_PER_BYTE * self->n_taken)
+    return TRUE;
+  g_set_error(error, EMBER_ERROR, EMBER_ERROR_LIMIT,
+              _("it expands beyond the limit on memory, which is %u MiB plus %u times its size. "
+                "If it is compressed and you trust it, unpack it first."),
+              EMBER_BASE_MEMORY >> 20, EMBER_MEMORY_PER_BYTE);
+  return FALSE;
+}
+
+static gboolean
 watch_piece(gsize n_taken, gpointer user_data, GError **error)
 {
   Piece *self = user_data;
   const GError *failure = ember_builder_get_error(self->reader.builder);
 
+  self->n_taken += n_taken;
   if (self->loading->options->progress != NULL && n_taken > 0)
     report_progress(self->loading, n_taken);
   if (failure != NULL)
@@ -46,7 +64,8 @@ watch_piece(gsize n_taken, gpointer user_data, GError **error)
   else if (g_atomic_int_get(&self->loading->abandoned))
     g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_CANCELLED, _("another file failed"));
   else
-    return !g_cancellable_set_error_if_cancelled(self->loading->cancellable, error);
+    return !g_cancellable_set_error_if_cancelled(self->loading->cancellable, error) &&
+           check_memory(self, error);
   return FALSE;
 }
 

@@ -120,6 +120,9 @@ add_record(const EmberPprofTables *self, Table *table, EmberText message)
 void
 ember_pprof_tables_add(EmberPprofTables *self, const EmberProtoField *field)
 {
+  /* With the index, and arrays that are half empty. */
+  if (field->number >= PROFILE_MAPPING && field->number <= PROFILE_STRING)
+    self->reader->held += 2 * sizeof(Record);
   if (field->number == PROFILE_STRING && has_room(self, self->strings->len))
     g_array_append_val(self->strings, field->bytes);
   else if (field->number == PROFILE_MAPPING)
@@ -281,6 +284,21 @@ take_line(EmberText *location, guint64 line[N_LINE_FIELDS])
   return FALSE;
 }
 
+/* An offset into the mapped file stays the same from run to run, and a disassembler can use it. */
+static guint64
+translate_address(const EmberPprofTables *self, const Record *mapping, guint64 address)
+{
+  guint64 fields[N_MAPPING_FIELDS] = { 0 };
+
+  if (mapping != NULL)
+    ember_proto_get_numbers(mapping->message, fields, N_MAPPING_FIELDS);
+  if (address >= fields[MAPPING_START] && address < fields[MAPPING_LIMIT])
+    return address - fields[MAPPING_START] + fields[MAPPING_OFFSET];
+  if (address != 0)
+    ember_builder_get_profile(self->reader->builder)->features |= EMBER_HAS_RUNTIME_ADDRESSES;
+  return address;
+}
+
 /* Its lines run from the innermost inlined function to the real one. */
 static void
 resolve_location(EmberPprofTables *self, Record *location)
@@ -289,28 +307,28 @@ resolve_location(EmberPprofTables *self, Record *location)
   guint64 fields[N_LOCATION_FIELDS];
   guint64 next[N_LINE_FIELDS] = { 0 };
   char hex[sizeof "0x0123456789abcdef"] = "";
+  const Record *mapping;
+  guint64 address;
   gboolean has_more;
 
   ember_proto_get_numbers(location->message, fields, N_LOCATION_FIELDS);
-  if (fields[LOCATION_ADDRESS] != 0) {
+  mapping = table_find(&self->mappings, fields[LOCATION_MAPPING]);
+  address = translate_address(self, mapping, fields[LOCATION_ADDRESS]);
+  if (fields[LOCATION_ADDRESS] != 0)
     g_snprintf(hex, sizeof hex, "0x%" G_GINT64_MODIFIER "x", fields[LOCATION_ADDRESS]);
-    ember_builder_get_profile(self->reader->builder)->features |= EMBER_HAS_RUNTIME_ADDRESSES;
-  }
 
   location->first_frame = self->frames->len;
   take_line(&rest, next);
   do {
     const guint64 line = next[LINE_NUMBER];
-    EmberFunctionText function = {
-      .object = get_mapped_file(self, table_find(&self->mappings, fields[LOCATION_MAPPING])),
-    };
+    EmberFunctionText function = { .object = get_mapped_file(self, mapping) };
 
     describe_function(self, next[LINE_FUNCTION], &function);
     if (function.name.length == 0)
       function.name = ember_text(hex);
     has_more = take_line(&rest, next);
     function.flags = has_more ? EMBER_FUNCTION_INLINED : 0;
-    add_frame(self, &function, line, fields[LOCATION_ADDRESS]);
+    add_frame(self, &function, line, address);
   } while (has_more && ember_builder_get_error(self->reader->builder) == NULL);
   location->n_frames = self->frames->len - location->first_frame;
 }

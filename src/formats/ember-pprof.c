@@ -58,8 +58,7 @@ point_at(const Pprof *self, EmberText whole, EmberText rest)
 static gboolean
 can_go_on(const Pprof *self)
 {
-  return ember_builder_get_error(self->builder) == NULL &&
-         !g_cancellable_is_cancelled(self->reader->cancellable);
+  return ember_stream_check(self->reader->stream);
 }
 
 static void

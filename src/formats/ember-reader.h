@@ -4,6 +4,11 @@
 #include "ember-load.h"
 #include "ember-stream.h"
 
+/* Reading a file may take this much memory, and that much more for each byte of it as it is
+ * stored. Only a file that was made to explode when it is unpacked comes near. */
+#define EMBER_BASE_MEMORY (256U << 20)
+#define EMBER_MEMORY_PER_BYTE 200U
+
 typedef struct _EmberJson EmberJson;
 
 typedef struct {
@@ -19,6 +24,9 @@ typedef struct {
   guint64 line;
   /* A reader that peeks at all of its input sets this: the place, from the stream's position. */
   guint64 offset;
+  /* A reader that gathers records before it gives them to the builder adds their bytes here, so
+   * that they count towards the limit on memory. */
+  gsize held;
 
   /* Private. */
   GArray *damage;

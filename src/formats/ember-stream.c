@@ -306,6 +306,15 @@ ember_stream_set_watch(EmberStream *self, EmberStreamWatch watch, gpointer user_
   ((Stream *) self)->watch_data = user_data;
 }
 
+gboolean
+ember_stream_check(EmberStream *self)
+{
+  if (ember_stream_get_error(self) == NULL && ask_watch((Stream *) self))
+    return TRUE;
+  stop((Stream *) self);
+  return FALSE;
+}
+
 void
 ember_stream_copy_watch(EmberStream *self, const EmberStream *other)
 {

@@ -100,6 +100,9 @@ EmberStream *ember_stream_open_range(const char *path, guint64 start, guint64 en
 void ember_stream_free(EmberStream *self);
 
 void ember_stream_set_watch(EmberStream *self, EmberStreamWatch watch, gpointer user_data);
+/* Asks the watch now, for a reader that works on what it has peeked. FALSE once the stream has
+ * failed. */
+gboolean ember_stream_check(EmberStream *self);
 /* For a stream that stands in for @other. */
 void ember_stream_copy_watch(EmberStream *self, const EmberStream *other);
 /* Whether its bytes are those of the input, at the same offsets. */
