@@ -1,0 +1,169 @@
+"""info, top and calls on profiles small enough to work out by hand."""
+import unittest
+
+from harness import GRAPH, STACKS, CliTest, pick
+
+# a and b call each other, and b calls leaf.
+CYCLE = """\
+events: Ir
+fn=main
+1 10
+cfn=a
+calls=1 1
+1 90
+fn=a
+1 20
+cfn=b
+calls=2 1
+1 100
+fn=b
+1 30
+cfn=a
+calls=1 1
+1 30
+cfn=leaf
+calls=4 1
+1 40
+fn=leaf
+1 40
+"""
+
+
+class Info(CliTest):
+    def test_describes_the_profile(self) -> None:
+        report = self.json("info", self.write("shop", GRAPH))
+        self.assertEqual((report["format"], report["command"]), ("callgrind", "./shop --fast"))
+        self.assertEqual(pick(report["events"], "name", "total"), [("Ir", 1000), ("Dr", 100)])
+        self.assertEqual(pick(report["parts"], "number", "active", "total"), [(1, True, 1000)])
+        self.assertLessEqual({"graph", "calls", "lines"}, set(report["has"]))
+        self.assertNotIn("stacks", report["has"])
+
+    def test_totals_follow_the_parts_and_filters(self) -> None:
+        files = self.write("one", STACKS), self.write("two", "main;idle 7\n")
+        self.assertEqual(self.json("info", *files)["events"][0]["total"], 107)
+        report = self.json("info", *files, "--parts", "2")
+        self.assertEqual(report["events"][0]["total"], 7)
+        self.assertEqual(pick(report["parts"], "active", "total"), [(False, 100), (True, 7)])
+        self.assertEqual(self.json("info", *files, "--drop", "read")["events"][0]["total"], 57)
+
+    def test_lists_defined_events(self) -> None:
+        report = self.json("info", self.write("shop", GRAPH), "--define", "Cost = Ir + 10 Dr")
+        self.assertIn(("Cost", 2000), pick(report["derived_events"], "name", "total"))
+
+    def test_csv_is_the_table_of_parts(self) -> None:
+        rows = self.csv("info", self.write("shop", GRAPH), "--event", "Dr")
+        self.assertEqual(pick(rows, "number", "active", "total"), [("1", "true", "100")])
+
+
+class Top(CliTest):
+    def test_stacks(self) -> None:
+        report = self.json("top", self.write("stacks", STACKS))
+        self.assertEqual((report["total"], report["cycles"]), (100, []))
+        self.assertEqual(pick(report["functions"], "name", "self", "inclusive", "calls", "cycle"), [
+            ("read", 50, 50, None, None), ("draw", 35, 55, None, None),
+            ("parse", 10, 40, None, None), ("main", 5, 100, None, None)])
+
+    def test_text_is_aligned(self) -> None:
+        self.assertEqual(self.text("top", self.write("shop", GRAPH), "--limit", "3"), """\
+Event: Ir
+Total: 1000
+
+Self       %  Inclusive       %  Calls  Function  Location
+ 400  40.00%        400  40.00%     20  read      io.c:30 (libc.so.6)
+ 300  30.00%        400  40.00%      1  draw      main.c:20 (shop)
+ 200  20.00%        500  50.00%      2  parse     parse.c:10 (shop)
+
+1 more row is left out; --limit 0 prints all.
+""")
+
+    def test_sorting(self) -> None:
+        shop = self.write("shop", GRAPH)
+        for key, names in [("inclusive", ["main", "parse"]), ("calls", ["read", "parse"]),
+                           ("name", ["draw", "main"])]:
+            rows = self.json("top", shop, "--sort", key, "--limit", "2")["functions"]
+            self.assertEqual([row["name"] for row in rows], names)
+
+    def test_programs_get_every_row_unless_they_ask(self) -> None:
+        many = self.write("many", "".join(f"f{i} {i}\n" for i in range(1, 41)))
+        self.assertEqual(len(self.json("top", many)["functions"]), 40)
+        self.assertEqual(len(self.csv("top", many)), 40)
+        self.assertIn("15 more rows", self.text("top", many))
+        self.assertNotIn("more rows", self.text("top", many, "--limit", "0"))
+
+    def test_events(self) -> None:
+        shop = self.write("shop", GRAPH)
+        self.assertEqual(self.json("top", shop, "--event", "Dr")["total"], 100)
+        report = self.json("top", shop, "--event", "B", "--define", "B = 2 A", "--define", "A=Ir+Dr")
+        self.assertEqual((report["event"], report["total"]), ("B", 2200))
+
+    def test_fractions_stay_exact(self) -> None:
+        rows = self.csv("top", self.write("fractions", "a 0.1\na;b 0.2\n"))
+        self.assertEqual(pick(rows, "self", "inclusive"), [("0.2", "0.2"), ("0.1", "0.3")])
+
+    def test_cycles(self) -> None:
+        cycle = self.write("cycle", CYCLE)
+        report = self.json("top", cycle)
+        self.assertEqual(pick(report["cycles"], "id", "members", "self", "inclusive"),
+                         [(1, ["b", "a"], 50, 90)])
+        self.assertEqual(dict(pick(report["functions"], "name", "cycle")),
+                         {"main": None, "a": 1, "b": 1, "leaf": None})
+        self.assertIn("b, a", self.text("top", cycle))
+        self.assertEqual(len(self.csv("top", cycle)), 4)
+        self.assertEqual(self.json("top", cycle, "--no-cycles")["cycles"], [])
+        # b's call to a costs 30% of the call that enters b.
+        self.assertEqual(len(self.json("top", cycle, "--cycle-cut", "0.25")["cycles"]), 1)
+        self.assertEqual(self.json("top", cycle, "--cycle-cut", "35%")["cycles"], [])
+
+    def test_filters_apply_in_order(self) -> None:
+        stacks = self.write("stacks", STACKS)
+        self.assertEqual(self.json("top", stacks, "--focus", "parse", "--hide=parse")["total"], 40)
+        self.assertEqual(self.json("top", stacks, "--hide", "parse", "--focus=parse")["total"], 0)
+        self.assertIn("Total: 50 (50.00% of 100)", self.text("top", stacks, "--drop", "read"))
+
+    def test_a_filtered_graph_is_called_estimated(self) -> None:
+        shop = self.write("shop", GRAPH)
+        self.assertNotIn("estimated", self.text("top", shop))
+        self.assertIn("estimated", self.text("top", shop, "--focus", "parse"))
+
+    def test_time_range(self) -> None:
+        trace = self.write("trace", """[
+            {"ph": "X", "pid": 1, "tid": 1, "name": "early", "ts": 1000, "dur": 1000},
+            {"ph": "X", "pid": 1, "tid": 1, "name": "late", "ts": 2000, "dur": 3000}]""")
+        rows = self.json("top", trace, "--time", "0.5ms..2ms")["functions"]
+        self.assertEqual(pick(rows, "name", "self"), [("late", 1_000_000), ("early", 500_000)])
+
+
+class Calls(CliTest):
+    def test_graph(self) -> None:
+        shop = self.write("shop", GRAPH)
+        report = self.json("calls", "read", shop)
+        self.assertEqual(pick(report["callers"], "name", "cost", "calls"),
+                         [("parse", 300, 15), ("draw", 100, 5)])
+        self.assertEqual(report["callees"], [])
+        self.assertRegex(self.text("calls", "read", shop), r"300 +30.00% +15 +20 +parse")
+
+    def test_stacks_as_csv(self) -> None:
+        rows = self.csv("calls", "draw", self.write("stacks", STACKS))
+        self.assertEqual(pick(rows, "direction", "name", "cost", "calls"),
+                         [("caller", "main", "55", ""), ("callee", "read", "20", "")])
+
+    def test_calls_inside_a_cycle_are_marked(self) -> None:
+        report = self.json("calls", "b", self.write("cycle", CYCLE))
+        self.assertEqual(pick(report["callees"], "name", "recursive"),
+                         [("leaf", False), ("a", True)])
+
+    def test_an_ambiguous_name_lists_the_candidates(self) -> None:
+        twins = self.write("twins", "events: Ir\nfl=a.c\nfn=init\n1 5\nfl=b.c\nfn=init\n1 7\n")
+        message = self.refusal(2, "calls", "init", twins)
+        self.assertRegex(message, r"init@a\.c")
+        self.assertRegex(message, r"init@b\.c")
+        self.assertEqual(self.json("calls", "init@b.c", twins)["self"], 7)
+        self.assertIn("absent", self.refusal(2, "calls", "absent", twins))
+
+    def test_a_name_may_start_with_a_dash(self) -> None:
+        stacks = self.write("stacks", "main;-[View draw] 3\n")
+        self.assertIn("main", self.text("calls", "--", "-[View draw]", stacks))
+
+
+if __name__ == "__main__":
+    unittest.main()
