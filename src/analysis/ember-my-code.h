@@ -26,6 +26,7 @@ void ember_query_hide_machinery(EmberQuery *self);
  * pass the bounded one: a run that is too large to walk is split into nested groups. */
 EmberTree *ember_tree_new_grouped(EmberTree *inner, const guint8 *libraries, const guint8 *opened);
 
-/* These two are for the nodes of such a tree. */
+/* These are for the nodes of such a tree. */
 guint32 ember_tree_node_count_grouped_frames(const EmberTreeNode *node);
 gboolean ember_tree_node_starts_opened_group(const EmberTreeNode *node);
+gboolean ember_tree_node_is_in_opened_group(const EmberTreeNode *node);

@@ -203,3 +203,9 @@ ember_tree_node_starts_opened_group(const EmberTreeNode *node)
 {
   return node->source[1] == ROLE_OPENED_START;
 }
+
+gboolean
+ember_tree_node_is_in_opened_group(const EmberTreeNode *node)
+{
+  return node->source[1] < 0;
+}
