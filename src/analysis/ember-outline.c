@@ -216,7 +216,7 @@ ember_outline_open_hot_path(EmberOutline *self, guint32 node)
 EmberOutlineState *
 ember_outline_save(EmberOutline *self, guint32 marked)
 {
-  EmberOutlineState *state = g_new0(EmberOutlineState, 1);
+  EmberOutlineState *state = g_atomic_rc_box_new0(EmberOutlineState);
   g_autoptr(GArray) at_depth = g_array_new(FALSE, TRUE, sizeof(guint32));
   const Row *rows = get_rows(self);
 
@@ -243,12 +243,25 @@ ember_outline_save(EmberOutline *self, guint32 marked)
   return state;
 }
 
-void
-ember_outline_state_free(EmberOutlineState *state)
+EmberOutlineState *
+ember_outline_state_ref(EmberOutlineState *state)
 {
+  return g_atomic_rc_box_acquire(state);
+}
+
+static void
+state_clear(gpointer data)
+{
+  EmberOutlineState *state = data;
+
   ember_profile_unref(state->profile);
   g_array_unref(state->steps);
-  g_free(state);
+}
+
+void
+ember_outline_state_unref(EmberOutlineState *state)
+{
+  g_atomic_rc_box_release_full(state, state_clear);
 }
 
 static int

@@ -34,7 +34,7 @@ guint32 ember_outline_open_hot_path(EmberOutline *self, guint32 node);
 /* The heaviest node of @function that has a row, or else one anywhere, or EMBER_NONE. */
 guint32 ember_outline_find_function(EmberOutline *self, guint32 function);
 
-/* Which paths are open, and one that is marked. It is apart from any tree, so a worker can apply
+/* Which paths are open, and one that is marked. It is immutable and apart from any tree, so a worker can apply
  * it to the next one, which may be of another profile. */
 typedef struct _EmberOutlineState EmberOutlineState;
 
@@ -42,7 +42,8 @@ typedef struct _EmberOutlineState EmberOutlineState;
 EmberOutlineState *ember_outline_save(EmberOutline *self, guint32 marked);
 /* Returns the node on the marked path, or EMBER_NONE. */
 guint32 ember_outline_restore(EmberOutline *self, const EmberOutlineState *state);
-void ember_outline_state_free(EmberOutlineState *state);
+EmberOutlineState *ember_outline_state_ref(EmberOutlineState *state);
+void ember_outline_state_unref(EmberOutlineState *state);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberOutline, ember_outline_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberOutlineState, ember_outline_state_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberOutlineState, ember_outline_state_unref)

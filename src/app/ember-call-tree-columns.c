@@ -1,0 +1,293 @@
+#include "ember-call-tree-columns.h"
+
+#include "ember-my-code.h"
+#include "ember-settings.h"
+
+#include <glib/gi18n.h>
+
+#define COLUMNS_KEY "call-tree-columns"
+#define SHARE_COLUMN(base, cost) (EMBER_TREE_COLUMN_SHARES + (base) *EMBER_N_SHARE_COSTS + (cost))
+
+/* The optional columns. Their names are those of the settings and of the JSON report. */
+static const struct {
+  int id;
+  const char *name;
+  const char *title;
+  const char *tooltip;
+} shares[] = {
+  { SHARE_COLUMN(EMBER_SHARE_OF_PARENT, EMBER_SHARE_INCLUSIVE), "inclusive-of-parent",
+    N_("Incl./Parent"), N_("Inclusive cost as a share of the parent’s inclusive cost") },
+  { SHARE_COLUMN(EMBER_SHARE_OF_PARENT, EMBER_SHARE_SELF), "self-of-parent", N_("Self/Parent"),
+    N_("Self cost as a share of the parent’s inclusive cost") },
+  { SHARE_COLUMN(EMBER_SHARE_OF_PARENT, EMBER_SHARE_CHILD), "child-of-parent", N_("Child/Parent"),
+    N_("The cost of its children as a share of the parent’s inclusive cost") },
+  { SHARE_COLUMN(EMBER_SHARE_OF_ROOT, EMBER_SHARE_INCLUSIVE), "inclusive-of-root", N_("Incl./Root"),
+    N_("Inclusive cost as a share of the outermost frame’s") },
+  { SHARE_COLUMN(EMBER_SHARE_OF_ROOT, EMBER_SHARE_SELF), "self-of-root", N_("Self/Root"),
+    N_("Self cost as a share of the outermost frame’s inclusive cost") },
+  { SHARE_COLUMN(EMBER_SHARE_OF_ROOT, EMBER_SHARE_CHILD), "child-of-root", N_("Child/Root"),
+    N_("The cost of its children as a share of the outermost frame’s inclusive cost") },
+  { SHARE_COLUMN(EMBER_SHARE_OF_JOB, EMBER_SHARE_INCLUSIVE), "inclusive-of-job", N_("Incl./Job"),
+    N_("Inclusive cost as a share of the unfiltered total, or of a trace’s wall-clock length") },
+  { SHARE_COLUMN(EMBER_SHARE_OF_JOB, EMBER_SHARE_SELF), "self-of-job", N_("Self/Job"),
+    N_("Self cost as a share of the unfiltered total, or of a trace’s wall-clock length") },
+  { SHARE_COLUMN(EMBER_SHARE_OF_JOB, EMBER_SHARE_CHILD), "child-of-job", N_("Child/Job"),
+    N_("The cost of its children as a share of the unfiltered total, or of a trace’s wall-clock "
+       "length") },
+  { EMBER_TREE_COLUMN_CHILD_OF_INCLUSIVE, "child-of-inclusive", N_("Child/Incl."),
+    N_("The cost of its children as a share of its own inclusive cost") },
+};
+
+static const EmberTree *
+get_tree(const EmberCallTreeRows *rows)
+{
+  return ember_outline_get_tree(rows->tree->outline);
+}
+
+static const EmberTreeNode *
+get_node(const EmberCallTreeRows *rows, guint row)
+{
+  return ember_tree_get_node(get_tree(rows), ember_outline_get_node(rows->tree->outline, row));
+}
+
+static EmberShares
+get_shares(const EmberCallTreeRows *rows, guint row)
+{
+  EmberOutline *outline = rows->tree->outline;
+
+  return ember_tree_get_shares(get_tree(rows), ember_outline_get_node(outline, row),
+                               ember_outline_get_root(outline, row), rows->tree->job);
+}
+
+static void
+fill_cost(gpointer owner, guint row, int column, EmberCellContent *content)
+{
+  const EmberCallTreeRows *rows = owner;
+  const EmberSnapshot *snapshot = ember_tree_get_snapshot(get_tree(rows));
+  const EmberTreeNode *node = get_node(rows, row);
+  const gint64 whole = ember_document_get_percent_of_parent(rows->document)
+                           ? get_shares(rows, row).bases[EMBER_SHARE_OF_PARENT]
+                           : snapshot->total;
+
+  if (column == EMBER_TREE_COLUMN_INCLUSIVE)
+    ember_cell_set_cost(content, rows->document, snapshot->event, node->costs.inclusive, whole);
+  else if (column == EMBER_TREE_COLUMN_SELF)
+    ember_cell_set_cost(content, rows->document, snapshot->event, node->costs.self, whole);
+  else if (node->absorbed != 0)
+    ember_cell_set_cost(content, rows->document, snapshot->event, node->absorbed, whole);
+}
+
+static void
+fill_calls(gpointer owner, guint row, int column, EmberCellContent *content)
+{
+  ember_cell_set_count(content, get_node(owner, row)->costs.calls);
+}
+
+static void
+fill_share(gpointer owner, guint row, int column, EmberCellContent *content)
+{
+  const EmberShares of_row = get_shares(owner, row);
+  gint64 cost = of_row.costs[EMBER_SHARE_CHILD];
+  gint64 whole = of_row.costs[EMBER_SHARE_INCLUSIVE];
+
+  if (column >= EMBER_TREE_COLUMN_SHARES) {
+    cost = of_row.costs[(column - EMBER_TREE_COLUMN_SHARES) % EMBER_N_SHARE_COSTS];
+    whole = of_row.bases[(column - EMBER_TREE_COLUMN_SHARES) / EMBER_N_SHARE_COSTS];
+  }
+  content->text = ember_percent_text(content->buffer, cost, whole, EMBER_COST_EXACT);
+  content->tone = cost == 0 ? EMBER_TONE_DIM : EMBER_TONE_NORMAL;
+}
+
+static gboolean
+matches_search(const EmberCallTreeRows *rows, guint32 function)
+{
+  GBytes *matches = ember_document_get_search_matches(rows->document);
+
+  return matches != NULL && function < g_bytes_get_size(matches) &&
+         ((const guint8 *) g_bytes_get_data(matches, NULL))[function];
+}
+
+static void
+describe_group(const EmberTreeNode *node, EmberCellContent *content)
+{
+  const guint n_frames = ember_tree_node_count_grouped_frames(node);
+
+  g_snprintf(content->buffer, sizeof content->buffer,
+             ngettext("%'u library frame", "%'u library frames", n_frames), n_frames);
+  content->badge = content->buffer;
+  content->tooltip = _("A run of library frames. Double-click to show them.");
+}
+
+static void
+fill_function(gpointer owner, guint row, int column, EmberCellContent *content)
+{
+  const EmberCallTreeRows *rows = owner;
+  EmberOutline *outline = rows->tree->outline;
+  const EmberTreeNode *node = get_node(rows, row);
+  const gboolean is_group = node->kind == EMBER_NODE_GROUP;
+
+  ember_cell_set_function(content, rows->document, ember_tree_get_snapshot(get_tree(rows)),
+                          node->subject);
+  if (is_group)
+    describe_group(node, content);
+  if (matches_search(rows, node->subject))
+    content->tone = EMBER_TONE_STRONG;
+  else if (is_group || (rows->tree->is_grouped && ember_tree_node_is_in_opened_group(node)))
+    content->tone = EMBER_TONE_DIM;
+
+  content->indent = node->depth - 1;
+  if (ember_outline_is_open(outline, ember_outline_get_node(outline, row)))
+    content->expander = EMBER_EXPANDER_OPEN;
+  else
+    content->expander =
+        node->has_children || is_group ? EMBER_EXPANDER_CLOSED : EMBER_EXPANDER_LEAF;
+}
+
+static void
+fill_location(gpointer owner, guint row, int column, EmberCellContent *content)
+{
+  const EmberProfile *profile = ember_tree_get_snapshot(get_tree(owner))->profile;
+
+  ember_cell_set_location(content, &profile->functions[get_node(owner, row)->subject]);
+}
+
+void
+ember_call_tree_columns_add(EmberTable *table, EmberCallTreeRows *rows)
+{
+  const EmberColumn figures[] = {
+    { EMBER_TREE_COLUMN_INCLUSIVE, _("Inclusive"),
+      _("The cost on this path of the function and all that it calls"), EMBER_CELL_NUMBER, 11,
+      .fill = fill_cost },
+    { EMBER_TREE_COLUMN_SELF, _("Self"), _("The cost on this path of the function’s own code"),
+      EMBER_CELL_NUMBER, 11, .fill = fill_cost },
+    { EMBER_TREE_COLUMN_ABSORBED, _("Absorbed"),
+      _("The part of the self cost that filters moved here from other frames"), EMBER_CELL_NUMBER,
+      11, .fill = fill_cost },
+    { EMBER_TREE_COLUMN_CALLS, _("Calls"), _("How often it was called on this path"),
+      EMBER_CELL_NUMBER, 9, .fill = fill_calls },
+  };
+  const EmberColumn names[] = {
+    { EMBER_TREE_COLUMN_FUNCTION, _("Function"), NULL, EMBER_CELL_TEXT, 36, .expand = TRUE,
+      .fill = fill_function },
+    { EMBER_TREE_COLUMN_LOCATION, _("Location"), NULL, EMBER_CELL_TEXT, 20, .fill = fill_location },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS(figures); i++)
+    ember_table_add_column(table, &figures[i], rows);
+  for (guint i = 0; i < G_N_ELEMENTS(shares); i++) {
+    const EmberColumn column = { shares[i].id,      _(shares[i].title), _(shares[i].tooltip),
+                                 EMBER_CELL_NUMBER, 11, .fill = fill_share };
+
+    ember_table_add_column(table, &column, rows);
+  }
+  for (guint i = 0; i < G_N_ELEMENTS(names); i++)
+    ember_table_add_column(table, &names[i], rows);
+}
+
+static gboolean
+has_locations(const EmberProfile *profile)
+{
+  for (guint32 i = 0; i < profile->n_functions; i++) {
+    if (*profile->functions[i].file != '\0' || *profile->functions[i].object != '\0')
+      return TRUE;
+  }
+  return FALSE;
+}
+
+static gboolean
+filters_move_cost(const EmberQuery *query)
+{
+  for (guint i = 0; i < query->filters->len; i++) {
+    const EmberFilterKind kind = ember_filter_get_kind(query->filters->pdata[i]);
+
+    if (kind == EMBER_FILTER_HIDE || kind == EMBER_FILTER_FOLD || kind == EMBER_FILTER_PRUNE)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+void
+ember_call_tree_columns_update(EmberTable *table, const EmberCallTreeRows *rows)
+{
+  g_auto(GStrv) names = g_settings_get_strv(ember_settings_get(), COLUMNS_KEY);
+  const char *const *chosen = (const char *const *) names;
+  const EmberSnapshot *snapshot =
+      rows->tree != NULL ? ember_tree_get_snapshot(get_tree(rows)) : NULL;
+
+  ember_table_set_column_visible(table, EMBER_TREE_COLUMN_ABSORBED,
+                                 snapshot != NULL && filters_move_cost(snapshot->query));
+  ember_table_set_column_visible(table, EMBER_TREE_COLUMN_CALLS,
+                                 snapshot != NULL && snapshot->has_calls &&
+                                     g_strv_contains(chosen, "calls"));
+  ember_table_set_column_visible(table, EMBER_TREE_COLUMN_LOCATION,
+                                 snapshot != NULL && g_strv_contains(chosen, "location") &&
+                                     has_locations(snapshot->profile));
+  for (guint i = 0; i < G_N_ELEMENTS(shares); i++)
+    ember_table_set_column_visible(table, shares[i].id, g_strv_contains(chosen, shares[i].name));
+}
+
+/* The menu */
+
+static void
+on_settings_changed(GSimpleAction *action)
+{
+  g_auto(GStrv) chosen = g_settings_get_strv(ember_settings_get(), COLUMNS_KEY);
+  const char *name = g_action_get_name(G_ACTION(action));
+
+  g_simple_action_set_state(
+      action, g_variant_new_boolean(g_strv_contains((const char *const *) chosen, name)));
+}
+
+static void
+on_column_switched(GSimpleAction *action, GVariant *visible)
+{
+  g_auto(GStrv) before = g_settings_get_strv(ember_settings_get(), COLUMNS_KEY);
+  g_autoptr(GPtrArray) after = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+  const char *name = g_action_get_name(G_ACTION(action));
+
+  for (guint i = 0; before[i] != NULL; i++) {
+    if (!g_str_equal(before[i], name))
+      g_ptr_array_add(after, before[i]);
+  }
+  if (g_variant_get_boolean(visible))
+    g_ptr_array_add(after, (gpointer) name);
+  g_settings_set_strv(ember_settings_get(), COLUMNS_KEY, (const char *const *) after->pdata);
+}
+
+static void
+add_item(GMenu *menu, GActionMap *actions, const char *label, const char *name)
+{
+  g_autoptr(GSimpleAction) action =
+      g_simple_action_new_stateful(name, NULL, g_variant_new_boolean(FALSE));
+  g_autofree char *full_name = g_strconcat("tree.", name, NULL);
+
+  g_signal_connect(action, "change-state", G_CALLBACK(on_column_switched), NULL);
+  g_signal_connect_object(ember_settings_get(), "changed::" COLUMNS_KEY,
+                          G_CALLBACK(on_settings_changed), action, G_CONNECT_SWAPPED);
+  on_settings_changed(action);
+  g_action_map_add_action(actions, G_ACTION(action));
+  g_menu_append(menu, label, full_name);
+}
+
+GMenuModel *
+ember_call_tree_columns_create_menu(GActionMap *actions)
+{
+  const char *const bases[] = { _("Share of the Parent"), _("Share of the Root"),
+                                _("Share of the Whole Job") };
+  const char *const costs[] = { _("Inclusive"), _("Self"), _("Children") };
+  g_autoptr(GMenu) section = g_menu_new();
+  GMenu *menu = g_menu_new();
+
+  add_item(menu, actions, _("Calls"), "calls");
+  add_item(menu, actions, _("Location"), "location");
+  for (guint base = 0; base < EMBER_N_SHARE_BASES; base++) {
+    g_autoptr(GMenu) submenu = g_menu_new();
+
+    for (guint cost = 0; cost < EMBER_N_SHARE_COSTS; cost++)
+      add_item(submenu, actions, costs[cost], shares[base * EMBER_N_SHARE_COSTS + cost].name);
+    g_menu_append_submenu(section, bases[base], G_MENU_MODEL(submenu));
+  }
+  add_item(section, actions, _("Children’s Share of Inclusive"), "child-of-inclusive");
+  g_menu_append_section(menu, NULL, G_MENU_MODEL(section));
+  return G_MENU_MODEL(menu);
+}

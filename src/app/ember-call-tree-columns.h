@@ -1,0 +1,30 @@
+/* The columns of the Call Tree view: what their cells say, and which of them show. */
+#pragma once
+
+#include "ember-call-tree-job.h"
+#include "ember-table.h"
+#include "ember-tree-shares.h"
+
+typedef enum {
+  EMBER_TREE_COLUMN_INCLUSIVE,
+  EMBER_TREE_COLUMN_SELF,
+  EMBER_TREE_COLUMN_ABSORBED,
+  EMBER_TREE_COLUMN_CALLS,
+  EMBER_TREE_COLUMN_FUNCTION,
+  EMBER_TREE_COLUMN_LOCATION,
+  EMBER_TREE_COLUMN_CHILD_OF_INCLUSIVE,
+  EMBER_TREE_COLUMN_SHARES, /* by base, then by cost */
+} EmberTreeColumn;
+
+/* What the cells are filled from. The view keeps it up to date. */
+typedef struct {
+  EmberDocument *document;
+  EmberCallTree *tree; /* NULL while there are no rows */
+} EmberCallTreeRows;
+
+void ember_call_tree_columns_add(EmberTable *table, EmberCallTreeRows *rows);
+/* Shows those that the user has chosen and the tree has figures for. */
+void ember_call_tree_columns_update(EmberTable *table, const EmberCallTreeRows *rows);
+
+/* The menu of the optional columns. Its actions go into @actions, whose prefix is "tree". */
+GMenuModel *ember_call_tree_columns_create_menu(GActionMap *actions);
