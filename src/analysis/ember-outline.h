@@ -34,8 +34,8 @@ guint32 ember_outline_open_hot_path(EmberOutline *self, guint32 node);
 /* The heaviest node of @function that has a row, or else one anywhere, or EMBER_NONE. */
 guint32 ember_outline_find_function(EmberOutline *self, guint32 function);
 
-/* Which paths are open, and one that is marked. It is immutable and apart from any tree, so a worker can apply
- * it to the next one, which may be of another profile. */
+/* Which paths are open, and one that is marked. It is immutable and apart from any tree, so a
+ * worker can apply it to the next one, which may be of another profile. */
 typedef struct _EmberOutlineState EmberOutlineState;
 
 /* @marked may be EMBER_NONE. */

@@ -175,8 +175,10 @@ ember_call_tree_columns_add(EmberTable *table, EmberCallTreeRows *rows)
   for (guint i = 0; i < G_N_ELEMENTS(figures); i++)
     ember_table_add_column(table, &figures[i], rows);
   for (guint i = 0; i < G_N_ELEMENTS(shares); i++) {
-    const EmberColumn column = { shares[i].id,      _(shares[i].title), _(shares[i].tooltip),
-                                 EMBER_CELL_NUMBER, 11, .fill = fill_share };
+    const EmberColumn column = {
+      shares[i].id, _(shares[i].title), _(shares[i].tooltip), EMBER_CELL_NUMBER,
+      11,           .fill = fill_share
+    };
 
     ember_table_add_column(table, &column, rows);
   }

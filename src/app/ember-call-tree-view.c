@@ -429,9 +429,12 @@ static void
 ember_call_tree_view_init(EmberCallTreeView *self)
 {
   static const GActionEntry entries[] = {
-    { "hot-path", activate_hot_path },         { "hot-path-below", activate_hot_path_below },
-    { "expand-below", activate_expand_below }, { "collapse-all", activate_collapse_all },
-    { "reveal", activate_reveal },             { "toggle-group", activate_toggle_group },
+    { "hot-path", activate_hot_path },
+    { "hot-path-below", activate_hot_path_below },
+    { "expand-below", activate_expand_below },
+    { "collapse-all", activate_collapse_all },
+    { "reveal", activate_reveal },
+    { "toggle-group", activate_toggle_group },
   };
   g_autoptr(GSimpleActionGroup) actions = g_simple_action_group_new();
   g_autoptr(GMenuModel) columns = ember_call_tree_columns_create_menu(G_ACTION_MAP(actions));

@@ -116,19 +116,14 @@ ember_cli_take_snapshot(EmberCli *self, GError **error)
   return query != NULL ? ember_snapshot_new(query, NULL, error) : NULL;
 }
 
-EmberTree *
-ember_cli_group_tree(const EmberCli *self, EmberTree *tree, GError **error)
+gboolean
+ember_cli_find_libraries(const EmberCli *self, const EmberProfile *profile, guint8 **libraries,
+                         GError **error)
 {
-  g_autofree guint8 *libraries = NULL;
-
-  if (!self->my_code)
-    return tree;
-  libraries = ember_profile_find_libraries(ember_tree_get_snapshot(tree)->profile,
-                                           (const char *const *) self->my_code_show,
-                                           (const char *const *) self->my_code_hide, NULL, error);
-  if (libraries == NULL) {
-    ember_tree_free(tree);
-    return NULL;
-  }
-  return ember_tree_new_grouped(tree, libraries, NULL);
+  *libraries = NULL;
+  if (self->my_code)
+    *libraries =
+        ember_profile_find_libraries(profile, (const char *const *) self->my_code_show,
+                                     (const char *const *) self->my_code_hide, NULL, error);
+  return !self->my_code || *libraries != NULL;
 }

@@ -121,6 +121,20 @@ parse_filter(const char *option, const char *value, gpointer data, GError **erro
   return TRUE;
 }
 
+static gboolean
+check_patterns(const char *option, GStrv patterns, GError **error)
+{
+  for (; patterns != NULL && *patterns != NULL; patterns++) {
+    g_autoptr(EmberFilter) filter = ember_filter_new(EMBER_FILTER_HIDE, *patterns, error);
+
+    if (filter == NULL) {
+      g_prefix_error(error, "%s: ", option);
+      return FALSE;
+    }
+  }
+  return TRUE;
+}
+
 static void
 add_report_options(GOptionGroup *group)
 {
@@ -292,7 +306,9 @@ ember_cli_parse_options(EmberCli *self, int argc, char **argv, GError **error)
     g_clear_pointer(&self->output_path, g_free);
   self->load.keep = self->command->keep | (self->time != NULL ? EMBER_KEEP_TIMES : 0);
   self->my_code |= self->my_code_show != NULL || self->my_code_hide != NULL;
-  return take_arguments(self, error) && check_output_path(self, error);
+  return take_arguments(self, error) && check_output_path(self, error) &&
+         check_patterns("--my-code-show", self->my_code_show, error) &&
+         check_patterns("--my-code-hide", self->my_code_hide, error);
 }
 
 void

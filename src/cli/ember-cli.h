@@ -5,7 +5,7 @@
 #include "ember-load.h"
 #include "ember-report.h"
 #include "ember-save.h"
-#include "ember-tree.h"
+#include "ember-snapshot.h"
 
 #include <glib/gi18n.h>
 
@@ -80,8 +80,9 @@ EmberSnapshot *ember_cli_take_snapshot(EmberCli *self, GError **error);
 EmberProfile *ember_cli_load(const EmberCli *self, const char *const *paths, GError **error);
 EmberQuery *ember_cli_make_query(const EmberCli *self, const EmberProfile *profile, GError **error);
 
-/* Takes @tree and returns it, with --my-code after grouping its library frames. */
-EmberTree *ember_cli_group_tree(const EmberCli *self, EmberTree *tree, GError **error);
+/* Sets @libraries to the marks that ember_tree_new_grouped() takes, or NULL without --my-code. */
+gboolean ember_cli_find_libraries(const EmberCli *self, const EmberProfile *profile,
+                                  guint8 **libraries, GError **error);
 
 /* A command opens one of these two, once, after all that can fail with a usage error. Both belong
  * to @self. When the command has succeeded main() finishes them and reports a failed write; when it

@@ -88,8 +88,6 @@ add_description(EmberReport *report, const EmberQuery *query)
   if (profile->paths->len > 1)
     ember_report_add_field(report, NULL, _("Files"), ember_value_count(profile->paths->len));
   add_features(report, profile);
-  ember_report_add_field(report, "functions", _("Functions"),
-                         ember_value_count(profile->n_functions));
   ember_report_add_field(report, "duration", _("Duration"),
                          profile->start_time != EMBER_NO_TIME
                              ? ember_value_cost(profile->end_time - profile->start_time, &clock)

@@ -188,6 +188,8 @@ grow_tree(const EmberCli *cli, const EmberSnapshot *snapshot, GError **error)
   const char *subject = callers_of != NULL ? callers_of : callees_of;
   EmberTreeShape shape = EMBER_TREE_TOP_DOWN_BOUNDED;
   guint32 function = EMBER_NONE;
+  g_autofree guint8 *libraries = NULL;
+  EmberTree *tree;
 
   if (subject != NULL) {
     shape = callers_of != NULL ? EMBER_TREE_CALLERS : EMBER_TREE_CALLEES;
@@ -197,7 +199,10 @@ grow_tree(const EmberCli *cli, const EmberSnapshot *snapshot, GError **error)
   } else if (bottom_up || by_part) {
     shape = bottom_up ? EMBER_TREE_BOTTOM_UP : EMBER_TREE_BY_PART;
   }
-  return ember_cli_group_tree(cli, ember_tree_new(snapshot, shape, function), error);
+  if (!ember_cli_find_libraries(cli, snapshot->profile, &libraries, error))
+    return NULL;
+  tree = ember_tree_new(snapshot, shape, function);
+  return libraries != NULL ? ember_tree_new_grouped(tree, libraries, NULL) : tree;
 }
 
 static gboolean

@@ -1,0 +1,102 @@
+/* convert: writes profiles, merged into one, in another format. */
+#include "ember-cli.h"
+#include "ember-snapshot-profile.h"
+#include "ember-writer.h"
+
+#include <unistd.h>
+
+static const EmberWriter *writer;
+
+static gboolean
+parse_target(const char *option, const char *value, gpointer data, GError **error)
+{
+  const EmberWriter *const *writers = ember_writers_get_all();
+  g_autoptr(GPtrArray) ids = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+  guint index;
+
+  for (guint i = 0; writers[i] != NULL; i++)
+    g_ptr_array_add(ids, (gpointer) writers[i]->id);
+  if (!ember_cli_parse_choice(option, value, (const char *const *) ids->pdata, &index, error))
+    return FALSE;
+  writer = writers[index];
+  return TRUE;
+}
+
+static const EmberWriter *
+find_by_extension(const char *path)
+{
+  for (const EmberWriter *const *at = ember_writers_get_all(); path != NULL && *at != NULL; at++) {
+    if (g_str_has_suffix(path, (*at)->extension))
+      return *at;
+  }
+  return NULL;
+}
+
+static gboolean
+settle_target(const EmberCli *cli, GError **error)
+{
+  if (writer == NULL)
+    writer = find_by_extension(cli->output_path);
+  if (writer == NULL) {
+    g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+                        _("Name the format to write with --to"));
+    return FALSE;
+  }
+  if (writer->gzipped && cli->output_path == NULL && isatty(STDOUT_FILENO)) {
+    g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE,
+                _("The %s format is binary. Name a file with -o, or redirect the output."),
+                writer->id);
+    return FALSE;
+  }
+  return TRUE;
+}
+
+static EmberExportFlags
+choose_export_flags(void)
+{
+  return (writer->needs_stacks ? EMBER_EXPORT_STACKS : 0) |
+         (writer->holds & EMBER_HOLDS_EVENTS ? EMBER_EXPORT_ALL_EVENTS : 0);
+}
+
+static gboolean
+run(EmberCli *cli, GError **error)
+{
+  g_autoptr(EmberSnapshot) snapshot = NULL;
+  g_autoptr(EmberProfile) profile = NULL;
+  g_auto(GStrv) losses = NULL;
+
+  if (!settle_target(cli, error))
+    return FALSE;
+  cli->load.keep |= ember_writer_get_keep(writer);
+  snapshot = ember_cli_take_snapshot(cli, error);
+  if (snapshot == NULL)
+    return FALSE;
+  profile = ember_snapshot_to_profile(snapshot, choose_export_flags(), NULL, error);
+  if (profile == NULL || !ember_writer_save(writer, profile, cli->output_path, NULL, error))
+    return FALSE;
+
+  losses = ember_writer_list_losses(writer, snapshot->profile);
+  for (guint i = 0; losses[i] != NULL; i++)
+    ember_cli_say(_("note: %s"), losses[i]);
+  return TRUE;
+}
+
+static const GOptionEntry options[] = {
+  { "to", 0, 0, G_OPTION_ARG_CALLBACK, parse_target,
+    N_("Write folded, callgrind, pprof or speedscope"), N_("FORMAT") },
+  G_OPTION_ENTRY_NULL,
+};
+
+const EmberCommand ember_command_convert = {
+  .name = "convert",
+  .summary = N_("Merge profiles and write them in another format"),
+  .examples = N_("What the format cannot hold is noted on standard error.\n"
+                 "\n"
+                 "Examples:\n"
+                 "  emberscope-cli convert perf.data --to callgrind -o perf.callgrind\n"
+                 "  emberscope-cli convert app.cpuprofile --to folded | flamegraph.pl > app.svg\n"
+                 "  emberscope-cli convert node-1/ node-2/ --to pprof -o rack-1.pb.gz\n"),
+  .options = options,
+  .flags = EMBER_COMMAND_REWRITES,
+  .run = run,
+};
