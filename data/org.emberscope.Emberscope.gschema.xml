@@ -76,5 +76,174 @@
       <default>false</default>
       <summary>Show the call tree bottom-up</summary>
     </key>
+    <key name="editor-command" type="s">
+      <default>''</default>
+      <summary>Command that opens %f at line %l; empty for the default text editor</summary>
+    </key>
+    <key name="show-jumps" type="b">
+      <default>true</default>
+      <summary>Draw jumps as arrows</summary>
+    </key>
+    <key name="show-instruction-bytes" type="b">
+      <default>false</default>
+      <summary>Show the bytes of each instruction</summary>
+    </key>
+    <key name="intel-syntax" type="b">
+      <default>false</default>
+      <summary>Show machine code in Intel syntax</summary>
+    </key>
+    <key name="graph-caller-depth" type="u">
+      <default>2</default>
+      <summary>Levels of callers in the call graph; 4294967295 for all</summary>
+    </key>
+    <key name="graph-callee-depth" type="u">
+      <default>4294967295</default>
+      <summary>Levels of callees in the call graph; 4294967295 for all</summary>
+    </key>
+    <key name="graph-min-percent" type="d">
+      <default>5</default>
+      <summary>Least share of a function in the call graph</summary>
+    </key>
+    <key name="graph-sideways" type="b">
+      <default>false</default>
+      <summary>Lay the call graph out from left to right</summary>
+    </key>
+    <key name="graph-overview" type="b">
+      <default>true</default>
+      <summary>Show an overview of the call graph</summary>
+    </key>
+    <key name="record-command" type="s">
+      <default>''</default>
+      <summary>The command last recorded</summary>
+    </key>
+    <key name="record-folder" type="s">
+      <default>''</default>
+      <summary>The folder that it ran in</summary>
+    </key>
+    <key name="record-profiler" type="s">
+      <default>'callgrind'</default>
+      <summary>The profiler to record with</summary>
+    </key>
+    <key name="record-instructions" type="b">
+      <default>true</default>
+      <summary>Record costs by instruction</summary>
+    </key>
+    <key name="record-caches" type="b">
+      <default>false</default>
+      <summary>Simulate caches while recording</summary>
+    </key>
+    <key name="flame-order" type="s">
+      <choices>
+        <choice value="heaviest"/>
+        <choice value="name"/>
+      </choices>
+      <default>'heaviest'</default>
+      <summary>Order of the frames in a flame graph</summary>
+    </key>
+    <key name="flame-upward" type="b">
+      <default>false</default>
+      <summary>Flame graphs grow upward</summary>
+    </key>
+    <key name="flame-by-part" type="b">
+      <default>false</default>
+      <summary>Parts are the roots of flame graphs</summary>
+    </key>
+    <key name="flame-change" type="s">
+      <choices>
+        <choice value="inclusive"/>
+        <choice value="self"/>
+      </choices>
+      <default>'inclusive'</default>
+      <summary>Which change colours a comparison</summary>
+    </key>
+    <key name="flame-sides" type="s">
+      <choices>
+        <choice value="candidate"/>
+        <choice value="baseline"/>
+        <choice value="both"/>
+        <choice value="side-by-side"/>
+      </choices>
+      <default>'both'</default>
+      <summary>Which side of a comparison gives the widths</summary>
+    </key>
+    <key name="export-format" type="s">
+      <default>'svg'</default>
+      <summary>The format last exported</summary>
+    </key>
+    <key name="recent-files" type="as">
+      <default>[]</default>
+      <summary>The URIs of the profiles opened last</summary>
+    </key>
+    <key name="view" type="s">
+      <default>'flame-graph'</default>
+      <summary>The view on show</summary>
+    </key>
+    <key name="detail" type="s">
+      <default>'calls'</default>
+      <summary>The pane of details on show</summary>
+    </key>
+    <key name="show-sidebar" type="b">
+      <default>true</default>
+      <summary>Show the function list and the parts</summary>
+    </key>
+    <key name="show-details" type="b">
+      <default>true</default>
+      <summary>Show the details of the selected function</summary>
+    </key>
+    <key name="sidebar-share" type="d">
+      <default>0.38</default>
+      <summary>The share of the width that the function list takes</summary>
+    </key>
+    <key name="functions-share" type="d">
+      <default>0.7</default>
+      <summary>The share of the height that the function list takes above the parts</summary>
+    </key>
+    <key name="view-share" type="d">
+      <default>0.68</default>
+      <summary>The share of the height that the view takes above the details</summary>
+    </key>
+    <key name="group-by" type="s">
+      <choices>
+        <choice value="none"/>
+        <choice value="class"/>
+        <choice value="file"/>
+        <choice value="object"/>
+        <choice value="cycle"/>
+      </choices>
+      <default>'none'</default>
+      <summary>How the function list is grouped</summary>
+    </key>
+    <key name="sort-by" type="s">
+      <choices>
+        <choice value="inclusive"/>
+        <choice value="self"/>
+        <choice value="calls"/>
+        <choice value="name"/>
+        <choice value="location"/>
+      </choices>
+      <default>'inclusive'</default>
+      <summary>The order of the function list</summary>
+    </key>
+    <key name="demangle" type="b">
+      <default>true</default>
+      <summary>Demangle C++ and Rust names</summary>
+    </key>
+    <key name="merge-contexts" type="b">
+      <default>false</default>
+      <summary>Merge the recursion levels and caller contexts of a function</summary>
+    </key>
+    <key name="merge-tiers" type="b">
+      <default>false</default>
+      <summary>Merge the tiers of a just-in-time compiler</summary>
+    </key>
+    <key name="color-scheme" type="s">
+      <choices>
+        <choice value="system"/>
+        <choice value="light"/>
+        <choice value="dark"/>
+      </choices>
+      <default>'system'</default>
+      <summary>Light or dark style</summary>
+    </key>
   </schema>
 </schemalist>
