@@ -10,7 +10,7 @@
 
 #define FOR_EACH_WRITER(ROW) ROW(folded) ROW(callgrind) ROW(pprof) ROW(speedscope)
 
-#define DECLARE(id) extern const EmberWriter ember_writer_##id __attribute__((weak));
+#define DECLARE(id) extern const EmberWriter ember_writer_##id;
 #define LIST(id) &ember_writer_##id,
 
 FOR_EACH_WRITER(DECLARE)
@@ -18,18 +18,9 @@ FOR_EACH_WRITER(DECLARE)
 const EmberWriter *const *
 ember_writers_get_all(void)
 {
-  static const EmberWriter *const rows[] = { FOR_EACH_WRITER(LIST) };
-  static const EmberWriter *present[G_N_ELEMENTS(rows) + 1];
-  static gsize ready;
+  static const EmberWriter *const rows[] = { FOR_EACH_WRITER(LIST) NULL };
 
-  if (g_once_init_enter(&ready)) {
-    for (gsize i = 0, n = 0; i < G_N_ELEMENTS(rows); i++) {
-      if (rows[i] != NULL)
-        present[n++] = rows[i];
-    }
-    g_once_init_leave(&ready, 1);
-  }
-  return present;
+  return rows;
 }
 
 const EmberWriter *

@@ -2,7 +2,7 @@ formats_sources = run_command(list_files, meson.current_source_dir(), '*.c', che
 formats_deps = [core_dep]
 
 formats_dep = declare_dependency(
-  link_whole: static_library('ember-formats', formats_sources, dependencies: formats_deps + [dependency('zlib'), dependency('libarchive'), dependency('yajl')]),
+  link_with: static_library('ember-formats', formats_sources, dependencies: formats_deps + [dependency('zlib'), dependency('libarchive'), dependency('yajl')]),
   include_directories: '.',
   dependencies: formats_deps,
 )
