@@ -242,6 +242,19 @@ ember_stacks_unref(EmberStacks *self)
   g_atomic_rc_box_release_full(self, clear_stacks);
 }
 
+guint32
+ember_stacks_find_heaviest(const EmberStacks *self, guint32 function)
+{
+  guint32 heaviest = EMBER_ROOT;
+
+  for (guint32 frame = 1; frame < self->frames->length; frame++) {
+    if (self->frames->function[frame] == function && self->in_use[frame] &&
+        (heaviest == EMBER_ROOT || self->inclusive[frame] > self->inclusive[heaviest]))
+      heaviest = frame;
+  }
+  return heaviest;
+}
+
 void
 ember_stacks_draft_init(EmberStacksDraft *self, const EmberProfile *profile)
 {

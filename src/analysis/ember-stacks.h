@@ -46,4 +46,7 @@ ember_stacks_get_absorbed(const EmberStacks *self, guint32 frame)
 EmberStacks *ember_stacks_ref(const EmberStacks *self);
 void ember_stacks_unref(EmberStacks *self);
 
+/* The frame of @function with the largest inclusive cost, or EMBER_ROOT if it has none in use. */
+guint32 ember_stacks_find_heaviest(const EmberStacks *self, guint32 function);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberStacks, ember_stacks_unref)

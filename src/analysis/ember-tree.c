@@ -204,14 +204,9 @@ find_by_stacks(EmberTree *self, guint32 function)
   const EmberStacks *stacks = ember_snapshot_get_stacks(self->snapshot);
   const EmberFrames *frames = stacks->frames;
   g_autoptr(GArray) path = g_array_new(FALSE, FALSE, sizeof(guint32));
-  guint32 heaviest = EMBER_ROOT;
+  const guint32 heaviest = ember_stacks_find_heaviest(stacks, function);
   guint32 node = EMBER_ROOT;
 
-  for (guint32 frame = 1; frame < frames->length; frame++) {
-    if (frames->function[frame] == function && stacks->in_use[frame] &&
-        (heaviest == EMBER_ROOT || stacks->inclusive[frame] > stacks->inclusive[heaviest]))
-      heaviest = frame;
-  }
   for (guint32 frame = heaviest; frame != EMBER_ROOT; frame = frames->parent[frame])
     g_array_append_val(path, frames->function[frame]);
   for (guint i = path->len; i > 0 && node != EMBER_NONE; i--)

@@ -1,0 +1,22 @@
+/* The spelling of function names in C++, Rust, Go, Python, PHP and JavaScript. Each function
+ * returns a new string. */
+#pragma once
+
+#include "ember-basics.h"
+
+/* Without template arguments, argument lists and return type: "std::vector<…>::push_back(…)". */
+char *ember_name_shorten(const char *name);
+
+/* The class or namespace that the function is in, or "". A lambda is in its function's class. */
+char *ember_name_find_class(const char *name);
+
+/* These return NULL if they would change nothing. */
+
+/* A mangled C++ or Rust name as it is written in the source. */
+char *ember_name_demangle(const char *name);
+/* Without Callgrind's recursion level and callers: "f" for "f'2'main". */
+char *ember_name_strip_context(const char *name);
+/* Without the mark of a JIT's tier: "JS:f" for "JS:~f" and "JS:*f". */
+char *ember_name_strip_tier(const char *name);
+/* Without what changes from one build to the next: ".isra.0" and its kin, Rust's hash, the tier. */
+char *ember_name_strip_build_marks(const char *name);

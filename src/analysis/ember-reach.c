@@ -1,0 +1,270 @@
+#include "ember-reach.h"
+
+typedef struct {
+  guint32 *index_after; /* by function: its place in the list plus one, or 0 */
+  GArray *list;
+} Reaches;
+
+static Reaches
+reaches_new(const EmberProfile *profile)
+{
+  return (Reaches){ g_new0(guint32, profile->n_functions),
+                    g_array_new(FALSE, FALSE, sizeof(EmberReach)) };
+}
+
+static EmberReach *
+note_reach(Reaches *reaches, guint32 function, guint32 distance)
+{
+  if (reaches->index_after[function] == 0) {
+    const EmberReach added = { .function = function, .nearest = distance };
+
+    reaches->index_after[function] = g_array_append_val(reaches->list, added)->len;
+  }
+
+  EmberReach *reach = &g_array_index(reaches->list, EmberReach, reaches->index_after[function] - 1);
+
+  reach->nearest = MIN(reach->nearest, distance);
+  reach->farthest = MAX(reach->farthest, distance);
+  return reach;
+}
+
+static int
+compare_reaches(gconstpointer left, gconstpointer right)
+{
+  const EmberReach *a = left;
+  const EmberReach *b = right;
+
+  return a->cost != b->cost ? EMBER_COMPARE(b->cost, a->cost)
+                            : EMBER_COMPARE(a->nearest, b->nearest);
+}
+
+static GArray *
+reaches_finish(Reaches *reaches)
+{
+  g_free(reaches->index_after);
+  g_array_sort(reaches->list, compare_reaches);
+  return reaches->list;
+}
+
+/* The topmost places of the function below a frame. */
+typedef struct {
+  gint64 cost;
+  guint32 nearest; /* 0 if there is none */
+  guint32 farthest;
+} Below;
+
+GArray *
+ember_snapshot_list_all_callers(const EmberSnapshot *self, guint32 function)
+{
+  const EmberStacks *stacks = ember_snapshot_get_stacks(self);
+  const EmberFrames *frames = stacks->frames;
+  g_autofree Below *below = g_new0(Below, frames->length);
+  Reaches reaches = reaches_new(self->profile);
+
+  for (guint32 frame = frames->length - 1; frame > EMBER_ROOT; frame--) {
+    const gboolean is_wanted = frames->function[frame] == function && stacks->in_use[frame];
+
+    if (!is_wanted && below[frame].nearest == 0)
+      continue;
+
+    const Below here = is_wanted ? (Below){ stacks->inclusive[frame] } : below[frame];
+    Below *above = &below[frames->parent[frame]];
+
+    if (!is_wanted) {
+      note_reach(&reaches, frames->function[frame], here.nearest);
+      note_reach(&reaches, frames->function[frame], here.farthest)->cost +=
+          frames->outermost[frame] ? here.cost : 0;
+    }
+    above->cost += here.cost;
+    above->nearest = above->nearest == 0 ? here.nearest + 1 : MIN(above->nearest, here.nearest + 1);
+    above->farthest = MAX(above->farthest, here.farthest + 1);
+  }
+  return reaches_finish(&reaches);
+}
+
+GArray *
+ember_snapshot_list_all_callees(const EmberSnapshot *self, guint32 function)
+{
+  const EmberStacks *stacks = ember_snapshot_get_stacks(self);
+  const EmberFrames *frames = stacks->frames;
+  g_autofree guint32 *distances = g_new0(guint32, frames->length);
+  g_autofree guint32 *counted_until = g_new0(guint32, self->profile->n_functions);
+  Reaches reaches = reaches_new(self->profile);
+  guint32 inside_until = 0;
+
+  for (guint32 frame = 1; frame < frames->length; frame++) {
+    const guint32 callee = frames->function[frame];
+
+    if (callee == function)
+      inside_until = MAX(inside_until, frames->end[frame]);
+    if (callee == function || frame >= inside_until || !stacks->in_use[frame])
+      continue;
+    distances[frame] = distances[frames->parent[frame]] + 1;
+
+    EmberReach *reach = note_reach(&reaches, callee, distances[frame]);
+
+    reach->self += stacks->self[frame];
+    if (frame >= counted_until[callee]) {
+      reach->cost += stacks->inclusive[frame];
+      counted_until[callee] = frames->end[frame];
+    }
+  }
+  return reaches_finish(&reaches);
+}
+
+/* EMBER_ROOT if it has none. */
+static guint32
+find_heaviest_child(const EmberStacks *stacks, guint32 frame)
+{
+  const guint32 *end = stacks->frames->end;
+  guint32 heaviest = EMBER_ROOT;
+
+  for (guint32 child = frame + 1; child < end[frame]; child = end[child]) {
+    if (stacks->in_use[child] &&
+        (heaviest == EMBER_ROOT || stacks->inclusive[child] > stacks->inclusive[heaviest]))
+      heaviest = child;
+  }
+  return heaviest;
+}
+
+GArray *
+ember_snapshot_find_chain(const EmberSnapshot *self, guint32 function, guint32 *position)
+{
+  const EmberStacks *stacks = ember_snapshot_get_stacks(self);
+  const EmberFrames *frames = stacks->frames;
+  const guint32 place = ember_stacks_find_heaviest(stacks, function);
+  GArray *chain = g_array_new(FALSE, FALSE, sizeof(EmberChainLink));
+  guint32 leaf = place;
+  guint32 length = 0;
+
+  *position = EMBER_NONE;
+  if (place == EMBER_ROOT)
+    return chain;
+  for (guint32 child; (child = find_heaviest_child(stacks, leaf)) != EMBER_ROOT;)
+    leaf = child;
+  for (guint32 frame = leaf; frame != EMBER_ROOT; frame = frames->parent[frame])
+    length++;
+
+  g_array_set_size(chain, length);
+  for (guint32 frame = leaf; frame != EMBER_ROOT; frame = frames->parent[frame]) {
+    g_array_index(chain, EmberChainLink, --length) =
+        (EmberChainLink){ frames->function[frame],
+                          { stacks->self[frame], stacks->inclusive[frame],
+                            ember_stacks_get_calls(stacks, frame) } };
+    if (frame == place)
+      *position = length;
+  }
+  return chain;
+}
+
+static void
+measure_stack_parts(const EmberSnapshot *self, guint32 function, EmberCosts *costs)
+{
+  const EmberProfile *profile = self->profile;
+  const EmberFrames *frames = ember_snapshot_get_stacks(self)->frames;
+  g_autofree guint8 *inside = g_new0(guint8, frames->length);
+
+  for (guint32 frame = 1; frame < frames->length; frame++)
+    inside[frame] = inside[frames->parent[frame]] || frames->function[frame] == function;
+
+  for (guint32 part = 0; part < profile->n_parts && frames->of_node != NULL; part++) {
+    const EmberRows *samples = &profile->parts[part].samples;
+
+    for (guint32 row = 0; row < samples->length; row++) {
+      const guint32 frame = frames->of_node[samples->ids[row]];
+
+      if (frame == EMBER_NONE || !inside[frame])
+        continue;
+
+      const EmberCosts sample = ember_query_measure_sample(self->query, samples, row);
+
+      costs[part].inclusive += sample.self;
+      if (frames->function[frame] != function)
+        continue;
+      costs[part].self += sample.self;
+      costs[part].calls += ember_profile_get_node_function(profile, samples->ids[row]) == function
+                               ? sample.calls
+                               : 0;
+    }
+  }
+}
+
+/* Sums that only a damaged file could overflow are kept wide, and bounded at the end. */
+static __int128
+measure_row(const EmberMetric *metric, const EmberRows *rows, guint32 row)
+{
+  __int128 sum = 0;
+
+  for (guint i = 0; i < metric->n_terms; i++) {
+    const gint64 *column = ember_rows_get_costs(rows, metric->terms[i].event);
+
+    sum += column != NULL ? (__int128) column[row] * metric->terms[i].factor : 0;
+    sum = CLAMP(sum, -G_MAXINT64, G_MAXINT64);
+  }
+  return sum;
+}
+
+static __int128
+measure_function_rows(const EmberMetric *metric, const EmberRows *rows, guint32 function,
+                      gint64 *calls)
+{
+  __int128 sum = 0;
+
+  for (guint32 row = 0; row < rows->length; row++) {
+    if (rows->ids[row] == function) {
+      sum += measure_row(metric, rows, row);
+      *calls += rows->counts != NULL ? rows->counts[row] : 0;
+    }
+  }
+  return sum;
+}
+
+static EmberCosts
+measure_graph_part(const EmberSnapshot *self, const EmberPartInfo *part, guint32 function)
+{
+  const EmberMetric *metric = self->query->metric;
+  const EmberRows *calls = &part->call_costs;
+  const EmberCycle *cycle = ember_snapshot_get_cycle(self, function);
+  const gint64 total = ember_metric_evaluate(metric, part->totals, self->profile->n_events);
+  EmberCosts costs = { 0 };
+  __int128 inclusive = measure_function_rows(metric, &part->stated_costs, function, &costs.calls);
+  __int128 incoming = 0;
+  __int128 outgoing = 0;
+  gboolean is_called = FALSE;
+
+  costs.self = (gint64) measure_function_rows(metric, &part->self_costs, function, &costs.calls);
+  for (guint32 row = 0; row < calls->length && part->stated_costs.length == 0; row++) {
+    const EmberEdge edge = self->profile->edges[calls->ids[row]];
+    const gint64 count = edge.callee == function && calls->counts != NULL ? calls->counts[row] : 0;
+
+    costs.calls += count;
+    if (edge.callee == function && edge.caller != function) {
+      incoming += measure_row(metric, calls, row);
+      is_called |= count > 0;
+    } else if (edge.caller == function && edge.callee != function &&
+               (cycle == NULL || ember_snapshot_get_cycle(self, edge.callee) != cycle)) {
+      outgoing += measure_row(metric, calls, row);
+    }
+  }
+  if (part->stated_costs.length == 0)
+    inclusive = is_called && cycle == NULL ? incoming : costs.self + outgoing;
+  costs.inclusive =
+      (gint64) (costs.self >= 0 && costs.self <= total ? CLAMP(inclusive, costs.self, total)
+                                                       : inclusive);
+  return costs;
+}
+
+EmberCosts *
+ember_snapshot_measure_parts(const EmberSnapshot *self, guint32 function)
+{
+  const EmberProfile *profile = self->profile;
+  EmberCosts *costs = g_new0(EmberCosts, profile->n_parts + 1);
+
+  if ((profile->features & EMBER_HAS_STACKS) != 0)
+    measure_stack_parts(self, function, costs);
+  for (guint32 part = 0; part < profile->n_parts; part++) {
+    if (profile->parts[part].samples.length == 0)
+      costs[part] = measure_graph_part(self, &profile->parts[part], function);
+  }
+  return costs;
+}
