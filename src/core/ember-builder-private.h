@@ -48,11 +48,6 @@ ember_part_get_table(EmberPartInfo *part, guint index)
 EmberProfile *ember_profile_new(void);
 void ember_part_clear(EmberPartInfo *part);
 
-/* Whether one more of something fits below @limit; if not, the builder fails with @message. */
-gboolean ember_builder_has_room(EmberBuilder *self, guint32 length, guint32 limit,
-                                const char *message);
-void ember_builder_fail_overflow(EmberBuilder *self);
-
 /* Adds costs to the row that @id has in @rows, or to a new one if @memo is NULL or knows none.
  * Returns the row, or EMBER_NONE past the limit. */
 guint32 ember_builder_add_to_row(EmberBuilder *self, EmberRows *rows, EmberRowMemo *memo,

@@ -209,7 +209,9 @@ merge_part(const Merge *merge, EmberPartInfo *from, const char *key)
   const guint32 index = ember_builder_add_part(merge->target, ember_text(key));
   EmberPartInfo *part = ember_builder_get_part(merge->target, index);
 
-  keep_first(merge, &part->name, from->name);
+  /* A thread goes by the last name that it had. */
+  if (from->name[0] != '\0')
+    part->name = intern(merge, from->name);
   keep_first(merge, &part->path, from->path);
   keep_first(merge, &part->trigger, from->trigger);
   part->pid = part->pid != 0 ? part->pid : from->pid;
