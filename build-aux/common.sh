@@ -16,7 +16,7 @@ app_packages=(
 test_packages=(
   xvfb xauth dbus-daemon python3
   valgrind golang-go linux-perf
-  desktop-file-utils appstream
+  chromium git desktop-file-utils appstream shared-mime-info
 )
 
 lint_packages=(git clang-format clang-tidy shellcheck mypy)

@@ -40,7 +40,7 @@ ember_test_folder_write(const EmberTestFolder *self, const char *name, const cha
   g_autoptr(GError) error = NULL;
 
   g_assert_no_errno(g_mkdir_with_parents(parent, 0700));
-  g_file_set_contents_full(path, contents, length, G_FILE_SET_CONTENTS_NONE, 0600, &error);
+  g_file_set_contents(path, contents, length, &error);
   g_assert_no_error(error);
   return path;
 }

@@ -40,11 +40,28 @@ ember_test_load(const char *fixture)
   return ember_test_load_with(fixture, &keep_all);
 }
 
+/* The inputs that tests spell out make good seeds for fuzzing. */
+static void
+save_seed(GBytes *bytes)
+{
+  const char *folder = g_getenv("EMBER_SEED_FOLDER");
+  g_autofree char *name = NULL;
+  g_autofree char *path = NULL;
+
+  if (folder == NULL)
+    return;
+  name = g_compute_checksum_for_bytes(G_CHECKSUM_SHA1, bytes);
+  path = g_build_filename(folder, name, NULL);
+  g_assert_true(
+      g_file_set_contents(path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), NULL));
+}
+
 static EmberProfile *
 try_load(const void *data, gsize length, GError **error)
 {
   g_autoptr(GBytes) bytes = g_bytes_new(data, length);
 
+  save_seed(bytes);
   return ember_load_bytes("input", bytes, &keep_all, error);
 }
 

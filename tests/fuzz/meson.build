@@ -1,0 +1,16 @@
+fuzz_dep = declare_dependency(
+  link_with: static_library('ember-fuzz', 'ember-fuzz-examine.c', 'ember-fuzz-targets.c',
+    dependencies: support_dep, build_by_default: false),
+  dependencies: support_dep,
+)
+
+foreach name : ['replay']
+  test('fuzz-' + name,
+    executable('test-fuzz-' + name, 'test-@0@.c'.format(name), dependencies: fuzz_dep,
+      build_by_default: false),
+    suite: 'fuzz', env: test_env, protocol: 'tap', timeout: 300)
+endforeach
+
+# Only tests/fuzz/run builds this, with clang. It is declared in every build for clang-tidy's sake.
+executable('fuzzer', 'fuzzer.c', dependencies: fuzz_dep, link_args: '-fsanitize=fuzzer',
+  build_by_default: false)
