@@ -78,6 +78,16 @@ ember_dart_symbols_free(EmberDartSymbols *self)
   g_free(self);
 }
 
+static const char *
+intern(EmberDartSymbols *self, EmberText text)
+{
+  const gsize size = ember_strings_get_size(self->strings);
+  const char *string = ember_strings_intern(self->strings, text);
+
+  self->reader->held += ember_strings_get_size(self->strings) - size;
+  return string;
+}
+
 /* NULL if @index is out of range. */
 static Entry *
 get_entry(const EmberDartSymbols *self, EmberDartTable table, guint32 index)
@@ -93,6 +103,7 @@ append_entry(EmberDartSymbols *self, EmberDartTable table)
   const Entry entry = { .parent = EMBER_NONE, .location = EMBER_NONE };
 
   g_array_append_val(self->tables[table], entry);
+  self->reader->held += sizeof entry;
   return get_entry(self, table, self->tables[table]->len - 1);
 }
 
@@ -139,11 +150,11 @@ set_file(EmberDartSymbols *self, Name *name, EmberText url)
 {
   g_autofree char *path = NULL;
 
-  name->file = ember_strings_intern(self->strings, url);
+  name->file = intern(self, url);
   if (g_str_has_prefix(name->file, "file:"))
     path = g_filename_from_uri(name->file, NULL, NULL);
   if (path != NULL)
-    name->file = ember_strings_intern(self->strings, ember_text(path));
+    name->file = intern(self, ember_text(path));
 
   if (g_str_has_prefix(name->file, "dart:") || g_str_has_prefix(name->file, "org-dartlang-sdk:") ||
       strstr(name->file, "/.pub-cache/") != NULL)
@@ -200,7 +211,7 @@ qualify(EmberDartSymbols *self, const EmberJsonValue *function)
     if (i > 0)
       g_string_append_c(joined, '.');
   }
-  return ember_strings_intern(self->strings, (EmberText){ joined->str, joined->len });
+  return intern(self, (EmberText){ joined->str, joined->len });
 }
 
 /* @row is an element of a table, and @function the VM's description of the function in it. */
@@ -233,11 +244,11 @@ ember_dart_symbols_read_functions(EmberDartSymbols *self)
 
     append_entry(self, EMBER_DART_FUNCTIONS)->own =
         describe_function(self, row, ember_json_get(row, "function"));
-    EMBER_JSON_FOREACH(code, get_either(row, "_codes", "codes"))
-    {
+    EMBER_JSON_FOREACH (code, get_either(row, "_codes", "codes")) {
       const Link link = { index, ember_json_index(code) };
 
       g_array_append_val(self->links, link);
+      self->reader->held += sizeof link;
     }
   }
 }
@@ -257,6 +268,7 @@ read_ticks(EmberDartSymbols *self, guint32 code, const EmberJsonValue *list)
       g_array_append_val(self->ticks, ticks);
     else
       ember_reader_warn(self->reader, _("skipped ticks that are not an address with two counts"));
+    self->reader->held += sizeof ticks;
     address = ember_json_next(inclusive);
   }
 }
@@ -284,7 +296,7 @@ read_code(EmberDartSymbols *self, const EmberJsonValue *row)
   if (is_optimized(code))
     entry->function.flags |= EMBER_FUNCTION_OPTIMIZED;
   entry->own = entry->function;
-  entry->own.name = ember_strings_intern(self->strings, get_name(code));
+  entry->own.name = intern(self, get_name(code));
   if (ember_builder_keeps(self->reader->builder, EMBER_KEEP_POSITIONS))
     read_ticks(self, self->tables[EMBER_DART_CODES]->len - 1, ember_json_get(row, "ticks"));
 }
@@ -305,8 +317,10 @@ ember_dart_symbols_find_frame(EmberDartSymbols *self, EmberText id)
 {
   const guint32 index = ember_text_index_add(&self->frame_ids, id);
 
-  if (index == self->tables[EMBER_DART_FRAMES]->len)
+  if (index == self->tables[EMBER_DART_FRAMES]->len) {
     append_entry(self, EMBER_DART_FRAMES);
+    self->reader->held += id.length;
+  }
   return index;
 }
 
@@ -321,7 +335,7 @@ read_frame(EmberDartSymbols *self, const EmberJsonValue *frame)
   const EmberText name = get_name(frame);
 
   entry->parent = parent;
-  entry->own.name = ember_strings_intern(self->strings, name);
+  entry->own.name = intern(self, name);
   entry->own.line = ember_json_position(ember_json_get(frame, "sourceLine"));
   /* DevTools gives every frame the category "Dart", so only the name tells the kind. */
   if (ember_text_has_prefix(name, "[Native]"))
@@ -355,7 +369,7 @@ ember_dart_symbols_add_tag(EmberDartSymbols *self, EmberText name)
 
   if (index == self->tables[EMBER_DART_TAGS]->len)
     append_entry(self, EMBER_DART_TAGS)->own =
-        (Name){ .name = ember_strings_intern(self->strings, name), .flags = EMBER_FUNCTION_TAG };
+        (Name){ .name = intern(self, name), .flags = EMBER_FUNCTION_TAG };
   return index;
 }
 
@@ -483,8 +497,10 @@ ember_dart_symbols_add_node(EmberDartSymbols *self, guint32 parent, EmberDartTab
 {
   Entry *entry = get_entry(self, table, index);
 
+  /* Each tag may repeat a long chain of callers, so the limit on memory is looked at again. */
   if (table == EMBER_DART_FRAMES && entry != NULL)
-    return add_frame_with_callers(self, parent, index);
+    return ember_stream_check(self->reader->stream) ? add_frame_with_callers(self, parent, index)
+                                                    : parent;
   return ember_builder_add_node(self->reader->builder, parent, get_location(self, entry));
 }
 

@@ -156,8 +156,7 @@ sum_children(GArray *nodes, EmberBuilder *builder)
       continue;
     sum = &g_array_index(nodes, Node, node->parent).children_count;
     if (__builtin_add_overflow(*sum, node->count, sum))
-      ember_builder_fail(builder, EMBER_ERROR_OVERFLOW,
-                         _("its costs add up to more than 64 bits can hold"));
+      ember_builder_fail_overflow(builder);
   }
 }
 
@@ -249,7 +248,9 @@ ember_dart_trie_foreach_stack(const EmberDartTrie *trie, EmberReader *reader,
   guint32 path[EMBER_DART_MAX_TRIE_DEPTH] = { 0 };
 
   sum_children(nodes, reader->builder);
-  for (guint i = 0; i < nodes->len && ember_builder_get_error(reader->builder) == NULL; i++) {
+  for (guint i = 0; i < nodes->len && ember_builder_get_error(reader->builder) == NULL &&
+                    ember_stream_check(reader->stream);
+       i++) {
     const Node *node = &g_array_index(nodes, Node, i);
 
     if (node->depth > 0)

@@ -9,8 +9,6 @@
 #include <glib/gi18n.h>
 
 #define MICROSECONDS_POWER 3
-/* Above this share of stacks cut short, the tree is misleading enough to say so. */
-#define TRUNCATED_WARNING_PERCENT 10
 
 /* A frame of the draft is a table and an index into it. */
 #define INDEX_BITS 30
@@ -45,7 +43,6 @@ typedef struct {
   guint32 last_part;
   gint64 n_samples;
   gint64 n_allocations;
-  gint64 n_truncated;
   gboolean has_times;
   gboolean has_tags;
   gboolean has_code;
@@ -141,8 +138,7 @@ add_stack(Dart *self, guint32 root, EmberDartTable table, const EmberJsonValue *
   guint32 node = root;
 
   g_array_set_size(self->stack, 0);
-  EMBER_JSON_FOREACH(element, stack)
-  {
+  EMBER_JSON_FOREACH (element, stack) {
     const guint32 index = ember_json_index(element);
 
     g_array_append_val(self->stack, index);
@@ -165,10 +161,8 @@ read_sample(Dart *self, const EmberJsonValue *sample)
   }
 
   node = add_root(self, sample);
-  if (ember_json_is(ember_json_get(sample, "truncated"), EMBER_JSON_TRUE)) {
+  if (ember_json_is(ember_json_get(sample, "truncated"), EMBER_JSON_TRUE))
     node = add_tag(self, node, EMBER_TEXT(EMBER_DART_TRUNCATED));
-    self->n_truncated++;
-  }
   self->has_code |= codes != NULL;
   if (codes != NULL && self->reader->options->granularity == EMBER_GRANULARITY_CODE)
     node = add_stack(self, node, EMBER_DART_CODES, codes);
@@ -221,6 +215,7 @@ read_trie(Dart *self, GArray **numbers)
     if (*numbers == NULL)
       *numbers = g_array_new(FALSE, FALSE, sizeof(gint64));
     g_array_append_val(*numbers, number);
+    self->reader->held += sizeof number;
   }
 }
 
@@ -322,8 +317,7 @@ add_sample(Dart *self, const EmberDraftRow *row)
 
   if (self->time_event != EMBER_NONE &&
       __builtin_mul_overflow(row->count, self->period, &costs[self->time_event]))
-    ember_builder_fail(self->builder, EMBER_ERROR_OVERFLOW,
-                       _("its costs add up to more than 64 bits can hold"));
+    ember_builder_fail_overflow(self->builder);
   if (self->allocations_event != EMBER_NONE)
     costs[self->allocations_event] = row->weight;
   ember_builder_add_sample(self->builder, &sample);
@@ -352,11 +346,6 @@ add_drafted_samples(Dart *self)
     row.node = nodes[row.node];
     add_sample(self, &row);
   }
-  if (self->n_truncated * 100 > self->n_samples * TRUNCATED_WARNING_PERCENT)
-    ember_reader_warn(self->reader,
-                      _("%d%% of the stacks were cut short and stand below “%s”. To keep more of "
-                        "them, run Dart with --max-profile-depth=255"),
-                      (int) (self->n_truncated * 100 / self->n_samples), EMBER_DART_TRUNCATED);
 }
 
 static void
@@ -442,7 +431,7 @@ read_dart(EmberReader *reader, GError **error)
     .last_part = EMBER_NONE,
   };
 
-  ember_draft_init(&self.draft, self.builder);
+  ember_draft_init(&self.draft, reader);
   read_members(&self);
   ember_dart_symbols_finish(self.symbols, reader->options->granularity);
   add_events(&self);
@@ -479,8 +468,8 @@ claims_member(EmberText key, EmberText string)
 const EmberFormat ember_format_dart = {
   .id = "dart",
   .title = N_("Dart VM"),
-  .recording_advice = N_("Run Dart with --profiler, and ask for the samples while the isolate is "
-                         "still alive."),
+  .recording_advice =
+      N_("Run Dart with --max-profile-depth=255, and with --profile-vm to see native frames."),
   .claims_member = claims_member,
   .read = read_dart,
 };

@@ -5,9 +5,9 @@
 #include <glib/gi18n.h>
 
 void
-ember_draft_init(EmberDraft *self, EmberBuilder *builder)
+ember_draft_init(EmberDraft *self, EmberReader *reader)
 {
-  *self = (EmberDraft){ .builder = builder };
+  *self = (EmberDraft){ .reader = reader };
   ember_paths_init(&self->nodes);
 }
 
@@ -22,12 +22,16 @@ ember_draft_clear(EmberDraft *self)
 guint32
 ember_draft_add_node(EmberDraft *self, guint32 parent, guint32 frame)
 {
-  if (self->nodes.length < EMBER_MAX_NODES)
-    return ember_paths_add(&self->nodes, parent, frame);
+  const guint32 length = self->nodes.length;
+  guint32 node;
 
-  ember_builder_fail(self->builder, EMBER_ERROR_LIMIT,
-                     _("it has more than the limit of %u distinct stacks"), EMBER_MAX_NODES);
-  return parent;
+  if (!ember_builder_has_room(self->reader->builder, length, EMBER_MAX_NODES,
+                              N_("the call tree has more than %u nodes, which is the limit")))
+    return parent;
+  node = ember_paths_add(&self->nodes, parent, frame);
+  if (node == length)
+    self->reader->held += sizeof(EmberPathNode) + sizeof(EmberIdSlot);
+  return node;
 }
 
 static gboolean
@@ -44,8 +48,7 @@ join_rows(EmberDraft *self, EmberDraftRow *sum, const EmberDraftRow *row)
 {
   if (__builtin_add_overflow(sum->count, row->count, &sum->count) ||
       __builtin_add_overflow(sum->weight, row->weight, &sum->weight))
-    ember_builder_fail(self->builder, EMBER_ERROR_OVERFLOW,
-                       _("its costs add up to more than 64 bits can hold"));
+    ember_builder_fail_overflow(self->reader->builder);
   sum->start = MIN(sum->start, row->start);
   sum->end = MAX(sum->end, row->end);
 }
@@ -53,7 +56,7 @@ join_rows(EmberDraft *self, EmberDraftRow *sum, const EmberDraftRow *row)
 void
 ember_draft_add_row(EmberDraft *self, const EmberDraftRow *row)
 {
-  const gboolean joins = !ember_builder_keeps(self->builder, EMBER_KEEP_TIMES);
+  const gboolean joins = !ember_builder_keeps(self->reader->builder, EMBER_KEEP_TIMES);
   const guint32 hash = ember_hash_pair(row->part, row->node);
   const guint32 same = ember_id_table_find(&self->index, hash, has_same_stack, row, self->rows);
 
@@ -61,11 +64,10 @@ ember_draft_add_row(EmberDraft *self, const EmberDraftRow *row)
     join_rows(self, &self->rows[same], row);
     return;
   }
-  if (self->n_rows == EMBER_MAX_ROWS) {
-    ember_builder_fail(self->builder, EMBER_ERROR_LIMIT,
-                       _("it has more than the limit of %u samples"), EMBER_MAX_ROWS);
+  if (!ember_builder_has_room(self->reader->builder, self->n_rows, EMBER_MAX_ROWS,
+                              N_("there are more than %u samples, which is the limit")))
     return;
-  }
+  self->reader->held += sizeof *row;
   if (joins)
     ember_id_table_insert(&self->index, hash, self->n_rows);
   EMBER_RESERVE(self->rows, self->n_rows, self->capacity);

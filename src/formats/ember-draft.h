@@ -3,6 +3,7 @@
  * until the end of the file. Unless times are kept, it holds one row for each distinct stack. */
 #pragma once
 
+#include "ember-reader.h"
 #include "ember-stack-builder.h"
 
 typedef struct {
@@ -16,7 +17,7 @@ typedef struct {
 
 /* The fields are public and read-only. */
 typedef struct {
-  EmberBuilder *builder; /* takes the errors: limits and overflow */
+  EmberReader *reader;
   EmberPaths nodes;
   EmberDraftRow *rows;
   guint32 n_rows;
@@ -26,7 +27,7 @@ typedef struct {
   EmberIdTable index;
 } EmberDraft;
 
-void ember_draft_init(EmberDraft *self, EmberBuilder *builder);
+void ember_draft_init(EmberDraft *self, EmberReader *reader);
 void ember_draft_clear(EmberDraft *self);
 
 guint32 ember_draft_add_node(EmberDraft *self, guint32 parent, guint32 frame);

@@ -8,7 +8,6 @@ struct _EmberFirefoxStacks {
   EmberReader *reader;
   const EmberFirefoxTables *tables;
   const EmberSamplySymbols *symbols;
-  EmberFirefoxNaming *naming;
   guint32 n_stacks;
   guint32 *nodes;        /* by stack; EMBER_ROOT until it is needed */
   GHashTable *locations; /* from frame to location */
@@ -17,7 +16,7 @@ struct _EmberFirefoxStacks {
 
 EmberFirefoxStacks *
 ember_firefox_stacks_new(EmberReader *reader, const EmberFirefoxTables *tables,
-                         const EmberSamplySymbols *symbols, EmberFirefoxNaming *naming)
+                         const EmberSamplySymbols *symbols)
 {
   EmberFirefoxStacks *self = g_new(EmberFirefoxStacks, 1);
   const guint32 n_stacks = ember_firefox_tables_count(tables, EMBER_FIREFOX_STACK_FRAME);
@@ -26,7 +25,6 @@ ember_firefox_stacks_new(EmberReader *reader, const EmberFirefoxTables *tables,
     .reader = reader,
     .tables = tables,
     .symbols = symbols,
-    .naming = naming,
     .n_stacks = n_stacks,
     .nodes = g_new0(guint32, n_stacks),
     .locations = g_hash_table_new(NULL, NULL),
@@ -88,10 +86,8 @@ name_address(EmberFirefoxStacks *self, const EmberFirefoxLibrary *library, gint6
   const EmberSamplySymbol symbol =
       ember_samply_symbols_find(self->symbols, library->debug_id, (guint64) address);
 
-  if (symbol.name == NULL) {
-    self->naming->n_unnamed++;
+  if (symbol.name == NULL)
     return;
-  }
   function->name = ember_text(symbol.name);
   function->file = ember_text(symbol.file);
 }
@@ -114,7 +110,6 @@ add_location(EmberFirefoxStacks *self, gint64 frame)
     .flags = get(self, EMBER_FIREFOX_FRAME_INLINE_DEPTH, frame) > 0 ? EMBER_FUNCTION_INLINED : 0,
   };
 
-  self->naming->n_frames++;
   if (name == NULL) {
     ember_reader_warn(self->reader,
                       _("a stack refers to a frame, function or name that the file does not list"));

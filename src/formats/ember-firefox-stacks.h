@@ -6,16 +6,9 @@
 
 typedef struct _EmberFirefoxStacks EmberFirefoxStacks;
 
-/* How many distinct frames were used, and how many of them have only an address for a name. */
-typedef struct {
-  guint64 n_frames;
-  guint64 n_unnamed;
-} EmberFirefoxNaming;
-
-/* All arguments must outlive the result, which adds its counts to @naming. */
+/* All arguments must outlive the result. */
 EmberFirefoxStacks *ember_firefox_stacks_new(EmberReader *reader, const EmberFirefoxTables *tables,
-                                             const EmberSamplySymbols *symbols,
-                                             EmberFirefoxNaming *naming);
+                                             const EmberSamplySymbols *symbols);
 void ember_firefox_stacks_free(EmberFirefoxStacks *self);
 
 /* The builder's node for a row of the stack table; EMBER_ROOT for EMBER_FIREFOX_NULL. */

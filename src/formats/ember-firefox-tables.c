@@ -23,6 +23,7 @@ static const struct {
 };
 
 struct _EmberFirefoxTables {
+  EmberReader *reader;
   const EmberFirefoxTables *shared;
   GArray *columns[EMBER_FIREFOX_N_COLUMNS];
   GPtrArray *strings;
@@ -31,11 +32,12 @@ struct _EmberFirefoxTables {
 };
 
 EmberFirefoxTables *
-ember_firefox_tables_new(const EmberFirefoxTables *shared)
+ember_firefox_tables_new(EmberReader *reader, const EmberFirefoxTables *shared)
 {
   const gsize chunk_bytes = 1024;
   EmberFirefoxTables *self = g_new0(EmberFirefoxTables, 1);
 
+  self->reader = reader;
   self->shared = shared;
   self->strings = g_ptr_array_new();
   self->libraries = g_array_new(FALSE, FALSE, sizeof(EmberFirefoxLibrary));
@@ -55,8 +57,9 @@ ember_firefox_tables_free(EmberFirefoxTables *self)
 }
 
 void
-ember_firefox_column_read(GArray **column, EmberJson *json, int power)
+ember_firefox_column_read(GArray **column, EmberReader *reader, int power)
 {
+  EmberJson *json = reader->json;
   const EmberJsonValue *value;
 
   g_clear_pointer(column, g_array_unref);
@@ -67,6 +70,7 @@ ember_firefox_column_read(GArray **column, EmberJson *json, int power)
     const gint64 number = ember_json_scaled(value, power, EMBER_FIREFOX_NULL);
 
     g_array_append_val(*column, number);
+    reader->held += sizeof number;
   }
 }
 
@@ -83,6 +87,7 @@ keep_text(EmberFirefoxTables *self, const EmberJsonValue *value)
 {
   const EmberText text = ember_json_text(value);
 
+  self->reader->held += sizeof(char *) + text.length + 1;
   return g_string_chunk_insert_len(self->text, text.length > 0 ? text.data : "",
                                    (gssize) text.length);
 }
@@ -120,7 +125,7 @@ read_table(EmberFirefoxTables *self, EmberJson *json, const char *table)
   while (ember_json_next_member(json, &key)) {
     for (int i = 0; i < EMBER_FIREFOX_N_COLUMNS; i++) {
       if (g_str_equal(table, column_names[i].table) && ember_text_is(key, column_names[i].column))
-        ember_firefox_column_read(&self->columns[i], json, 0);
+        ember_firefox_column_read(&self->columns[i], self->reader, 0);
     }
   }
 }
@@ -137,8 +142,9 @@ find_table(EmberText key)
 }
 
 void
-ember_firefox_tables_read_member(EmberFirefoxTables *self, EmberJson *json, EmberText key)
+ember_firefox_tables_read_member(EmberFirefoxTables *self, EmberText key)
 {
+  EmberJson *json = self->reader->json;
   const char *table = find_table(key);
 
   if (table != NULL && ember_json_enter_object(json))

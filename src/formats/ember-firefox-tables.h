@@ -36,11 +36,11 @@ typedef struct {
 typedef struct _EmberFirefoxTables EmberFirefoxTables;
 
 /* @shared may be NULL; else it must outlive the result, and may still be empty. */
-EmberFirefoxTables *ember_firefox_tables_new(const EmberFirefoxTables *shared);
+EmberFirefoxTables *ember_firefox_tables_new(EmberReader *reader, const EmberFirefoxTables *shared);
 void ember_firefox_tables_free(EmberFirefoxTables *self);
 
 /* Reads the value of the member @key if it is one of the tables. */
-void ember_firefox_tables_read_member(EmberFirefoxTables *self, EmberJson *json, EmberText key);
+void ember_firefox_tables_read_member(EmberFirefoxTables *self, EmberText key);
 
 gboolean ember_firefox_tables_has_own_stacks(const EmberFirefoxTables *self);
 guint32 ember_firefox_tables_count(const EmberFirefoxTables *self, EmberFirefoxColumn column);
@@ -52,7 +52,7 @@ const EmberFirefoxLibrary *ember_firefox_tables_get_library(const EmberFirefoxTa
                                                             gint64 index);
 
 /* Reads a list of numbers, each times 10 ^ @power, in place of @column, an array of gint64. */
-void ember_firefox_column_read(GArray **column, EmberJson *json, int power);
+void ember_firefox_column_read(GArray **column, EmberReader *reader, int power);
 gint64 ember_firefox_column_get(const GArray *column, gint64 row);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberFirefoxTables, ember_firefox_tables_free)

@@ -3,6 +3,7 @@
  * first. Markers, which are most of a browser's profile, are skipped. */
 #include "ember-decimal.h"
 #include "ember-firefox-stacks.h"
+#include "ember-limits.h"
 #include "ember-stack-builder.h"
 
 #include <glib/gi18n.h>
@@ -119,15 +120,15 @@ read_samples(Firefox *self, Samples *samples)
 
   while (ember_json_next_member(self->json, &key)) {
     if (ember_text_is(key, "stack"))
-      ember_firefox_column_read(&samples->stacks, self->json, 0);
+      ember_firefox_column_read(&samples->stacks, self->reader, 0);
     else if (ember_text_is(key, "weight"))
-      ember_firefox_column_read(&samples->weights, self->json, WEIGHT_POWER);
+      ember_firefox_column_read(&samples->weights, self->reader, WEIGHT_POWER);
     else if (ember_text_is(key, "time"))
-      ember_firefox_column_read(&samples->times, self->json, MILLISECONDS_POWER);
+      ember_firefox_column_read(&samples->times, self->reader, MILLISECONDS_POWER);
     else if (ember_text_is(key, "timeDeltas"))
-      ember_firefox_column_read(&samples->time_deltas, self->json, MILLISECONDS_POWER);
+      ember_firefox_column_read(&samples->time_deltas, self->reader, MILLISECONDS_POWER);
     else if (ember_text_is(key, "threadCPUDelta"))
-      ember_firefox_column_read(&samples->cpu_deltas, self->json, 0);
+      ember_firefox_column_read(&samples->cpu_deltas, self->reader, 0);
     else if (ember_text_is(key, "weightType"))
       read_weight_type(self, samples);
   }
@@ -157,7 +158,7 @@ read_thread_member(Firefox *self, Thread *thread, EmberText key)
   else if (ember_text_is(key, "tid"))
     thread->id = read_id(self);
   else
-    ember_firefox_tables_read_member(thread->tables, self->json, key);
+    ember_firefox_tables_read_member(thread->tables, key);
 
   for (gsize i = 0; i < G_N_ELEMENTS(sample_tables); i++) {
     if (ember_text_is(key, sample_tables[i].key) && ember_json_enter_object(self->json))
@@ -173,7 +174,7 @@ read_thread(Firefox *self)
   EmberText key;
 
   thread->name = "";
-  thread->tables = ember_firefox_tables_new(self->shared);
+  thread->tables = ember_firefox_tables_new(self->reader, self->shared);
   for (gsize i = 0; i < G_N_ELEMENTS(sample_tables); i++)
     thread->samples[i].weight = sample_tables[i].weight;
   while (ember_json_next_member(self->json, &key))
@@ -181,7 +182,8 @@ read_thread(Firefox *self)
 
   for (gsize i = 0; i < G_N_ELEMENTS(sample_tables); i++)
     has_samples |= !is_empty(&thread->samples[i]);
-  if (has_samples)
+  if (has_samples && ember_builder_has_room(self->builder, self->threads->len, EMBER_MAX_PARTS,
+                                            N_("there are more than %u parts, which is the limit")))
     g_ptr_array_add(self->threads, thread);
   else
     thread_free(thread);
@@ -219,10 +221,10 @@ read_members(Firefox *self)
     if (ember_text_is(key, "meta")) {
       read_meta(self, ember_json_read(json));
     } else if (ember_text_is(key, "libs")) {
-      ember_firefox_tables_read_member(self->shared, json, key);
+      ember_firefox_tables_read_member(self->shared, key);
     } else if (ember_text_is(key, "shared") && ember_json_enter_object(json)) {
       while (ember_json_next_member(json, &key))
-        ember_firefox_tables_read_member(self->shared, json, key);
+        ember_firefox_tables_read_member(self->shared, key);
     } else if (ember_text_is(key, "threads") && ember_json_enter_array(json)) {
       while (ember_json_next_element(json)) {
         if (ember_json_enter_object(json))
@@ -267,8 +269,7 @@ scale_cost(Firefox *self, gint64 *cost, gint64 value, gint64 factor, gint64 divi
   if (scaled <= G_MAXINT64)
     *cost = (gint64) scaled;
   else
-    ember_builder_fail(self->builder, EMBER_ERROR_OVERFLOW,
-                       _("its costs add up to more than 64 bits can hold"));
+    ember_builder_fail_overflow(self->builder);
 }
 
 /* Fills @costs by the builder's event ids. Returns FALSE for a sample that is to be skipped. */
@@ -365,32 +366,24 @@ add_thread(Firefox *self, const Thread *thread, EmberFirefoxStacks *stacks)
 static void
 add_threads(Firefox *self)
 {
-  EmberFirefoxNaming naming = { 0 };
   g_autoptr(EmberSamplySymbols) symbols = ember_samply_symbols_load(self->reader);
   g_autoptr(EmberFirefoxStacks) shared =
-      ember_firefox_stacks_new(self->reader, self->shared, symbols, &naming);
+      ember_firefox_stacks_new(self->reader, self->shared, symbols);
 
-  for (guint i = 0; i < self->threads->len; i++) {
+  for (guint i = 0; i < self->threads->len && ember_stream_check(self->reader->stream); i++) {
     const Thread *thread = self->threads->pdata[i];
     g_autoptr(EmberFirefoxStacks) own = NULL;
 
     if (ember_firefox_tables_has_own_stacks(thread->tables))
-      own = ember_firefox_stacks_new(self->reader, thread->tables, symbols, &naming);
+      own = ember_firefox_stacks_new(self->reader, thread->tables, symbols);
     add_thread(self, thread, own != NULL ? own : shared);
   }
-
-  if (naming.n_unnamed > naming.n_frames / 2)
-    ember_reader_warn(
-        self->reader,
-        _("most frames have only an address. Record with “samply record "
-          "--presymbolicate” (--unstable-presymbolicate in version 0.13), or open the "
-          "file with “samply load” and save it from the browser"));
 }
 
 static gboolean
 read_firefox(EmberReader *reader, GError **error)
 {
-  g_autoptr(EmberFirefoxTables) shared = ember_firefox_tables_new(NULL);
+  g_autoptr(EmberFirefoxTables) shared = ember_firefox_tables_new(reader, NULL);
   g_autoptr(GPtrArray) threads = g_ptr_array_new_with_free_func(thread_free);
   Firefox self = { reader, reader->json, reader->builder, shared, threads };
 
@@ -417,8 +410,9 @@ claims_member(EmberText key, EmberText string)
 const EmberFormat ember_format_firefox = {
   .id = "firefox",
   .title = N_("Firefox Profiler and samply"),
-  .recording_advice = N_("Build with debug information and frame pointers, and record with “samply "
-                         "record --save-only --presymbolicate PROGRAM”."),
+  .recording_advice =
+      N_("Build with debug information and frame pointers, and record with “samply record "
+         "--save-only --presymbolicate PROGRAM” (--unstable-presymbolicate in samply 0.13)."),
   .claims_member = claims_member,
   .read = read_firefox,
 };

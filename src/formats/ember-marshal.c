@@ -9,8 +9,7 @@
 #define TUPLE_MAX_ITEMS 16
 
 struct _EmberMarshal {
-  EmberStream *stream;
-  EmberBuilder *builder;
+  EmberReader *reader;
   GArray *referable; /* EmberMarshalValue, by slot */
   GArray *interned;  /* EmberMarshalValue: Python 2 numbers its interned strings apart */
   GArray *items;     /* EmberMarshalValue, of all tuples */
@@ -20,12 +19,11 @@ struct _EmberMarshal {
 static const EmberMarshalValue broken = { .type = EMBER_MARSHAL_BROKEN };
 
 EmberMarshal *
-ember_marshal_new(EmberStream *stream, EmberBuilder *builder)
+ember_marshal_new(EmberReader *reader)
 {
   EmberMarshal *self = g_new0(EmberMarshal, 1);
 
-  self->stream = stream;
-  self->builder = builder;
+  self->reader = reader;
   self->referable = g_array_new(FALSE, FALSE, sizeof(EmberMarshalValue));
   self->interned = g_array_new(FALSE, FALSE, sizeof(EmberMarshalValue));
   self->items = g_array_new(FALSE, FALSE, sizeof(EmberMarshalValue));
@@ -47,17 +45,24 @@ ember_marshal_was_cut(const EmberMarshal *self)
   return self->was_cut;
 }
 
+static void
+keep(EmberMarshal *self, GArray *table, EmberMarshalValue value)
+{
+  g_array_append_val(table, value);
+  self->reader->held += sizeof value;
+}
+
 /* The bytes last until the next read. At the end of the input there are none. */
 static EmberText
 take_bytes(EmberMarshal *self, gsize length)
 {
-  const EmberText window = ember_stream_peek(self->stream, length);
+  const EmberText window = ember_stream_peek(self->reader->stream, length);
 
   if (self->was_cut || window.length < length) {
     self->was_cut = TRUE;
     return (EmberText){ 0 };
   }
-  ember_stream_skip(self->stream, length);
+  ember_stream_skip(self->reader->stream, length);
   return (EmberText){ window.data, length };
 }
 
@@ -113,7 +118,7 @@ read_string(EmberMarshal *self, gsize length_size)
     return broken;
   return (EmberMarshalValue){
     .type = EMBER_MARSHAL_STRING,
-    .string = ember_builder_intern(self->builder, take_bytes(self, length)),
+    .string = ember_builder_intern(self->reader->builder, take_bytes(self, length)),
   };
 }
 
@@ -130,7 +135,7 @@ read_interned_string(EmberMarshal *self)
 {
   const EmberMarshalValue value = read_string(self, 4);
 
-  g_array_append_val(self->interned, value);
+  keep(self, self->interned, value);
   return value;
 }
 
@@ -200,7 +205,7 @@ ember_marshal_read_head(EmberMarshal *self)
   if (self->was_cut)
     return broken;
   if (code & REFERABLE)
-    g_array_append_val(self->referable, value);
+    keep(self, self->referable, value);
   return value;
 }
 
@@ -223,7 +228,7 @@ ember_marshal_read(EmberMarshal *self)
 
     if (item.type == EMBER_MARSHAL_BROKEN || item.type >= EMBER_MARSHAL_TUPLE)
       return broken;
-    g_array_append_val(self->items, item);
+    keep(self, self->items, item);
   }
   if (is_referable)
     g_array_index(self->referable, EmberMarshalValue, slot) = value;

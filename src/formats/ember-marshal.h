@@ -2,8 +2,7 @@
  * heads of larger containers, which the caller walks itself. */
 #pragma once
 
-#include "ember-builder.h"
-#include "ember-stream.h"
+#include "ember-reader.h"
 
 typedef enum {
   EMBER_MARSHAL_BROKEN, /* the input ended, or holds something that no profile has */
@@ -30,8 +29,8 @@ typedef struct {
 
 typedef struct _EmberMarshal EmberMarshal;
 
-/* Strings are interned in @builder. */
-EmberMarshal *ember_marshal_new(EmberStream *stream, EmberBuilder *builder);
+/* Strings are interned in the reader's builder. */
+EmberMarshal *ember_marshal_new(EmberReader *reader);
 void ember_marshal_free(EmberMarshal *self);
 
 /* The next value; a tuple must hold only scalars. */

@@ -190,7 +190,7 @@ report_damage(const Pstats *self, GError **error)
 static gboolean
 read_pstats(EmberReader *reader, GError **error)
 {
-  g_autoptr(EmberMarshal) marshal = ember_marshal_new(reader->stream, reader->builder);
+  g_autoptr(EmberMarshal) marshal = ember_marshal_new(reader);
   Pstats self = { .reader = reader, .builder = reader->builder, .marshal = marshal };
   gboolean is_whole;
 

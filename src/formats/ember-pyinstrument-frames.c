@@ -25,6 +25,7 @@ typedef struct {
 } Frame;
 
 struct _EmberPyFrames {
+  EmberReader *reader;
   EmberBuilder *builder;
   EmberTextIndex frame_texts;
   GArray *frames;
@@ -37,11 +38,12 @@ struct _EmberPyFrames {
 };
 
 EmberPyFrames *
-ember_py_frames_new(EmberBuilder *builder)
+ember_py_frames_new(EmberReader *reader)
 {
   EmberPyFrames *self = g_new0(EmberPyFrames, 1);
 
-  self->builder = builder;
+  self->reader = reader;
+  self->builder = reader->builder;
   self->frames = g_array_new(FALSE, FALSE, sizeof(Frame));
   self->identities = g_array_new(FALSE, FALSE, sizeof(Identity));
   ember_paths_init(&self->class_uses);
@@ -170,6 +172,7 @@ ember_py_frames_add(EmberPyFrames *self, EmberText text, gint64 weight)
     const Frame frame = parse_frame(self, self->frame_texts.texts[id]);
 
     g_array_append_val(self->frames, frame);
+    self->reader->held += sizeof frame + sizeof(Identity) + 2 * text.length;
   }
   class_use = g_array_index(self->frames, Frame, id).class_use;
   if (class_use != EMBER_ROOT)
@@ -197,8 +200,9 @@ ember_py_frames_get_thread(EmberPyFrames *self, guint32 frame)
 void
 ember_py_frames_add_library_folder(EmberPyFrames *self, EmberText folder)
 {
-  if (folder.length > 0)
-    g_hash_table_add(self->library_folders, g_strndup(folder.data, folder.length));
+  if (folder.length > 0 &&
+      g_hash_table_add(self->library_folders, g_strndup(folder.data, folder.length)))
+    self->reader->held += folder.length;
 }
 
 void

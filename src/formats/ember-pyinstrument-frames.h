@@ -9,7 +9,7 @@
 
 typedef struct _EmberPyFrames EmberPyFrames;
 
-EmberPyFrames *ember_py_frames_new(EmberBuilder *builder);
+EmberPyFrames *ember_py_frames_new(EmberReader *reader);
 void ember_py_frames_free(EmberPyFrames *self);
 
 /* Returns the number of the frame written as @text, and adds @weight to that of its class. */

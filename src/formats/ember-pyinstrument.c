@@ -1,7 +1,6 @@
 /* pyinstrument: a saved session, which is a list of stacks with their seconds, or the tree that
  * `-r json` renders from one. */
 #include "ember-json.h"
-#include "ember-limits.h"
 #include "ember-pyinstrument-frames.h"
 
 #include <glib/gi18n.h>
@@ -48,11 +47,12 @@ read_record(Session *self, const EmberJsonValue *record)
     return;
   }
 
-  EMBER_JSON_FOREACH(text, stack)
-  {
-    const guint32 frame = ember_py_frames_add(self->frames, ember_json_text(text), time);
+  EMBER_JSON_FOREACH (text, stack) {
+    const gboolean is_text = text->type == EMBER_JSON_STRING;
+    const guint32 frame =
+        ember_py_frames_add(self->frames, is_text ? text->text : EMBER_TEXT(""), time);
 
-    if (text->type != EMBER_JSON_STRING)
+    if (!is_text)
       ember_reader_warn(self->reader, _("found a frame that is not text"));
     if (text == ember_json_first(stack)) {
       row.part = ember_py_frames_get_thread(self->frames, frame);
@@ -107,13 +107,14 @@ typedef struct {
 } Tree;
 
 static void
-open_node(Tree *tree, guint32 parent)
+open_node(Session *self, Tree *tree, guint32 parent)
 {
   const TreeNode node = { .parent = parent, .frame = EMBER_NONE };
   const OpenNode open = { .node = tree->nodes->len, .function = "", .file = "", .class_name = "" };
 
   g_array_append_val(tree->nodes, node);
   g_array_append_val(tree->open, open);
+  self->reader->held += sizeof node;
 }
 
 static void
@@ -164,21 +165,16 @@ close_node(Session *self, const OpenNode *open, TreeNode *node)
 static void
 gather_tree(Session *self, Tree *tree)
 {
-  open_node(tree, EMBER_NONE);
+  open_node(self, tree, EMBER_NONE);
   while (tree->open->len > 0) {
     OpenNode *open = &g_array_index(tree->open, OpenNode, tree->open->len - 1);
     TreeNode *node = &g_array_index(tree->nodes, TreeNode, open->node);
     EmberText key;
 
-    if (tree->open->len > EMBER_MAX_DEPTH) {
-      ember_builder_fail(self->builder, EMBER_ERROR_LIMIT,
-                         _("it has a stack deeper than the limit of %u frames"), EMBER_MAX_DEPTH);
-      return;
-    }
     if (open->in_children) {
       open->in_children = ember_json_next_element(self->json);
       if (open->in_children && ember_json_enter_object(self->json))
-        open_node(tree, open->node);
+        open_node(self, tree, open->node);
     } else if (ember_json_next_member(self->json, &key)) {
       read_node_member(self, open, node, key);
     } else {
@@ -238,8 +234,6 @@ read_tree(Session *self)
   if (!ember_json_enter_object(self->json))
     return;
   gather_tree(self, &(Tree){ nodes, open });
-  if (open->len > 0)
-    return;
 
   for (guint id = 0; id < nodes->len; id++) {
     TreeNode *node = &g_array_index(nodes, TreeNode, id);
@@ -276,8 +270,8 @@ read_header_member(Session *self, EmberText key)
   } else if (ember_text_is(key, "cpu_time")) {
     add_seconds_note(self, _("CPU time"), value);
   } else if (ember_text_is(key, "sys_prefixes")) {
-    EMBER_JSON_FOREACH(prefix, value)
-    ember_py_frames_add_library_folder(self->frames, ember_json_text(prefix));
+    EMBER_JSON_FOREACH (prefix, value)
+      ember_py_frames_add_library_folder(self->frames, ember_json_text(prefix));
   }
 }
 
@@ -316,12 +310,12 @@ add_samples(Session *self)
 static gboolean
 read_pyinstrument(EmberReader *reader, GError **error)
 {
-  g_autoptr(EmberPyFrames) frames = ember_py_frames_new(reader->builder);
+  g_autoptr(EmberPyFrames) frames = ember_py_frames_new(reader);
   g_auto(EmberDraft) draft = { 0 };
   Session self = { reader, reader->json, reader->builder, frames, &draft };
   EmberText key;
 
-  ember_draft_init(&draft, self.builder);
+  ember_draft_init(&draft, reader);
   if (ember_json_enter_object(self.json)) {
     while (ember_builder_get_error(self.builder) == NULL &&
            ember_json_next_member(self.json, &key)) {
@@ -351,8 +345,6 @@ claims_member(EmberText key, EmberText string)
 const EmberFormat ember_format_pyinstrument = {
   .id = "pyinstrument",
   .title = "pyinstrument",
-  .recording_advice = N_("Record with “pyinstrument -o run.pyisession PROGRAM”, and with a shorter "
-                         "--interval if the program ends within a few milliseconds."),
   .claims_member = claims_member,
   .read = read_pyinstrument,
 };

@@ -15,6 +15,7 @@ typedef struct {
 } Symbol;
 
 struct _EmberSamplySymbols {
+  EmberReader *reader;
   GPtrArray *strings;
   GHashTable *symbols; /* "BREAKPAD-ID address" to Symbol */
 };
@@ -46,8 +47,8 @@ read_symbol(const EmberJsonValue *value)
 {
   Symbol symbol = { ember_json_index(ember_json_get(value, "symbol")), EMBER_NONE };
 
-  EMBER_JSON_FOREACH(frame, ember_json_get(value, "frames"))
-  symbol.file = ember_json_index(ember_json_get(frame, "file"));
+  EMBER_JSON_FOREACH (frame, ember_json_get(value, "frames"))
+    symbol.file = ember_json_index(ember_json_get(frame, "file"));
   return symbol;
 }
 
@@ -57,17 +58,16 @@ read_library(EmberSamplySymbols *self, const EmberJsonValue *library)
   g_autofree char *id = to_breakpad_id(ember_json_text(ember_json_get(library, "debug_id")));
   g_autoptr(GArray) table = g_array_new(FALSE, FALSE, sizeof(Symbol));
 
-  EMBER_JSON_FOREACH(value, ember_json_get(library, "symbol_table"))
-  {
+  EMBER_JSON_FOREACH (value, ember_json_get(library, "symbol_table")) {
     const Symbol symbol = read_symbol(value);
 
     g_array_append_val(table, symbol);
   }
-  EMBER_JSON_FOREACH(pair, ember_json_get(library, "known_addresses"))
-  {
+  EMBER_JSON_FOREACH (pair, ember_json_get(library, "known_addresses")) {
     const EmberJsonValue *address = ember_json_first(pair);
     const guint32 index = ember_json_index(ember_json_next(address));
 
+    self->reader->held += sizeof(Symbol) + 2 * UUID_DIGITS;
     if (index < table->len)
       g_hash_table_insert(self->symbols, make_key(id, (guint64) ember_json_int(address, -1)),
                           g_memdup2(&g_array_index(table, Symbol, index), sizeof(Symbol)));
@@ -78,6 +78,7 @@ static void
 read_string(EmberSamplySymbols *self, const EmberJsonValue *string)
 {
   g_ptr_array_add(self->strings, g_strndup(string->text.data, string->text.length));
+  self->reader->held += sizeof(char *) + string->text.length;
 }
 
 static void
@@ -91,7 +92,8 @@ read_members(EmberSamplySymbols *self, EmberJson *json)
 
     if (!(is_strings || ember_text_is(key, "data")) || !ember_json_enter_array(json))
       continue;
-    while ((value = ember_json_next_value(json)) != NULL)
+    while (ember_stream_check(self->reader->stream) &&
+           (value = ember_json_next_value(json)) != NULL)
       (is_strings ? read_string : read_library)(self, value);
   }
 }
@@ -131,6 +133,7 @@ ember_samply_symbols_load(EmberReader *profile_reader)
   EmberSamplySymbols *self = g_new0(EmberSamplySymbols, 1);
   g_autofree char *path = get_path_beside(profile_reader->path);
 
+  self->reader = profile_reader;
   self->strings = g_ptr_array_new_with_free_func(g_free);
   self->symbols = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
   if (g_file_test(path, G_FILE_TEST_IS_REGULAR))

@@ -71,13 +71,21 @@ get_number_text(const EmberJsonValue *value)
 }
 
 static void
-append_number(Track *track, const EmberJsonValue *value)
+append_number(Speedscope *self, Track *track, const EmberJsonValue *value)
 {
   const EmberText text = get_number_text(value);
 
   g_string_append_len(track->numbers, text.data, (gssize) text.length);
   g_string_append_c(track->numbers, '\0');
   track->n_numbers++;
+  self->reader->held += text.length + 1;
+}
+
+static void
+append_node(Speedscope *self, Track *track, guint32 node)
+{
+  g_array_append_val(track->nodes, node);
+  self->reader->held += sizeof node;
 }
 
 static EmberText
@@ -99,9 +107,9 @@ read_stacks(Speedscope *self, Track *track)
 
     if (stack->type != EMBER_JSON_ARRAY)
       ember_reader_warn(self->reader, _("found a sample that is not a list of frames"));
-    EMBER_JSON_FOREACH(frame, stack)
-    node = ember_draft_add_node(self->draft, node, ember_json_index(frame));
-    g_array_append_val(track->nodes, node);
+    EMBER_JSON_FOREACH (frame, stack)
+      node = ember_draft_add_node(self->draft, node, ember_json_index(frame));
+    append_node(self, track, node);
   }
 }
 
@@ -111,7 +119,7 @@ read_weights(Speedscope *self, Track *track)
   const EmberJsonValue *weight;
 
   while ((weight = ember_json_next_value(self->json)) != NULL)
-    append_number(track, weight);
+    append_number(self, track, weight);
 }
 
 /* @open_counts says how often each frame is on the stack. Returns the new count. */
@@ -166,8 +174,8 @@ read_events(Speedscope *self, Track *track)
       ember_reader_warn(self->reader, _("skipped an event that neither opens nor closes a frame"));
       continue;
     }
-    g_array_append_val(track->nodes, node);
-    append_number(track, ember_json_get(event, "at"));
+    append_node(self, track, node);
+    append_number(self, track, ember_json_get(event, "at"));
   }
 }
 
@@ -228,7 +236,9 @@ read_track(Speedscope *self)
   while (ember_json_next_member(self->json, &key))
     read_track_member(self, track, key);
 
-  if (track->nodes->len > 0)
+  if (track->nodes->len > 0 &&
+      ember_builder_has_room(self->builder, self->tracks->len, EMBER_MAX_PARTS,
+                             N_("there are more than %u parts, which is the limit")))
     g_ptr_array_add(self->tracks, track);
   else
     track_free(track);
@@ -261,6 +271,7 @@ read_frames(Speedscope *self)
         function.line, 0);
 
     g_array_append_val(self->locations, location);
+    self->reader->held += sizeof location;
   }
 }
 
@@ -352,8 +363,7 @@ replay_samples(const Replay *self)
       ember_reader_warn(self->file->reader,
                         _("skipped a sample whose weight is negative, too large or not a number"));
     } else if (__builtin_add_overflow(clock, weight, &end)) {
-      ember_builder_fail(self->file->builder, EMBER_ERROR_OVERFLOW,
-                         _("its costs add up to more than 64 bits can hold"));
+      ember_builder_fail_overflow(self->file->builder);
     } else {
       add_sample(self, i, clock, weight);
       clock = end;
@@ -368,8 +378,7 @@ advance(const Replay *self, guint index, gint64 *clock, gint64 until)
   gint64 weight;
 
   if (__builtin_sub_overflow(until, *clock, &weight))
-    ember_builder_fail(self->file->builder, EMBER_ERROR_OVERFLOW,
-                       _("its costs add up to more than 64 bits can hold"));
+    ember_builder_fail_overflow(self->file->builder);
   else if (weight > 0 && g_array_index(self->track->nodes, guint32, index) != EMBER_ROOT)
     add_sample(self, index, *clock, weight);
   *clock = until;
@@ -473,18 +482,15 @@ read_speedscope(EmberReader *reader, GError **error)
   Speedscope self = { reader, reader->json, reader->builder, &draft, tracks, locations };
   EmberText key;
 
-  ember_draft_init(&draft, self.builder);
+  ember_draft_init(&draft, reader);
   if (ember_json_enter_object(self.json)) {
     while (ember_json_next_member(self.json, &key))
       read_file_member(&self, key);
   }
 
   nodes = ember_draft_resolve(&draft, resolve_frame, &self);
-  for (guint i = 0; i < tracks->len; i++) {
+  for (guint i = 0; i < tracks->len && ember_stream_check(reader->stream); i++)
     add_track(&self, tracks->pdata[i], nodes);
-    g_clear_pointer(&tracks->pdata[i], track_free);
-  }
-  g_ptr_array_set_free_func(tracks, NULL);
   return TRUE;
 }
 

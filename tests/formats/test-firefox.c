@@ -1,0 +1,170 @@
+#include "ember-advice.h"
+#include "ember-test.h"
+
+#define META(version) "'meta': {'interval': 0.5, 'preprocessedProfileVersion': " #version "}"
+#define LIBS "'libs': [{'name': 'app', 'path': '/bin/app'}]"
+#define STRINGS "'stringArray': ['main', 'work', 'app.c']"
+#define SOURCES "'sources': {'filename': [2]}"
+#define FRAMES "'func': [0, 1], 'line': [null, 12], 'address': [-1, 4096]"
+#define STACKS "'stackTable': {'frame': [0, 1], 'prefix': [null, 0]}"
+#define OFFSET_STACKS "'stackTable': {'frame': [0, 1], 'prefixOffset': [0, 1]}"
+#define TABLES(file)                                                                               \
+  "'frameTable': {" FRAMES "}, 'resourceTable': {'lib': [0]},"                                     \
+  " 'funcTable': {'name': [0, 1], 'resource': [-1, 0], " file "}"
+#define FILE_NAME "'fileName': [null, 2]"
+#define SOURCE "'source': [null, 0]"
+#define TIMES "'samples': {'stack': [1, 0, 1], 'time': [1, 1.5, 3], 'weight': null}"
+#define DELTAS "'samples': {'stack': [1, 0, 1], 'timeDeltas': [1, 0.5, 1.5], 'weight': null}"
+#define WITH(stacks, thread)                                                                       \
+  "{" META(66) ", 'shared': {" STRINGS "," stacks "," TABLES(SOURCE) "}, 'threads': [{" thread "}" \
+                                                                                               "]" \
+                                                                                               "}"
+
+static void
+assert_stacks(const char *json, const char *event, const char *folded, const char *warning)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load_json(json);
+  g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, event);
+
+  ember_assert_folded(snapshot, folded);
+  if (warning != NULL)
+    ember_assert_warning(profile, warning);
+  else
+    ember_assert_no_warnings(profile);
+}
+
+/* The counts are those of `perf script` on the recording that samply imported. */
+static void
+test_samply(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load("firefox/samply.json");
+  g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
+  g_autofree char *advice = ember_get_recording_advice(profile);
+
+  ember_assert_total(snapshot, 344);
+  ember_assert_self(snapshot, "0x116d", 318);
+  ember_assert_self(snapshot, "0x1180", 18);
+  ember_assert_no_warnings(profile);
+  ember_assert_contains(advice, "--presymbolicate");
+  g_assert_cmpuint(profile->n_parts, ==, 2);
+  g_assert_cmpint(profile->parts[0].pid, ==, 13235);
+  g_assert_cmpint(profile->parts[1].thread, ==, 13237);
+  g_assert_cmpstr(ember_test_get_function(profile, "0x116d")->object, ==,
+                  "/home/user/demo/orders/orders");
+}
+
+/* The addresses of the symbols are nm's, and the counts those of `perf report --children`. */
+static void
+test_samply_symbols(void)
+{
+  g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
+  g_autoptr(GBytes) bytes = ember_test_read("firefox/samply.json");
+  g_autofree char *path = ember_test_folder_write(folder, "run.json", g_bytes_get_data(bytes, NULL),
+                                                  (gssize) g_bytes_get_size(bytes));
+  char symbols[] =
+      "{'string_table': ['UNKNOWN', 'burn', 'pack', 'ship', 'orders.c'], 'data': [{"
+      " 'debug_id': 'e10bf4ab-f5a7-d9f2-ffe7-dec3693eee91', 'symbol_table': ["
+      "  {'rva': 4425, 'symbol': 1, 'frames': [{'function': 1, 'file': 4, 'line': 3}]},"
+      "  {'rva': 4490, 'symbol': 2}, {'rva': 4507, 'symbol': 3}],"
+      " 'known_addresses': [[4447, 0], [4454, 0], [4461, 0], [4476, 0], [4480, 0], [4503, 1],"
+      "  [4520, 2], [4588, 99]]}]}";
+  g_autoptr(EmberProfile) profile = NULL;
+  g_autoptr(EmberSnapshot) snapshot = NULL;
+
+  g_free(ember_test_folder_write(folder, "run.syms.json", g_strdelimit(symbols, "'", '"'), -1));
+  profile = ember_load((const char *[]){ path, NULL }, &(EmberLoadOptions){ 0 }, NULL, NULL);
+  snapshot = ember_test_snapshot(profile, NULL);
+  ember_assert_no_warnings(profile);
+  ember_assert_costs(snapshot, "burn", 344, 344);
+  ember_assert_costs(snapshot, "ship", 0, 306);
+  ember_assert_costs(snapshot, "pack", 0, 38);
+  g_assert_cmpstr(ember_test_get_function(profile, "burn")->file, ==, "orders.c");
+}
+
+static void
+test_versions(void)
+{
+  static const char *const files[] = {
+    "{" META(36) ", 'threads': [{" LIBS "," STRINGS "," STACKS "," TABLES(FILE_NAME) "," TIMES
+                                                                                     "}]}",
+    "{" META(50) "," LIBS ", 'threads': [{" STRINGS "," STACKS "," TABLES(FILE_NAME) "," DELTAS
+                                                                                     "}]}",
+    "{" META(56) "," LIBS ", 'shared': {" STRINGS "},"
+                 " 'threads': [{" STACKS "," TABLES(FILE_NAME) "," DELTAS "}]}",
+    "{" META(58) "," LIBS ", 'shared': {" STRINGS "," SOURCES "},"
+                 " 'threads': [{" STACKS "," TABLES(SOURCE) "," TIMES "}]}",
+    "{'threads': [{" TIMES "}], 'shared': {" STRINGS "," SOURCES "," STACKS
+    "," TABLES(SOURCE) "}," LIBS "," META(60) "}",
+    "{" META(66) "," LIBS ", 'shared': {" STRINGS "," SOURCES "," OFFSET_STACKS
+                 "," TABLES(SOURCE) "},"
+                                    " 'threads': [{" DELTAS "}]}",
+    "{" META(70) "," LIBS ", 'shared': {" STRINGS "," SOURCES "," OFFSET_STACKS ","
+                 " 'frameTable': {" FRAMES
+                 ", 'lib': [-1, 0]}, 'funcTable': {'name': [0, 1], " SOURCE "}},"
+                 " 'threads': [{" DELTAS "}]}",
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(files); i++) {
+    g_autoptr(EmberProfile) profile = ember_test_load_json(files[i]);
+    const EmberLocation *leaf = &profile->locations[profile->nodes.nodes[2].key];
+
+    assert_stacks(files[i], NULL, "main 1\nmain;work 2\n", NULL);
+    assert_stacks(files[i], "time", "main 500000\nmain;work 1000000\n", NULL);
+    g_assert_cmpstr(ember_test_get_function(profile, "work")->file, ==, "app.c");
+    g_assert_cmpstr(ember_test_get_function(profile, "work")->object, ==, "/bin/app");
+    g_assert_cmpstr(ember_test_get_function(profile, "main")->object, ==, "");
+    g_assert_cmpint(profile->start_time, ==, 1000000);
+    g_assert_cmpint(profile->end_time, ==, 3000000);
+    g_assert_cmpuint(leaf->line, ==, 12);
+    g_assert_cmpuint(leaf->address, ==, 4096);
+  }
+}
+
+static void
+test_weights(void)
+{
+  assert_stacks(WITH(STACKS, "'samples': {'stack': [0, 1, null], 'weight': [2, 3, 4]}"), "samples",
+                "(unknown) 4\nmain 2\nmain;work 3\n", NULL);
+  assert_stacks(
+      WITH(STACKS, "'samples': {'stack': [1], 'weight': [0.25], 'weightType': 'tracing-ms'}"), NULL,
+      "main;work 250000\n", NULL);
+  assert_stacks(WITH(STACKS, "'samples': {'stack': [1], 'weight': [4096], 'weightType': 'bytes'}"),
+                NULL, "main;work 4096\n", NULL);
+  assert_stacks(WITH(STACKS, TIMES ", 'nativeAllocations': {'stack': [1, 1], 'weight': [64, -64]}"),
+                "native-allocated", "main;work 64\n", NULL);
+}
+
+static void
+test_damage(void)
+{
+  assert_stacks(WITH(STACKS, "'samples': {'stack': [0, 1, 1], 'weight': [2, -3]}"), NULL,
+                "main 2\n", "negative");
+  assert_stacks(WITH(STACKS, "'samples': {'stack': [0, 2, -1]}"), NULL, "(unknown) 2\nmain 1\n",
+                "stack that the file does not list");
+  assert_stacks(WITH("'stackTable': {'frame': [0, 7], 'prefix': [null, 0]}", TIMES), NULL,
+                "main 1\nmain;(unknown) 2\n", "does not list");
+  assert_stacks(WITH("'stackTable': {'frame': [0, 1], 'prefix': [1, 0]}", TIMES), NULL,
+                "main 1\nmain;work 2\n", "taken for a root");
+  assert_stacks(WITH("'stackTable': {'frame': [0, 1], 'prefixOffset': [0, 5]}", TIMES), NULL,
+                "main 1\nwork 2\n", "taken for a root");
+}
+
+static void
+test_refusals(void)
+{
+  ember_assert_json_refused("{" META(66) ", 'threads': []}", EMBER_ERROR_EMPTY, "Firefox");
+  ember_assert_json_refused("{" META(99) ", 'tracks': []}", EMBER_ERROR_UNSUPPORTED, "version 99");
+}
+
+int
+main(int argc, char **argv)
+{
+  g_test_init(&argc, &argv, NULL);
+  g_test_add_func("/firefox/samply", test_samply);
+  g_test_add_func("/firefox/samply/symbols", test_samply_symbols);
+  g_test_add_func("/firefox/versions", test_versions);
+  g_test_add_func("/firefox/weights", test_weights);
+  g_test_add_func("/firefox/damage", test_damage);
+  g_test_add_func("/firefox/refusals", test_refusals);
+  return g_test_run();
+}
