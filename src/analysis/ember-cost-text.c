@@ -124,6 +124,20 @@ ember_cost_text(char buffer[EMBER_COST_TEXT_SIZE], gint64 cost, const EmberEvent
 }
 
 const char *
+ember_mean_text(char buffer[EMBER_COST_TEXT_SIZE], double cost, const EmberEvent *event,
+                EmberCostStyle style)
+{
+  EmberEvent finer = event != NULL ? *event : (EmberEvent){ .name = "", .unit = EMBER_UNIT_COUNT };
+  /* Enough places for three digits. */
+  const guint places = (fabs(cost) < 100) + (fabs(cost) < 10);
+
+  finer.scale += places;
+  return ember_cost_text(
+      buffer, llround(CLAMP(cost * (double) ember_power_of_ten(places), -0x1p62, 0x1p62)), &finer,
+      style);
+}
+
+const char *
 ember_percent_text(char buffer[EMBER_COST_TEXT_SIZE], double part, double whole,
                    EmberCostStyle style)
 {

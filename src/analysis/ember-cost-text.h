@@ -17,6 +17,9 @@ typedef enum {
 /* @event may be NULL for a plain count, such as calls. */
 const char *ember_cost_text(char buffer[EMBER_COST_TEXT_SIZE], gint64 cost, const EmberEvent *event,
                             EmberCostStyle style);
+/* A stored cost that has a fraction, such as a mean or a cost per call. */
+const char *ember_mean_text(char buffer[EMBER_COST_TEXT_SIZE], double cost, const EmberEvent *event,
+                            EmberCostStyle style);
 const char *ember_duration_text(char buffer[EMBER_COST_TEXT_SIZE], gint64 nanoseconds,
                                 EmberCostStyle style);
 /* "39.44%", or "39.4%" if short; empty if @whole is 0. */
