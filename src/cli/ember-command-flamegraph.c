@@ -42,8 +42,13 @@ make_plot(const EmberCli *cli, const EmberSnapshot *snapshot, const EmberFlamegr
     .bounded = get_min_share(picture) < MIN_SHARE_IN_FULL_DETAIL,
   };
 
+  g_autofree guint8 *libraries = NULL;
+
   if (flags->flame_chart)
     return make_flame_chart(snapshot, flags, picture, error);
+  if (!ember_cli_find_libraries(cli, snapshot->profile, &libraries, error))
+    return NULL;
+  plot.libraries = libraries;
   if (flags->around != NULL) {
     plot.direction = EMBER_PLOT_AROUND;
     plot.function = ember_snapshot_resolve_function(snapshot, flags->around, error);
@@ -86,7 +91,6 @@ run(EmberCli *cli, GError **error)
   if (plot == NULL)
     return FALSE;
 
-  picture.look.change = EMBER_CHANGE_NONE;
   if (flags->search != NULL)
     picture.look.matches = matches = ember_profile_search(snapshot->profile, flags->search);
   if (picture.subtitle == NULL)

@@ -254,7 +254,7 @@ ember_flamegraph_read_options(EmberPictureOptions *picture, GError **error)
   picture->look.count_name = take_text(&given.count_name, NULL);
   picture->look.palette = given.palette;
   picture->look.negate = given.negate;
-  picture->look.change = given.by_self ? EMBER_CHANGE_SELF : EMBER_CHANGE_INCLUSIVE;
+  picture->look.by_self_change = given.by_self;
   take_text(&flags.search, NULL);
   take_text(&flags.around, NULL);
   if (flags.treemap)

@@ -19,19 +19,31 @@ add_command(GPtrArray *pieces, const char *command)
   g_ptr_array_add(pieces, g_strconcat(start, g_str_equal(start, command) ? "" : "…", NULL));
 }
 
+static void
+add_comparison(GPtrArray *pieces, const EmberComparison *comparison, const EmberEvent *event)
+{
+  const EmberChange *total = &comparison->unscaled_total;
+  char before[EMBER_COST_TEXT_SIZE];
+  char after[EMBER_COST_TEXT_SIZE];
+  char share[EMBER_COST_TEXT_SIZE];
+
+  ember_cost_text(before, llround(total->base), event, STYLE);
+  ember_cost_text(after, llround(total->candidate), event, STYLE);
+  ember_percent_text(share, total->delta, fabs(total->base), STYLE | EMBER_COST_SIGNED);
+  if (comparison->units_agree)
+    g_ptr_array_add(pieces, share[0] != '\0' ? g_strdup_printf("%s → %s (%s)", before, after, share)
+                                             : g_strdup_printf("%s → %s", before, after));
+  if (comparison->is_normalized)
+    g_ptr_array_add(pieces, g_strdup(_("scaled to equal totals")));
+}
+
 static char *
-describe_total(const EmberSnapshot *snapshot, const EmberSnapshot *base, const EmberEvent *event)
+describe_total(const EmberSnapshot *snapshot, const EmberEvent *event)
 {
   char total[EMBER_COST_TEXT_SIZE];
   char other[EMBER_COST_TEXT_SIZE];
-  char share[EMBER_COST_TEXT_SIZE];
 
   ember_cost_text(total, snapshot->total, event, STYLE);
-  if (base != NULL && base->total != 0)
-    return g_strdup_printf(
-        "%s → %s (%s)", ember_cost_text(other, base->total, event, STYLE), total,
-        ember_percent_text(share, (double) snapshot->total - (double) base->total,
-                           fabs((double) base->total), STYLE | EMBER_COST_SIGNED));
   if (snapshot->total == snapshot->unfiltered_total)
     return g_strdup(total);
   /* Translators: the cost that filters leave, then the whole cost, such as "3 ms of 12 ms". */
@@ -68,18 +80,22 @@ add_time_range(GPtrArray *pieces, const EmberQuery *query)
 }
 
 char *
-ember_caption_new(const EmberSnapshot *snapshot, const EmberSnapshot *base, const char *count_name)
+ember_caption_new(const EmberSnapshot *snapshot, const EmberComparison *comparison,
+                  const char *count_name)
 {
   const EmberQuery *query = snapshot->query;
   const EmberEvent renamed = { count_name, "", EMBER_UNIT_COUNT, snapshot->event->scale };
+  const EmberEvent *event = count_name != NULL ? &renamed : snapshot->event;
   g_autoptr(GPtrArray) pieces = g_ptr_array_new_null_terminated(4, g_free, TRUE);
 
   add_command(pieces, snapshot->profile->command);
-  g_ptr_array_add(pieces,
-                  describe_total(snapshot, base, count_name != NULL ? &renamed : snapshot->event));
-  if (base == NULL)
+  if (comparison != NULL) {
+    add_comparison(pieces, comparison, event);
+  } else {
+    g_ptr_array_add(pieces, describe_total(snapshot, event));
     add_parts(pieces, query);
-  add_time_range(pieces, query);
+    add_time_range(pieces, query);
+  }
   for (guint i = 0; i < query->filters->len; i++) {
     const EmberFilter *filter = g_ptr_array_index(query->filters, i);
     const char *label = ember_filter_get_label(filter);

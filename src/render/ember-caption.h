@@ -1,9 +1,9 @@
 /* The line under an exported picture's title, which says what it shows. */
 #pragma once
 
-#include "ember-snapshot.h"
+#include "ember-comparison.h"
 
-/* Such as "./shop · 7.82 M Ir · 2 of 4 parts · focus: main". With a @base, both totals and the
- * change. @base and @count_name, which replaces the event's name, may be NULL. */
-char *ember_caption_new(const EmberSnapshot *snapshot, const EmberSnapshot *base,
+/* Such as "./shop · 7.82 M Ir · 2 of 4 parts · focus: main". With a @comparison, both totals and
+ * the change. That and @count_name, which replaces the event's name, may be NULL. */
+char *ember_caption_new(const EmberSnapshot *snapshot, const EmberComparison *comparison,
                         const char *count_name);

@@ -28,6 +28,8 @@ typedef enum {
   EMBER_BOX_NEST,     /* in a treemap, a frame with others inside it and no room for a label */
   EMBER_BOX_HEADED,   /* the same with its label in a row above them */
   EMBER_BOX_TAB,      /* in that row, one of a run of frames that all cost about the same */
+  EMBER_BOX_LAST_TAB, /* the end of the run, whose box it is */
+  EMBER_BOX_OWN,      /* inside those, the self cost of the node */
   EMBER_BOX_ANCESTOR, /* in a flame graph, a caller of the zoomed frame, drawn at full width */
   EMBER_BOX_REST,     /* children of the node that are each too small to see */
   EMBER_BOX_ABSORBED, /* over a frame, the cost that filters moved into it */

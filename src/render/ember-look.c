@@ -1,10 +1,13 @@
 #include "ember-look.h"
 
 #include "ember-my-code.h"
+#include "ember-names.h"
 #include "ember-tree-shape.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
+
+#define NOISE_FADING 0.75
 
 static gboolean
 is_bottom_up(const EmberTree *tree)
@@ -26,19 +29,42 @@ ember_look_get_change(const EmberLook *self, const EmberTree *tree, const EmberT
   const double before = (double) ember_look_get_cost(tree, &node->base);
   const double after = (double) ember_look_get_cost(tree, &node->costs);
   const double larger = MAX(fabs(before), fabs(after));
-  const double change = self->change == EMBER_CHANGE_SELF
-                            ? (double) node->costs.self - (double) node->base.self
-                            : after - before;
+  const double change =
+      self->by_self_change ? (double) node->costs.self - (double) node->base.self : after - before;
 
   return larger > 0 ? CLAMP(change / larger, -1, 1) : 0;
 }
 
 /* The curve lets a change of a tenth be seen, while one of a hundredth stays grey. */
-EmberColor
-ember_look_get_change_color(const EmberLook *self, double change)
+static EmberColor
+get_change_color(const EmberLook *self, double change)
 {
   return ember_palette_change_color(
       &self->palette, copysign(pow(fabs(change), 0.6), self->negate ? -change : change));
+}
+
+EmberColor
+ember_look_get_legend_color(const EmberLook *self, guint step)
+{
+  const double position = 2.0 * step / (EMBER_N_LEGEND_STEPS - 1) - 1;
+
+  return get_change_color(self, position * fabs(position));
+}
+
+/* That of the frame's function as a whole, since runs are not tested path by path. */
+static EmberSignificance
+get_significance(const EmberLook *self, const EmberTree *tree, const EmberTreeNode *node)
+{
+  EmberFunctionChange change;
+
+  if (!self->comparison->knows_noise || node->kind == EMBER_NODE_PART ||
+      (ember_tree_looks_up(tree) && node->depth > 1))
+    return EMBER_SIGNIFICANCE_UNKNOWN;
+  if (node->kind == EMBER_NODE_ROOT)
+    return self->comparison->total.significance;
+  change = ember_comparison_get_change(self->comparison, node->subject);
+  return self->by_self_change || is_bottom_up(tree) ? change.self.significance
+                                                    : change.inclusive.significance;
 }
 
 EmberColor
@@ -47,8 +73,14 @@ ember_look_get_fill(const EmberLook *self, const EmberTree *tree, const EmberTre
   const EmberColor neutral = ember_theme_get(self->palette.dark)->neutral;
   EmberColor fill;
 
-  if (self->change != EMBER_CHANGE_NONE)
-    return ember_look_get_change_color(self, ember_look_get_change(self, tree, node));
+  if (self->comparison != NULL) {
+    const double change = ember_look_get_change(self, tree, node);
+
+    fill = get_change_color(self, change);
+    if (change != 0 && get_significance(self, tree, node) == EMBER_SIGNIFICANCE_NOISE)
+      return ember_color_mix(fill, get_change_color(self, 0), NOISE_FADING);
+    return fill;
+  }
   if (node->kind == EMBER_NODE_ROOT || node->kind == EMBER_NODE_PART)
     return neutral;
   fill = ember_palette_function_color(
@@ -68,11 +100,15 @@ ember_look_get_label(const EmberLook *self, char buffer[EMBER_LABEL_SIZE], const
                      guint32 node)
 {
   const char *name = ember_tree_get_name(tree, node);
+  const EmberNodeKind kind = ember_tree_get_node(tree, node)->kind;
+  const gboolean shortens = self->short_names && kind != EMBER_NODE_PART;
+  g_autofree char *shortened = shortens ? ember_name_shorten(name) : NULL;
   const char *end;
 
-  if (ember_tree_get_node(tree, node)->kind != EMBER_NODE_GROUP)
+  if (!shortens && kind != EMBER_NODE_GROUP)
     return name;
-  g_snprintf(buffer, EMBER_LABEL_SIZE, "▸ %s", name);
+  g_snprintf(buffer, EMBER_LABEL_SIZE, "%s%s", kind == EMBER_NODE_GROUP ? "▸ " : "",
+             shortens ? shortened : name);
   g_utf8_validate(buffer, -1, &end);
   buffer[end - buffer] = '\0';
   return buffer;
@@ -98,14 +134,19 @@ write_relative_change(char buffer[EMBER_COST_TEXT_SIZE], gint64 before, gint64 a
 
 const char *
 ember_look_get_figure(const EmberLook *self, char buffer[EMBER_COST_TEXT_SIZE],
-                      const EmberTree *tree, const EmberTreeNode *node, EmberCostStyle style)
+                      const EmberTree *tree, const EmberTreeNode *node, gboolean of_self)
 {
-  const gint64 cost = ember_look_get_cost(tree, &node->costs);
+  const EmberCostStyle style = EMBER_COST_SHORT;
+  const gint64 cost = of_self ? node->costs.self : ember_look_get_cost(tree, &node->costs);
 
-  style |= EMBER_COST_SHORT;
-  if (self->change == EMBER_CHANGE_SELF)
+  /* Looking up, what children leave is the stacks that end here, which the tree does not count. */
+  if (of_self && ember_tree_looks_up(tree)) {
+    buffer[0] = '\0';
+    return buffer;
+  }
+  if (self->comparison != NULL && (self->by_self_change || of_self))
     return write_relative_change(buffer, node->base.self, node->costs.self, style);
-  if (self->change == EMBER_CHANGE_INCLUSIVE)
+  if (self->comparison != NULL)
     return write_relative_change(buffer, ember_look_get_cost(tree, &node->base), cost, style);
   return ember_percent_text(buffer, (double) cost, (double) ember_tree_get_snapshot(tree)->total,
                             style);
@@ -114,7 +155,7 @@ ember_look_get_figure(const EmberLook *self, char buffer[EMBER_COST_TEXT_SIZE],
 typedef struct {
   EmberEvent event;
   EmberCostStyle style;
-  gint64 total;
+  double total;
   EmberFact *next;
 } FactList;
 
@@ -132,7 +173,7 @@ add_fact(FactList *list, const char *label, gint64 cost, EmberCostStyle style)
 static void
 add_cost(FactList *list, const char *label, gint64 cost)
 {
-  ember_percent_text(add_fact(list, label, cost, 0)->share, (double) cost, (double) list->total,
+  ember_percent_text(add_fact(list, label, cost, 0)->share, (double) cost, list->total,
                      list->style);
 }
 
@@ -151,6 +192,17 @@ add_change(FactList *list, const char *label, gint64 before, gint64 after)
   if (!__builtin_sub_overflow(after, before, &change))
     write_relative_change(add_fact(list, label, change, EMBER_COST_SIGNED)->share, before, after,
                           list->style);
+}
+
+static void
+add_significance(FactList *list, EmberSignificance significance)
+{
+  if (significance == EMBER_SIGNIFICANCE_UNKNOWN)
+    return;
+  *list->next = (EmberFact){ .label = _("Over all runs") };
+  g_strlcpy(list->next++->value,
+            significance == EMBER_SIGNIFICANCE_REAL ? _("significant") : _("within noise"),
+            EMBER_COST_TEXT_SIZE);
 }
 
 static void
@@ -177,12 +229,14 @@ ember_look_list_facts(const EmberLook *self, const EmberTree *tree, const EmberT
   const gboolean is_caller = ember_tree_looks_up(tree) && node->depth > 1;
   const gboolean is_frame = node->kind == EMBER_NODE_FUNCTION || node->kind == EMBER_NODE_GROUP;
   const gboolean has_self = is_frame && !is_caller && !is_bottom_up(tree);
-  FactList list = { *snapshot->event, style, snapshot->total, facts };
+  FactList list = { *snapshot->event, style, (double) snapshot->total, facts };
 
   if (self->count_name != NULL)
     list.event = (EmberEvent){ self->count_name, "", EMBER_UNIT_COUNT, list.event.scale };
-  if (self->change != EMBER_CHANGE_NONE) {
+  if (self->comparison != NULL) {
+    list.total = self->comparison->total.candidate;
     list_comparison(&list, tree, node, has_self);
+    add_significance(&list, get_significance(self, tree, node));
   } else {
     add_cost(&list,
              is_caller            ? _("Through this caller")

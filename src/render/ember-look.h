@@ -2,22 +2,17 @@
  * both ask here, so they cannot disagree. A look is a plain value; a zeroed one is the default. */
 #pragma once
 
+#include "ember-comparison.h"
 #include "ember-cost-text.h"
 #include "ember-layout.h"
 #include "ember-palette.h"
 
-/* In a comparison, which change decides a frame's colour. */
-typedef enum {
-  EMBER_CHANGE_NONE, /* the tree is no comparison */
-  EMBER_CHANGE_INCLUSIVE,
-  EMBER_CHANGE_SELF,
-} EmberChangeKind;
-
 typedef struct {
   EmberPalette palette;
-  EmberChangeKind change;
-  gboolean negate;       /* swaps the colours of more and less */
-  const guint8 *matches; /* by function; the others are faded. NULL without a search. */
+  const EmberComparison *comparison; /* that the tree was made from, or NULL */
+  gboolean by_self_change;           /* else the change of inclusive cost decides the colour */
+  gboolean negate;                   /* swaps the colours of more and less */
+  const guint8 *matches;             /* by function; the others are faded. NULL without a search. */
   gboolean short_names;
   const char *count_name; /* replaces the name and unit of the event; may be NULL */
 } EmberLook;
@@ -39,11 +34,17 @@ gint64 ember_look_get_cost(const EmberTree *tree, const EmberCosts *costs);
  * frame that is gone to 1 for a new one. */
 double ember_look_get_change(const EmberLook *self, const EmberTree *tree,
                              const EmberTreeNode *node);
-EmberColor ember_look_get_change_color(const EmberLook *self, double change);
-/* The few characters that follow a label where there is room: its share, or its change. */
+
+#define EMBER_N_LEGEND_STEPS 9
+
+/* The colours of change, from the greatest fall to the greatest rise. */
+EmberColor ember_look_get_legend_color(const EmberLook *self, guint step);
+
+/* The few characters that follow a label where there is room: its share, or its change. With
+ * @of_self, those of the part of its cost that its children leave. */
 const char *ember_look_get_figure(const EmberLook *self, char buffer[EMBER_COST_TEXT_SIZE],
                                   const EmberTree *tree, const EmberTreeNode *node,
-                                  EmberCostStyle style);
+                                  gboolean of_self);
 
 /* One line of a tooltip. */
 typedef struct {
@@ -52,7 +53,7 @@ typedef struct {
   char share[EMBER_COST_TEXT_SIZE]; /* may be empty */
 } EmberFact;
 
-#define EMBER_MAX_FACTS 9
+#define EMBER_MAX_FACTS 10
 
 /* Returns how many @facts it filled in. The first is the cost of ember_look_get_cost(). */
 guint ember_look_list_facts(const EmberLook *self, const EmberTree *tree, const EmberTreeNode *node,

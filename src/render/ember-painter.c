@@ -54,10 +54,9 @@ ember_paint_get_colors(const EmberBox *box, EmberColor fill, const EmberPalette 
 {
   const EmberTheme *theme = ember_theme_get(palette->dark);
 
-  if (box->kind == EMBER_BOX_ANCESTOR)
-    fill = ember_color_mix(fill, theme->background, 0.6);
-  else if (box->kind == EMBER_BOX_REST)
-    fill = ember_color_mix(fill, theme->background, 0.68);
+  /* What only encloses or leads to a cost is pale, so that the full colours add up to the total. */
+  if (box->kind != EMBER_BOX_FRAME && box->kind != EMBER_BOX_OWN)
+    fill = ember_color_mix(fill, theme->background, box->kind == EMBER_BOX_REST ? 0.68 : 0.6);
   return (EmberBoxColors){ fill, with_ink ? ember_color_ink(fill) : 0 };
 }
 
@@ -76,7 +75,7 @@ get_fill(Painter *self, const EmberTreeNode *node)
 {
   RememberedFill *slot = &self->fills[node->subject % N_REMEMBERED_FILLS];
 
-  if (node->kind != EMBER_NODE_FUNCTION || self->look->change != EMBER_CHANGE_NONE)
+  if (node->kind != EMBER_NODE_FUNCTION || self->look->comparison != NULL)
     return compute_fill(self, node);
   if (slot->function_after != node->subject + 1)
     *slot = (RememberedFill){ node->subject + 1, compute_fill(self, node) };
@@ -141,6 +140,26 @@ paint_hatching(const Painter *self, EmberRect bounds)
   cairo_surface_destroy(tile);
 }
 
+static gboolean
+is_tab(const EmberBox *box)
+{
+  return box->kind == EMBER_BOX_TAB || box->kind == EMBER_BOX_LAST_TAB;
+}
+
+/* Points from a tab to the next one. */
+static void
+paint_chevron(const Painter *self, EmberRect bounds, EmberColor fill)
+{
+  const double size = bounds.height / 6;
+
+  ember_color_set_source(self->cr, ember_color_mix(fill, self->theme->text, 0.55));
+  cairo_set_line_width(self->cr, 1.2);
+  cairo_move_to(self->cr, bounds.x + bounds.width - size - 3, bounds.y + bounds.height / 2 - size);
+  cairo_rel_line_to(self->cr, size, size);
+  cairo_rel_line_to(self->cr, -size, size);
+  cairo_stroke(self->cr);
+}
+
 /* In a treemap a box lies on its parent, whose colour may be much the same. */
 static void
 paint_edge(const Painter *self, EmberRect bounds, EmberColor fill)
@@ -164,9 +183,11 @@ paint_box(Painter *self, const EmberBox *box)
   }
   fill = get_fill(self, ember_tree_get_node(self->layout->tree, box->node));
   fill = ember_paint_get_colors(box, fill, &self->look->palette, FALSE).fill;
-  if (self->layout->kind == EMBER_LAYOUT_TREEMAP && box->kind != EMBER_BOX_TAB)
+  if (self->layout->kind == EMBER_LAYOUT_TREEMAP && !is_tab(box))
     paint_edge(self, bounds, fill);
   fill_box(self->cr, bounds, fill);
+  if (box->kind == EMBER_BOX_TAB)
+    paint_chevron(self, bounds, fill);
 }
 
 static void
@@ -179,7 +200,8 @@ paint_label(Painter *self, const EmberBox *box)
   const double x = MAX(bounds.x, 0) + LABEL_PADDING;
   const double room = MIN(bounds.x + bounds.width, layout->viewport.width) - x - LABEL_PADDING / 2;
   /* The label of a large leaf stays in view while its top scrolls out. */
-  const gboolean slides = layout->kind == EMBER_LAYOUT_TREEMAP && box->kind == EMBER_BOX_FRAME;
+  const gboolean slides = layout->kind == EMBER_LAYOUT_TREEMAP &&
+                          (box->kind == EMBER_BOX_FRAME || box->kind == EMBER_BOX_OWN);
   const double top = slides ? MAX(bounds.y, 0) : rint(box->bounds.y);
   const double middle = top + (row_height - 1) / 2;
   char buffer[EMBER_LABEL_SIZE];
@@ -196,10 +218,11 @@ paint_label(Painter *self, const EmberBox *box)
   label = ember_look_get_label(self->look, buffer, layout->tree, box->node);
   ember_color_set_source(self->cr, colors.ink);
   used = ember_labels_draw(self->labels, self->cr, label, x, middle, room);
-  if (used == 0 || (room - used < 2 * row_height && !slides) || box->kind == EMBER_BOX_ANCESTOR)
+  if (used == 0 || (room - used < 2 * row_height && !slides) || box->kind == EMBER_BOX_ANCESTOR ||
+      box->kind == EMBER_BOX_TAB)
     return;
 
-  ember_look_get_figure(self->look, figure, layout->tree, node, 0);
+  ember_look_get_figure(self->look, figure, layout->tree, node, box->kind == EMBER_BOX_OWN);
   ember_color_set_source(self->cr, ember_color_mix(colors.ink, colors.fill, 0.25));
   if (used + FIGURE_SPACING + ember_labels_measure(self->labels, figure) <= room)
     ember_labels_draw(self->labels, self->cr, figure, x + used + FIGURE_SPACING, middle, room);
@@ -238,7 +261,8 @@ ember_paint_function(cairo_t *cr, const EmberLayout *layout, guint32 function, E
     const EmberTreeNode *node;
     EmberRect bounds;
 
-    if (MIN(box->bounds.width, box->bounds.height) < MIN_OUTLINED_SIZE || !ember_box_is_frame(box))
+    if (MIN(box->bounds.width, box->bounds.height) < MIN_OUTLINED_SIZE ||
+        !ember_box_is_frame(box) || box->kind == EMBER_BOX_OWN || box->kind == EMBER_BOX_LAST_TAB)
       continue;
     node = ember_tree_get_node(layout->tree, box->node);
     if (node->kind != EMBER_NODE_FUNCTION || node->subject != function)

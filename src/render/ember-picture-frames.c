@@ -32,9 +32,9 @@ static void
 append_data(const Writer *self, const EmberBox *box, EmberRect bounds, const char *name)
 {
   static const char *const kinds[] = {
-    [EMBER_BOX_FRAME] = " f ",    [EMBER_BOX_NEST] = " n ", [EMBER_BOX_HEADED] = " h ",
-    [EMBER_BOX_TAB] = " t ",      [EMBER_BOX_REST] = " r ", [EMBER_BOX_ANCESTOR] = " a ",
-    [EMBER_BOX_ABSORBED] = " x ",
+    [EMBER_BOX_FRAME] = " f ",    [EMBER_BOX_NEST] = " n ",     [EMBER_BOX_HEADED] = " h ",
+    [EMBER_BOX_TAB] = " t ",      [EMBER_BOX_REST] = " r ",     [EMBER_BOX_ANCESTOR] = " a ",
+    [EMBER_BOX_ABSORBED] = " x ", [EMBER_BOX_LAST_TAB] = " t ", [EMBER_BOX_OWN] = " o ",
   };
   GString *svg = self->svg;
 
@@ -68,7 +68,7 @@ append_tooltip(const Writer *self, const EmberTreeNode *node, const char *name)
     ember_svg_append_text(svg, facts[0].share);
   }
   g_string_append_c(svg, ')');
-  for (guint i = look->change != EMBER_CHANGE_NONE ? 0 : 1; i < n_facts; i++) {
+  for (guint i = look->comparison != NULL ? 0 : 1; i < n_facts; i++) {
     g_string_append_c(svg, '\n');
     ember_svg_append_text(svg, facts[i].label);
     g_string_append(svg, ": ");
@@ -83,14 +83,15 @@ append_tooltip(const Writer *self, const EmberTreeNode *node, const char *name)
 }
 
 static void
-append_label(const Writer *self, const EmberBox *box, EmberRect bounds, EmberColor fill)
+append_label(const Writer *self, const EmberBox *box, EmberRect bounds, const char *label,
+             EmberColor fill)
 {
   const EmberPictureOptions *options = self->options;
   const double columns =
-      (bounds.width - 1.5 * LABEL_PADDING) / (options->font_size * options->glyph_width);
+      (bounds.width - 1.5 * LABEL_PADDING) / (options->font_size * options->glyph_width) -
+      (box->kind == EMBER_BOX_TAB);
   GString *svg = self->svg;
   const gsize start = svg->len;
-  char label[EMBER_LABEL_SIZE];
 
   if (columns < 1 || bounds.height < options->row_height - 2)
     return;
@@ -101,9 +102,8 @@ append_label(const Writer *self, const EmberBox *box, EmberRect bounds, EmberCol
                            BASELINE_BELOW_MIDDLE * options->font_size);
   ember_svg_set_color(svg, "fill", ember_color_ink(fill));
   g_string_append_c(svg, '>');
-  if (ember_svg_append_fitted(
-          svg, ember_look_get_label(&options->look, label, self->layout->tree, box->node), columns))
-    g_string_append(svg, "</text>");
+  if (ember_svg_append_fitted(svg, label, columns))
+    g_string_append(svg, box->kind == EMBER_BOX_TAB ? " ›</text>" : "</text>");
   else
     g_string_truncate(svg, start);
 }
@@ -133,12 +133,16 @@ append_box(const Writer *self, const EmberBox *box)
   const EmberColor fill =
       ember_paint_get_colors(box, ember_look_get_fill(look, tree, node), &look->palette, FALSE)
           .fill;
+  char buffer[EMBER_LABEL_SIZE];
+  const char *label = ember_look_get_label(look, buffer, tree, box->node);
   GString *svg = self->svg;
 
   if (bounds.width <= 0 || bounds.height <= 0)
     return;
   g_string_append(svg, "<g");
   append_data(self, box, bounds, name);
+  if (is_named && !g_str_equal(label, name))
+    ember_svg_set_text(svg, "data-label", label);
   if (box->kind == EMBER_BOX_ABSORBED)
     g_string_append(svg, " class=\"absorbed\"");
   else if (ember_look_is_faded(look, node))
@@ -153,13 +157,15 @@ append_box(const Writer *self, const EmberBox *box)
     g_string_append(svg, "</title>");
   }
   open_rect(self, bounds);
+  if (box->kind == EMBER_BOX_TAB || box->kind == EMBER_BOX_LAST_TAB)
+    ember_svg_set_text(svg, "style", "stroke:none");
   if (box->kind == EMBER_BOX_ABSORBED)
     ember_svg_set_text(svg, "fill", "url(#hatching)");
   else
     ember_svg_set_color(svg, "fill", fill);
   g_string_append(svg, "/>");
   if (ember_box_has_label(box))
-    append_label(self, box, bounds, fill);
+    append_label(self, box, bounds, label, fill);
   g_string_append(svg, "</g>\n");
 }
 

@@ -14,7 +14,7 @@
 #define LINE_HEIGHT 1.7 /* this and the next two are in font sizes */
 #define CONTROLS_WIDTH 24.0
 #define SWATCH_WIDTH 1.1
-#define N_SWATCHES 9
+
 #define MIN_TILE_SIZE 2.0
 
 typedef struct {
@@ -141,22 +141,20 @@ append_legend(const Page *page, double baseline)
   const EmberLook *look = &page->options->look;
   const double size = page->options->font_size;
   /* Translators: the two ends of the colour scale of a comparison. */
-  const char *less = look->change == EMBER_CHANGE_SELF ? _("Less self cost") : _("Less cost");
-  const char *more = look->change == EMBER_CHANGE_SELF ? _("More self cost") : _("More cost");
+  const char *less = look->by_self_change ? _("Less self cost") : _("Less cost");
+  const char *more = look->by_self_change ? _("More self cost") : _("More cost");
   const double end = page->options->width - page->margin - measure(page, more);
-  const double start = end - size / 2 - N_SWATCHES * SWATCH_WIDTH * size;
+  const double start = end - size / 2 - EMBER_N_LEGEND_STEPS * SWATCH_WIDTH * size;
 
   g_string_append(page->svg, "<g id=\"legend\">\n");
   begin_text(page, start - size / 2, baseline, page->theme->dim_text);
   end_text(page, " text-anchor=\"end\"", less, G_MAXINT);
-  for (guint i = 0; i < N_SWATCHES; i++) {
-    const double position = 2.0 * i / (N_SWATCHES - 1) - 1;
+  for (guint i = 0; i < EMBER_N_LEGEND_STEPS; i++) {
 
     g_string_append(page->svg, "<rect");
     ember_svg_set_bounds(page->svg, start + i * SWATCH_WIDTH * size, baseline - 0.8 * size,
                          SWATCH_WIDTH * size - 1, 0.9 * size);
-    ember_svg_set_color(page->svg, "fill",
-                        ember_look_get_change_color(look, position * fabs(position)));
+    ember_svg_set_color(page->svg, "fill", ember_look_get_legend_color(look, i));
     g_string_append(page->svg, " rx=\"2\"/>\n");
   }
   begin_text(page, end, baseline, page->theme->dim_text);
@@ -173,7 +171,7 @@ has_text(const char *text)
 static gboolean
 has_remarks(const Page *page)
 {
-  return page->estimated || page->options->look.change != EMBER_CHANGE_NONE;
+  return page->estimated || page->options->look.comparison != NULL;
 }
 
 static double
@@ -206,7 +204,7 @@ append_heading(const Page *page)
     end_text(page, " id=\"estimated\" font-style=\"italic\"",
              _("Stacks estimated from a call graph"), G_MAXINT);
   }
-  if (options->look.change != EMBER_CHANGE_NONE)
+  if (options->look.comparison != NULL)
     append_legend(page, baseline);
 }
 

@@ -76,8 +76,8 @@
 
   function relabel(frame, box) {
     const room = box.width - 1.5 * LABEL_PADDING;
-    const fits = room > fontSize && box.height >= rowHeight - 2 && 'fhta'.includes(frame.kind);
-    const text = fits ? fit(frame.name, room) : '';
+    const fits = room > fontSize && box.height >= rowHeight - 2 && 'fhtao'.includes(frame.kind);
+    const text = fits ? fit(frame.element.dataset.label ?? frame.name, room) : '';
     if (!frame.label && text) {
       frame.label = frame.element.appendChild(document.createElementNS(SVG, 'text'));
       frame.label.setAttribute('fill', chooseInk(frame.rect.getAttribute('fill')));
@@ -205,7 +205,7 @@
   root.addEventListener('click', event => {
     const frame = framesByElement.get(event.target.parentNode);
     if (!frame) return;
-    const target = 'trx'.includes(frame.kind) ? frame.parent : frame;
+    const target = 'torx'.includes(frame.kind) ? frame.parent : frame;
     // In a treemap the way out is a click on the frame that fills it.
     const next = !frame.panel.isFlame && target === frame.panel.target ? target?.parent : target;
     zoom(next?.width < frame.panel.width || next?.parent ? next : null);

@@ -13,7 +13,7 @@ choose_shape(const EmberPlotOptions *options, guint row)
   case EMBER_PLOT_AROUND:
     return row == 0 ? EMBER_TREE_CALLERS : EMBER_TREE_CALLEES;
   default:
-    if (options->by_part && options->base == NULL)
+    if (options->by_part && options->comparison == NULL)
       return EMBER_TREE_BY_PART;
     return options->bounded || options->libraries != NULL ? EMBER_TREE_TOP_DOWN_BOUNDED
                                                           : EMBER_TREE_TOP_DOWN;
@@ -24,7 +24,12 @@ static EmberTree *
 make_tree(const EmberPlotOptions *options, EmberTreeShape shape, EmberPlotSides side)
 {
   const guint32 function = options->direction == EMBER_PLOT_AROUND ? options->function : EMBER_NONE;
-  EmberTree *tree = ember_tree_new(options->snapshot, shape, function);
+  const EmberWidths widths = side == EMBER_PLOT_BASELINE ? EMBER_WIDTHS_BASE
+                             : side == EMBER_PLOT_BOTH   ? EMBER_WIDTHS_BOTH
+                                                         : EMBER_WIDTHS_CANDIDATE;
+  EmberTree *tree = options->comparison != NULL
+                        ? ember_comparison_new_tree(options->comparison, shape, function, widths)
+                        : ember_tree_new(options->snapshot, shape, function);
 
   if (options->libraries != NULL)
     return ember_tree_new_grouped(tree, options->libraries, options->opened);
@@ -53,7 +58,7 @@ ember_plot_new(const EmberPlotOptions *options)
   EmberPlot *self = g_new0(EmberPlot, 1);
   const guint n_rows = options->direction == EMBER_PLOT_AROUND ? 2 : 1;
   const guint n_columns =
-      options->base != NULL && options->sides == EMBER_PLOT_SIDE_BY_SIDE ? 2 : 1;
+      options->comparison != NULL && options->sides == EMBER_PLOT_SIDE_BY_SIDE ? 2 : 1;
 
   for (guint row = 0; row < n_rows; row++) {
     for (guint column = 0; column < n_columns; column++) {

@@ -3,6 +3,7 @@
  * the command line make theirs here. It belongs to one thread at a time. */
 #pragma once
 
+#include "ember-comparison.h"
 #include "ember-layout.h"
 
 #define EMBER_MAX_PANELS 4
@@ -24,7 +25,7 @@ typedef enum {
 /* A plain value that borrows what it points to. */
 typedef struct {
   const EmberSnapshot *snapshot;
-  const EmberSnapshot *base; /* NULL unless runs are compared */
+  const EmberComparison *comparison; /* if not NULL, it is shown in place of the snapshot */
   EmberPlotSides sides;
   EmberLayoutKind kind;
   EmberOrder order;

@@ -1,5 +1,5 @@
 /* A nested treemap, squarified after Bruls, Huizing and van Wijk. A frame's area is shared between
- * its children and its own cost, which stays uncovered.
+ * its children and its own cost.
  *
  * Headers and margins keep their size under zoom, so zooming changes the shape of what they
  * enclose. Strips are therefore chosen for the shape that a box has at a scale of 1, and nothing
@@ -15,8 +15,11 @@
 /* A frame that hands this much on to one child gets a tab and no box of its own. Otherwise the
  * headers of a deep stack would take all the room. */
 #define PASSING_SHARE 0.95
-#define MIN_TAB_ROWS 6.0
-#define MAX_TAB_ROWS 10.0
+/* A tab is about as wide as its name. These are in row heights. */
+#define TAB_PADDING 1.3
+#define TAB_PER_BYTE 0.37
+#define MAX_TAB_BYTES 22
+#define MAX_TABS 8U
 
 typedef struct {
   guint32 node;
@@ -127,9 +130,8 @@ place_item(const Walk *walk, guint32 index, EmberRect plain)
     g_array_append_val(walk->pending, tile);
     return;
   }
-  if (walk->passes)
-    ember_layout_add_box(self, EMBER_BOX_FRAME, area->node, area->level, tile.bounds);
-  add_absorbed(self, area->node, area->level + walk->passes, tile.bounds, walk->items.own_weight);
+  ember_layout_add_box(self, EMBER_BOX_OWN, area->node, area->level, tile.bounds);
+  add_absorbed(self, area->node, area->level + 1, tile.bounds, walk->items.own_weight);
 }
 
 /* A strip takes items from @start for as long as its worst aspect ratio improves. @side is the
@@ -235,25 +237,37 @@ inset(const EmberViewport *viewport, EmberRect bounds)
                       bounds.height - top - margin };
 }
 
+static double
+measure_tab(const EmberLayout *self, guint32 node)
+{
+  const gsize length = strnlen(ember_tree_get_name(self->tree, node), MAX_TAB_BYTES);
+
+  return self->viewport.row_height * (TAB_PADDING + TAB_PER_BYTE * (double) length);
+}
+
 /* Names the frames of @tile's run in its header, as many of the last ones as fit. Returns FALSE
  * if there are none but its own. */
 static gboolean
 add_tabs(EmberLayout *self, const Tile *tile)
 {
-  const double row = self->viewport.row_height;
-  const guint32 fitting =
-      (guint32) (MIN(tile->bounds.width, self->viewport.width) / (MIN_TAB_ROWS * row));
-  const guint32 count = MIN(tile->run + 1, fitting);
-  const double width = MIN(tile->bounds.width / MAX(count, 1), MAX_TAB_ROWS * row);
-  guint32 node = tile->node;
+  guint32 nodes[MAX_TABS] = { tile->node };
+  EmberRect tab = { tile->bounds.x, tile->bounds.y, 0, self->viewport.row_height };
+  double width = measure_tab(self, tile->node);
+  guint32 count = 1;
 
+  for (; count <= tile->run && count < MAX_TABS; count++) {
+    nodes[count] = ember_tree_get_node(self->tree, nodes[count - 1])->parent;
+    width += measure_tab(self, nodes[count]);
+    if (width > tile->bounds.width)
+      break;
+  }
   if (count < 2)
     return FALSE;
-  for (guint32 i = count; i-- > 0; node = ember_tree_get_node(self->tree, node)->parent)
-    ember_layout_add_box(self, EMBER_BOX_TAB, node, tile->level + 1,
-                         (EmberRect){ tile->bounds.x + i * width, tile->bounds.y,
-                                      i + 1 < count ? width : tile->bounds.width - i * width,
-                                      row });
+  for (guint32 i = count; i-- > 0; tab.x += tab.width) {
+    tab.width = i > 0 ? measure_tab(self, nodes[i]) : tile->bounds.x + tile->bounds.width - tab.x;
+    ember_layout_add_box(self, i > 0 ? EMBER_BOX_TAB : EMBER_BOX_LAST_TAB, nodes[i],
+                         tile->level + 1, tab);
+  }
   return TRUE;
 }
 

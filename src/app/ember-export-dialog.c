@@ -1,0 +1,421 @@
+#include "ember-export-dialog.h"
+
+#include "ember-export-target.h"
+#include "ember-notice.h"
+#include "ember-settings.h"
+#include "ember-texture.h"
+#include "ember-view.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define PREVIEW_WIDTH 1200
+#define PREVIEW_HEIGHT 1000
+#define MIN_DEFAULT_WIDTH 1200.0
+
+struct _EmberExportDialog {
+  AdwWindow parent_instance;
+
+  GtkSpinner *spinner;
+  GtkStack *stage;
+  GtkPicture *preview;
+  GtkLabel *size;
+  EmberNotice *notice;
+  GtkWidget *choices;
+  AdwComboRow *format;
+  GtkWidget *picture_choices;
+  GtkEditable *title;
+  GtkWidget *width_row;
+  GtkSpinButton *width;
+  GtkSwitch *dark;
+  GtkWidget *double_row;
+  GtkSwitch *doubled;
+  GtkLabel *failure;
+
+  EmberSnapshot *snapshot;
+  EmberDrawing *drawing;
+  char *name; /* of the file to suggest, without its extension */
+  GArray *targets;
+  GtkFileChooserNative *chooser;
+
+  GBytes *svg;    /* for the choices as they are; NULL while it is being written */
+  gboolean stale; /* the choices have changed since the running job began */
+  int svg_width;  /* these two are those of the preview on show */
+  int svg_height;
+  GCancellable *drawing_job;
+  GCancellable *saving_job;
+};
+
+G_DEFINE_FINAL_TYPE(EmberExportDialog, ember_export_dialog, ADW_TYPE_WINDOW)
+
+static const EmberExportTarget *
+get_target(EmberExportDialog *self)
+{
+  return &g_array_index(self->targets, EmberExportTarget, adw_combo_row_get_selected(self->format));
+}
+
+static int
+get_scale(EmberExportDialog *self)
+{
+  return get_target(self)->image == EMBER_IMAGE_PNG && gtk_switch_get_active(self->doubled) ? 2 : 1;
+}
+
+static void
+show_size(EmberExportDialog *self)
+{
+  g_autofree char *bytes = NULL;
+  g_autofree char *text = NULL;
+
+  if (self->svg == NULL || self->drawing_job != NULL) {
+    gtk_label_set_text(self->size, _("Drawing…"));
+    return;
+  }
+  bytes = g_format_size(g_bytes_get_size(self->svg));
+  if (get_target(self)->image == EMBER_IMAGE_SVG)
+    /* Translators: the width and height of a picture, and the size of its file. */
+    text = g_strdup_printf(_("%d × %d pixels, %s"), self->svg_width, self->svg_height, bytes);
+  else
+    text = g_strdup_printf(_("%d × %d pixels"), self->svg_width * get_scale(self),
+                           self->svg_height * get_scale(self));
+  gtk_label_set_text(self->size, self->svg_width > 0 ? text : "");
+}
+
+static void
+show_state(EmberExportDialog *self)
+{
+  const gboolean is_picture = get_target(self)->writer == NULL;
+  const gboolean is_saving = self->saving_job != NULL;
+
+  gtk_widget_action_set_enabled(GTK_WIDGET(self), "export.choose-file",
+                                !is_saving && (!is_picture || self->svg != NULL));
+  gtk_widget_set_sensitive(self->choices, !is_saving);
+  gtk_spinner_set_spinning(self->spinner, is_saving || (is_picture && self->drawing_job != NULL));
+  show_size(self);
+}
+
+static void
+show_failure(EmberExportDialog *self, const GError *error)
+{
+  gtk_label_set_text(self->failure, error != NULL ? error->message : "");
+  gtk_widget_set_visible(GTK_WIDGET(self->failure), error != NULL);
+}
+
+/* The preview: first the SVG, which can then be saved, and then its slower picture. librsvg cannot
+ * be interrupted, so a change waits for the running job instead of starting one more. */
+
+typedef struct {
+  EmberDrawing *drawing;
+  char *title;
+  EmberPage page;
+} Sketch;
+
+static void redraw(EmberExportDialog *self);
+
+static void
+free_sketch(gpointer data)
+{
+  Sketch *sketch = data;
+
+  ember_drawing_unref(sketch->drawing);
+  g_free(sketch->title);
+  g_free(sketch);
+}
+
+static gpointer
+write_svg(gpointer input, GCancellable *cancellable, GError **error)
+{
+  const Sketch *sketch = input;
+
+  return ember_drawing_write_svg(sketch->drawing, &sketch->page, cancellable, error);
+}
+
+static gpointer
+paint_preview(gpointer svg, GCancellable *cancellable, GError **error)
+{
+  return ember_preview_new(svg, PREVIEW_WIDTH, PREVIEW_HEIGHT, error);
+}
+
+static void
+on_preview_painted(gpointer owner, gpointer result, const GError *error)
+{
+  EmberExportDialog *self = owner;
+  g_autoptr(EmberPreview) preview = result;
+  g_autoptr(GdkTexture) texture = preview != NULL ? ember_texture_new(preview->surface) : NULL;
+
+  gtk_picture_set_paintable(self->preview, GDK_PAINTABLE(texture));
+  self->svg_width = preview != NULL ? preview->width : 0;
+  self->svg_height = preview != NULL ? preview->height : 0;
+  show_failure(self, error);
+  if (self->stale)
+    redraw(self);
+  show_state(self);
+}
+
+static void
+on_svg_written(gpointer owner, gpointer result, const GError *error)
+{
+  static const EmberJobType job = { paint_preview, on_preview_painted,
+                                    (GDestroyNotify) g_bytes_unref,
+                                    (GDestroyNotify) ember_preview_free };
+  EmberExportDialog *self = owner;
+  g_autoptr(GBytes) svg = result;
+
+  if (self->stale) {
+    redraw(self);
+    return;
+  }
+  show_failure(self, error);
+  if (svg != NULL) {
+    self->svg = g_bytes_ref(svg);
+    ember_job_start(&self->drawing_job, &job, self, g_bytes_ref(svg));
+  }
+  show_state(self);
+}
+
+static void
+redraw(EmberExportDialog *self)
+{
+  static const EmberJobType job = { write_svg, on_svg_written, free_sketch,
+                                    (GDestroyNotify) g_bytes_unref };
+
+  g_clear_pointer(&self->svg, g_bytes_unref);
+  self->stale = self->drawing_job != NULL;
+  if (!self->stale) {
+    Sketch *sketch = g_new(Sketch, 1);
+
+    sketch->drawing = ember_drawing_ref(self->drawing);
+    sketch->title = g_strdup(gtk_editable_get_text(self->title));
+    sketch->page = (EmberPage){ sketch->title, gtk_spin_button_get_value(self->width),
+                                gtk_switch_get_active(self->dark) };
+    ember_job_start(&self->drawing_job, &job, self, sketch);
+  }
+  show_state(self);
+}
+
+static void
+explain_data(EmberExportDialog *self, const EmberExportTarget *target)
+{
+  g_auto(GStrv) losses = ember_writer_list_losses(target->writer, self->snapshot->profile);
+  g_autofree char *lost = g_strjoinv("\n", losses);
+  g_autofree char *description = g_strconcat(
+      _("The file gets the active parts, with the time range and the filters applied."), "\n\n",
+      lost[0] != '\0' ? lost : _("This format holds all that the profile has."), NULL);
+
+  ember_notice_set(self->notice, "document-save-symbolic", target->title, description, NULL);
+}
+
+static void
+on_format_changed(EmberExportDialog *self)
+{
+  const EmberExportTarget *target = get_target(self);
+
+  adw_action_row_set_subtitle(ADW_ACTION_ROW(self->format), target->description);
+  gtk_stack_set_visible_child_name(self->stage, target->writer != NULL ? "notice" : "picture");
+  gtk_widget_set_visible(self->picture_choices, target->writer == NULL);
+  gtk_widget_set_visible(self->double_row, target->image == EMBER_IMAGE_PNG);
+  if (target->writer != NULL)
+    explain_data(self, target);
+  show_failure(self, NULL);
+  show_state(self);
+}
+
+/* Saving. */
+
+static gpointer
+save(gpointer input, GCancellable *cancellable, GError **error)
+{
+  const EmberExport *export = input;
+
+  if (!ember_export_save(export, cancellable, error))
+    return NULL;
+  return g_filename_display_basename(export->path);
+}
+
+static void
+on_saved(gpointer owner, gpointer result, const GError *error)
+{
+  EmberExportDialog *self = owner;
+  GtkWindow *parent = gtk_window_get_transient_for(GTK_WINDOW(self));
+  g_autofree char *name = result;
+
+  show_state(self);
+  show_failure(self, error);
+  if (error != NULL)
+    return;
+  if (self->drawing != NULL)
+    g_settings_set_string(ember_settings_get(), "export-format", get_target(self)->id);
+  if (parent != NULL)
+    ember_show_toast(GTK_WIDGET(parent), _("Saved “%s”"), name);
+  gtk_window_destroy(GTK_WINDOW(self));
+}
+
+void
+ember_export_dialog_save(EmberExportDialog *self, const char *path)
+{
+  static const EmberJobType job = { save, on_saved, (GDestroyNotify) ember_export_free, g_free };
+  EmberExport *export;
+
+  g_return_if_fail(get_target(self)->writer != NULL || self->svg != NULL);
+
+  export = g_new0(EmberExport, 1);
+  export->target = *get_target(self);
+  export->path = g_strdup(path);
+  export->svg = self->svg != NULL ? g_bytes_ref(self->svg) : NULL;
+  export->scale = get_scale(self);
+  export->snapshot = ember_snapshot_ref(self->snapshot);
+  ember_job_start(&self->saving_job, &job, self, export);
+  show_state(self);
+}
+
+static void
+on_file_chosen(EmberExportDialog *self, int response)
+{
+  g_autoptr(GtkFileChooserNative) chooser = g_steal_pointer(&self->chooser);
+  g_autoptr(GFile) file =
+      response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file(GTK_FILE_CHOOSER(chooser)) : NULL;
+  g_autoptr(GError) error = NULL;
+
+  if (file == NULL)
+    return;
+  if (g_file_peek_path(file) != NULL) {
+    ember_export_dialog_save(self, g_file_peek_path(file));
+    return;
+  }
+  error = g_error_new_literal(G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
+                              _("That place cannot be written to. Choose a local folder."));
+  show_failure(self, error);
+}
+
+static void
+choose_file(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  EmberExportDialog *self = EMBER_EXPORT_DIALOG(widget);
+  g_autofree char *name = g_strconcat(self->name, get_target(self)->extension, NULL);
+
+  if (self->chooser != NULL)
+    return;
+  self->chooser = gtk_file_chooser_native_new(_("Export"), GTK_WINDOW(self),
+                                              GTK_FILE_CHOOSER_ACTION_SAVE, NULL, NULL);
+  gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(self->chooser), name);
+  gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(self->chooser), TRUE);
+  g_signal_connect_object(self->chooser, "response", G_CALLBACK(on_file_chosen), self,
+                          G_CONNECT_SWAPPED);
+  gtk_native_dialog_show(GTK_NATIVE_DIALOG(self->chooser));
+}
+
+static void
+offer_formats(EmberExportDialog *self)
+{
+  g_autoptr(GtkStringList) titles = gtk_string_list_new(NULL);
+  g_autofree char *last = g_settings_get_string(ember_settings_get(), "export-format");
+  guint selected = 0;
+
+  self->targets = ember_export_targets_list(self->drawing != NULL);
+  for (guint i = 0; i < self->targets->len; i++) {
+    const EmberExportTarget *target = &g_array_index(self->targets, EmberExportTarget, i);
+
+    gtk_string_list_append(titles, target->title);
+    if (g_str_equal(target->id, last))
+      selected = i;
+  }
+  adw_combo_row_set_model(self->format, G_LIST_MODEL(titles));
+  adw_combo_row_set_selected(self->format, selected);
+  g_signal_connect_swapped(self->format, "notify::selected", G_CALLBACK(on_format_changed), self);
+  on_format_changed(self);
+}
+
+static void
+offer_picture(EmberExportDialog *self)
+{
+  gtk_editable_set_text(self->title, self->drawing->kind);
+  gtk_widget_set_visible(self->width_row, self->drawing->width > 0);
+  gtk_spin_button_set_value(self->width,
+                            MAX(MIN_DEFAULT_WIDTH, 100 * round(self->drawing->width / 100)));
+  gtk_switch_set_active(self->dark, adw_style_manager_get_dark(adw_style_manager_get_default()));
+  g_signal_connect_swapped(self->title, "changed", G_CALLBACK(redraw), self);
+  g_signal_connect_swapped(self->width, "value-changed", G_CALLBACK(redraw), self);
+  g_signal_connect_swapped(self->dark, "notify::active", G_CALLBACK(redraw), self);
+  g_signal_connect_swapped(self->doubled, "notify::active", G_CALLBACK(show_size), self);
+  redraw(self);
+}
+
+EmberExportDialog *
+ember_export_dialog_present(GtkWidget *widget, EmberDocument *document, EmberDrawing *drawing)
+{
+  EmberExportDialog *self =
+      g_object_new(EMBER_TYPE_EXPORT_DIALOG, "transient-for", gtk_widget_get_root(widget), NULL);
+
+  self->snapshot = ember_snapshot_ref(ember_document_get_snapshot(document));
+  self->drawing = drawing != NULL ? ember_drawing_ref(drawing) : NULL;
+  self->name = g_strdelimit(g_strdup(ember_document_get_title(document)), G_DIR_SEPARATOR_S, '-');
+  offer_formats(self);
+  if (drawing != NULL)
+    offer_picture(self);
+  gtk_window_present(GTK_WINDOW(self));
+  return self;
+}
+
+static void
+ember_export_dialog_dispose(GObject *object)
+{
+  EmberExportDialog *self = EMBER_EXPORT_DIALOG(object);
+  gpointer controls[] = { self->format, self->title, self->width, self->dark, self->doubled };
+
+  /* A control that loses the focus as the window goes may still report a change. */
+  for (guint i = 0; i < G_N_ELEMENTS(controls) && controls[i] != NULL; i++)
+    g_signal_handlers_disconnect_by_data(controls[i], self);
+  ember_job_cancel(&self->drawing_job);
+  ember_job_cancel(&self->saving_job);
+  g_clear_object(&self->chooser);
+  gtk_widget_dispose_template(GTK_WIDGET(self), EMBER_TYPE_EXPORT_DIALOG);
+  G_OBJECT_CLASS(ember_export_dialog_parent_class)->dispose(object);
+}
+
+static void
+ember_export_dialog_finalize(GObject *object)
+{
+  EmberExportDialog *self = EMBER_EXPORT_DIALOG(object);
+
+  g_clear_pointer(&self->snapshot, ember_snapshot_unref);
+  g_clear_pointer(&self->drawing, ember_drawing_unref);
+  g_clear_pointer(&self->targets, g_array_unref);
+  g_clear_pointer(&self->svg, g_bytes_unref);
+  g_free(self->name);
+  G_OBJECT_CLASS(ember_export_dialog_parent_class)->finalize(object);
+}
+
+static void
+ember_export_dialog_class_init(EmberExportDialogClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+
+  G_OBJECT_CLASS(klass)->dispose = ember_export_dialog_dispose;
+  G_OBJECT_CLASS(klass)->finalize = ember_export_dialog_finalize;
+  gtk_widget_class_install_action(widget_class, "export.choose-file", NULL, choose_file);
+  gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
+
+  g_type_ensure(EMBER_TYPE_NOTICE);
+  gtk_widget_class_set_template_from_resource(widget_class,
+                                              EMBER_RESOURCE("ember-export-dialog.ui"));
+  gtk_widget_class_bind_template_child(widget_class, EmberExportDialog, spinner);
+  gtk_widget_class_bind_template_child(widget_class, EmberExportDialog, stage);
+  gtk_widget_class_bind_template_child(widget_class, EmberExportDialog, preview);
+  gtk_widget_class_bind_template_child(widget_class, EmberExportDialog, size);
+  gtk_widget_class_bind_template_child(widget_class, EmberExportDialog, notice);
+  gtk_widget_class_bind_template_child(widget_class, EmberExportDialog, choices);
+  gtk_widget_class_bind_template_child(widget_class, EmberExportDialog, format);
+  gtk_widget_class_bind_template_child(widget_class, EmberExportDialog, picture_choices);
+  gtk_widget_class_bind_template_child(widget_class, EmberExportDialog, title);
+  gtk_widget_class_bind_template_child(widget_class, EmberExportDialog, width_row);
+  gtk_widget_class_bind_template_child(widget_class, EmberExportDialog, width);
+  gtk_widget_class_bind_template_child(widget_class, EmberExportDialog, dark);
+  gtk_widget_class_bind_template_child(widget_class, EmberExportDialog, double_row);
+  gtk_widget_class_bind_template_child(widget_class, EmberExportDialog, doubled);
+  gtk_widget_class_bind_template_child(widget_class, EmberExportDialog, failure);
+}
+
+static void
+ember_export_dialog_init(EmberExportDialog *self)
+{
+  gtk_widget_init_template(GTK_WIDGET(self));
+}

@@ -1,0 +1,59 @@
+#include "ember-flame-recipe.h"
+
+#include "ember-my-code.h"
+
+EmberFlameRecipe *
+ember_flame_recipe_new(EmberDocument *document, const guint8 *opened_groups)
+{
+  EmberFlameRecipe *self = g_atomic_rc_box_new0(EmberFlameRecipe);
+
+  self->figures = ember_figures_ref(ember_document_get_figures(document));
+  self->options.snapshot = self->figures->snapshot;
+  self->groups_libraries = ember_document_get_my_code_only(document);
+  self->show_patterns = g_strdupv((GStrv) ember_document_get_show_patterns(document));
+  self->hide_patterns = g_strdupv((GStrv) ember_document_get_hide_patterns(document));
+  self->opened_groups = g_memdup2(opened_groups, self->options.snapshot->profile->n_functions);
+  return self;
+}
+
+EmberFlameRecipe *
+ember_flame_recipe_ref(EmberFlameRecipe *self)
+{
+  return g_atomic_rc_box_acquire(self);
+}
+
+static void
+clear_recipe(gpointer data)
+{
+  EmberFlameRecipe *self = data;
+
+  ember_figures_unref(self->figures);
+  g_strfreev(self->show_patterns);
+  g_strfreev(self->hide_patterns);
+  g_free(self->opened_groups);
+}
+
+void
+ember_flame_recipe_unref(EmberFlameRecipe *self)
+{
+  g_atomic_rc_box_release_full(self, clear_recipe);
+}
+
+EmberPlot *
+ember_flame_recipe_make_plot(const EmberFlameRecipe *self, GCancellable *cancellable,
+                             GError **error)
+{
+  EmberPlotOptions options = self->options;
+  g_autofree guint8 *libraries = NULL;
+
+  if (self->groups_libraries) {
+    libraries = ember_profile_find_libraries(
+        options.snapshot->profile, (const char *const *) self->show_patterns,
+        (const char *const *) self->hide_patterns, cancellable, error);
+    if (libraries == NULL)
+      return NULL;
+    options.libraries = libraries;
+    options.opened = self->opened_groups;
+  }
+  return ember_plot_new(&options);
+}

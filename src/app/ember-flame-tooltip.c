@@ -1,0 +1,173 @@
+#include "ember-flame-tooltip.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_WIDTH_CHARS 64
+#define MAX_NAME_LINES 4
+#define MAX_NAME_LENGTH 600
+
+/* The content of a canvas's tooltip, made once since the pointer asks for it at every move. */
+typedef struct {
+  GtkWidget *box;
+  GtkLabel *name;
+  GtkLabel *place;
+  GtkLabel *cells[EMBER_MAX_FACTS][3];
+  GtkLabel *remark;
+} Card;
+
+static GtkLabel *
+new_label(float xalign, const char *style)
+{
+  GtkLabel *label =
+      g_object_new(GTK_TYPE_LABEL, "xalign", xalign, "max-width-chars", MAX_WIDTH_CHARS, NULL);
+
+  gtk_widget_add_css_class(GTK_WIDGET(label), style);
+  return label;
+}
+
+static Card *
+new_card(void)
+{
+  Card *card = g_new0(Card, 1);
+  GtkWidget *grid =
+      g_object_new(GTK_TYPE_GRID, "column-spacing", 14, "row-spacing", 2, "margin-top", 4, NULL);
+
+  card->box = g_object_ref_sink(gtk_box_new(GTK_ORIENTATION_VERTICAL, 2));
+  card->name = new_label(0, "heading");
+  g_object_set(card->name, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "lines", MAX_NAME_LINES,
+               "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  card->place = new_label(0, "dim-label");
+  gtk_label_set_ellipsize(card->place, PANGO_ELLIPSIZE_START);
+  card->remark = new_label(0, "dim-label");
+  gtk_widget_add_css_class(GTK_WIDGET(card->remark), "caption");
+  for (int row = 0; row < EMBER_MAX_FACTS; row++) {
+    for (int column = 0; column < 3; column++) {
+      card->cells[row][column] = column == 0 ? new_label(0, "dim-label") : new_label(1, "numeric");
+      gtk_grid_attach(GTK_GRID(grid), GTK_WIDGET(card->cells[row][column]), column, row, 1, 1);
+    }
+  }
+  gtk_box_append(GTK_BOX(card->box), GTK_WIDGET(card->name));
+  gtk_box_append(GTK_BOX(card->box), GTK_WIDGET(card->place));
+  gtk_box_append(GTK_BOX(card->box), grid);
+  gtk_box_append(GTK_BOX(card->box), GTK_WIDGET(card->remark));
+  return card;
+}
+
+static void
+free_card(gpointer data)
+{
+  Card *card = data;
+
+  g_object_unref(card->box);
+  g_free(card);
+}
+
+static Card *
+get_card(GtkWidget *canvas)
+{
+  Card *card = g_object_get_data(G_OBJECT(canvas), "ember-flame-card");
+
+  if (card == NULL) {
+    card = new_card();
+    g_object_set_data_full(G_OBJECT(canvas), "ember-flame-card", card, free_card);
+  }
+  return card;
+}
+
+static void
+show_text(GtkLabel *label, const char *text)
+{
+  if (!g_str_equal(gtk_label_get_text(label), text))
+    gtk_label_set_text(label, text);
+  gtk_widget_set_visible(GTK_WIDGET(label), text[0] != '\0');
+}
+
+static char *
+get_bounded_name(const EmberTree *tree, guint32 node)
+{
+  const char *name = ember_tree_get_name(tree, node);
+
+  return g_utf8_substring(name, 0, MIN(g_utf8_strlen(name, -1), MAX_NAME_LENGTH));
+}
+
+static char *
+describe_place(const EmberTree *tree, const EmberTreeNode *node)
+{
+  const EmberFunctionInfo *function;
+  GString *place = g_string_new(NULL);
+
+  if (node->kind != EMBER_NODE_FUNCTION && node->kind != EMBER_NODE_GROUP)
+    return g_string_free(place, FALSE);
+  function = &ember_tree_get_snapshot(tree)->profile->functions[node->subject];
+  g_string_append(place, function->file);
+  if (place->len > 0 && function->line > 0)
+    g_string_append_printf(place, ":%u", function->line);
+  if (function->object[0] != '\0') {
+    g_autofree char *object = g_path_get_basename(function->object);
+
+    g_string_append_printf(place, "%s%s", place->len > 0 ? " · " : "", object);
+  }
+  return g_string_free(place, FALSE);
+}
+
+static const char *
+get_remark(const EmberTree *tree, const EmberTreeNode *node)
+{
+  if (node->kind == EMBER_NODE_GROUP)
+    return _("Double-click to open this group of library frames");
+  if (node->kind == EMBER_NODE_FUNCTION && ember_tree_get_snapshot(tree)->tree_is_estimated)
+    return _("Estimated from a call graph");
+  return "";
+}
+
+static void
+show_facts(Card *card, const EmberFact *facts, guint n_facts)
+{
+  for (guint row = 0; row < EMBER_MAX_FACTS; row++) {
+    show_text(card->cells[row][0], row < n_facts ? facts[row].label : "");
+    show_text(card->cells[row][1], row < n_facts ? facts[row].value : "");
+    show_text(card->cells[row][2], row < n_facts ? facts[row].share : "");
+  }
+}
+
+void
+ember_flame_fill_tooltip(GtkWidget *canvas, GtkTooltip *tooltip, const EmberLayout *layout,
+                         const EmberLook *look, const EmberBox *box)
+{
+  const EmberTreeNode *node = ember_tree_get_node(layout->tree, box->node);
+  const gboolean is_rest = box->kind == EMBER_BOX_REST;
+  g_autofree char *name = get_bounded_name(layout->tree, box->node);
+  g_autofree char *place = describe_place(layout->tree, node);
+  Card *card = get_card(canvas);
+  EmberFact facts[EMBER_MAX_FACTS];
+
+  show_text(card->name, is_rest ? _("Frames too small to show") : name);
+  show_text(card->place, is_rest ? _("Zoom in to see them") : place);
+  show_facts(card, facts, is_rest ? 0 : ember_look_list_facts(look, layout->tree, node, 0, facts));
+  show_text(card->remark, is_rest ? "" : get_remark(layout->tree, node));
+  gtk_tooltip_set_custom(tooltip, card->box);
+}
+
+void
+ember_flame_announce(GtkWidget *canvas, const EmberLayout *layout, const EmberLook *look,
+                     guint32 node)
+{
+  g_autoptr(GString) label = g_string_new(
+      layout != NULL && layout->kind == EMBER_LAYOUT_TREEMAP ? _("Treemap") : _("Flame Graph"));
+
+  if (layout != NULL && node != EMBER_NONE) {
+    g_autofree char *name = get_bounded_name(layout->tree, node);
+    EmberFact facts[EMBER_MAX_FACTS];
+    const guint n_facts = ember_look_list_facts(
+        look, layout->tree, ember_tree_get_node(layout->tree, node), EMBER_COST_SHORT, facts);
+
+    g_string_append_printf(label, ": %s", name);
+    for (guint i = 0; i < n_facts; i++)
+      g_string_append_printf(label, ", %s %s", facts[i].label,
+                             facts[i].share[0] != '\0' ? facts[i].share : facts[i].value);
+  }
+  gtk_accessible_update_property(
+      GTK_ACCESSIBLE(canvas), GTK_ACCESSIBLE_PROPERTY_LABEL, label->str,
+      GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+      _("The arrow keys move between frames. Enter zooms in, and Backspace zooms out."), -1);
+}

@@ -1,0 +1,636 @@
+#include "ember-flame-view.h"
+
+#include "ember-breadcrumb.h"
+#include "ember-change-legend.h"
+#include "ember-flame-drawing.h"
+#include "ember-flame-panels.h"
+#include "ember-my-code-button.h"
+#include "ember-my-code.h"
+#include "ember-ranking.h"
+#include "ember-settings.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+  EmberFlamePanels *panels;
+  EmberBreadcrumb *breadcrumb;
+  GtkLabel *matched;
+  GtkWidget *estimated;
+  GtkWidget *comparison_bar;
+  EmberChangeLegend *legend;
+  GtkDropDown *change;
+  GtkDropDown *sides;
+  GtkMenuButton *options;
+  GMenuModel *flame_options;
+  GtkStack *stack;
+  GtkLabel *explanation;
+
+  GSimpleActionGroup *actions;
+  EmberPlotDirection direction;
+  guint32 center;   /* the function that a view around one function is about */
+  guint32 selected; /* the last selection that this view has made or followed */
+  guint8 *opened_groups;
+
+  EmberFlameRecipe *recipe; /* of the plot on show */
+  GBytes *matches;
+  GCancellable *measuring;
+} EmberFlameViewPrivate;
+
+G_DEFINE_TYPE_WITH_PRIVATE(EmberFlameView, ember_flame_view, EMBER_TYPE_VIEW)
+
+#define PRIVATE(self) ((EmberFlameViewPrivate *) ember_flame_view_get_instance_private(self))
+
+/* The values of an action or a setting, in the order of their enum. */
+static const char *const direction_names[] = { "top-down", "bottom-up", "around", NULL };
+static const char *const color_names[] = { "name", "object", "file", NULL };
+static const char *const order_names[] = { "heaviest", "name", NULL };
+static const char *const change_names[] = { "inclusive", "self", NULL };
+static const char *const sides_names[] = { "candidate", "baseline", "both", "side-by-side", NULL };
+
+static guint
+find_name(const char *const *names, const char *name)
+{
+  for (guint i = 0; names[i] != NULL; i++) {
+    if (g_str_equal(names[i], name))
+      return i;
+  }
+  return 0;
+}
+
+static guint
+read_choice(const char *key, const char *const *names)
+{
+  g_autofree char *name = g_settings_get_string(ember_settings_get(), key);
+
+  return find_name(names, name);
+}
+
+static EmberDocument *
+get_document(EmberFlameView *self)
+{
+  return ember_view_get_document(EMBER_VIEW(self));
+}
+
+static EmberFlameCanvas *
+get_canvas(EmberFlameView *self)
+{
+  return ember_flame_panels_get_current(PRIVATE(self)->panels);
+}
+
+/* During a reload the plot on show is still that of the profile before, whose ids differ. */
+static gboolean
+is_current(EmberFlameView *self)
+{
+  const EmberFlameRecipe *recipe = PRIVATE(self)->recipe;
+
+  return recipe != NULL && get_document(self) != NULL &&
+         recipe->options.snapshot->profile == ember_document_get_profile(get_document(self));
+}
+
+static const EmberTreeNode *
+get_node(EmberFlameView *self, guint32 node)
+{
+  return ember_tree_get_node(ember_flame_canvas_get_layout(get_canvas(self))->tree, node);
+}
+
+/* The function that @node stands for in the document, or EMBER_NONE. */
+static guint32
+get_function(EmberFlameView *self, guint32 node)
+{
+  if (node == EMBER_NONE || !is_current(self) || get_node(self, node)->kind == EMBER_NODE_ROOT ||
+      get_node(self, node)->kind == EMBER_NODE_PART)
+    return EMBER_NONE;
+  return get_node(self, node)->subject;
+}
+
+static void
+show_breadcrumb(EmberFlameView *self)
+{
+  EmberFlameCanvas *canvas = get_canvas(self);
+
+  ember_breadcrumb_show(PRIVATE(self)->breadcrumb, ember_flame_canvas_get_layout(canvas),
+                        ember_flame_canvas_get_look(canvas), ember_flame_canvas_get_zoom(canvas));
+}
+
+static void
+clear_breadcrumb(EmberFlameView *self)
+{
+  ember_breadcrumb_show(PRIVATE(self)->breadcrumb, NULL, NULL, EMBER_ZOOM_ON(EMBER_ROOT));
+}
+
+static void
+apply_look(EmberFlameView *self)
+{
+  EmberFlameViewPrivate *priv = PRIVATE(self);
+  EmberDocument *document = get_document(self);
+  GBytes *matches = is_current(self) ? ember_document_get_search_matches(document) : NULL;
+  EmberLook look = { .palette.dark = adw_style_manager_get_dark(adw_style_manager_get_default()) };
+
+  if (priv->recipe == NULL || document == NULL)
+    return;
+  g_clear_pointer(&priv->matches, g_bytes_unref);
+  if (matches != NULL) {
+    priv->matches = g_bytes_ref(matches);
+    look.matches = g_bytes_get_data(matches, NULL);
+  }
+  look.palette.by = ember_document_get_color_by(document);
+  look.short_names = ember_document_get_short_names(document);
+  look.comparison = priv->recipe->options.comparison;
+  look.by_self_change = read_choice("flame-change", change_names) != 0;
+  ember_flame_panels_set_look(priv->panels, &look, is_current(self) ? priv->selected : EMBER_NONE);
+  ember_change_legend_set_look(priv->legend, &look);
+}
+
+/* The share that the search matches. */
+
+typedef struct {
+  EmberSnapshot *snapshot;
+  GBytes *matches;
+} Search;
+
+static void
+free_search(gpointer data)
+{
+  Search *search = data;
+
+  ember_snapshot_unref(search->snapshot);
+  g_bytes_unref(search->matches);
+  g_free(search);
+}
+
+static gpointer
+measure_search(gpointer input, GCancellable *cancellable, GError **error)
+{
+  const Search *search = input;
+  const gint64 cost =
+      ember_snapshot_measure_matches(search->snapshot, g_bytes_get_data(search->matches, NULL));
+  char share[EMBER_COST_TEXT_SIZE];
+
+  if (cost == 0)
+    return g_strdup(_("No match"));
+  ember_percent_text(share, (double) cost, (double) search->snapshot->total, EMBER_COST_SHORT);
+  /* Translators: %s is a percentage. */
+  return g_strdup_printf(_("Matched: %s"), share);
+}
+
+static void
+on_search_measured(gpointer owner, gpointer result, const GError *error)
+{
+  g_autofree char *text = result;
+
+  gtk_label_set_text(PRIVATE(owner)->matched, text);
+  gtk_widget_show(GTK_WIDGET(PRIVATE(owner)->matched));
+}
+
+static void
+update_matched_share(EmberFlameView *self)
+{
+  static const EmberJobType job = { measure_search, on_search_measured, free_search, g_free };
+  EmberFlameViewPrivate *priv = PRIVATE(self);
+  GBytes *matches = ember_document_get_search_matches(get_document(self));
+  Search *search;
+
+  if (matches == NULL) {
+    ember_job_cancel(&priv->measuring);
+    gtk_widget_hide(GTK_WIDGET(priv->matched));
+    return;
+  }
+  search = g_new(Search, 1);
+  *search = (Search){ ember_snapshot_ref(ember_document_get_snapshot(get_document(self))),
+                      g_bytes_ref(matches) };
+  ember_job_start(&priv->measuring, &job, self, search);
+}
+
+/* Making a plot. */
+
+typedef struct {
+  EmberFlameRecipe *recipe;
+  EmberViewport viewport;
+  EmberPlot *plot;
+} Plotting;
+
+static void
+free_plotting(gpointer data)
+{
+  Plotting *plotting = data;
+
+  g_clear_pointer(&plotting->plot, ember_plot_free);
+  ember_flame_recipe_unref(plotting->recipe);
+  g_free(plotting);
+}
+
+/* A first layout grows and sorts the trees here, so that the main thread finds that done. */
+static gpointer
+make_plot(gpointer input, GCancellable *cancellable, GError **error)
+{
+  const Plotting *request = input;
+  EmberPlot *plot = ember_flame_recipe_make_plot(request->recipe, cancellable, error);
+  Plotting *result;
+
+  if (plot == NULL)
+    return NULL;
+  for (guint i = 0; i < plot->n_panels; i++)
+    ember_layout_update(plot->panels[i].layout, plot->panels[i].layout->zoom, &request->viewport);
+  result = g_new(Plotting, 1);
+  *result = (Plotting){ ember_flame_recipe_ref(request->recipe), request->viewport, plot };
+  return result;
+}
+
+/* Why there is no picture, or NULL. The toolbar stays, since it holds the way back. */
+static const char *
+explain_emptiness(const EmberFlameRecipe *recipe, const EmberPlot *plot)
+{
+  for (guint i = 0; i < plot->n_panels; i++) {
+    const EmberLayout *layout = plot->panels[i].layout;
+
+    if (ember_tree_get_node(layout->tree, layout->top)->weight > 0)
+      return NULL;
+  }
+  if (recipe->options.direction == EMBER_PLOT_AROUND)
+    return _("The selected function has no cost here. Select another one.");
+  return _("Nothing has a cost in this event with these parts and filters.");
+}
+
+static void
+explain(EmberFlameView *self, const char *explanation)
+{
+  gtk_label_set_text(PRIVATE(self)->explanation, explanation != NULL ? explanation : "");
+  gtk_stack_set_visible_child_name(PRIVATE(self)->stack, explanation != NULL ? "empty" : "plot");
+}
+
+static void
+on_plot_made(gpointer owner, gpointer result, const GError *error)
+{
+  EmberFlameView *self = owner;
+  EmberFlameViewPrivate *priv = PRIVATE(self);
+  Plotting *made = result;
+
+  if (made == NULL) {
+    explain(self, error->message);
+    return;
+  }
+  explain(self, explain_emptiness(made->recipe, made->plot));
+  g_clear_pointer(&priv->recipe, ember_flame_recipe_unref);
+  priv->recipe = ember_flame_recipe_ref(made->recipe);
+  apply_look(self);
+  ember_flame_panels_set_plot(priv->panels, g_steal_pointer(&made->plot));
+  ember_flame_panels_focus_function(priv->panels, priv->selected, FALSE);
+  gtk_widget_set_visible(priv->estimated, priv->recipe->options.snapshot->tree_is_estimated);
+  gtk_widget_set_visible(priv->comparison_bar, priv->recipe->options.comparison != NULL);
+  clear_breadcrumb(self);
+  show_breadcrumb(self);
+  free_plotting(made);
+}
+
+static void
+start_plot(EmberFlameView *self)
+{
+  static const EmberJobType job = { make_plot, on_plot_made, free_plotting, free_plotting };
+  EmberFlameViewPrivate *priv = PRIVATE(self);
+  Plotting *request = g_new0(Plotting, 1);
+  EmberPlotOptions *options;
+
+  request->recipe = ember_flame_recipe_new(get_document(self), priv->opened_groups);
+  options = &request->recipe->options;
+  options->kind = EMBER_FLAME_VIEW_GET_CLASS(self)->layout_kind;
+  options->direction = priv->center != EMBER_NONE || priv->direction != EMBER_PLOT_AROUND
+                           ? priv->direction
+                           : EMBER_PLOT_TOP_DOWN;
+  options->function = priv->center;
+  options->order = read_choice("flame-order", order_names);
+  options->sides = read_choice("flame-sides", sides_names);
+  options->by_part = g_settings_get_boolean(ember_settings_get(), "flame-by-part");
+  options->upward = g_settings_get_boolean(ember_settings_get(), "flame-upward");
+  request->viewport = ember_flame_canvas_get_viewport(get_canvas(self), options->kind);
+  /* Before the first allocation there is no size, and a large window is the safe guess. */
+  request->viewport.width = MAX(request->viewport.width, 1600);
+  request->viewport.height = MAX(request->viewport.height, 1000);
+  ember_view_run(EMBER_VIEW(self), &job, request);
+}
+
+static void
+replot(EmberFlameView *self)
+{
+  ember_view_invalidate(EMBER_VIEW(self), EMBER_CHANGED_SNAPSHOT);
+}
+
+static void
+ember_flame_view_refresh(EmberView *view, EmberChanges changes)
+{
+  EmberFlameView *self = EMBER_FLAME_VIEW(view);
+  EmberFlameViewPrivate *priv = PRIVATE(self);
+  const guint32 selected = ember_document_get_selected_function(get_document(self));
+  /* A click in this view selects too, but must not move the ground under the pointer. */
+  const gboolean follows = selected != priv->selected || changes & EMBER_CHANGED_PROFILE;
+
+  priv->selected = selected;
+  if (follows)
+    priv->center = selected;
+  if (changes & EMBER_CHANGED_PROFILE)
+    g_clear_pointer(&priv->opened_groups, g_free);
+
+  if (changes & (EMBER_CHANGED_SNAPSHOT | EMBER_CHANGED_MY_CODE) ||
+      (follows && priv->direction == EMBER_PLOT_AROUND))
+    start_plot(self);
+  else if (follows && is_current(self))
+    ember_flame_panels_focus_function(priv->panels, selected, TRUE);
+  if (changes & (EMBER_CHANGED_SNAPSHOT | EMBER_CHANGED_SEARCH))
+    update_matched_share(self);
+  if (changes & (EMBER_CHANGED_SELECTION | EMBER_CHANGED_SEARCH | EMBER_CHANGED_DISPLAY))
+    apply_look(self);
+  if (changes & EMBER_CHANGED_DISPLAY) {
+    g_action_group_change_action_state(
+        G_ACTION_GROUP(priv->actions), "color-by",
+        g_variant_new_string(color_names[ember_document_get_color_by(get_document(self))]));
+    clear_breadcrumb(self);
+    show_breadcrumb(self);
+  }
+}
+
+static char *
+ember_flame_view_copy(EmberView *view)
+{
+  EmberFlameCanvas *canvas = get_canvas(EMBER_FLAME_VIEW(view));
+  const guint32 node = ember_flame_canvas_get_focused(canvas);
+
+  if (node == EMBER_NONE)
+    return NULL;
+  return g_strdup(ember_tree_get_name(ember_flame_canvas_get_layout(canvas)->tree, node));
+}
+
+static EmberDrawing *
+ember_flame_view_get_drawing(EmberView *view)
+{
+  EmberFlameViewPrivate *priv = PRIVATE(EMBER_FLAME_VIEW(view));
+  GtkWidget *panels = GTK_WIDGET(priv->panels);
+  guint count;
+  EmberFlameCanvas *const *canvases = ember_flame_panels_get_canvases(priv->panels, &count);
+
+  if (count == 0 || gtk_stack_get_visible_child(priv->stack) != panels)
+    return NULL;
+  return ember_flame_drawing_new(
+      priv->recipe, canvases, count,
+      GRAPHENE_SIZE_INIT(gtk_widget_get_width(panels), gtk_widget_get_height(panels)));
+}
+
+/* What the user does to a frame. */
+
+static void
+on_frame_chosen(EmberFlameView *self, guint node)
+{
+  const guint32 function = get_function(self, node);
+
+  if (function == EMBER_NONE)
+    return;
+  PRIVATE(self)->selected = function;
+  ember_document_select_function(get_document(self), function);
+}
+
+static void
+toggle_group(EmberFlameView *self, guint32 function)
+{
+  EmberFlameViewPrivate *priv = PRIVATE(self);
+
+  if (priv->opened_groups == NULL)
+    priv->opened_groups = g_new0(guint8, priv->recipe->options.snapshot->profile->n_functions);
+  priv->opened_groups[function] ^= 1;
+  replot(self);
+}
+
+static void
+on_frame_activated(EmberFlameView *self, guint node)
+{
+  EmberFlameCanvas *canvas = get_canvas(self);
+  const EmberZoom zoom = ember_flame_canvas_get_zoom(canvas);
+
+  if (get_node(self, node)->kind == EMBER_NODE_GROUP && is_current(self))
+    toggle_group(self, get_function(self, node));
+  else if (zoom.node == node)
+    ember_flame_canvas_zoom_out(canvas);
+  else
+    ember_flame_canvas_zoom_to(canvas, node);
+}
+
+static void
+on_crumb_chosen(EmberFlameView *self, guint node)
+{
+  gtk_widget_grab_focus(GTK_WIDGET(get_canvas(self)));
+  ember_flame_canvas_zoom_to(get_canvas(self), node);
+}
+
+static void
+on_menu_wanted(EmberFlameView *self, guint node, double x, double y)
+{
+  EmberFlameCanvas *canvas = get_canvas(self);
+  const guint32 function = get_function(self, node);
+  g_autoptr(GMenu) items = g_menu_new();
+  g_autofree char *stack = NULL;
+
+  if (function == EMBER_NONE)
+    return;
+  stack = ember_look_describe_stack(ember_flame_canvas_get_layout(canvas)->tree, node);
+  g_menu_append(items, _("_Zoom to This Frame"), "flame.zoom");
+  g_menu_append(items, _("Show Callers _and Callees"), "flame.center");
+  if (get_node(self, node)->kind == EMBER_NODE_GROUP)
+    g_menu_append(items, _("_Open Library Frames"), "flame.toggle-group");
+  else if (PRIVATE(self)->recipe->groups_libraries &&
+           ember_tree_node_starts_opened_group(get_node(self, node)))
+    g_menu_append(items, _("Cl_ose Library Frames"), "flame.toggle-group");
+  ember_view_popup_function_menu(EMBER_VIEW(self), GTK_WIDGET(canvas), x, y, function, stack,
+                                 G_MENU_MODEL(items));
+}
+
+/* Actions and settings. */
+
+static void
+activate_zoom(GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  const guint32 node = ember_flame_canvas_get_focused(get_canvas(self));
+
+  if (node != EMBER_NONE)
+    ember_flame_canvas_zoom_to(get_canvas(self), node);
+}
+
+static void
+activate_center(GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  g_action_group_change_action_state(G_ACTION_GROUP(PRIVATE(self)->actions), "direction",
+                                     g_variant_new_string(direction_names[EMBER_PLOT_AROUND]));
+}
+
+static void
+activate_toggle_group(GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  const guint32 function = get_function(self, ember_flame_canvas_get_focused(get_canvas(self)));
+
+  if (function != EMBER_NONE)
+    toggle_group(self, function);
+}
+
+static void
+change_direction(GSimpleAction *action, GVariant *state, gpointer self)
+{
+  EmberFlameViewPrivate *priv = PRIVATE(self);
+
+  g_simple_action_set_state(action, state);
+  priv->direction = find_name(direction_names, g_variant_get_string(state, NULL));
+  priv->center = priv->selected;
+  replot(self);
+}
+
+static void
+change_color_by(GSimpleAction *action, GVariant *state, gpointer self)
+{
+  const EmberColorBy by = find_name(color_names, g_variant_get_string(state, NULL));
+
+  g_simple_action_set_state(action, state);
+  if (get_document(self) != NULL && ember_document_get_color_by(get_document(self)) != by)
+    g_object_set(get_document(self), "color-by", color_names[by], NULL);
+}
+
+static void
+on_setting_changed(EmberFlameView *self, const char *key)
+{
+  if (g_str_equal(key, "flame-change"))
+    apply_look(self);
+  else if (g_str_has_prefix(key, "flame-"))
+    replot(self);
+}
+
+static gboolean
+read_position(GValue *position, GVariant *name, gpointer names)
+{
+  g_value_set_uint(position, find_name(names, g_variant_get_string(name, NULL)));
+  return TRUE;
+}
+
+static GVariant *
+write_position(const GValue *position, const GVariantType *type, gpointer names)
+{
+  if (g_value_get_uint(position) >= g_strv_length(names))
+    return NULL;
+  return g_variant_new_string(((const char *const *) names)[g_value_get_uint(position)]);
+}
+
+static void
+add_actions(EmberFlameView *self)
+{
+  static const GActionEntry entries[] = {
+    { "zoom", activate_zoom },
+    { "center", activate_center },
+    { "toggle-group", activate_toggle_group },
+    { "direction", NULL, "s", "'top-down'", change_direction },
+    { "color-by", NULL, "s", "'name'", change_color_by },
+  };
+  static const char *const keys[] = { "flame-order", "flame-upward", "flame-by-part" };
+  EmberFlameViewPrivate *priv = PRIVATE(self);
+  GSettings *settings = ember_settings_get();
+
+  priv->actions = g_simple_action_group_new();
+  g_action_map_add_action_entries(G_ACTION_MAP(priv->actions), entries, G_N_ELEMENTS(entries),
+                                  self);
+  for (guint i = 0; i < G_N_ELEMENTS(keys); i++) {
+    g_autoptr(GAction) action = g_settings_create_action(settings, keys[i]);
+
+    g_action_map_add_action(G_ACTION_MAP(priv->actions), action);
+  }
+  gtk_widget_insert_action_group(GTK_WIDGET(self), "flame", G_ACTION_GROUP(priv->actions));
+  g_settings_bind_with_mapping(settings, "flame-change", priv->change, "selected",
+                               G_SETTINGS_BIND_DEFAULT, read_position, write_position,
+                               (gpointer) change_names, NULL);
+  g_settings_bind_with_mapping(settings, "flame-sides", priv->sides, "selected",
+                               G_SETTINGS_BIND_DEFAULT, read_position, write_position,
+                               (gpointer) sides_names, NULL);
+  g_signal_connect_object(settings, "changed", G_CALLBACK(on_setting_changed), self,
+                          G_CONNECT_SWAPPED);
+}
+
+static void
+ember_flame_view_constructed(GObject *object)
+{
+  EmberFlameViewPrivate *priv = PRIVATE(EMBER_FLAME_VIEW(object));
+
+  G_OBJECT_CLASS(ember_flame_view_parent_class)->constructed(object);
+  if (EMBER_FLAME_VIEW_GET_CLASS(object)->layout_kind == EMBER_LAYOUT_FLAME)
+    g_menu_append_section(G_MENU(gtk_menu_button_get_menu_model(priv->options)), NULL,
+                          priv->flame_options);
+}
+
+static void
+ember_flame_view_dispose(GObject *object)
+{
+  EmberFlameViewPrivate *priv = PRIVATE(EMBER_FLAME_VIEW(object));
+
+  ember_job_cancel(&priv->measuring);
+  g_signal_handlers_disconnect_by_data(ember_settings_get(), object);
+  g_clear_pointer(&priv->recipe, ember_flame_recipe_unref);
+  g_clear_object(&priv->actions);
+  G_OBJECT_CLASS(ember_flame_view_parent_class)->dispose(object);
+  g_clear_pointer(&priv->matches, g_bytes_unref);
+  g_clear_pointer(&priv->opened_groups, g_free);
+}
+
+static void
+ember_flame_view_class_init(EmberFlameViewClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+  EmberViewClass *view_class = EMBER_VIEW_CLASS(klass);
+
+  G_OBJECT_CLASS(klass)->constructed = ember_flame_view_constructed;
+  G_OBJECT_CLASS(klass)->dispose = ember_flame_view_dispose;
+  view_class->refresh = ember_flame_view_refresh;
+  view_class->copy = ember_flame_view_copy;
+  view_class->get_drawing = ember_flame_view_get_drawing;
+  klass->layout_kind = EMBER_LAYOUT_FLAME;
+
+  g_type_ensure(EMBER_TYPE_BREADCRUMB);
+  g_type_ensure(EMBER_TYPE_CHANGE_LEGEND);
+  g_type_ensure(EMBER_TYPE_FLAME_PANELS);
+  g_type_ensure(EMBER_TYPE_MY_CODE_BUTTON);
+  gtk_widget_class_set_template_from_resource(widget_class, EMBER_RESOURCE("ember-flame-view.ui"));
+  gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, panels);
+  gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, breadcrumb);
+  gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, matched);
+  gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, estimated);
+  gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, comparison_bar);
+  gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, legend);
+  gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, change);
+  gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, sides);
+  gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, options);
+  gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, flame_options);
+  gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, stack);
+  gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, explanation);
+  gtk_widget_class_bind_template_callback(widget_class, show_breadcrumb);
+  gtk_widget_class_bind_template_callback(widget_class, on_crumb_chosen);
+  gtk_widget_class_bind_template_callback(widget_class, on_frame_chosen);
+  gtk_widget_class_bind_template_callback(widget_class, on_frame_activated);
+  gtk_widget_class_bind_template_callback(widget_class, on_menu_wanted);
+}
+
+static void
+ember_flame_view_init(EmberFlameView *self)
+{
+  PRIVATE(self)->center = EMBER_NONE;
+  PRIVATE(self)->selected = EMBER_NONE;
+  gtk_widget_init_template(GTK_WIDGET(self));
+  add_actions(self);
+  g_signal_connect_object(adw_style_manager_get_default(), "notify::dark", G_CALLBACK(apply_look),
+                          self, G_CONNECT_SWAPPED);
+}
+
+struct _EmberTreemapView {
+  EmberFlameView parent_instance;
+};
+
+G_DEFINE_FINAL_TYPE(EmberTreemapView, ember_treemap_view, EMBER_TYPE_FLAME_VIEW)
+
+static void
+ember_treemap_view_class_init(EmberTreemapViewClass *klass)
+{
+  EMBER_FLAME_VIEW_CLASS(klass)->layout_kind = EMBER_LAYOUT_TREEMAP;
+}
+
+static void
+ember_treemap_view_init(EmberTreemapView *self)
+{
+}
