@@ -1,38 +1,22 @@
 #include "ember-callgrind-body.h"
 
-#include "ember-decimal.h"
+#include "ember-callgrind-ids.h"
 #include "ember-graph-builder.h"
 #include "ember-limits.h"
 #include "ember-positions.h"
 
 #include <glib/gi18n.h>
 
-/* What a compressed name's id stands for: only the text. File and object are taken at each use,
- * since yappi defines all its ids before it uses any. */
-typedef struct {
-  guint64 id;
-  const char *text;
-  guint32 function; /* the last one that had this name, or EMBER_NONE */
-} Name;
-
-/* Ids are sparse and may be huge, so they are hashed. */
-typedef struct {
-  Name *names;
-  guint32 length;
-  guint32 capacity;
-  EmberIdTable index;
-} Names;
-
 /* A function that lines have named, and that is added only once it has a cost. */
 typedef struct {
   const char *name; /* NULL if no line has given one */
   const char *file;
   const char *object;
-  guint32 entry; /* in the table of function names, or EMBER_NONE */
+  EmberCallgrindEntry *entry; /* NULL unless the name was compressed */
   guint32 id;    /* EMBER_NONE until it is added */
 } Mention;
 
-#define NO_MENTION ((Mention){ .entry = EMBER_NONE, .id = EMBER_NONE })
+#define NO_MENTION ((Mention){ .id = EMBER_NONE })
 
 /* A call whose callee's object is not known yet. */
 typedef struct {
@@ -47,9 +31,9 @@ struct _EmberCallgrindBody {
   EmberProfile *profile;
   const EmberCallgrindHeader *header;
   const char *empty;
-  Names objects;
-  Names files;
-  Names functions;
+  EmberCallgrindIds objects;
+  EmberCallgrindIds files;
+  EmberCallgrindIds functions;
 
   guint32 part;
   guint64 total; /* may wrap: the builder reports that */
@@ -74,19 +58,6 @@ struct _EmberCallgrindBody {
 
 /* Names */
 
-static gboolean
-name_has_id(guint32 entry, gconstpointer id, gconstpointer names)
-{
-  return ((const Name *) names)[entry].id == *(const guint64 *) id;
-}
-
-static void
-names_clear(Names *table)
-{
-  g_free(table->names);
-  ember_id_table_clear(&table->index);
-}
-
 static const char *
 intern_name(EmberCallgrindBody *self, EmberText text)
 {
@@ -100,37 +71,39 @@ intern_name(EmberCallgrindBody *self, EmberText text)
   return ember_text_is(text, "???") ? self->empty : ember_builder_intern(self->builder, text);
 }
 
-/* Returns the text that @name stands for, and sets @entry to its place in @table, if it has one. */
+/* Returns the text that @name stands for, and sets @entry to its place in @table, or to NULL. */
 static const char *
-expand_name(EmberCallgrindBody *self, Names *table, const EmberCallgrindName *name, guint32 *entry)
+expand_name(EmberCallgrindBody *self, EmberCallgrindIds *table, const EmberCallgrindName *name,
+            EmberCallgrindEntry **entry)
 {
-  const guint32 hash = ember_hash_pair(name->id, 0);
-
-  *entry = EMBER_NONE;
-  if (!name->has_id)
+  *entry = name->has_id ? ember_callgrind_ids_get(table, name->id) : NULL;
+  if (*entry == NULL)
     return intern_name(self, name->text);
 
-  *entry = ember_id_table_find(&table->index, hash, name_has_id, &name->id, table->names);
-  if (*entry == EMBER_NONE) {
-    if (name->text.length == 0)
-      ember_reader_warn(self->reader, _("the name (%s) is used but was never defined"),
-                        ember_decimal_format((char[EMBER_DECIMAL_SIZE]){ 0 }, name->id, 0));
-    EMBER_RESERVE(table->names, table->length, table->capacity);
-    *entry = table->length++;
-    table->names[*entry] = (Name){ name->id, self->empty, EMBER_NONE };
-    ember_id_table_insert(&table->index, hash, *entry);
+  if (name->text.length > 0) {
+    **entry = (EmberCallgrindEntry){ .text = intern_name(self, name->text), .function = EMBER_NONE };
+  } else if ((*entry)->text == NULL) {
+    g_autofree char *id = g_strdup_printf("%" G_GUINT64_FORMAT, name->id);
+
+    ember_reader_warn(self->reader, _("the name (%s) is used but was never defined"), id);
+    **entry = (EmberCallgrindEntry){ .text = self->empty, .function = EMBER_NONE };
   }
-  if (name->text.length > 0)
-    table->names[*entry] = (Name){ name->id, intern_name(self, name->text), EMBER_NONE };
-  return table->names[*entry].text;
+  return (*entry)->text;
 }
 
 static const char *
-expand_path(EmberCallgrindBody *self, Names *table, const EmberCallgrindName *name)
+expand_path(EmberCallgrindBody *self, EmberCallgrindIds *table, const EmberCallgrindName *name)
 {
-  guint32 entry;
+  EmberCallgrindEntry *entry;
 
   return expand_name(self, table, name, &entry);
+}
+
+void
+ember_callgrind_body_expect(const EmberCallgrindBody *self, const EmberCallgrindItem *item)
+{
+  if (item->kind == EMBER_CALLGRIND_FUNCTION || item->kind == EMBER_CALLGRIND_CALL_FUNCTION)
+    ember_callgrind_ids_prefetch(&self->functions, item->name.id);
 }
 
 /* Functions */
@@ -138,22 +111,22 @@ expand_path(EmberCallgrindBody *self, Names *table, const EmberCallgrindName *na
 static guint32
 add_function(EmberCallgrindBody *self, Mention *mention)
 {
-  Name *name = mention->entry != EMBER_NONE ? &self->functions.names[mention->entry] : NULL;
+  EmberCallgrindEntry *entry = mention->entry;
   const EmberFunctionInfo info = {
     .name = mention->name != NULL ? mention->name : self->empty,
     .file = mention->file != NULL ? mention->file : self->file,
     .object = mention->object != NULL ? mention->object : self->object,
   };
 
-  if (name != NULL && name->function != EMBER_NONE) {
-    const EmberFunctionInfo *last = &self->profile->functions[name->function];
+  /* An id may have been given another name since it was mentioned. */
+  if (entry != NULL && entry->text != info.name)
+    entry = NULL;
+  if (entry != NULL && entry->file == info.file && entry->object == info.object)
+    return mention->id = entry->function;
 
-    if (last->name == info.name && last->file == info.file && last->object == info.object)
-      return mention->id = name->function;
-  }
   mention->id = ember_builder_add_interned_function(self->builder, &info);
-  if (name != NULL)
-    name->function = mention->id;
+  if (entry != NULL)
+    *entry = (EmberCallgrindEntry){ info.name, info.file, info.object, mention->id };
   return mention->id;
 }
 
@@ -336,8 +309,8 @@ get_jump_function(EmberCallgrindBody *self, Mention *target)
 {
   if (target->name == NULL)
     return self->function.id;
-  if (target->entry != EMBER_NONE && self->functions.names[target->entry].function != EMBER_NONE)
-    return self->functions.names[target->entry].function;
+  if (target->entry != NULL && target->entry->function != EMBER_NONE)
+    return target->entry->function;
   return get_function(self, target);
 }
 
@@ -495,9 +468,9 @@ ember_callgrind_body_free(EmberCallgrindBody *self)
 {
   if (self->packer != NULL)
     ember_positions_free(ember_position_packer_finish(self->packer));
-  names_clear(&self->objects);
-  names_clear(&self->files);
-  names_clear(&self->functions);
+  ember_callgrind_ids_clear(&self->objects);
+  ember_callgrind_ids_clear(&self->files);
+  ember_callgrind_ids_clear(&self->functions);
   g_array_unref(self->late_calls);
   g_free(self);
 }

@@ -17,6 +17,8 @@ void ember_callgrind_body_free(EmberCallgrindBody *self);
 void ember_callgrind_body_begin_part(EmberCallgrindBody *self, guint32 part);
 void ember_callgrind_body_end_part(EmberCallgrindBody *self);
 
+/* A hint that @item will be read soon. */
+void ember_callgrind_body_expect(const EmberCallgrindBody *self, const EmberCallgrindItem *item);
 void ember_callgrind_body_read_name(EmberCallgrindBody *self, const EmberCallgrindItem *item);
 void ember_callgrind_body_read_target(EmberCallgrindBody *self, const EmberCallgrindItem *item);
 /* @columns are the item's costs. */

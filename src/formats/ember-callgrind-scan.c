@@ -1,6 +1,7 @@
 /* Every line ends with a line break, so the parsers here move a pointer and need no end. */
 #include "ember-callgrind-scan.h"
 
+#include "ember-callgrind-plain.h"
 #include "ember-limits.h"
 #include "ember-words.h"
 
@@ -11,13 +12,14 @@ typedef struct {
   EmberCallgrindBlock *block;
   EmberCallgrindColumns columns;
   gboolean keep_positions;
-  const char *end;
   guint32 line;
   /* The next cost line may belong to a call, so it must not join a sum. */
   gboolean after_call;
   /* The item that self costs are being added to, or EMBER_NONE. */
   guint32 sum;
   gboolean too_large;
+  /* What plain lines have added to the sum. Their costs are too small to overflow in one block. */
+  gint64 plain_sums[EMBER_MAX_EVENTS + EMBER_PLAIN_MAX_WORDS];
 } Scanner;
 
 static inline gboolean
@@ -41,9 +43,9 @@ skip_blanks(const char *at)
 }
 
 static inline const char *
-find_line_end(const Scanner *self, const char *at)
+find_line_end(const char *at)
 {
-  return *at == '\n' ? at : memchr(at, '\n', (gsize) (self->end - at));
+  return *at == '\n' ? at : rawmemchr(at, '\n');
 }
 
 static inline EmberCallgrindItem *
@@ -149,6 +151,19 @@ parse_subposition(Scanner *self, const char *at, guint64 *value, bool *is_relati
   return at != NULL && ends_word(*at) ? at : NULL;
 }
 
+static inline void
+set_subposition(const Scanner *self, EmberCallgrindStep *step, guint32 column, guint64 value,
+                bool is_relative)
+{
+  if (column == self->columns.address_column) {
+    step->address = value;
+    step->address_is_relative = is_relative;
+  } else if (column == self->columns.line_column) {
+    step->line = value;
+    step->line_is_relative = is_relative;
+  }
+}
+
 static inline const char *
 parse_step(Scanner *self, const char *at, EmberCallgrindStep *step)
 {
@@ -160,13 +175,7 @@ parse_step(Scanner *self, const char *at, EmberCallgrindStep *step)
     at = parse_subposition(self, skip_blanks(at), &value, &is_relative);
     if (at == NULL)
       return NULL;
-    if (column == self->columns.address_column) {
-      step->address = value;
-      step->address_is_relative = is_relative;
-    } else if (column == self->columns.line_column) {
-      step->line = value;
-      step->line_is_relative = is_relative;
-    }
+    set_subposition(self, step, column, value, is_relative);
   }
   return at;
 }
@@ -207,6 +216,16 @@ add_to_sum(Scanner *self, const gint64 *costs, guint32 length)
     add_item(self, EMBER_CALLGRIND_TOO_LARGE);
 }
 
+static inline void
+close_sum(Scanner *self)
+{
+  if (self->sum == EMBER_NONE)
+    return;
+  add_to_sum(self, self->plain_sums, self->columns.n_events);
+  memset(self->plain_sums, 0, self->columns.n_events * sizeof(gint64));
+  self->sum = EMBER_NONE;
+}
+
 /* Makes an item of the @length costs that were read into the free end of the block's array. */
 static inline void
 add_costs(Scanner *self, const EmberCallgrindStep *step, guint32 length)
@@ -226,7 +245,7 @@ add_costs(Scanner *self, const EmberCallgrindStep *step, guint32 length)
 }
 
 /* This and the other scan_ functions return a place in their line, up to its line break. */
-static inline const char *
+static const char *
 scan_cost_line(Scanner *self, const char *start)
 {
   EmberCallgrindBlock *block = self->block;
@@ -249,6 +268,72 @@ scan_cost_line(Scanner *self, const char *start)
     add_fault(self, EMBER_CALLGRIND_EXTRA_COSTS);
   self->after_call = FALSE;
   return at != NULL ? at : start;
+}
+
+/* Leaves @line at its costs, or returns false if it is not plain. Always inlined, so that what a
+ * caller does not use of @step is not computed. */
+G_ALWAYS_INLINE static inline bool
+begin_plain_line(Scanner *self, const char *at, EmberPlainLine *line, EmberCallgrindStep *step)
+{
+  guint32 column = 0;
+  guint64 value;
+  bool is_relative;
+
+  *step = (EmberCallgrindStep){ 0 };
+  if (at[1] == 'x' && self->columns.n_positions > 0) {
+    at = parse_subposition(self, at, &value, &is_relative);
+    if (at == NULL)
+      return false;
+    set_subposition(self, step, column++, value, is_relative);
+  }
+  if (!ember_plain_line_init(line, at))
+    return false;
+  for (; column < self->columns.n_positions; column++) {
+    if (G_UNLIKELY(line->starts == 0))
+      return false;
+    ember_plain_line_take_position(line, &value, &is_relative);
+    set_subposition(self, step, column, value, is_relative);
+  }
+  return line->others == 0;
+}
+
+static inline const char *
+scan_summed_line(Scanner *self, const char *at)
+{
+  EmberPlainLine line;
+  EmberCallgrindStep unused;
+  guint32 column = 0;
+
+  if (!begin_plain_line(self, at, &line, &unused))
+    return scan_cost_line(self, at);
+  while (line.starts != 0)
+    self->plain_sums[column++] += (gint64) ember_plain_line_take_cost(&line);
+  if (G_UNLIKELY(column > self->columns.n_events)) {
+    memset(self->plain_sums + self->columns.n_events, 0, EMBER_PLAIN_MAX_WORDS * sizeof(gint64));
+    add_fault(self, EMBER_CALLGRIND_EXTRA_COSTS);
+  }
+  return line.text + line.length;
+}
+
+static inline const char *
+scan_single_line(Scanner *self, const char *at)
+{
+  EmberCallgrindBlock *block = self->block;
+  EmberPlainLine line;
+  EmberCallgrindStep step;
+  guint32 length = 0;
+
+  if (!begin_plain_line(self, at, &line, &step))
+    return scan_cost_line(self, at);
+  EMBER_RESERVE(block->costs, block->n_costs + self->columns.n_events + EMBER_PLAIN_MAX_WORDS,
+                block->cost_capacity);
+  for (gint64 *costs = block->costs + block->n_costs; line.starts != 0; length++)
+    costs[length] = (gint64) ember_plain_line_take_cost(&line);
+  if (G_UNLIKELY(length > self->columns.n_events))
+    return scan_cost_line(self, at);
+  add_costs(self, &step, length);
+  self->after_call = FALSE;
+  return line.text + line.length;
 }
 
 /* Lines with a key */
@@ -310,11 +395,11 @@ scan_name(Scanner *self, EmberCallgrindKind kind, const char *at)
     if (name.has_id)
       at = close + 1;
   }
-  end = find_line_end(self, at);
+  end = find_line_end(at);
   name.text = ember_text_trim(ember_text_between(at, end));
   add_item(self, kind)->name = name;
   if (kind == EMBER_CALLGRIND_FUNCTION)
-    self->sum = EMBER_NONE;
+    close_sum(self);
   return end;
 }
 
@@ -335,13 +420,13 @@ set_position_columns(EmberCallgrindColumns *columns, EmberText words)
 static const char *
 scan_header(Scanner *self, EmberText key, const char *at)
 {
-  const char *end = find_line_end(self, at);
+  const char *end = find_line_end(at);
   EmberText value = ember_text_trim(ember_text_between(at, end));
   EmberCallgrindItem *item = add_item(self, EMBER_CALLGRIND_HEADER);
 
   item->header.key = key;
   item->header.value = value;
-  self->sum = EMBER_NONE;
+  close_sum(self);
   if (ember_text_is(key, "positions")) {
     set_position_columns(&self->columns, value);
   } else if (ember_text_is(key, "events")) {
@@ -414,8 +499,13 @@ scan_key_line(Scanner *self, const char *start)
 static inline const char *
 scan_line(Scanner *self, const char *at)
 {
+  /* Digits, "*", "+" and "-" all lie in this range, and one test is easier to predict than four. */
+  if (*at >= '*' && *at <= '9') {
+    return self->sum != EMBER_NONE && !self->after_call ? scan_summed_line(self, at)
+                                                        : scan_single_line(self, at);
+  }
   at = skip_blanks(at);
-  if (is_digit(*at) || *at == '+' || *at == '-' || *at == '*')
+  if (*at >= '*' && *at <= '9')
     return scan_cost_line(self, at);
   /* Xdebug draws a line of "=" above each run that it appends. */
   if (*at == '\n' || *at == '#' || *at == '=')
@@ -431,16 +521,16 @@ ember_callgrind_scan(EmberCallgrindBlock *block, EmberCallgrindColumns *columns,
     .block = block,
     .columns = *columns,
     .keep_positions = keep_positions,
-    .end = block->text + block->length,
     .after_call = TRUE,
     .sum = EMBER_NONE,
   };
 
   block->n_items = 0;
   block->n_costs = 0;
-  for (const char *at = block->text; at < self.end; self.line++)
-    at = find_line_end(&self, scan_line(&self, at)) + 1;
-  block->n_lines = self.line;
+  for (const char *at = block->text; at < block->text + block->length; self.line++)
+    at = find_line_end(scan_line(&self, at)) + 1;
+  block->n_lines = self.line--;
+  close_sum(&self);
   *columns = self.columns;
 }
 

@@ -8,6 +8,9 @@
 
 #include <glib/gi18n.h>
 
+/* In items: enough time for memory to answer. */
+#define LOOKAHEAD 16
+
 typedef struct {
   EmberReader *reader;
   EmberCallgrindHeader header;
@@ -176,6 +179,8 @@ read_blocks(Reading *self, GError **error)
     const guint32 n_items = is_cut_line(self, block) ? 0 : block->n_items;
 
     for (guint32 at = 0; at < n_items; at++) {
+      if (at + LOOKAHEAD < n_items)
+        ember_callgrind_body_expect(self->body, &block->items[at + LOOKAHEAD]);
       reader->line = n_lines + block->items[at].line + 1;
       if (!read_item(self, block, &block->items[at], error))
         return FALSE;

@@ -1,0 +1,60 @@
+#include "ember-callgrind-ids.h"
+
+#include "ember-id-table.h"
+
+/* Bounds what scattered ids can make a table take, at 64 MiB. */
+#define FIRST_LARGE_ID (1U << 21)
+
+typedef struct {
+  guint64 id;
+  EmberCallgrindEntry entry;
+} LargeId;
+
+/* GLib's own hash for 64 bits ignores the upper half. */
+static guint
+hash_id(gconstpointer id)
+{
+  return ember_hash_pair(*(const guint64 *) id, 0);
+}
+
+static EmberCallgrindEntry *
+get_large(EmberCallgrindIds *self, guint64 id)
+{
+  LargeId *large;
+
+  if (self->large_ids == NULL)
+    self->large_ids = g_hash_table_new_full(hash_id, g_int64_equal, g_free, NULL);
+  large = g_hash_table_lookup(self->large_ids, &id);
+  if (large == NULL) {
+    large = g_new0(LargeId, 1);
+    large->id = id;
+    g_hash_table_add(self->large_ids, large);
+  }
+  return &large->entry;
+}
+
+EmberCallgrindEntry *
+ember_callgrind_ids_get(EmberCallgrindIds *self, guint64 id)
+{
+  const gsize page = id / EMBER_CALLGRIND_PAGE_LENGTH;
+
+  if (id >= FIRST_LARGE_ID)
+    return get_large(self, id);
+  if (page >= self->n_pages) {
+    self->pages = g_renew(EmberCallgrindEntry *, self->pages, 2 * page + 1);
+    while (self->n_pages < 2 * page + 1)
+      self->pages[self->n_pages++] = NULL;
+  }
+  if (self->pages[page] == NULL)
+    self->pages[page] = g_new0(EmberCallgrindEntry, EMBER_CALLGRIND_PAGE_LENGTH);
+  return &self->pages[page][id % EMBER_CALLGRIND_PAGE_LENGTH];
+}
+
+void
+ember_callgrind_ids_clear(EmberCallgrindIds *self)
+{
+  for (gsize page = 0; page < self->n_pages; page++)
+    g_free(self->pages[page]);
+  g_free(self->pages);
+  g_clear_pointer(&self->large_ids, g_hash_table_unref);
+}

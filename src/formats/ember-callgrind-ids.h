@@ -1,0 +1,36 @@
+/* A table of what the ids of compressed names stand for. Ids are sparse and may be huge, but most
+ * are small, and those are found without hashing. */
+#pragma once
+
+#include "ember-basics.h"
+
+/* An id stands only for the text. A function's file and object are taken at each use, since yappi
+ * defines all its ids before it uses any; the last result is remembered. */
+typedef struct {
+  const char *text; /* NULL until it is defined */
+  const char *file;
+  const char *object;
+  guint32 function;
+} EmberCallgrindEntry;
+
+#define EMBER_CALLGRIND_PAGE_LENGTH 64U
+
+/* A zeroed table is empty. */
+typedef struct {
+  EmberCallgrindEntry **pages;
+  gsize n_pages;
+  GHashTable *large_ids;
+} EmberCallgrindIds;
+
+/* Finds the entry for @id, or adds a zeroed one. It stays where it is. */
+EmberCallgrindEntry *ember_callgrind_ids_get(EmberCallgrindIds *self, guint64 id);
+void ember_callgrind_ids_clear(EmberCallgrindIds *self);
+
+static inline void
+ember_callgrind_ids_prefetch(const EmberCallgrindIds *self, guint64 id)
+{
+  const guint64 page = id / EMBER_CALLGRIND_PAGE_LENGTH;
+
+  if (page < self->n_pages && self->pages[page] != NULL)
+    __builtin_prefetch(&self->pages[page][id % EMBER_CALLGRIND_PAGE_LENGTH]);
+}
