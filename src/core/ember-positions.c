@@ -161,13 +161,14 @@ ember_position_packer_new(void)
   return g_new0(EmberPositionPacker, 1);
 }
 
-void
+gsize
 ember_position_packer_add(EmberPositionPacker *self, const EmberPosition *position)
 {
   Segment *segment = &self->segment;
   const gint64 *costs = position->costs;
   const guint32 n_costs = position->n_costs;
   const gsize room = (gsize) (MAX_FIXED_NUMBERS + n_costs) * MAX_NUMBER_BYTES;
+  const gsize start = self->length;
   guint flags = position->kind;
   guint8 *out;
 
@@ -176,19 +177,20 @@ ember_position_packer_add(EmberPositionPacker *self, const EmberPosition *positi
     segment->runs[segment->n_runs++].function = position->function;
     self->last = (EmberPlace){ 0 };
   }
-  EMBER_RESERVE(self->bytes, self->length + room, self->capacity);
+  EMBER_RESERVE(self->bytes, start + room, self->capacity);
 
-  out = put_place(self, self->bytes + self->length + 1, &position->place, &flags);
+  out = put_place(self, self->bytes + start + 1, &position->place, &flags);
   if (position->kind != EMBER_POSITION_SELF)
     out = put_target(self, out, position, &flags);
   out = put_number(out, n_costs);
   for (guint32 column = 0; column < n_costs; column++)
     out = put_signed(out, costs[column]);
 
-  self->bytes[self->length] = (guint8) flags;
+  self->bytes[start] = (guint8) flags;
   self->length = (gsize) (out - self->bytes);
   segment->runs[segment->n_runs - 1].end = self->length;
   segment->n_columns = MAX(segment->n_columns, n_costs);
+  return self->length - start;
 }
 
 EmberPositions *

@@ -80,6 +80,8 @@ expand_name(EmberCallgrindBody *self, EmberCallgrindIds *table, const EmberCallg
   if (*entry == NULL)
     return intern_name(self, name->text);
 
+  if ((*entry)->text == NULL)
+    self->reader->held += 2 * sizeof **entry;
   if (name->text.length > 0) {
     **entry = (EmberCallgrindEntry){ .text = intern_name(self, name->text), .function = EMBER_NONE };
   } else if ((*entry)->text == NULL) {
@@ -214,7 +216,7 @@ keep_position(EmberCallgrindBody *self, const EmberPosition *position)
   self->profile->features |= (position->place.line != 0 ? EMBER_HAS_LINES : 0) |
                              (position->place.address != 0 ? EMBER_HAS_ADDRESSES : 0);
   note_definition(self, position->function, &position->place);
-  ember_position_packer_add(self->packer, position);
+  self->reader->held += ember_position_packer_add(self->packer, position);
 }
 
 /* Calls and jumps */
@@ -261,6 +263,7 @@ read_call(EmberCallgrindBody *self, EmberPosition *call)
     const LateCall late = { *call, *callee, call->n_costs > 0 ? call->costs[0] : 0 };
 
     g_array_append_vals(self->late_calls, &late, 1);
+    self->reader->held += sizeof late;
     return;
   }
   call->target_function = get_function(self, callee);

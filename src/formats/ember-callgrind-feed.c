@@ -12,7 +12,7 @@ typedef struct {
   EmberCallgrindBlock block;
   EmberCallgrindColumns before;
   EmberCallgrindColumns after;
-  gboolean ready;
+  gboolean scanned;
 } Slot;
 
 struct _EmberCallgrindFeed {
@@ -20,17 +20,16 @@ struct _EmberCallgrindFeed {
   gboolean keep_positions;
   GThread *helpers[MAX_HELPERS];
   guint n_helpers;
-
-  GMutex stream_lock; /* taken first */
+  guint max_helpers;
 
   GMutex lock;
-  GCond changed;
+  GCond has_work;
+  GCond has_scanned;
   Slot slots[N_SLOTS];
-  guint64 n_claimed; /* slots that a thread has set out to fill */
   guint64 n_read;
+  guint64 n_claimed; /* by a thread that scans it */
   guint64 n_given;
-  guint64 n_released;
-  gboolean ended;
+  gboolean closing;
   EmberCallgrindColumns columns; /* at the end of the last block given */
 };
 
@@ -60,25 +59,25 @@ copy_lines(EmberCallgrindBlock *block, EmberText text)
   block->length = text.length;
 }
 
-/* Fills the next slot, or returns NULL at the end of the stream. */
-static Slot *
+/* Fills the next slot, which no other thread is using. Returns FALSE at the end of the stream. */
+static gboolean
 read_slot(EmberCallgrindFeed *self)
 {
-  g_autoptr(GMutexLocker) reading = g_mutex_locker_new(&self->stream_lock);
   const EmberText text = peek_lines(self->stream);
-  Slot *slot;
+  Slot *slot = &self->slots[self->n_read % N_SLOTS];
 
   if (text.length == 0)
-    return NULL;
-  g_mutex_lock(&self->lock);
-  slot = &self->slots[self->n_read++ % N_SLOTS];
-  slot->before = self->columns;
-  g_mutex_unlock(&self->lock);
-
+    return FALSE;
   copy_lines(&slot->block, text);
   slot->block.unterminated = ember_stream_line_was_cut(self->stream);
+  slot->before = self->columns;
+  slot->scanned = FALSE;
   ember_stream_skip_lines(self->stream, text.length, 0);
-  return slot;
+
+  g_mutex_lock(&self->lock);
+  self->n_read++;
+  g_mutex_unlock(&self->lock);
+  return TRUE;
 }
 
 static void
@@ -88,27 +87,22 @@ scan_slot(const EmberCallgrindFeed *self, Slot *slot)
   ember_callgrind_scan(&slot->block, &slot->after, self->keep_positions);
 }
 
-/* With the lock held: prepares one more block if there is room for it, else waits for a change. */
+/* With the lock held: scans a block that nobody has claimed, or else waits for @event. */
 static void
-work_or_wait(EmberCallgrindFeed *self)
+scan_or_wait(EmberCallgrindFeed *self, GCond *event)
 {
-  Slot *slot;
+  Slot *slot = &self->slots[self->n_claimed % N_SLOTS];
 
-  if (self->ended || self->n_claimed - self->n_released == N_SLOTS) {
-    g_cond_wait(&self->changed, &self->lock);
+  if (self->n_claimed == self->n_read) {
+    g_cond_wait(event, &self->lock);
     return;
   }
   self->n_claimed++;
   g_mutex_unlock(&self->lock);
-  slot = read_slot(self);
-  if (slot != NULL)
-    scan_slot(self, slot);
+  scan_slot(self, slot);
   g_mutex_lock(&self->lock);
-  if (slot != NULL)
-    slot->ready = TRUE;
-  else
-    self->ended = TRUE;
-  g_cond_broadcast(&self->changed);
+  slot->scanned = TRUE;
+  g_cond_signal(&self->has_scanned);
 }
 
 static gpointer
@@ -117,19 +111,28 @@ help(gpointer data)
   EmberCallgrindFeed *self = data;
 
   g_mutex_lock(&self->lock);
-  while (!self->ended)
-    work_or_wait(self);
+  while (!self->closing)
+    scan_or_wait(self, &self->has_work);
   g_mutex_unlock(&self->lock);
   return NULL;
 }
 
+/* Reads in batches, as waking a helper costs as much as scanning a small block. The first block
+ * goes alone, since it tells the columns. */
 static void
-start_helpers(EmberCallgrindFeed *self)
+read_ahead(EmberCallgrindFeed *self)
 {
-  const guint wanted = MIN(g_get_num_processors() - 1, MAX_HELPERS);
+  const guint64 wanted = self->n_given > 0 ? self->n_given + N_SLOTS : 1;
 
-  while (self->n_helpers < wanted)
+  if (self->n_read - self->n_given > N_SLOTS / 2)
+    return;
+  while (self->n_read < wanted) {
+    if (!read_slot(self))
+      break;
+  }
+  while (self->n_read > N_SLOTS && self->n_helpers < self->max_helpers)
     self->helpers[self->n_helpers++] = g_thread_new("callgrind", help, self);
+  g_cond_broadcast(&self->has_work);
 }
 
 EmberCallgrindFeed *
@@ -139,36 +142,34 @@ ember_callgrind_feed_new(EmberStream *stream, gboolean keep_positions)
 
   self->stream = stream;
   self->keep_positions = keep_positions;
+  self->max_helpers = MIN(g_get_num_processors() - 1, MAX_HELPERS);
   self->columns = EMBER_CALLGRIND_DEFAULT_COLUMNS;
-  g_mutex_init(&self->stream_lock);
   g_mutex_init(&self->lock);
-  g_cond_init(&self->changed);
+  g_cond_init(&self->has_work);
+  g_cond_init(&self->has_scanned);
   return self;
 }
 
 const EmberCallgrindBlock *
 ember_callgrind_feed_next(EmberCallgrindFeed *self)
 {
-  g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&self->lock);
   Slot *slot = &self->slots[self->n_given % N_SLOTS];
 
-  self->n_released = self->n_given;
-  g_cond_broadcast(&self->changed);
-  while (!slot->ready) {
-    if (self->ended && self->n_given == self->n_read)
-      return NULL;
-    work_or_wait(self);
-  }
+  read_ahead(self);
+  if (self->n_given == self->n_read)
+    return NULL;
+
+  g_mutex_lock(&self->lock);
+  while (!slot->scanned)
+    scan_or_wait(self, &self->has_scanned);
+  g_mutex_unlock(&self->lock);
+
   if (memcmp(&slot->before, &self->columns, sizeof self->columns) != 0) {
     slot->before = self->columns;
     scan_slot(self, slot);
   }
   self->columns = slot->after;
-  slot->ready = FALSE;
-
-  /* By now the columns are known, and that the file is not a small one. */
-  if (++self->n_given == 3)
-    start_helpers(self);
+  self->n_given++;
   return &slot->block;
 }
 
@@ -176,16 +177,16 @@ void
 ember_callgrind_feed_free(EmberCallgrindFeed *self)
 {
   g_mutex_lock(&self->lock);
-  self->ended = TRUE;
-  g_cond_broadcast(&self->changed);
+  self->closing = TRUE;
+  g_cond_broadcast(&self->has_work);
   g_mutex_unlock(&self->lock);
   for (guint at = 0; at < self->n_helpers; at++)
     g_thread_join(self->helpers[at]);
 
   for (guint at = 0; at < N_SLOTS; at++)
     ember_callgrind_block_clear(&self->slots[at].block);
-  g_cond_clear(&self->changed);
+  g_cond_clear(&self->has_work);
+  g_cond_clear(&self->has_scanned);
   g_mutex_clear(&self->lock);
-  g_mutex_clear(&self->stream_lock);
   g_free(self);
 }

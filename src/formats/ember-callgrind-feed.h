@@ -1,5 +1,5 @@
 /* Cuts a Callgrind stream into blocks, scans them on as many cores as help, and hands them over in
- * file order. Nobody else may use the stream while a feed exists. */
+ * file order. Only the thread that takes the blocks reads the stream. */
 #pragma once
 
 #include "ember-callgrind-scan.h"

@@ -26,7 +26,8 @@ typedef struct {
 EmberCallgrindEntry *ember_callgrind_ids_get(EmberCallgrindIds *self, guint64 id);
 void ember_callgrind_ids_clear(EmberCallgrindIds *self);
 
-static inline void
+/* Unless it is inlined at once, GCC sees that this has no effect and drops the call. */
+G_ALWAYS_INLINE static inline void
 ember_callgrind_ids_prefetch(const EmberCallgrindIds *self, guint64 id)
 {
   const guint64 page = id / EMBER_CALLGRIND_PAGE_LENGTH;

@@ -1,0 +1,354 @@
+"""What is measured. Each section yields the rows of one table."""
+
+import functools
+import re
+import shutil
+import statistics
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import measure
+import startup
+import synthetic
+from measure import Command, Failure, Median, Run, Trial
+
+Row = list[str]
+# A row's title, and what makes its other cells.
+Case = tuple[str, Callable[[], Row]]
+
+WITH_DISPLAY = Path(__file__).resolve().parent.parent / "app" / "with-display"
+BARE_PARSE = "JSON.parse(require('fs').readFileSync(process.argv[1], 'utf8'))"
+TIMED_WORKLOADS = ["tsc.cpuprofile", "tsc.perf.txt", "clang.json"]
+WORKLOADS = ["parts.callgrind", "contexts.callgrind", *TIMED_WORKLOADS, "tsc.folded"]
+
+
+@dataclass
+class Bench:
+    build: Path
+    workloads: Path
+    repeat: int
+    patience: float
+    skipped_peers: set[str] = field(default_factory=set)
+
+    def program(self, path: str) -> Path:
+        if not (self.build / path).exists():
+            raise Failure(f"{path} is not built")
+        return self.build / path
+
+    def cli(self, *arguments: str | Path) -> Command:
+        return [self.program("src/cli/emberscope-cli"), *arguments]
+
+    def workload(self, name: str) -> Path:
+        path = self.workloads / name
+        if not path.exists():
+            raise Failure(f"{name} is not recorded")
+        measure.warm(path)
+        return path
+
+    def derived(self, name: str, write: Callable[[Path], object]) -> Path:
+        """A file that is made at first need, and then kept beside the workloads."""
+        path = self.workloads / "derived" / name
+        if not path.exists():
+            print(f"making {path}", file=sys.stderr)
+            draft = path.with_name("unfinished-" + name)
+            shutil.rmtree(draft, ignore_errors=True)
+            path.parent.mkdir(exist_ok=True)
+            write(draft)
+            draft.rename(path)
+        return path
+
+    def as_pprof(self, source: Path) -> Path:
+        return self.derived(
+            source.name + ".pb.gz",
+            lambda path: measure.run(self.cli("convert", source, "--to", "pprof", "-o", path)),
+        )
+
+    def medians(self, *commands: Command) -> list[Median]:
+        trials = [functools.partial(measure.run, command) for command in commands]
+        return measure.alternate(trials, self.repeat, self.patience)
+
+    def analyse(self, work: str, *paths: Path) -> Mapping[str, Sequence[float]]:
+        program = self.program("tests/bench/bench-analysis")
+        return measure.read_figures([program, work, str(self.repeat), *paths])
+
+    def drive_window(self, work: str, path: Path) -> Mapping[str, Sequence[float]]:
+        program = self.program("tests/bench/bench-window")
+        return measure.read_figures([WITH_DISPLAY, program, work, path])
+
+
+def duration(seconds: float) -> str:
+    if seconds >= 1:
+        return f"{seconds:.1f} s" if seconds >= 10 else f"{seconds:.2f} s"
+    return f"{seconds * 1000:.0f} ms" if seconds >= 0.01 else f"{seconds * 1000:.1f} ms"
+
+
+def describe(run: Run) -> str:
+    return duration(run.seconds) + (f", {run.megabytes:,.0f} MB" if run.megabytes else "")
+
+
+def verdict(met: bool) -> str:
+    return "met" if met else "**missed**"
+
+
+# Beside the peers
+
+
+@dataclass(frozen=True)
+class Rival:
+    program: str  # looked for on PATH
+    title: str
+    speed: float  # the target: so many times as fast,
+    memory: float = 0  # in at most this share of the memory, unless it is 0
+
+
+def race(bench: Bench, ours: Trial, theirs: Trial, rival: Rival) -> Row:
+    target = f"{rival.speed:g}×" + (f", {rival.memory:.0%}" if rival.memory else "")
+    if shutil.which(rival.program) is None:
+        bench.skipped_peers.add(rival.program)
+        (alone,) = measure.alternate([ours], bench.repeat, bench.patience)
+        return [describe(alone), rival.title, "skipped", "", "", target]
+    own, peer = measure.alternate([ours, theirs], bench.repeat, bench.patience)
+    speed = peer.seconds / own.seconds
+    memory = own.megabytes / peer.megabytes if rival.memory else 0
+    return [
+        describe(own),
+        rival.title,
+        describe(peer) + (f" ({peer.runs} of {own.runs} runs)" if peer.runs < own.runs else ""),
+        f"{speed:.1f}×",
+        f"{memory:.0%}" if rival.memory else "",
+        f"{target}: {verdict(speed >= rival.speed and memory <= rival.memory)}",
+    ]
+
+
+def race_commands(bench: Bench, command: str, path: Path, rival: Rival, *arguments: str) -> Row:
+    return race(
+        bench,
+        lambda: measure.run(bench.cli(command, path)),
+        lambda: measure.run([rival.program, *arguments, path]),
+        rival,
+    )
+
+
+def race_windows(bench: Bench) -> Row:
+    path = bench.workload("parts.callgrind")
+    return race(
+        bench,
+        lambda: startup.time_to_picture([bench.program("src/app/emberscope"), path]),
+        lambda: startup.time_to_title(["kcachegrind", path], path.name),
+        Rival("kcachegrind", "KCachegrind", 4),
+    )
+
+
+def race_toggles(bench: Bench) -> Row:
+    path = bench.workload("parts.callgrind")
+    rival = Rival("kcachegrind-toggle", "KCachegrind's library", 40)
+    # Both programs toggle many times over, so one run of each is enough.
+    ours = functools.cache(lambda: bench.analyse("toggle", path))
+    theirs = functools.cache(lambda: measure.read_figures([rival.program, path]))
+    return race(
+        bench,
+        lambda: Run(statistics.median(ours()["toggle"])),
+        lambda: Run(statistics.median(theirs()["toggle"])),
+        rival,
+    )
+
+
+def race_pprof(bench: Bench) -> Row:
+    path = bench.as_pprof(bench.workload("tsc.perf.txt"))
+    arguments = ["tool", "pprof", "-top", "-symbolize=none"]
+    return race_commands(bench, "top", path, Rival("go", "`go tool pprof -top`", 10), *arguments)
+
+
+def peers(bench: Bench) -> Iterator[Case]:
+    def case(command: str, name: str, rival: Rival, *arguments: str) -> Case:
+        return f"`{command} {name}`", lambda: race_commands(
+            bench, command, bench.workload(name), rival, *arguments
+        )
+
+    cgview = Rival("cgview", "cgview", 10, 0.25)
+    collapse = Rival("stackcollapse-perf.pl", "stackcollapse-perf.pl", 40, 1)
+    parse = "node's bare `JSON.parse`"
+    yield case("top", "parts.callgrind", cgview)
+    yield case("top", "contexts.callgrind", cgview)
+    yield "Start to first drawn profile, `parts.callgrind`", lambda: race_windows(bench)
+    yield "Toggle a part of `parts.callgrind`", lambda: race_toggles(bench)
+    yield case("top", "tsc.perf.txt", collapse)
+    yield case("flamegraph", "tsc.folded", Rival("flamegraph.pl", "flamegraph.pl", 40, 0.25))
+    yield case("top", "tsc.cpuprofile", Rival("node", parse, 2, 0.25), "-e", BARE_PARSE)
+    yield case("top", "clang.json", Rival("node", parse, 2, 0.5), "-e", BARE_PARSE)
+    yield "`top` of `tsc.perf.txt` as pprof", lambda: race_pprof(bench)
+
+
+# Inside the program
+
+
+def filter_row(bench: Bench, name: str) -> Row:
+    figures = dict(bench.analyse("filter", bench.workload(name)))
+    (nodes,) = figures.pop("nodes")
+    medians = {step: statistics.median(seconds) for step, seconds in figures.items()}
+    per_million = max(medians.values()) / nodes * 1e6
+    steps = ["focus", "hide", "fold", "drop", "collapse-recursion", "prune", "range"]
+    return [
+        f"{nodes:,.0f}",
+        *(duration(medians[step]) for step in steps),
+        f"{duration(per_million)}: {verdict(per_million <= 0.1)}",
+    ]
+
+
+def draw_row(bench: Bench, name: str) -> Row:
+    figures = bench.analyse("draw", bench.workload(name))
+    return [f"{figures['nodes'][0]:,.0f}"] + [
+        duration(statistics.median(figures[f"{kind} {width}"]))
+        for kind in ("flame", "treemap")
+        for width in (960, 1920, 3840)
+    ]
+
+
+def compare_row(bench: Bench, base: str, candidate: str) -> Row:
+    paths = bench.workload(base), bench.workload(candidate)
+    loading, comparing = bench.medians(bench.cli("top", *paths), bench.cli("diff", "--base", *paths))
+    ratio = comparing.seconds / loading.seconds
+    return [describe(loading), describe(comparing), f"{ratio:.2f}×: {verdict(ratio <= 1.3)}"]
+
+
+def comparisons(bench: Bench) -> Iterator[Case]:
+    for base, candidate in [
+        ("parts.callgrind", "contexts.callgrind"),
+        ("tsc.cpuprofile", "tsc.perf.txt"),
+    ]:
+        yield f"`{base}`, `{candidate}`", functools.partial(compare_row, bench, base, candidate)
+
+
+def frames_row(bench: Bench, name: str) -> Row:
+    figures = bench.drive_window("frames", bench.workload(name))
+    steps = ["zoom", "hover", "search", "sort", "scroll"]
+    typical = [measure.percentile(figures[f"{step} own"], 0.95) for step in steps]
+    whole = [seconds for step in steps for seconds in figures[f"{step} whole"]]
+    stall = max(max(figures[f"{step} own"]) for step in steps)
+    loading_stall = max(figures["load own"])
+    return [
+        *map(duration, [*typical, stall, loading_stall, measure.percentile(whole, 0.95)]),
+        verdict(max(typical) < 0.016 and max(stall, loading_stall) <= 0.1),
+    ]
+
+
+def selection(bench: Bench) -> Iterator[Case]:
+    figures = functools.cache(
+        lambda: bench.drive_window("select", bench.workload("parts.callgrind"))
+    )
+
+    def row(view: str) -> Row:
+        seconds = figures()[view]
+        slowest = f"{duration(max(seconds))}: {verdict(max(seconds) <= 0.1)}"
+        return [duration(statistics.median(seconds)), slowest]
+
+    for view in SELECTION_VIEWS:
+        title = re.sub("(?<=.)(?=[A-Z])", " ", view.removeprefix("Ember").removesuffix("View"))
+        yield f"Select in {title}", functools.partial(row, view)
+
+
+SELECTION_VIEWS = ["EmberFlameView"]
+
+
+# Growth
+
+
+def growth_row(bench: Bench, small: Path, large: Path) -> Row:
+    one, ten = bench.medians(bench.cli("top", small), bench.cli("top", large))
+    return [
+        describe(one),
+        describe(ten),
+        f"{ten.seconds / one.seconds:.1f}×",
+        f"{ten.megabytes / one.megabytes:.1f}×",
+    ]
+
+
+def growth(bench: Bench) -> Iterator[Case]:
+    take_walk = functools.cache(synthetic.take_walk)
+
+    def sampled(title: str, count: int) -> Path:
+        if title == "pprof":
+            return bench.as_pprof(sampled("folded", count))
+        return bench.derived(
+            f"{title.lower().replace(' ', '-')}-{count}",
+            lambda path: path.write_bytes(b"".join(synthetic.FORMATS[title](take_walk(count)))),
+        )
+
+    def reader_row(title: str) -> Row:
+        return growth_row(bench, sampled(title, 50_000), sampled(title, 500_000))
+
+    def count_row(noun: str, count: int, write: Callable[[Path, int], None]) -> Row:
+        def make(size: int) -> Path:
+            return bench.derived(f"{noun.split()[-1]}-{size}", lambda path: write(path, size))
+
+        return growth_row(bench, make(count // 10), make(count))
+
+    for title in [*synthetic.FORMATS, "pprof"]:
+        yield f"{title}, 500,000 samples", functools.partial(reader_row, title)
+    for noun, count, write in [
+        ("parts", 10_000, synthetic.write_parts),
+        ("DFTracer ranks", 1_000, synthetic.write_ranks),
+        ("functions", 1_000_000, synthetic.write_functions),
+    ]:
+        yield f"{count:,} {noun}", functools.partial(count_row, noun, count, write)
+
+
+@dataclass(frozen=True)
+class Section:
+    name: str
+    title: str
+    columns: str  # with "|" between them
+    list_cases: Callable[[Bench], Iterator[Case]]
+
+
+def on_each(names: list[str], row: Callable[[Bench, str], Row]) -> Callable[[Bench], Iterator[Case]]:
+    return lambda bench: ((f"`{name}`", functools.partial(row, bench, name)) for name in names)
+
+
+SECTIONS = [
+    Section(
+        "peers",
+        "Beside other programs",
+        "Work|Emberscope|Peer|Its figures|Speed|Memory|Target",
+        peers,
+    ),
+    Section(
+        "filters",
+        "Filters and time ranges",
+        "Profile|Nodes|Focus|Hide|Fold|Drop|Collapse|Prune|Range"
+        "|Slowest per million nodes (target 100 ms)",
+        on_each(TIMED_WORKLOADS, filter_row),
+    ),
+    Section(
+        "drawing",
+        "Laying out and painting one frame, by window width",
+        "Profile|Nodes|Flame 960|1920|3840|Treemap 960|1920|3840",
+        on_each(TIMED_WORKLOADS, draw_row),
+    ),
+    Section(
+        "frames",
+        "The main thread, 95th percentile of its own work (targets 16 ms, and 100 ms for a stall)",
+        "Profile|Zoom|Hover|Search|Sort|Scroll|Longest stall|While loading|With rasterising|Target",
+        on_each(WORKLOADS, frames_row),
+    ),
+    Section(
+        "selection",
+        "From selecting a function in `parts.callgrind` to the drawn view",
+        "View|Median|Slowest (target 100 ms)",
+        selection,
+    ),
+    Section(
+        "comparing",
+        "Comparing two profiles against loading both",
+        "Profiles|`top`|`diff`|Ratio (target 1.3)",
+        comparisons,
+    ),
+    Section(
+        "growth",
+        "`top` at a tenth of the size, and at the whole",
+        "Input|A tenth|The whole|Time grows|Memory grows",
+        growth,
+    ),
+]

@@ -1,0 +1,260 @@
+"""Writes made-up profiles of any size, in each format, to show how loading grows with the input.
+
+All formats tell of the same random walk through a call tree. The number of functions and of stacks
+grows with the number of samples, so a larger profile is not just a small one repeated.
+"""
+
+import gzip
+import json
+import marshal
+import random
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+SAMPLES_PER_FUNCTION = 20
+MAX_DEPTH = 24
+
+
+@dataclass
+class Walk:
+    """Node 0 is the root, and a parent comes before its children."""
+
+    n_functions: int
+    parents: list[int] = field(default_factory=lambda: [-1])
+    functions: list[int] = field(default_factory=lambda: [0])
+    samples: list[int] = field(default_factory=list)  # nodes, one each millisecond
+
+    def stack(self, node: int) -> list[int]:
+        """Its functions, innermost first."""
+        functions = []
+        while node >= 0:
+            functions.append(self.functions[node])
+            node = self.parents[node]
+        return functions
+
+    def children(self) -> list[list[int]]:
+        children: list[list[int]] = [[] for _ in self.parents]
+        for node, parent in enumerate(self.parents[1:], 1):
+            children[parent].append(node)
+        return children
+
+    def costs(self) -> tuple[Counter[int], Counter[int]]:
+        """The self and inclusive samples of each node."""
+        own = Counter(self.samples)
+        inclusive = own.copy()
+        for node in range(len(self.parents) - 1, 0, -1):
+            inclusive[self.parents[node]] += inclusive[node]
+        return own, inclusive
+
+
+def take_walk(n_samples: int) -> Walk:
+    chance = random.Random(1)
+    walk = Walk(max(2, n_samples // SAMPLES_PER_FUNCTION))
+    path = [0]
+    for _ in range(n_samples):
+        if len(path) > 1 and chance.random() < len(path) / MAX_DEPTH:
+            path.pop()
+        else:
+            walk.parents.append(path[-1])
+            walk.functions.append(chance.randrange(1, walk.n_functions))
+            path.append(len(walk.parents) - 1)
+        walk.samples.append(path[-1])
+    return walk
+
+
+def name(function: int) -> str:
+    return f"module{function % 97}::function{function}"
+
+
+def file_name(function: int) -> str:
+    return f"/src/module{function % 97}.c"
+
+
+def as_json(value: object) -> Iterator[bytes]:
+    yield json.dumps(value, separators=(",", ":")).encode()
+
+
+def callgrind(walk: Walk) -> Iterator[bytes]:
+    own, inclusive = walk.costs()
+    yield b"events: Ir\n"
+    for node, children in enumerate(walk.children()):
+        function = walk.functions[node]
+        lines = [f"fl={file_name(function)}\nfn={name(function)}\n{node % 500} {own[node]}\n"]
+        for child in children:
+            callee = walk.functions[child]
+            lines.append(f"cfi={file_name(callee)}\ncfn={name(callee)}\n")
+            lines.append(f"calls=1 1\n+1 {inclusive[child]}\n")
+        yield "".join(lines).encode()
+
+
+def folded(walk: Walk) -> Iterator[bytes]:
+    for node, count in Counter(walk.samples).items():
+        yield f"{';'.join(map(name, reversed(walk.stack(node))))} {count}\n".encode()
+
+
+def perf(walk: Walk) -> Iterator[bytes]:
+    frames = [f"\t{each * 64:16x} {name(each)}+0x1f (/bin/app)\n" for each in range(walk.n_functions)]
+    for time, node in enumerate(walk.samples):
+        stack = "".join(frames[each] for each in walk.stack(node))
+        yield f"app 7 {time / 1000:.6f}: 1000000 cpu-clock:\n{stack}\n".encode()
+
+
+def call_frame(function: int) -> dict[str, object]:
+    return {"functionName": name(function), "url": file_name(function), "lineNumber": function}
+
+
+def cpuprofile(walk: Walk) -> Iterator[bytes]:
+    nodes = [
+        {"id": node, "callFrame": call_frame(walk.functions[node]), "children": children}
+        for node, children in enumerate(walk.children())
+    ]
+    deltas = [1000] * len(walk.samples)
+    return as_json({"nodes": nodes, "startTime": 0, "samples": walk.samples, "timeDeltas": deltas})
+
+
+def nest(walk: Walk, describe: Callable[[int], dict[str, object]]) -> Iterator[bytes]:
+    children = walk.children()
+
+    def subtree(node: int) -> dict[str, object]:
+        return {**describe(node), "children": [subtree(child) for child in children[node]]}
+
+    return as_json({"head": subtree(0)})
+
+
+def heapprofile(walk: Walk) -> Iterator[bytes]:
+    return nest(walk, lambda node: {"callFrame": call_frame(walk.functions[node]), "selfSize": 64})
+
+
+def javascriptcore(walk: Walk) -> Iterator[bytes]:
+    own, inclusive = walk.costs()
+    return nest(
+        walk,
+        lambda node: {
+            **call_frame(walk.functions[node]),
+            "totalTime": inclusive[node],
+            "selfTime": own[node],
+            "numberOfCalls": 1,
+        },
+    )
+
+
+def spans(walk: Walk, pid: int, extra: str = "") -> Iterator[str]:
+    """Each node is visited once, so it is one span."""
+    inclusive = walk.costs()[1]
+    starts = {node: time for time, node in reversed(list(enumerate(walk.samples)))}
+    for node in range(1, len(walk.parents)):
+        yield (
+            f'{{"name":"{name(walk.functions[node])}","cat":"app","pid":{pid},"tid":{pid},'
+            f'"ts":{starts[node] * 1000},"dur":{inclusive[node] * 1000},"ph":"X"{extra}}}'
+        )
+
+
+def trace(walk: Walk) -> Iterator[bytes]:
+    yield ('{"traceEvents":[' + ",\n".join(spans(walk, 1)) + "]}").encode()
+
+
+def dftracer(walk: Walk, pid: int = 1) -> Iterator[bytes]:
+    yield ("[\n" + "\n".join(spans(walk, pid, ',"args":{"ret":4096}')) + "\n").encode()
+
+
+def speedscope(walk: Walk) -> Iterator[bytes]:
+    frames = [{"name": name(each), "file": file_name(each)} for each in range(walk.n_functions)]
+    profile = {
+        "type": "sampled",
+        "unit": "milliseconds",
+        "samples": [walk.stack(node)[::-1] for node in walk.samples],
+        "weights": [1] * len(walk.samples),
+    }
+    return as_json({"shared": {"frames": frames}, "profiles": [profile]})
+
+
+def firefox(walk: Walk) -> Iterator[bytes]:
+    functions = list(range(walk.n_functions))
+    thread = {
+        "name": "main",
+        "samples": {"stack": walk.samples, "time": list(range(len(walk.samples)))},
+        "stackTable": {"frame": walk.functions, "prefix": [None, *walk.parents[1:]]},
+        "frameTable": {"func": functions},
+        "funcTable": {"name": functions},
+        "stringArray": list(map(name, functions)),
+    }
+    meta = {"preprocessedProfileVersion": 49, "interval": 1}
+    return as_json({"meta": meta, "libs": [], "threads": [thread]})
+
+
+def pyinstrument(walk: Walk) -> Iterator[bytes]:
+    frames = [f"{name(each)}\0{file_name(each)}\0001" for each in range(walk.n_functions)]
+    records = [[[frames[each] for each in walk.stack(node)[::-1]], 0.001] for node in walk.samples]
+    return as_json({"frame_records": records})
+
+
+def dart(walk: Walk) -> Iterator[bytes]:
+    functions = [
+        {"kind": "Dart", "resolvedUrl": file_name(each), "function": {"name": name(each)}}
+        for each in range(walk.n_functions)
+    ]
+    samples = [
+        {"tid": 1, "timestamp": time * 1000, "stack": walk.stack(node)}
+        for time, node in enumerate(walk.samples)
+    ]
+    return as_json({"type": "CpuSamples", "functions": functions, "samples": samples})
+
+
+def pstats(walk: Walk) -> Iterator[bytes]:
+    own, inclusive = walk.costs()
+    keys = [(file_name(each), 1, name(each)) for each in range(walk.n_functions)]
+    callers: list[dict[object, tuple[int, int, float, float]]] = [{} for _ in keys]
+    for node, parent in enumerate(walk.parents[1:], 1):
+        call = (1, 1, own[node] / 1000, inclusive[node] / 1000)
+        callers[walk.functions[node]][keys[walk.functions[parent]]] = call
+    yield marshal.dumps(
+        {
+            key: (*(sum(call[at] for call in calls.values()) for at in range(4)), calls)
+            for key, calls in zip(keys, callers)
+        }
+    )
+
+
+FORMATS: dict[str, Callable[[Walk], Iterator[bytes]]] = {
+    "Callgrind": callgrind,
+    "folded": folded,
+    "perf script": perf,
+    "V8 CPU": cpuprofile,
+    "V8 heap": heapprofile,
+    "JavaScriptCore": javascriptcore,
+    "Trace Event": trace,
+    "DFTracer": dftracer,
+    "speedscope": speedscope,
+    "Firefox": firefox,
+    "pyinstrument": pyinstrument,
+    "Dart": dart,
+    "pstats": pstats,
+}
+
+
+def write_parts(path: Path, count: int) -> None:
+    body = b"".join(callgrind(take_walk(200)))
+    path.write_bytes(b"".join(b"part: %d\n%b" % (part + 1, body) for part in range(count)))
+
+
+def write_ranks(folder: Path, count: int) -> None:
+    walk = take_walk(4000)
+    folder.mkdir()
+    for rank in range(count):
+        text = b"".join(dftracer(walk, rank + 1))
+        (folder / f"trace-{rank}.pfw.gz").write_bytes(gzip.compress(text, 1))
+
+
+def write_functions(path: Path, count: int) -> None:
+    """A call graph in which each function calls the next four that are not yet called."""
+    inclusive = [1] * count
+    for function in range(count - 1, 0, -1):
+        inclusive[(function - 1) // 4] += inclusive[function]
+    with path.open("w") as file:
+        file.write(f"events: Ir\nfn=(0) {name(0)}\n")
+        for function in range(count):
+            file.write(f"fn=({function})\n1 1\n")
+            for callee in range(4 * function + 1, min(4 * function + 5, count)):
+                file.write(f"cfn=({callee}) {name(callee)}\ncalls=1 1\n2 {inclusive[callee]}\n")
