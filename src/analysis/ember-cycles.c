@@ -95,12 +95,14 @@ search_from(Search *search, guint32 root)
   }
 }
 
+/* @among is the only functions that can be in a group, or NULL for all. */
 static Groups
-find_groups(const EmberProfile *profile, const guint8 *followed)
+find_groups(const EmberProfile *profile, const guint8 *followed, const GArray *among)
 {
-  g_autofree guint32 *lowest = g_new0(guint32, profile->n_functions);
-  g_autofree guint32 *waiting = g_new(guint32, profile->n_functions);
-  g_autofree Visit *visits = g_new(Visit, profile->n_functions);
+  const guint32 n_candidates = among != NULL ? among->len : profile->n_functions;
+  g_autofree guint32 *lowest = g_new(guint32, profile->n_functions);
+  g_autofree guint32 *waiting = g_new(guint32, n_candidates);
+  g_autofree Visit *visits = g_new(Visit, n_candidates);
   Search search = {
     .profile = profile,
     .index = ember_profile_get_call_index(profile),
@@ -111,6 +113,11 @@ find_groups(const EmberProfile *profile, const guint8 *followed)
     .groups = { g_array_new(FALSE, FALSE, sizeof(guint32)),
                 g_array_new(FALSE, TRUE, sizeof(guint32)) },
   };
+
+  /* The others count as done with, so the search never enters them. */
+  memset(lowest, among != NULL ? 0xff : 0, profile->n_functions * sizeof *lowest);
+  for (guint32 at = 0; among != NULL && at < among->len; at++)
+    lowest[g_array_index(among, guint32, at)] = 0;
 
   g_array_set_size(search.groups.starts, 1);
   for (guint32 function = 0; function < profile->n_functions; function++) {
@@ -127,20 +134,37 @@ typedef struct {
   guint32 own;
 } Numbers;
 
-static gpointer
-build_numbers(const EmberProfile *profile)
-{
-  g_auto(Groups) groups = find_groups(profile, NULL);
-  const guint32 n_groups = groups.starts->len - 1;
-  Numbers *numbers = g_new0(Numbers, profile->n_functions);
+/* The cycles over all edges. Leaving edges out can only split them. */
+typedef struct {
+  Groups groups;
+  Numbers *numbers;
+} AllCycles;
 
+static gpointer
+find_all_cycles(const EmberProfile *profile)
+{
+  AllCycles *all = g_new(AllCycles, 1);
+  const Groups groups = find_groups(profile, NULL, NULL);
+  const guint32 n_groups = groups.starts->len - 1;
+
+  *all = (AllCycles){ groups, g_new0(Numbers, profile->n_functions) };
   for (guint32 group = 0; group < n_groups; group++) {
     for (guint32 at = g_array_index(groups.starts, guint32, group);
          at < g_array_index(groups.starts, guint32, group + 1); at++)
-      numbers[g_array_index(groups.members, guint32, at)] =
+      all->numbers[g_array_index(groups.members, guint32, at)] =
           (Numbers){ group + 1, n_groups + at + 1 };
   }
-  return numbers;
+  return all;
+}
+
+static void
+free_all_cycles(gpointer data)
+{
+  AllCycles *all = data;
+
+  groups_clear(&all->groups);
+  g_free(all->numbers);
+  g_free(all);
 }
 
 static int
@@ -155,10 +179,8 @@ compare_numbers(gconstpointer left, gconstpointer right, gpointer unused)
 }
 
 static void
-number_cycles(EmberGraph *graph)
+number_cycles(EmberGraph *graph, const Numbers *numbers)
 {
-  const Numbers *numbers =
-      ember_profile_get_index(graph->profile, "cycle numbers", build_numbers, g_free);
   guint32 last_given = 0;
 
   for (guint32 i = 0; i < graph->n_cycles; i++)
@@ -184,7 +206,9 @@ number_cycles(EmberGraph *graph)
 void
 ember_graph_find_cycles(EmberGraph *graph, const guint8 *followed)
 {
-  g_auto(Groups) groups = find_groups(graph->profile, followed);
+  const AllCycles *all =
+      ember_profile_get_index(graph->profile, "all cycles", find_all_cycles, free_all_cycles);
+  g_auto(Groups) groups = find_groups(graph->profile, followed, all->groups.members);
   const guint32 *starts = &g_array_index(groups.starts, guint32, 0);
 
   graph->n_cycles = groups.starts->len - 1;
@@ -196,7 +220,7 @@ ember_graph_find_cycles(EmberGraph *graph, const guint8 *followed)
   for (guint32 i = 0; i < graph->n_cycles; i++)
     graph->cycles[i] = (EmberCycle){ .members = graph->cycle_members + starts[i],
                                      .n_members = starts[i + 1] - starts[i] };
-  number_cycles(graph);
+  number_cycles(graph, all->numbers);
 
   graph->cycle_of = g_new(guint32, graph->profile->n_functions);
   memset(graph->cycle_of, 0xff, graph->profile->n_functions * sizeof *graph->cycle_of);

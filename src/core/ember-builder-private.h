@@ -10,6 +10,12 @@ typedef struct {
   guint32 capacity;
 } EmberRowMemo;
 
+/* A function's first edges, while they were added one after the other. */
+typedef struct {
+  guint32 start;
+  guint32 length;
+} EmberEdgeRun;
+
 struct _EmberBuilder {
   EmberProfile *profile;
   EmberKeep keep;
@@ -26,6 +32,11 @@ struct _EmberBuilder {
   GHashTable *part_of_key;  /* interned key to the part plus one */
   GPtrArray *part_keys;     /* by part */
   guint32 *whole_locations; /* by function, or EMBER_NONE */
+  /* Looking in a large hash table misses the cache. Most functions have a name of their own, and
+   * few callees, so these two find them, and the indexes hold only the rest. */
+  EmberRowMemo first_with_name; /* by the name's number: the function plus one */
+  EmberEdgeRun *edge_runs;      /* by caller */
+  guint32 n_edge_runs;
   EmberIdTable function_index;
   EmberIdTable location_index;
   EmberIdTable edge_index;

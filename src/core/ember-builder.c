@@ -27,6 +27,8 @@ ember_builder_free(EmberBuilder *self)
   ember_id_table_clear(&self->location_index);
   ember_id_table_clear(&self->edge_index);
   g_free(self->whole_locations);
+  g_free(self->first_with_name.rows);
+  g_free(self->edge_runs);
   g_free(self->sample_rows.rows);
   g_free(self->self_rows.rows);
   g_free(self->call_rows.rows);
@@ -264,6 +266,19 @@ ember_builder_sort_parts(EmberBuilder *self)
     self->part_keys->pdata[part] = NULL;
 }
 
+static guint32 *
+get_memo_entry(EmberRowMemo *memo, guint32 id)
+{
+  const guint32 old_capacity = memo->capacity;
+
+  if (G_UNLIKELY(id >= old_capacity)) {
+    memo->capacity = MAX(64, id + id / 2);
+    memo->rows = g_renew(guint32, memo->rows, memo->capacity);
+    memset(memo->rows + old_capacity, 0, (memo->capacity - old_capacity) * sizeof *memo->rows);
+  }
+  return &memo->rows[id];
+}
+
 static gboolean
 is_function(guint32 id, gconstpointer key, gconstpointer records)
 {
@@ -297,9 +312,12 @@ ember_builder_add_interned_function(EmberBuilder *self, const EmberFunctionInfo 
   if (added.name[0] == '\0')
     added.name = ember_builder_intern(self, EMBER_TEXT(EMBER_UNKNOWN_FUNCTION));
 
+  guint32 *first = get_memo_entry(&self->first_with_name, ember_strings_get_number(added.name));
   const guint32 hash = hash_function(&added);
-  const guint32 id =
-      ember_id_table_find(&self->function_index, hash, is_function, &added, profile->functions);
+  guint32 id = *first - 1;
+
+  if (id != EMBER_NONE && !is_function(id, &added, profile->functions))
+    id = ember_id_table_find(&self->function_index, hash, is_function, &added, profile->functions);
 
   if (id != EMBER_NONE) {
     EmberFunctionInfo *known = &profile->functions[id];
@@ -321,7 +339,10 @@ ember_builder_add_interned_function(EmberBuilder *self, const EmberFunctionInfo 
   }
   profile->functions[profile->n_functions] = added;
   self->whole_locations[profile->n_functions] = EMBER_NONE;
-  ember_id_table_insert(&self->function_index, hash, profile->n_functions);
+  if (*first == 0)
+    *first = profile->n_functions + 1;
+  else
+    ember_id_table_insert(&self->function_index, hash, profile->n_functions);
   return profile->n_functions++;
 }
 
@@ -338,19 +359,6 @@ ember_builder_add_function(EmberBuilder *self, const EmberFunctionText *function
   };
 
   return ember_builder_add_interned_function(self, &interned);
-}
-
-static guint32 *
-get_memo_entry(EmberRowMemo *memo, guint32 id)
-{
-  const guint32 old_capacity = memo->capacity;
-
-  if (G_UNLIKELY(id >= old_capacity)) {
-    memo->capacity = MAX(64, id + id / 2);
-    memo->rows = g_renew(guint32, memo->rows, memo->capacity);
-    memset(memo->rows + old_capacity, 0, (memo->capacity - old_capacity) * sizeof *memo->rows);
-  }
-  return &memo->rows[id];
 }
 
 guint32

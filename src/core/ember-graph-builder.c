@@ -4,6 +4,8 @@
 
 #include "ember-builder-private.h"
 
+#define LONGEST_EDGE_RUN 32
+
 static gboolean
 is_edge(guint32 id, gconstpointer key, gconstpointer records)
 {
@@ -13,12 +15,37 @@ is_edge(guint32 id, gconstpointer key, gconstpointer records)
   return a->caller == b->caller && a->callee == b->callee;
 }
 
+static EmberEdgeRun *
+get_edge_run(EmberBuilder *self, guint32 caller)
+{
+  if (G_UNLIKELY(caller >= self->n_edge_runs)) {
+    self->edge_runs = g_renew(EmberEdgeRun, self->edge_runs, self->functions_capacity);
+    while (self->n_edge_runs < self->functions_capacity)
+      self->edge_runs[self->n_edge_runs++] = (EmberEdgeRun){ 0 };
+  }
+  return &self->edge_runs[caller];
+}
+
 guint32
 ember_builder_add_edge(EmberBuilder *self, EmberEdge edge)
 {
   EmberProfile *profile = self->profile;
+  EmberEdgeRun *run = get_edge_run(self, edge.caller);
   const guint32 hash = ember_hash_pair(edge.caller, edge.callee);
-  const guint32 id = ember_id_table_find(&self->edge_index, hash, is_edge, &edge, profile->edges);
+
+  for (guint32 id = run->start; id < run->start + run->length; id++) {
+    if (profile->edges[id].callee == edge.callee)
+      return id;
+  }
+  if (run->length == 0)
+    run->start = profile->n_edges;
+
+  /* While its run can grow, the caller has no other edges. */
+  const gboolean joins_run =
+      run->start + run->length == profile->n_edges && run->length < LONGEST_EDGE_RUN;
+  const guint32 id =
+      joins_run ? EMBER_NONE
+                : ember_id_table_find(&self->edge_index, hash, is_edge, &edge, profile->edges);
 
   if (id != EMBER_NONE)
     return id;
@@ -27,7 +54,10 @@ ember_builder_add_edge(EmberBuilder *self, EmberEdge edge)
     return 0;
   EMBER_RESERVE(profile->edges, profile->n_edges, self->edges_capacity);
   profile->edges[profile->n_edges] = edge;
-  ember_id_table_insert(&self->edge_index, hash, profile->n_edges);
+  if (joins_run)
+    run->length++;
+  else
+    ember_id_table_insert(&self->edge_index, hash, profile->n_edges);
   return profile->n_edges++;
 }
 

@@ -1,5 +1,7 @@
 #include "ember-id-table.h"
 
+#include "ember-arena.h"
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -16,16 +18,17 @@ place(EmberIdTable *self, EmberIdSlot slot)
 static void
 grow(EmberIdTable *self)
 {
-  g_autofree EmberIdSlot *old = self->slots;
+  EmberIdSlot *old = self->slots;
   const gsize old_size = old != NULL ? (gsize) self->mask + 1 : 0;
   const gsize size = MAX(64, 2 * old_size);
 
-  self->slots = g_new0(EmberIdSlot, size);
+  self->slots = memset(ember_alloc_large(size * sizeof(EmberIdSlot)), 0, size * sizeof(EmberIdSlot));
   self->mask = size - 1;
   for (gsize i = 0; i < old_size; i++) {
     if (old[i].id_after != 0)
       place(self, old[i]);
   }
+  g_aligned_free(old);
 }
 
 void
@@ -40,7 +43,7 @@ ember_id_table_insert(EmberIdTable *self, guint32 hash, guint32 id)
 void
 ember_id_table_clear(EmberIdTable *self)
 {
-  g_free(self->slots);
+  g_aligned_free(self->slots);
   *self = (EmberIdTable){ 0 };
 }
 

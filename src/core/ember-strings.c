@@ -1,52 +1,56 @@
 #include "ember-strings.h"
 
+#include "ember-arena.h"
 #include "ember-id-table.h"
 
-#define FIRST_BLOCK_SIZE ((gsize) 4096)
-#define LARGEST_BLOCK_SIZE ((gsize) 4 << 20)
+typedef struct {
+  guint32 number;
+  guint32 length;
+  char text[];
+} Stored;
 
 struct _EmberStrings {
-  EmberText *texts;
+  const Stored **stored;
   guint32 length;
   guint32 capacity;
   EmberIdTable index;
-  GPtrArray *blocks;
-  char *unused;
-  gsize n_unused;
-  gsize size;
+  EmberArena arena;
 };
 
 EmberStrings *
 ember_strings_new(void)
 {
-  EmberStrings *self = g_new0(EmberStrings, 1);
-
-  self->blocks = g_ptr_array_new_with_free_func(g_free);
-  return self;
+  return g_new0(EmberStrings, 1);
 }
 
 void
 ember_strings_free(EmberStrings *self)
 {
   ember_id_table_clear(&self->index);
-  g_ptr_array_unref(self->blocks);
-  g_free(self->texts);
+  ember_arena_clear(&self->arena);
+  g_free((gpointer) self->stored);
   g_free(self);
 }
 
 gsize
 ember_strings_get_size(const EmberStrings *self)
 {
-  return self->size;
+  return self->arena.size;
+}
+
+guint32
+ember_strings_get_number(const char *interned)
+{
+  return ((const Stored *) (interned - offsetof(Stored, text)))->number;
 }
 
 static gboolean
 is_text(guint32 id, gconstpointer key, gconstpointer records)
 {
   const EmberText *text = key;
-  const EmberText *stored = (const EmberText *) records + id;
+  const Stored *stored = ((const Stored *const *) records)[id];
 
-  return stored->length == text->length && memcmp(stored->data, text->data, text->length) == 0;
+  return stored->length == text->length && memcmp(stored->text, text->data, text->length) == 0;
 }
 
 /* Names are nearly always ASCII, and GLib validates a byte at a time. */
@@ -67,33 +71,25 @@ is_valid(EmberText text)
 static const char *
 store(EmberStrings *self, EmberText text, guint32 hash)
 {
-  if (text.length >= self->n_unused) {
-    const gsize usual = CLAMP(self->size, FIRST_BLOCK_SIZE, LARGEST_BLOCK_SIZE);
+  Stored *stored = ember_arena_alloc(&self->arena, sizeof(Stored) + text.length + 1);
 
-    self->n_unused = MAX(usual, text.length + 1);
-    self->unused = g_malloc(self->n_unused);
-    self->size += self->n_unused;
-    g_ptr_array_add(self->blocks, self->unused);
-  }
+  stored->number = self->length;
+  stored->length = (guint32) text.length;
+  memcpy(stored->text, text.data, text.length);
+  stored->text[text.length] = '\0';
 
-  char *copy = memcpy(self->unused, text.data, text.length);
-
-  copy[text.length] = '\0';
-  self->unused += text.length + 1;
-  self->n_unused -= text.length + 1;
-
-  EMBER_RESERVE(self->texts, self->length, self->capacity);
-  self->texts[self->length] = (EmberText){ copy, text.length };
+  EMBER_RESERVE(self->stored, self->length, self->capacity);
+  self->stored[self->length] = stored;
   ember_id_table_insert(&self->index, hash, self->length++);
-  return copy;
+  return stored->text;
 }
 
 static const char *
 find(const EmberStrings *self, EmberText text, guint32 hash)
 {
-  const guint32 id = ember_id_table_find(&self->index, hash, is_text, &text, self->texts);
+  const guint32 id = ember_id_table_find(&self->index, hash, is_text, &text, self->stored);
 
-  return id != EMBER_NONE ? self->texts[id].data : NULL;
+  return id != EMBER_NONE ? self->stored[id]->text : NULL;
 }
 
 static const char *

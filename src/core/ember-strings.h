@@ -9,6 +9,8 @@ typedef struct _EmberStrings EmberStrings;
 EmberStrings *ember_strings_new(void);
 void ember_strings_free(EmberStrings *self);
 const char *ember_strings_intern(EmberStrings *self, EmberText text);
+/* A pool numbers its strings from 0 as they come. The empty string has no number. */
+guint32 ember_strings_get_number(const char *interned);
 /* The bytes that the pool holds. */
 gsize ember_strings_get_size(const EmberStrings *self);
 

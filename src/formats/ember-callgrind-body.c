@@ -227,8 +227,6 @@ add_call(EmberCallgrindBody *self, const EmberPosition *call)
   ember_builder_add_call(self->builder, self->part,
                          (EmberEdge){ call->function, call->target_function }, call->count,
                          call->costs, call->n_costs);
-  if (call->count > 0)
-    self->profile->features |= EMBER_HAS_CALL_COUNTS;
   if (self->packer != NULL) {
     keep_position(self, call);
     note_definition(self, call->target_function, &call->target);

@@ -4,6 +4,7 @@
 
 /* Bounds what scattered ids can make a table take, at 64 MiB. */
 #define FIRST_LARGE_ID (1U << 21)
+#define PAGE_BYTES (EMBER_CALLGRIND_PAGE_LENGTH * sizeof(EmberCallgrindEntry))
 
 typedef struct {
   guint64 id;
@@ -46,15 +47,14 @@ ember_callgrind_ids_get(EmberCallgrindIds *self, guint64 id)
       self->pages[self->n_pages++] = NULL;
   }
   if (self->pages[page] == NULL)
-    self->pages[page] = g_new0(EmberCallgrindEntry, EMBER_CALLGRIND_PAGE_LENGTH);
+    self->pages[page] = memset(ember_arena_alloc(&self->arena, PAGE_BYTES), 0, PAGE_BYTES);
   return &self->pages[page][id % EMBER_CALLGRIND_PAGE_LENGTH];
 }
 
 void
 ember_callgrind_ids_clear(EmberCallgrindIds *self)
 {
-  for (gsize page = 0; page < self->n_pages; page++)
-    g_free(self->pages[page]);
+  ember_arena_clear(&self->arena);
   g_free(self->pages);
   g_clear_pointer(&self->large_ids, g_hash_table_unref);
 }

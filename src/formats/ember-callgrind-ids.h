@@ -2,7 +2,7 @@
  * are small, and those are found without hashing. */
 #pragma once
 
-#include "ember-basics.h"
+#include "ember-arena.h"
 
 /* An id stands only for the text. A function's file and object are taken at each use, since yappi
  * defines all its ids before it uses any; the last result is remembered. */
@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
   EmberCallgrindEntry **pages;
   gsize n_pages;
+  EmberArena arena;
   GHashTable *large_ids;
 } EmberCallgrindIds;
 

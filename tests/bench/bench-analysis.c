@@ -95,7 +95,7 @@ time_frame(const EmberSnapshot *snapshot, EmberLayoutKind kind, int width)
   };
   cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, width * 9 / 16);
   cairo_t *cr = cairo_create(surface);
-  g_autoptr(PangoContext) context = pango_cairo_create_context(cr);
+  PangoContext *context = pango_cairo_create_context(cr);
   g_autoptr(EmberLabels) labels = ember_labels_new(context);
   g_autoptr(EmberLayout) layout = ember_layout_new(
       ember_tree_new(snapshot, EMBER_TREE_TOP_DOWN, EMBER_NONE), kind, EMBER_ORDER_HEAVIEST);
@@ -109,6 +109,7 @@ time_frame(const EmberSnapshot *snapshot, EmberLayoutKind kind, int width)
     ember_paint_layout(cr, layout, &(EmberLook){ 0 }, labels, 1);
   }
   report(step, start);
+  g_object_unref(context);
   cairo_destroy(cr);
   cairo_surface_destroy(surface);
 }
