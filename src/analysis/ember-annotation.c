@@ -173,31 +173,50 @@ list_files(EmberAnnotation *self)
   self->files = g_array_steal(files, NULL);
 }
 
+static EmberAnnotation *
+annotate(EmberSiteTable *table)
+{
+  EmberAnnotation *self = g_atomic_rc_box_new0(EmberAnnotation);
+  const EmberFeatures features = table->snapshot->profile->features;
+
+  if (features & EMBER_HAS_GRAPH)
+    ember_site_table_add_positions(table);
+  if (features & EMBER_HAS_STACKS) {
+    self->sampled = table->sites->len == 0;
+    ember_site_table_add_stacks(table);
+    ember_site_table_apply_spots(table);
+  }
+  add_unplaced_cost(table);
+  drop_idle_calls(table);
+
+  self->snapshot = ember_snapshot_ref(table->snapshot);
+  self->function = table->function;
+  self->detail = table->detail;
+  self->estimated = table->estimated;
+  take_table(self, table);
+  if (self->detail == EMBER_BY_LINE)
+    list_files(self);
+  return self;
+}
+
 EmberAnnotation *
 ember_annotation_new(const EmberSnapshot *snapshot, guint32 function, EmberDetail detail)
 {
-  EmberAnnotation *self = g_atomic_rc_box_new0(EmberAnnotation);
   g_auto(EmberSiteTable) table = { 0 };
 
   ember_site_table_init(&table, snapshot, function, detail);
-  if (snapshot->profile->features & EMBER_HAS_GRAPH)
-    ember_site_table_add_positions(&table);
-  if (snapshot->profile->features & EMBER_HAS_STACKS) {
-    self->sampled = table.sites->len == 0;
-    ember_site_table_add_stacks(&table);
-    ember_site_table_apply_spots(&table);
-  }
-  add_unplaced_cost(&table);
-  drop_idle_calls(&table);
+  return annotate(&table);
+}
 
-  self->snapshot = ember_snapshot_ref(snapshot);
-  self->function = function;
-  self->detail = detail;
-  self->estimated = table.estimated;
-  take_table(self, &table);
-  if (detail == EMBER_BY_LINE)
-    list_files(self);
-  return self;
+EmberAnnotation *
+ember_annotation_new_with_lines(const EmberAnnotation *by_instruction, const EmberPlace *lines)
+{
+  g_auto(EmberSiteTable) table = { 0 };
+
+  ember_site_table_init(&table, by_instruction->snapshot, by_instruction->function, EMBER_BY_LINE);
+  table.by_instruction = by_instruction;
+  table.lines = lines;
+  return annotate(&table);
 }
 
 EmberAnnotation *

@@ -70,6 +70,10 @@ typedef struct {
 /* Blocks for one pass over the function's positions, or over the profile's stacks. */
 EmberAnnotation *ember_annotation_new(const EmberSnapshot *snapshot, guint32 function,
                                       EmberDetail detail);
+/* By line, for stacks that have only addresses. @lines has the place of each site of
+ * @by_instruction, and its file names must last. */
+EmberAnnotation *ember_annotation_new_with_lines(const EmberAnnotation *by_instruction,
+                                                 const EmberPlace *lines);
 EmberAnnotation *ember_annotation_ref(const EmberAnnotation *self);
 void ember_annotation_unref(EmberAnnotation *self);
 

@@ -331,3 +331,37 @@ ember_disassembly_describe_doubt(const EmberDisassembly *self)
                            name);
   return NULL;
 }
+
+static EmberAnnotation *
+annotate_with_own_lines(const EmberDisassembly *self)
+{
+  const EmberAnnotation *annotation = self->annotation;
+  g_autofree EmberPlace *lines = g_new(EmberPlace, annotation->n_sites);
+
+  for (guint32 id = 0; id < annotation->n_sites; id++) {
+    const EmberSite *site = &annotation->sites[id];
+    const EmberPlace *place = &self->instructions[find_caller(self, site)].site.place;
+
+    lines[id] = place->line != 0 ? (EmberPlace){ g_intern_string(place->file), place->line }
+                                 : site->place;
+  }
+  return ember_annotation_new_with_lines(annotation, lines);
+}
+
+EmberAnnotation *
+ember_annotate_lines(const EmberSnapshot *snapshot, guint32 function, const EmberFileFinder *finder,
+                     GCancellable *cancellable)
+{
+  g_autoptr(EmberAnnotation) by_line = ember_annotation_new(snapshot, function, EMBER_BY_LINE);
+  g_autoptr(EmberAnnotation) by_instruction = NULL;
+  g_autoptr(EmberDisassembly) self = NULL;
+
+  if (!by_line->sampled || !(snapshot->profile->features & EMBER_HAS_ADDRESSES) ||
+      ember_annotation_has_detail(by_line))
+    return g_steal_pointer(&by_line);
+  by_instruction = ember_annotation_new(snapshot, function, EMBER_BY_INSTRUCTION);
+  self = ember_disassembly_new(by_instruction, finder, EMBER_SYNTAX_ATT, cancellable, NULL);
+  if (self == NULL || self->newer)
+    return g_steal_pointer(&by_line);
+  return annotate_with_own_lines(self);
+}

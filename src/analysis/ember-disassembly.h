@@ -52,4 +52,9 @@ guint32 ember_disassembly_find(const EmberDisassembly *self, guint64 address);
 /* A sentence on why the text may not be what ran, or NULL if there is no doubt. */
 char *ember_disassembly_describe_doubt(const EmberDisassembly *self);
 
+/* A function's annotation by line. Where the profile has only addresses, as perf's usually do, the
+ * lines come from the debug information of its object, if that is still the same. */
+EmberAnnotation *ember_annotate_lines(const EmberSnapshot *snapshot, guint32 function,
+                                      const EmberFileFinder *finder, GCancellable *cancellable);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberDisassembly, ember_disassembly_unref)

@@ -56,9 +56,13 @@ is_shown(const Walk *walk, guint32 node, const guint8 *shown)
 }
 
 static EmberPlace
-get_place(const EmberLocation *location)
+get_place(const EmberSiteTable *table, const EmberLocation *location)
 {
-  return (EmberPlace){ location->file, location->line, location->address };
+  const EmberPlace place = { location->file, location->line, location->address };
+  const EmberSite *site =
+      table->by_instruction != NULL ? ember_annotation_find(table->by_instruction, &place) : NULL;
+
+  return site != NULL ? table->lines[site - table->by_instruction->sites] : place;
 }
 
 static void
@@ -79,7 +83,7 @@ find_visits(Walk *walk)
       visit = add_visit(walk, visit, node, call, TRUE);
     }
     if (shown[node] && location->function == walk->table->function) {
-      const guint32 site = ember_site_table_add_site(walk->table, get_place(location));
+      const guint32 site = ember_site_table_add_site(walk->table, get_place(walk->table, location));
 
       visit = add_visit(walk, visit, node, site, FALSE);
     }
@@ -181,7 +185,7 @@ list_spots(EmberSiteTable *self, GArray *sites, GArray *own, GArray *below)
       if (location->function != self->function ||
           (self->detail == EMBER_BY_LINE ? location->line : location->address) == 0)
         continue;
-      site = ember_site_table_add_site(self, get_place(location));
+      site = ember_site_table_add_site(self, get_place(self, location));
       g_array_append_val(sites, site);
       g_array_append_val(own, spot->self);
       g_array_append_val(below, callees);

@@ -399,7 +399,8 @@ run(EmberCli *cli, GError **error)
 
   finder = ember_file_finder_new(snapshot->query, (const char *const *) folders,
                                  (const char *const *) maps);
-  annotation = ember_annotation_new(snapshot, function, detail);
+  annotation = detail == EMBER_BY_LINE ? ember_annotate_lines(snapshot, function, finder, NULL)
+                                       : ember_annotation_new(snapshot, function, detail);
   if (!ember_annotation_has_detail(annotation)) {
     ember_cli_warn("%s", detail == EMBER_BY_LINE
                              ? _("The profile has no source lines for this function. Build with "

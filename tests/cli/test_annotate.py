@@ -187,6 +187,11 @@ class Recorded(CliTest):
             self.assertIn("<churn>", call["text"])
             self.assertEqual((call["self"], call["inclusive"]), (0, 3))
 
+    def test_lines_of_samples_come_from_debug_information(self):
+        lines = self.json("annotate", "churn", self.sampled("pie", lambda address: address))["lines"]
+        self.assertEqual(pick(lines, "file", "line", "self"),
+                         [(str(self.build / "churn.c"), line_of("churn.c", "divides"), 3)])
+
 
 class Written(CliTest):
     def test_event_and_limit(self):
