@@ -152,7 +152,7 @@ compare_files(gconstpointer a, gconstpointer b, gpointer own_file)
 
   if (first->path == own_file || second->path == own_file)
     return (second->path == own_file) - (first->path == own_file);
-  return EMBER_COMPARE(second->self, first->self);
+  return EMBER_COMPARE(second->inclusive, first->inclusive);
 }
 
 static void
@@ -164,7 +164,7 @@ list_files(EmberAnnotation *self)
     EmberSiteFile file = { .path = self->sites[id].place.file, .first_site = id };
 
     for (; id < self->n_sites && self->sites[id].place.file == file.path; id++, file.n_sites++)
-      ember_accumulate(&file.self, self->sites[id].self);
+      ember_accumulate(&file.inclusive, self->sites[id].inclusive);
     g_array_append_val(files, file);
   }
   g_array_sort_with_data(files, compare_files,

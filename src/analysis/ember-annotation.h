@@ -42,7 +42,7 @@ typedef struct {
 /* A file that holds some of the function's lines: its own, or one that was inlined from. */
 typedef struct {
   const char *path;
-  gint64 self;
+  gint64 inclusive; /* the sum over its lines */
   guint32 first_site;
   guint32 n_sites;
 } EmberSiteFile;

@@ -1,7 +1,9 @@
 #include "ember-call-graph.h"
 
 #include "ember-calls.h"
+#include "ember-cost-text.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 /* Bounds the layout's work where many functions all call each other. */
@@ -219,4 +221,70 @@ void
 ember_call_graph_unref(EmberCallGraph *self)
 {
   g_atomic_rc_box_release_full(self, clear_graph);
+}
+
+static const char *
+get_name(const EmberCallGraph *self, guint32 node)
+{
+  return self->snapshot->profile->functions[self->nodes[node].function].name;
+}
+
+/* @format takes a cost and its share of the total. */
+static void
+append_cost(GString *text, const char *format, const EmberSnapshot *snapshot, gint64 cost)
+{
+  char figure[EMBER_COST_TEXT_SIZE];
+  char share[EMBER_COST_TEXT_SIZE];
+
+  g_string_append_c(text, '\n');
+  g_string_append_printf(text, format,
+                         ember_cost_text(figure, cost, snapshot->event, EMBER_COST_NAMED),
+                         ember_percent_text(share, cost, snapshot->total, EMBER_COST_EXACT));
+}
+
+/* @format takes the count, and is left out if that is 0. */
+static void
+append_count(GString *text, const char *format, gint64 count)
+{
+  char figure[EMBER_COST_TEXT_SIZE];
+
+  if (count > 0) {
+    g_string_append_c(text, '\n');
+    g_string_append_printf(text, format, ember_cost_text(figure, count, NULL, EMBER_COST_EXACT));
+  }
+}
+
+char *
+ember_call_graph_describe_node(const EmberCallGraph *self, guint32 node)
+{
+  const guint32 callers = self->nodes[node].hidden_callers;
+  const guint32 callees = self->nodes[node].hidden_callees;
+  const EmberCosts *costs = &self->snapshot->costs[self->nodes[node].function];
+  GString *text = g_string_new(get_name(self, node));
+
+  append_cost(text, _("Inclusive %s (%s)"), self->snapshot, costs->inclusive);
+  append_cost(text, _("Self %s (%s)"), self->snapshot, costs->self);
+  append_count(text, ngettext("%s call", "%s calls", costs->calls), costs->calls);
+  append_count(text, ngettext("%s caller is not shown", "%s callers are not shown", callers),
+               callers);
+  append_count(text, ngettext("%s callee is not shown", "%s callees are not shown", callees),
+               callees);
+  return g_string_free(text, FALSE);
+}
+
+char *
+ember_call_graph_describe_edge(const EmberCallGraph *self, guint32 edge)
+{
+  const EmberGraphEdge *call = &self->edges[edge];
+  GString *text = g_string_new(NULL);
+
+  g_string_append_printf(text, "%s\n→ %s", get_name(self, call->from), get_name(self, call->to));
+  if (call->recursive) {
+    append_count(text, ngettext("%s recursive call", "%s recursive calls", call->calls),
+                 call->calls);
+  } else {
+    append_cost(text, _("Inclusive %s (%s)"), self->snapshot, call->cost);
+    append_count(text, ngettext("%s call", "%s calls", call->calls), call->calls);
+  }
+  return g_string_free(text, FALSE);
 }

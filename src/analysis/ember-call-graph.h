@@ -46,4 +46,8 @@ EmberCallGraph *ember_call_graph_new(const EmberSnapshot *snapshot, guint32 func
 EmberCallGraph *ember_call_graph_ref(const EmberCallGraph *self);
 void ember_call_graph_unref(EmberCallGraph *self);
 
+/* A few lines of text with the full names and exact figures. */
+char *ember_call_graph_describe_node(const EmberCallGraph *self, guint32 node);
+char *ember_call_graph_describe_edge(const EmberCallGraph *self, guint32 edge);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberCallGraph, ember_call_graph_unref)

@@ -44,18 +44,19 @@ parse_line(Parser *parser, char *line)
   text = strchr(bytes + 2, '\t');
   if (text == NULL || instruction.site.place.address < parser->range.start ||
       instruction.site.place.address >= parser->range.end ||
-      (seen->len > 0 && instruction.site.place.address <=
-                            g_array_index(seen, EmberInstruction, seen->len - 1).site.place.address))
+      (seen->len > 0 &&
+       instruction.site.place.address <=
+           g_array_index(seen, EmberInstruction, seen->len - 1).site.place.address))
     return;
   *text++ = '\0';
 
   instruction.bytes = g_string_chunk_insert(parser->strings, g_strstrip(bytes + 2));
-  instruction.text = g_string_chunk_insert(parser->strings, g_strstrip(g_strdelimit(text, "\t\r", ' ')));
+  instruction.text =
+      g_string_chunk_insert(parser->strings, g_strstrip(g_strdelimit(text, "\t\r", ' ')));
   for (const char *digit = instruction.bytes; *digit != '\0'; digit++)
     instruction.size += g_ascii_isxdigit(*digit);
   instruction.size /= 2;
-  /* The end of a range may cut the last instruction, which then comes out as data. */
-  if (instruction.size > 0 && !g_str_has_prefix(instruction.text, ".byte"))
+  if (instruction.size > 0)
     g_array_append_val(parser->instructions, instruction);
 }
 
@@ -81,7 +82,8 @@ disassemble_range(Parser *parser, const EmberDisassembly *self, EmberSyntax synt
   g_strv_builder_add_many(builder, "--", self->path, NULL);
   arguments = g_strv_builder_end(builder);
 
-  output = ember_tool_run(&ember_objdump, (const char *const *) arguments, NULL, cancellable, error);
+  output =
+      ember_tool_run(&ember_objdump, (const char *const *) arguments, NULL, cancellable, error);
   if (output == NULL)
     return FALSE;
   if (strstr(output, "file format") == NULL) {
@@ -154,6 +156,16 @@ find_caller(const EmberDisassembly *self, const EmberSite *site)
   return before != EMBER_NONE && self->instructions[before].size > 0
              ? before
              : ember_disassembly_find(self, address);
+}
+
+EmberPlace
+ember_disassembly_locate(const EmberDisassembly *self, const EmberSite *site)
+{
+  const guint32 found = site->self > site->inclusive / 2
+                            ? ember_disassembly_find(self, translate(self, site->place.address))
+                            : find_caller(self, site);
+
+  return found != EMBER_NONE ? self->instructions[found].site.place : (EmberPlace){ "" };
 }
 
 /* No cost is lost: a site that is in none of the instructions gets a row without text. */
@@ -340,10 +352,10 @@ annotate_with_own_lines(const EmberDisassembly *self)
 
   for (guint32 id = 0; id < annotation->n_sites; id++) {
     const EmberSite *site = &annotation->sites[id];
-    const EmberPlace *place = &self->instructions[find_caller(self, site)].site.place;
+    const EmberPlace place = ember_disassembly_locate(self, site);
 
-    lines[id] = place->line != 0 ? (EmberPlace){ g_intern_string(place->file), place->line }
-                                 : site->place;
+    lines[id] =
+        place.line != 0 ? (EmberPlace){ g_intern_string(place.file), place.line } : site->place;
   }
   return ember_annotation_new_with_lines(annotation, lines);
 }

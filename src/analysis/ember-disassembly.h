@@ -49,6 +49,10 @@ void ember_disassembly_unref(EmberDisassembly *self);
 /* The number of the instruction that holds @address, or EMBER_NONE. */
 guint32 ember_disassembly_find(const EmberDisassembly *self, guint64 address);
 
+/* The place of the instruction that bears most of a site's cost; nowhere if it is not here. @site
+ * may be from another annotation of the function. */
+EmberPlace ember_disassembly_locate(const EmberDisassembly *self, const EmberSite *site);
+
 /* A sentence on why the text may not be what ran, or NULL if there is no doubt. */
 char *ember_disassembly_describe_doubt(const EmberDisassembly *self);
 

@@ -3,7 +3,6 @@
 #include <glib/gi18n.h>
 
 #define PAGE_BYTES 4096U
-#define LONGEST_INSTRUCTION 16U
 /* Addresses further apart are disassembled separately, such as a function and its cold part. */
 #define MAX_GAP 4096U
 /* Each range is one run of objdump. The costs beyond them are shown without their text. */
@@ -218,7 +217,7 @@ list_ranges(EmberObjectMap *self, const Tables *tables)
     if (symbol != NULL && symbol->range.end - symbol->range.start <= MAX_SYMBOL_BYTES)
       add_range(self->ranges, symbol->range);
     else
-      add_range(self->ranges, (EmberRange){ address, address + LONGEST_INSTRUCTION });
+      add_range(self->ranges, (EmberRange){ address, address + 1 });
   }
 }
 

@@ -123,7 +123,8 @@ sum_outermost_visits(Walk *walk)
   guint32 at = get_visit(walk, 0)->first_child;
 
   for (guint32 id = walk->visits->len - 1; id > 0; id--)
-    ember_accumulate(&get_visit(walk, get_visit(walk, id)->parent)->cost, get_visit(walk, id)->cost);
+    ember_accumulate(&get_visit(walk, get_visit(walk, id)->parent)->cost,
+                     get_visit(walk, id)->cost);
 
   while (at != 0) {
     const Visit *visit = get_visit(walk, at);
@@ -179,7 +180,8 @@ list_spots(EmberSiteTable *self, GArray *sites, GArray *own, GArray *below)
     for (guint32 i = 0; i < profile->parts[part].n_spots; i++) {
       const EmberSpot *spot = &profile->parts[part].spots[i];
       const EmberLocation *location = &profile->locations[spot->location];
-      const gint64 callees = spot->inclusive > spot->self ? spot->inclusive - MAX(spot->self, 0) : 0;
+      const gint64 callees =
+          spot->inclusive > spot->self ? spot->inclusive - MAX(spot->self, 0) : 0;
       guint32 site;
 
       if (location->function != self->function ||

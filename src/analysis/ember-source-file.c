@@ -104,3 +104,52 @@ ember_source_file_get_line(const EmberSourceFile *self, guint32 line)
   return ember_text_between(self->text->str + g_array_index(self->starts, guint32, line - 1),
                             self->text->str + g_array_index(self->starts, guint32, line) - 1);
 }
+
+static const EmberSiteFile *
+find_namesake(const EmberAnnotation *annotation, const char *path)
+{
+  g_autofree char *name = g_path_get_basename(path);
+  const EmberSiteFile *found = NULL;
+
+  for (guint32 i = 0; i < annotation->n_files; i++) {
+    g_autofree char *other = g_path_get_basename(annotation->files[i].path);
+
+    if (annotation->files[i].path == path || (found == NULL && g_str_equal(name, other)))
+      found = &annotation->files[i];
+  }
+  return found;
+}
+
+/* Whether a function begins and ends on the same lines of a file in both. */
+static gboolean
+spans_same_lines(const EmberAnnotation *annotation, const EmberSiteFile *file,
+                 const EmberAnnotation *base, const EmberSiteFile *base_file)
+{
+  const EmberSite *sites = &annotation->sites[file->first_site];
+  const EmberSite *base_sites = &base->sites[base_file->first_site];
+
+  return sites[0].place.line == base_sites[0].place.line &&
+         sites[file->n_sites - 1].place.line == base_sites[base_file->n_sites - 1].place.line;
+}
+
+const char *
+ember_source_match_base(const EmberAnnotation *annotation, const char *file,
+                        const EmberSourceFile *source, const EmberAnnotation *base,
+                        const EmberFileFinder *base_finder)
+{
+  const EmberSiteFile *own = find_namesake(annotation, file);
+  const EmberSiteFile *other = find_namesake(base, file);
+  g_autoptr(EmberSourceFile) base_source = NULL;
+
+  if (own == NULL || other == NULL)
+    return NULL;
+  if (source != NULL)
+    base_source = ember_source_file_load(base_finder, other->path, NULL);
+
+  /* The baseline's text decides, if it is still as it was then. One file that is found for two
+   * paths says nothing about the other. */
+  if (base_source != NULL && !base_source->newer && !source->newer &&
+      (other->path == file || !g_str_equal(base_source->path, source->path)))
+    return g_string_equal(base_source->text, source->text) ? other->path : NULL;
+  return spans_same_lines(annotation, own, base, other) ? other->path : NULL;
+}

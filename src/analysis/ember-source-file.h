@@ -1,6 +1,7 @@
 /* The text of a source file, split into lines as a compiler counts them. */
 #pragma once
 
+#include "ember-annotation.h"
 #include "ember-file-finder.h"
 
 #define EMBER_MAX_SOURCE_BYTES (64U << 20)
@@ -22,5 +23,12 @@ void ember_source_file_free(EmberSourceFile *self);
 
 /* Line number @line, from 1, without its end; empty if @self is NULL or has no such line. */
 EmberText ember_source_file_get_line(const EmberSourceFile *self, guint32 line);
+
+/* What the baseline's annotation calls the @file of @annotation, if its lines can be compared with
+ * that file's; else NULL. @source is the file's text, if it was found, and @base_finder is the
+ * baseline's. */
+const char *ember_source_match_base(const EmberAnnotation *annotation, const char *file,
+                                    const EmberSourceFile *source, const EmberAnnotation *base,
+                                    const EmberFileFinder *base_finder);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberSourceFile, ember_source_file_free)

@@ -25,11 +25,21 @@ static const GOptionEntry options[] = {
   G_OPTION_ENTRY_NULL,
 };
 
-enum { SELF, INCLUSIVE, FILE_NAME, LINE, ADDRESS, POSITION, BYTES, TEXT, N_COLUMNS };
+enum {
+  SELF,
+  INCLUSIVE,
+  FILE_NAME,
+  LINE,
+  ADDRESS,
+  POSITION,
+  BYTES,
+  TEXT,
+  N_COLUMNS
+};
 
 static const EmberReportColumn line_columns[N_COLUMNS] = {
-  [SELF] = { "self", N_("Self") }, [INCLUSIVE] = { "inclusive", N_("Inclusive") },
-  [FILE_NAME] = { "file", NULL },  [LINE] = { "line", N_("Line") },
+  [SELF] = { "self", N_("Self") },   [INCLUSIVE] = { "inclusive", N_("Inclusive") },
+  [FILE_NAME] = { "file", NULL },    [LINE] = { "line", N_("Line") },
   [TEXT] = { "text", N_("Source") },
 };
 
@@ -285,10 +295,14 @@ add_jump_table(const Listing *listing)
     g_autofree char *from = format_address(place->address);
     g_autofree char *to = format_address(from != NULL ? jump->target.address : 0);
     const EmberValue row[] = {
-      ember_value_text(place->file),     ember_value_id(place->line),
-      ember_value_text(from),            ember_value_text(jump->target.file),
-      ember_value_id(jump->target.line), ember_value_text(to),
-      ember_value_count(jump->taken),    ember_value_count(jump->executed),
+      ember_value_text(place->file),
+      ember_value_id(place->line),
+      ember_value_text(from),
+      ember_value_text(jump->target.file),
+      ember_value_id(jump->target.line),
+      ember_value_text(to),
+      ember_value_count(jump->taken),
+      ember_value_count(jump->executed),
     };
 
     ember_report_add_row(listing->report, row);

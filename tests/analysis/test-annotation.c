@@ -98,7 +98,7 @@ test_files_and_jumps(void)
 
   g_assert_cmpuint(lines->n_files, ==, 2);
   g_assert_cmpstr(lines->files[0].path, ==, "main.c");
-  g_assert_cmpint(lines->files[1].self, ==, 20);
+  g_assert_cmpint(lines->files[1].inclusive, ==, 20);
   /* The second jump stays within its line. */
   g_assert_cmpuint(lines->n_jumps, ==, 1);
   g_assert_cmpuint(lines->jumps[0].target.line, ==, 3);

@@ -127,7 +127,8 @@ test_nonsense_from_dot(void)
 
   for (guint i = 0; i < G_N_ELEMENTS(replies); i++) {
     g_autofree char *script = g_strdup_printf("#!/bin/sh\necho '%s'\n", replies[i]);
-    g_autofree char *path = ember_test_folder_write(folder, "dot", script, -1);
+    g_autofree char *name = g_strdup_printf("dot-%u", i);
+    g_autofree char *path = ember_test_folder_write(folder, name, script, -1);
     g_autoptr(GError) error = NULL;
 
     g_assert_no_errno(g_chmod(path, 0755));

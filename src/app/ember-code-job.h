@@ -1,0 +1,36 @@
+/* The work behind the Source and Machine Code views: from a function to a Sheet. It uses no GTK,
+ * and each of the three steps is the work() of an EmberJobType. */
+#pragma once
+
+#include "ember-document.h"
+#include "ember-sheet.h"
+
+typedef struct {
+  EmberFigures *figures;
+  EmberSnapshot *base; /* or NULL */
+  guint32 function;
+  GStrv folders;
+  GStrv maps;
+  EmberSyntax syntax;
+  gboolean with_bytes;
+  /* For source: the file to show, or NULL for the function's own. */
+  const char *file;
+  /* What the step before found, or NULL. */
+  EmberAnnotation *annotation;
+} EmberCodeRequest;
+
+typedef struct {
+  EmberSheet *sheet;   /* NULL if the profile has nothing to show */
+  char *notice;        /* what is wrong or missing, or NULL */
+  const char *missing; /* the profile's path of a file that the user could locate, or NULL */
+} EmberCodeResult;
+
+/* For the selected function, with the user's settings. */
+EmberCodeRequest *ember_code_request_new(EmberDocument *document);
+void ember_code_request_free(gpointer request);
+void ember_code_result_free(gpointer result);
+
+gpointer ember_code_read_source(gpointer request, GCancellable *cancellable, GError **error);
+/* The costs by address, which need no objdump and so can be shown at once. */
+gpointer ember_code_list_addresses(gpointer request, GCancellable *cancellable, GError **error);
+gpointer ember_code_disassemble(gpointer request, GCancellable *cancellable, GError **error);

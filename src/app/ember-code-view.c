@@ -1,0 +1,480 @@
+#include "ember-code-view.h"
+
+#include "ember-editor.h"
+#include "ember-function-menu.h"
+#include "ember-settings.h"
+#include "ember-source-preferences.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_MENU_CALLS 12U
+
+typedef struct {
+  GtkLabel *name;
+  AdwBin *title;
+  GtkWidget *estimated;
+  GtkSpinner *spinner;
+  GtkLabel *hot_label;
+  GMenu *menu;
+  GtkWidget *banner;
+  GtkLabel *notice;
+  GtkWidget *locate_button;
+  AdwBin *heading;
+  EmberListing *listing;
+
+  GMenu *row_menu;
+  GtkFileChooserNative *chooser;
+  char *missing;
+  EmberPlace wanted; /* where to go when the next sheet comes; its file is NULL for nowhere */
+  guint hot;         /* the last hot place that the cursor was on */
+} EmberCodeViewPrivate;
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(EmberCodeView, ember_code_view, EMBER_TYPE_VIEW)
+
+static const char *const reloading_keys[] = {
+  "source-folders", "path-maps", "intel-syntax", "show-instruction-bytes", NULL,
+};
+
+static EmberCodeViewPrivate *
+get_private(gpointer self)
+{
+  return ember_code_view_get_instance_private(self);
+}
+
+static const EmberSheet *
+get_sheet(gpointer self)
+{
+  return ember_listing_get_sheet(get_private(self)->listing);
+}
+
+static const EmberSheetRow *
+get_cursor_row(gpointer self)
+{
+  const guint32 row = ember_listing_get_row(get_private(self)->listing);
+
+  return row != EMBER_NONE ? ember_sheet_get_row(get_sheet(self), row) : NULL;
+}
+
+/* Whether the cursor is on a hot place, which it then remembers. */
+static gboolean
+is_on_hot_row(EmberCodeView *self)
+{
+  EmberCodeViewPrivate *priv = get_private(self);
+  const EmberSheet *sheet = get_sheet(self);
+
+  for (guint i = 0; get_cursor_row(self) != NULL && i < sheet->hot->len; i++) {
+    if (ember_sheet_find(sheet, &g_array_index(sheet->hot, EmberPlace, i)) ==
+        ember_listing_get_row(priv->listing)) {
+      priv->hot = i;
+      return TRUE;
+    }
+  }
+  return FALSE;
+}
+
+static void
+update_row_menu(EmberCodeView *self)
+{
+  GMenu *menu = get_private(self)->row_menu;
+  const EmberSheetRow *row = get_cursor_row(self);
+  const guint n_calls = row != NULL && row->site != NULL ? row->site->n_calls : 0;
+
+  g_menu_remove_all(menu);
+  for (guint i = 0; i < MIN(n_calls, MAX_MENU_CALLS); i++) {
+    const guint32 callee = row->site->calls[i].callee;
+    g_autofree char *name = ember_menu_label(
+        ember_document_get_function_name(ember_view_get_document(EMBER_VIEW(self)), callee));
+    g_autofree char *label = g_strdup_printf(_("Go to %s"), name);
+    g_autoptr(GMenuItem) item = g_menu_item_new(label, NULL);
+
+    g_menu_item_set_action_and_target(item, "code.follow", "u", callee);
+    g_menu_append_item(menu, item);
+  }
+  g_menu_append(menu, _("Open in _Editor"), "code.open-in-editor");
+}
+
+static void
+on_row_changed(EmberCodeView *self)
+{
+  EmberCodeViewPrivate *priv = get_private(self);
+  const EmberSheet *sheet = get_sheet(self);
+  const EmberSheetRow *row = get_cursor_row(self);
+  const guint n_hot = sheet != NULL ? sheet->hot->len : 0;
+  g_autofree char *text =
+      /* Translators: the rank of a line or instruction among the most expensive ones. */
+      is_on_hot_row(self) ? g_strdup_printf(_("Hot spot %u of %u"), priv->hot + 1, n_hot)
+                          : g_strdup_printf(ngettext("%u hot spot", "%u hot spots", n_hot), n_hot);
+
+  gtk_label_set_label(priv->hot_label, n_hot > 0 ? text : "");
+  gtk_widget_action_set_enabled(GTK_WIDGET(self), "code.next-hot", n_hot > 0);
+  gtk_widget_action_set_enabled(GTK_WIDGET(self), "code.previous-hot", n_hot > 0);
+  gtk_widget_action_set_enabled(
+      GTK_WIDGET(self), "code.open-in-editor",
+      row != NULL &&
+          (sheet->source != NULL || (sheet->disassembly != NULL && row->place.line != 0)));
+  update_row_menu(self);
+}
+
+static void
+load(EmberCodeView *self)
+{
+  const EmberCodeViewPrivate *priv = get_private(self);
+  const EmberSheet *sheet = get_sheet(self);
+  EmberCodeRequest *request = ember_code_request_new(ember_view_get_document(EMBER_VIEW(self)));
+
+  if (priv->wanted.file != NULL)
+    request->file = priv->wanted.file;
+  else if (sheet != NULL && sheet->annotation->function == request->function)
+    request->file = sheet->file;
+  EMBER_CODE_VIEW_GET_CLASS(self)->load(self, request);
+}
+
+static guint32
+find_hottest_row(const EmberSheet *sheet)
+{
+  const EmberAnnotation *annotation = sheet->annotation;
+  const EmberFunctionInfo *function =
+      &annotation->snapshot->profile->functions[annotation->function];
+  guint32 best = ember_sheet_find(sheet, &(EmberPlace){ function->file, function->line });
+  gint64 best_cost = 0;
+
+  for (guint32 id = 0; id < sheet->rows->len; id++) {
+    const EmberSheetRow *row = ember_sheet_get_row(sheet, id);
+
+    if (row->site != NULL && row->remark_start > 0 && row->site->inclusive > best_cost) {
+      best = id;
+      best_cost = row->site->inclusive;
+    }
+  }
+  return best != EMBER_NONE ? best : 0;
+}
+
+void
+ember_code_view_go_to(EmberCodeView *self, EmberPlace place)
+{
+  EmberCodeViewPrivate *priv = get_private(self);
+  const EmberSheet *sheet = get_sheet(self);
+
+  if (sheet->disassembly == NULL && place.file != sheet->file) {
+    priv->wanted = place;
+    load(self);
+  } else {
+    ember_listing_go_to_row(priv->listing, ember_sheet_find(sheet, &place));
+  }
+}
+
+static void
+step_through_hot_rows(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  EmberCodeView *self = EMBER_CODE_VIEW(widget);
+  EmberCodeViewPrivate *priv = get_private(self);
+  const GArray *hot = get_sheet(self)->hot;
+  const guint step = g_str_equal(action, "code.next-hot") ? 1 : hot->len - 1;
+
+  priv->hot = (priv->hot + (is_on_hot_row(self) ? step : 0)) % hot->len;
+  ember_code_view_go_to(self, g_array_index(hot, EmberPlace, priv->hot));
+}
+
+/* The row for the cursor in @sheet, before it replaces the one on show; EMBER_NONE to leave the
+ * cursor and the scrolling as they are. */
+static guint32
+choose_row(EmberCodeView *self, const EmberSheet *sheet)
+{
+  EmberCodeViewPrivate *priv = get_private(self);
+  const EmberSheet *old = get_sheet(self);
+  const EmberSheetRow *cursor = get_cursor_row(self);
+  guint32 row = EMBER_NONE;
+
+  if (priv->wanted.file != NULL) {
+    row = priv->wanted.line != 0 ? ember_sheet_find(sheet, &priv->wanted) : EMBER_NONE;
+  } else if (cursor != NULL && old->annotation->function == sheet->annotation->function) {
+    if (sheet->source != NULL && g_string_equal(old->text, sheet->text))
+      return EMBER_NONE;
+    row = ember_sheet_find(sheet, &cursor->place);
+  } else {
+    priv->hot = 0;
+  }
+  return row != EMBER_NONE ? row : find_hottest_row(sheet);
+}
+
+static void
+show_notice(EmberCodeView *self, const char *notice, const char *missing)
+{
+  EmberCodeViewPrivate *priv = get_private(self);
+
+  g_free(priv->missing);
+  priv->missing = g_strdup(missing);
+  gtk_label_set_label(priv->notice, notice != NULL ? notice : "");
+  gtk_widget_set_tooltip_text(GTK_WIDGET(priv->notice), notice);
+  gtk_widget_set_visible(priv->banner, notice != NULL);
+  gtk_widget_set_visible(priv->locate_button, missing != NULL);
+  gtk_widget_action_set_enabled(GTK_WIDGET(self), "code.locate", missing != NULL);
+}
+
+static void
+show_name(EmberCodeView *self, guint32 function)
+{
+  EmberDocument *document = ember_view_get_document(EMBER_VIEW(self));
+  GtkLabel *name = get_private(self)->name;
+
+  gtk_label_set_label(name, ember_document_get_function_name(document, function));
+  gtk_widget_set_tooltip_text(GTK_WIDGET(name),
+                              ember_document_get_profile(document)->functions[function].name);
+}
+
+static void
+clear(EmberCodeView *self)
+{
+  EmberCodeViewPrivate *priv = get_private(self);
+
+  ember_view_cancel(EMBER_VIEW(self));
+  ember_listing_set_sheet(priv->listing, NULL, ember_view_get_document(EMBER_VIEW(self)));
+  show_notice(self, NULL, NULL);
+  gtk_spinner_stop(priv->spinner);
+  priv->wanted.file = NULL;
+  on_row_changed(self);
+}
+
+void
+ember_code_view_show(EmberCodeView *self, EmberCodeResult *result, gboolean more_follows)
+{
+  EmberCodeViewPrivate *priv = get_private(self);
+  EmberSheet *sheet = g_steal_pointer(&result->sheet);
+
+  if (sheet == NULL) {
+    clear(self);
+    EMBER_CODE_VIEW_GET_CLASS(self)->explain_nothing(self);
+  } else {
+    const guint32 row = choose_row(self, sheet);
+
+    priv->wanted.file = NULL;
+    ember_view_show_content(EMBER_VIEW(self));
+    ember_listing_set_sheet(priv->listing, sheet, ember_view_get_document(EMBER_VIEW(self)));
+    ember_listing_go_to_row(priv->listing, row);
+    show_name(self, sheet->annotation->function);
+    if (!more_follows)
+      show_notice(self, result->notice, result->missing);
+    gtk_spinner_set_spinning(priv->spinner, more_follows);
+    gtk_widget_set_visible(priv->estimated, sheet->annotation->estimated);
+    on_row_changed(self);
+  }
+  ember_code_result_free(result);
+}
+
+static void
+ember_code_view_refresh(EmberView *view, EmberChanges changes)
+{
+  EmberCodeView *self = EMBER_CODE_VIEW(view);
+  EmberCodeViewPrivate *priv = get_private(self);
+  EmberDocument *document = ember_view_get_document(view);
+  const guint32 function = ember_document_get_selected_function(document);
+
+  if (changes & EMBER_CHANGED_PROFILE)
+    clear(self);
+  if (changes & EMBER_CHANGED_DISPLAY && get_sheet(self) != NULL) {
+    ember_listing_redraw(priv->listing, document);
+    show_name(self, get_sheet(self)->annotation->function);
+  }
+  if (!(changes & (EMBER_CHANGED_SNAPSHOT | EMBER_CHANGED_SELECTION)))
+    return;
+
+  priv->wanted.file = NULL;
+  if (function == EMBER_NONE) {
+    clear(self);
+    ember_view_show_empty(view, "edit-find-symbolic", _("No Function Selected"),
+                          _("Select a function to see where in it the cost is."), NULL);
+  } else if (ember_document_get_snapshot(document)->costs[function].inclusive == 0 &&
+             ember_document_get_snapshot(document)->costs[function].calls == 0) {
+    clear(self);
+    ember_view_show_empty(
+        view, "edit-find-symbolic", _("No Cost Here"),
+        _("The selected function has no cost in this event, with these parts and filters."), NULL);
+  } else {
+    load(self);
+  }
+}
+
+static void
+on_follow(EmberCodeView *self, guint function)
+{
+  ember_document_select_function(ember_view_get_document(EMBER_VIEW(self)), function);
+}
+
+static void
+on_call_menu(EmberCodeView *self, guint function, double x, double y, GtkWidget *listing)
+{
+  ember_view_popup_function_menu(EMBER_VIEW(self), listing, x, y, function, NULL, NULL);
+}
+
+static void
+follow(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  on_follow(EMBER_CODE_VIEW(widget), g_variant_get_uint32(parameter));
+}
+
+static void
+open_in_editor(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  const EmberSheet *sheet = get_sheet(widget);
+  const EmberPlace *place = &get_cursor_row(widget)->place;
+  g_auto(GStrv) folders = g_settings_get_strv(ember_settings_get(), "source-folders");
+  g_auto(GStrv) maps = g_settings_get_strv(ember_settings_get(), "path-maps");
+  g_autoptr(EmberFileFinder) finder =
+      ember_file_finder_new(sheet->annotation->snapshot->query, (const char *const *) folders,
+                            (const char *const *) maps);
+  g_autofree char *path = ember_file_finder_find(finder, place->file);
+
+  if (path != NULL)
+    ember_open_in_editor(widget, path, MAX(place->line, 1));
+  else
+    ember_show_toast(widget, _("The source file %s was not found."), place->file);
+}
+
+void
+ember_code_view_locate(EmberCodeView *self, const char *path)
+{
+  const char *missing = get_private(self)->missing;
+  g_autofree char *map = missing != NULL ? ember_path_map_learn(missing, path) : NULL;
+
+  if (map != NULL)
+    ember_add_path_map(map);
+}
+
+static void
+on_located(EmberCodeView *self, int response)
+{
+  g_autoptr(GtkFileChooserNative) chooser = g_steal_pointer(&get_private(self)->chooser);
+  g_autoptr(GFile) file = gtk_file_chooser_get_file(GTK_FILE_CHOOSER(chooser));
+
+  if (response == GTK_RESPONSE_ACCEPT && file != NULL && g_file_peek_path(file) != NULL)
+    ember_code_view_locate(self, g_file_peek_path(file));
+}
+
+static void
+locate(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  EmberCodeViewPrivate *priv = get_private(widget);
+  g_autofree char *name = g_path_get_basename(priv->missing);
+  /* Translators: the title of a dialog in which to choose the file with this name. */
+  g_autofree char *title = g_strdup_printf(_("Locate %s"), name);
+
+  if (priv->chooser != NULL)
+    return;
+  priv->chooser = gtk_file_chooser_native_new(title, GTK_WINDOW(gtk_widget_get_root(widget)),
+                                              GTK_FILE_CHOOSER_ACTION_OPEN, _("_Select"), NULL);
+  g_signal_connect_swapped(priv->chooser, "response", G_CALLBACK(on_located), widget);
+  gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(priv->chooser), TRUE);
+  gtk_native_dialog_show(GTK_NATIVE_DIALOG(priv->chooser));
+}
+
+static void
+show_locations(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  ember_source_preferences_present(GTK_WINDOW(gtk_widget_get_root(widget)));
+}
+
+static void
+on_setting_changed(EmberCodeView *self, const char *key)
+{
+  if (g_strv_contains(reloading_keys, key))
+    ember_view_invalidate(EMBER_VIEW(self), EMBER_CHANGED_SNAPSHOT);
+}
+
+static gboolean
+ember_code_view_grab_focus(GtkWidget *widget)
+{
+  return gtk_widget_grab_focus(GTK_WIDGET(get_private(widget)->listing));
+}
+
+static void
+ember_code_view_dispose(GObject *object)
+{
+  EmberCodeViewPrivate *priv = get_private(object);
+
+  if (priv->chooser != NULL)
+    gtk_native_dialog_destroy(GTK_NATIVE_DIALOG(priv->chooser));
+  g_clear_object(&priv->chooser);
+  g_clear_object(&priv->row_menu);
+  g_clear_pointer(&priv->missing, g_free);
+  /* GTK 4.8 cannot dispose of the template of a parent class; EmberView lets the content go. */
+  G_OBJECT_CLASS(ember_code_view_parent_class)->dispose(object);
+}
+
+static void
+ember_code_view_class_init(EmberCodeViewClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+
+  G_OBJECT_CLASS(klass)->dispose = ember_code_view_dispose;
+  widget_class->grab_focus = ember_code_view_grab_focus;
+  EMBER_VIEW_CLASS(klass)->refresh = ember_code_view_refresh;
+
+  g_type_ensure(EMBER_TYPE_LISTING);
+  gtk_widget_class_set_template_from_resource(widget_class, EMBER_RESOURCE("ember-code-view.ui"));
+  gtk_widget_class_bind_template_child_private(widget_class, EmberCodeView, name);
+  gtk_widget_class_bind_template_child_private(widget_class, EmberCodeView, title);
+  gtk_widget_class_bind_template_child_private(widget_class, EmberCodeView, estimated);
+  gtk_widget_class_bind_template_child_private(widget_class, EmberCodeView, spinner);
+  gtk_widget_class_bind_template_child_private(widget_class, EmberCodeView, hot_label);
+  gtk_widget_class_bind_template_child_private(widget_class, EmberCodeView, menu);
+  gtk_widget_class_bind_template_child_private(widget_class, EmberCodeView, banner);
+  gtk_widget_class_bind_template_child_private(widget_class, EmberCodeView, notice);
+  gtk_widget_class_bind_template_child_private(widget_class, EmberCodeView, locate_button);
+  gtk_widget_class_bind_template_child_private(widget_class, EmberCodeView, heading);
+  gtk_widget_class_bind_template_child_private(widget_class, EmberCodeView, listing);
+  gtk_widget_class_bind_template_callback(widget_class, on_follow);
+  gtk_widget_class_bind_template_callback(widget_class, on_call_menu);
+  gtk_widget_class_bind_template_callback(widget_class, on_row_changed);
+
+  gtk_widget_class_install_action(widget_class, "code.next-hot", NULL, step_through_hot_rows);
+  gtk_widget_class_install_action(widget_class, "code.previous-hot", NULL, step_through_hot_rows);
+  gtk_widget_class_install_action(widget_class, "code.follow", "u", follow);
+  gtk_widget_class_install_action(widget_class, "code.open-in-editor", NULL, open_in_editor);
+  gtk_widget_class_install_action(widget_class, "code.locate", NULL, locate);
+  gtk_widget_class_install_action(widget_class, "code.locations", NULL, show_locations);
+}
+
+static void
+ember_code_view_init(EmberCodeView *self)
+{
+  static const char *const keys[] = { "show-jumps", "intel-syntax", "show-instruction-bytes" };
+  EmberCodeViewPrivate *priv = get_private(self);
+  GSettings *settings = ember_settings_get();
+  g_autoptr(GSimpleActionGroup) actions = g_simple_action_group_new();
+
+  priv->row_menu = g_menu_new();
+  gtk_widget_init_template(GTK_WIDGET(self));
+  adw_bin_set_child(priv->heading, ember_listing_create_heading(priv->listing));
+  gtk_text_view_set_extra_menu(GTK_TEXT_VIEW(priv->listing), G_MENU_MODEL(priv->row_menu));
+
+  for (guint i = 0; i < G_N_ELEMENTS(keys); i++) {
+    g_autoptr(GAction) action = g_settings_create_action(settings, keys[i]);
+
+    g_action_map_add_action(G_ACTION_MAP(actions), action);
+  }
+  gtk_widget_insert_action_group(GTK_WIDGET(self), "code", G_ACTION_GROUP(actions));
+  g_settings_bind(settings, "show-jumps", priv->listing, "show-jumps", G_SETTINGS_BIND_GET);
+  g_signal_connect_object(settings, "changed", G_CALLBACK(on_setting_changed), self,
+                          G_CONNECT_SWAPPED);
+  show_notice(self, NULL, NULL);
+  on_row_changed(self);
+}
+
+void
+ember_code_view_set_up(EmberCodeView *self, const char *label, GtkWidget *title,
+                       GMenuModel *options)
+{
+  EmberCodeViewPrivate *priv = get_private(self);
+
+  gtk_accessible_update_property(GTK_ACCESSIBLE(priv->listing), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                 label, -1);
+  adw_bin_set_child(priv->title, title);
+  if (options != NULL)
+    g_menu_prepend_section(priv->menu, NULL, options);
+}
+
+EmberListing *
+ember_code_view_get_listing(EmberCodeView *self)
+{
+  return get_private(self)->listing;
+}

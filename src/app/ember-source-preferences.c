@@ -1,0 +1,199 @@
+#include "ember-source-preferences.h"
+
+#include "ember-file-finder.h"
+#include "ember-settings.h"
+#include "ember-view.h"
+
+#include <glib/gi18n.h>
+
+#define FOLDERS "source-folders"
+#define MAPS "path-maps"
+
+struct _EmberSourcePreferences {
+  AdwPreferencesPage parent_instance;
+
+  GtkListBox *folders;
+  GtkListBox *maps;
+  GtkWidget *editor;
+  GtkFileChooserNative *chooser;
+};
+
+G_DEFINE_FINAL_TYPE(EmberSourcePreferences, ember_source_preferences, ADW_TYPE_PREFERENCES_PAGE)
+
+/* Removes the entries whose first @length bytes are those of @entry, and perhaps adds it. */
+static void
+edit_list(const char *key, const char *entry, gsize length, gboolean add)
+{
+  g_auto(GStrv) old = g_settings_get_strv(ember_settings_get(), key);
+  g_autoptr(GPtrArray) entries = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+
+  /* Settings hold only UTF-8. */
+  if (!g_utf8_validate(entry, -1, NULL))
+    return;
+  if (add)
+    g_ptr_array_add(entries, (gpointer) entry);
+  for (guint i = 0; old[i] != NULL; i++) {
+    if (strncmp(old[i], entry, length) != 0)
+      g_ptr_array_add(entries, old[i]);
+  }
+  g_settings_set_strv(ember_settings_get(), key, (const char *const *) entries->pdata);
+}
+
+void
+ember_add_source_folder(const char *folder)
+{
+  edit_list(FOLDERS, folder, strlen(folder) + 1, TRUE);
+}
+
+void
+ember_add_path_map(const char *map)
+{
+  edit_list(MAPS, map, strcspn(map, "=") + 1, TRUE);
+}
+
+static void
+remove_entry(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  g_autofree char *key = NULL;
+  g_autofree char *entry = NULL;
+
+  g_variant_get(parameter, "(ss)", &key, &entry);
+  edit_list(key, entry, strlen(entry) + 1, FALSE);
+}
+
+static GtkWidget *
+create_row(const char *key, const char *entry)
+{
+  g_autofree char *label = g_strdup_printf(_("Remove %s"), entry);
+  GtkWidget *row = g_object_new(ADW_TYPE_ACTION_ROW, "use-markup", FALSE, NULL);
+  GtkWidget *button =
+      g_object_new(GTK_TYPE_BUTTON, "icon-name", "edit-delete-symbolic", "has-frame", FALSE,
+                   "valign", GTK_ALIGN_CENTER, "tooltip-text", _("Remove"), NULL);
+
+  adw_preferences_row_set_title(ADW_PREFERENCES_ROW(row), entry);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
+  gtk_actionable_set_action_target(GTK_ACTIONABLE(button), "(ss)", key, entry);
+  gtk_actionable_set_action_name(GTK_ACTIONABLE(button), "sources.remove");
+  adw_action_row_add_suffix(ADW_ACTION_ROW(row), button);
+  return row;
+}
+
+/* The last row of each list is the one that adds to it. */
+static void
+fill_list(GtkListBox *list, const char *key)
+{
+  g_auto(GStrv) entries = g_settings_get_strv(ember_settings_get(), key);
+
+  while (gtk_list_box_get_row_at_index(list, 1) != NULL)
+    gtk_list_box_remove(list, GTK_WIDGET(gtk_list_box_get_row_at_index(list, 0)));
+  for (int i = 0; entries[i] != NULL; i++)
+    gtk_list_box_insert(list, create_row(key, entries[i]), i);
+}
+
+static void
+fill_lists(EmberSourcePreferences *self)
+{
+  if (self->folders != NULL) {
+    fill_list(self->folders, FOLDERS);
+    fill_list(self->maps, MAPS);
+  }
+}
+
+static void
+on_map_edited(GtkEditable *row)
+{
+  const char *text = gtk_editable_get_text(row);
+
+  if (*text == '\0' || ember_path_map_check(text, NULL))
+    gtk_widget_remove_css_class(GTK_WIDGET(row), "error");
+}
+
+static void
+on_map_applied(GtkEditable *row)
+{
+  if (ember_path_map_check(gtk_editable_get_text(row), NULL)) {
+    ember_add_path_map(gtk_editable_get_text(row));
+    gtk_editable_set_text(row, "");
+  } else {
+    gtk_widget_add_css_class(GTK_WIDGET(row), "error");
+  }
+}
+
+static void
+on_folder_chosen(EmberSourcePreferences *self, int response)
+{
+  g_autoptr(GtkFileChooserNative) chooser = g_steal_pointer(&self->chooser);
+  g_autoptr(GFile) folder = gtk_file_chooser_get_file(GTK_FILE_CHOOSER(chooser));
+
+  if (response == GTK_RESPONSE_ACCEPT && folder != NULL && g_file_peek_path(folder) != NULL)
+    ember_add_source_folder(g_file_peek_path(folder));
+}
+
+static void
+choose_folder(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  EmberSourcePreferences *self = EMBER_SOURCE_PREFERENCES(widget);
+
+  if (self->chooser != NULL)
+    return;
+  self->chooser =
+      gtk_file_chooser_native_new(_("Add Source Folder"), GTK_WINDOW(gtk_widget_get_root(widget)),
+                                  GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, _("_Add"), NULL);
+  g_signal_connect_swapped(self->chooser, "response", G_CALLBACK(on_folder_chosen), self);
+  gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(self->chooser), TRUE);
+  gtk_native_dialog_show(GTK_NATIVE_DIALOG(self->chooser));
+}
+
+static void
+ember_source_preferences_dispose(GObject *object)
+{
+  EmberSourcePreferences *self = EMBER_SOURCE_PREFERENCES(object);
+
+  if (self->chooser != NULL)
+    gtk_native_dialog_destroy(GTK_NATIVE_DIALOG(self->chooser));
+  g_clear_object(&self->chooser);
+  gtk_widget_dispose_template(GTK_WIDGET(object), EMBER_TYPE_SOURCE_PREFERENCES);
+  G_OBJECT_CLASS(ember_source_preferences_parent_class)->dispose(object);
+}
+
+static void
+ember_source_preferences_class_init(EmberSourcePreferencesClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+
+  G_OBJECT_CLASS(klass)->dispose = ember_source_preferences_dispose;
+  gtk_widget_class_set_template_from_resource(widget_class,
+                                              EMBER_RESOURCE("ember-source-preferences.ui"));
+  gtk_widget_class_bind_template_child(widget_class, EmberSourcePreferences, folders);
+  gtk_widget_class_bind_template_child(widget_class, EmberSourcePreferences, maps);
+  gtk_widget_class_bind_template_child(widget_class, EmberSourcePreferences, editor);
+  gtk_widget_class_bind_template_callback(widget_class, on_map_edited);
+  gtk_widget_class_bind_template_callback(widget_class, on_map_applied);
+  gtk_widget_class_install_action(widget_class, "sources.add-folder", NULL, choose_folder);
+  gtk_widget_class_install_action(widget_class, "sources.remove", "(ss)", remove_entry);
+}
+
+static void
+ember_source_preferences_init(EmberSourcePreferences *self)
+{
+  GSettings *settings = ember_settings_get();
+
+  gtk_widget_init_template(GTK_WIDGET(self));
+  g_settings_bind(settings, "editor-command", self->editor, "text", G_SETTINGS_BIND_DEFAULT);
+  g_signal_connect_object(settings, "changed::" FOLDERS, G_CALLBACK(fill_lists), self,
+                          G_CONNECT_SWAPPED);
+  g_signal_connect_object(settings, "changed::" MAPS, G_CALLBACK(fill_lists), self,
+                          G_CONNECT_SWAPPED);
+  fill_lists(self);
+}
+
+void
+ember_source_preferences_present(GtkWindow *parent)
+{
+  AdwPreferencesWindow *window =
+      g_object_new(ADW_TYPE_PREFERENCES_WINDOW, "title", _("Sources and Editor"), "transient-for",
+                   parent, "destroy-with-parent", TRUE, "search-enabled", FALSE, NULL);
+
+  adw_preferences_window_add(window, g_object_new(EMBER_TYPE_SOURCE_PREFERENCES, NULL));
+  gtk_window_present(GTK_WINDOW(window));
+}

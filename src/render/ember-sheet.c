@@ -1,0 +1,422 @@
+#include "ember-sheet.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* A longer file is shown only around the function, so that any file opens at once. */
+#define WHOLE_FILE_LINES 1500U
+#define CONTEXT_LINES 60U
+/* Text views crawl on the single lines of minified scripts. */
+#define MAX_LINE_BYTES 600U
+#define MAX_ARROWS 400U
+#define MAX_QUOTED_FILES 24U
+#define HOT_SHARE 0.01
+#define BYTES_COLUMNS 24U
+/* Between these, the code's column is as wide as its widest instruction. */
+#define MIN_CODE_COLUMNS 30U
+#define MAX_CODE_COLUMNS 46U
+#define JUMP_NOTE_COLUMNS 28U
+
+static EmberSheet *
+create(const EmberAnnotation *annotation)
+{
+  EmberSheet *self = g_new0(EmberSheet, 1);
+
+  self->annotation = ember_annotation_ref(annotation);
+  self->text = g_string_new(NULL);
+  self->rows = g_array_new(FALSE, FALSE, sizeof(EmberSheetRow));
+  self->arrows = g_array_new(FALSE, FALSE, sizeof(EmberSheetArrow));
+  self->hot = g_array_new(FALSE, FALSE, sizeof(EmberPlace));
+  return self;
+}
+
+void
+ember_sheet_free(EmberSheet *self)
+{
+  ember_annotation_unref((EmberAnnotation *) self->annotation);
+  g_clear_pointer(&self->disassembly, ember_disassembly_unref);
+  ember_source_file_free(self->source);
+  g_string_free(self->text, TRUE);
+  g_array_unref(self->rows);
+  g_array_unref(self->arrows);
+  g_array_unref(self->hot);
+  if (self->second != NULL)
+    ember_snapshot_unref((EmberSnapshot *) self->second);
+  if (self->base != NULL)
+    ember_snapshot_unref((EmberSnapshot *) self->base);
+  g_free(self);
+}
+
+static EmberSheetRow *
+get_row(EmberSheet *self, guint32 row)
+{
+  return &g_array_index(self->rows, EmberSheetRow, row);
+}
+
+static EmberSheetRow *
+begin_row(EmberSheet *self, EmberPlace place, const EmberSite *site)
+{
+  const EmberSheetRow row = { .place = place, .site = site, .remark_start = G_MAXUINT16 };
+
+  if (self->rows->len > 0)
+    g_string_append_c(self->text, '\n');
+  g_array_append_val(self->rows, row);
+  return get_row(self, self->rows->len - 1);
+}
+
+static void
+add_remark(EmberSheet *self, const EmberSite *site, const char *text)
+{
+  begin_row(self, (EmberPlace){ self->file }, site)->remark_start = 0;
+  g_string_append(self->text, text);
+}
+
+/* Appends no more than a row can hold, and nothing that would start another. */
+static void
+append_text(GString *out, EmberText text)
+{
+  const char *end;
+
+  g_utf8_validate_len(text.data, MIN(text.length, MAX_LINE_BYTES), &end);
+  for (const char *at = text.data; at < end; at = g_utf8_next_char(at)) {
+    const gunichar character = g_utf8_get_char(at);
+    const gboolean breaks = character == '\n' || character == '\r' || character == 0x2029;
+
+    g_string_append_unichar(out, breaks ? ' ' : character);
+  }
+  if (text.length > MAX_LINE_BYTES)
+    g_string_append(out, "…");
+}
+
+static guint64
+get_number(const EmberSheet *self, const EmberPlace *place)
+{
+  return self->disassembly != NULL ? place->address : place->line;
+}
+
+guint32
+ember_sheet_find(const EmberSheet *self, const EmberPlace *place)
+{
+  const guint64 wanted = get_number(self, place);
+  guint32 low = 0;
+  guint32 high = self->rows->len;
+
+  if (self->disassembly == NULL && place->file != self->file)
+    return EMBER_NONE;
+  if (wanted == 0)
+    return high > 0 && get_number(self, &ember_sheet_get_row(self, 0)->place) == 0 ? 0 : EMBER_NONE;
+  while (low < high) {
+    guint32 middle = low + (high - low) / 2;
+    guint64 number = get_number(self, &ember_sheet_get_row(self, middle)->place);
+
+    if (number == wanted)
+      return middle;
+    /* A gap has no number, and comes after the row before it. */
+    if (number == 0 && middle > 0)
+      number = get_number(self, &ember_sheet_get_row(self, middle - 1)->place);
+    if (number < wanted)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return EMBER_NONE;
+}
+
+static int
+compare_weights(gconstpointer first, gconstpointer second)
+{
+  return EMBER_COMPARE(((const EmberSheetArrow *) second)->weight,
+                       ((const EmberSheetArrow *) first)->weight);
+}
+
+static guint32
+get_span(const EmberSheetArrow *arrow)
+{
+  return MAX(arrow->from, arrow->to) - MIN(arrow->from, arrow->to);
+}
+
+static int
+compare_spans(gconstpointer first, gconstpointer second)
+{
+  return EMBER_COMPARE(get_span(first), get_span(second));
+}
+
+/* Short arrows take the inner lanes, so that loops nest as they do in the code. */
+static void
+assign_lanes(EmberSheet *self)
+{
+  g_autofree guint8 *taken = g_new0(guint8, self->rows->len);
+
+  g_array_sort(self->arrows, compare_weights);
+  g_array_set_size(self->arrows, MIN(self->arrows->len, MAX_ARROWS));
+  g_array_sort(self->arrows, compare_spans);
+  for (guint i = 0; i < self->arrows->len; i++) {
+    EmberSheetArrow *arrow = &g_array_index(self->arrows, EmberSheetArrow, i);
+    const guint32 top = MIN(arrow->from, arrow->to);
+    guint busy = 0;
+
+    for (guint32 row = top; row <= top + get_span(arrow); row++)
+      busy |= taken[row];
+    arrow->lane = g_bit_nth_lsf(~busy, -1);
+    for (guint32 row = top; arrow->lane < EMBER_SHEET_LANES && row <= top + get_span(arrow); row++)
+      taken[row] |= 1U << arrow->lane;
+    self->n_lanes = MAX(self->n_lanes, arrow->lane + 1);
+  }
+}
+
+/* A jump's site is in the annotation, or in the disassembly if there is one. */
+static void
+add_jumps(EmberSheet *self, const EmberJump *jumps, guint32 n_jumps)
+{
+  gint64 most = 1;
+
+  for (guint32 id = 0; id < n_jumps; id++)
+    most = MAX(most, jumps[id].taken);
+  for (guint32 id = 0; id < n_jumps; id++) {
+    const EmberJump *jump = &jumps[id];
+    const EmberSite *site = self->disassembly != NULL
+                                ? &self->disassembly->instructions[jump->site].site
+                                : &self->annotation->sites[jump->site];
+    const EmberSheetArrow arrow = {
+      .from = ember_sheet_find(self, &site->place),
+      .to = ember_sheet_find(self, &jump->target),
+      .weight = MAX(jump->taken, 0) / (double) most,
+    };
+
+    if (arrow.from != EMBER_NONE && get_row(self, arrow.from)->n_jumps++ == 0)
+      get_row(self, arrow.from)->jumps = jump;
+    if (arrow.from != EMBER_NONE && arrow.to != EMBER_NONE && arrow.from != arrow.to)
+      g_array_append_val(self->arrows, arrow);
+  }
+  assign_lanes(self);
+}
+
+static int
+compare_heat(gconstpointer first, gconstpointer second)
+{
+  return EMBER_COMPARE(fabs((double) (*(const EmberSite *const *) second)->inclusive),
+                       fabs((double) (*(const EmberSite *const *) first)->inclusive));
+}
+
+static void
+list_hot_places(EmberSheet *self, GPtrArray *sites)
+{
+  const EmberAnnotation *annotation = self->annotation;
+  const double whole = fabs((double) annotation->snapshot->costs[annotation->function].inclusive);
+
+  g_ptr_array_sort(sites, compare_heat);
+  for (guint i = 0; i < sites->len; i++) {
+    const EmberSite *site = g_ptr_array_index(sites, i);
+
+    if (self->hot->len > 0 && fabs((double) site->inclusive) < HOT_SHARE * whole)
+      break;
+    if (get_number(self, &site->place) != 0)
+      g_array_append_val(self->hot, site->place);
+  }
+}
+
+static void
+add_line(EmberSheet *self, guint32 line)
+{
+  const EmberPlace place = { self->file, line };
+
+  begin_row(self, place, ember_annotation_find(self->annotation, &place));
+  append_text(self->text, ember_source_file_get_line(self->source, line));
+}
+
+/* Adds the lines around @line that are not there yet. @last is the last one that is. */
+static void
+add_lines_around(EmberSheet *self, guint32 line, guint32 *last)
+{
+  const guint32 length = self->source != NULL ? self->source->n_lines : 0;
+  const guint32 context = line > length ? 0 : length <= WHOLE_FILE_LINES ? length : CONTEXT_LINES;
+  const guint32 from = line > context ? line - context : 1;
+  const guint32 to = line > length ? line : MIN(line + context, length);
+
+  if (to <= *last)
+    return;
+  if (from - 1 > *last && self->source != NULL)
+    add_remark(self, NULL, "⋮");
+  for (*last = MAX(*last, from - 1); *last < to;)
+    add_line(self, ++*last);
+}
+
+EmberSheet *
+ember_sheet_new_for_source(const EmberAnnotation *annotation, const char *file,
+                           EmberSourceFile *source)
+{
+  const EmberFunctionInfo *function =
+      &annotation->snapshot->profile->functions[annotation->function];
+  EmberSheet *self = create(annotation);
+  g_autoptr(GPtrArray) sites = g_ptr_array_new();
+  guint32 last = 0;
+
+  self->file = file;
+  self->source = source;
+  for (guint32 id = 0; id < annotation->n_sites; id++) {
+    const EmberSite *site = &annotation->sites[id];
+
+    g_ptr_array_add(sites, (gpointer) site);
+    if (site->place.file == file && site->place.line == 0)
+      add_remark(self, site, _("(no line recorded)"));
+    else if (site->place.file == file)
+      add_lines_around(self, site->place.line, &last);
+  }
+  if (last == 0 && source != NULL)
+    add_lines_around(self, CLAMP(function->line, 1, MAX(source->n_lines, 1)), &last);
+  if (source != NULL && last < source->n_lines)
+    add_remark(self, NULL, "⋮");
+
+  add_jumps(self, annotation->jumps, annotation->n_jumps);
+  list_hot_places(self, sites);
+  return self;
+}
+
+typedef struct {
+  const EmberFileFinder *finder;
+  GHashTable *sources; /* by path in the profile; NULL for one that was not read */
+  guint bytes_columns;
+  guint code_columns;
+  EmberPlace quoted; /* the last source position that was shown */
+} CodeWriter;
+
+static EmberText
+quote_line(CodeWriter *writer, const EmberPlace *place)
+{
+  EmberText line;
+
+  if (writer->finder != NULL && !g_hash_table_contains(writer->sources, place->file) &&
+      g_hash_table_size(writer->sources) < MAX_QUOTED_FILES) {
+    g_hash_table_insert(writer->sources, (gpointer) place->file,
+                        ember_source_file_load(writer->finder, place->file, NULL));
+  }
+  line = ember_source_file_get_line(g_hash_table_lookup(writer->sources, place->file), place->line);
+  while (line.length > 0 && g_ascii_isspace(*line.data))
+    line = (EmberText){ line.data + 1, line.length - 1 };
+  return line;
+}
+
+/* Leaves out "<function+0x16>" where an arrow, or the call under the row, says more. */
+static EmberText
+get_code(const EmberInstruction *instruction, gboolean jumps)
+{
+  const char *label = strstr(instruction->text, " <");
+  const gboolean is_inner = label != NULL && strstr(label, "+0x") != NULL;
+
+  if (label != NULL &&
+      (jumps || instruction->site.n_calls > 0 || (is_inner && instruction->text[0] == 'j')))
+    return ember_text_between(instruction->text, label);
+  return ember_text(instruction->text);
+}
+
+static guint16
+pad_row(GString *text, gsize start, guint columns)
+{
+  glong length = g_utf8_strlen(text->str + start, -1);
+
+  for (; length < columns; length++)
+    g_string_append_c(text, ' ');
+  return (guint16) length;
+}
+
+static void
+add_instruction(EmberSheet *self, CodeWriter *writer, const EmberInstruction *instruction,
+                gboolean jumps)
+{
+  const EmberSite *site = &instruction->site;
+  const gboolean ran = site->self != 0 || site->inclusive != 0 || site->n_calls > 0 || jumps;
+  EmberSheetRow *row = begin_row(self, site->place, ran ? site : NULL);
+  const gsize start = self->text->len;
+  g_autofree char *file_name = NULL;
+
+  if (writer->bytes_columns > 0) {
+    append_text(self->text, ember_text(instruction->bytes));
+    g_string_append_c(self->text, ' ');
+  }
+  row->name_start = pad_row(self->text, start, writer->bytes_columns);
+  append_text(self->text, get_code(instruction, jumps));
+  row->code_end = pad_row(self->text, start, 0);
+  row->name_end = MIN(row->name_start + strcspn(instruction->text, " "), row->code_end);
+
+  if (site->place.line == 0 ||
+      (site->place.line == writer->quoted.line && site->place.file == writer->quoted.file))
+    return;
+  writer->quoted = site->place;
+  file_name = g_path_get_basename(site->place.file);
+  row->remark_start = pad_row(self->text, start,
+                              MAX(writer->bytes_columns + writer->code_columns,
+                                  row->code_end + (jumps ? JUMP_NOTE_COLUMNS : 2)));
+  append_text(self->text, ember_text(file_name));
+  g_string_append_printf(self->text, ":%u  ", site->place.line);
+  append_text(self->text, quote_line(writer, &site->place));
+}
+
+EmberSheet *
+ember_sheet_new_for_code(const EmberDisassembly *disassembly, const EmberFileFinder *finder,
+                         gboolean with_bytes)
+{
+  EmberSheet *self = create(disassembly->annotation);
+  g_autoptr(GPtrArray) sites = g_ptr_array_new();
+  g_autoptr(GHashTable) sources =
+      g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify) ember_source_file_free);
+  g_autofree guint8 *jumps = g_new0(guint8, disassembly->n_instructions);
+  CodeWriter writer = { finder, sources,
+                        with_bytes && disassembly->path != NULL ? BYTES_COLUMNS : 0 };
+
+  self->disassembly = ember_disassembly_ref(disassembly);
+  for (guint32 id = 0; id < disassembly->n_jumps; id++)
+    jumps[disassembly->jumps[id].site] = TRUE;
+  for (guint32 id = 0; id < disassembly->n_instructions; id++) {
+    const gsize length = get_code(&disassembly->instructions[id], jumps[id]).length +
+                         (jumps[id] ? JUMP_NOTE_COLUMNS : 2);
+
+    writer.code_columns =
+        MAX(writer.code_columns, CLAMP(length, MIN_CODE_COLUMNS, MAX_CODE_COLUMNS));
+  }
+
+  for (guint32 id = 0; id < disassembly->n_instructions; id++) {
+    const EmberInstruction *instruction = &disassembly->instructions[id];
+
+    if (id > 0 && instruction[-1].size > 0 &&
+        instruction[-1].site.place.address + instruction[-1].size !=
+            instruction->site.place.address)
+      add_remark(self, NULL, "⋮");
+    if (instruction->site.place.address == 0)
+      add_remark(self, &instruction->site, _("(no address recorded)"));
+    else
+      add_instruction(self, &writer, instruction, jumps[id]);
+    if (instruction->site.inclusive != 0)
+      g_ptr_array_add(sites, (gpointer) &instruction->site);
+  }
+  add_jumps(self, disassembly->jumps, disassembly->n_jumps);
+  list_hot_places(self, sites);
+  return self;
+}
+
+void
+ember_sheet_add_second(EmberSheet *self, const EmberAnnotation *second)
+{
+  self->second = ember_snapshot_ref(second->snapshot);
+  for (guint32 id = 0; id < second->n_sites; id++) {
+    const EmberSite *site = &second->sites[id];
+    const EmberPlace place =
+        self->disassembly != NULL ? ember_disassembly_locate(self->disassembly, site) : site->place;
+    const guint32 row = ember_sheet_find(self, &place);
+
+    if (row != EMBER_NONE)
+      get_row(self, row)->second += site->inclusive;
+  }
+}
+
+void
+ember_sheet_add_base(EmberSheet *self, const EmberAnnotation *base, const char *file)
+{
+  self->base = ember_snapshot_ref(base->snapshot);
+  for (guint32 id = 0; id < base->n_sites; id++) {
+    const EmberSite *site = &base->sites[id];
+    const guint32 row = ember_sheet_find(self, &(EmberPlace){ self->file, site->place.line });
+
+    if (row != EMBER_NONE && site->place.file == file)
+      get_row(self, row)->base = site->inclusive;
+  }
+}
