@@ -247,8 +247,12 @@ compare_positions(gconstpointer left, gconstpointer right, gpointer matching)
 
   if (a->line != b->line)
     return EMBER_COMPARE(a->line, b->line);
-  return a->column != b->column ? EMBER_COMPARE(a->column, b->column)
-                                : strcmp(a->shown.object, b->shown.object);
+  if (a->column != b->column)
+    return EMBER_COMPARE(a->column, b->column);
+
+  const int by_name = strcmp(a->shown.name, b->shown.name);
+
+  return by_name != 0 ? by_name : strcmp(a->shown.object, b->shown.object);
 }
 
 static void
@@ -328,10 +332,26 @@ pair_run(EmberMatching *self, guint run, guint32 first)
   }
 }
 
+/* Profilers differ in whether they print argument lists, so between formats those do not count.
+ * Overloads then look alike, and are paired only if both runs have as many in one file. */
+static void
+use_bare_names(EmberMatching *self, guint32 first)
+{
+  for (guint32 id = first; id < self->variants->len; id++) {
+    Variant *variant = get_variant(self, id);
+
+    if (variant->line == 0) {
+      variant->name = ember_name_find_bare(variant->shown.name);
+      variant->name_hash = ember_hash_text(variant->name);
+    }
+  }
+}
+
 EmberMatching *
 ember_matching_new(const EmberProfile *const *runs, guint n_runs)
 {
   EmberMatching *self = g_new(EmberMatching, 1);
+  gboolean formats_differ = FALSE;
 
   *self = (EmberMatching){
     .variants = g_array_new(FALSE, FALSE, sizeof(Variant)),
@@ -339,11 +359,15 @@ ember_matching_new(const EmberProfile *const *runs, guint n_runs)
     .plain_objects = g_hash_table_new(NULL, NULL),
     .variant_of = g_ptr_array_new_with_free_func(g_free),
   };
+  for (guint run = 1; run < n_runs; run++)
+    formats_differ |= !g_str_equal(runs[run]->format, runs[0]->format);
   g_ptr_array_set_size(self->variant_of, (int) n_runs);
   for (guint run = n_runs; run-- > 0;) {
     const guint32 first = self->variants->len;
 
     self->variant_of->pdata[run] = add_variants(self, runs[run]);
+    if (formats_differ)
+      use_bare_names(self, first);
     if (first > 0)
       pair_run(self, run, first);
   }

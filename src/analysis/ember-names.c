@@ -152,6 +152,18 @@ ember_name_shorten(const char *name)
   return g_string_free(text, FALSE);
 }
 
+EmberText
+ember_name_find_bare(const char *name)
+{
+  const char *start = skip_return_type(name);
+
+  for (Token token = token_before(start); next_token(&token);) {
+    if (token.kind == TOKEN_ARGUMENTS && (*token.end == '\0' || g_str_equal(token.end, " const")))
+      return ember_text_between(start, token.start);
+  }
+  return ember_text(name);
+}
+
 char *
 ember_name_strip_context(const char *name)
 {

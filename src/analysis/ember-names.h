@@ -1,5 +1,5 @@
-/* The spelling of function names in C++, Rust, Go, Python, PHP and JavaScript. Each function
- * returns a new string. */
+/* The spelling of function names in C++, Rust, Go, Python, PHP and JavaScript. A string that is
+ * returned is new. */
 #pragma once
 
 #include "ember-basics.h"
@@ -9,6 +9,9 @@ char *ember_name_shorten(const char *name);
 
 /* The class or namespace that the function is in, or "". A lambda is in its function's class. */
 char *ember_name_find_class(const char *name);
+
+/* The part of @name that perf would print: without return type and final argument list. */
+EmberText ember_name_find_bare(const char *name);
 
 /* These return NULL if they would change nothing. */
 
