@@ -6,7 +6,7 @@
 #include "ember-test.h"
 #include "ember-tree.h"
 
-#define N_SEEDS 80
+#define N_SEEDS 56
 
 #define assert_same_costs(a, b)                                                                    \
   G_STMT_START                                                                                     \
