@@ -4,11 +4,13 @@ fuzz_dep = declare_dependency(
   dependencies: support_dep,
 )
 
-foreach name : ['replay']
-  test('fuzz-' + name,
-    executable('test-fuzz-' + name, 'test-@0@.c'.format(name), dependencies: fuzz_dep,
-      build_by_default: false),
-    suite: 'fuzz', env: test_env, protocol: 'tap', timeout: 300)
+foreach name : ['fixtures', 'limits', 'replay']
+  program = executable('test-fuzz-' + name, 'test-@0@.c'.format(name), dependencies: fuzz_dep,
+    build_by_default: false)
+  # A sanitizer reserves terabytes of address space, so it cannot run under a limit on that.
+  if name != 'limits' or get_option('b_sanitize') == 'none'
+    test('fuzz-' + name, program, suite: 'fuzz', env: test_env, protocol: 'tap', timeout: 600)
+  endif
 endforeach
 
 # Only tests/fuzz/run builds this, with clang. It is declared in every build for clang-tidy's sake.
