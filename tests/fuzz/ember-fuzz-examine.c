@@ -140,7 +140,8 @@ convert(const EmberSnapshot *snapshot, guint32 *choice)
   g_output_stream_close(stream, NULL, NULL);
   bytes = g_memory_output_stream_steal_as_bytes(G_MEMORY_OUTPUT_STREAM(stream));
   if (g_strcmp0(ember_fuzz_detect(bytes), writer->id) != 0)
-    g_error("What the %s writer wrote is not taken for its format", writer->id);
+    g_error("What the %s writer wrote is not taken for its format: %.*s", writer->id,
+            (int) MIN(g_bytes_get_size(bytes), 200), (const char *) g_bytes_get_data(bytes, NULL));
   copy = ember_load_bytes(writer->id, bytes, &(EmberLoadOptions){ 0 }, &error);
   /* Inclusive costs, which some formats add, may not fit where self costs do. */
   if (g_error_matches(error, EMBER_ERROR, EMBER_ERROR_OVERFLOW))
@@ -153,7 +154,9 @@ convert(const EmberSnapshot *snapshot, guint32 *choice)
 
     for (guint32 part = 0; part < copy->n_parts; part++)
       total += copy->parts[part].totals[event];
-    has_total |= total == snapshot->total;
+    /* A format may want ticks of time as nanoseconds. */
+    has_total |=
+        total == snapshot->total || total == (__int128) snapshot->total * snapshot->event->tick_ns;
   }
   if (!has_total)
     g_error("The %s writer lost the total of %" G_GINT64_FORMAT, writer->id, snapshot->total);
