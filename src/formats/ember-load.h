@@ -15,6 +15,9 @@ typedef enum {
   EMBER_TAGS_USER,
 } EmberTags;
 
+/* The name of the notes that list what a profile can be split by, one for each label. */
+#define EMBER_NOTE_LABEL "Label"
+
 /* Called on any loading thread, one call at a time. @total is 0 while it is unknown. */
 typedef void (*EmberProgressFunc)(guint64 done, guint64 total, gpointer user_data);
 

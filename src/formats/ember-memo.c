@@ -32,13 +32,15 @@ add_entry(EmberMemo *self, EmberText text, guint32 hash)
 }
 
 guint32 *
-ember_memo_lookup(EmberMemo *self, EmberText text)
+ember_memo_search(EmberMemo *self, EmberText text)
 {
   const guint32 hash = ember_hash_text(text);
   guint32 id = ember_id_table_find(&self->index, hash, is_entry, &text, self->entries);
 
   if (G_UNLIKELY(id == EMBER_NONE))
     id = add_entry(self, text, hash);
+  self->entries[self->latest].successor = id;
+  self->latest = id;
   return &self->entries[id].value;
 }
 

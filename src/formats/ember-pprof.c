@@ -39,7 +39,7 @@ typedef struct {
   gint64 costs[EMBER_MAX_EVENTS];
 
   gboolean has_split_label;
-  GPtrArray *other_labels; /* interned */
+  GPtrArray *labels; /* the keys so far, interned */
 } Pprof;
 
 static EmberText
@@ -213,7 +213,18 @@ read_comments(Pprof *self, EmberProtoField field)
                            get_string(self, self->values.values[i]));
 }
 
-/* Adds the label's value to the name of the sample's part, if it is the one to split by. */
+static void
+note_label(const Pprof *self, EmberText key)
+{
+  const char *name = ember_builder_intern(self->builder, key);
+
+  if (self->labels->len < MAX_LISTED_LABELS && !g_ptr_array_find(self->labels, name, NULL)) {
+    g_ptr_array_add(self->labels, (gpointer) name);
+    ember_builder_add_note(self->builder, EMBER_TEXT(EMBER_NOTE_LABEL), key);
+  }
+}
+
+/* Names the sample's part after the label, if it is the one to split by. */
 static void
 read_label(Pprof *self, EmberText message)
 {
@@ -225,14 +236,9 @@ read_label(Pprof *self, EmberText message)
 
   ember_proto_get_numbers(message, fields, N_LABEL_FIELDS);
   key = get_string(self, fields[LABEL_KEY]);
-  if (!ember_text_is(key, wanted)) {
-    const char *name = self->has_split_label ? NULL : ember_builder_intern(self->builder, key);
-
-    if (name != NULL && self->other_labels->len < MAX_LISTED_LABELS &&
-        !g_ptr_array_find(self->other_labels, name, NULL))
-      g_ptr_array_add(self->other_labels, (gpointer) name);
+  note_label(self, key);
+  if (wanted == NULL || !ember_text_is(key, wanted))
     return;
-  }
   value = fields[LABEL_STRING] != 0
               ? get_string(self, fields[LABEL_STRING])
               : ember_text(ember_decimal_format(digits, (gint64) fields[LABEL_NUMBER], 0));
@@ -323,7 +329,7 @@ read_sample(Pprof *self, EmberText message)
       sound &= append_numbers(&self->locations, field);
     else if (field.number == SAMPLE_VALUE)
       sound &= append_numbers(&self->values, field);
-    else if (field.number == SAMPLE_LABEL && self->reader->options->split_by != NULL)
+    else if (field.number == SAMPLE_LABEL)
       read_label(self, field.bytes);
   }
   if (!sound || message.length > 0) {
@@ -359,8 +365,8 @@ check_split_label(Pprof *self, GError **error)
   if (split_by == NULL || self->has_split_label || !can_go_on(self))
     return TRUE;
   name = ember_describe_path(self->reader->path);
-  g_ptr_array_add(self->other_labels, NULL);
-  labels = g_strjoinv(", ", (char **) self->other_labels->pdata);
+  g_ptr_array_add(self->labels, NULL);
+  labels = g_strjoinv(", ", (char **) self->labels->pdata);
   if (labels[0] != '\0')
     g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE,
                 _("%s: no sample has the label “%s”. Its labels are: %s."), name, split_by, labels);
@@ -379,7 +385,7 @@ pprof_clear(Pprof *self)
   g_free(self->values.values);
   g_string_free(self->label, TRUE);
   ember_trail_clear(&self->trail);
-  g_ptr_array_unref(self->other_labels);
+  g_ptr_array_unref(self->labels);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pprof, pprof_clear)
@@ -393,7 +399,7 @@ read_pprof(EmberReader *reader, GError **error)
     .tables = ember_pprof_tables_new(reader),
     .columns = g_array_new(FALSE, FALSE, sizeof(Column)),
     .label = g_string_new(NULL),
-    .other_labels = g_ptr_array_new(),
+    .labels = g_ptr_array_new(),
   };
   const EmberText sound = read_tables(&self, ember_stream_peek_all(reader->stream), error);
 

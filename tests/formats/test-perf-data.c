@@ -1,0 +1,164 @@
+/* perf.data, with the real perf where it may record, and with scripts that misbehave in its place.
+ */
+#include "ember-test.h"
+
+#include <glib/gstdio.h>
+
+#define SAMPLE "printf 'app 5 1.5: 7 cycles:\\n\\t 10 run (/app)\\n\\n'\n"
+
+static const EmberLoadOptions options = { .keep = EMBER_KEEP_ALL };
+
+/* Loads a file with perf's signature, with a shell script in the place of perf. */
+static EmberProfile *
+load_with(const char *script, GCancellable *cancellable, GError **error)
+{
+  g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
+  g_autofree char *text = g_strconcat("#!/bin/sh\n", script, NULL);
+  g_autofree char *perf = ember_test_folder_write(folder, "perf", text, -1);
+  g_autofree char *data = ember_test_folder_write(folder, "a b; $(c).data", "PERFILE2 etc", -1);
+
+  g_assert_no_errno(g_chmod(perf, 0700));
+  g_setenv("PERF", perf, TRUE);
+  return ember_load((const char *const[]){ data, NULL }, &options, cancellable, error);
+}
+
+static void
+assert_refused(const char *script, const char *words)
+{
+  g_autoptr(GError) error = NULL;
+
+  g_assert_null(load_with(script, NULL, &error));
+  g_assert_error(error, EMBER_ERROR, EMBER_ERROR_TOOL);
+  ember_assert_contains(error->message, "a b; $(c).data: ");
+  ember_assert_contains(error->message, words);
+}
+
+static void
+test_path_is_one_argument(void)
+{
+  g_autoptr(GError) error = NULL;
+  g_autoptr(EmberProfile) profile =
+      load_with("test \"$1\" = script && grep -q etc \"${2#--input=}\" && " SAMPLE, NULL, &error);
+
+  g_assert_no_error(error);
+  ember_assert_no_warnings(profile);
+  g_assert_cmpstr(profile->format, ==, "perf");
+  g_assert_cmpint(profile->parts[0].totals[0], ==, 7);
+}
+
+static void
+test_missing(void)
+{
+  g_setenv("PERF", "/nonexistent/perf", TRUE);
+  ember_assert_text_refused("PERFILE2", EMBER_ERROR_TOOL, "Install the package");
+}
+
+static void
+test_failing(void)
+{
+  g_autoptr(EmberProfile) partial = load_with(SAMPLE "echo bad event >&2; exit 1", NULL, NULL);
+
+  ember_assert_warning(partial, "later samples are missing: bad event");
+  assert_refused("echo incompatible file format >&2; exit 1", "failed: incompatible file format");
+  assert_refused("kill -KILL $$", "no reason");
+  assert_refused("yes noise | head -c 1000000 >&2; exit 1", "noise noise");
+}
+
+static void
+test_nonsense(void)
+{
+  assert_refused("echo hello", "something other than samples");
+  assert_refused("exec yes", "something other than samples");
+}
+
+static void
+test_hanging(void)
+{
+  g_setenv("EMBERSCOPE_TOOL_TIMEOUT", "1", TRUE);
+  assert_refused(SAMPLE "exec sleep 600", "printed nothing for 1 second");
+  assert_refused("exec sleep 600 >&-", "failed");
+  g_unsetenv("EMBERSCOPE_TOOL_TIMEOUT");
+}
+
+static gpointer
+cancel_soon(gpointer cancellable)
+{
+  g_usleep(100000);
+  g_cancellable_cancel(cancellable);
+  return NULL;
+}
+
+static void
+test_cancelled(gconstpointer script)
+{
+  g_autoptr(GCancellable) cancellable = g_cancellable_new();
+  GThread *thread = g_thread_new("cancel", cancel_soon, cancellable);
+  g_autoptr(GError) error = NULL;
+
+  g_assert_null(load_with(script, cancellable, &error));
+  g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+  g_thread_join(thread);
+}
+
+/* What @command prints in @folder, or NULL if it fails. */
+static char *
+run_in(const EmberTestFolder *folder, const char *command)
+{
+  const char *arguments[] = { "sh", "-c", command, NULL };
+  g_autofree char *output = NULL;
+  int status = -1;
+
+  g_spawn_sync(folder->path, (char **) arguments, NULL,
+               G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &output, NULL, &status,
+               NULL);
+  return status == 0 ? g_steal_pointer(&output) : NULL;
+}
+
+static void
+test_real(void)
+{
+  g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
+  g_autofree char *source = ember_test_get_path("perf/spin.c");
+  g_autofree char *count = NULL;
+
+  g_unsetenv("PERF");
+  g_setenv("SOURCE", source, TRUE);
+  count = run_in(folder, "cc -D_GNU_SOURCE -g -pthread -o spin \"$SOURCE\" && "
+                         "perf record -q -N -g -F 200 -e cpu-clock:u -o run.data ./spin && "
+                         "gzip -k run.data && perf script -i run.data -F tid | wc -l");
+  if (count == NULL) {
+    g_test_skip("perf is missing, or may not record here");
+    return;
+  }
+  for (guint packed = 0; packed < 2; packed++) {
+    g_autofree char *path = g_strconcat(folder->path, "/run.data", packed ? ".gz" : "", NULL);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(EmberProfile) profile =
+        ember_load((const char *const[]){ path, NULL }, &options, NULL, &error);
+    g_autoptr(EmberSnapshot) snapshot = NULL;
+
+    g_assert_no_error(error);
+    ember_assert_no_warnings(profile);
+    snapshot = ember_test_snapshot(profile, "samples");
+    ember_assert_total(snapshot, g_ascii_strtoll(count, NULL, 10));
+    g_assert_cmpint(ember_test_get_costs(snapshot, "mix").self, >, 0);
+    g_assert_true(profile->features & EMBER_HAS_LINES);
+  }
+}
+
+int
+main(int argc, char **argv)
+{
+  g_test_init(&argc, &argv, NULL);
+  g_test_add_func("/perf-data/path-is-one-argument", test_path_is_one_argument);
+  g_test_add_func("/perf-data/missing", test_missing);
+  g_test_add_func("/perf-data/failing", test_failing);
+  g_test_add_func("/perf-data/nonsense", test_nonsense);
+  g_test_add_func("/perf-data/hanging", test_hanging);
+  g_test_add_data_func("/perf-data/cancelled/silent", "exec sleep 600", test_cancelled);
+  g_test_add_data_func("/perf-data/cancelled/closed", "exec sleep 600 >&-", test_cancelled);
+  g_test_add_data_func("/perf-data/cancelled/endless", "exec yes 'a 5 1.5: 7 cycles: 10 run (/a)'",
+                       test_cancelled);
+  g_test_add_func("/perf-data/real", test_real);
+  return g_test_run();
+}
