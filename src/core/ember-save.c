@@ -10,12 +10,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#define DESCRIPTORS "/proc/self/fd"
 #define BUFFER_BYTES (64U << 10)
 
 struct _EmberSave {
   char *name;      /* for messages; NULL for standard output */
-  char *target;    /* with links resolved */
-  char *temporary; /* NULL if the target is written directly, and once committed */
+  char *target;    /* with links resolved; NULL if it is written directly */
+  char *temporary; /* the new file's name until the commit, if it has one */
   int descriptor;
   GOutputStream *stream;
 };
@@ -41,14 +42,45 @@ fail_with_errno(const EmberSave *self, GError **error)
   return FALSE;
 }
 
+static char *
+make_temporary_name(const EmberSave *self)
+{
+  g_autofree char *folder = g_path_get_dirname(self->target);
+
+  return g_strdup_printf("%s/.emberscope-%08x%08x", folder, g_random_int(), g_random_int());
+}
+
+/* A file without a name vanishes by itself if the program is killed, or ended with Ctrl+C. Not
+ * every file system has them, and only /proc can give them a name. */
+static int
+create_beside_target(EmberSave *self, int mode)
+{
+  g_autofree char *folder = g_path_get_dirname(self->target);
+  g_autofree char *name = make_temporary_name(self);
+  int descriptor = g_access(DESCRIPTORS, X_OK) == 0 ? open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode) : -1;
+
+  if (descriptor < 0 && (descriptor = open(name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode)) >= 0)
+    self->temporary = g_steal_pointer(&name);
+  return descriptor;
+}
+
+static gboolean
+name_new_file(EmberSave *self)
+{
+  g_autofree char *open_file = g_strdup_printf(DESCRIPTORS "/%d", self->descriptor);
+  g_autofree char *name = make_temporary_name(self);
+
+  if (self->temporary == NULL && linkat(AT_FDCWD, open_file, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0)
+    self->temporary = g_steal_pointer(&name);
+  return self->temporary != NULL;
+}
+
 /* Returns a descriptor, or -1 with errno set. */
 static int
 open_target(EmberSave *self, const char *path)
 {
   GStatBuf earlier;
   const gboolean exists = g_stat(path, &earlier) == 0;
-  g_autofree char *folder = NULL;
-  g_autofree char *temporary = NULL;
   int descriptor;
 
   if (exists && !S_ISREG(earlier.st_mode))
@@ -60,11 +92,7 @@ open_target(EmberSave *self, const char *path)
   if (self->target == NULL)
     return -1;
 
-  folder = g_path_get_dirname(self->target);
-  temporary = g_build_filename(folder, ".emberscope-XXXXXX", NULL);
-  descriptor = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, exists ? 0600 : 0666);
-  if (descriptor >= 0)
-    self->temporary = g_steal_pointer(&temporary);
+  descriptor = create_beside_target(self, exists ? 0600 : 0666);
   /* Some file systems have no permissions to set. */
   if (descriptor >= 0 && exists)
     (void) fchmod(descriptor, earlier.st_mode & 0777);
@@ -104,9 +132,9 @@ ember_save_commit(EmberSave *self, GCancellable *cancellable, GError **error)
     ember_save_explain(self, error);
     return FALSE;
   }
-  if (self->temporary == NULL)
+  if (self->target == NULL)
     return TRUE;
-  if (fsync(self->descriptor) != 0 || g_rename(self->temporary, self->target) != 0)
+  if (fsync(self->descriptor) != 0 || !name_new_file(self) || g_rename(self->temporary, self->target) != 0)
     return fail_with_errno(self, error);
   g_clear_pointer(&self->temporary, g_free);
   return TRUE;

@@ -21,15 +21,22 @@ typedef struct {
   double total;
   double unknown; /* with an unknown leaf, or mostly unknown frames */
   double shallow; /* a leaf alone, or under one unknown frame */
+  double marked;  /* with the frame by which Dart says that it cut a stack */
   double deepest;
   guint32 greatest_depth;
   GHashTable *deepest_roots;
 } Findings;
 
+static const char *
+get_name(const EmberProfile *profile, guint32 node)
+{
+  return profile->functions[ember_profile_get_node_function(profile, node)].name;
+}
+
 static gboolean
 is_unknown(const EmberProfile *profile, guint32 node)
 {
-  const char *name = profile->functions[ember_profile_get_node_function(profile, node)].name;
+  const char *name = get_name(profile, node);
 
   return g_str_equal(name, EMBER_UNKNOWN_FUNCTION) || g_str_equal(name, "[unknown]") ||
          (name[0] == '0' && name[1] == 'x');
@@ -41,13 +48,16 @@ examine_stack(Findings *self, const EmberProfile *profile, guint32 leaf, double 
   guint32 root = leaf;
   guint32 depth = 0;
   guint32 n_unknown = 0;
+  gboolean marked = FALSE;
 
   for (guint32 node = leaf; node != EMBER_ROOT && depth <= MAX_DEPTH_LIMIT; depth++) {
     n_unknown += is_unknown(profile, node);
+    marked |= g_str_equal(get_name(profile, node), "[Truncated]");
     root = node;
     node = profile->nodes.nodes[node].parent;
   }
   self->total += cost;
+  self->marked += marked ? cost : 0;
   self->unknown += is_unknown(profile, leaf) || 2 * n_unknown > depth ? cost : 0;
   self->shallow += depth == 1 || (depth == 2 && is_unknown(profile, root)) ? cost : 0;
   if (depth > self->greatest_depth) {
@@ -105,6 +115,9 @@ describe_problem(const Findings *self)
   if (get_percent(self, self->shallow) >= SHALLOW_PERCENT)
     return g_strdup_printf(_("About %d%% of the cost has no callers."),
                            get_percent(self, self->shallow));
+  if (get_percent(self, self->marked) >= TRUNCATED_PERCENT)
+    return g_strdup_printf(_("About %d%% of the cost is in stacks that were cut short."),
+                           get_percent(self, self->marked));
   if (self->greatest_depth >= MIN_DEPTH_LIMIT && self->greatest_depth <= MAX_DEPTH_LIMIT &&
       get_percent(self, self->deepest) >= TRUNCATED_PERCENT &&
       g_hash_table_size(self->deepest_roots) >= MIN_TRUNCATED_ROOTS)

@@ -2,7 +2,7 @@
  * differential file. */
 #include "ember-memo.h"
 #include "ember-reader.h"
-#include "ember-stack-builder.h"
+#include "ember-trail.h"
 #include "ember-words.h"
 
 #include <glib/gi18n.h>
@@ -132,6 +132,8 @@ take_callers(Folded *self, EmberText *line)
     at += self->steps[self->n_steps - 1].end + 1;
   }
   for (const char *stop; (stop = memchr(at, ';', end - at)) != NULL; at = stop + 1) {
+    if (!ember_check_depth(self->builder, self->n_steps + 1))
+      break;
     node = add_frame(self, node, ember_text_between(at, stop));
     EMBER_RESERVE(self->steps, self->n_steps, self->steps_capacity);
     self->steps[self->n_steps++] = (Step){ stop - line->data, node };

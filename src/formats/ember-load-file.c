@@ -147,13 +147,12 @@ piece_read(gpointer data)
 /* Fills @bounds with the start of each piece and the end of the last. Returns how many there are.
  */
 static guint
-plan_pieces(const Piece *whole, guint64 bounds[MAX_PIECES + 1])
+plan_pieces(const Piece *whole, goffset size, guint64 bounds[MAX_PIECES + 1])
 {
-  const goffset size = ember_file_get_size(whole->reader.path);
   const guint n_wanted = MIN(MIN(whole->loading->n_threads, MAX_PIECES), size / MIN_PIECE_BYTES);
   guint n_pieces = 1;
 
-  if (whole->format->find_split == NULL || size < 0 || !whole->reader.is_plain_file)
+  if (whole->format->find_split == NULL || !whole->reader.is_plain_file)
     return 1;
   bounds[0] = 0;
   for (guint i = 1; i < n_wanted; i++) {
@@ -242,8 +241,24 @@ label_builder(const Piece *self)
   ember_builder_sort_parts(builder);
 }
 
+/* A profiler that starts again empties its file, so what was read may be a mix of two runs. */
+static void
+warn_if_shrunk(const Piece *self, goffset size)
+{
+  const goffset now = size > 0 ? ember_file_get_size(self->reader.path) : -1;
+
+  if (now >= 0 && now < size) {
+    g_autofree char *name = ember_describe_path(self->reader.path);
+    g_autofree char *warning =
+        g_strdup_printf(_("%s: it became shorter while it was read; open it again."), name);
+
+    ember_builder_add_warning(self->reader.builder, warning);
+  }
+}
+
+/* @size is that of the regular file behind @stream, or -1. */
 static EmberBuilder *
-load(EmberLoading *loading, const char *path, EmberStream *stream, gboolean is_file,
+load(EmberLoading *loading, const char *path, EmberStream *stream, goffset size,
      GError **error)
 {
   g_auto(Piece) whole = { 0 };
@@ -252,9 +267,9 @@ load(EmberLoading *loading, const char *path, EmberStream *stream, gboolean is_f
 
   piece_init(&whole, loading, path, stream);
   whole.reader.is_plain_file =
-      is_file && ember_stream_is_plain(stream) && ember_file_get_size(path) >= 0;
+      ember_stream_is_plain(stream) && size >= 0;
   whole.format = ember_formats_detect(stream, &whole.error);
-  n_pieces = whole.format != NULL ? plan_pieces(&whole, bounds) : 1;
+  n_pieces = whole.format != NULL ? plan_pieces(&whole, size, bounds) : 1;
 
   if (whole.format == NULL) {
     name_file_in_error(&whole.error, path);
@@ -266,6 +281,7 @@ load(EmberLoading *loading, const char *path, EmberStream *stream, gboolean is_f
     g_propagate_error(error, g_steal_pointer(&whole.error));
     return NULL;
   }
+  warn_if_shrunk(&whole, size);
   label_builder(&whole);
   return g_steal_pointer(&whole.reader.builder);
 }
@@ -273,7 +289,7 @@ load(EmberLoading *loading, const char *path, EmberStream *stream, gboolean is_f
 EmberBuilder *
 ember_load_stream(EmberLoading *loading, const char *path, EmberStream *stream, GError **error)
 {
-  return load(loading, path, stream, FALSE, error);
+  return load(loading, path, stream, -1, error);
 }
 
 EmberBuilder *
@@ -285,5 +301,5 @@ ember_load_file(EmberLoading *loading, const char *path, GError **error)
     name_file_in_error(error, path);
     return NULL;
   }
-  return load(loading, path, stream, TRUE, error);
+  return load(loading, path, stream, ember_file_get_size(path), error);
 }

@@ -15,7 +15,8 @@
 
 /* perf is silent while it loads debug information, which can take a while. */
 #define SILENT_SECONDS 120U
-#define COMPLAINT_BYTES 4096U
+#define KEPT_COMPLAINT_BYTES (256 << 10)
+#define SHOWN_COMPLAINT_BYTES 500U
 #define HEAD_BYTES (64U << 10)
 #define MAX_COPY_GIB 16U
 /* perf looks up source lines slowly, so a large recording does without them. */
@@ -91,7 +92,7 @@ connect_launcher(Script *self, GSubprocessLauncher *launcher, GError **error)
   int ends[2];
 
   self->complaints = memfd_create("perf-stderr", MFD_CLOEXEC | MFD_ALLOW_SEALING);
-  if (self->complaints < 0 || ftruncate(self->complaints, COMPLAINT_BYTES) != 0 ||
+  if (self->complaints < 0 || ftruncate(self->complaints, KEPT_COMPLAINT_BYTES) != 0 ||
       fcntl(self->complaints, F_ADD_SEALS, F_SEAL_GROW) != 0 ||
       socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
     const int cause = errno;
@@ -178,9 +179,9 @@ await_exit(Script *self)
 static char *
 get_complaint(const Script *self)
 {
-  char text[COMPLAINT_BYTES + 1] = "";
+  char text[SHOWN_COMPLAINT_BYTES + 1] = "";
 
-  if (pread(self->complaints, text, COMPLAINT_BYTES, 0) <= 0 || text[0] == '\0')
+  if (pread(self->complaints, text, SHOWN_COMPLAINT_BYTES, 0) <= 0 || text[0] == '\0')
     return g_strdup(_("it gave no reason"));
   return g_utf8_make_valid(g_strstrip(g_strdelimit(text, "\n\t", ' ')), -1);
 }

@@ -1,11 +1,8 @@
 #include "ember-perf-stack.h"
 
-#include "ember-limits.h"
 #include "ember-memo.h"
 #include "ember-trail.h"
 #include "ember-words.h"
-
-#include <glib/gi18n.h>
 
 /* What a frame line says. Strings are interned. */
 typedef struct {
@@ -150,12 +147,8 @@ ember_perf_stack_push(EmberPerfStack *self, EmberText line)
 
   if (G_UNLIKELY(*known == EMBER_NONE) && (*known = learn_line(self, line)) == EMBER_NONE)
     return FALSE;
-  if (G_UNLIKELY(self->n_entries > EMBER_MAX_DEPTH)) {
-    ember_builder_fail(self->builder, EMBER_ERROR_LIMIT,
-                       _("a stack is more than %u frames deep, which is the limit"),
-                       EMBER_MAX_DEPTH);
+  if (!ember_check_depth(self->builder, self->n_entries + 1))
     return TRUE;
-  }
   frame = *known;
   do {
     EMBER_RESERVE(self->entries, self->n_entries, self->entries_capacity);

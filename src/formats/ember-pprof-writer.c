@@ -15,7 +15,7 @@ typedef struct {
   GHashTable *strings;  /* from text to index */
   GHashTable *mappings; /* from an object to its id */
   gboolean *used_locations;
-  gboolean *used_functions;
+  const char **files; /* by function; NULL for one that is not used */
 } Writer;
 
 /* A string is written when it is first used, which is always between two messages. */
@@ -128,20 +128,23 @@ add_mapping(const Writer *self, const char *object)
   return id;
 }
 
+/* pprof has lines only in the function's own file. perf gives files only to lines, so there the
+ * first of them becomes the function's. */
 static gboolean
 write_location(const Writer *self, guint32 id)
 {
   const EmberLocation *location = &self->profile->locations[id];
   const EmberFunctionInfo *function = &self->profile->functions[location->function];
   const guint mapping = add_mapping(self, function->object);
+  const char **file = &self->files[location->function];
 
-  self->used_functions[location->function] = TRUE;
+  if (*file == NULL || **file == '\0')
+    *file = function->file[0] != '\0' ? function->file : location->file;
   ember_proto_put_number(self->message, RECORD_ID, id + 1);
   ember_proto_put_number(self->message, LOCATION_MAPPING, mapping);
   ember_proto_put_number(self->message, LOCATION_ADDRESS, location->address);
   ember_proto_put_number(self->inner, LINE_FUNCTION, location->function + 1);
-  /* A line can only be one of the function's own file. */
-  if (location->file == function->file)
+  if (location->file == *file)
     ember_proto_put_number(self->inner, LINE_NUMBER, location->line);
   ember_proto_put_message(self->message, LOCATION_LINE, self->inner);
   return finish_message(self, PROFILE_LOCATION);
@@ -155,7 +158,7 @@ write_function(const Writer *self, guint32 id)
 
   ember_proto_put_number(self->message, RECORD_ID, id + 1);
   put_string(self, FUNCTION_NAME, function->name);
-  put_string(self, FUNCTION_FILE, function->file);
+  put_string(self, FUNCTION_FILE, self->files[id]);
   ember_proto_put_number(self->message, FUNCTION_LINE, function->line);
   return finish_message(self, PROFILE_FUNCTION);
 }
@@ -169,9 +172,9 @@ write_pprof(EmberWriting *writing)
   g_autoptr(GHashTable) strings = g_hash_table_new(g_str_hash, g_str_equal);
   g_autoptr(GHashTable) mappings = g_hash_table_new(NULL, NULL);
   g_autofree gboolean *used_locations = g_new0(gboolean, profile->n_locations + 1);
-  g_autofree gboolean *used_functions = g_new0(gboolean, profile->n_functions + 1);
+  g_autofree const char **files = g_new0(const char *, profile->n_functions + 1);
   const Writer self = { writing, profile,  message,        inner,
-                        strings, mappings, used_locations, used_functions };
+                        strings, mappings, used_locations, files };
 
   add_string(&self, "");
   write_sample_types(&self);
@@ -181,7 +184,7 @@ write_pprof(EmberWriting *writing)
       return;
   }
   for (guint32 id = 0; id < profile->n_functions; id++) {
-    if (used_functions[id] && !write_function(&self, id))
+    if (files[id] != NULL && !write_function(&self, id))
       return;
   }
 }

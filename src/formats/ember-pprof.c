@@ -277,12 +277,8 @@ add_stack(Pprof *self)
     const EmberPprofFrame *frames =
         ember_pprof_tables_get_frames(self->tables, self->locations.values[i], &n_frames);
 
-    if (G_UNLIKELY(self->trail.depth + n_frames > EMBER_MAX_DEPTH)) {
-      ember_builder_fail(self->builder, EMBER_ERROR_LIMIT,
-                         _("a stack is more than %u frames deep, which is the limit"),
-                         EMBER_MAX_DEPTH);
+    if (!ember_check_depth(self->builder, (gsize) self->trail.depth + n_frames))
       break;
-    }
     while (n_frames-- > 0) {
       if (frames[n_frames].dropped && has_kept_frame)
         return ember_trail_get_node(&self->trail);

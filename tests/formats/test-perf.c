@@ -100,8 +100,8 @@ test_recorded_tracepoint(void)
 
   ember_assert_no_warnings(profile);
   g_assert_cmpstr(profile->events[0].name, ==, "raw_syscalls:sys_enter");
-  ember_assert_total(snapshot, 44);
-  ember_assert_self(snapshot, "trace_syscall_enter", 44);
+  ember_assert_total(snapshot, 46);
+  ember_assert_self(snapshot, "trace_syscall_enter", 46);
   ember_assert_inclusive(snapshot, "mmap64", 8);
 }
 
@@ -280,7 +280,10 @@ test_advice(void)
   g_autoptr(EmberProfile) unnamed =
       ember_test_load_text("a 5 1.5: 60 cycles:\n" CHAIN "a 5 1.6: 40 cycles:\n"
                            "\t 1 [unknown] (/a)\n\t 2 run (/a)\n");
+  g_autoptr(EmberProfile) marked =
+      ember_test_load_text("a 5 1.5: cycles:\n\t 1 f (/a)\n\t 2 [Truncated] (/a)\n");
   g_autoptr(EmberProfile) truncated = NULL;
+  g_autofree char *for_marked = ember_get_recording_advice(marked);
   g_autofree char *for_unnamed = ember_get_recording_advice(unnamed);
   g_autofree char *for_truncated = NULL;
 
@@ -292,6 +295,7 @@ test_advice(void)
   truncated = ember_test_load_text(deep->str);
   for_truncated = ember_get_recording_advice(truncated);
   ember_assert_contains(for_unnamed, "40% of the cost is in frames that have no name");
+  ember_assert_contains(for_marked, "100% of the cost is in stacks that were cut short");
   ember_assert_contains(for_truncated, "cut short at a depth of 127");
 }
 
