@@ -57,9 +57,11 @@ create_beside_target(EmberSave *self, int mode)
 {
   g_autofree char *folder = g_path_get_dirname(self->target);
   g_autofree char *name = make_temporary_name(self);
-  int descriptor = g_access(DESCRIPTORS, X_OK) == 0 ? open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode) : -1;
+  int descriptor =
+      g_access(DESCRIPTORS, X_OK) == 0 ? open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode) : -1;
 
-  if (descriptor < 0 && (descriptor = open(name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode)) >= 0)
+  if (descriptor < 0 &&
+      (descriptor = open(name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode)) >= 0)
     self->temporary = g_steal_pointer(&name);
   return descriptor;
 }
@@ -70,7 +72,8 @@ name_new_file(EmberSave *self)
   g_autofree char *open_file = g_strdup_printf(DESCRIPTORS "/%d", self->descriptor);
   g_autofree char *name = make_temporary_name(self);
 
-  if (self->temporary == NULL && linkat(AT_FDCWD, open_file, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0)
+  if (self->temporary == NULL &&
+      linkat(AT_FDCWD, open_file, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0)
     self->temporary = g_steal_pointer(&name);
   return self->temporary != NULL;
 }
@@ -134,7 +137,8 @@ ember_save_commit(EmberSave *self, GCancellable *cancellable, GError **error)
   }
   if (self->target == NULL)
     return TRUE;
-  if (fsync(self->descriptor) != 0 || !name_new_file(self) || g_rename(self->temporary, self->target) != 0)
+  if (fsync(self->descriptor) != 0 || !name_new_file(self) ||
+      g_rename(self->temporary, self->target) != 0)
     return fail_with_errno(self, error);
   g_clear_pointer(&self->temporary, g_free);
   return TRUE;

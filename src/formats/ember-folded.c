@@ -292,6 +292,8 @@ sniff_folded(EmberText head)
   guint n_good = 0;
   guint n_bad = 0;
 
+  if (ember_text_breaks_at_cr(head))
+    return FALSE;
   while (head.length > 0) {
     const gsize n_left = head.length;
     const EmberText line = ember_text_take_until(&head, '\n');

@@ -1,5 +1,7 @@
 #include "ember-foreign.h"
 
+#include "ember-words.h"
+
 #include <glib/gi18n.h>
 
 typedef struct {
@@ -75,5 +77,7 @@ ember_foreign_explain_content(EmberText head)
     if (memmem(head.data, head.length, evidence.data, evidence.length) != NULL)
       return _(contents[i].explanation);
   }
+  if (ember_text_breaks_at_cr(head) && g_utf8_validate_len(head.data, MIN(head.length, 100), NULL))
+    return _("its lines end in CR alone. Save it with LF or CRLF line ends.");
   return NULL;
 }

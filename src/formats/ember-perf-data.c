@@ -206,6 +206,8 @@ check_exit(Script *self, GError **error)
   g_autofree char *complaint = NULL;
 
   await_exit(self);
+  if (g_cancellable_set_error_if_cancelled(self->reader->cancellable, error))
+    return FALSE;
   if (g_subprocess_get_successful(self->process))
     return TRUE;
   complaint = get_complaint(self);

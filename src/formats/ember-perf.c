@@ -419,6 +419,8 @@ sniff_perf(EmberText head)
   const Survey survey = survey_head(head);
   const guint n_frames = survey.n_tabbed_frames + survey.n_bare_samples;
 
+  if (ember_text_breaks_at_cr(head))
+    return FALSE;
   if (ember_text_has_prefix(head, "# ========") && ember_text_contains(head, "\n# captured on"))
     return TRUE;
   if (survey.n_headers == 0)

@@ -61,6 +61,13 @@ ember_text_contains(EmberText text, const char *words)
   return text.length > 0 && memmem(text.data, text.length, words, strlen(words)) != NULL;
 }
 
+/* Whether @head has several lines that end in CR alone, which would be read as one. */
+static inline gboolean
+ember_text_breaks_at_cr(EmberText head)
+{
+  return !ember_text_contains(head, "\n") && ember_text_contains(ember_text_trim(head), "\r");
+}
+
 static inline gboolean
 ember_text_is_digits(EmberText text)
 {

@@ -121,7 +121,7 @@ die_midway(const char *folder, const char *path)
 {
   g_autoptr(EmberSave) save = begin_and_write(path);
 
-  return raise(SIGKILL) == 0;
+  return save != NULL && raise(SIGKILL) == 0;
 }
 
 static void

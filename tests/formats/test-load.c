@@ -15,8 +15,8 @@ static void
 put_dump(const EmberTestFolder *folder, const char *name, int dump, int thread, int cost)
 {
   g_autofree char *text = g_strdup_printf(
-      "# callgrind format\npid: 42\npart: %d\nthread: %d\nevents: Ir\nfn=main\n1 %d\n", dump, thread,
-      cost);
+      "# callgrind format\npid: 42\npart: %d\nthread: %d\nevents: Ir\nfn=main\n1 %d\n", dump,
+      thread, cost);
 
   put(folder, name, text);
 }
@@ -154,6 +154,8 @@ test_refusals(void)
   ember_assert_text_refused("Hello.\n", EMBER_ERROR_UNKNOWN_FORMAT, "Callgrind");
   ember_assert_json_refused("{'name': 'app'}", EMBER_ERROR_UNKNOWN_FORMAT, "pprof");
   ember_assert_text_refused("\x5e\x97\xca\xfd", EMBER_ERROR_UNSUPPORTED, "Sysprof");
+  ember_assert_text_refused("a;b 1\ra;c 2\r", EMBER_ERROR_UNSUPPORTED, "CR alone");
+  ember_assert_text_refused("a 5 1.5: cycles:\r\t10 f (/a)\r", EMBER_ERROR_UNSUPPORTED, "CR alone");
   ember_assert_bytes_refused("FLR\0\0\2", 6, EMBER_ERROR_UNSUPPORTED, "JFR");
   ember_assert_json_refused("{'meta': {'version': 27}, 'threads': [{'stackTable': {}}]}",
                             EMBER_ERROR_UNSUPPORTED, "Gecko");

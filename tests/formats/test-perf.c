@@ -135,7 +135,8 @@ test_header_forms(void)
     { "", "input", "samples", 1 },
     { "sh 5 [0] 1.5: sched:sched_switch: prev_comm=sh ==> next_comm=cc1", "sh (5)",
       "sched:sched_switch", 1 },
-    { "sh 5 1.5: 1 page-faults:     5609d3b29030 table+0x0 (/opt/app)", "sh (5)", "page-faults", 1 },
+    { "sh 5 1.5: 1 page-faults:     5609d3b29030 table+0x0 (/opt/app)", "sh (5)", "page-faults",
+      1 },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS(forms); i++) {
@@ -175,9 +176,10 @@ test_layouts(void)
   assert_reads_as("a 5 1.5: 2 cycles: 7fa68b1f2d84 _dl_start+0x4 (ld.so)\n", "_dl_start 2\n");
   assert_reads_as("a 5 1.5: 2 faults:     5609d3b27004 data (/a)     7f910afae219 f+0x19 (/a)\n",
                   "f 2\n");
-  assert_reads_as("a 5 1.5: raw_syscalls:sys_exit: NR 3 = 0 ffffffff81448411 f ([kernel.kallsyms])\n"
-                  "a 5 1.6: raw_syscalls:sys_exit: 8 = 0\n",
-                  "(unknown) 1\nf 1\n");
+  assert_reads_as(
+      "a 5 1.5: raw_syscalls:sys_exit: NR 3 = 0 ffffffff81448411 f ([kernel.kallsyms])\n"
+      "a 5 1.6: raw_syscalls:sys_exit: 8 = 0\n",
+      "(unknown) 1\nf 1\n");
   assert_reads_as("a 5 1.5: 2 cycles:           401200 f+0x1 (/a) ilen: 2 insn: 89 c1\n", "f 2\n");
   assert_reads_as("a 5 1.5: 2 cycles: \n\na 5 1.6: 3 cycles: \n" CHAIN "|7   for (;;)\n",
                   "(unknown) 2\nrun;parse 3\n");
@@ -224,9 +226,8 @@ test_frames(void)
 static void
 test_thread_takes_its_last_name(void)
 {
-  g_autoptr(EmberProfile) profile =
-      ember_test_load_text("perf-exec 9 1.5: cycles:\n" CHAIN "sh 7 1.6: cycles:\n" CHAIN
-                           "make 9 1.7: cycles:\n" CHAIN);
+  g_autoptr(EmberProfile) profile = ember_test_load_text(
+      "perf-exec 9 1.5: cycles:\n" CHAIN "sh 7 1.6: cycles:\n" CHAIN "make 9 1.7: cycles:\n" CHAIN);
 
   g_assert_cmpuint(profile->n_parts, ==, 2);
   g_assert_cmpstr(profile->parts[0].name, ==, "sh (7)");

@@ -125,7 +125,8 @@ test_default_type_and_units(void)
 
   PUT(bytes, PROFILE_SAMPLE_TYPE, VALUE_TYPE_NAME, 4, VALUE_TYPE_UNIT, 5);
   PUT(bytes, PROFILE_SAMPLE_TYPE, VALUE_TYPE_NAME, 4, VALUE_TYPE_UNIT, 5);
-  PUT(bytes, PROFILE_SAMPLE, SAMPLE_LOCATION, 3, SAMPLE_VALUE, 2, SAMPLE_VALUE, -3, SAMPLE_VALUE, 4);
+  PUT(bytes, PROFILE_SAMPLE, SAMPLE_LOCATION, 3, SAMPLE_VALUE, 2, SAMPLE_VALUE, -3, SAMPLE_VALUE,
+      4);
   by_order = load(bytes);
   ember_proto_put_number(bytes, PROFILE_DEFAULT_TYPE, 1);
   by_name = load(bytes);

@@ -96,7 +96,8 @@ test_members(gconstpointer fixture)
   g_autoptr(GBytes) bytes = ember_test_read(fixture);
   g_autoptr(EmberProfile) profile = ember_test_load(fixture);
   g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
-  g_autoptr(EmberStream) cut = open_bytes(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes) - 3);
+  g_autoptr(EmberStream) cut =
+      open_bytes(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes) - 3);
 
   ember_assert_no_warnings(profile);
   ember_assert_folded(snapshot, "main;read 3\nmain;write 2\n");

@@ -18,7 +18,8 @@ static EmberProfile *
 write_and_read(const char *id, const EmberProfile *profile)
 {
   g_autoptr(GBytes) bytes = write_as(id, profile);
-  EmberProfile *copy = ember_test_load_bytes(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+  EmberProfile *copy =
+      ember_test_load_bytes(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
 
   ember_assert_no_warnings(copy);
   return copy;
@@ -49,7 +50,8 @@ test_folded(void)
 static void
 test_folded_name_ending_in_a_number(void)
 {
-  g_autoptr(EmberProfile) profile = ember_test_load_text("a 5 1.5: 17 cycles:\n\t1 worker 3 (/a)\n");
+  g_autoptr(EmberProfile) profile =
+      ember_test_load_text("a 5 1.5: 17 cycles:\n\t1 worker 3 (/a)\n");
   g_autoptr(EmberProfile) copy = write_and_read("folded", profile);
   g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(copy, NULL);
 
@@ -90,7 +92,7 @@ test_go_reads_pprof(void)
   g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
   g_autoptr(EmberProfile) profile = ember_test_load("perf/two-events.txt");
   g_autofree char *path = g_build_filename(folder->path, "out.pb.gz", NULL);
-  const char *arguments[] = { "go",       "tool", "pprof", "-top", "-unit=ns", "-sample_index=cpu-clock",
+  const char *arguments[] = { "go", "tool", "pprof", "-top", "-unit=ns", "-sample_index=cpu-clock",
                               path, NULL };
   g_autofree char *report = NULL;
   g_autofree char *complaints = NULL;
