@@ -27,12 +27,23 @@ make_flame_chart(const EmberSnapshot *snapshot, const EmberFlamegraphFlags *flag
                                    !flags->inverted);
 }
 
+/* In a comparison it may be a function that only the baseline has. */
+static guint32
+find_function(const EmberPlotOptions *plot, const char *text, GError **error)
+{
+  if (plot->comparison != NULL &&
+      ember_snapshot_resolve_function(plot->snapshot, text, NULL) == EMBER_NONE)
+    return ember_snapshot_resolve_function(plot->comparison->sides[EMBER_SIDE_BASE].sum, text, error);
+  return ember_snapshot_resolve_function(plot->snapshot, text, error);
+}
+
 static EmberPlot *
 make_plot(const EmberCli *cli, const EmberSnapshot *snapshot, const EmberFlamegraphFlags *flags,
           const EmberPictureOptions *picture, GError **error)
 {
   EmberPlotOptions plot = {
     .snapshot = snapshot,
+ .comparison = picture->look.comparison,
     .sides = flags->side_by_side ? EMBER_PLOT_SIDE_BY_SIDE : flags->widths,
     .kind = flags->treemap ? EMBER_LAYOUT_TREEMAP : EMBER_LAYOUT_FLAME,
     .order = flags->order,
@@ -51,7 +62,7 @@ make_plot(const EmberCli *cli, const EmberSnapshot *snapshot, const EmberFlamegr
   plot.libraries = libraries;
   if (flags->around != NULL) {
     plot.direction = EMBER_PLOT_AROUND;
-    plot.function = ember_snapshot_resolve_function(snapshot, flags->around, error);
+    plot.function = find_function(&plot, flags->around, error);
     if (plot.function == EMBER_NONE)
       return NULL;
   }
@@ -69,13 +80,39 @@ write_output(EmberCli *cli, GBytes *svg, double scale, GError **error)
                                                      g_bytes_get_size(file), NULL, NULL, error);
 }
 
+/* Sets @comparison if there is a baseline, and then returns the candidate's Snapshot. */
+static EmberSnapshot *
+measure(EmberCli *cli, const EmberFlamegraphFlags *flags, EmberComparison **comparison,
+        GError **error)
+{
+  g_autoptr(EmberProfile) profile = NULL;
+  g_autoptr(EmberQuery) query = NULL;
+
+  if (ember_base_options_are_set(&flags->base)) {
+    *comparison = ember_cli_take_comparison(cli, &flags->base, error);
+  } else {
+    profile = ember_cli_load(cli, (const char *const *) cli->files, error);
+    if (profile == NULL)
+      return NULL;
+    if (!(profile->features & EMBER_HAS_BASELINE) || flags->flame_chart || flags->by_part) {
+      query = ember_cli_make_query(cli, profile, error);
+      return query != NULL ? ember_snapshot_new(query, NULL, error) : NULL;
+    }
+    *comparison = ember_cli_compare_within(cli, &flags->base, profile, error);
+  }
+  if (*comparison == NULL)
+    return NULL;
+  return ember_snapshot_ref((*comparison)->sides[EMBER_SIDE_CANDIDATE].sum);
+}
+
 static gboolean
 run(EmberCli *cli, GError **error)
 {
   EmberPictureOptions picture;
   const EmberFlamegraphFlags *flags = ember_flamegraph_read_options(&picture, error);
   g_autoptr(EmberSnapshot) snapshot = NULL;
-  g_autoptr(EmberPlot) plot = NULL;
+  g_autoptr(EmberComparison) comparison = NULL;
+ g_autoptr(EmberPlot) plot = NULL;
   g_autoptr(GBytes) svg = NULL;
   g_autofree char *caption = NULL;
   g_autofree guint8 *matches = NULL;
@@ -86,7 +123,8 @@ run(EmberCli *cli, GError **error)
     cli->load.keep |= EMBER_KEEP_TIMES;
     cli->load.keep_order = TRUE;
   }
-  snapshot = ember_cli_take_snapshot(cli, error);
+  snapshot = measure(cli, flags, &comparison, error);
+  picture.look.comparison = comparison;
   plot = snapshot != NULL ? make_plot(cli, snapshot, flags, &picture, error) : NULL;
   if (plot == NULL)
     return FALSE;
@@ -94,7 +132,7 @@ run(EmberCli *cli, GError **error)
   if (flags->search != NULL)
     picture.look.matches = matches = ember_profile_search(snapshot->profile, flags->search);
   if (picture.subtitle == NULL)
-    picture.subtitle = caption = ember_caption_new(snapshot, NULL, picture.look.count_name);
+    picture.subtitle = caption = ember_caption_new(snapshot, comparison, picture.look.count_name);
   svg = ember_picture_write(plot, &picture);
   return write_output(cli, svg, flags->scale, error);
 }

@@ -1,6 +1,6 @@
 #include "ember-flamegraph-options.h"
 
-#include "ember-cli.h"
+
 
 #include <math.h>
 
@@ -162,16 +162,14 @@ const GOptionEntry ember_flamegraph_options[] = {
     N_("TEXT") },
   { "scale", 0, 0, CALLBACK, parse_size, N_("Magnify a PNG, such as 2 for a dense screen"),
     N_("FACTOR") },
-  { "base", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.base_files,
-    N_("Color by the change from this run; may be repeated"), N_("FILE") },
+  EMBER_BASE_OPTION_ENTRIES(flags.base),
   { "change", 0, 0, CALLBACK, parse_change, N_("Which change gives the color (default: inclusive)"),
     "inclusive|self" },
   { "widths", 0, 0, CALLBACK, parse_widths, N_("Which side gives the widths (default: candidate)"),
     "candidate|baseline|both" },
   { "side-by-side", 0, 0, SWITCH, &flags.side_by_side,
     N_("Draw baseline and candidate in two graphs") },
-  { "normalize", 0, 0, SWITCH, &flags.normalize,
-    N_("Scale the baseline to the candidate’s total") },
+  
   { "negate", 0, 0, SWITCH, &given.negate, N_("Swap the colors of more and less") },
   G_OPTION_ENTRY_NULL,
 };
@@ -207,9 +205,11 @@ static gboolean
 check_combination(GError **error)
 {
   if (flags.flame_chart &&
-      (flags.treemap || flags.by_part || flags.around != NULL || flags.base_files != NULL))
+      (flags.treemap || flags.by_part || flags.around != NULL || ember_base_options_are_set(&flags.base)))
     return refuse(error,
                   _("--flamechart does not go with --treemap, --by-part, --around or --base"));
+  if (flags.by_part && ember_base_options_are_set(&flags.base))
+    return refuse(error, _("--by-part does not go with --base"));
   if (flags.reverse + flags.by_part + (flags.around != NULL) > 1)
     return refuse(error, _("Give only one of --reverse, --by-part and --around"));
   return TRUE;

@@ -1,10 +1,11 @@
 /* The flags of the flamegraph command, most of which are flamegraph.pl's. */
 #pragma once
 
+#include "ember-cli-compare.h"
 #include "ember-picture.h"
 
 typedef struct {
-  GStrv base_files;
+  EmberBaseOptions base;
   char *around;
   char *search;
   gboolean reverse;
@@ -13,7 +14,7 @@ typedef struct {
   gboolean treemap;
   gboolean by_part;
   gboolean side_by_side;
-  gboolean normalize;
+  
   EmberPlotSides widths;
   EmberOrder order;
   double scale;

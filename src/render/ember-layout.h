@@ -55,6 +55,19 @@ ember_box_has_label(const EmberBox *box)
   return ember_box_is_frame(box) && box->kind != EMBER_BOX_NEST;
 }
 
+/* Whether its share or its change is worth writing after its label. */
+static inline gboolean
+ember_box_has_figure(const EmberBox *box)
+{
+  return ember_box_has_label(box) && box->kind != EMBER_BOX_ANCESTOR && box->kind != EMBER_BOX_TAB;
+}
+
+static inline gboolean
+ember_box_is_tab(const EmberBox *box)
+{
+  return box->kind == EMBER_BOX_TAB || box->kind == EMBER_BOX_LAST_TAB;
+}
+
 /* The part of a tree that is in view. */
 typedef struct {
   guint32 node; /* at a scale of 1 it fills the viewport */

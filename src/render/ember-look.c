@@ -134,9 +134,8 @@ write_relative_change(char buffer[EMBER_COST_TEXT_SIZE], gint64 before, gint64 a
 
 const char *
 ember_look_get_figure(const EmberLook *self, char buffer[EMBER_COST_TEXT_SIZE],
-                      const EmberTree *tree, const EmberTreeNode *node, gboolean of_self)
+                      const EmberTree *tree, const EmberTreeNode *node, gboolean of_self, EmberCostStyle style)
 {
-  const EmberCostStyle style = EMBER_COST_SHORT;
   const gint64 cost = of_self ? node->costs.self : ember_look_get_cost(tree, &node->costs);
 
   /* Looking up, what children leave is the stacks that end here, which the tree does not count. */

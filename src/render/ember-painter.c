@@ -52,12 +52,14 @@ EmberBoxColors
 ember_paint_get_colors(const EmberBox *box, EmberColor fill, const EmberPalette *palette,
                        gboolean with_ink)
 {
-  const EmberTheme *theme = ember_theme_get(palette->dark);
+  const EmberColor background = ember_theme_get(palette->dark)->background;
+  const gboolean encloses = box->kind == EMBER_BOX_NEST || box->kind == EMBER_BOX_HEADED;
+  const EmberColor edge = ember_color_mix(fill, background, encloses ? 0.1 : 0.8);
 
   /* What only encloses or leads to a cost is pale, so that the full colours add up to the total. */
   if (box->kind != EMBER_BOX_FRAME && box->kind != EMBER_BOX_OWN)
-    fill = ember_color_mix(fill, theme->background, box->kind == EMBER_BOX_REST ? 0.68 : 0.6);
-  return (EmberBoxColors){ fill, with_ink ? ember_color_ink(fill) : 0 };
+    fill = ember_color_mix(fill, background, 0.68);
+  return (EmberBoxColors){ fill, edge, with_ink ? ember_color_ink(fill) : 0 };
 }
 
 static EmberColor
@@ -140,11 +142,7 @@ paint_hatching(const Painter *self, EmberRect bounds)
   cairo_surface_destroy(tile);
 }
 
-static gboolean
-is_tab(const EmberBox *box)
-{
-  return box->kind == EMBER_BOX_TAB || box->kind == EMBER_BOX_LAST_TAB;
-}
+
 
 /* Points from a tab to the next one. */
 static void
@@ -160,34 +158,24 @@ paint_chevron(const Painter *self, EmberRect bounds, EmberColor fill)
   cairo_stroke(self->cr);
 }
 
-/* In a treemap a box lies on its parent, whose colour may be much the same. */
-static void
-paint_edge(const Painter *self, EmberRect bounds, EmberColor fill)
-{
-  const EmberRect outer = { bounds.x - 1, bounds.y - 1, bounds.width + 2, bounds.height + 2 };
-
-  fill_box(self->cr, outer, ember_color_mix(fill, self->theme->background, 0.8));
-}
-
 static void
 paint_box(Painter *self, const EmberBox *box)
 {
   const EmberRect bounds = ember_paint_get_bounds(self->layout, box, self->scale);
-  EmberColor fill;
+ EmberBoxColors colors;
 
-  if (bounds.width <= 0 || bounds.height <= 0)
+ if (bounds.width <= 0 || bounds.height <= 0)
     return;
   if (box->kind == EMBER_BOX_ABSORBED) {
     paint_hatching(self, bounds);
     return;
   }
-  fill = get_fill(self, ember_tree_get_node(self->layout->tree, box->node));
-  fill = ember_paint_get_colors(box, fill, &self->look->palette, FALSE).fill;
-  if (self->layout->kind == EMBER_LAYOUT_TREEMAP && !is_tab(box))
-    paint_edge(self, bounds, fill);
-  fill_box(self->cr, bounds, fill);
+  colors = ember_paint_get_colors(box, get_fill(self, ember_tree_get_node(self->layout->tree, box->node)), &self->look->palette, FALSE);
+  if (self->layout->kind == EMBER_LAYOUT_TREEMAP && !ember_box_is_tab(box))
+    fill_box(self->cr, (EmberRect){ bounds.x - 1, bounds.y - 1, bounds.width + 2, bounds.height + 2 }, colors.edge);
+ fill_box(self->cr, bounds, colors.fill);
   if (box->kind == EMBER_BOX_TAB)
-    paint_chevron(self, bounds, fill);
+    paint_chevron(self, bounds, colors.fill);
 }
 
 static void
@@ -218,12 +206,11 @@ paint_label(Painter *self, const EmberBox *box)
   label = ember_look_get_label(self->look, buffer, layout->tree, box->node);
   ember_color_set_source(self->cr, colors.ink);
   used = ember_labels_draw(self->labels, self->cr, label, x, middle, room);
-  if (used == 0 || (room - used < 2 * row_height && !slides) || box->kind == EMBER_BOX_ANCESTOR ||
-      box->kind == EMBER_BOX_TAB)
+  if (used == 0 || (room - used < 2 * row_height && !slides) || !ember_box_has_figure(box))
     return;
 
-  ember_look_get_figure(self->look, figure, layout->tree, node, box->kind == EMBER_BOX_OWN);
-  ember_color_set_source(self->cr, ember_color_mix(colors.ink, colors.fill, 0.25));
+  ember_look_get_figure(self->look, figure, layout->tree, node, box->kind == EMBER_BOX_OWN, EMBER_COST_SHORT);
+ ember_color_set_source(self->cr, ember_color_mix(colors.ink, colors.fill, 0.25));
   if (used + FIGURE_SPACING + ember_labels_measure(self->labels, figure) <= room)
     ember_labels_draw(self->labels, self->cr, figure, x + used + FIGURE_SPACING, middle, room);
   else if (slides && bounds.y + bounds.height - top >= 1.8 * row_height &&

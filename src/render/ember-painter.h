@@ -19,6 +19,7 @@ EmberRect ember_paint_get_bounds(const EmberLayout *layout, const EmberBox *box,
 
 typedef struct {
   EmberColor fill;
+  EmberColor edge; /* in a treemap, where a box lies on others of much the same colour */
   EmberColor ink;
 } EmberBoxColors;
 

@@ -22,7 +22,7 @@ typedef struct {
   Band dark;
 } Family;
 
-static const Family ember = { { { 18, 92 }, { 0.780, 0.890 }, 0.112 },
+static const Family ember = { { { 18, 90 }, { 0.785, 0.910 }, 0.108 },
                               { { -14, 54 }, { 0.470, 0.545 }, 0.125 } };
 static const Family hot = { { { 28, 98 }, { 0.690, 0.880 }, 0.165 },
                             { { 22, 58 }, { 0.470, 0.535 }, 0.155 } };

@@ -5,18 +5,27 @@
 
 #include <glib/gi18n.h>
 
-/* ember-picture.js has the same three. */
+/* ember-picture.js has the same four. */
 #define LABEL_PADDING 4.0
+#define FIGURE_SPACING 6.0
 #define MIN_GAPPED_WIDTH 3.0
 #define BASELINE_BELOW_MIDDLE 0.35
 
 #define MIN_ROUNDED_WIDTH 6.0
 
+/* One box, and all that is written about it. */
 typedef struct {
   GString *svg;
   const EmberLayout *layout;
   const EmberPictureOptions *options;
-} Writer;
+  const EmberBox *box;
+  const EmberTreeNode *node;
+  EmberRect bounds;
+  EmberBoxColors colors;
+  const char *name; /* these three are empty if the box is no frame */
+  const char *label;
+  const char *figure;
+} Frame;
 
 static EmberRect
 clip_to_viewport(const EmberViewport *viewport, EmberRect bounds)
@@ -29,38 +38,63 @@ clip_to_viewport(const EmberViewport *viewport, EmberRect bounds)
 }
 
 static void
-append_data(const Writer *self, const EmberBox *box, EmberRect bounds, const char *name)
+open_group(const Frame *self)
 {
   static const char *const kinds[] = {
-    [EMBER_BOX_FRAME] = " f ",    [EMBER_BOX_NEST] = " n ",     [EMBER_BOX_HEADED] = " h ",
-    [EMBER_BOX_TAB] = " t ",      [EMBER_BOX_REST] = " r ",     [EMBER_BOX_ANCESTOR] = " a ",
-    [EMBER_BOX_ABSORBED] = " x ", [EMBER_BOX_LAST_TAB] = " t ", [EMBER_BOX_OWN] = " o ",
+    [EMBER_BOX_FRAME] = " frame ",       [EMBER_BOX_NEST] = " nest ",
+    [EMBER_BOX_HEADED] = " frame ",      [EMBER_BOX_TAB] = " tab ",
+    [EMBER_BOX_LAST_TAB] = " tab ",      [EMBER_BOX_OWN] = " own ",
+    [EMBER_BOX_ANCESTOR] = " frame ",    [EMBER_BOX_REST] = " rest ",
+    [EMBER_BOX_ABSORBED] = " absorbed ",
   };
   GString *svg = self->svg;
 
-  g_string_append(svg, " data-f=\"");
-  ember_svg_append_number(svg, box->level, 0);
-  g_string_append(svg, kinds[box->kind]);
-  ember_svg_append_number(svg, (double) g_utf8_strlen(name, -1), 0);
+  g_string_append(svg, "<g data-f=\"");
+  ember_svg_append_number(svg, self->box->level, 0);
+  g_string_append(svg, kinds[self->box->kind]);
+  ember_svg_append_number(svg, (double) g_utf8_strlen(self->name, -1), 0);
   g_string_append_c(svg, ' ');
-  ember_svg_append_number(svg, bounds.x, 5);
+  ember_svg_append_number(svg, self->bounds.x, 5);
   g_string_append_c(svg, ' ');
-  ember_svg_append_number(svg, bounds.width, 5);
+  ember_svg_append_number(svg, self->bounds.width, 5);
+  g_string_append_c(svg, ' ');
+  ember_svg_append_text(svg, self->figure);
   g_string_append_c(svg, '"');
+  if (!g_str_equal(self->label, self->name))
+    ember_svg_set_text(svg, "data-label", self->label);
+  if (self->box->kind == EMBER_BOX_ABSORBED)
+    ember_svg_set_text(svg, "class", "absorbed");
+  else if (ember_look_is_faded(&self->options->look, self->node))
+    ember_svg_set_text(svg, "class", "faded");
+  g_string_append_c(svg, '>');
+}
+
+static void
+append_fact(GString *svg, const EmberFact *fact)
+{
+  g_string_append_c(svg, '\n');
+  ember_svg_append_text(svg, fact->label);
+  g_string_append(svg, ": ");
+  ember_svg_append_text(svg, fact->value);
+  if (fact->share[0] != '\0') {
+    g_string_append(svg, " (");
+    ember_svg_append_text(svg, fact->share);
+    g_string_append_c(svg, ')');
+  }
 }
 
 /* Its first line reads as flamegraph.pl's does. */
 static void
-append_tooltip(const Writer *self, const EmberTreeNode *node, const char *name)
+append_tooltip(const Frame *self)
 {
   const EmberLook *look = &self->options->look;
   GString *svg = self->svg;
   EmberFact facts[EMBER_MAX_FACTS];
   const guint n_facts =
-      ember_look_list_facts(look, self->layout->tree, node, EMBER_COST_NEUTRAL, facts);
+      ember_look_list_facts(look, self->layout->tree, self->node, EMBER_COST_NEUTRAL, facts);
 
   g_string_append(svg, "<title>");
-  ember_svg_append_text(svg, name);
+  ember_svg_append_text(svg, self->name);
   g_string_append(svg, " (");
   ember_svg_append_text(svg, facts[0].value);
   if (facts[0].share[0] != '\0') {
@@ -68,104 +102,114 @@ append_tooltip(const Writer *self, const EmberTreeNode *node, const char *name)
     ember_svg_append_text(svg, facts[0].share);
   }
   g_string_append_c(svg, ')');
-  for (guint i = look->comparison != NULL ? 0 : 1; i < n_facts; i++) {
-    g_string_append_c(svg, '\n');
-    ember_svg_append_text(svg, facts[i].label);
-    g_string_append(svg, ": ");
-    ember_svg_append_text(svg, facts[i].value);
-    if (facts[i].share[0] != '\0') {
-      g_string_append(svg, " (");
-      ember_svg_append_text(svg, facts[i].share);
-      g_string_append_c(svg, ')');
-    }
-  }
+  for (guint i = look->comparison != NULL ? 0 : 1; i < n_facts; i++)
+    append_fact(svg, &facts[i]);
   g_string_append(svg, "</title>");
 }
 
 static void
-append_label(const Writer *self, const EmberBox *box, EmberRect bounds, const char *label,
-             EmberColor fill)
+append_rect(const Frame *self)
+{
+  const EmberRect *bounds = &self->bounds;
+  const EmberBoxKind kind = self->box->kind;
+  const gboolean is_flame = self->layout->kind == EMBER_LAYOUT_FLAME;
+  GString *svg = self->svg;
+
+  g_string_append(svg, "<rect");
+  ember_svg_set_bounds(svg, bounds->x, bounds->y,
+                       bounds->width - (is_flame && bounds->width >= MIN_GAPPED_WIDTH),
+                       bounds->height - is_flame);
+  if (bounds->width >= MIN_ROUNDED_WIDTH)
+    ember_svg_set_text(svg, "rx", "2");
+  if (kind == EMBER_BOX_ABSORBED)
+    ember_svg_set_text(svg, "fill", "url(#hatching)");
+  else
+    ember_svg_set_color(svg, "fill", self->colors.fill);
+  if (!is_flame && kind != EMBER_BOX_ABSORBED && !ember_box_is_tab(self->box))
+    ember_svg_set_color(svg, "stroke", self->colors.edge);
+  g_string_append(svg, "/>");
+}
+
+static void
+append_label(const Frame *self)
 {
   const EmberPictureOptions *options = self->options;
-  const double columns =
-      (bounds.width - 1.5 * LABEL_PADDING) / (options->font_size * options->glyph_width) -
-      (box->kind == EMBER_BOX_TAB);
+  const double column = options->font_size * options->glyph_width;
+  const char *ending = self->box->kind == EMBER_BOX_TAB ? " ›" : "";
+  const double columns = (self->bounds.width - 1.5 * LABEL_PADDING) / column - (ending[0] != '\0');
   GString *svg = self->svg;
   const gsize start = svg->len;
 
-  if (columns < 1 || bounds.height < options->row_height - 2)
+  if (columns < 1 || self->bounds.height < options->row_height - 2)
     return;
   g_string_append(svg, "<text");
-  ember_svg_set_number(svg, "x", bounds.x + LABEL_PADDING);
+  ember_svg_set_number(svg, "x", self->bounds.x + LABEL_PADDING);
   ember_svg_set_number(svg, "y",
-                       bounds.y + (options->row_height - 1) / 2 +
+                       self->bounds.y + (options->row_height - 1) / 2 +
                            BASELINE_BELOW_MIDDLE * options->font_size);
-  ember_svg_set_color(svg, "fill", ember_color_ink(fill));
+  ember_svg_set_color(svg, "fill", ember_color_ink(self->colors.fill));
   g_string_append_c(svg, '>');
-  if (ember_svg_append_fitted(svg, label, columns))
-    g_string_append(svg, box->kind == EMBER_BOX_TAB ? " ›</text>" : "</text>");
-  else
+  if (!ember_svg_append_fitted(svg, self->label, columns)) {
     g_string_truncate(svg, start);
-}
-
-static void
-open_rect(const Writer *self, EmberRect bounds)
-{
-  const double gap = self->layout->kind == EMBER_LAYOUT_FLAME ? 1 : 0;
-
-  g_string_append(self->svg, "<rect");
-  ember_svg_set_bounds(self->svg, bounds.x, bounds.y,
-                       bounds.width - (bounds.width >= MIN_GAPPED_WIDTH ? gap : 0),
-                       bounds.height - gap);
-  if (bounds.width >= MIN_ROUNDED_WIDTH)
-    g_string_append(self->svg, " rx=\"2\"");
-}
-
-static void
-append_box(const Writer *self, const EmberBox *box)
-{
-  const EmberLook *look = &self->options->look;
-  const EmberTree *tree = self->layout->tree;
-  const EmberTreeNode *node = ember_tree_get_node(tree, box->node);
-  const EmberRect bounds = clip_to_viewport(&self->layout->viewport, box->bounds);
-  const gboolean is_named = ember_box_is_frame(box);
-  const char *name = is_named ? ember_tree_get_name(tree, box->node) : "";
-  const EmberColor fill =
-      ember_paint_get_colors(box, ember_look_get_fill(look, tree, node), &look->palette, FALSE)
-          .fill;
-  char buffer[EMBER_LABEL_SIZE];
-  const char *label = ember_look_get_label(look, buffer, tree, box->node);
-  GString *svg = self->svg;
-
-  if (bounds.width <= 0 || bounds.height <= 0)
     return;
-  g_string_append(svg, "<g");
-  append_data(self, box, bounds, name);
-  if (is_named && !g_str_equal(label, name))
-    ember_svg_set_text(svg, "data-label", label);
-  if (box->kind == EMBER_BOX_ABSORBED)
-    g_string_append(svg, " class=\"absorbed\"");
-  else if (ember_look_is_faded(look, node))
-    g_string_append(svg, " class=\"faded\"");
-  g_string_append_c(svg, '>');
+  }
+  if (self->figure[0] != '\0' &&
+      ember_svg_measure(self->label) + ember_svg_measure(self->figure) + FIGURE_SPACING / column <=
+          columns) {
+    g_string_append(svg, "<tspan");
+    ember_svg_set_number(svg, "dx", FIGURE_SPACING);
+    g_string_append_c(svg, '>');
+    ember_svg_append_text(svg, self->figure);
+    g_string_append(svg, "</tspan>");
+  }
+  g_string_append(svg, ending);
+  g_string_append(svg, "</text>");
+}
 
-  if (is_named) {
-    append_tooltip(self, node, name);
+static void
+append_box(GString *svg, const EmberLayout *layout, const EmberPictureOptions *options,
+           const EmberBox *box)
+{
+  const EmberLook *look = &options->look;
+  const EmberTreeNode *node = ember_tree_get_node(layout->tree, box->node);
+  char label[EMBER_LABEL_SIZE];
+  char figure[EMBER_COST_TEXT_SIZE];
+  Frame self = {
+    .svg = svg,
+    .layout = layout,
+    .options = options,
+    .box = box,
+    .node = node,
+    .bounds = clip_to_viewport(&layout->viewport, box->bounds),
+    .colors = ember_paint_get_colors(box, ember_look_get_fill(look, layout->tree, node),
+                                     &look->palette, FALSE),
+    .name = "",
+    .label = "",
+    .figure = "",
+  };
+
+  if (self.bounds.width <= 0 || self.bounds.height <= 0)
+    return;
+  if (ember_box_is_frame(box)) {
+    self.name = ember_tree_get_name(layout->tree, box->node);
+    self.label = ember_look_get_label(look, label, layout->tree, box->node);
+  }
+  if (ember_box_has_figure(box))
+    self.figure = ember_look_get_figure(look, figure, layout->tree, node,
+                                        box->kind == EMBER_BOX_OWN,
+                                        EMBER_COST_SHORT | EMBER_COST_NEUTRAL);
+
+  open_group(&self);
+  if (ember_box_is_frame(box)) {
+    append_tooltip(&self);
   } else if (box->kind == EMBER_BOX_REST) {
     g_string_append(svg, "<title>");
     ember_svg_append_text(svg, _("Frames too small to show"));
     g_string_append(svg, "</title>");
   }
-  open_rect(self, bounds);
-  if (box->kind == EMBER_BOX_TAB || box->kind == EMBER_BOX_LAST_TAB)
-    ember_svg_set_text(svg, "style", "stroke:none");
-  if (box->kind == EMBER_BOX_ABSORBED)
-    ember_svg_set_text(svg, "fill", "url(#hatching)");
-  else
-    ember_svg_set_color(svg, "fill", fill);
-  g_string_append(svg, "/>");
+  append_rect(&self);
   if (ember_box_has_label(box))
-    append_label(self, box, bounds, label, fill);
+    append_label(&self);
   g_string_append(svg, "</g>\n");
 }
 
@@ -173,8 +217,6 @@ void
 ember_picture_append_frames(GString *svg, const EmberLayout *layout,
                             const EmberPictureOptions *options)
 {
-  const Writer writer = { svg, layout, options };
-
   for (guint i = 0; i < layout->boxes->len; i++)
-    append_box(&writer, &g_array_index(layout->boxes, EmberBox, i));
+    append_box(svg, layout, options, &g_array_index(layout->boxes, EmberBox, i));
 }

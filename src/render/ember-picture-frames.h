@@ -1,5 +1,5 @@
 /* The frames of an exported picture. Each is a group of its tooltip, its box and maybe its label,
- * with what ember-picture.js needs in data-f: "LEVEL KIND NAME-LENGTH X WIDTH". */
+ * with what ember-picture.js needs in data-f: "LEVEL KIND NAME-LENGTH X WIDTH FIGURE". */
 #pragma once
 
 #include "ember-picture.h"

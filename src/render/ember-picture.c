@@ -97,15 +97,15 @@ append_style(const Page *page)
       page->svg,
       "<style>\n"
       ".panel text, .absorbed { pointer-events: none }\n"
-      ".treemap rect { stroke: #%06x; stroke-opacity: 0.8 }\n"
-      ".absorbed rect { stroke: none }\n"
-      ".faded rect { fill: #%06x }\n"
+      ".treemap .faded rect[stroke] { stroke: #%06x }\n"
+      ".panel tspan { fill-opacity: 0.75 }\n"
+ ".faded rect { fill: #%06x }\n"
       ".faded text { fill: #%06x }\n"
       "</style>\n"
       "<pattern id=\"hatching\" width=\"4.25\" height=\"4.25\" patternUnits=\"userSpaceOnUse\" "
       "patternTransform=\"rotate(45)\"><path d=\"M0 0h1.5v4.25H0z\" fill=\"#%06x\" "
       "fill-opacity=\"0.45\"/></pattern>\n",
-      background, ember_color_mix(background, page->theme->neutral, 0.55), page->theme->dim_text,
+      page->theme->rule, ember_color_mix(background, page->theme->neutral, 0.55), page->theme->dim_text,
       background);
 }
 

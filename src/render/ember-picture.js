@@ -6,6 +6,7 @@
   const SVG = 'http://www.w3.org/2000/svg';
   const HTML = 'http://www.w3.org/1999/xhtml';
   const LABEL_PADDING = 4;
+  const FIGURE_SPACING = 6;
   const MIN_GAPPED_WIDTH = 3;
   const BASELINE_BELOW_MIDDLE = 0.35;
 
@@ -20,11 +21,12 @@
   const framesByElement = new Map();
 
   function readFrame(element, panel) {
-    const [level, kind, nameLength, x, width] = element.dataset.f.split(' ');
+    const [level, kind, nameLength, x, width, ...figure] = element.dataset.f.split(' ');
     const rect = element.querySelector('rect');
     const tooltip = element.querySelector('title')?.textContent ?? '';
     return {
       element, panel, rect, kind, tooltip,
+      figure: figure.join(' '),
       label: element.querySelector('text'),
       name: Array.from(tooltip).slice(0, Number(nameLength)).join(''),
       level: Number(level),
@@ -76,14 +78,20 @@
 
   function relabel(frame, box) {
     const room = box.width - 1.5 * LABEL_PADDING;
-    const fits = room > fontSize && box.height >= rowHeight - 2 && 'fhtao'.includes(frame.kind);
-    const text = fits ? fit(frame.element.dataset.label ?? frame.name, room) : '';
+    const fits = room > fontSize && box.height >= rowHeight - 2 && frame.kind !== 'nest';
+    const name = frame.element.dataset.label ?? frame.name;
+    const text = fits ? fit(name, room) : '';
     if (!frame.label && text) {
       frame.label = frame.element.appendChild(document.createElementNS(SVG, 'text'));
       frame.label.setAttribute('fill', chooseInk(frame.rect.getAttribute('fill')));
     }
     if (!frame.label) return;
     frame.label.textContent = text;
+    if (text === name && frame.figure && ruler.measureText(name + frame.figure).width + FIGURE_SPACING <= room) {
+      const figure = frame.label.appendChild(document.createElementNS(SVG, 'tspan'));
+      figure.setAttribute('dx', FIGURE_SPACING);
+      figure.textContent = frame.figure;
+    }
     frame.label.setAttribute('x', box.x + LABEL_PADDING);
     frame.label.setAttribute('y', box.y + (rowHeight - 1) / 2 + BASELINE_BELOW_MIDDLE * fontSize);
   }
@@ -167,8 +175,8 @@
     let matched = 0;
     for (const frame of panel.frames) {
       const isMatch = Boolean(matches && frame.name && matches(frame.name));
-      if (frame.kind !== 'x') frame.element.classList.toggle('faded', Boolean(matches) && !isMatch);
-      const counted = frame.kind === 't' ? frame.parent : frame;
+      if (frame.kind !== 'absorbed') frame.element.classList.toggle('faded', Boolean(matches) && !isMatch);
+      const counted = frame.kind === 'tab' ? frame.parent : frame;
       if (covered.has(frame.parent)) {
         covered.add(frame);
       } else if (isMatch) {
@@ -205,7 +213,7 @@
   root.addEventListener('click', event => {
     const frame = framesByElement.get(event.target.parentNode);
     if (!frame) return;
-    const target = 'torx'.includes(frame.kind) ? frame.parent : frame;
+    const target = frame.kind === 'frame' || frame.kind === 'nest' ? frame : frame.parent;
     // In a treemap the way out is a click on the frame that fills it.
     const next = !frame.panel.isFlame && target === frame.panel.target ? target?.parent : target;
     zoom(next?.width < frame.panel.width || next?.parent ? next : null);

@@ -17,7 +17,8 @@
 #define PASSING_SHARE 0.95
 /* A tab is about as wide as its name. These are in row heights. */
 #define TAB_PADDING 1.3
-#define TAB_PER_BYTE 0.37
+#define TAB_PER_BYTE 0.34
+#define MIN_TAB_SQUEEZE 0.55
 #define MAX_TAB_BYTES 22
 #define MAX_TABS 8U
 
@@ -253,18 +254,21 @@ add_tabs(EmberLayout *self, const Tile *tile)
   guint32 nodes[MAX_TABS] = { tile->node };
   EmberRect tab = { tile->bounds.x, tile->bounds.y, 0, self->viewport.row_height };
   double width = measure_tab(self, tile->node);
+  double squeeze;
   guint32 count = 1;
 
   for (; count <= tile->run && count < MAX_TABS; count++) {
     nodes[count] = ember_tree_get_node(self->tree, nodes[count - 1])->parent;
-    width += measure_tab(self, nodes[count]);
-    if (width > tile->bounds.width)
+    /* The nearest caller is worth cutting names for. */
+    if ((width + measure_tab(self, nodes[count])) * (count == 1 ? MIN_TAB_SQUEEZE : 1) > tile->bounds.width)
       break;
+    width += measure_tab(self, nodes[count]);
   }
   if (count < 2)
     return FALSE;
+  squeeze = MIN(1, tile->bounds.width / width);
   for (guint32 i = count; i-- > 0; tab.x += tab.width) {
-    tab.width = i > 0 ? measure_tab(self, nodes[i]) : tile->bounds.x + tile->bounds.width - tab.x;
+    tab.width = i > 0 ? squeeze * measure_tab(self, nodes[i]) : tile->bounds.x + tile->bounds.width - tab.x;
     ember_layout_add_box(self, i > 0 ? EMBER_BOX_TAB : EMBER_BOX_LAST_TAB, nodes[i],
                          tile->level + 1, tab);
   }

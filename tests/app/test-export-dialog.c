@@ -157,7 +157,7 @@ test_data(Fixture *f, gconstpointer data)
     open_dialog(f, FALSE);
     choose_format(f, formats[i]);
     if (g_str_equal(formats[i], "Callgrind")) {
-      g_assert_true(ember_harness_shows_text(f->dialog, "stacks"));
+      g_assert_true(ember_harness_shows_text(f->dialog, "Stacks are reduced"));
       ember_harness_screenshot(f->dialog, "export-data");
     }
     file = save(f, "out");

@@ -292,6 +292,8 @@ test_menu(void)
   g_assert_true(GTK_IS_POPOVER(menu));
   g_assert_true(ember_harness_shows_text(menu, "Copy Stack"));
   ember_harness_activate(menu, "flame.zoom");
+  gtk_popover_popdown(GTK_POPOVER(menu));
+  ember_harness_wait();
   ember_assert_zoom(f.canvas, "main;draw");
   ember_harness_close(f.window);
 }
