@@ -33,7 +33,8 @@ find_function(const EmberPlotOptions *plot, const char *text, GError **error)
 {
   if (plot->comparison != NULL &&
       ember_snapshot_resolve_function(plot->snapshot, text, NULL) == EMBER_NONE)
-    return ember_snapshot_resolve_function(plot->comparison->sides[EMBER_SIDE_BASE].sum, text, error);
+    return ember_snapshot_resolve_function(plot->comparison->sides[EMBER_SIDE_BASE].sum, text,
+                                           error);
   return ember_snapshot_resolve_function(plot->snapshot, text, error);
 }
 
@@ -43,7 +44,7 @@ make_plot(const EmberCli *cli, const EmberSnapshot *snapshot, const EmberFlamegr
 {
   EmberPlotOptions plot = {
     .snapshot = snapshot,
- .comparison = picture->look.comparison,
+    .comparison = picture->look.comparison,
     .sides = flags->side_by_side ? EMBER_PLOT_SIDE_BY_SIDE : flags->widths,
     .kind = flags->treemap ? EMBER_LAYOUT_TREEMAP : EMBER_LAYOUT_FLAME,
     .order = flags->order,
@@ -112,7 +113,7 @@ run(EmberCli *cli, GError **error)
   const EmberFlamegraphFlags *flags = ember_flamegraph_read_options(&picture, error);
   g_autoptr(EmberSnapshot) snapshot = NULL;
   g_autoptr(EmberComparison) comparison = NULL;
- g_autoptr(EmberPlot) plot = NULL;
+  g_autoptr(EmberPlot) plot = NULL;
   g_autoptr(GBytes) svg = NULL;
   g_autofree char *caption = NULL;
   g_autofree guint8 *matches = NULL;

@@ -1,7 +1,5 @@
 #include "ember-flamegraph-options.h"
 
-
-
 #include <math.h>
 
 #define MAX_WIDTH 1000000
@@ -169,7 +167,7 @@ const GOptionEntry ember_flamegraph_options[] = {
     "candidate|baseline|both" },
   { "side-by-side", 0, 0, SWITCH, &flags.side_by_side,
     N_("Draw baseline and candidate in two graphs") },
-  
+
   { "negate", 0, 0, SWITCH, &given.negate, N_("Swap the colors of more and less") },
   G_OPTION_ENTRY_NULL,
 };
@@ -204,8 +202,8 @@ parse_background(const char *value, EmberColor *color, GError **error)
 static gboolean
 check_combination(GError **error)
 {
-  if (flags.flame_chart &&
-      (flags.treemap || flags.by_part || flags.around != NULL || ember_base_options_are_set(&flags.base)))
+  if (flags.flame_chart && (flags.treemap || flags.by_part || flags.around != NULL ||
+                            ember_base_options_are_set(&flags.base)))
     return refuse(error,
                   _("--flamechart does not go with --treemap, --by-part, --around or --base"));
   if (flags.by_part && ember_base_options_are_set(&flags.base))

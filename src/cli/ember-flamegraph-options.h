@@ -14,7 +14,7 @@ typedef struct {
   gboolean treemap;
   gboolean by_part;
   gboolean side_by_side;
-  
+
   EmberPlotSides widths;
   EmberOrder order;
   double scale;

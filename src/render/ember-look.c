@@ -134,7 +134,8 @@ write_relative_change(char buffer[EMBER_COST_TEXT_SIZE], gint64 before, gint64 a
 
 const char *
 ember_look_get_figure(const EmberLook *self, char buffer[EMBER_COST_TEXT_SIZE],
-                      const EmberTree *tree, const EmberTreeNode *node, gboolean of_self, EmberCostStyle style)
+                      const EmberTree *tree, const EmberTreeNode *node, gboolean of_self,
+                      EmberCostStyle style)
 {
   const gint64 cost = of_self ? node->costs.self : ember_look_get_cost(tree, &node->costs);
 

@@ -43,7 +43,8 @@ EmberColor ember_look_get_legend_color(const EmberLook *self, guint step);
 /* The few characters that follow a label where there is room: its share, or its change. With
  * @of_self, those of the part of its cost that its children leave. */
 const char *ember_look_get_figure(const EmberLook *self, char buffer[EMBER_COST_TEXT_SIZE],
-                                  const EmberTree *tree, const EmberTreeNode *node, gboolean of_self, EmberCostStyle style);
+                                  const EmberTree *tree, const EmberTreeNode *node,
+                                  gboolean of_self, EmberCostStyle style);
 
 /* One line of a tooltip. */
 typedef struct {

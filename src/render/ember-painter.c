@@ -142,8 +142,6 @@ paint_hatching(const Painter *self, EmberRect bounds)
   cairo_surface_destroy(tile);
 }
 
-
-
 /* Points from a tab to the next one. */
 static void
 paint_chevron(const Painter *self, EmberRect bounds, EmberColor fill)
@@ -162,18 +160,22 @@ static void
 paint_box(Painter *self, const EmberBox *box)
 {
   const EmberRect bounds = ember_paint_get_bounds(self->layout, box, self->scale);
- EmberBoxColors colors;
+  EmberBoxColors colors;
 
- if (bounds.width <= 0 || bounds.height <= 0)
+  if (bounds.width <= 0 || bounds.height <= 0)
     return;
   if (box->kind == EMBER_BOX_ABSORBED) {
     paint_hatching(self, bounds);
     return;
   }
-  colors = ember_paint_get_colors(box, get_fill(self, ember_tree_get_node(self->layout->tree, box->node)), &self->look->palette, FALSE);
+  colors = ember_paint_get_colors(
+      box, get_fill(self, ember_tree_get_node(self->layout->tree, box->node)), &self->look->palette,
+      FALSE);
   if (self->layout->kind == EMBER_LAYOUT_TREEMAP && !ember_box_is_tab(box))
-    fill_box(self->cr, (EmberRect){ bounds.x - 1, bounds.y - 1, bounds.width + 2, bounds.height + 2 }, colors.edge);
- fill_box(self->cr, bounds, colors.fill);
+    fill_box(self->cr,
+             (EmberRect){ bounds.x - 1, bounds.y - 1, bounds.width + 2, bounds.height + 2 },
+             colors.edge);
+  fill_box(self->cr, bounds, colors.fill);
   if (box->kind == EMBER_BOX_TAB)
     paint_chevron(self, bounds, colors.fill);
 }
@@ -209,8 +211,9 @@ paint_label(Painter *self, const EmberBox *box)
   if (used == 0 || (room - used < 2 * row_height && !slides) || !ember_box_has_figure(box))
     return;
 
-  ember_look_get_figure(self->look, figure, layout->tree, node, box->kind == EMBER_BOX_OWN, EMBER_COST_SHORT);
- ember_color_set_source(self->cr, ember_color_mix(colors.ink, colors.fill, 0.25));
+  ember_look_get_figure(self->look, figure, layout->tree, node, box->kind == EMBER_BOX_OWN,
+                        EMBER_COST_SHORT);
+  ember_color_set_source(self->cr, ember_color_mix(colors.ink, colors.fill, 0.25));
   if (used + FIGURE_SPACING + ember_labels_measure(self->labels, figure) <= room)
     ember_labels_draw(self->labels, self->cr, figure, x + used + FIGURE_SPACING, middle, room);
   else if (slides && bounds.y + bounds.height - top >= 1.8 * row_height &&

@@ -195,9 +195,9 @@ append_box(GString *svg, const EmberLayout *layout, const EmberPictureOptions *o
     self.label = ember_look_get_label(look, label, layout->tree, box->node);
   }
   if (ember_box_has_figure(box))
-    self.figure = ember_look_get_figure(look, figure, layout->tree, node,
-                                        box->kind == EMBER_BOX_OWN,
-                                        EMBER_COST_SHORT | EMBER_COST_NEUTRAL);
+    self.figure =
+        ember_look_get_figure(look, figure, layout->tree, node, box->kind == EMBER_BOX_OWN,
+                              EMBER_COST_SHORT | EMBER_COST_NEUTRAL);
 
   open_group(&self);
   if (ember_box_is_frame(box)) {

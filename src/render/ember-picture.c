@@ -99,14 +99,14 @@ append_style(const Page *page)
       ".panel text, .absorbed { pointer-events: none }\n"
       ".treemap .faded rect[stroke] { stroke: #%06x }\n"
       ".panel tspan { fill-opacity: 0.75 }\n"
- ".faded rect { fill: #%06x }\n"
+      ".faded rect { fill: #%06x }\n"
       ".faded text { fill: #%06x }\n"
       "</style>\n"
       "<pattern id=\"hatching\" width=\"4.25\" height=\"4.25\" patternUnits=\"userSpaceOnUse\" "
       "patternTransform=\"rotate(45)\"><path d=\"M0 0h1.5v4.25H0z\" fill=\"#%06x\" "
       "fill-opacity=\"0.45\"/></pattern>\n",
-      page->theme->rule, ember_color_mix(background, page->theme->neutral, 0.55), page->theme->dim_text,
-      background);
+      page->theme->rule, ember_color_mix(background, page->theme->neutral, 0.55),
+      page->theme->dim_text, background);
 }
 
 /* Opens a <text>, to which more attributes may be added. */

@@ -260,7 +260,8 @@ add_tabs(EmberLayout *self, const Tile *tile)
   for (; count <= tile->run && count < MAX_TABS; count++) {
     nodes[count] = ember_tree_get_node(self->tree, nodes[count - 1])->parent;
     /* The nearest caller is worth cutting names for. */
-    if ((width + measure_tab(self, nodes[count])) * (count == 1 ? MIN_TAB_SQUEEZE : 1) > tile->bounds.width)
+    if ((width + measure_tab(self, nodes[count])) * (count == 1 ? MIN_TAB_SQUEEZE : 1) >
+        tile->bounds.width)
       break;
     width += measure_tab(self, nodes[count]);
   }
@@ -268,7 +269,8 @@ add_tabs(EmberLayout *self, const Tile *tile)
     return FALSE;
   squeeze = MIN(1, tile->bounds.width / width);
   for (guint32 i = count; i-- > 0; tab.x += tab.width) {
-    tab.width = i > 0 ? squeeze * measure_tab(self, nodes[i]) : tile->bounds.x + tile->bounds.width - tab.x;
+    tab.width =
+        i > 0 ? squeeze * measure_tab(self, nodes[i]) : tile->bounds.x + tile->bounds.width - tab.x;
     ember_layout_add_box(self, i > 0 ? EMBER_BOX_TAB : EMBER_BOX_LAST_TAB, nodes[i],
                          tile->level + 1, tab);
   }

@@ -16,7 +16,7 @@ static void
 set_up(Fixture *f, gconstpointer kind)
 {
   f->view = g_object_new(GPOINTER_TO_INT(kind) == EMBER_LAYOUT_FLAME ? EMBER_TYPE_FLAME_VIEW
-                                                                         : EMBER_TYPE_TREEMAP_VIEW,
+                                                                     : EMBER_TYPE_TREEMAP_VIEW,
                          NULL);
   f->window = ember_harness_host(GTK_WIDGET(f->view), ember_harness_write("a.folded", stacks));
   f->document = ember_harness_get_document(f->window);
@@ -95,7 +95,8 @@ test_svg(Fixture *f, gconstpointer data)
   EMBER_HARNESS_WAIT_FOR(ember_harness_shows_text(f->window, "Matched"));
   open_dialog(f, TRUE);
   /* The second change comes while the first is being drawn. */
-  gtk_editable_set_text(ember_harness_find(f->dialog, ADW_TYPE_ENTRY_ROW, "title"), "Cats & <dogs>");
+  gtk_editable_set_text(ember_harness_find(f->dialog, ADW_TYPE_ENTRY_ROW, "title"),
+                        "Cats & <dogs>");
   gtk_spin_button_set_value(ember_harness_find(f->dialog, GTK_TYPE_SPIN_BUTTON, "width"), 600);
   ember_harness_wait();
   g_assert_true(ember_harness_shows_text(f->dialog, "600 × "));
