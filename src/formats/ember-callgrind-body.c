@@ -13,7 +13,7 @@ typedef struct {
   const char *file;
   const char *object;
   EmberCallgrindEntry *entry; /* NULL unless the name was compressed */
-  guint32 id;    /* EMBER_NONE until it is added */
+  guint32 id;                 /* EMBER_NONE until it is added */
 } Mention;
 
 #define NO_MENTION ((Mention){ .id = EMBER_NONE })
@@ -36,7 +36,7 @@ struct _EmberCallgrindBody {
   EmberCallgrindIds functions;
 
   guint32 part;
-  guint64 total; /* may wrap: the builder reports that */
+  guint64 total;               /* may wrap: the builder reports that */
   EmberPositionPacker *packer; /* NULL unless positions are kept */
   GArray *late_calls;
 
@@ -83,7 +83,8 @@ expand_name(EmberCallgrindBody *self, EmberCallgrindIds *table, const EmberCallg
   if ((*entry)->text == NULL)
     self->reader->held += 2 * sizeof **entry;
   if (name->text.length > 0) {
-    **entry = (EmberCallgrindEntry){ .text = intern_name(self, name->text), .function = EMBER_NONE };
+    **entry =
+        (EmberCallgrindEntry){ .text = intern_name(self, name->text), .function = EMBER_NONE };
   } else if ((*entry)->text == NULL) {
     g_autofree char *id = g_strdup_printf("%" G_GUINT64_FORMAT, name->id);
 
@@ -320,7 +321,8 @@ read_jump(EmberCallgrindBody *self, EmberPosition jump)
 {
   const char *file = self->jump_target.file != NULL ? self->jump_target.file : self->file;
 
-  jump.kind = self->target.kind == EMBER_CALLGRIND_JUMP ? EMBER_POSITION_JUMP : EMBER_POSITION_BRANCH;
+  jump.kind =
+      self->target.kind == EMBER_CALLGRIND_JUMP ? EMBER_POSITION_JUMP : EMBER_POSITION_BRANCH;
   jump.count = self->target.target.count;
   jump.executed = self->target.target.executed;
   jump.target = get_place(self, &self->target.target.step, file);

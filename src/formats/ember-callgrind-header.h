@@ -32,7 +32,7 @@ typedef struct {
   const char *trigger;
 
   /* Of the last part added. */
-  GArray *column_events; /* guint32 */
+  GArray *column_events;       /* guint32 */
   gboolean columns_are_events; /* column n is event n */
 } EmberCallgrindHeader;
 

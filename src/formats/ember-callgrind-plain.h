@@ -40,7 +40,8 @@ ember_plain_classify_16(const char *text, guint offset, EmberPlainMasks *masks)
   const __m128i digits = _mm_and_si128(_mm_cmpgt_epi8(bytes, _mm_set1_epi8('0' - 1)),
                                        _mm_cmplt_epi8(bytes, _mm_set1_epi8('9' + 1)));
 
-  masks->breaks |= (guint64) _mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('\n'))) << offset;
+  masks->breaks |= (guint64) _mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('\n')))
+                   << offset;
   masks->spaces |= (guint64) _mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(' '))) << offset;
   masks->digits |= (guint64) _mm_movemask_epi8(digits) << offset;
 #endif

@@ -232,7 +232,8 @@ link_nodes_in_use(Gathering *self)
   Node *nodes = g_new(Node, profile->nodes.length);
 
   for (guint32 node = 0; node < profile->nodes.length; node++)
-    nodes[node] = (Node){ .self_record = EMBER_NONE, .call_record = EMBER_NONE, .pair = EMBER_NONE };
+    nodes[node] =
+        (Node){ .self_record = EMBER_NONE, .call_record = EMBER_NONE, .pair = EMBER_NONE };
   for (guint32 part = 0; part < profile->n_parts; part++) {
     const EmberRows *samples = &profile->parts[part].samples;
 

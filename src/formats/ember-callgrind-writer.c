@@ -338,8 +338,8 @@ order_columns(const EmberProfile *profile)
   guint32 *events = g_new(guint32, profile->n_events);
 
   for (guint32 column = 0; column < profile->n_events; column++)
-    events[column] = column == 0 ? profile->default_event
-                                 : column - (column <= profile->default_event ? 1 : 0);
+    events[column] =
+        column == 0 ? profile->default_event : column - (column <= profile->default_event ? 1 : 0);
   return events;
 }
 

@@ -78,7 +78,8 @@ check_totals(Reading *self, EmberText totals)
   char sum_text[EMBER_DECIMAL_SIZE];
   gint64 stated;
 
-  if (!self->part_is_damaged && ember_decimal_parse(ember_text_take_word(&totals), 0, &stated) && stated != sum)
+  if (!self->part_is_damaged && ember_decimal_parse(ember_text_take_word(&totals), 0, &stated) &&
+      stated != sum)
     ember_reader_warn(self->reader, _("the stated total is %s, but the costs add up to %s"),
                       ember_decimal_format(stated_text, stated, 0),
                       ember_decimal_format(sum_text, sum, 0));

@@ -1,7 +1,12 @@
 /* Whatever is packed comes back, also under other ids. */
 #include "ember-positions.h"
 
-enum { N_RECORDS = 2000, N_FUNCTIONS = 7, N_EVENTS = 3, N_FILES = 40 };
+enum {
+  N_RECORDS = 2000,
+  N_FUNCTIONS = 7,
+  N_EVENTS = 3,
+  N_FILES = 40
+};
 
 typedef struct {
   EmberPosition positions[N_RECORDS];

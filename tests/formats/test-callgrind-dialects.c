@@ -237,7 +237,8 @@ main(int argc, char **argv)
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/callgrind-dialects/callgrind", test_callgrind);
   g_test_add_func("/callgrind-dialects/dumps", test_dumps);
-  g_test_add_func("/callgrind-dialects/compression-changes-nothing", test_compression_changes_nothing);
+  g_test_add_func("/callgrind-dialects/compression-changes-nothing",
+                  test_compression_changes_nothing);
   g_test_add_func("/callgrind-dialects/cachegrind", test_cachegrind);
   g_test_add_func("/callgrind-dialects/xdebug-3", test_xdebug_3);
   g_test_add_func("/callgrind-dialects/xdebug-past-32-bits", test_xdebug_past_32_bits);

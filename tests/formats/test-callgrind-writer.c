@@ -198,7 +198,8 @@ main(int argc, char **argv)
   g_test_add_func("/callgrind-writer/stacks", test_stacks);
   g_test_add_func("/callgrind-writer/fractions-keep-the-total", test_fractions_keep_the_total);
   g_test_add_func("/callgrind-writer/awkward-names", test_awkward_names);
-  g_test_add_func("/callgrind-writer/writing-again-changes-nothing", test_writing_again_changes_nothing);
+  g_test_add_func("/callgrind-writer/writing-again-changes-nothing",
+                  test_writing_again_changes_nothing);
   g_test_add_func("/callgrind-writer/callgrind-annotate-agrees", test_callgrind_annotate_agrees);
   return g_test_run();
 }

@@ -243,7 +243,8 @@ test_damage(void)
   assert_total_and_warning("events: A\nfn=f\n1 1\ncalls=1 1\n1 50\n", 1, "does not name");
   assert_total_and_warning("events: A\nfn=f\n1 1\ncfn=g\ncalls=x\n1 50\n", 1, "count");
   assert_total_and_warning("events: A\nfn=f\n1 1\ncfn=g\ncalls=1 1\n1 ?\n2 2\n", 3, "line 6");
-  assert_total_and_warning("events: A\nfn=f\ncfn=g\ncalls=1 1\nfn=g\n1 2\n2 2\n", 4, "no cost line");
+  assert_total_and_warning("events: A\nfn=f\ncfn=g\ncalls=1 1\nfn=g\n1 2\n2 2\n", 4,
+                           "no cost line");
   assert_total_and_warning("creator: callgrind-3\nevents: A\nfn=f\n1 1\ntotals: 3\n", 1,
                            "total is 3");
 }
@@ -287,7 +288,10 @@ test_folded_stacks_are_not_mistaken(void)
   g_assert_cmpstr(profile->format, ==, "folded");
 }
 
-enum { N_RANDOM_FUNCTIONS = 50, N_RANDOM_EVENTS = 3 };
+enum {
+  N_RANDOM_FUNCTIONS = 50,
+  N_RANDOM_EVENTS = 3
+};
 
 typedef struct {
   gint64 self[N_RANDOM_EVENTS][N_RANDOM_FUNCTIONS];
@@ -380,7 +384,8 @@ int
 main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
-  g_test_add_func("/callgrind/relative-lines-and-inlined-files", test_relative_lines_and_inlined_files);
+  g_test_add_func("/callgrind/relative-lines-and-inlined-files",
+                  test_relative_lines_and_inlined_files);
   g_test_add_func("/callgrind/recursion", test_recursion);
   g_test_add_func("/callgrind/call-lines-leave-the-base", test_call_lines_leave_the_base);
   g_test_add_func("/callgrind/jumps", test_jumps);
