@@ -33,9 +33,10 @@ static void
 time_query(const char *step, const EmberQuery *query)
 {
   const gint64 start = g_get_monotonic_time();
-  g_autoptr(EmberSnapshot) snapshot = take_snapshot(query);
+  EmberSnapshot *snapshot = take_snapshot(query);
 
   report(step, start);
+  ember_snapshot_unref(snapshot);
 }
 
 /* Switches each part off in turn, and on again. */

@@ -15,8 +15,8 @@ import synthetic
 from measure import Command, Failure, Median, Run, Trial
 
 Row = list[str]
-# A row's title, and what makes its other cells.
-Case = tuple[str, Callable[[], Row]]
+# A title, and what makes the other cells of its row, or else several whole rows.
+Case = tuple[str, Callable[[], Row | Iterator[Row]]]
 
 WITH_DISPLAY = Path(__file__).resolve().parent.parent / "app" / "with-display"
 BARE_PARSE = "JSON.parse(require('fs').readFileSync(process.argv[1], 'utf8'))"
@@ -226,30 +226,23 @@ def frames_row(bench: Bench, name: str) -> Row:
     steps = ["zoom", "hover", "search", "sort", "scroll"]
     typical = [measure.percentile(figures[f"{step} own"], 0.95) for step in steps]
     whole = [seconds for step in steps for seconds in figures[f"{step} whole"]]
-    stall = max(max(figures[f"{step} own"]) for step in steps)
-    loading_stall = max(figures["load own"])
+    stall = max(seconds for step in steps for seconds in figures.get(f"{step} stall", [0]))
+    loading_stall = max(figures.get("load stall", [0]))
     return [
         *map(duration, [*typical, stall, loading_stall, measure.percentile(whole, 0.95)]),
         verdict(max(typical) < 0.016 and max(stall, loading_stall) <= 0.1),
     ]
 
 
-def selection(bench: Bench) -> Iterator[Case]:
-    figures = functools.cache(
-        lambda: bench.drive_window("select", bench.workload("parts.callgrind"))
-    )
-
-    def row(view: str) -> Row:
-        seconds = figures()[view]
-        slowest = f"{duration(max(seconds))}: {verdict(max(seconds) <= 0.1)}"
-        return [duration(statistics.median(seconds)), slowest]
-
-    for view in SELECTION_VIEWS:
-        title = re.sub("(?<=.)(?=[A-Z])", " ", view.removeprefix("Ember").removesuffix("View"))
-        yield f"Select in {title}", functools.partial(row, view)
-
-
-SELECTION_VIEWS = ["EmberFlameView"]
+def selection(bench: Bench) -> Iterator[Row]:
+    figures = bench.drive_window("select", bench.workload("parts.callgrind"))
+    for step, seconds in figures.items():
+        if match := re.fullmatch("select Ember(.*?)(View|Pane)?", step):
+            slowest = duration(max(seconds))
+            if "Graph" not in step:  # which waits for dot, and has no target
+                slowest += f": {verdict(max(seconds) <= 0.1)}"
+            title = re.sub("(?<=.)(?=[A-Z])", " ", match[1])
+            yield [title, duration(statistics.median(seconds)), slowest]
 
 
 # Growth
@@ -337,7 +330,7 @@ SECTIONS = [
         "selection",
         "From selecting a function in `parts.callgrind` to the drawn view",
         "View|Median|Slowest (target 100 ms)",
-        selection,
+        lambda bench: iter([("", lambda: selection(bench))]),
     ),
     Section(
         "comparing",

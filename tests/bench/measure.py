@@ -64,7 +64,8 @@ def read_figures(command: Command) -> Mapping[str, Sequence[float]]:
     figures: dict[str, list[float]] = {}
     for line in result.stdout.splitlines():
         name, _, value = line.rpartition(" ")
-        figures.setdefault(name, []).append(float(value))
+        if not line.startswith("#"):
+            figures.setdefault(name, []).append(float(value))
     return figures
 
 

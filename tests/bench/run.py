@@ -76,7 +76,9 @@ def run_section(bench: Bench, section: Section, only: str) -> list[str]:
         print("|---" * len(columns) + "|")
     for title, measure_row in cases:
         try:
-            print_row([title, *measure_row()])
+            cells = measure_row()
+            for row in [[title, *cells]] if isinstance(cells, list) else cells:
+                print_row(row)
         except (Failure, FileNotFoundError) as failure:
             failures.append(f"{section.name}, {title}: {failure}")
     return failures

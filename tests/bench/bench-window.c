@@ -1,0 +1,266 @@
+/* Drives the real window and times its main thread, for run.py. Prints lines of "STEP SECONDS". */
+#include "ember-flame-view.h"
+#include "ember-harness.h"
+#include "ember-ranking.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define N_STEPS 60
+#define N_SELECTIONS 8
+
+/* The main thread is busy whenever it is not in poll(). From the end of the window's snapshot to
+ * the end of the frame it is rasterising, which on a desktop is the graphics card's work. */
+static struct {
+  const char *step; /* NULL while nothing is reported */
+  gint64 busy_since;
+  gint64 snapshot_end;
+  gint64 frame_work;
+  gint64 turn_work;
+  guint n_frames;
+  void (*snapshot_window)(GtkWidget *widget, GtkSnapshot *snapshot);
+} watch;
+
+static void
+report(const char *step, const char *kind, gint64 microseconds)
+{
+  if (step != NULL)
+    g_print("%s %s %" G_GINT64_FORMAT "e-6\n", step, kind, microseconds);
+}
+
+static void
+count_work_until(gint64 end)
+{
+  watch.frame_work += end - watch.busy_since;
+  watch.turn_work += end - watch.busy_since;
+}
+
+static int
+poll_and_count(GPollFD *files, guint n_files, int timeout)
+{
+  int result;
+
+  count_work_until(g_get_monotonic_time());
+  if (watch.turn_work > G_TIME_SPAN_MILLISECOND)
+    report(watch.step, "stall", watch.turn_work);
+  watch.turn_work = 0;
+  result = g_poll(files, n_files, timeout);
+  watch.busy_since = g_get_monotonic_time();
+  return result;
+}
+
+static void
+snapshot_and_count(GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  watch.snapshot_window(widget, snapshot);
+  watch.snapshot_end = g_get_monotonic_time();
+}
+
+static void
+on_after_paint(void)
+{
+  const gint64 now = g_get_monotonic_time();
+
+  watch.n_frames++;
+  if (watch.snapshot_end == 0)
+    return;
+  count_work_until(watch.snapshot_end);
+  report(watch.step, "own", watch.frame_work);
+  report(watch.step, "whole", watch.frame_work + now - watch.snapshot_end);
+  watch.frame_work = watch.snapshot_end = 0;
+  watch.busy_since = g_get_monotonic_time();
+}
+
+static void
+start_watching(GtkWindow *window)
+{
+  GtkWidgetClass *class = GTK_WIDGET_GET_CLASS(window);
+
+  watch.snapshot_window = class->snapshot;
+  class->snapshot = snapshot_and_count;
+  g_signal_connect(gtk_widget_get_frame_clock(GTK_WIDGET(window)), "after-paint",
+                   G_CALLBACK(on_after_paint), NULL);
+  g_main_context_set_poll_func(NULL, poll_and_count);
+}
+
+static void
+begin_step(const char *step)
+{
+  watch.step = step;
+  watch.frame_work = watch.turn_work = watch.snapshot_end = 0;
+  watch.busy_since = g_get_monotonic_time();
+}
+
+/* Until a frame has been drawn with no job left to run. The harness's own wait sleeps, which would
+ * count as work. */
+static void
+settle(GtkWindow *window)
+{
+  do {
+    guint n_frames;
+
+    while (ember_job_any_running() || g_main_context_pending(NULL))
+      g_main_context_iteration(NULL, TRUE);
+    n_frames = watch.n_frames;
+    gdk_frame_clock_request_phase(gtk_widget_get_frame_clock(GTK_WIDGET(window)),
+                                  GDK_FRAME_CLOCK_PHASE_AFTER_PAINT);
+    while (watch.n_frames == n_frames)
+      g_main_context_iteration(NULL, TRUE);
+  } while (ember_job_any_running());
+}
+
+typedef struct {
+  EmberDocument *document;
+  EmberFlameCanvas *canvas;
+  EmberTable *functions;
+} Stage;
+
+static void
+hover(const Stage *stage, int step)
+{
+  ember_flame_canvas_hover(stage->canvas,
+                           gtk_widget_get_width(GTK_WIDGET(stage->canvas)) * (step + 0.5) / N_STEPS,
+                           gtk_widget_get_height(GTK_WIDGET(stage->canvas)) * (0.5 + sin(step) / 2));
+}
+
+/* In and out again at three places, as by a wheel. */
+static void
+zoom(const Stage *stage, int step)
+{
+  const int place = step / 20 + 1;
+
+  ember_flame_canvas_zoom_by(stage->canvas, step % 20 < 10 ? 1.5 : 1 / 1.5,
+                             gtk_widget_get_width(GTK_WIDGET(stage->canvas)) * place / 4.0, 100);
+}
+
+/* Types a word and deletes it again. */
+static void
+search(const Stage *stage, int step)
+{
+  g_autofree char *text = g_strndup("type_", abs((step + 6) % 10 - 5));
+
+  ember_document_set_search_text(stage->document, text);
+}
+
+static void
+sort(const Stage *stage, int step)
+{
+  GtkColumnView *view = ember_harness_find(stage->functions, GTK_TYPE_COLUMN_VIEW, NULL);
+  GListModel *columns = gtk_column_view_get_columns(view);
+  g_autoptr(GPtrArray) sortable = g_ptr_array_new_with_free_func(g_object_unref);
+
+  for (guint at = 0; at < g_list_model_get_n_items(columns); at++) {
+    g_autoptr(GtkColumnViewColumn) column = g_list_model_get_item(columns, at);
+
+    if (gtk_column_view_column_get_visible(column) &&
+        gtk_column_view_column_get_sorter(column) != NULL)
+      g_ptr_array_add(sortable, g_steal_pointer(&column));
+  }
+  gtk_column_view_sort_by_column(view, g_ptr_array_index(sortable, step % sortable->len),
+                                 step % 2 == 0 ? GTK_SORT_ASCENDING : GTK_SORT_DESCENDING);
+}
+
+/* By the wheel, and every fourth time by a leap of the scroll bar. */
+static void
+scroll(const Stage *stage, int step)
+{
+  GtkAdjustment *adjustment = gtk_scrollable_get_vadjustment(
+      ember_harness_find(stage->functions, GTK_TYPE_COLUMN_VIEW, NULL));
+
+  gtk_adjustment_set_value(adjustment, step % 4 == 3
+                                           ? gtk_adjustment_get_upper(adjustment) * step / N_STEPS
+                                           : gtk_adjustment_get_value(adjustment) + 90);
+}
+
+static void
+time_frames(GtkWindow *window)
+{
+  static const struct {
+    const char *name;
+    void (*act)(const Stage *stage, int step);
+  } actions[] = {
+    { "hover", hover }, { "zoom", zoom }, { "search", search }, { "scroll", scroll }, { "sort", sort },
+  };
+  const Stage stage = {
+    ember_harness_get_document(window),
+    ember_harness_find(ember_harness_show_view(window, EMBER_TYPE_FLAME_VIEW),
+                       EMBER_TYPE_FLAME_CANVAS, NULL),
+    ember_harness_find(ember_harness_find(window, g_type_from_name("EmberFunctionList"), NULL),
+                       EMBER_TYPE_TABLE, NULL),
+  };
+
+  for (gsize at = 0; at < G_N_ELEMENTS(actions); at++) {
+    begin_step(actions[at].name);
+    for (int step = 0; step < N_STEPS; step++) {
+      actions[at].act(&stage, step);
+      settle(window);
+    }
+  }
+}
+
+/* Selects the functions with the most self cost, which are the ones that people open. */
+static void
+time_selections(GtkWindow *window)
+{
+  EmberDocument *document = ember_harness_get_document(window);
+  const EmberSnapshot *snapshot = ember_document_get_snapshot(document);
+  g_autofree guint32 *functions = g_memdup2(snapshot->listed, snapshot->n_listed * sizeof(guint32));
+  const guint32 n_selections = MIN(N_SELECTIONS, snapshot->n_listed - 1);
+  g_autoptr(GPtrArray) views = ember_harness_find_all(window, EMBER_TYPE_VIEW);
+
+  ember_snapshot_sort(snapshot, functions, snapshot->n_listed, EMBER_SORT_SELF);
+  for (guint at = 0; at < views->len; at++) {
+    GtkWidget *view = g_ptr_array_index(views, at);
+
+    if (!GTK_IS_STACK(gtk_widget_get_parent(view)) ||
+        !gtk_stack_page_get_visible(gtk_stack_get_page(GTK_STACK(gtk_widget_get_parent(view)), view)))
+      continue;
+    ember_document_select_function(document, functions[n_selections]);
+    ember_harness_show_view(window, G_OBJECT_TYPE(view));
+    for (guint32 rank = 0; rank < n_selections; rank++) {
+      const gint64 start = g_get_monotonic_time();
+
+      ember_document_select_function(document, functions[rank]);
+      settle(window);
+      report("select", G_OBJECT_TYPE_NAME(view), g_get_monotonic_time() - start);
+    }
+  }
+}
+
+static void
+print_plainly(const char *text)
+{
+  fputs(text, stdout);
+}
+
+int
+main(int argc, char **argv)
+{
+  GtkWindow *window;
+  EmberDocument *document;
+
+  ember_harness_init(&argc, &argv);
+  g_set_print_handler(print_plainly);
+  if (argc != 3 || (!g_str_equal(argv[1], "frames") && !g_str_equal(argv[1], "select"))) {
+    g_printerr("Usage: bench-window frames|select FILE\n");
+    return EXIT_FAILURE;
+  }
+  window = ember_harness_open(NULL);
+  document = ember_harness_get_document(window);
+  ember_harness_resize(window, 1600, 1000);
+  start_watching(window);
+
+  begin_step("load");
+  ember_document_open(document, (const char *const[]){ argv[2], NULL });
+  settle(window);
+  begin_step(NULL);
+  if (ember_document_get_state(document) != EMBER_DOCUMENT_READY) {
+    g_printerr("%s could not be opened\n", argv[2]);
+    return EXIT_FAILURE;
+  }
+  if (g_str_equal(argv[1], "frames"))
+    time_frames(window);
+  else
+    time_selections(window);
+  return EXIT_SUCCESS;
+}
