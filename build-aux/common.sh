@@ -14,7 +14,7 @@ app_packages=(
 
 # A display and a bus for the window, and the other programs that check what we write.
 test_packages=(
-  xvfb xauth dbus-daemon python3 locales
+  xvfb dbus-daemon python3 locales
   valgrind golang-go linux-perf
   chromium git desktop-file-utils appstream shared-mime-info
 )

@@ -63,11 +63,13 @@ track_free(gpointer data)
   g_free(track);
 }
 
-/* The text of a number; of anything else, text that is none. */
+/* The text of a number, which may be in quotes; of anything else, text that is no number. */
 static EmberText
 get_number_text(const EmberJsonValue *value)
 {
-  return ember_json_is(value, EMBER_JSON_NUMBER) ? value->text : EMBER_TEXT("");
+  const EmberText text = ember_json_text(value);
+
+ return text.length > 0 && memchr(text.data, '\0', text.length) == NULL ? text : EMBER_TEXT("");
 }
 
 static void

@@ -43,7 +43,7 @@ test_recording(void)
 static void
 test_sampled(void)
 {
-  assert_stacks(FILE_OF(SAMPLED("[0, 1], [0, 3], []", "1.5, 2e-3, 4", "milliseconds")),
+  assert_stacks(FILE_OF(SAMPLED("[0, 1], [0, 3], []", "1.5, 2e-3, '4'", "milliseconds")),
                 "(unknown) 4000000\nmain;a 1502000\n", NULL);
 }
 
