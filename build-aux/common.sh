@@ -52,7 +52,8 @@ install_packages() {
   ((EUID == 0)) || as_root=(sudo)
   "${as_root[@]}" apt-get update --quiet </dev/null
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install --quiet --yes --no-install-recommends "${missing[@]}" </dev/null
+    apt-get install --quiet --yes --no-install-recommends -o DPkg::Lock::Timeout=300 \
+    "${missing[@]}" </dev/null
 }
 
 # configure FOLDER [MESON OPTION...]
