@@ -71,6 +71,9 @@ ember_foreign_explain_signature(EmberText head)
 const char *
 ember_foreign_explain_content(EmberText head)
 {
+  /* A damaged file in the processed form, which has the same tables as a raw one. */
+  if (ember_text_contains(head, "\"preprocessedProfileVersion\""))
+    return NULL;
   for (gsize i = 0; i < G_N_ELEMENTS(contents); i++) {
     const EmberText evidence = contents[i].evidence;
 

@@ -122,6 +122,24 @@ piece_settle_error(Piece *self)
   }
 }
 
+/* Broken JSON is a warning after a reader that got something out of it, and else the cause. */
+static void
+piece_finish_json(Piece *self)
+{
+  EmberReader *reader = &self->reader;
+  g_autofree char *damage = NULL;
+
+  if (self->error != NULL && !ember_json_is_broken(reader->json))
+    return;
+  damage = ember_json_finish(reader->json);
+  if (damage != NULL && self->error == NULL) {
+    ember_reader_warn(reader, "%s", damage);
+  } else if (damage != NULL) {
+    g_clear_error(&self->error);
+    ember_reader_fail(reader, &self->error, EMBER_ERROR_MALFORMED, "%s", damage);
+  }
+}
+
 static gpointer
 piece_read(gpointer data)
 {
@@ -131,14 +149,11 @@ piece_read(gpointer data)
   ember_stream_set_watch(reader->stream, watch_piece, self);
   if (self->format->sniff == NULL)
     reader->json = ember_json_new(reader->stream);
-  if (self->format->read(reader, &self->error)) {
-    g_autofree char *damage = reader->json != NULL ? ember_json_finish(reader->json) : NULL;
-
-    if (damage != NULL)
-      ember_reader_warn(reader, "%s", damage);
-    if (!reader->is_plain_file)
-      ember_stream_drain(reader->stream);
-  }
+  self->format->read(reader, &self->error);
+  if (reader->json != NULL)
+    piece_finish_json(self);
+  if (self->error == NULL && !reader->is_plain_file)
+    ember_stream_drain(reader->stream);
   ember_stream_set_watch(reader->stream, NULL, NULL);
   piece_settle_error(self);
   return NULL;

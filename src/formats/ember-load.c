@@ -268,6 +268,21 @@ collect_sets(Queue *queue, const GPtrArray *sets, GError **error)
   return g_steal_pointer(&all);
 }
 
+/* What fails only now, such as the sum of all costs, is the fault of all files together. */
+static EmberProfile *
+finish(EmberBuilder *builder, const char *const *paths, GError **error)
+{
+  EmberProfile *profile = ember_builder_finish(builder, error);
+  g_autofree char *name = profile == NULL ? ember_describe_path(paths[0]) : NULL;
+
+  if (profile == NULL && paths[1] == NULL)
+    g_prefix_error(error, "%s: ", name);
+  else if (profile == NULL)
+    /* Translators: the cause follows. */
+    g_prefix_error(error, _("%s and the other files: "), name);
+  return profile;
+}
+
 EmberProfile *
 ember_load(const char *const *paths, const EmberLoadOptions *options, GCancellable *cancellable,
            GError **error)
@@ -286,7 +301,7 @@ ember_load(const char *const *paths, const EmberLoadOptions *options, GCancellab
   queue_stop(&queue);
   if (builder == NULL || g_cancellable_set_error_if_cancelled(cancellable, error))
     return NULL;
-  return ember_builder_finish(g_steal_pointer(&builder), error);
+  return finish(g_steal_pointer(&builder), paths, error);
 }
 
 EmberProfile *
@@ -299,7 +314,7 @@ ember_load_bytes(const char *name, GBytes *bytes, const EmberLoadOptions *option
 
   if (builder == NULL || !require_cost(builder, name, error))
     return NULL;
-  return ember_builder_finish(g_steal_pointer(&builder), error);
+  return finish(g_steal_pointer(&builder), (const char *const[]){ name, NULL }, error);
 }
 
 GStrv

@@ -128,6 +128,21 @@ add_mapping(const Writer *self, const char *object)
   return id;
 }
 
+/* pprof takes the first mapping for the program. */
+static void
+add_program_mapping(const Writer *self)
+{
+  for (guint32 id = 0; id < self->profile->n_functions; id++) {
+    const EmberFunctionInfo *function = &self->profile->functions[id];
+
+    if (g_path_is_absolute(function->object) && strstr(function->object, ".so") == NULL &&
+        !(function->flags & (EMBER_FUNCTION_KERNEL | EMBER_FUNCTION_JIT))) {
+      add_mapping(self, function->object);
+      return;
+    }
+  }
+}
+
 /* pprof has lines only in the function's own file. perf gives files only to lines, so there the
  * first of them becomes the function's. */
 static gboolean
@@ -179,6 +194,7 @@ write_pprof(EmberWriting *writing)
   add_string(&self, "");
   write_sample_types(&self);
   write_samples(&self);
+  add_program_mapping(&self);
   for (guint32 id = 0; id < profile->n_locations; id++) {
     if (used_locations[id] && !write_location(&self, id))
       return;

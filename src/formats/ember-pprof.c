@@ -424,10 +424,22 @@ has_only_fields_below(EmberText message, guint n_fields, gboolean may_have_bytes
   return has_fields && message.length == 0;
 }
 
-/* There is no signature, but no text parses as a sample type or as several other records. */
+static gboolean
+is_binary(EmberText bytes)
+{
+  for (gsize i = 0; i < bytes.length; i++) {
+    if (g_ascii_iscntrl(bytes.data[i]) && !g_ascii_isspace(bytes.data[i]))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+/* There is no signature, so it takes a sample type or several other records. Text can parse as
+ * those by chance. */
 static gboolean
 sniff_pprof(EmberText head)
 {
+  const char *start = head.data;
   guint n_records = 0;
   EmberProtoField field;
 
@@ -441,7 +453,7 @@ sniff_pprof(EmberText head)
     else if (field.number > N_PROFILE_FIELDS)
       return FALSE;
   }
-  return n_records >= 8;
+  return n_records >= 8 && is_binary(ember_text_between(start, head.data));
 }
 
 const EmberFormat ember_format_pprof = {

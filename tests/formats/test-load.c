@@ -150,6 +150,8 @@ test_refusals(void)
   put(folder, "idle", "a 0\n");
   put(folder, "empty", "");
   assert_refused(folder, "good idle", "idle: it seems to be a profile (Folded stacks)");
+  put(folder, "huge", "a 9000000000000000000\n");
+  assert_refused(folder, "huge huge", "huge and the other files: the costs add up");
   assert_refused(folder, "empty", "empty: it is empty");
   ember_assert_text_refused("Hello.\n", EMBER_ERROR_UNKNOWN_FORMAT, "Callgrind");
   ember_assert_json_refused("{'name': 'app'}", EMBER_ERROR_UNKNOWN_FORMAT, "pprof");

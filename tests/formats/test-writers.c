@@ -104,6 +104,7 @@ test_go_reads_pprof(void)
     return;
   }
   g_assert_cmpstr(complaints, ==, "");
+  ember_assert_contains(report, "File: spin\n");
   ember_assert_contains(report, "of 59999994ns total");
   g_assert_true(g_regex_match_simple("\n *36666663ns .* 36666663ns .* mix\n", report, 0, 0));
   g_assert_true(g_regex_match_simple("\n *0 .* 23333331ns .* main\n", report, 0, 0));
