@@ -188,7 +188,7 @@ def filter_row(bench: Bench, name: str) -> Row:
     figures = dict(bench.analyse("filter", bench.workload(name)))
     (nodes,) = figures.pop("nodes")
     medians = {step: statistics.median(seconds) for step, seconds in figures.items()}
-    per_million = max(medians.values()) / nodes * 1e6
+    per_million = max(medians.values()) / max(nodes / 1e6, 1)
     steps = ["focus", "hide", "fold", "drop", "collapse-recursion", "prune", "range"]
     return [
         f"{nodes:,.0f}",
@@ -311,7 +311,7 @@ SECTIONS = [
         "filters",
         "Filters and time ranges",
         "Profile|Nodes|Focus|Hide|Fold|Drop|Collapse|Prune|Range"
-        "|Slowest per million nodes (target 100 ms)",
+        "|Slowest, per million nodes if there are more (target 100 ms)",
         on_each(TIMED_WORKLOADS, filter_row),
     ),
     Section(
