@@ -56,7 +56,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberPositions, ember_positions_free)
 typedef struct _EmberPositionPacker EmberPositionPacker;
 
 EmberPositionPacker *ember_position_packer_new(void);
-/* The files of @position must be interned in the profile that will own the result. Returns about
+/* The files of @position must be interned in the profile that will own the result, and
+ * for self cost its fields from target_function on are not read. Returns about
  * how many bytes the record takes. */
 gsize ember_position_packer_add(EmberPositionPacker *self, const EmberPosition *position);
 /* Frees the packer and returns its records. */

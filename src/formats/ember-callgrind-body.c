@@ -53,6 +53,10 @@ struct _EmberCallgrindBody {
   EmberCallgrindItem target; /* the calls=, jump= or jcnd= that waits for its cost line */
   gboolean has_target;
 
+  /* Of the current function, until it is left. */
+  gint64 self_costs[EMBER_MAX_EVENTS];
+  guint32 n_self_costs;
+
   gint64 event_costs[EMBER_MAX_EVENTS];
 };
 
@@ -140,10 +144,22 @@ get_function(EmberCallgrindBody *self, Mention *mention)
 }
 
 static void
+leave_function(EmberCallgrindBody *self)
+{
+  if (self->n_self_costs == 0)
+    return;
+  ember_builder_add_self_cost(self->builder, self->part, self->function.id, self->self_costs,
+                              self->n_self_costs);
+  memset(self->self_costs, 0, self->n_self_costs * sizeof(gint64));
+  self->n_self_costs = 0;
+}
+
+static void
 enter_function(EmberCallgrindBody *self, const EmberCallgrindName *name)
 {
   if (ember_callgrind_body_drop_target(self))
     ember_reader_warn(self->reader, _("skipped a call that has no cost line"));
+  leave_function(self);
   self->file = self->home_file;
   self->function = (Mention){ .file = self->file, .object = self->object, .id = EMBER_NONE };
   self->function.name = expand_name(self, &self->functions, name, &self->function.entry);
@@ -256,6 +272,8 @@ read_call(EmberCallgrindBody *self, EmberPosition *call)
   Mention *callee = take_callee(self);
 
   call->kind = EMBER_POSITION_CALL;
+  call->target_function = EMBER_NONE;
+  call->executed = 0;
   call->count = self->header->counts_are_placeholders ? 0 : self->target.target.count;
   call->target = get_place(self, &self->target.target.step, callee->file);
   if (self->header->producer == EMBER_CALLGRIND_BY_PPROF) {
@@ -372,18 +390,32 @@ order_by_event(EmberCallgrindBody *self, EmberPosition *position)
   position->n_costs = self->profile->n_events;
 }
 
+static inline void
+add_self_cost(EmberCallgrindBody *self, const EmberPosition *position)
+{
+  gboolean overflows = FALSE;
+
+  for (guint32 event = 0; event < position->n_costs; event++)
+    overflows |= __builtin_add_overflow(self->self_costs[event], position->costs[event],
+                                        &self->self_costs[event]);
+  self->n_self_costs = MAX(self->n_self_costs, position->n_costs);
+  if (G_UNLIKELY(overflows))
+    ember_builder_fail(self->builder, EMBER_ERROR_OVERFLOW,
+                       _("the costs add up to more than 64 bits can hold"));
+}
+
 void
 ember_callgrind_body_read_costs(EmberCallgrindBody *self, const EmberCallgrindItem *item,
                                 const gint64 *columns)
 {
-  EmberPosition position = {
-    .kind = EMBER_POSITION_SELF,
-    .function = get_function(self, &self->function),
-    .place = get_place(self, &item->costs.step, self->file),
-    .costs = columns,
-    .n_costs = item->costs.length,
-  };
+  EmberPosition position;
 
+  /* Zeroing the fields that only calls and jumps use would take as long as all the rest. */
+  position.kind = EMBER_POSITION_SELF;
+  position.function = get_function(self, &self->function);
+  position.place = get_place(self, &item->costs.step, self->file);
+  position.costs = columns;
+  position.n_costs = item->costs.length;
   if (!self->header->columns_are_events)
     order_by_event(self, &position);
 
@@ -402,8 +434,7 @@ ember_callgrind_body_read_costs(EmberCallgrindBody *self, const EmberCallgrindIt
   self->address = position.place.address;
   self->line = position.place.line;
   self->total += item->costs.length > 0 ? (guint64) columns[0] : 0;
-  ember_builder_add_self_cost(self->builder, self->part, position.function, position.costs,
-                              position.n_costs);
+  add_self_cost(self, &position);
   if (self->packer != NULL)
     keep_position(self, &position);
 }
@@ -435,6 +466,7 @@ ember_callgrind_body_end_part(EmberCallgrindBody *self)
 {
   EmberPartInfo *part = ember_builder_get_part(self->builder, self->part);
 
+  leave_function(self);
   if (self->late_calls->len > 0)
     add_late_calls(self);
   if (self->packer != NULL) {
