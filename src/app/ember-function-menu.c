@@ -2,8 +2,6 @@
 
 #include <glib/gi18n.h>
 
-#define MAX_LABEL_CHARACTERS 48
-
 static const struct {
   EmberFilterKind kind;
   const char *label;
@@ -13,19 +11,6 @@ static const struct {
   { EMBER_FILTER_FOLD, N_("F_old: Merge With All Below") },
   { EMBER_FILTER_DROP, N_("_Drop: Remove Its Stacks") },
 };
-
-char *
-ember_menu_label(const char *text)
-{
-  GString *label = g_string_new(text);
-
-  if (g_utf8_strlen(text, -1) > MAX_LABEL_CHARACTERS) {
-    g_string_truncate(label, g_utf8_offset_to_pointer(text, MAX_LABEL_CHARACTERS - 1) - text);
-    g_string_append(label, "…");
-  }
-  g_string_replace(label, "_", "__", 0);
-  return g_string_free(label, FALSE);
-}
 
 static void
 add_filter(GSimpleAction *action, GVariant *parameter, gpointer document)
@@ -49,36 +34,18 @@ copy_text(GSimpleAction *action, GVariant *parameter, gpointer document)
 }
 
 static void
-append_item(GMenu *menu, const char *label, const char *action, GVariant *target)
-{
-  g_autoptr(GMenuItem) item = g_menu_item_new(label, NULL);
-
-  g_menu_item_set_action_and_target_value(item, action, target);
-  g_menu_append_item(menu, item);
-}
-
-static GMenu *
-append_section(GMenu *menu)
-{
-  g_autoptr(GMenu) section = g_menu_new();
-
-  g_menu_append_section(menu, NULL, G_MENU_MODEL(section));
-  return section;
-}
-
-static void
 append_filters(GMenu *menu, EmberField field, const char *text)
 {
   for (guint i = 0; i < G_N_ELEMENTS(filter_items); i++)
-    append_item(menu, _(filter_items[i].label), "function.filter",
+    ember_menu_append(menu, _(filter_items[i].label), "function.filter",
                 g_variant_new("(uus)", filter_items[i].kind, field, text));
 }
 
 static void
 append_field_items(GMenu *menu, EmberField field, const char *path)
 {
-  append_filters(append_section(menu), field, path);
-  append_item(append_section(menu), _("_Copy Path"), "function.copy", g_variant_new_string(path));
+  append_filters(ember_menu_append_section(menu, NULL), field, path);
+  ember_menu_append(ember_menu_append_section(menu, NULL), _("_Copy Path"), "function.copy", g_variant_new_string(path));
 }
 
 static void
@@ -125,16 +92,16 @@ ember_function_menu_new(EmberDocument *document, guint32 function, const char *s
 
   if (extra != NULL)
     g_menu_append_section(menu, NULL, extra);
-  append_filters(append_section(menu), EMBER_FIELD_NAME, info->name);
+  append_filters(ember_menu_append_section(menu, NULL), EMBER_FIELD_NAME, info->name);
 
-  section = append_section(menu);
+  section = ember_menu_append_section(menu, NULL);
   append_field_submenu(section, EMBER_FIELD_FILE, info->file);
   append_field_submenu(section, EMBER_FIELD_OBJECT, info->object);
 
-  section = append_section(menu);
-  append_item(section, _("_Copy Name"), "function.copy", g_variant_new_string(info->name));
+  section = ember_menu_append_section(menu, NULL);
+  ember_menu_append(section, _("_Copy Name"), "function.copy", g_variant_new_string(info->name));
   if (stack != NULL)
-    append_item(section, _("Copy _Stack"), "function.copy", g_variant_new_string(stack));
+    ember_menu_append(section, _("Copy _Stack"), "function.copy", g_variant_new_string(stack));
   return make_popover(document, menu);
 }
 

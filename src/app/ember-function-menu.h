@@ -3,8 +3,7 @@
 #pragma once
 
 #include "ember-document.h"
-
-#include <gtk/gtk.h>
+#include "ember-widgets.h"
 
 /* Both return a popover that has no parent yet and carries its own actions. @stack and @extra are
  * as for ember_view_popup_function_menu(). */
@@ -12,6 +11,3 @@ GtkWidget *ember_function_menu_new(EmberDocument *document, guint32 function, co
                                    GMenuModel *extra);
 /* For a file or an object by itself. */
 GtkWidget *ember_field_menu_new(EmberDocument *document, EmberField field, const char *text);
-
-/* @text as the label of a menu item: not too long, and with no underscore taken for a mnemonic. */
-char *ember_menu_label(const char *text);

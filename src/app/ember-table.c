@@ -178,6 +178,12 @@ ember_table_scroll_to(EmberTable *self, guint row)
     ember_table_focus_row(self, row);
 }
 
+GtkAdjustment *
+ember_table_get_vadjustment(EmberTable *self)
+{
+  return gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(self->scroller));
+}
+
 guint
 ember_table_get_selected(EmberTable *self)
 {

@@ -54,6 +54,7 @@ void ember_table_refresh(EmberTable *self);
 /* Selects @row alone, or nothing for EMBER_NO_ROW. */
 void ember_table_select(EmberTable *self, guint row);
 void ember_table_scroll_to(EmberTable *self, guint row);
+GtkAdjustment *ember_table_get_vadjustment(EmberTable *self);
 /* The first selected row, or EMBER_NO_ROW. */
 guint ember_table_get_selected(EmberTable *self);
 gboolean ember_table_is_selected(EmberTable *self, guint row);

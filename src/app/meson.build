@@ -16,3 +16,5 @@ app_dep = declare_dependency(
   include_directories: '.',
   dependencies: app_deps,
 )
+
+emberscope = executable('emberscope', 'main.c', compiled_schema, dependencies: app_dep, install: true)

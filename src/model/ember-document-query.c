@@ -152,7 +152,7 @@ ember_document_clear_filters(EmberDocument *self)
 {
   g_return_if_fail(self->query != NULL);
 
-  if (self->query->filters->len == 0 && !ember_query_has_time_range(self->query))
+  if (!ember_document_is_filtered(self))
     return;
   begin_step(self);
   g_ptr_array_set_size(self->query->filters, 0);
@@ -172,6 +172,13 @@ ember_document_set_time_range(EmberDocument *self, gint64 from, gint64 to)
   self->query->time_from = from;
   self->query->time_to = to;
   ember_document_query_edited(self);
+}
+
+gboolean
+ember_document_is_filtered(EmberDocument *self)
+{
+  return self->query != NULL &&
+         (self->query->filters->len > 0 || ember_query_has_time_range(self->query));
 }
 
 gboolean

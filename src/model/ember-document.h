@@ -106,6 +106,8 @@ void ember_document_remove_filter(EmberDocument *self, guint index);
 void ember_document_clear_filters(EmberDocument *self);
 /* As in EmberQuery: G_MININT64 and G_MAXINT64 for no bound. */
 void ember_document_set_time_range(EmberDocument *self, gint64 from, gint64 to);
+/* Whether there is a filter or a time range. */
+gboolean ember_document_is_filtered(EmberDocument *self);
 gboolean ember_document_can_undo(EmberDocument *self);
 gboolean ember_document_can_redo(EmberDocument *self);
 void ember_document_undo(EmberDocument *self);

@@ -80,3 +80,13 @@ ember_job_any_running(void)
 {
   return n_running > 0;
 }
+
+void
+ember_job_wait_briefly(void)
+{
+  const gint64 deadline = g_get_monotonic_time() + G_TIME_SPAN_SECOND / 2;
+
+  while (n_running > 0 && g_get_monotonic_time() < deadline)
+    if (!g_main_context_iteration(NULL, FALSE))
+      g_usleep(1000);
+}

@@ -21,3 +21,5 @@ void ember_job_cancel(GCancellable **slot);
 
 /* Whether any job of the process, cancelled ones too, has yet to come back. */
 gboolean ember_job_any_running(void);
+/* Runs the main loop until none has, but for no more than a moment: a read may block for ever. */
+void ember_job_wait_briefly(void);

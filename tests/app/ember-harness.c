@@ -1,12 +1,12 @@
 #include "ember-harness.h"
 
-#include "ember-style.h"
+#include "ember-application.h"
 #include "ember-test.h"
-
-#include <gtksourceview/gtksource.h>
+#include "ember-window.h"
 
 #define PATIENCE (120 * G_TIME_SPAN_SECOND)
 
+static EmberApplication *application;
 static EmberTestFolder *folder;
 static GPtrArray *written;
 
@@ -14,9 +14,8 @@ void
 ember_harness_init(int *argc, char ***argv)
 {
   g_test_init(argc, argv, NULL);
-  adw_init();
-  gtk_source_init();
-  ember_style_install();
+  application = ember_application_new();
+  g_assert_true(g_application_register(G_APPLICATION(application), NULL, NULL));
   g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, "gtk-cursor-blink",
                FALSE, "gtk-font-name", "Cantarell 11", "gtk-icon-theme-name", "Adwaita", NULL);
   folder = ember_test_folder_new();
@@ -105,6 +104,18 @@ ember_harness_wait(void)
 }
 
 GtkWindow *
+ember_harness_open(const char *path)
+{
+  EmberWindow *window = ember_window_new(GTK_APPLICATION(application), NULL);
+
+  gtk_window_present(GTK_WINDOW(window));
+  if (path != NULL)
+    ember_window_use_files(window, EMBER_USE_OPEN, (const char *const[]){ path, NULL });
+  ember_harness_wait();
+  return GTK_WINDOW(window);
+}
+
+GtkWindow *
 ember_harness_host(GtkWidget *view, const char *path)
 {
   EmberDocument *document = ember_document_new();
@@ -124,6 +135,8 @@ ember_harness_host(GtkWidget *view, const char *path)
 EmberDocument *
 ember_harness_get_document(GtkWindow *window)
 {
+  if (EMBER_IS_WINDOW(window))
+    return ember_window_get_document(EMBER_WINDOW(window));
   return g_object_get_data(G_OBJECT(window), "document");
 }
 

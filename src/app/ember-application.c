@@ -1,0 +1,234 @@
+#include "ember-application.h"
+
+#include "config.h"
+#include "ember-locations.h"
+#include "ember-preferences.h"
+#include "ember-settings.h"
+#include "ember-style.h"
+#include "ember-window.h"
+
+#include <glib/gi18n.h>
+#include <gtksourceview/gtksource.h>
+
+#define EXIT_USAGE 2
+
+struct _EmberApplication {
+  AdwApplication parent_instance;
+
+  EmberDocument *first_document; /* loading since before GTK started */
+};
+
+G_DEFINE_FINAL_TYPE(EmberApplication, ember_application, ADW_TYPE_APPLICATION)
+
+static const GOptionEntry options[] = {
+  { "base", 'b', 0, G_OPTION_ARG_FILENAME_ARRAY, NULL,
+    N_("Compare with this run; repeat it for several"), N_("FILE") },
+  { "demo", 0, 0, G_OPTION_ARG_NONE, NULL, N_("Open the demo profile"), NULL },
+  { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_("Print the version"), NULL },
+  { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, N_("[FILE…]") },
+  { NULL },
+};
+
+static const struct {
+  const char *action;
+  const char *keys[3];
+} accelerators[] = {
+  { "app.new-window", { "<Control>n" } },
+  { "app.preferences", { "<Control>comma" } },
+  { "app.quit", { "<Control>q" } },
+  { "window.close", { "<Control>w" } },
+  { "win.open", { "<Control>o" } },
+  { "win.add-files", { "<Control><Shift>o" } },
+  { "win.reload", { "<Control>r" } },
+  { "win.export", { "<Control>e" } },
+  { "win.compare", { "<Control>d" } },
+  { "win.summary", { "<Control>i" } },
+  { "win.find", { "<Control>f" } },
+  { "win.filter", { "<Control><Shift>f" } },
+  { "win.percent", { "<Control>p" } },
+  { "win.back", { "<Alt>Left", "Back" } },
+  { "win.forward", { "<Alt>Right", "Forward" } },
+  { "win.show-sidebar", { "F9" } },
+  { "win.show-details", { "<Control>F9" } },
+  { "win.view(0)", { "<Alt>1" } },
+  { "win.view(1)", { "<Alt>2" } },
+  { "win.view(2)", { "<Alt>3" } },
+  { "win.view(3)", { "<Alt>4" } },
+  { "win.view(4)", { "<Alt>5" } },
+  { "win.view(5)", { "<Alt>6" } },
+  { "win.view(6)", { "<Alt>7" } },
+  { "win.view(7)", { "<Alt>8" } },
+};
+
+static void
+new_window(GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  gtk_window_present(GTK_WINDOW(ember_window_new(application, NULL)));
+}
+
+static void
+show_preferences(GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  gtk_window_present(g_object_new(EMBER_TYPE_PREFERENCES, "transient-for",
+                                  gtk_application_get_active_window(application), NULL));
+}
+
+static void
+show_about(GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  adw_show_about_window(gtk_application_get_active_window(application),
+                        "application-name", _("Emberscope"),
+                        "application-icon", EMBER_APP_ID,
+                        "version", EMBER_VERSION,
+                        "developer-name", _("The Emberscope Project"),
+                        "comments", _("Explore performance profiles, export flame graphs and compare runs."),
+                        "license-type", GTK_LICENSE_GPL_3_0, NULL);
+}
+
+/* Closing each window lets it save its state and stop its work. */
+static void
+quit(GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  g_autolist(GtkWindow) windows =
+      g_list_copy_deep(gtk_application_get_windows(application), (GCopyFunc) (GCallback) g_object_ref, NULL);
+
+  for (const GList *window = windows; window != NULL; window = window->next)
+    gtk_window_close(window->data);
+}
+
+/* A file manager may hand over a URI where a shell gives a path. */
+static GStrv
+get_paths(GVariantDict *given, const char *option)
+{
+  GStrv paths = NULL;
+
+  g_variant_dict_lookup(given, option, "^aay", &paths);
+  for (GStrv path = paths; path != NULL && *path != NULL; path++) {
+    char *local = g_filename_from_uri(*path, NULL, NULL);
+
+    if (local != NULL) {
+      g_free(*path);
+      *path = local;
+    }
+  }
+  return paths;
+}
+
+static int
+ember_application_handle_local_options(GApplication *application, GVariantDict *given)
+{
+  EmberApplication *self = EMBER_APPLICATION(application);
+  g_auto(GStrv) paths = get_paths(given, G_OPTION_REMAINING);
+  g_auto(GStrv) base = get_paths(given, "base");
+
+  if (g_variant_dict_contains(given, "version")) {
+    g_print("emberscope %s\n", EMBER_VERSION);
+    return EXIT_SUCCESS;
+  }
+  if (paths == NULL && g_variant_dict_contains(given, "demo")) {
+    paths = g_new0(char *, 2);
+    paths[0] = ember_find_demo();
+    if (paths[0] == NULL) {
+      g_printerr("%s\n", _("The demo profile is not installed."));
+      return EXIT_FAILURE;
+    }
+  }
+  if (paths == NULL && base != NULL) {
+    g_printerr("%s\n", _("--base needs a FILE to compare with."));
+    return EXIT_USAGE;
+  }
+
+  if (paths != NULL) {
+    self->first_document = ember_window_make_document();
+    ember_document_open(self->first_document, (const char *const *) paths);
+  }
+  return -1;
+}
+
+static void
+apply_color_scheme(GSettings *settings)
+{
+  g_autofree char *scheme = g_settings_get_string(settings, "color-scheme");
+
+  adw_style_manager_set_color_scheme(adw_style_manager_get_default(),
+                                     g_str_equal(scheme, "dark")    ? ADW_COLOR_SCHEME_FORCE_DARK
+                                     : g_str_equal(scheme, "light") ? ADW_COLOR_SCHEME_FORCE_LIGHT
+                                                                    : ADW_COLOR_SCHEME_DEFAULT);
+}
+
+static void
+ember_application_startup(GApplication *application)
+{
+  static const GActionEntry actions[] = {
+    { "new-window", new_window },
+    { "preferences", show_preferences },
+    { "about", show_about },
+    { "quit", quit },
+  };
+
+  G_APPLICATION_CLASS(ember_application_parent_class)->startup(application);
+  g_set_application_name(_("Emberscope"));
+  gtk_window_set_default_icon_name(EMBER_APP_ID);
+  gtk_source_init();
+  ember_style_install();
+  g_signal_connect(ember_settings_get(), "changed::color-scheme", G_CALLBACK(apply_color_scheme), NULL);
+  apply_color_scheme(ember_settings_get());
+
+  g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions),
+                                  application);
+  for (guint i = 0; i < G_N_ELEMENTS(accelerators); i++)
+    gtk_application_set_accels_for_action(GTK_APPLICATION(application), accelerators[i].action,
+                                          accelerators[i].keys);
+}
+
+static void
+ember_application_activate(GApplication *application)
+{
+  g_autoptr(EmberDocument) document =
+      g_steal_pointer(&EMBER_APPLICATION(application)->first_document);
+
+  gtk_window_present(GTK_WINDOW(ember_window_new(GTK_APPLICATION(application), document)));
+}
+
+/* The work of closed windows is cancelled, but may still be using what exit() tears down. */
+static void
+ember_application_shutdown(GApplication *application)
+{
+  ember_job_wait_briefly();
+  G_APPLICATION_CLASS(ember_application_parent_class)->shutdown(application);
+}
+
+static void
+ember_application_dispose(GObject *object)
+{
+  g_clear_object(&EMBER_APPLICATION(object)->first_document);
+  G_OBJECT_CLASS(ember_application_parent_class)->dispose(object);
+}
+
+static void
+ember_application_class_init(EmberApplicationClass *klass)
+{
+  GApplicationClass *application_class = G_APPLICATION_CLASS(klass);
+
+  G_OBJECT_CLASS(klass)->dispose = ember_application_dispose;
+  application_class->handle_local_options = ember_application_handle_local_options;
+  application_class->startup = ember_application_startup;
+  application_class->activate = ember_application_activate;
+  application_class->shutdown = ember_application_shutdown;
+}
+
+static void
+ember_application_init(EmberApplication *self)
+{
+  g_application_add_main_option_entries(G_APPLICATION(self), options);
+  g_application_set_option_context_summary(
+      G_APPLICATION(self), _("Explore performance profiles. Several files open as one profile, and "
+                             "“-” is standard input."));
+}
+
+EmberApplication *
+ember_application_new(void)
+{
+  return g_object_new(EMBER_TYPE_APPLICATION, "application-id", EMBER_APP_ID, "flags",
+                      G_APPLICATION_NON_UNIQUE, NULL);
+}

@@ -1,0 +1,230 @@
+#include "ember-calls-pane.h"
+
+#include "ember-table.h"
+
+#include <glib/gi18n.h>
+
+struct _EmberCallsPane {
+  EmberView parent_instance;
+
+  EmberTable *table;
+  GtkLabel *empty_label;
+
+  EmberDirection direction;
+  EmberCallList *list;
+  guint32 shown_function;
+};
+
+G_DEFINE_FINAL_TYPE(EmberCallsPane, ember_calls_pane, EMBER_TYPE_VIEW)
+
+static EmberDocument *
+get_document(EmberCallsPane *self)
+{
+  return ember_view_get_document(EMBER_VIEW(self));
+}
+
+static EmberCallInfo
+get_call(EmberCallsPane *self, guint row)
+{
+  g_autoptr(EmberCall) call = g_list_model_get_item(G_LIST_MODEL(self->list), row);
+
+  return *ember_call_get_info(call);
+}
+
+/* The function of @row, or EMBER_NONE if the rows are left over from another profile. */
+static guint32
+get_current_function(EmberCallsPane *self, guint row)
+{
+  if (ember_call_list_get_figures(self->list)->snapshot->profile !=
+      ember_document_get_profile(get_document(self)))
+    return EMBER_NONE;
+  return get_call(self, row).function;
+}
+
+static void
+fill_cost(EmberCallsPane *self, const EmberSnapshot *snapshot, gint64 cost, gboolean repeats,
+          EmberCellContent *content)
+{
+  const gint64 whole = ember_document_get_percent_of_parent(get_document(self))
+                           ? snapshot->costs[ember_call_list_get_function(self->list)].inclusive
+                           : snapshot->total;
+
+  ember_cell_set_cost(content, get_document(self), snapshot->event, cost, whole);
+  if (repeats) {
+    content->bar = 0;
+    content->tone = EMBER_TONE_DIM;
+    content->tooltip = _("This call is part of a recursion, and its cost counts each level again. "
+                         "It is not added to any inclusive cost.");
+  }
+}
+
+static void
+fill_cost_per_call(const EmberSnapshot *snapshot, const EmberCallInfo *call,
+                   EmberCellContent *content)
+{
+  if (call->calls <= 0)
+    return;
+  content->text =
+      ember_cost_text(content->buffer, call->cost / call->calls, snapshot->event, EMBER_COST_SHORT);
+  if (call->repeats)
+    content->tone = EMBER_TONE_DIM;
+}
+
+static void
+fill_cell(gpointer owner, guint row, int column, EmberCellContent *content)
+{
+  EmberCallsPane *self = owner;
+  const EmberFigures *figures = ember_call_list_get_figures(self->list);
+  const EmberCallInfo call = get_call(self, row);
+
+  if (column == EMBER_BY_NAME) {
+    ember_cell_set_function(content, get_document(self), figures->snapshot, call.function);
+    if (call.function == ember_call_list_get_function(self->list))
+      /* Translators: a badge on a function that is its own caller or callee. */
+      content->badge = _("itself");
+  } else if (column == EMBER_BY_INCLUSIVE) {
+    fill_cost(self, figures->snapshot, call.cost, call.repeats, content);
+  } else if (column == EMBER_BY_SECOND_INCLUSIVE && figures->second != NULL) {
+    fill_cost(self, figures->second, call.second_cost, call.repeats, content);
+  } else if (column == EMBER_BY_CALLS) {
+    ember_cell_set_count(content, call.calls);
+  } else if (column == EMBER_BY_COST_PER_CALL) {
+    fill_cost_per_call(figures->snapshot, &call, content);
+  }
+}
+
+static void
+add_columns(EmberCallsPane *self)
+{
+  const char *cost = _("The inclusive cost of these calls.");
+  const EmberColumn columns[] = {
+    { EMBER_BY_NAME, self->direction == EMBER_CALLERS ? _("Callers") : _("Callees"),
+      _("Double-click a function to go to it."), EMBER_CELL_TEXT, 12, TRUE, TRUE, fill_cell },
+    { EMBER_BY_INCLUSIVE, _("Cost"), cost, EMBER_CELL_NUMBER, 7, FALSE, TRUE, fill_cell },
+    { EMBER_BY_SECOND_INCLUSIVE, "", cost, EMBER_CELL_NUMBER, 7, FALSE, TRUE, fill_cell },
+    { EMBER_BY_CALLS, _("Calls"), NULL, EMBER_CELL_NUMBER, 4, FALSE, TRUE, fill_cell },
+    { EMBER_BY_COST_PER_CALL, _("Per Call"), _("The mean cost of one call."), EMBER_CELL_NUMBER, 4,
+      FALSE, TRUE, fill_cell },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS(columns); i++)
+    ember_table_add_column(self->table, &columns[i], self);
+  ember_table_set_column_visible(self->table, EMBER_BY_SECOND_INCLUSIVE, FALSE);
+  ember_table_set_sort(self->table, EMBER_BY_INCLUSIVE, FALSE);
+}
+
+static void
+choose_columns(EmberCallsPane *self, const EmberFigures *figures)
+{
+  ember_table_set_column_visible(self->table, EMBER_BY_CALLS, figures->snapshot->has_calls);
+  ember_table_set_column_visible(self->table, EMBER_BY_COST_PER_CALL, figures->snapshot->has_calls);
+  ember_table_set_column_visible(self->table, EMBER_BY_SECOND_INCLUSIVE, figures->second != NULL);
+  if (figures->second != NULL)
+    ember_table_set_column_title(self->table, EMBER_BY_SECOND_INCLUSIVE,
+                                 figures->second->event->name);
+}
+
+static void
+on_arranged(EmberCallsPane *self)
+{
+  const guint32 function = ember_call_list_get_function(self->list);
+
+  if (get_document(self) == NULL)
+    return;
+  choose_columns(self, ember_call_list_get_figures(self->list));
+  ember_table_select(self->table, EMBER_NO_ROW);
+  ember_table_refresh(self->table);
+  gtk_widget_set_visible(GTK_WIDGET(self->empty_label), ember_table_get_length(self->table) == 0);
+  if (function != self->shown_function) {
+    /* With the keyboard, Enter after Enter follows the dearest calls. */
+    if (gtk_widget_get_focus_child(GTK_WIDGET(self->table)) != NULL)
+      ember_table_select(self->table, 0);
+    ember_table_scroll_to(self->table, 0);
+  }
+  self->shown_function = function;
+}
+
+static void
+ember_calls_pane_refresh(EmberView *view, EmberChanges changes)
+{
+  EmberCallsPane *self = EMBER_CALLS_PANE(view);
+  EmberOrder order;
+
+  order.key = MAX(0, ember_table_get_sort(self->table, &order.reversed));
+  if (changes & (EMBER_CHANGED_SNAPSHOT | EMBER_CHANGED_SELECTION))
+    ember_call_list_arrange(self->list, ember_document_get_figures(get_document(self)),
+                            ember_document_get_selected_function(get_document(self)), order);
+  else if (changes & EMBER_CHANGED_DISPLAY)
+    ember_table_refresh(self->table);
+}
+
+static void
+on_row_activated(EmberCallsPane *self, guint row)
+{
+  const guint32 function = get_current_function(self, row);
+
+  if (function != EMBER_NONE)
+    ember_document_select_function(get_document(self), function);
+}
+
+static void
+on_row_menu(EmberCallsPane *self, guint row, double x, double y)
+{
+  ember_view_popup_function_menu(EMBER_VIEW(self), GTK_WIDGET(self->table), x, y,
+                                 get_current_function(self, row), NULL, NULL);
+}
+
+static void
+on_sort_changed(EmberCallsPane *self)
+{
+  self->shown_function = EMBER_NONE;
+  ember_view_invalidate(EMBER_VIEW(self), EMBER_CHANGED_SELECTION);
+}
+
+static void
+ember_calls_pane_finalize(GObject *object)
+{
+  g_clear_object(&EMBER_CALLS_PANE(object)->list);
+  G_OBJECT_CLASS(ember_calls_pane_parent_class)->finalize(object);
+}
+
+static void
+ember_calls_pane_class_init(EmberCallsPaneClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+
+  G_OBJECT_CLASS(klass)->finalize = ember_calls_pane_finalize;
+  EMBER_VIEW_CLASS(klass)->refresh = ember_calls_pane_refresh;
+  EMBER_VIEW_CLASS(klass)->works_without_parts = TRUE;
+
+  g_type_ensure(EMBER_TYPE_TABLE);
+  gtk_widget_class_set_template_from_resource(widget_class, EMBER_RESOURCE("ember-calls-pane.ui"));
+  gtk_widget_class_bind_template_child(widget_class, EmberCallsPane, table);
+  gtk_widget_class_bind_template_child(widget_class, EmberCallsPane, empty_label);
+  gtk_widget_class_bind_template_callback(widget_class, on_row_activated);
+  gtk_widget_class_bind_template_callback(widget_class, on_row_menu);
+  gtk_widget_class_bind_template_callback(widget_class, on_sort_changed);
+}
+
+static void
+ember_calls_pane_init(EmberCallsPane *self)
+{
+  gtk_widget_init_template(GTK_WIDGET(self));
+  self->shown_function = EMBER_NONE;
+}
+
+GtkWidget *
+ember_calls_pane_new(EmberDirection direction)
+{
+  EmberCallsPane *self = g_object_new(EMBER_TYPE_CALLS_PANE, NULL);
+  const gboolean callers = direction == EMBER_CALLERS;
+
+  self->direction = direction;
+  self->list = ember_call_list_new(direction);
+  g_signal_connect_object(self->list, "arranged", G_CALLBACK(on_arranged), self, G_CONNECT_SWAPPED);
+  ember_table_set_model(self->table, G_LIST_MODEL(self->list));
+  add_columns(self);
+  g_object_set(self->table, "label", callers ? _("Callers") : _("Callees"), NULL);
+  gtk_label_set_text(self->empty_label, callers ? _("No callers") : _("No callees"));
+  return GTK_WIDGET(self);
+}

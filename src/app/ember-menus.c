@@ -1,0 +1,113 @@
+#include "ember-menus.h"
+
+#include "ember-recent.h"
+
+#include <glib/gi18n.h>
+
+static void
+append_text(GMenu *menu, const char *text, const char *action, const char *target)
+{
+  g_autofree char *label = ember_menu_label(text);
+
+  ember_menu_append(menu, label, action, g_variant_new_string(target));
+}
+
+static void
+append_metrics(GMenu *menu, const GPtrArray *metrics, const char *action)
+{
+  GMenu *recorded = ember_menu_append_section(menu, NULL);
+  GMenu *derived = NULL;
+
+  for (guint i = 0; i < metrics->len; i++) {
+    const EmberMetric *metric = metrics->pdata[i];
+    const EmberEvent *event = &metric->event;
+    const char *title = *event->title != '\0' || metric->formula == NULL ? event->title
+                                                                          : metric->formula;
+    g_autofree char *text = *title != '\0' && !g_str_equal(title, event->name)
+                                ? g_strdup_printf("%s — %s", event->name, title)
+                                : g_strdup(event->name);
+
+    if (metric->formula != NULL && derived == NULL)
+      derived = ember_menu_append_section(menu, _("Derived"));
+    append_text(metric->formula != NULL ? derived : recorded, text, action, event->name);
+  }
+}
+
+GMenuModel *
+ember_make_event_menu(EmberDocument *document)
+{
+  const GPtrArray *metrics = ember_document_get_metrics(document);
+  GMenu *menu = g_menu_new();
+
+  if (metrics == NULL)
+    return G_MENU_MODEL(menu);
+  if (metrics->len > 1) {
+    g_autoptr(GMenu) second = g_menu_new();
+
+    g_menu_append(second, C_("event", "_None"), "win.second-event::");
+    append_metrics(second, metrics, "win.second-event");
+    g_menu_append_submenu(menu, _("_Second Event"), G_MENU_MODEL(second));
+  }
+  append_metrics(menu, metrics, "win.event");
+  return G_MENU_MODEL(menu);
+}
+
+static void
+append_labels(GMenu *menu, const EmberProfile *profile)
+{
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  GMenu *section = NULL;
+
+  for (guint i = 0; i < profile->notes->len; i++) {
+    const EmberNote *note = &g_array_index(profile->notes, EmberNote, i);
+
+    if (!g_str_equal(note->name, EMBER_NOTE_LABEL) ||
+        !g_hash_table_add(seen, (gpointer) note->value))
+      continue;
+    if (section == NULL) {
+      section = ember_menu_append_section(menu, _("Split Into Parts By"));
+      g_menu_append(section, _("No _Label"), "win.split-by::");
+    }
+    append_text(section, note->value, "win.split-by", note->value);
+  }
+}
+
+GMenuModel *
+ember_make_reading_menu(const EmberProfile *profile)
+{
+  g_autoptr(GMenu) menu = g_menu_new();
+
+  if (profile->features & EMBER_HAS_CODE_GRANULARITY) {
+    GMenu *section = ember_menu_append_section(menu, _("Frames Are"));
+
+    g_menu_append(section, _("_Functions"), "win.granularity::function");
+    g_menu_append(section, _("_Compiled Code"), "win.granularity::code");
+  }
+  if (profile->features & EMBER_HAS_TAGS) {
+    GMenu *section = ember_menu_append_section(menu, _("At the Roots"));
+
+    g_menu_append(section, _("_No Tags"), "win.tags::none");
+    g_menu_append(section, _("_VM Tags"), "win.tags::vm");
+    g_menu_append(section, _("_User Tags"), "win.tags::user");
+  }
+  append_labels(menu, profile);
+  if (g_menu_model_get_n_items(G_MENU_MODEL(menu)) == 0)
+    return NULL;
+  return G_MENU_MODEL(g_steal_pointer(&menu));
+}
+
+void
+ember_fill_recent_menu(GMenu *menu)
+{
+  g_auto(GStrv) paths = ember_recent_list();
+
+  g_menu_remove_all(menu);
+  for (GStrv path = paths; *path != NULL; path++) {
+    g_autofree char *name = g_filename_display_basename(*path);
+    g_autofree char *folder = ember_recent_describe_folder(*path);
+    g_autofree char *text = g_strdup_printf("%s — %s", name, folder);
+    g_autofree char *label = ember_menu_label(text);
+
+    ember_menu_append(menu, label, "win.open-path", g_variant_new_bytestring(*path));
+  }
+}

@@ -1,0 +1,7 @@
+/* The preferences: the settings that have no control in the main window. */
+#pragma once
+
+#include <adwaita.h>
+
+#define EMBER_TYPE_PREFERENCES (ember_preferences_get_type())
+G_DECLARE_FINAL_TYPE(EmberPreferences, ember_preferences, EMBER, PREFERENCES, AdwPreferencesWindow)

@@ -1,0 +1,20 @@
+/* Small things that several widgets do in the same way. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+/* Gives a control that shows only an icon its tooltip and its accessible name. */
+void ember_widget_set_name(GtkWidget *widget, const char *name);
+
+/* Marks @entry as wrong and explains why in @label; for a NULL @error, undoes both. */
+void ember_show_entry_error(GtkWidget *entry, GtkLabel *label, const GError *error);
+
+/* At most @length characters of @text, and "…" if there were more. */
+char *ember_cut_text(const char *text, guint length);
+
+/* Appends a menu item that activates @action with @target, which may be floating. */
+void ember_menu_append(GMenu *menu, const char *label, const char *action, GVariant *target);
+/* Returns the new section, which belongs to @menu. @label may be NULL. */
+GMenu *ember_menu_append_section(GMenu *menu, const char *label);
+/* @text as the label of a menu item: not too long, and with no underscore taken for a mnemonic. */
+char *ember_menu_label(const char *text);

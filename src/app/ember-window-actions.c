@@ -1,0 +1,261 @@
+/* The "win." actions, and which of them can be used. */
+#include "ember-locations.h"
+#include "ember-settings.h"
+#include "ember-window-private.h"
+
+#include <glib/gi18n.h>
+
+static const char *const granularity_names[] = {
+  [EMBER_GRANULARITY_FUNCTION] = "function",
+  [EMBER_GRANULARITY_CODE] = "code",
+  NULL,
+};
+
+static const char *const tags_names[] = {
+  [EMBER_TAGS_NONE] = "none",
+  [EMBER_TAGS_VM] = "vm",
+  [EMBER_TAGS_USER] = "user",
+  NULL,
+};
+
+/* Actions that are a call of the document and nothing else. */
+static const struct {
+  const char *name;
+  void (*call)(EmberDocument *document);
+  gboolean (*is_possible)(EmberDocument *document);
+} document_actions[] = {
+  { "back", ember_document_go_back, ember_document_can_go_back },
+  { "forward", ember_document_go_forward, ember_document_can_go_forward },
+  { "undo", ember_document_undo, ember_document_can_undo },
+  { "redo", ember_document_redo, ember_document_can_redo },
+  { "clear-filters", ember_document_clear_filters, ember_document_is_filtered },
+  { "reload", ember_document_reload, ember_document_can_reload },
+  { "cancel", ember_document_cancel, ember_document_is_loading },
+};
+
+static void
+call_document(GSimpleAction *action, GVariant *parameter, EmberWindow *self)
+{
+  for (guint i = 0; i < G_N_ELEMENTS(document_actions); i++)
+    if (g_str_equal(document_actions[i].name, g_action_get_name(G_ACTION(action))))
+      document_actions[i].call(self->document);
+}
+
+static void
+open_files(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  ember_window_choose_files(window, EMBER_USE_OPEN, GTK_FILE_CHOOSER_ACTION_OPEN);
+}
+
+static void
+open_folder(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  ember_window_choose_files(window, EMBER_USE_OPEN, GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER);
+}
+
+static void
+add_files(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  ember_window_choose_files(window, EMBER_USE_ADD, GTK_FILE_CHOOSER_ACTION_OPEN);
+}
+
+static void
+open_path(GSimpleAction *action, GVariant *path, gpointer window)
+{
+  ember_window_use_files(window, EMBER_USE_OPEN,
+                         (const char *const[]){ g_variant_get_bytestring(path), NULL });
+}
+
+static void
+open_demo(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  g_autofree char *path = ember_find_demo();
+
+  if (path != NULL)
+    ember_window_use_files(window, EMBER_USE_OPEN, (const char *const[]){ path, NULL });
+  else
+    ember_show_toast(window, "%s", _("The demo profile is not installed."));
+}
+
+static void
+show_toast(GSimpleAction *action, GVariant *text, gpointer window)
+{
+  g_autofree char *markup = g_markup_escape_text(g_variant_get_string(text, NULL), -1);
+
+  adw_toast_overlay_add_toast(EMBER_WINDOW(window)->toasts, adw_toast_new(markup));
+}
+
+static void
+find(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  ember_workspace_focus_search(EMBER_WINDOW(window)->workspace);
+}
+
+static void
+open_filters(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  ember_workspace_open_filters(EMBER_WINDOW(window)->workspace);
+}
+
+static void
+show_view(GSimpleAction *action, GVariant *index, gpointer window)
+{
+  ember_workspace_show_view(EMBER_WINDOW(window)->workspace, g_variant_get_int32(index));
+}
+
+static void
+copy_name(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  EmberDocument *document = EMBER_WINDOW(window)->document;
+  const guint32 function = ember_document_get_selected_function(document);
+
+  if (function != EMBER_NONE)
+    gdk_clipboard_set_text(gtk_widget_get_clipboard(window),
+                           ember_document_get_profile(document)->functions[function].name);
+}
+
+static void
+set_event(GSimpleAction *action, GVariant *name, gpointer window)
+{
+  ember_document_set_event(EMBER_WINDOW(window)->document, g_variant_get_string(name, NULL));
+}
+
+static const char *
+get_string_or_null(GVariant *value)
+{
+  const char *text = g_variant_get_string(value, NULL);
+
+  return *text != '\0' ? text : NULL;
+}
+
+static void
+set_second_event(GSimpleAction *action, GVariant *name, gpointer window)
+{
+  ember_document_set_second_event(EMBER_WINDOW(window)->document, get_string_or_null(name));
+}
+
+static guint
+find_name(const char *const *names, GVariant *name)
+{
+  for (guint i = 0; names[i] != NULL; i++)
+    if (g_str_equal(names[i], g_variant_get_string(name, NULL)))
+      return i;
+  return 0;
+}
+
+static void
+set_reading(GSimpleAction *action, GVariant *value, gpointer window)
+{
+  EmberDocument *document = EMBER_WINDOW(window)->document;
+  const EmberSources *now = ember_document_get_sources(document);
+  const char *name = g_action_get_name(G_ACTION(action));
+
+  ember_document_set_reading(
+      document,
+      g_str_equal(name, "granularity") ? find_name(granularity_names, value) : now->granularity,
+      g_str_equal(name, "tags") ? find_name(tags_names, value) : now->tags,
+      g_str_equal(name, "split-by") ? get_string_or_null(value) : now->split_by);
+}
+
+static const GActionEntry anytime_actions[] = {
+  { "open", open_files },
+  { "open-folder", open_folder },
+  { "open-path", open_path, "ay" },
+  { "open-demo", open_demo },
+  { "toast", show_toast, "s" },
+};
+
+static const GActionEntry profile_actions[] = {
+  { "find", find },
+  { "filter", open_filters },
+  { "view", show_view, "i" },
+  { "copy", copy_name },
+  { "event", set_event, "s", "''" },
+  { "second-event", set_second_event, "s", "''" },
+};
+
+/* These read the files again. */
+static const GActionEntry reading_actions[] = {
+  { "add-files", add_files },
+  { "granularity", set_reading, "s", "''" },
+  { "tags", set_reading, "s", "''" },
+  { "split-by", set_reading, "s", "''" },
+};
+
+/* Switches that are nothing but a setting, which the document or a pane follows. */
+static const char *const setting_actions[] = {
+  "percent",  "percent-of-parent", "short-names",    "find-cycles", "my-code-only", "group-by",
+  "demangle", "merge-contexts",    "merge-tiers",    "show-sidebar", "show-details",
+};
+
+static GSimpleAction *
+get_action(EmberWindow *self, const char *name)
+{
+  return G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self), name));
+}
+
+static void
+set_state(EmberWindow *self, const char *name, const char *state)
+{
+  g_simple_action_set_state(get_action(self, name),
+                            g_variant_new_string(state != NULL ? state : ""));
+}
+
+void
+ember_window_update_actions(EmberWindow *self)
+{
+  EmberDocument *document = self->document;
+  const gboolean ready = ember_document_get_state(document) == EMBER_DOCUMENT_READY;
+
+  for (guint i = 0; i < G_N_ELEMENTS(document_actions); i++)
+    g_simple_action_set_enabled(get_action(self, document_actions[i].name),
+                                document_actions[i].is_possible(document));
+  for (guint i = 0; i < G_N_ELEMENTS(profile_actions); i++)
+    g_simple_action_set_enabled(get_action(self, profile_actions[i].name), ready);
+  for (guint i = 0; i < G_N_ELEMENTS(reading_actions); i++)
+    g_simple_action_set_enabled(get_action(self, reading_actions[i].name),
+                                ready && ember_document_can_reload(document));
+
+  if (ready) {
+    const EmberSources *sources = ember_document_get_sources(document);
+
+    set_state(self, "event", ember_document_get_query(document)->metric->event.name);
+    set_state(self, "second-event", ember_document_get_second_event(document));
+    set_state(self, "granularity", granularity_names[sources->granularity]);
+    set_state(self, "tags", tags_names[sources->tags]);
+    set_state(self, "split-by", sources->split_by);
+  }
+}
+
+void
+ember_window_install_actions(EmberWindow *self)
+{
+  GActionMap *map = G_ACTION_MAP(self);
+
+  g_action_map_add_action_entries(map, anytime_actions, G_N_ELEMENTS(anytime_actions), self);
+  g_action_map_add_action_entries(map, profile_actions, G_N_ELEMENTS(profile_actions), self);
+  g_action_map_add_action_entries(map, reading_actions, G_N_ELEMENTS(reading_actions), self);
+  for (guint i = 0; i < G_N_ELEMENTS(document_actions); i++) {
+    g_autoptr(GSimpleAction) action = g_simple_action_new(document_actions[i].name, NULL);
+
+    g_signal_connect(action, "activate", G_CALLBACK(call_document), self);
+    g_action_map_add_action(map, G_ACTION(action));
+  }
+  for (guint i = 0; i < G_N_ELEMENTS(setting_actions); i++) {
+    g_autoptr(GAction) action = g_settings_create_action(ember_settings_get(), setting_actions[i]);
+
+    g_action_map_add_action(map, action);
+  }
+}
+
+/* Unlike the application's accelerators, these give way to an entry or a view that has the focus
+ * and a use for the key. */
+void
+ember_window_class_install_keys(GtkWidgetClass *klass)
+{
+  gtk_widget_class_add_binding_action(klass, GDK_KEY_z, GDK_CONTROL_MASK, "win.undo", NULL);
+  gtk_widget_class_add_binding_action(klass, GDK_KEY_z, GDK_CONTROL_MASK | GDK_SHIFT_MASK,
+                                      "win.redo", NULL);
+  gtk_widget_class_add_binding_action(klass, GDK_KEY_c, GDK_CONTROL_MASK, "win.copy", NULL);
+  gtk_widget_class_add_binding_action(klass, GDK_KEY_Escape, 0, "win.cancel", NULL);
+}

@@ -1,0 +1,47 @@
+/* What the files of EmberWindow share. */
+#pragma once
+
+#include "ember-banner.h"
+#include "ember-window.h"
+#include "ember-workspace.h"
+
+struct _EmberWindow {
+  AdwApplicationWindow parent_instance;
+
+  AdwWindowTitle *title;
+  GtkWidget *history_box;
+  GtkWidget *profile_box;
+  GtkSpinner *spinner;
+  GtkMenuButton *event_button;
+  GtkLabel *event_label;
+  GMenu *recent_section;
+  EmberBanner *outdated_banner;
+  EmberBanner *warning_banner;
+  AdwToastOverlay *toasts;
+  GtkStack *pages;
+  GtkWidget *start_page;
+  AdwStatusPage *loading_page;
+  GtkProgressBar *loading_bar;
+  GtkWidget *cancel_button;
+  GtkWidget *error_page;
+  GtkLabel *error_label;
+  GtkWidget *other_button;
+  GtkWidget *reloading_box;
+  GtkProgressBar *reloading_bar;
+  EmberDropZones *drop_zones;
+
+  EmberDocument *document;
+  EmberWorkspace *workspace; /* made when the first load starts */
+  GtkFileChooserNative *chooser;
+  EmberFileUse chooser_use;
+};
+
+/* ember-window-actions.c */
+void ember_window_class_install_keys(GtkWidgetClass *klass);
+void ember_window_install_actions(EmberWindow *self);
+void ember_window_update_actions(EmberWindow *self);
+
+/* ember-window-files.c */
+void ember_window_choose_files(EmberWindow *self, EmberFileUse use, GtkFileChooserAction kind);
+/* Notes the document's file among the recent ones, or takes it out if it failed to open. */
+void ember_window_update_recent(EmberWindow *self);

@@ -1,0 +1,332 @@
+/* The window's pages and its header bar, which follow the document. */
+#include "ember-advice.h"
+#include "ember-menus.h"
+#include "ember-settings.h"
+#include "ember-start-page.h"
+#include "ember-window-private.h"
+
+#include <glib/gi18n.h>
+
+/* Roughly what the header bar and the tabs take of the window's height, in pixels. */
+#define HEADER_HEIGHT 48
+
+G_DEFINE_FINAL_TYPE(EmberWindow, ember_window, ADW_TYPE_APPLICATION_WINDOW)
+
+EmberDocument *
+ember_window_make_document(void)
+{
+  static const char *const keys[] = {
+    "percent",     "percent-of-parent", "short-names",   "color-by",      "find-cycles",
+    "cycle-cut",   "definitions",       "my-code-only",  "show-patterns", "hide-patterns",
+  };
+  EmberDocument *document = ember_document_new();
+
+  for (guint i = 0; i < G_N_ELEMENTS(keys); i++)
+    g_settings_bind(ember_settings_get(), keys[i], document, keys[i], G_SETTINGS_BIND_DEFAULT);
+  return document;
+}
+
+static char *
+describe_total(const EmberSnapshot *snapshot)
+{
+  char total[EMBER_COST_TEXT_SIZE];
+  char whole[EMBER_COST_TEXT_SIZE];
+  char share[EMBER_COST_TEXT_SIZE];
+
+  ember_cost_text(whole, snapshot->unfiltered_total, snapshot->event,
+                  EMBER_COST_SHORT | EMBER_COST_NAMED);
+  if (snapshot->total == snapshot->unfiltered_total || snapshot->unfiltered_total == 0)
+    return g_strdup(whole);
+  /* Translators: what the filters leave, such as "3.08 M of 7.82 M Ir (39.4%)". */
+  return g_strdup_printf(
+      _("%s of %s (%s)"), ember_cost_text(total, snapshot->total, snapshot->event, EMBER_COST_SHORT),
+      whole,
+      ember_percent_text(share, snapshot->total, snapshot->unfiltered_total, EMBER_COST_SHORT));
+}
+
+static void
+show_titles(EmberWindow *self)
+{
+  const EmberSnapshot *snapshot = ember_document_get_snapshot(self->document);
+  const char *name = ember_document_get_title(self->document);
+  g_autofree char *subtitle = NULL;
+
+  if (snapshot != NULL) {
+    g_autofree char *total = describe_total(snapshot);
+    g_autofree char *command = ember_cut_text(snapshot->profile->command, 200);
+
+    subtitle = g_strjoin(" · ", total, *command != '\0' ? command : NULL, NULL);
+    g_strdelimit(subtitle, "\r\n", ' ');
+    gtk_label_set_text(self->event_label, snapshot->event->name);
+  }
+  gtk_window_set_title(GTK_WINDOW(self), *name != '\0' ? name : _("Emberscope"));
+  adw_window_title_set_title(self->title, gtk_window_get_title(GTK_WINDOW(self)));
+  adw_window_title_set_subtitle(self->title, subtitle);
+}
+
+static void
+show_warnings(EmberWindow *self, const EmberProfile *profile)
+{
+  g_autofree char *text = NULL;
+
+  if (profile != NULL && profile->warnings->len == 0) {
+    text = ember_get_recording_advice(profile);
+  } else if (profile != NULL && profile->warnings->len == 1) {
+    text = g_strdup(profile->warnings->pdata[0]);
+  } else if (profile != NULL) {
+    const guint more = profile->warnings->len - 1;
+
+    text = g_strdup_printf(ngettext("%s (and %'u more warning)", "%s (and %'u more warnings)", more),
+                           (const char *) profile->warnings->pdata[0], more);
+  }
+  ember_banner_show(self->warning_banner, text);
+}
+
+static void
+ensure_workspace(EmberWindow *self)
+{
+  int width = gtk_widget_get_width(GTK_WIDGET(self));
+  int height = gtk_widget_get_height(GTK_WIDGET(self));
+
+  if (self->workspace != NULL)
+    return;
+  if (width == 0)
+    gtk_window_get_default_size(GTK_WINDOW(self), &width, &height);
+  self->workspace = ember_workspace_new(self->document, width, height - HEADER_HEIGHT);
+  gtk_stack_add_child(self->pages, GTK_WIDGET(self->workspace));
+}
+
+static void
+show_page(EmberWindow *self, gpointer page, gpointer focus)
+{
+  if (gtk_stack_get_visible_child(self->pages) == page && gtk_widget_get_mapped(page))
+    return;
+  gtk_stack_set_visible_child(self->pages, page);
+  gtk_widget_grab_focus(focus);
+}
+
+static void
+show_loading_page(EmberWindow *self)
+{
+  /* Translators: %s is the name of a file. */
+  g_autofree char *title = g_strdup_printf(_("Reading %s"), ember_document_get_title(self->document));
+
+  adw_status_page_set_title(self->loading_page, title);
+  gtk_progress_bar_set_fraction(self->loading_bar, 0);
+  show_page(self, self->loading_page, self->cancel_button);
+  /* Built while the worker reads, so that it is there when the figures come. */
+  ensure_workspace(self);
+}
+
+static void
+show_state(EmberWindow *self)
+{
+  const EmberProfile *profile = ember_document_get_profile(self->document);
+  g_autofree char *message = NULL;
+
+  switch (ember_document_get_state(self->document)) {
+  case EMBER_DOCUMENT_EMPTY:
+    show_page(self, self->start_page, self->start_page);
+    break;
+  case EMBER_DOCUMENT_LOADING:
+    show_loading_page(self);
+    break;
+  case EMBER_DOCUMENT_READY:
+    ensure_workspace(self);
+    show_page(self, self->workspace, self->workspace);
+    break;
+  case EMBER_DOCUMENT_FAILED:
+    g_object_get(self->document, "error-message", &message, NULL);
+    gtk_label_set_text(self->error_label, message);
+    show_page(self, self->error_page, self->other_button);
+    break;
+  }
+  gtk_widget_set_visible(self->history_box, profile != NULL);
+  gtk_widget_set_visible(self->profile_box, profile != NULL);
+  ember_drop_zones_set_has_profile(self->drop_zones, profile != NULL);
+  show_warnings(self, profile);
+  ember_window_update_recent(self);
+}
+
+static void
+on_document_changed(EmberWindow *self, EmberChanges changes)
+{
+  const gboolean ready = ember_document_get_state(self->document) == EMBER_DOCUMENT_READY;
+
+  if (changes & EMBER_CHANGED_PROFILE)
+    show_state(self);
+  if (changes & EMBER_CHANGED_SNAPSHOT)
+    show_titles(self);
+  gtk_spinner_set_spinning(self->spinner, ready && ember_document_is_busy(self->document));
+  if (!ember_document_is_loading(self->document))
+    gtk_widget_hide(self->reloading_box);
+  ember_window_update_actions(self);
+}
+
+static void
+show_progress(EmberWindow *self)
+{
+  const double progress = ember_document_get_progress(self->document);
+  const gboolean ready = ember_document_get_state(self->document) == EMBER_DOCUMENT_READY;
+  GtkProgressBar *bar = ready ? self->reloading_bar : self->loading_bar;
+
+  gtk_widget_set_visible(self->reloading_box, ready);
+  if (progress < 0)
+    gtk_progress_bar_pulse(bar);
+  else
+    gtk_progress_bar_set_fraction(bar, progress);
+}
+
+static void
+show_outdated(EmberWindow *self)
+{
+  ember_banner_show(self->outdated_banner, ember_document_is_outdated(self->document)
+                                               ? _("The profile has changed on disk.")
+                                               : NULL);
+}
+
+/* A toast would cut a message short that names a file, a place and a cause. */
+static void
+show_failure(EmberWindow *self, const char *message)
+{
+  GtkWidget *dialog = adw_message_dialog_new(GTK_WINDOW(self), _("That Did Not Work"), NULL);
+
+  adw_message_dialog_format_body(ADW_MESSAGE_DIALOG(dialog), "%s\n\n%s", message,
+                                 _("The profile stays as it was."));
+  adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", _("_Close"));
+  gtk_window_present(GTK_WINDOW(dialog));
+}
+
+static void
+make_event_menu(GtkMenuButton *button, gpointer data)
+{
+  g_autoptr(GMenuModel) menu = ember_make_event_menu(EMBER_WINDOW(data)->document);
+
+  gtk_menu_button_set_menu_model(button, menu);
+}
+
+static void
+list_recent_files(EmberWindow *self)
+{
+  ember_fill_recent_menu(self->recent_section);
+}
+
+static gboolean
+ember_window_close_request(GtkWindow *window)
+{
+  EmberWindow *self = EMBER_WINDOW(window);
+  GSettings *settings = ember_settings_get();
+  int width;
+  int height;
+
+  gtk_window_get_default_size(window, &width, &height);
+  g_settings_set_int(settings, "window-width", width);
+  g_settings_set_int(settings, "window-height", height);
+  g_settings_set_boolean(settings, "window-maximized", gtk_window_is_maximized(window));
+  if (self->workspace != NULL)
+    ember_workspace_save_layout(self->workspace);
+  return GTK_WINDOW_CLASS(ember_window_parent_class)->close_request(window);
+}
+
+static void
+ember_window_dispose(GObject *object)
+{
+  EmberWindow *self = EMBER_WINDOW(object);
+
+  if (self->document != NULL) {
+    g_signal_handlers_disconnect_by_data(self->document, self);
+    ember_document_cancel(self->document);
+  }
+  if (self->chooser != NULL)
+    gtk_native_dialog_destroy(GTK_NATIVE_DIALOG(self->chooser));
+  g_clear_object(&self->chooser);
+  G_OBJECT_CLASS(ember_window_parent_class)->dispose(object);
+}
+
+static void
+ember_window_finalize(GObject *object)
+{
+  g_clear_object(&EMBER_WINDOW(object)->document);
+  G_OBJECT_CLASS(ember_window_parent_class)->finalize(object);
+}
+
+static void
+ember_window_class_init(EmberWindowClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+
+  G_OBJECT_CLASS(klass)->dispose = ember_window_dispose;
+  G_OBJECT_CLASS(klass)->finalize = ember_window_finalize;
+  GTK_WINDOW_CLASS(klass)->close_request = ember_window_close_request;
+  ember_window_class_install_keys(widget_class);
+
+  g_type_ensure(EMBER_TYPE_BANNER);
+  g_type_ensure(EMBER_TYPE_DROP_ZONES);
+  g_type_ensure(EMBER_TYPE_START_PAGE);
+  gtk_widget_class_set_template_from_resource(widget_class, EMBER_RESOURCE("ember-window.ui"));
+  gtk_widget_class_bind_template_child(widget_class, EmberWindow, title);
+  gtk_widget_class_bind_template_child(widget_class, EmberWindow, history_box);
+  gtk_widget_class_bind_template_child(widget_class, EmberWindow, profile_box);
+  gtk_widget_class_bind_template_child(widget_class, EmberWindow, spinner);
+  gtk_widget_class_bind_template_child(widget_class, EmberWindow, event_button);
+  gtk_widget_class_bind_template_child(widget_class, EmberWindow, event_label);
+  gtk_widget_class_bind_template_child(widget_class, EmberWindow, recent_section);
+  gtk_widget_class_bind_template_child(widget_class, EmberWindow, outdated_banner);
+  gtk_widget_class_bind_template_child(widget_class, EmberWindow, warning_banner);
+  gtk_widget_class_bind_template_child(widget_class, EmberWindow, toasts);
+  gtk_widget_class_bind_template_child(widget_class, EmberWindow, pages);
+  gtk_widget_class_bind_template_child(widget_class, EmberWindow, start_page);
+  gtk_widget_class_bind_template_child(widget_class, EmberWindow, loading_page);
+  gtk_widget_class_bind_template_child(widget_class, EmberWindow, loading_bar);
+  gtk_widget_class_bind_template_child(widget_class, EmberWindow, cancel_button);
+  gtk_widget_class_bind_template_child(widget_class, EmberWindow, error_page);
+  gtk_widget_class_bind_template_child(widget_class, EmberWindow, error_label);
+  gtk_widget_class_bind_template_child(widget_class, EmberWindow, other_button);
+  gtk_widget_class_bind_template_child(widget_class, EmberWindow, reloading_box);
+  gtk_widget_class_bind_template_child(widget_class, EmberWindow, reloading_bar);
+  gtk_widget_class_bind_template_child(widget_class, EmberWindow, drop_zones);
+}
+
+static void
+ember_window_init(EmberWindow *self)
+{
+  GSettings *settings = ember_settings_get();
+
+  gtk_widget_init_template(GTK_WIDGET(self));
+  gtk_window_set_default_size(GTK_WINDOW(self), g_settings_get_int(settings, "window-width"),
+                              g_settings_get_int(settings, "window-height"));
+  if (g_settings_get_boolean(settings, "window-maximized"))
+    gtk_window_maximize(GTK_WINDOW(self));
+
+  gtk_menu_button_set_create_popup_func(self->event_button, make_event_menu, self, NULL);
+  ember_drop_zones_attach(self->drop_zones, GTK_WIDGET(self->toasts));
+  g_signal_connect_swapped(self->drop_zones, "dropped", G_CALLBACK(ember_window_use_files), self);
+  g_signal_connect_object(settings, "changed::recent-files", G_CALLBACK(list_recent_files), self,
+                          G_CONNECT_SWAPPED);
+  list_recent_files(self);
+}
+
+EmberWindow *
+ember_window_new(GtkApplication *application, EmberDocument *document)
+{
+  EmberWindow *self = g_object_new(EMBER_TYPE_WINDOW, "application", application, NULL);
+  g_autoptr(GtkWindowGroup) group = gtk_window_group_new();
+
+  /* A dialog then blocks its own window alone. */
+  gtk_window_group_add_window(group, GTK_WINDOW(self));
+
+  self->document = document != NULL ? g_object_ref(document) : ember_window_make_document();
+  ember_window_install_actions(self);
+  g_signal_connect_swapped(self->document, "changed", G_CALLBACK(on_document_changed), self);
+  g_signal_connect_swapped(self->document, "failed", G_CALLBACK(show_failure), self);
+  g_signal_connect_swapped(self->document, "notify::progress", G_CALLBACK(show_progress), self);
+  g_signal_connect_swapped(self->document, "notify::outdated", G_CALLBACK(show_outdated), self);
+  on_document_changed(self, EMBER_CHANGED_ALL);
+  return self;
+}
+
+EmberDocument *
+ember_window_get_document(EmberWindow *self)
+{
+  return self->document;
+}

@@ -1,0 +1,253 @@
+#include "ember-workspace.h"
+
+#include "ember-call-tree-view.h"
+#include "ember-calls-pane.h"
+#include "ember-filter-bar.h"
+#include "ember-filter-form.h"
+#include "ember-function-list.h"
+#include "ember-function-pane.h"
+#include "ember-menus.h"
+#include "ember-parts-pane.h"
+#include "ember-settings.h"
+
+#include <glib/gi18n.h>
+
+struct _EmberWorkspace {
+  AdwBin parent_instance;
+
+  GtkPaned *columns;
+  GtkPaned *sidebar;
+  GtkPaned *rows;
+  EmberFunctionPane *function_pane;
+  GtkWidget *lower_sidebar;
+  EmberView *parts_pane;
+  GtkMenuButton *reading_button;
+  GtkMenuButton *filter_button;
+  EmberView *filter_form;
+  EmberView *filter_bar;
+  GtkStack *views;
+  GtkWidget *details_box;
+  GtkLabel *selection_label;
+  GtkStack *details;
+
+  EmberDocument *document;
+};
+
+typedef struct {
+  const char *name; /* in the settings */
+  const char *title;
+  GType (*get_type)(void);
+} Page;
+
+static const Page view_pages[] = {
+  { "call-tree", N_("Call Tree"), ember_call_tree_view_get_type },
+};
+
+G_DEFINE_FINAL_TYPE(EmberWorkspace, ember_workspace, ADW_TYPE_BIN)
+
+static void
+show_selection(EmberWorkspace *self)
+{
+  const guint32 function = ember_document_get_selected_function(self->document);
+  const EmberCycle *cycle = ember_document_get_selected_cycle(self->document);
+  g_autofree char *name = NULL;
+
+  if (cycle != NULL)
+    name = ember_cycle_get_name(cycle);
+  else if (function != EMBER_NONE)
+    name = ember_cut_text(ember_document_get_function_name(self->document, function), 300);
+  gtk_label_set_text(self->selection_label, name != NULL ? name : "");
+  gtk_widget_set_tooltip_text(GTK_WIDGET(self->selection_label), name);
+}
+
+static void
+on_document_changed(EmberWorkspace *self, EmberChanges changes)
+{
+  const EmberProfile *profile = ember_document_get_profile(self->document);
+
+  if (profile == NULL)
+    return;
+  if (changes & EMBER_CHANGED_PROFILE) {
+    g_autoptr(GMenuModel) reading = ember_make_reading_menu(profile);
+
+    gtk_menu_button_set_menu_model(self->reading_button, reading);
+    gtk_widget_set_visible(GTK_WIDGET(self->reading_button), reading != NULL);
+  }
+  if (changes & EMBER_CHANGED_QUERY)
+    gtk_widget_set_visible(self->lower_sidebar,
+                           profile->n_parts > 1 ||
+                               ember_document_count_active_parts(self->document) == 0);
+  if (changes & (EMBER_CHANGED_SELECTION | EMBER_CHANGED_DISPLAY | EMBER_CHANGED_SNAPSHOT))
+    show_selection(self);
+}
+
+static void
+add_pages(EmberWorkspace *self, GtkStack *stack, const Page *pages, guint n_pages)
+{
+  for (guint i = 0; i < n_pages; i++) {
+    GtkWidget *view = g_object_new(pages[i].get_type(), "document", self->document, NULL);
+
+    gtk_accessible_update_property(GTK_ACCESSIBLE(view), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                   _(pages[i].title), -1);
+    gtk_stack_add_titled(stack, view, pages[i].name, _(pages[i].title));
+  }
+}
+
+static void
+add_calls_page(EmberWorkspace *self)
+{
+  GtkWidget *box = g_object_new(GTK_TYPE_BOX, "homogeneous", TRUE, "spacing", 1, NULL);
+
+  for (EmberDirection direction = EMBER_CALLERS; direction <= EMBER_CALLEES; direction++) {
+    GtkWidget *pane = ember_calls_pane_new(direction);
+
+    ember_view_set_document(EMBER_VIEW(pane), self->document);
+    gtk_box_append(GTK_BOX(box), pane);
+  }
+  gtk_widget_add_css_class(box, "side-by-side");
+  gtk_stack_add_titled(self->details, box, "calls", _("Calls"));
+}
+
+static void
+restore_page(GtkStack *stack, const char *key)
+{
+  g_autofree char *name = g_settings_get_string(ember_settings_get(), key);
+  GtkWidget *page = gtk_stack_get_child_by_name(stack, name);
+
+  if (page != NULL && gtk_widget_get_visible(page))
+    gtk_stack_set_visible_child(stack, page);
+}
+
+static void
+restore_position(GtkPaned *paned, const char *key, int size)
+{
+  gtk_paned_set_position(paned, (int) (g_settings_get_double(ember_settings_get(), key) * size));
+}
+
+static void
+save_position(GtkPaned *paned, const char *key)
+{
+  const int size = gtk_widget_get_size(GTK_WIDGET(paned),
+                                       gtk_orientable_get_orientation(GTK_ORIENTABLE(paned)));
+
+  if (size > 0 && gtk_widget_get_mapped(gtk_paned_get_start_child(paned)) &&
+      gtk_widget_get_mapped(gtk_paned_get_end_child(paned)))
+    g_settings_set_double(ember_settings_get(), key, (double) gtk_paned_get_position(paned) / size);
+}
+
+void
+ember_workspace_save_layout(EmberWorkspace *self)
+{
+  GSettings *settings = ember_settings_get();
+
+  save_position(self->columns, "sidebar-share");
+  save_position(self->sidebar, "functions-share");
+  save_position(self->rows, "view-share");
+  g_settings_set_string(settings, "view", gtk_stack_get_visible_child_name(self->views));
+  g_settings_set_string(settings, "detail", gtk_stack_get_visible_child_name(self->details));
+}
+
+EmberView *
+ember_workspace_get_view(EmberWorkspace *self)
+{
+  return EMBER_VIEW(gtk_stack_get_visible_child(self->views));
+}
+
+void
+ember_workspace_show_view(EmberWorkspace *self, guint index)
+{
+  for (GtkWidget *view = gtk_widget_get_first_child(GTK_WIDGET(self->views)); view != NULL;
+       view = gtk_widget_get_next_sibling(view)) {
+    if (gtk_widget_get_visible(view) && index-- == 0) {
+      gtk_stack_set_visible_child(self->views, view);
+      /* A view's controls come before its content, which is what the user is after. */
+      if (gtk_widget_get_focus_child(view) == NULL)
+        gtk_widget_child_focus(view, GTK_DIR_TAB_BACKWARD);
+      return;
+    }
+  }
+}
+
+void
+ember_workspace_focus_search(EmberWorkspace *self)
+{
+  g_settings_set_boolean(ember_settings_get(), "show-sidebar", TRUE);
+  ember_function_pane_focus_search(self->function_pane);
+}
+
+void
+ember_workspace_open_filters(EmberWorkspace *self)
+{
+  gtk_menu_button_popup(self->filter_button);
+  gtk_widget_grab_focus(GTK_WIDGET(self->filter_form));
+}
+
+static gboolean
+ember_workspace_grab_focus(GtkWidget *widget)
+{
+  return gtk_widget_grab_focus(GTK_WIDGET(EMBER_WORKSPACE(widget)->function_pane));
+}
+
+static void
+ember_workspace_class_init(EmberWorkspaceClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+
+  widget_class->grab_focus = ember_workspace_grab_focus;
+
+  g_type_ensure(EMBER_TYPE_FILTER_BAR);
+  g_type_ensure(EMBER_TYPE_FILTER_FORM);
+  g_type_ensure(EMBER_TYPE_FUNCTION_PANE);
+  g_type_ensure(EMBER_TYPE_PARTS_PANE);
+  gtk_widget_class_set_css_name(widget_class, "workspace");
+  gtk_widget_class_set_template_from_resource(widget_class, EMBER_RESOURCE("ember-workspace.ui"));
+  gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, columns);
+  gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, sidebar);
+  gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, rows);
+  gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, function_pane);
+  gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, lower_sidebar);
+  gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, parts_pane);
+  gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, reading_button);
+  gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, filter_button);
+  gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, filter_form);
+  gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, filter_bar);
+  gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, views);
+  gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, details_box);
+  gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, selection_label);
+  gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, details);
+}
+
+static void
+ember_workspace_init(EmberWorkspace *self)
+{
+  GSettings *settings = ember_settings_get();
+
+  gtk_widget_init_template(GTK_WIDGET(self));
+  g_settings_bind(settings, "show-sidebar", self->sidebar, "visible", G_SETTINGS_BIND_GET);
+  g_settings_bind(settings, "show-details", self->details_box, "visible", G_SETTINGS_BIND_GET);
+}
+
+EmberWorkspace *
+ember_workspace_new(EmberDocument *document, int width, int height)
+{
+  EmberWorkspace *self = g_object_new(EMBER_TYPE_WORKSPACE, NULL);
+  EmberView *const panes[] = { EMBER_VIEW(self->function_pane), self->parts_pane, self->filter_form,
+                               self->filter_bar };
+
+  self->document = document;
+  for (guint i = 0; i < G_N_ELEMENTS(panes); i++)
+    ember_view_set_document(panes[i], document);
+  add_pages(self, self->views, view_pages, G_N_ELEMENTS(view_pages));
+  add_calls_page(self);
+
+  restore_page(self->views, "view");
+  restore_page(self->details, "detail");
+  restore_position(self->columns, "sidebar-share", width);
+  restore_position(self->sidebar, "functions-share", height);
+  restore_position(self->rows, "view-share", height);
+
+  g_signal_connect_object(document, "changed", G_CALLBACK(on_document_changed), self,
+                          G_CONNECT_SWAPPED);
+  on_document_changed(self, EMBER_CHANGED_ALL);
+  return self;
+}

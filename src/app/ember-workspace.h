@@ -1,0 +1,19 @@
+/* The panes of a window that has a profile: the function list and the parts on the left, the views
+ * on the right, and the details of the selected function below them. It remembers their sizes and
+ * which of them are on show. */
+#pragma once
+
+#include "ember-view.h"
+
+#define EMBER_TYPE_WORKSPACE (ember_workspace_get_type())
+G_DECLARE_FINAL_TYPE(EmberWorkspace, ember_workspace, EMBER, WORKSPACE, AdwBin)
+
+/* @width and @height are the room that it can expect. */
+EmberWorkspace *ember_workspace_new(EmberDocument *document, int width, int height);
+void ember_workspace_save_layout(EmberWorkspace *self);
+
+EmberView *ember_workspace_get_view(EmberWorkspace *self);
+/* @index counts the tabs that are on show, from 0. The view takes the keyboard focus. */
+void ember_workspace_show_view(EmberWorkspace *self, guint index);
+void ember_workspace_focus_search(EmberWorkspace *self);
+void ember_workspace_open_filters(EmberWorkspace *self);

@@ -1,0 +1,258 @@
+#include "ember-call-list.h"
+
+#include "ember-calls.h"
+#include "ember-job.h"
+#include "ember-properties.h"
+
+typedef struct {
+  EmberFigures *figures;
+  guint32 function;
+  EmberDirection direction;
+  EmberOrder order;
+  GArray *calls; /* EmberCallInfo; NULL until a worker has found them */
+} Arrangement;
+
+struct _EmberCallList {
+  EmberLazyList parent_instance;
+
+  EmberDirection direction;
+  Arrangement *arrangement;
+  GCancellable *job;
+};
+
+struct _EmberCall {
+  EmberLazyItem parent_instance;
+};
+
+enum {
+  PROP_NAME = 1,
+  PROP_COST,
+  PROP_CALLS,
+  N_PROPS
+};
+
+G_DEFINE_FINAL_TYPE(EmberCallList, ember_call_list, EMBER_TYPE_LAZY_LIST)
+G_DEFINE_FINAL_TYPE(EmberCall, ember_call, EMBER_TYPE_LAZY_ITEM)
+
+static gboolean
+repeats(const EmberSnapshot *snapshot, const EmberCallCost *call)
+{
+  const EmberCycle *cycle = ember_snapshot_get_cycle(snapshot, call->caller);
+
+  if (!snapshot->tree_is_estimated || snapshot->costs_are_estimated)
+    return FALSE;
+  return call->caller == call->callee ||
+         (cycle != NULL && cycle == ember_snapshot_get_cycle(snapshot, call->callee));
+}
+
+/* Adds the calls of one of the figures' Snapshots. @rows maps a function to its row, plus one. */
+static void
+gather(Arrangement *self, const EmberSnapshot *snapshot, GHashTable *rows)
+{
+  const gboolean callers = self->direction == EMBER_CALLERS;
+  g_autoptr(GArray) found = NULL;
+
+  if (snapshot == NULL || self->function == EMBER_NONE)
+    return;
+  found = callers ? ember_snapshot_list_callers(snapshot, self->function)
+                  : ember_snapshot_list_callees(snapshot, self->function);
+  for (guint i = 0; i < found->len; i++) {
+    const EmberCallCost *call = &g_array_index(found, EmberCallCost, i);
+    const EmberCallInfo blank = { .function = callers ? call->caller : call->callee };
+    guint row = GPOINTER_TO_UINT(g_hash_table_lookup(rows, GUINT_TO_POINTER(blank.function)));
+    EmberCallInfo *info;
+
+    if (row == 0) {
+      row = g_array_append_val(self->calls, blank)->len;
+      g_hash_table_insert(rows, GUINT_TO_POINTER(blank.function), GUINT_TO_POINTER(row));
+    }
+    info = &g_array_index(self->calls, EmberCallInfo, row - 1);
+    info->repeats |= repeats(snapshot, call);
+    if (snapshot == self->figures->snapshot) {
+      info->cost = call->cost;
+      info->calls = call->calls;
+    } else {
+      info->second_cost = call->cost;
+    }
+  }
+}
+
+static double
+get_key(const EmberCallInfo *call, EmberOrderKey key)
+{
+  switch (key) {
+  case EMBER_BY_CALLS:
+    return (double) call->calls;
+  case EMBER_BY_COST_PER_CALL:
+    return call->calls != 0 ? (double) call->cost / call->calls : 0;
+  case EMBER_BY_SECOND_INCLUSIVE:
+    return (double) call->second_cost;
+  default:
+    return (double) call->cost;
+  }
+}
+
+static int
+compare_calls(gconstpointer left, gconstpointer right, gpointer data)
+{
+  const Arrangement *self = data;
+  const EmberFunctionInfo *functions = self->figures->snapshot->profile->functions;
+  const EmberCallInfo *a = self->order.reversed ? right : left;
+  const EmberCallInfo *b = self->order.reversed ? left : right;
+
+  if (self->order.key == EMBER_BY_NAME)
+    return strcasecmp(functions[a->function].name, functions[b->function].name);
+  /* A cost that counts many times over would push the true ones down. */
+  if (a->repeats != b->repeats && self->order.key != EMBER_BY_CALLS)
+    return EMBER_COMPARE(a->repeats, b->repeats);
+  return EMBER_COMPARE(get_key(b, self->order.key), get_key(a, self->order.key));
+}
+
+static gpointer
+arrange(gpointer input, GCancellable *cancellable, GError **error)
+{
+  Arrangement *self = g_memdup2(input, sizeof *self);
+  g_autoptr(GHashTable) rows = g_hash_table_new(NULL, NULL);
+
+  ember_figures_ref(self->figures);
+  self->calls = g_array_new(FALSE, FALSE, sizeof(EmberCallInfo));
+  gather(self, self->figures->snapshot, rows);
+  gather(self, self->figures->second, rows);
+  g_array_sort_with_data(self->calls, compare_calls, self);
+  return self;
+}
+
+static void
+free_arrangement(gpointer data)
+{
+  Arrangement *self = data;
+
+  ember_figures_unref(self->figures);
+  g_clear_pointer(&self->calls, g_array_unref);
+  g_free(self);
+}
+
+static void
+arranged(gpointer owner, gpointer result, const GError *error)
+{
+  EmberCallList *self = owner;
+
+  g_clear_pointer(&self->arrangement, free_arrangement);
+  self->arrangement = result;
+  ember_lazy_list_update(EMBER_LAZY_LIST(self), self->arrangement->calls->len);
+  g_signal_emit_by_name(self, "arranged");
+}
+
+void
+ember_call_list_arrange(EmberCallList *self, const EmberFigures *figures, guint32 function,
+                        EmberOrder order)
+{
+  static const EmberJobType job = { arrange, arranged, free_arrangement, free_arrangement };
+  const Arrangement wish = { ember_figures_ref(figures), function, self->direction, order };
+
+  ember_job_start(&self->job, &job, self, g_memdup2(&wish, sizeof wish));
+}
+
+const EmberFigures *
+ember_call_list_get_figures(EmberCallList *self)
+{
+  return self->arrangement != NULL ? self->arrangement->figures : NULL;
+}
+
+guint32
+ember_call_list_get_function(EmberCallList *self)
+{
+  return self->arrangement != NULL ? self->arrangement->function : EMBER_NONE;
+}
+
+static void
+ember_call_list_finalize(GObject *object)
+{
+  EmberCallList *self = EMBER_CALL_LIST(object);
+
+  ember_job_cancel(&self->job);
+  g_clear_pointer(&self->arrangement, free_arrangement);
+  G_OBJECT_CLASS(ember_call_list_parent_class)->finalize(object);
+}
+
+static void
+ember_call_list_class_init(EmberCallListClass *klass)
+{
+  G_OBJECT_CLASS(klass)->finalize = ember_call_list_finalize;
+  EMBER_LAZY_LIST_CLASS(klass)->item_type = EMBER_TYPE_CALL;
+  g_signal_new("arranged", EMBER_TYPE_CALL_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+               G_TYPE_NONE, 0);
+}
+
+static void
+ember_call_list_init(EmberCallList *self)
+{
+}
+
+EmberCallList *
+ember_call_list_new(EmberDirection direction)
+{
+  EmberCallList *self = g_object_new(EMBER_TYPE_CALL_LIST, NULL);
+
+  self->direction = direction;
+  return self;
+}
+
+const EmberCallInfo *
+ember_call_get_info(EmberCall *self)
+{
+  guint position;
+  const EmberCallList *list = ember_lazy_item_locate(self, &position);
+
+  return list != NULL ? &g_array_index(list->arrangement->calls, EmberCallInfo, position) : NULL;
+}
+
+static const char *
+get_name(EmberCall *self)
+{
+  guint position;
+  const EmberCallList *list = ember_lazy_item_locate(self, &position);
+
+  if (list == NULL)
+    return "";
+  return list->arrangement->figures->snapshot->profile
+      ->functions[ember_call_get_info(self)->function]
+      .name;
+}
+
+static void
+ember_call_get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  const EmberCallInfo *info = ember_call_get_info(EMBER_CALL(object));
+
+  switch (id) {
+  case PROP_NAME:
+    g_value_set_string(value, get_name(EMBER_CALL(object)));
+    break;
+  case PROP_COST:
+    g_value_set_int64(value, info != NULL ? info->cost : 0);
+    break;
+  case PROP_CALLS:
+    g_value_set_int64(value, info != NULL ? info->calls : 0);
+    break;
+  default:
+    G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
+  }
+}
+
+static void
+ember_call_class_init(EmberCallClass *klass)
+{
+  static GParamSpec *properties[N_PROPS];
+
+  G_OBJECT_CLASS(klass)->get_property = ember_call_get_property;
+  properties[PROP_NAME] = g_param_spec_string("name", NULL, NULL, "", EMBER_READ);
+  properties[PROP_COST] = ember_param_spec_cost("cost");
+  properties[PROP_CALLS] = ember_param_spec_cost("calls");
+  g_object_class_install_properties(G_OBJECT_CLASS(klass), N_PROPS, properties);
+}
+
+static void
+ember_call_init(EmberCall *self)
+{
+}

@@ -1,0 +1,368 @@
+#include "ember-function-list.h"
+
+#include "ember-job.h"
+#include "ember-properties.h"
+#include "ember-ranking.h"
+
+#include <glib/gi18n.h>
+
+/* A row is the id of a function, or the number of functions plus the index of a cycle. */
+typedef struct {
+  EmberFigures *figures;
+  guint32 *rows;
+  guint32 length;
+} Arrangement;
+
+typedef struct {
+  EmberFigures *figures;
+  GBytes *matches;
+  GBytes *members;
+  EmberOrder order;
+} Wish;
+
+struct _EmberFunctionList {
+  EmberLazyList parent_instance;
+
+  Arrangement *arrangement;
+  GCancellable *job;
+};
+
+struct _EmberFunction {
+  EmberLazyItem parent_instance;
+};
+
+enum {
+  PROP_NAME = 1,
+  PROP_SELF,
+  PROP_INCLUSIVE,
+  PROP_CALLS,
+  N_PROPS
+};
+
+G_DEFINE_FINAL_TYPE(EmberFunctionList, ember_function_list, EMBER_TYPE_LAZY_LIST)
+G_DEFINE_FINAL_TYPE(EmberFunction, ember_function, EMBER_TYPE_LAZY_ITEM)
+
+static const EmberCycle *
+get_cycle(const EmberFigures *figures, guint32 row)
+{
+  const guint32 n_functions = figures->snapshot->profile->n_functions;
+
+  return row >= n_functions ? &figures->snapshot->cycles[row - n_functions] : NULL;
+}
+
+/* What @row costs in @snapshot, which may be another than the one whose cycles are the rows. */
+static EmberCosts
+get_costs(const EmberFigures *figures, const EmberSnapshot *snapshot, guint32 row)
+{
+  const EmberCycle *cycle = get_cycle(figures, row);
+
+  if (snapshot == NULL)
+    return (EmberCosts){ 0 };
+  if (cycle == NULL)
+    return snapshot->costs[row];
+  cycle = ember_snapshot_get_cycle(snapshot, cycle->members[0]);
+  return cycle != NULL ? cycle->costs : (EmberCosts){ 0 };
+}
+
+static gint64
+get_key(const EmberFigures *figures, guint32 row, EmberOrderKey key)
+{
+  switch (key) {
+  case EMBER_BY_SELF:
+    return get_costs(figures, figures->snapshot, row).self;
+  case EMBER_BY_CALLS:
+    return get_costs(figures, figures->snapshot, row).calls;
+  case EMBER_BY_SECOND_INCLUSIVE:
+    return get_costs(figures, figures->second, row).inclusive;
+  case EMBER_BY_SECOND_SELF:
+    return get_costs(figures, figures->second, row).self;
+  default:
+    return get_costs(figures, figures->snapshot, row).inclusive;
+  }
+}
+
+static gboolean
+is_marked(GBytes *marks, guint32 function)
+{
+  return marks == NULL || ((const guint8 *) g_bytes_get_data(marks, NULL))[function] != 0;
+}
+
+static gboolean
+is_wanted(const Wish *wish, guint32 function)
+{
+  return is_marked(wish->matches, function) && is_marked(wish->members, function);
+}
+
+static void
+add_cycles(Arrangement *self, const Wish *wish)
+{
+  const EmberSnapshot *snapshot = wish->figures->snapshot;
+
+  for (guint32 i = 0; i < snapshot->n_cycles; i++) {
+    const EmberCycle *cycle = &snapshot->cycles[i];
+    guint32 member = 0;
+
+    while (member < cycle->n_members && !is_wanted(wish, cycle->members[member]))
+      member++;
+    if (member < cycle->n_members)
+      self->rows[self->length++] = snapshot->profile->n_functions + i;
+  }
+}
+
+static void
+sort_by_number(Arrangement *self, EmberOrderKey key)
+{
+  const EmberSnapshot *snapshot = self->figures->snapshot;
+  g_autofree gint64 *keys = g_new(gint64, snapshot->profile->n_functions + snapshot->n_cycles);
+
+  for (guint32 i = 0; i < self->length; i++)
+    keys[self->rows[i]] = get_key(self->figures, self->rows[i], key);
+  ember_sort_ids_by_key(self->rows, self->length, keys);
+}
+
+static gpointer
+arrange(gpointer input, GCancellable *cancellable, GError **error)
+{
+  const Wish *wish = input;
+  const EmberSnapshot *snapshot = wish->figures->snapshot;
+  const EmberOrderKey key = wish->order.key;
+  Arrangement *self = g_new0(Arrangement, 1);
+  guint32 n_cycles;
+
+  self->figures = ember_figures_ref(wish->figures);
+  self->rows = g_new(guint32, snapshot->n_listed + snapshot->n_cycles + 1);
+  add_cycles(self, wish);
+  n_cycles = self->length;
+  for (guint32 i = 0; i < snapshot->n_listed; i++)
+    if (is_wanted(wish, snapshot->listed[i]))
+      self->rows[self->length++] = snapshot->listed[i];
+
+  /* Rows that are equal in the chosen order stay dearest first. */
+  if (key == EMBER_BY_NAME || key == EMBER_BY_LOCATION) {
+    ember_snapshot_sort(snapshot, self->rows + n_cycles, self->length - n_cycles,
+                        EMBER_SORT_INCLUSIVE);
+    ember_snapshot_sort(snapshot, self->rows + n_cycles, self->length - n_cycles,
+                        key == EMBER_BY_NAME ? EMBER_SORT_NAME : EMBER_SORT_LOCATION);
+  } else {
+    if (key != EMBER_BY_INCLUSIVE)
+      sort_by_number(self, EMBER_BY_INCLUSIVE);
+    sort_by_number(self, key);
+  }
+  if (wish->order.reversed)
+    ember_reverse_ids(self->rows, self->length);
+  return self;
+}
+
+static void
+free_arrangement(gpointer data)
+{
+  Arrangement *self = data;
+
+  ember_figures_unref(self->figures);
+  g_free(self->rows);
+  g_free(self);
+}
+
+static void
+free_wish(gpointer data)
+{
+  Wish *wish = data;
+
+  ember_figures_unref(wish->figures);
+  g_clear_pointer(&wish->matches, g_bytes_unref);
+  g_clear_pointer(&wish->members, g_bytes_unref);
+  g_free(wish);
+}
+
+static void
+arranged(gpointer owner, gpointer result, const GError *error)
+{
+  EmberFunctionList *self = owner;
+
+  g_clear_pointer(&self->arrangement, free_arrangement);
+  self->arrangement = result;
+  ember_lazy_list_update(EMBER_LAZY_LIST(self), self->arrangement->length);
+  g_signal_emit_by_name(self, "arranged");
+}
+
+void
+ember_function_list_arrange(EmberFunctionList *self, const EmberFigures *figures, GBytes *matches,
+                            GBytes *members, EmberOrder order)
+{
+  static const EmberJobType job = { arrange, arranged, free_wish, free_arrangement };
+  const Wish wish = {
+    .figures = ember_figures_ref(figures),
+    .matches = matches != NULL ? g_bytes_ref(matches) : NULL,
+    .members = members != NULL ? g_bytes_ref(members) : NULL,
+    .order = order,
+  };
+
+  ember_job_start(&self->job, &job, self, g_memdup2(&wish, sizeof wish));
+}
+
+const EmberFigures *
+ember_function_list_get_figures(EmberFunctionList *self)
+{
+  return self->arrangement != NULL ? self->arrangement->figures : NULL;
+}
+
+guint
+ember_function_list_find(EmberFunctionList *self, guint32 function)
+{
+  for (guint32 i = 0; self->arrangement != NULL && i < self->arrangement->length; i++)
+    if (self->arrangement->rows[i] == function)
+      return i;
+  return EMBER_NONE;
+}
+
+guint
+ember_function_list_find_cycle(EmberFunctionList *self, guint32 number)
+{
+  const EmberSnapshot *snapshot =
+      self->arrangement != NULL ? self->arrangement->figures->snapshot : NULL;
+
+  for (guint32 i = 0; snapshot != NULL && i < snapshot->n_cycles; i++)
+    if (snapshot->cycles[i].number == number)
+      return ember_function_list_find(self, snapshot->profile->n_functions + i);
+  return EMBER_NONE;
+}
+
+static void
+ember_function_list_finalize(GObject *object)
+{
+  EmberFunctionList *self = EMBER_FUNCTION_LIST(object);
+
+  ember_job_cancel(&self->job);
+  g_clear_pointer(&self->arrangement, free_arrangement);
+  G_OBJECT_CLASS(ember_function_list_parent_class)->finalize(object);
+}
+
+static void
+ember_function_list_class_init(EmberFunctionListClass *klass)
+{
+  G_OBJECT_CLASS(klass)->finalize = ember_function_list_finalize;
+  EMBER_LAZY_LIST_CLASS(klass)->item_type = EMBER_TYPE_FUNCTION;
+  g_signal_new("arranged", EMBER_TYPE_FUNCTION_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+               G_TYPE_NONE, 0);
+}
+
+static void
+ember_function_list_init(EmberFunctionList *self)
+{
+}
+
+EmberFunctionList *
+ember_function_list_new(void)
+{
+  return g_object_new(EMBER_TYPE_FUNCTION_LIST, NULL);
+}
+
+/* NULL while the list is too short to hold @self. */
+static const EmberFigures *
+locate(EmberFunction *self, guint32 *row)
+{
+  guint position;
+  const EmberFunctionList *list = ember_lazy_item_locate(self, &position);
+
+  if (list == NULL)
+    return NULL;
+  *row = list->arrangement->rows[position];
+  return list->arrangement->figures;
+}
+
+guint32
+ember_function_get_id(EmberFunction *self)
+{
+  guint32 row;
+  const EmberFigures *figures = locate(self, &row);
+
+  return figures != NULL && get_cycle(figures, row) == NULL ? row : EMBER_NONE;
+}
+
+const EmberCycle *
+ember_function_get_cycle(EmberFunction *self)
+{
+  guint32 row;
+  const EmberFigures *figures = locate(self, &row);
+
+  return figures != NULL ? get_cycle(figures, row) : NULL;
+}
+
+EmberCosts
+ember_function_get_costs(EmberFunction *self)
+{
+  guint32 row;
+  const EmberFigures *figures = locate(self, &row);
+
+  return figures != NULL ? get_costs(figures, figures->snapshot, row) : (EmberCosts){ 0 };
+}
+
+EmberCosts
+ember_function_get_second_costs(EmberFunction *self)
+{
+  guint32 row;
+  const EmberFigures *figures = locate(self, &row);
+
+  return figures != NULL ? get_costs(figures, figures->second, row) : (EmberCosts){ 0 };
+}
+
+char *
+ember_cycle_get_name(const EmberCycle *cycle)
+{
+  /* Translators: a cycle is a group of functions that call each other. */
+  return g_strdup_printf(_("Cycle %u"), cycle->number);
+}
+
+static char *
+copy_name(EmberFunction *self)
+{
+  guint32 row;
+  const EmberFigures *figures = locate(self, &row);
+
+  if (figures == NULL)
+    return g_strdup("");
+  if (get_cycle(figures, row) != NULL)
+    return ember_cycle_get_name(get_cycle(figures, row));
+  return g_strdup(figures->snapshot->profile->functions[row].name);
+}
+
+static void
+ember_function_get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  EmberFunction *self = EMBER_FUNCTION(object);
+
+  switch (id) {
+  case PROP_NAME:
+    g_value_take_string(value, copy_name(self));
+    break;
+  case PROP_SELF:
+    g_value_set_int64(value, ember_function_get_costs(self).self);
+    break;
+  case PROP_INCLUSIVE:
+    g_value_set_int64(value, ember_function_get_costs(self).inclusive);
+    break;
+  case PROP_CALLS:
+    g_value_set_int64(value, ember_function_get_costs(self).calls);
+    break;
+  default:
+    G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
+  }
+}
+
+static void
+ember_function_class_init(EmberFunctionClass *klass)
+{
+  static GParamSpec *properties[N_PROPS];
+
+  G_OBJECT_CLASS(klass)->get_property = ember_function_get_property;
+  properties[PROP_NAME] = g_param_spec_string("name", NULL, NULL, "", EMBER_READ);
+  properties[PROP_SELF] = ember_param_spec_cost("self");
+  properties[PROP_INCLUSIVE] = ember_param_spec_cost("inclusive");
+  properties[PROP_CALLS] = ember_param_spec_cost("calls");
+  g_object_class_install_properties(G_OBJECT_CLASS(klass), N_PROPS, properties);
+}
+
+static void
+ember_function_init(EmberFunction *self)
+{
+}

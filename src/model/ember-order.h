@@ -1,0 +1,39 @@
+/* What a list of functions or calls can be ordered by. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum {
+  EMBER_BY_INCLUSIVE, /* for a call, its cost */
+  EMBER_BY_SELF,
+  EMBER_BY_CALLS,
+  EMBER_BY_NAME,
+  EMBER_BY_LOCATION,
+  EMBER_BY_COST_PER_CALL,
+  EMBER_BY_SECOND_INCLUSIVE,
+  EMBER_BY_SECOND_SELF,
+  /* These are for comparisons. Changes go by their size, whichever their sign. */
+  EMBER_BY_BASE_INCLUSIVE,
+  EMBER_BY_BASE_SELF,
+  EMBER_BY_INCLUSIVE_CHANGE,
+  EMBER_BY_SELF_CHANGE,
+  EMBER_BY_INCLUSIVE_RATIO,
+  EMBER_BY_SELF_RATIO,
+} EmberOrderKey;
+
+/* Numbers go from the largest and text from A to Z, unless it is reversed. */
+typedef struct {
+  EmberOrderKey key;
+  gboolean reversed;
+} EmberOrder;
+
+static inline void
+ember_reverse_ids(guint32 *ids, guint32 length)
+{
+  for (guint32 i = 0; i < length / 2; i++) {
+    const guint32 id = ids[i];
+
+    ids[i] = ids[length - 1 - i];
+    ids[length - 1 - i] = id;
+  }
+}
