@@ -228,14 +228,6 @@
       <default>true</default>
       <summary>Demangle C++ and Rust names</summary>
     </key>
-    <key name="merge-contexts" type="b">
-      <default>false</default>
-      <summary>Merge the recursion levels and caller contexts of a function</summary>
-    </key>
-    <key name="merge-tiers" type="b">
-      <default>false</default>
-      <summary>Merge the tiers of a just-in-time compiler</summary>
-    </key>
     <key name="color-scheme" type="s">
       <choices>
         <choice value="system"/>
@@ -244,6 +236,10 @@
       </choices>
       <default>'system'</default>
       <summary>Light or dark style</summary>
+    </key>
+    <key name="merge-names" type="b">
+      <default>false</default>
+      <summary>Merge the recursion levels, caller contexts and JIT tiers of a function</summary>
     </key>
   </schema>
 </schemalist>

@@ -1,6 +1,7 @@
 #include "ember-application.h"
 
 #include "config.h"
+#include "ember-document-runs.h"
 #include "ember-locations.h"
 #include "ember-preferences.h"
 #include "ember-settings.h"
@@ -41,7 +42,7 @@ static const struct {
   { "win.add-files", { "<Control><Shift>o" } },
   { "win.reload", { "<Control>r" } },
   { "win.export", { "<Control>e" } },
-  { "win.compare", { "<Control>d" } },
+  { "win.add-baseline", { "<Control>d" } },
   { "win.summary", { "<Control>i" } },
   { "win.find", { "<Control>f" } },
   { "win.filter", { "<Control><Shift>f" } },
@@ -138,10 +139,13 @@ ember_application_handle_local_options(GApplication *application, GVariantDict *
     return EXIT_USAGE;
   }
 
-  if (paths != NULL) {
+  if (paths != NULL)
     self->first_document = ember_window_make_document();
+  if (base != NULL)
+    ember_document_open_runs(self->first_document, (const char *const *) base,
+                             (const char *const *) paths);
+  else if (paths != NULL)
     ember_document_open(self->first_document, (const char *const *) paths);
-  }
   return -1;
 }
 

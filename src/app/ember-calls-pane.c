@@ -1,5 +1,6 @@
 #include "ember-calls-pane.h"
 
+#include "ember-cell-change.h"
 #include "ember-table.h"
 
 #include <glib/gi18n.h>
@@ -13,6 +14,7 @@ struct _EmberCallsPane {
   EmberDirection direction;
   EmberCallList *list;
   guint32 shown_function;
+  gboolean comparing;
 };
 
 G_DEFINE_FINAL_TYPE(EmberCallsPane, ember_calls_pane, EMBER_TYPE_VIEW)
@@ -42,6 +44,15 @@ get_current_function(EmberCallsPane *self, guint row)
 }
 
 static void
+mark_as_repeating(EmberCellContent *content)
+{
+  content->bar = 0;
+  content->tone = EMBER_TONE_DIM;
+  content->tooltip = _("This call is part of a recursion, and its cost counts each level again. "
+                       "It is not added to any inclusive cost.");
+}
+
+static void
 fill_cost(EmberCallsPane *self, const EmberSnapshot *snapshot, gint64 cost, gboolean repeats,
           EmberCellContent *content)
 {
@@ -50,12 +61,8 @@ fill_cost(EmberCallsPane *self, const EmberSnapshot *snapshot, gint64 cost, gboo
                            : snapshot->total;
 
   ember_cell_set_cost(content, get_document(self), snapshot->event, cost, whole);
-  if (repeats) {
-    content->bar = 0;
-    content->tone = EMBER_TONE_DIM;
-    content->tooltip = _("This call is part of a recursion, and its cost counts each level again. "
-                         "It is not added to any inclusive cost.");
-  }
+  if (repeats)
+    mark_as_repeating(content);
 }
 
 static void
@@ -82,6 +89,11 @@ fill_cell(gpointer owner, guint row, int column, EmberCellContent *content)
     if (call.function == ember_call_list_get_function(self->list))
       /* Translators: a badge on a function that is its own caller or callee. */
       content->badge = _("itself");
+    ember_cell_set_status(content, call.status);
+  } else if (column >= EMBER_BY_BASE && figures->comparison != NULL) {
+    ember_cell_set_compared(content, figures->comparison, &call.change, column);
+    if (call.repeats)
+      mark_as_repeating(content);
   } else if (column == EMBER_BY_INCLUSIVE) {
     fill_cost(self, figures->snapshot, call.cost, call.repeats, content);
   } else if (column == EMBER_BY_SECOND_INCLUSIVE && figures->second != NULL) {
@@ -105,21 +117,33 @@ add_columns(EmberCallsPane *self)
     { EMBER_BY_CALLS, _("Calls"), NULL, EMBER_CELL_NUMBER, 4, FALSE, TRUE, fill_cell },
     { EMBER_BY_COST_PER_CALL, _("Per Call"), _("The mean cost of one call."), EMBER_CELL_NUMBER, 4,
       FALSE, TRUE, fill_cell },
+    { EMBER_BY_CHANGE, _("Change"), _("The candidate’s cost less the baseline’s."), EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_cell },
+    { EMBER_BY_RELATIVE_CHANGE, _("Relative"), _("The change as a share of the baseline."), EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_cell },
+    { EMBER_BY_BASE, _("Baseline"), NULL, EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_cell },
+    { EMBER_BY_CANDIDATE, _("Candidate"), NULL, EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_cell },
   };
 
-  for (guint i = 0; i < G_N_ELEMENTS(columns); i++)
+  for (guint i = 0; i < G_N_ELEMENTS(columns); i++) {
     ember_table_add_column(self->table, &columns[i], self);
-  ember_table_set_column_visible(self->table, EMBER_BY_SECOND_INCLUSIVE, FALSE);
+    ember_table_set_column_visible(self->table, columns[i].id, columns[i].id == EMBER_BY_NAME);
+  }
   ember_table_set_sort(self->table, EMBER_BY_INCLUSIVE, FALSE);
 }
 
 static void
 choose_columns(EmberCallsPane *self, const EmberFigures *figures)
 {
-  ember_table_set_column_visible(self->table, EMBER_BY_CALLS, figures->snapshot->has_calls);
-  ember_table_set_column_visible(self->table, EMBER_BY_COST_PER_CALL, figures->snapshot->has_calls);
-  ember_table_set_column_visible(self->table, EMBER_BY_SECOND_INCLUSIVE, figures->second != NULL);
-  if (figures->second != NULL)
+  const gboolean plain = figures->comparison == NULL;
+  const gboolean calls = plain && figures->snapshot->has_calls;
+  const gboolean second = plain && figures->second != NULL;
+
+  ember_table_set_column_visible(self->table, EMBER_BY_INCLUSIVE, plain);
+  ember_table_set_column_visible(self->table, EMBER_BY_CALLS, calls);
+  ember_table_set_column_visible(self->table, EMBER_BY_COST_PER_CALL, calls);
+  ember_table_set_column_visible(self->table, EMBER_BY_SECOND_INCLUSIVE, second);
+  for (int column = EMBER_BY_BASE; column <= EMBER_BY_RELATIVE_CHANGE; column++)
+    ember_table_set_column_visible(self->table, column, !plain);
+  if (second)
     ember_table_set_column_title(self->table, EMBER_BY_SECOND_INCLUSIVE,
                                  figures->second->event->name);
 }
@@ -148,8 +172,12 @@ static void
 ember_calls_pane_refresh(EmberView *view, EmberChanges changes)
 {
   EmberCallsPane *self = EMBER_CALLS_PANE(view);
-  EmberOrder order;
+  const gboolean comparing = ember_document_get_figures(get_document(self))->comparison != NULL;
+  EmberOrder order = { 0 };
 
+  if (comparing != self->comparing)
+    ember_table_set_sort(self->table, comparing ? EMBER_BY_CHANGE : EMBER_BY_INCLUSIVE, FALSE);
+  self->comparing = comparing;
   order.key = MAX(0, ember_table_get_sort(self->table, &order.reversed));
   if (changes & (EMBER_CHANGED_SNAPSHOT | EMBER_CHANGED_SELECTION))
     ember_call_list_arrange(self->list, ember_document_get_figures(get_document(self)),

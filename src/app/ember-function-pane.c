@@ -1,9 +1,9 @@
 #include "ember-function-pane.h"
 
-#include "ember-function-list.h"
+#include "ember-function-columns.h"
+#include "ember-group-pane.h"
 #include "ember-notice.h"
 #include "ember-settings.h"
-#include "ember-table.h"
 
 #include <glib/gi18n.h>
 
@@ -17,10 +17,15 @@ struct _EmberFunctionPane {
   EmberView parent_instance;
 
   GtkEditable *search_entry;
+  GtkWidget *measure_box;
+  GtkToggleButton *self_button;
+  EmberGroupPane *group_pane;
   EmberTable *table;
   EmberNotice *notice;
 
   EmberFunctionList *list;
+  EmberFunctionColumns columns;
+  gboolean comparing;
   GSimpleAction *sort_action;
   Scroll scroll; /* once the rows are arranged */
 };
@@ -48,113 +53,6 @@ is_current(EmberFunctionPane *self)
 
   return figures != NULL &&
          figures->snapshot->profile == ember_document_get_profile(get_document(self));
-}
-
-static void
-fill_cycle_name(const EmberCycle *cycle, EmberCellContent *content)
-{
-  g_autofree char *name = ember_cycle_get_name(cycle);
-
-  g_strlcpy(content->buffer, name, sizeof content->buffer);
-  g_string_printf(content->scratch,
-                  ngettext("%'u function that calls itself", "%'u functions that call each other",
-                           cycle->n_members),
-                  cycle->n_members);
-  content->text = content->buffer;
-  content->tone = EMBER_TONE_STRONG;
-  content->detail = content->scratch->str;
-  content->tooltip =
-      _("A cycle is a group of functions that call each other. Their inclusive costs would count "
-        "the same work again and again, so each member shows only its own cost and its calls out "
-        "of the cycle, and this row is their sum.");
-}
-
-static void
-fill_words(gpointer owner, guint row, int column, EmberCellContent *content)
-{
-  EmberFunctionPane *self = owner;
-  g_autoptr(EmberFunction) function = g_list_model_get_item(G_LIST_MODEL(self->list), row);
-  const EmberSnapshot *snapshot = ember_function_list_get_figures(self->list)->snapshot;
-  const guint32 id = ember_function_get_id(function);
-
-  if (id == EMBER_NONE && column == EMBER_BY_NAME)
-    fill_cycle_name(ember_function_get_cycle(function), content);
-  else if (id != EMBER_NONE && column == EMBER_BY_NAME)
-    ember_cell_set_function(content, get_document(self), snapshot, id);
-  else if (id != EMBER_NONE)
-    ember_cell_set_location(content, &snapshot->profile->functions[id]);
-}
-
-static void
-fill_number(gpointer owner, guint row, int column, EmberCellContent *content)
-{
-  EmberFunctionPane *self = owner;
-  g_autoptr(EmberFunction) function = g_list_model_get_item(G_LIST_MODEL(self->list), row);
-  const EmberFigures *figures = ember_function_list_get_figures(self->list);
-  const gboolean second = column == EMBER_BY_SECOND_INCLUSIVE || column == EMBER_BY_SECOND_SELF;
-  const EmberSnapshot *snapshot = second ? figures->second : figures->snapshot;
-  const EmberCosts costs =
-      second ? ember_function_get_second_costs(function) : ember_function_get_costs(function);
-
-  if (column == EMBER_BY_CALLS)
-    ember_cell_set_count(content, costs.calls);
-  else if (snapshot != NULL)
-    ember_cell_set_cost(content, get_document(self), snapshot->event,
-                        column == EMBER_BY_SELF || column == EMBER_BY_SECOND_SELF ? costs.self
-                                                                                  : costs.inclusive,
-                        snapshot->total);
-}
-
-static void
-add_columns(EmberFunctionPane *self)
-{
-  const char *inclusive = _("Inclusive cost: that of the function and of all that it calls.");
-  const char *own = _("Self cost: that of the function’s own code, without what it calls.");
-  const EmberColumn columns[] = {
-    /* Translators: short for "inclusive cost", above a narrow column. */
-    { EMBER_BY_INCLUSIVE, _("Incl."), inclusive, EMBER_CELL_NUMBER, 7, FALSE, TRUE, fill_number },
-    { EMBER_BY_SELF, _("Self"), own, EMBER_CELL_NUMBER, 7, FALSE, TRUE, fill_number },
-    { EMBER_BY_SECOND_INCLUSIVE, "", inclusive, EMBER_CELL_NUMBER, 7, FALSE, TRUE, fill_number },
-    { EMBER_BY_SECOND_SELF, "", own, EMBER_CELL_NUMBER, 7, FALSE, TRUE, fill_number },
-    { EMBER_BY_CALLS, _("Calls"), _("How often it was called, by itself too."), EMBER_CELL_NUMBER,
-      4, FALSE, TRUE, fill_number },
-    { EMBER_BY_NAME, _("Function"), NULL, EMBER_CELL_TEXT, 18, TRUE, TRUE, fill_words },
-    { EMBER_BY_LOCATION, _("Location"), _("Its source file, and its program or library."),
-      EMBER_CELL_TEXT, 12, FALSE, TRUE, fill_words },
-  };
-
-  for (guint i = 0; i < G_N_ELEMENTS(columns); i++)
-    ember_table_add_column(self->table, &columns[i], self);
-}
-
-static gboolean
-has_locations(const EmberSnapshot *snapshot)
-{
-  for (guint32 i = 0; i < snapshot->n_listed; i++) {
-    const EmberFunctionInfo *function = &snapshot->profile->functions[snapshot->listed[i]];
-
-    if (*function->file != '\0' || *function->object != '\0')
-      return TRUE;
-  }
-  return FALSE;
-}
-
-static void
-choose_columns(EmberFunctionPane *self, const EmberFigures *figures)
-{
-  ember_table_set_column_visible(self->table, EMBER_BY_CALLS, figures->snapshot->has_calls);
-  ember_table_set_column_visible(self->table, EMBER_BY_LOCATION, has_locations(figures->snapshot));
-  ember_table_set_column_visible(self->table, EMBER_BY_SECOND_INCLUSIVE, figures->second != NULL);
-  ember_table_set_column_visible(self->table, EMBER_BY_SECOND_SELF, figures->second != NULL);
-  if (figures->second != NULL) {
-    /* Translators: %s is an event, as in "D1mr Incl.". */
-    g_autofree char *inclusive = g_strdup_printf(_("%s Incl."), figures->second->event->name);
-    /* Translators: %s is an event, as in "D1mr Self". */
-    g_autofree char *own = g_strdup_printf(_("%s Self"), figures->second->event->name);
-
-    ember_table_set_column_title(self->table, EMBER_BY_SECOND_INCLUSIVE, inclusive);
-    ember_table_set_column_title(self->table, EMBER_BY_SECOND_SELF, own);
-  }
 }
 
 static guint
@@ -192,7 +90,8 @@ on_arranged(EmberFunctionPane *self)
 
   if (get_document(self) == NULL)
     return;
-  choose_columns(self, ember_function_list_get_figures(self->list));
+  self->columns.parent_cost = ember_group_pane_get_cost(self->group_pane);
+  ember_function_columns_choose(&self->columns);
   ember_table_refresh(self->table);
   explain_empty_list(self);
   row = show_selection(self);
@@ -202,17 +101,51 @@ on_arranged(EmberFunctionPane *self)
 }
 
 static void
+set_sort_by_name(EmberFunctionPane *self, const char *name)
+{
+  for (guint i = 0; i < G_N_ELEMENTS(sort_names); i++)
+    if (g_str_equal(sort_names[i], name))
+      ember_table_set_sort(self->table, (int) i, FALSE);
+}
+
+/* A comparison has other columns, and starts with the largest changes. */
+static void
+set_comparing(EmberFunctionPane *self, gboolean comparing)
+{
+  g_autofree char *usual = NULL;
+
+  if (self->comparing == comparing)
+    return;
+  self->comparing = comparing;
+  self->scroll = SCROLL_TO_TOP;
+  gtk_widget_set_visible(self->measure_box, comparing);
+  g_simple_action_set_enabled(self->sort_action, !comparing);
+  usual = g_settings_get_string(ember_settings_get(), "sort-by");
+  if (comparing)
+    ember_table_set_sort(self->table, EMBER_BY_CHANGE, FALSE);
+  else
+    set_sort_by_name(self, usual);
+}
+
+static void
 rearrange(EmberFunctionPane *self)
 {
   EmberDocument *document = get_document(self);
   const EmberFigures *figures = document != NULL ? ember_document_get_figures(document) : NULL;
+  g_autoptr(GBytes) members = NULL;
   EmberOrder order;
 
   if (figures == NULL)
     return;
+  set_comparing(self, figures->comparison != NULL);
   order.key = MAX(0, ember_table_get_sort(self->table, &order.reversed));
+  order.measure = gtk_toggle_button_get_active(self->self_button) ? EMBER_MEASURE_SELF
+                                                                  : EMBER_MEASURE_INCLUSIVE;
+  self->columns.document = document;
+  self->columns.measure = order.measure;
+  members = ember_group_pane_list_members(self->group_pane);
   ember_function_list_arrange(self->list, figures, ember_document_get_search_matches(document),
-                              NULL, order);
+                              members, order);
 }
 
 static void
@@ -226,9 +159,7 @@ ember_function_pane_refresh(EmberView *view, EmberChanges changes)
     gtk_editable_set_text(self->search_entry, text);
 
   if (changes & (EMBER_CHANGED_SNAPSHOT | EMBER_CHANGED_SEARCH)) {
-    if (changes & EMBER_CHANGED_PROFILE)
-      self->scroll = SCROLL_NOWHERE;
-    else if (changes & EMBER_CHANGED_SEARCH)
+    if ((changes & EMBER_CHANGED_SEARCH) && !(changes & EMBER_CHANGED_PROFILE))
       self->scroll = *text != '\0' ? SCROLL_TO_TOP : SCROLL_TO_SELECTION;
     rearrange(self);
   } else if (changes & EMBER_CHANGED_DISPLAY) {
@@ -274,14 +205,6 @@ on_sort_changed(EmberFunctionPane *self)
     g_settings_set_string(ember_settings_get(), "sort-by", sort_names[column]);
   self->scroll = SCROLL_TO_TOP;
   rearrange(self);
-}
-
-static void
-set_sort_by_name(EmberFunctionPane *self, const char *name)
-{
-  for (guint i = 0; i < G_N_ELEMENTS(sort_names); i++)
-    if (g_str_equal(sort_names[i], name))
-      ember_table_set_sort(self->table, (int) i, FALSE);
 }
 
 /* The columns' headers cannot be reached from the keyboard, so a menu sorts too. */
@@ -354,11 +277,15 @@ ember_function_pane_class_init(EmberFunctionPaneClass *klass)
   EMBER_VIEW_CLASS(klass)->is_minor = TRUE;
   widget_class->grab_focus = ember_function_pane_grab_focus;
 
+  g_type_ensure(EMBER_TYPE_GROUP_PANE);
   g_type_ensure(EMBER_TYPE_NOTICE);
   g_type_ensure(EMBER_TYPE_TABLE);
   gtk_widget_class_set_template_from_resource(widget_class,
                                               EMBER_RESOURCE("ember-function-pane.ui"));
   gtk_widget_class_bind_template_child(widget_class, EmberFunctionPane, search_entry);
+  gtk_widget_class_bind_template_child(widget_class, EmberFunctionPane, measure_box);
+  gtk_widget_class_bind_template_child(widget_class, EmberFunctionPane, self_button);
+  gtk_widget_class_bind_template_child(widget_class, EmberFunctionPane, group_pane);
   gtk_widget_class_bind_template_child(widget_class, EmberFunctionPane, table);
   gtk_widget_class_bind_template_child(widget_class, EmberFunctionPane, notice);
   gtk_widget_class_bind_template_callback(widget_class, rearrange);
@@ -384,9 +311,8 @@ ember_function_pane_init(EmberFunctionPane *self)
   self->list = ember_function_list_new();
   g_signal_connect_object(self->list, "arranged", G_CALLBACK(on_arranged), self, G_CONNECT_SWAPPED);
   ember_table_set_model(self->table, G_LIST_MODEL(self->list));
-  add_columns(self);
-  ember_table_set_column_visible(self->table, EMBER_BY_SECOND_INCLUSIVE, FALSE);
-  ember_table_set_column_visible(self->table, EMBER_BY_SECOND_SELF, FALSE);
+  self->columns = (EmberFunctionColumns){ .table = self->table, .list = self->list };
+  ember_function_columns_add(&self->columns);
   set_sort_by_name(self, sort);
 
   self->sort_action =

@@ -1,4 +1,5 @@
 /* The "win." actions, and which of them can be used. */
+#include "ember-export-dialog.h"
 #include "ember-locations.h"
 #include "ember-settings.h"
 #include "ember-window-private.h"
@@ -18,6 +19,23 @@ static const char *const tags_names[] = {
   NULL,
 };
 
+static void
+pin_baseline(EmberDocument *document)
+{
+  const EmberQuery *query = ember_document_get_query(document);
+
+  ember_document_pin_baseline(document, NULL, query->time_from, query->time_to);
+}
+
+static gboolean
+can_pin_baseline(EmberDocument *document)
+{
+  const EmberProfile *profile = ember_document_get_profile(document);
+
+  return ember_document_count_runs(document) == 1 &&
+         (profile->n_parts > 1 || (profile->features & EMBER_HAS_TIMES));
+}
+
 /* Actions that are a call of the document and nothing else. */
 static const struct {
   const char *name;
@@ -31,6 +49,9 @@ static const struct {
   { "clear-filters", ember_document_clear_filters, ember_document_is_filtered },
   { "reload", ember_document_reload, ember_document_can_reload },
   { "cancel", ember_document_cancel, ember_document_is_loading },
+  { "pin-baseline", pin_baseline, can_pin_baseline },
+  { "swap-sides", ember_document_swap_sides, ember_document_is_comparing },
+  { "stop-comparing", ember_document_stop_comparing, ember_document_is_comparing },
 };
 
 static void
@@ -104,6 +125,30 @@ show_view(GSimpleAction *action, GVariant *index, gpointer window)
 }
 
 static void
+export_view(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  EmberView *view = ember_workspace_get_view(EMBER_WINDOW(window)->workspace);
+  const EmberViewClass *klass = EMBER_VIEW_GET_CLASS(view);
+  g_autoptr(EmberDrawing) drawing = NULL;
+
+  if (klass->get_drawing != NULL && ember_view_get_empty_title(view) == NULL)
+    drawing = klass->get_drawing(view);
+  ember_export_dialog_present(window, EMBER_WINDOW(window)->document, drawing);
+}
+
+static void
+add_baseline(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  ember_window_choose_files(window, EMBER_USE_BASELINE, GTK_FILE_CHOOSER_ACTION_OPEN);
+}
+
+static void
+add_candidate(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  ember_window_choose_files(window, EMBER_USE_CANDIDATE, GTK_FILE_CHOOSER_ACTION_OPEN);
+}
+
+static void
 copy_name(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   EmberDocument *document = EMBER_WINDOW(window)->document;
@@ -170,6 +215,9 @@ static const GActionEntry profile_actions[] = {
   { "filter", open_filters },
   { "view", show_view, "i" },
   { "copy", copy_name },
+  { "export", export_view },
+  { "add-baseline", add_baseline },
+  { "add-candidate", add_candidate },
   { "event", set_event, "s", "''" },
   { "second-event", set_second_event, "s", "''" },
 };
@@ -185,7 +233,7 @@ static const GActionEntry reading_actions[] = {
 /* Switches that are nothing but a setting, which the document or a pane follows. */
 static const char *const setting_actions[] = {
   "percent",  "percent-of-parent", "short-names",    "find-cycles", "my-code-only", "group-by",
-  "demangle", "merge-contexts",    "merge-tiers",    "show-sidebar", "show-details",
+  "demangle", "merge-names",    "show-sidebar", "show-details",
 };
 
 static GSimpleAction *
@@ -230,8 +278,10 @@ ember_window_update_actions(EmberWindow *self)
 void
 ember_window_install_actions(EmberWindow *self)
 {
+  g_autoptr(GPropertyAction) normalized = g_property_action_new("normalized", self->document, "normalized");
   GActionMap *map = G_ACTION_MAP(self);
 
+  g_action_map_add_action(map, G_ACTION(normalized));
   g_action_map_add_action_entries(map, anytime_actions, G_N_ELEMENTS(anytime_actions), self);
   g_action_map_add_action_entries(map, profile_actions, G_N_ELEMENTS(profile_actions), self);
   g_action_map_add_action_entries(map, reading_actions, G_N_ELEMENTS(reading_actions), self);

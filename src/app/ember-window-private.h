@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ember-banner.h"
+#include "ember-document-runs.h"
 #include "ember-window.h"
 #include "ember-workspace.h"
 

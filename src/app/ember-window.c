@@ -1,5 +1,6 @@
 /* The window's pages and its header bar, which follow the document. */
 #include "ember-advice.h"
+#include "ember-cell-change.h"
 #include "ember-menus.h"
 #include "ember-settings.h"
 #include "ember-start-page.h"
@@ -17,7 +18,7 @@ ember_window_make_document(void)
 {
   static const char *const keys[] = {
     "percent",     "percent-of-parent", "short-names",   "color-by",      "find-cycles",
-    "cycle-cut",   "definitions",       "my-code-only",  "show-patterns", "hide-patterns",
+    "cycle-cut",   "definitions",       "my-code-only",  "show-patterns", "hide-patterns", "demangle", "merge-names",
   };
   EmberDocument *document = ember_document_new();
 
@@ -44,15 +45,31 @@ describe_total(const EmberSnapshot *snapshot)
       ember_percent_text(share, snapshot->total, snapshot->unfiltered_total, EMBER_COST_SHORT));
 }
 
+static char *
+describe_comparison(const EmberComparison *comparison)
+{
+  const EmberCostStyle style = EMBER_COST_SHORT;
+  char base[EMBER_COST_TEXT_SIZE];
+  char candidate[EMBER_COST_TEXT_SIZE];
+
+  if (!comparison->units_agree)
+    return g_strdup(_("Shares of the total"));
+  return g_strdup_printf(
+      "%s → %s", ember_comparison_text(base, comparison, comparison->unscaled_total.base, style),
+      ember_comparison_text(candidate, comparison, comparison->unscaled_total.candidate,
+                            style | EMBER_COST_NAMED));
+}
+
 static void
 show_titles(EmberWindow *self)
 {
   const EmberSnapshot *snapshot = ember_document_get_snapshot(self->document);
+  const EmberComparison *comparison = ember_document_get_comparison(self->document);
   const char *name = ember_document_get_title(self->document);
   g_autofree char *subtitle = NULL;
 
   if (snapshot != NULL) {
-    g_autofree char *total = describe_total(snapshot);
+    g_autofree char *total = comparison != NULL ? describe_comparison(comparison) : describe_total(snapshot);
     g_autofree char *command = ember_cut_text(snapshot->profile->command, 200);
 
     subtitle = g_strjoin(" · ", total, *command != '\0' ? command : NULL, NULL);
@@ -155,7 +172,7 @@ on_document_changed(EmberWindow *self, EmberChanges changes)
 
   if (changes & EMBER_CHANGED_PROFILE)
     show_state(self);
-  if (changes & EMBER_CHANGED_SNAPSHOT)
+  if (changes & (EMBER_CHANGED_SNAPSHOT | EMBER_CHANGED_DISPLAY))
     show_titles(self);
   gtk_spinner_set_spinning(self->spinner, ready && ember_document_is_busy(self->document));
   if (!ember_document_is_loading(self->document))

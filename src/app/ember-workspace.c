@@ -4,6 +4,7 @@
 #include "ember-calls-pane.h"
 #include "ember-filter-bar.h"
 #include "ember-filter-form.h"
+#include "ember-flame-view.h"
 #include "ember-function-list.h"
 #include "ember-function-pane.h"
 #include "ember-menus.h"
@@ -40,6 +41,8 @@ typedef struct {
 } Page;
 
 static const Page view_pages[] = {
+  { "flame-graph", N_("Flame Graph"), ember_flame_view_get_type },
+  { "treemap", N_("Treemap"), ember_treemap_view_get_type },
   { "call-tree", N_("Call Tree"), ember_call_tree_view_get_type },
 };
 

@@ -4,6 +4,8 @@
 #include "ember-job.h"
 #include "ember-properties.h"
 
+#include <math.h>
+
 typedef struct {
   EmberFigures *figures;
   guint32 function;
@@ -35,14 +37,14 @@ G_DEFINE_FINAL_TYPE(EmberCallList, ember_call_list, EMBER_TYPE_LAZY_LIST)
 G_DEFINE_FINAL_TYPE(EmberCall, ember_call, EMBER_TYPE_LAZY_ITEM)
 
 static gboolean
-repeats(const EmberSnapshot *snapshot, const EmberCallCost *call)
+repeats(const EmberSnapshot *snapshot, guint32 one, guint32 other)
 {
-  const EmberCycle *cycle = ember_snapshot_get_cycle(snapshot, call->caller);
+  const EmberCycle *cycle = ember_snapshot_get_cycle(snapshot, one);
 
   if (!snapshot->tree_is_estimated || snapshot->costs_are_estimated)
     return FALSE;
-  return call->caller == call->callee ||
-         (cycle != NULL && cycle == ember_snapshot_get_cycle(snapshot, call->callee));
+  return one == other ||
+         (cycle != NULL && cycle == ember_snapshot_get_cycle(snapshot, other));
 }
 
 /* Adds the calls of one of the figures' Snapshots. @rows maps a function to its row, plus one. */
@@ -67,13 +69,40 @@ gather(Arrangement *self, const EmberSnapshot *snapshot, GHashTable *rows)
       g_hash_table_insert(rows, GUINT_TO_POINTER(blank.function), GUINT_TO_POINTER(row));
     }
     info = &g_array_index(self->calls, EmberCallInfo, row - 1);
-    info->repeats |= repeats(snapshot, call);
+    info->repeats |= repeats(snapshot, call->caller, call->callee);
     if (snapshot == self->figures->snapshot) {
       info->cost = call->cost;
       info->calls = call->calls;
     } else {
       info->second_cost = call->cost;
     }
+  }
+}
+
+static void
+gather_changes(Arrangement *self, const EmberComparison *comparison)
+{
+  g_autoptr(GArray) found = NULL;
+
+  if (self->function == EMBER_NONE)
+    return;
+  found = self->direction == EMBER_CALLERS
+              ? ember_comparison_list_callers(comparison, self->function)
+              : ember_comparison_list_callees(comparison, self->function);
+  for (guint i = 0; i < found->len; i++) {
+    const EmberCallChange *call = &g_array_index(found, EmberCallChange, i);
+    const double base = call->cost[EMBER_SIDE_BASE];
+    const double candidate = call->cost[EMBER_SIDE_CANDIDATE];
+    const EmberCallInfo info = {
+      .function = call->function,
+      .cost = llround(candidate),
+      .calls = llround(call->calls[EMBER_SIDE_CANDIDATE]),
+      .change = { .base = base, .candidate = candidate, .delta = candidate - base, .p_value = NAN },
+      .status = call->status,
+      .repeats = repeats(self->figures->snapshot, self->function, call->function),
+    };
+
+    g_array_append_val(self->calls, info);
   }
 }
 
@@ -87,6 +116,12 @@ get_key(const EmberCallInfo *call, EmberOrderKey key)
     return call->calls != 0 ? (double) call->cost / call->calls : 0;
   case EMBER_BY_SECOND_INCLUSIVE:
     return (double) call->second_cost;
+  case EMBER_BY_BASE:
+    return call->change.base;
+  case EMBER_BY_CHANGE:
+    return fabs(call->change.delta);
+  case EMBER_BY_RELATIVE_CHANGE:
+    return fabs(ember_change_get_relative(&call->change));
   default:
     return (double) call->cost;
   }
@@ -116,8 +151,12 @@ arrange(gpointer input, GCancellable *cancellable, GError **error)
 
   ember_figures_ref(self->figures);
   self->calls = g_array_new(FALSE, FALSE, sizeof(EmberCallInfo));
-  gather(self, self->figures->snapshot, rows);
-  gather(self, self->figures->second, rows);
+  if (self->figures->comparison != NULL) {
+    gather_changes(self, self->figures->comparison);
+  } else {
+    gather(self, self->figures->snapshot, rows);
+    gather(self, self->figures->second, rows);
+  }
   g_array_sort_with_data(self->calls, compare_calls, self);
   return self;
 }

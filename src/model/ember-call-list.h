@@ -28,7 +28,9 @@ typedef struct {
   gint64 cost;
   gint64 calls;
   gint64 second_cost;
-  gint64 base_cost; /* in a comparison */
+  /* In a comparison. Its cost and calls above are then the candidate's means. */
+  EmberChange change;
+  EmberStatus status;
   /* A graph's call within a cycle, or of a function to itself. Its cost counts each level of the
    * recursion again, and so is no share of the total. */
   gboolean repeats;

@@ -24,19 +24,41 @@ carry_active_parts(const EmberQuery *old, EmberQuery *query)
   }
 }
 
-/* The document's query as it applies to a newly loaded @profile. */
+/* A copy of @old, which may be NULL, as it applies to @profile. */
 static EmberQuery *
-carry_query(EmberDocument *self, const EmberProfile *profile)
+carry_query(const EmberQuery *old, const EmberProfile *profile)
 {
-  EmberQuery *query = ember_query_new(profile);
+  EmberQuery *query;
 
-  if (self->query != NULL) {
-    g_autoptr(EmberNarrowing) narrowing = ember_narrowing_new(self->query);
+  if (old != NULL && old->profile == profile)
+    return ember_query_copy(old);
+  query = ember_query_new(profile);
+  if (old != NULL) {
+    g_autoptr(EmberNarrowing) narrowing = ember_narrowing_new(old);
 
     ember_narrowing_apply(narrowing, query);
-    carry_active_parts(self->query, query);
+    carry_active_parts(old, query);
   }
   return query;
+}
+
+static void
+request_comparison(EmberDocument *self, const EmberSources *sources, EmberRequest *request)
+{
+  const EmberProfile *profile = sources->profile;
+
+  request->mode = self->normalized ? EMBER_COMPARE_NORMALIZED : EMBER_COMPARE_ABSOLUTE;
+  if (sources->runs->len > 1) {
+    request->sides = g_byte_array_new();
+    for (guint i = 0; i < sources->runs->len; i++)
+      g_byte_array_append(request->sides, &(guint8){ ember_sources_get_run(sources, i)->side }, 1);
+  } else if (self->pinned != NULL) {
+    request->pinned = carry_query(self->pinned, profile);
+  } else if (self->figures == NULL && (profile->features & EMBER_HAS_BASELINE)) {
+    request->pinned = ember_query_new(profile);
+    for (guint32 i = 0; i < profile->n_parts; i++)
+      request->pinned->active_parts[i] = profile->parts[i].run == 0;
+  }
 }
 
 static EmberMetric *
@@ -48,22 +70,23 @@ find_metric(EmberDocument *self, const EmberProfile *profile, const char *name)
 }
 
 static EmberRequest *
-make_request(EmberDocument *self, const EmberProfile *profile)
+make_request(EmberDocument *self, const EmberSources *sources)
 {
+  const EmberProfile *profile = sources->profile;
   EmberRequest *request = g_new0(EmberRequest, 1);
-  const gboolean same = self->query != NULL && self->query->profile == profile;
   /* Looked up anew, as another profile or other definitions may have changed its meaning. */
   g_autoptr(EmberMetric) metric =
       find_metric(self, profile, self->query != NULL ? self->query->metric->event.name : NULL);
 
   if (metric == NULL)
     metric = ember_metric_new(profile, NULL, NULL, NULL);
-  request->query = same ? ember_query_copy(self->query) : carry_query(self, profile);
+  request->query = carry_query(self->query, profile);
   ember_query_set_metric(request->query, metric);
   request->query->find_cycles = self->find_cycles;
   request->query->cycle_cut = self->cycle_cut;
   request->second_metric = find_metric(self, profile, self->second_event);
   request->hide_machinery = self->my_code_only;
+  request_comparison(self, sources, request);
   return request;
 }
 
@@ -81,6 +104,8 @@ follow_figures(EmberDocument *self)
 
   g_clear_pointer(&self->query, ember_query_free);
   self->query = ember_query_copy(figures->query);
+  g_clear_pointer(&self->pinned, ember_query_free);
+  self->pinned = figures->pinned != NULL ? ember_query_copy(figures->pinned) : NULL;
   g_free(self->second_event);
   self->second_event = figures->second != NULL ? g_strdup(figures->second->event->name) : NULL;
   g_clear_pointer(&self->metrics, g_ptr_array_unref);
@@ -133,10 +158,9 @@ static const EmberJobType compute_job = { compute_figures, figures_computed,
 void
 ember_document_compute(EmberDocument *self)
 {
-  const EmberProfile *profile = self->wanted != NULL && self->wanted->profile != NULL
-                                    ? self->wanted->profile
-                                    : ember_document_get_profile(self);
+  const EmberSources *sources =
+      self->wanted != NULL && self->wanted->profile != NULL ? self->wanted : self->sources;
 
-  if (profile != NULL)
-    ember_job_start(&self->compute_job, &compute_job, self, make_request(self, profile));
+  if (sources != NULL && sources->profile != NULL && self->state != EMBER_DOCUMENT_FAILED)
+    ember_job_start(&self->compute_job, &compute_job, self, make_request(self, sources));
 }

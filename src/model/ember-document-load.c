@@ -31,14 +31,14 @@ load_sources(gpointer input, GCancellable *cancellable, GError **error)
 static void
 sources_loaded(gpointer owner, gpointer result, const GError *error)
 {
+  g_autoptr(EmberSources) loaded = result;
   EmberDocument *self = owner;
 
   if (error != NULL) {
     ember_document_fail(self, error);
     return;
   }
-  ember_sources_free(self->wanted);
-  self->wanted = result;
+  ember_sources_adopt(self->wanted, loaded);
   ember_document_compute(self);
 }
 
@@ -93,6 +93,8 @@ ember_document_load(EmberDocument *self, EmberSources *sources)
   }
   abandon_wanted(self);
   self->wanted = sources;
+  sources->renaming =
+      (self->demangle ? EMBER_RENAME_DEMANGLE : 0) | (self->merge_names ? EMBER_RENAME_MERGE : 0);
   self->progress = g_rc_box_dup(sizeof(gint), &(gint){ -1 });
   self->progress_timer = g_timeout_add(PROGRESS_INTERVAL_MS, notify_progress, self);
 
@@ -122,14 +124,20 @@ ember_document_edit_sources(EmberDocument *self)
 }
 
 void
+ember_document_start_over(EmberDocument *self, EmberSources *sources)
+{
+  ember_document_clear(self);
+  ember_document_set_search_text(self, "");
+  ember_document_load(self, sources);
+}
+
+void
 ember_document_open(EmberDocument *self, const char *const *paths)
 {
   EmberSources *sources = ember_sources_new();
 
-  ember_sources_add_run(sources, paths);
-  ember_document_clear(self);
-  ember_document_set_search_text(self, "");
-  ember_document_load(self, sources);
+  ember_sources_add_run(sources, paths, EMBER_SIDE_CANDIDATE);
+  ember_document_start_over(self, sources);
 }
 
 static void
@@ -183,7 +191,7 @@ ember_document_add_files(EmberDocument *self, const char *const *paths)
   g_return_if_fail(ember_document_can_reload(self));
 
   sources = ember_document_edit_sources(self);
-  run = ember_sources_get_run(sources, sources->runs->len - 1);
+  run = ember_sources_get_run(sources, ember_sources_find_last_candidate(sources));
   g_strv_builder_addv(all, (const char **) run->paths);
   for (const char *const *path = paths; *path != NULL; path++)
     if (!g_strv_contains((const char *const *) run->paths, *path))
@@ -211,5 +219,5 @@ ember_document_get_title(EmberDocument *self)
 {
   const EmberSources *sources = self->sources != NULL ? self->sources : self->wanted;
 
-  return sources != NULL ? ember_sources_get_run(sources, sources->runs->len - 1)->name : "";
+  return sources != NULL ? ember_sources_get_run(sources, ember_sources_find_last_candidate(sources))->name : "";
 }

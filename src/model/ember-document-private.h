@@ -3,7 +3,7 @@
  * Figures. Nothing that the getters return changes until the second step is done. */
 #pragma once
 
-#include "ember-document.h"
+#include "ember-document-runs.h"
 #include "ember-job.h"
 #include "ember-lazy-list.h"
 #include "ember-narrowing.h"
@@ -23,6 +23,8 @@ struct _EmberDocument {
 
   EmberSources *sources; /* on show */
   EmberSources *wanted;  /* being loaded, or loaded and waiting for its figures */
+  gboolean demangle;
+  gboolean merge_names;
   GCancellable *load_job;
   gint *progress; /* shared with the load job */
   guint progress_timer;
@@ -33,6 +35,8 @@ struct _EmberDocument {
   gboolean outdated;
 
   EmberQuery *query;
+  EmberQuery *pinned;
+  gboolean normalized;
   char *second_event;
   GStrv definitions;
   gboolean find_cycles;
@@ -72,6 +76,8 @@ void ember_document_clear(EmberDocument *self);
 /* A copy of the newest Sources, to edit and pass to ember_document_load(), which takes it. */
 EmberSources *ember_document_edit_sources(EmberDocument *self);
 void ember_document_load(EmberDocument *self, EmberSources *sources);
+/* The same, but first forgets what was open. */
+void ember_document_start_over(EmberDocument *self, EmberSources *sources);
 void ember_document_stop_loading(EmberDocument *self);
 
 /* ember-document-watch.c */

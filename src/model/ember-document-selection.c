@@ -1,5 +1,6 @@
 /* The selected function with its history, and the search. */
 #include "ember-document-private.h"
+#include "ember-names.h"
 #include "ember-ranking.h"
 
 #define MAX_HISTORY 200
@@ -64,6 +65,23 @@ choose_first_function(const EmberSnapshot *snapshot)
   return best;
 }
 
+/* After a rebuild or a merging of names, the name alone may have to do. */
+static guint32
+find_namesake(const EmberSnapshot *snapshot, const char *name)
+{
+  g_autofree char *without_context = ember_name_strip_context(name);
+  g_autofree char *without_tier = ember_name_strip_tier(name);
+
+  for (guint32 i = 0; i < snapshot->n_listed; i++) {
+    const char *other = snapshot->profile->functions[snapshot->listed[i]].name;
+
+    if (g_str_equal(other, name) || g_strcmp0(other, without_context) == 0 ||
+        g_strcmp0(other, without_tier) == 0)
+      return snapshot->listed[i];
+  }
+  return EMBER_NONE;
+}
+
 void
 ember_document_carry_selection(EmberDocument *self, const EmberProfile *old)
 {
@@ -73,10 +91,13 @@ ember_document_carry_selection(EmberDocument *self, const EmberProfile *old)
 
   for (guint i = 0; old != NULL && i < self->history->len; i++) {
     const guint32 was = g_array_index(self->history, EmberPlace, i).function;
-    const guint32 function =
-        was != EMBER_NONE ? ember_profile_find_function(snapshot->profile, &old->functions[was])
-                          : EMBER_NONE;
+    guint32 function;
 
+    if (was == EMBER_NONE)
+      continue;
+    function = ember_profile_find_function(snapshot->profile, &old->functions[was]);
+    if (function == EMBER_NONE && i == self->history_position)
+      function = find_namesake(snapshot, old->functions[was].name);
     if (function == EMBER_NONE)
       continue;
     if (i <= self->history_position)
@@ -85,8 +106,14 @@ ember_document_carry_selection(EmberDocument *self, const EmberProfile *old)
   }
   g_array_set_size(self->history, kept);
   self->history_position = position;
-  if (kept == 0)
-    push_place(self, (EmberPlace){ choose_first_function(snapshot), 0 });
+  if (kept == 0) {
+    const EmberComparison *comparison = self->figures->comparison;
+    EmberPlace first = { 0 };
+
+    if (comparison == NULL || ember_comparison_find_causes(comparison, &first.function, 1) == 0)
+      first.function = choose_first_function(snapshot);
+    push_place(self, first);
+  }
 }
 
 guint32

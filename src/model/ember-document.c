@@ -1,5 +1,6 @@
 /* The object itself: its state, its properties, and the choices of display. */
 #include "ember-document-private.h"
+#include "ember-names.h"
 
 enum {
   PROP_STATE = 1,
@@ -12,6 +13,9 @@ enum {
   PROP_PERCENT_OF_PARENT,
   PROP_SHORT_NAMES,
   PROP_COLOR_BY,
+  PROP_DEMANGLE,
+  PROP_MERGE_NAMES,
+  PROP_NORMALIZED,
   PROP_FIND_CYCLES,
   PROP_CYCLE_CUT,
   PROP_DEFINITIONS,
@@ -76,6 +80,7 @@ ember_document_clear(EmberDocument *self)
   g_clear_pointer(&self->error_message, g_free);
   g_clear_pointer(&self->sources, ember_sources_free);
   g_clear_pointer(&self->query, ember_query_free);
+  g_clear_pointer(&self->pinned, ember_query_free);
   g_clear_pointer(&self->second_event, g_free);
   g_clear_pointer(&self->figures, ember_figures_unref);
   g_clear_pointer(&self->metrics, g_ptr_array_unref);
@@ -147,6 +152,15 @@ ember_document_get_property(GObject *object, guint id, GValue *value, GParamSpec
     break;
   case PROP_COLOR_BY:
     g_value_set_string(value, color_by_names[self->color_by]);
+    break;
+  case PROP_DEMANGLE:
+    g_value_set_boolean(value, self->demangle);
+    break;
+  case PROP_MERGE_NAMES:
+    g_value_set_boolean(value, self->merge_names);
+    break;
+  case PROP_NORMALIZED:
+    g_value_set_boolean(value, self->normalized);
     break;
   case PROP_FIND_CYCLES:
     g_value_set_boolean(value, self->find_cycles);
@@ -224,6 +238,12 @@ store_choice(EmberDocument *self, guint id, const GValue *value)
     return store_flag(&self->short_names, value) ? EMBER_CHANGED_DISPLAY : 0;
   case PROP_COLOR_BY:
     return store_color_by(&self->color_by, value) ? EMBER_CHANGED_DISPLAY : 0;
+  case PROP_DEMANGLE:
+    return store_flag(&self->demangle, value) ? EMBER_CHANGED_PROFILE : 0;
+  case PROP_MERGE_NAMES:
+    return store_flag(&self->merge_names, value) ? EMBER_CHANGED_PROFILE : 0;
+  case PROP_NORMALIZED:
+    return store_flag(&self->normalized, value) ? EMBER_CHANGED_QUERY : 0;
   case PROP_FIND_CYCLES:
     return store_flag(&self->find_cycles, value) ? EMBER_CHANGED_QUERY : 0;
   case PROP_CYCLE_CUT:
@@ -242,6 +262,20 @@ store_choice(EmberDocument *self, guint id, const GValue *value)
 }
 
 static void
+follow_choice(EmberDocument *self, EmberChanges changes)
+{
+  if (changes == EMBER_CHANGED_PROFILE) {
+    if (self->figures != NULL || self->wanted != NULL)
+      ember_document_load(self, ember_document_edit_sources(self));
+    return;
+  }
+  if (changes & EMBER_CHANGED_QUERY)
+    ember_document_query_edited(self);
+  if (changes != EMBER_CHANGED_QUERY)
+    ember_document_emit(self, changes & ~EMBER_CHANGED_QUERY);
+}
+
+static void
 ember_document_set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
   EmberDocument *self = EMBER_DOCUMENT(object);
@@ -254,10 +288,7 @@ ember_document_set_property(GObject *object, guint id, const GValue *value, GPar
   changes = store_choice(self, id, value);
   if (changes == 0)
     return;
-  if (changes & EMBER_CHANGED_QUERY)
-    ember_document_query_edited(self);
-  if (changes != EMBER_CHANGED_QUERY)
-    ember_document_emit(self, changes & ~EMBER_CHANGED_QUERY);
+  follow_choice(self, changes);
   g_object_notify_by_pspec(object, spec);
 }
 
@@ -296,6 +327,9 @@ ember_document_class_init(EmberDocumentClass *klass)
   properties[PROP_PERCENT_OF_PARENT] = flag_spec("percent-of-parent", FALSE);
   properties[PROP_SHORT_NAMES] = flag_spec("short-names", FALSE);
   properties[PROP_COLOR_BY] = g_param_spec_string("color-by", NULL, NULL, "name", EMBER_READ_WRITE);
+  properties[PROP_DEMANGLE] = flag_spec("demangle", FALSE);
+  properties[PROP_MERGE_NAMES] = flag_spec("merge-names", FALSE);
+  properties[PROP_NORMALIZED] = flag_spec("normalized", FALSE);
   properties[PROP_FIND_CYCLES] = flag_spec("find-cycles", TRUE);
   properties[PROP_CYCLE_CUT] =
       g_param_spec_double("cycle-cut", NULL, NULL, 0, 1, 0, EMBER_READ_WRITE);
@@ -373,7 +407,9 @@ ember_document_get_second_snapshot(EmberDocument *self)
 const EmberSnapshot *
 ember_document_get_base_snapshot(EmberDocument *self)
 {
-  return NULL;
+  const EmberComparison *comparison = ember_document_get_comparison(self);
+
+  return comparison != NULL ? comparison->sides[EMBER_SIDE_BASE].sum : NULL;
 }
 
 gboolean
@@ -406,7 +442,17 @@ ember_document_get_short_names(EmberDocument *self)
 const char *
 ember_document_get_function_name(EmberDocument *self, guint32 function)
 {
-  return ember_document_get_profile(self)->functions[function].name;
+  const char *name = ember_document_get_profile(self)->functions[function].name;
+  char *shortened;
+
+  if (!self->short_names)
+    return name;
+  shortened = g_hash_table_lookup(self->shortened, name);
+  if (shortened == NULL) {
+    shortened = ember_name_shorten(name);
+    g_hash_table_insert(self->shortened, (gpointer) name, shortened);
+  }
+  return shortened;
 }
 
 gboolean

@@ -1,7 +1,8 @@
 /* EmberDocument is what one window shows: the files, the Query that the user has built, and the
  * Snapshots that answer it. It lives on the main thread. A setter returns at once; a worker then
  * computes the new figures, and they are swapped in together with one "changed" signal. Until then
- * the getters keep giving the old ones, which always agree with each other.
+ * the getters keep giving the old ones, which always agree with each other. Comparing is in
+ * ember-document-runs.h.
  *
  * Signals:
  *   changed (EmberChanges changes)
@@ -9,7 +10,8 @@
  *
  * Properties that can be bound:
  *   state, progress, busy, outdated, error-message (read-only)
- *   search-text, percent, percent-of-parent, short-names, find-cycles, cycle-cut, definitions,
+ *   search-text, percent, percent-of-parent, short-names, demangle, merge-names,
+ *   normalized, find-cycles, cycle-cut, definitions,
  *   my-code-only, show-patterns, hide-patterns, color-by ("name", "object" or "file") */
 #pragma once
 

@@ -2,19 +2,29 @@
  * and reference-counted, so one reference gives a worker all that it needs. */
 #pragma once
 
-#include "ember-snapshot.h"
+#include "ember-comparison.h"
 
 typedef struct {
-  EmberQuery *query;       /* as it was requested */
-  EmberSnapshot *snapshot; /* in a comparison, the candidate's */
-  EmberSnapshot *second;   /* in the second event, or NULL */
+  /* These two are as they were requested. */
+  EmberQuery *query;
+  EmberQuery *pinned;
+
+  EmberSnapshot *snapshot;     /* in a comparison, the sum of the candidate's runs */
+  EmberSnapshot *second;       /* in the second event, or NULL */
+  EmberComparison *comparison; /* or NULL */
 } EmberFigures;
 
-/* What to compute. It owns its fields. */
+/* What to compute. It owns its fields, of which only the query may not be NULL. */
 typedef struct {
   EmberQuery *query;
-  EmberMetric *second_metric; /* or NULL */
+  EmberMetric *second_metric;
   gboolean hide_machinery;
+
+  /* A comparison has for its baseline the parts and the time range of @pinned, or else the runs
+   * that @sides, an EmberSideId for each, puts there. */
+  EmberQuery *pinned;
+  GByteArray *sides;
+  EmberCompareMode mode;
 } EmberRequest;
 
 void ember_request_free(EmberRequest *self);

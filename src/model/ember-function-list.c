@@ -120,34 +120,62 @@ sort_by_number(Arrangement *self, EmberOrderKey key)
   ember_sort_ids_by_key(self->rows, self->length, keys);
 }
 
+static void
+add_functions(Arrangement *self, const Wish *wish, const guint32 *functions, guint32 length)
+{
+  for (guint32 i = 0; i < length; i++)
+    if (is_wanted(wish, functions[i]))
+      self->rows[self->length++] = functions[i];
+}
+
+/* The first @n_cycles rows are cycles. Rows that are equal in the order stay dearest first. */
+static void
+sort_rows(Arrangement *self, guint32 n_cycles, EmberOrder order)
+{
+  static const EmberChangeKey change_keys[] = {
+    [EMBER_BY_BASE] = EMBER_CHANGE_BASE,
+    [EMBER_BY_CANDIDATE] = EMBER_CHANGE_CANDIDATE,
+    [EMBER_BY_CHANGE] = EMBER_CHANGE_SIZE,
+    [EMBER_BY_RELATIVE_CHANGE] = EMBER_CHANGE_RELATIVE,
+  };
+  const EmberFigures *figures = self->figures;
+  guint32 *functions = self->rows + n_cycles;
+  const guint32 n_functions = self->length - n_cycles;
+
+  if (order.key == EMBER_BY_NAME || order.key == EMBER_BY_LOCATION) {
+    ember_snapshot_sort(figures->snapshot, functions, n_functions, EMBER_SORT_INCLUSIVE);
+    ember_snapshot_sort(figures->snapshot, functions, n_functions,
+                        order.key == EMBER_BY_NAME ? EMBER_SORT_NAME : EMBER_SORT_LOCATION);
+    return;
+  }
+  sort_by_number(self, EMBER_BY_INCLUSIVE);
+  if (order.key >= EMBER_BY_BASE && figures->comparison != NULL)
+    ember_comparison_sort(figures->comparison, functions, n_functions, order.measure,
+                          change_keys[order.key]);
+  else if (order.key != EMBER_BY_INCLUSIVE)
+    sort_by_number(self, order.key);
+}
+
 static gpointer
 arrange(gpointer input, GCancellable *cancellable, GError **error)
 {
   const Wish *wish = input;
   const EmberSnapshot *snapshot = wish->figures->snapshot;
-  const EmberOrderKey key = wish->order.key;
+  const EmberComparison *comparison = wish->figures->comparison;
   Arrangement *self = g_new0(Arrangement, 1);
-  guint32 n_cycles;
+  guint32 n_cycles = 0;
 
   self->figures = ember_figures_ref(wish->figures);
-  self->rows = g_new(guint32, snapshot->n_listed + snapshot->n_cycles + 1);
-  add_cycles(self, wish);
-  n_cycles = self->length;
-  for (guint32 i = 0; i < snapshot->n_listed; i++)
-    if (is_wanted(wish, snapshot->listed[i]))
-      self->rows[self->length++] = snapshot->listed[i];
-
-  /* Rows that are equal in the chosen order stay dearest first. */
-  if (key == EMBER_BY_NAME || key == EMBER_BY_LOCATION) {
-    ember_snapshot_sort(snapshot, self->rows + n_cycles, self->length - n_cycles,
-                        EMBER_SORT_INCLUSIVE);
-    ember_snapshot_sort(snapshot, self->rows + n_cycles, self->length - n_cycles,
-                        key == EMBER_BY_NAME ? EMBER_SORT_NAME : EMBER_SORT_LOCATION);
+  self->rows = g_new0(guint32, snapshot->profile->n_functions + snapshot->n_cycles);
+  /* The two sides of a comparison need not have the same cycles. */
+  if (comparison != NULL) {
+    add_functions(self, wish, comparison->listed, comparison->n_listed);
   } else {
-    if (key != EMBER_BY_INCLUSIVE)
-      sort_by_number(self, EMBER_BY_INCLUSIVE);
-    sort_by_number(self, key);
+    add_cycles(self, wish);
+    n_cycles = self->length;
+    add_functions(self, wish, snapshot->listed, snapshot->n_listed);
   }
+  sort_rows(self, n_cycles, wish->order);
   if (wish->order.reversed)
     ember_reverse_ids(self->rows, self->length);
   return self;

@@ -1,7 +1,7 @@
 /* What a list of functions or calls can be ordered by. */
 #pragma once
 
-#include <glib.h>
+#include "ember-comparison.h"
 
 typedef enum {
   EMBER_BY_INCLUSIVE, /* for a call, its cost */
@@ -13,18 +13,17 @@ typedef enum {
   EMBER_BY_SECOND_INCLUSIVE,
   EMBER_BY_SECOND_SELF,
   /* These are for comparisons. Changes go by their size, whichever their sign. */
-  EMBER_BY_BASE_INCLUSIVE,
-  EMBER_BY_BASE_SELF,
-  EMBER_BY_INCLUSIVE_CHANGE,
-  EMBER_BY_SELF_CHANGE,
-  EMBER_BY_INCLUSIVE_RATIO,
-  EMBER_BY_SELF_RATIO,
+  EMBER_BY_BASE,
+  EMBER_BY_CANDIDATE,
+  EMBER_BY_CHANGE,
+  EMBER_BY_RELATIVE_CHANGE,
 } EmberOrderKey;
 
 /* Numbers go from the largest and text from A to Z, unless it is reversed. */
 typedef struct {
   EmberOrderKey key;
   gboolean reversed;
+  EmberMeasure measure; /* the cost that is compared */
 } EmberOrder;
 
 static inline void

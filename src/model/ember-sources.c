@@ -1,5 +1,7 @@
 #include "ember-sources.h"
 
+#include "ember-runs.h"
+
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 #include <stdint.h>
@@ -48,6 +50,7 @@ ember_sources_copy(const EmberSources *self)
   }
   copy->granularity = self->granularity;
   copy->tags = self->tags;
+  copy->renaming = self->renaming;
   copy->split_by = g_strdup(self->split_by);
   return copy;
 }
@@ -61,17 +64,91 @@ ember_sources_free(EmberSources *self)
   g_free(self);
 }
 
-EmberRun *
-ember_sources_add_run(EmberSources *self, const char *const *paths)
+static char *
+name_after_path(const char *path, guint n_folders)
 {
-  const EmberRun run = {
-    .name = g_str_equal(paths[0], "-") ? g_strdup(_("Standard Input"))
-                                       : g_filename_display_basename(paths[0]),
+  g_autofree char *whole = g_canonicalize_filename(path, NULL);
+  const char *start = whole + strlen(whole);
+
+  if (g_str_equal(path, "-"))
+    return g_strdup(_("Standard Input"));
+  while (start > whole && (start[-1] != '/' || n_folders-- > 0))
+    start--;
+  return g_filename_display_name(start);
+}
+
+/* Runs are often files of one name in different folders, such as before/perf.data. */
+static void
+tell_names_apart(EmberSources *self, EmberRun *added)
+{
+  g_autofree char *plain = g_strdup(added->name);
+
+  for (guint i = 0; i < self->runs->len; i++) {
+    EmberRun *run = ember_sources_get_run(self, i);
+    g_autofree char *other = name_after_path(run->paths[0], 0);
+
+    if (!g_str_equal(other, plain))
+      continue;
+    g_free(added->name);
+    added->name = name_after_path(added->paths[0], 1);
+    if (g_str_equal(run->name, plain)) {
+      g_free(run->name);
+      run->name = name_after_path(run->paths[0], 1);
+    }
+  }
+}
+
+void
+ember_sources_add_run(EmberSources *self, const char *const *paths, EmberSideId side)
+{
+  static guint last_serial;
+  EmberRun run = {
+    .serial = ++last_serial,
+    .name = name_after_path(paths[0], 0),
+    .side = side,
     .paths = g_strdupv((GStrv) paths),
   };
+  guint index = self->runs->len;
 
-  g_array_append_val(self->runs, run);
-  return ember_sources_get_run(self, self->runs->len - 1);
+  tell_names_apart(self, &run);
+  while (side == EMBER_SIDE_BASE && index > 0 &&
+         ember_sources_get_run(self, index - 1)->side != EMBER_SIDE_BASE)
+    index--;
+  g_array_insert_val(self->runs, index, run);
+}
+
+guint
+ember_sources_find_run(const EmberSources *self, guint serial)
+{
+  for (guint i = 0; i < self->runs->len; i++)
+    if (ember_sources_get_run(self, i)->serial == serial)
+      return i;
+  return EMBER_NONE;
+}
+
+guint
+ember_sources_find_last_candidate(const EmberSources *self)
+{
+  for (guint i = self->runs->len; i-- > 0;)
+    if (ember_sources_get_run(self, i)->side == EMBER_SIDE_CANDIDATE)
+      return i;
+  return self->runs->len - 1;
+}
+
+void
+ember_sources_adopt(EmberSources *self, EmberSources *loaded)
+{
+  for (guint i = 0; i < self->runs->len; i++) {
+    EmberRun *run = ember_sources_get_run(self, i);
+    EmberRun *read = ember_sources_get_run(loaded, i);
+
+    if (run->profile != NULL)
+      continue;
+    run->profile = g_steal_pointer(&read->profile);
+    g_free(run->stamp);
+    run->stamp = g_steal_pointer(&read->stamp);
+  }
+  self->profile = g_steal_pointer(&loaded->profile);
 }
 
 gboolean
@@ -162,11 +239,31 @@ read_runs(EmberSources *self, Progress *progress, GCancellable *cancellable, GEr
   return TRUE;
 }
 
+static EmberProfile *
+join_runs(const EmberSources *self, GCancellable *cancellable, GError **error)
+{
+  g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify) ember_profile_unref);
+
+  for (guint i = 0; i < self->runs->len; i++) {
+    EmberProfile *renamed;
+
+    if (g_cancellable_set_error_if_cancelled(cancellable, error))
+      return NULL;
+    renamed = ember_profile_rename(ember_sources_get_run(self, i)->profile, self->renaming, error);
+    if (renamed == NULL)
+      return NULL;
+    g_ptr_array_add(runs, renamed);
+  }
+  if (runs->len == 1)
+    return ember_profile_ref(runs->pdata[0]);
+  return ember_runs_join((const EmberProfile *const *) runs->pdata, runs->len, error);
+}
+
 gboolean
 ember_sources_load(EmberSources *self, gint *progress, GCancellable *cancellable, GError **error)
 {
   if (!read_runs(self, &(Progress){ .thousandths = progress }, cancellable, error))
     return FALSE;
-  self->profile = ember_profile_ref(ember_sources_get_run(self, 0)->profile);
-  return TRUE;
+  self->profile = join_runs(self, cancellable, error);
+  return self->profile != NULL;
 }

@@ -3,10 +3,14 @@
  * goes well does it take the place of the original. */
 #pragma once
 
+#include "ember-comparison.h"
 #include "ember-load.h"
+#include "ember-renaming.h"
 
 typedef struct {
+  guint serial; /* the same in every copy */
   char *name;
+  EmberSideId side;
   GStrv paths;
   EmberProfile *profile; /* as it was read; NULL if it has yet to be */
   char *stamp;           /* of its files, just before they were read */
@@ -17,6 +21,7 @@ typedef struct {
   EmberGranularity granularity;
   EmberTags tags;
   char *split_by;
+  EmberRenaming renaming;
   EmberProfile *profile; /* all runs as one; NULL until they are loaded */
 } EmberSources;
 
@@ -31,7 +36,15 @@ ember_sources_get_run(const EmberSources *self, guint index)
   return &g_array_index(self->runs, EmberRun, index);
 }
 
-EmberRun *ember_sources_add_run(EmberSources *self, const char *const *paths);
+/* A baseline goes before the candidates, as the last run lends the whole its files and lines. */
+void ember_sources_add_run(EmberSources *self, const char *const *paths, EmberSideId side);
+/* The index of the run, or EMBER_NONE. */
+guint ember_sources_find_run(const EmberSources *self, guint serial);
+/* Or of the last run, if none is a candidate. */
+guint ember_sources_find_last_candidate(const EmberSources *self);
+/* Takes over what @loaded, a copy of @self, has read. */
+void ember_sources_adopt(EmberSources *self, EmberSources *loaded);
+
 /* Standard input is not. */
 gboolean ember_run_is_rereadable(const EmberRun *run);
 /* Makes the next load read @run again, if it can be. */

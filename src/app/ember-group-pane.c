@@ -1,0 +1,313 @@
+#include "ember-group-pane.h"
+
+#include "ember-cell-change.h"
+#include "ember-function-menu.h"
+#include "ember-group-rows.h"
+#include "ember-settings.h"
+#include "ember-table.h"
+
+#include <glib/gi18n.h>
+
+/* The first row stands for all functions, and the groups follow. */
+#define ALL_ROW 0
+
+struct _EmberGroupPane {
+  EmberView parent_instance;
+
+  EmberTable *table;
+  EmberGroupBy by;
+  EmberGroupRows *rows;
+  char *chosen_name; /* it outlasts the ids; NULL for all */
+  guint32 chosen;    /* an id of the rows' groups, or EMBER_NONE */
+};
+
+typedef struct {
+  EmberFigures *figures;
+  EmberGroupBy by;
+  EmberOrder order;
+} Wish;
+
+static const struct {
+  const char *setting;
+  const char *title;
+  const char *nameless;
+} kinds[] = {
+  [EMBER_GROUP_BY_CLASS] = { "class", N_("Class"), N_("(no class)") },
+  [EMBER_GROUP_BY_FILE] = { "file", N_("Source File"), N_("(unknown file)") },
+  [EMBER_GROUP_BY_OBJECT] = { "object", N_("Object"), N_("(unknown object)") },
+  [EMBER_GROUP_BY_CYCLE] = { "cycle", N_("Cycle"), N_("(in no cycle)") },
+};
+
+G_DEFINE_FINAL_TYPE(EmberGroupPane, ember_group_pane, EMBER_TYPE_VIEW)
+
+static EmberDocument *
+get_document(EmberGroupPane *self)
+{
+  return ember_view_get_document(EMBER_VIEW(self));
+}
+
+static gboolean
+is_current(EmberGroupPane *self)
+{
+  return self->rows != NULL && gtk_widget_get_visible(GTK_WIDGET(self)) &&
+         self->rows->figures->snapshot->profile == ember_document_get_profile(get_document(self));
+}
+
+static guint32
+get_group(EmberGroupPane *self, guint row)
+{
+  return row == ALL_ROW ? EMBER_NONE : self->rows->order[row - 1];
+}
+
+static void
+fill_name(EmberGroupPane *self, const EmberGroup *group, EmberCellContent *content)
+{
+  const EmberGroupBy by = self->rows->by;
+  const char *slash = strrchr(group->name, '/');
+
+  content->text = group->name;
+  if (*group->name == '\0') {
+    content->text = _(kinds[by].nameless);
+    content->tone = EMBER_TONE_DIM;
+  } else if (by == EMBER_GROUP_BY_CYCLE) {
+    g_snprintf(content->buffer, sizeof content->buffer, _("Cycle %s"), group->name);
+    content->text = content->buffer;
+  } else if (by != EMBER_GROUP_BY_CLASS && slash != NULL && slash[1] != '\0') {
+    content->text = slash + 1;
+    content->detail = g_string_append_len(content->scratch, group->name, slash - group->name)->str;
+    content->tooltip = group->name;
+  }
+}
+
+static void
+fill_cell(gpointer owner, guint row, int column, EmberCellContent *content)
+{
+  EmberGroupPane *self = owner;
+  const EmberFigures *figures = self->rows->figures;
+  const EmberSnapshot *snapshot = figures->snapshot;
+  const guint32 id = get_group(self, row);
+  const EmberGroup all = { _("All functions"), { snapshot->total, snapshot->total } };
+  const EmberGroup *group = id != EMBER_NONE ? &self->rows->groups->groups[id] : &all;
+
+  if (column == EMBER_BY_NAME && id == EMBER_NONE) {
+    content->text = all.name;
+    content->tone = EMBER_TONE_STRONG;
+  } else if (column == EMBER_BY_NAME) {
+    fill_name(self, group, content);
+  } else if (column == EMBER_BY_CHANGE && figures->comparison != NULL) {
+    const EmberChange change =
+        id != EMBER_NONE ? ember_group_rows_get_change(self->rows, id) : figures->comparison->total;
+
+    ember_cell_set_change(content, figures->comparison, &change);
+  } else if (column != EMBER_BY_CHANGE) {
+    const double mean = figures->comparison != NULL && !ember_document_get_percent(get_document(self))
+                            ? figures->comparison->sides[EMBER_SIDE_CANDIDATE].sum_factor
+                            : 1;
+    const gint64 cost = column == EMBER_BY_SELF ? group->costs.self : group->costs.inclusive;
+
+    ember_cell_set_cost(content, get_document(self), snapshot->event,
+                        mean == 1 ? cost : (gint64) (cost * mean),
+                        mean == 1 ? snapshot->total : (gint64) (snapshot->total * mean));
+  }
+}
+
+static guint
+show_choice(EmberGroupPane *self)
+{
+  guint row = ALL_ROW;
+
+  self->chosen = EMBER_NONE;
+  for (guint32 i = 0; self->chosen_name != NULL && i < self->rows->length; i++) {
+    if (g_str_equal(self->rows->groups->groups[self->rows->order[i]].name, self->chosen_name)) {
+      self->chosen = self->rows->order[i];
+      row = i + 1;
+    }
+  }
+  ember_table_select(self->table, row);
+  g_signal_emit_by_name(self, "changed");
+  return row;
+}
+
+static void
+choose(EmberGroupPane *self, guint32 group)
+{
+  g_free(self->chosen_name);
+  self->chosen_name = group != EMBER_NONE ? g_strdup(self->rows->groups->groups[group].name) : NULL;
+  ember_table_scroll_to(self->table, show_choice(self));
+}
+
+static gpointer
+make_rows(gpointer input, GCancellable *cancellable, GError **error)
+{
+  const Wish *wish = input;
+
+  return ember_group_rows_new(wish->figures, wish->by, wish->order);
+}
+
+static void
+rows_made(gpointer owner, gpointer rows, const GError *error)
+{
+  EmberGroupPane *self = owner;
+
+  g_clear_pointer(&self->rows, ember_group_rows_free);
+  self->rows = rows;
+  ember_table_set_length(self->table, self->rows->length + 1);
+  ember_table_set_column_title(self->table, EMBER_BY_NAME, _(kinds[self->rows->by].title));
+  ember_table_set_column_visible(self->table, EMBER_BY_CHANGE, self->rows->base != NULL);
+  show_choice(self);
+}
+
+static void
+free_wish(gpointer data)
+{
+  Wish *wish = data;
+
+  ember_figures_unref(wish->figures);
+  g_free(wish);
+}
+
+/* A function that is selected elsewhere must not be hidden from the list. */
+static void
+follow_selection(EmberGroupPane *self)
+{
+  const guint32 function = ember_document_get_selected_function(get_document(self));
+
+  if (is_current(self) && self->chosen != EMBER_NONE && function != EMBER_NONE &&
+      self->rows->groups->group_of[function] != self->chosen)
+    choose(self, self->rows->groups->group_of[function]);
+}
+
+static void
+ember_group_pane_refresh(EmberView *view, EmberChanges changes)
+{
+  static const EmberJobType job = { make_rows, rows_made, free_wish,
+                                    (GDestroyNotify) ember_group_rows_free };
+  EmberGroupPane *self = EMBER_GROUP_PANE(view);
+
+  if (changes & EMBER_CHANGED_SNAPSHOT) {
+    Wish wish = { ember_figures_ref(ember_document_get_figures(get_document(self))), self->by };
+
+    wish.order.key = MAX(0, ember_table_get_sort(self->table, &wish.order.reversed));
+    ember_view_run(view, &job, g_memdup2(&wish, sizeof wish));
+  } else if (changes & EMBER_CHANGED_DISPLAY) {
+    ember_table_refresh(self->table);
+  }
+  if (changes & EMBER_CHANGED_SELECTION)
+    follow_selection(self);
+}
+
+GBytes *
+ember_group_pane_list_members(EmberGroupPane *self)
+{
+  guint32 n_functions;
+  guint8 *members;
+
+  if (!is_current(self) || self->chosen == EMBER_NONE)
+    return NULL;
+  n_functions = self->rows->figures->snapshot->profile->n_functions;
+  members = g_malloc(n_functions);
+  for (guint32 i = 0; i < n_functions; i++)
+    members[i] = self->rows->groups->group_of[i] == self->chosen;
+  return g_bytes_new_take(members, n_functions);
+}
+
+gint64
+ember_group_pane_get_cost(EmberGroupPane *self)
+{
+  if (!is_current(self) || self->chosen == EMBER_NONE)
+    return 0;
+  return self->rows->groups->groups[self->chosen].costs.self;
+}
+
+static void
+on_row_selected(EmberGroupPane *self, guint row)
+{
+  choose(self, get_group(self, row));
+}
+
+static void
+on_row_menu(EmberGroupPane *self, guint row, double x, double y)
+{
+  const EmberGroupBy by = self->rows->by;
+
+  if (row == ALL_ROW || (by != EMBER_GROUP_BY_FILE && by != EMBER_GROUP_BY_OBJECT))
+    return;
+  ember_view_popup(EMBER_VIEW(self), GTK_WIDGET(self->table), x, y,
+                   ember_field_menu_new(get_document(self),
+                                        by == EMBER_GROUP_BY_FILE ? EMBER_FIELD_FILE
+                                                                  : EMBER_FIELD_OBJECT,
+                                        self->rows->groups->groups[get_group(self, row)].name));
+}
+
+static void
+on_sort_changed(EmberGroupPane *self)
+{
+  ember_view_invalidate(EMBER_VIEW(self), EMBER_CHANGED_SNAPSHOT);
+}
+
+static void
+follow_setting(EmberGroupPane *self)
+{
+  g_autofree char *setting = g_settings_get_string(ember_settings_get(), "group-by");
+
+  for (guint i = 0; i < G_N_ELEMENTS(kinds); i++)
+    if (g_str_equal(kinds[i].setting, setting))
+      self->by = i;
+  g_clear_pointer(&self->chosen_name, g_free);
+  self->chosen = EMBER_NONE;
+  gtk_widget_set_visible(GTK_WIDGET(self), !g_str_equal(setting, "none"));
+  ember_view_invalidate(EMBER_VIEW(self), EMBER_CHANGED_SNAPSHOT);
+  g_signal_emit_by_name(self, "changed");
+}
+
+static void
+ember_group_pane_finalize(GObject *object)
+{
+  EmberGroupPane *self = EMBER_GROUP_PANE(object);
+
+  g_clear_pointer(&self->rows, ember_group_rows_free);
+  g_free(self->chosen_name);
+  G_OBJECT_CLASS(ember_group_pane_parent_class)->finalize(object);
+}
+
+static void
+ember_group_pane_class_init(EmberGroupPaneClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+
+  G_OBJECT_CLASS(klass)->finalize = ember_group_pane_finalize;
+  EMBER_VIEW_CLASS(klass)->refresh = ember_group_pane_refresh;
+  g_signal_new("changed", EMBER_TYPE_GROUP_PANE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+               G_TYPE_NONE, 0);
+
+  g_type_ensure(EMBER_TYPE_TABLE);
+  gtk_widget_class_set_template_from_resource(widget_class, EMBER_RESOURCE("ember-group-pane.ui"));
+  gtk_widget_class_bind_template_child(widget_class, EmberGroupPane, table);
+  gtk_widget_class_bind_template_callback(widget_class, on_row_selected);
+  gtk_widget_class_bind_template_callback(widget_class, on_row_menu);
+  gtk_widget_class_bind_template_callback(widget_class, on_sort_changed);
+}
+
+static void
+ember_group_pane_init(EmberGroupPane *self)
+{
+  const EmberColumn columns[] = {
+    { EMBER_BY_INCLUSIVE, _("Incl."),
+      _("The cost of the group’s functions and of all that they call, once per stack. For a call "
+        "graph it is estimated."),
+      EMBER_CELL_NUMBER, 7, FALSE, TRUE, fill_cell },
+    { EMBER_BY_SELF, _("Self"), _("The cost of the group’s own code."), EMBER_CELL_NUMBER, 7, FALSE,
+      TRUE, fill_cell },
+    { EMBER_BY_CHANGE, _("Change"), _("How the cost of the group’s own code has changed."),
+      EMBER_CELL_NUMBER, 7, FALSE, TRUE, fill_cell },
+    { EMBER_BY_NAME, "", NULL, EMBER_CELL_TEXT, 12, TRUE, TRUE, fill_cell },
+  };
+
+  gtk_widget_init_template(GTK_WIDGET(self));
+  for (guint i = 0; i < G_N_ELEMENTS(columns); i++)
+    ember_table_add_column(self->table, &columns[i], self);
+  ember_table_set_sort(self->table, EMBER_BY_SELF, FALSE);
+  g_signal_connect_object(ember_settings_get(), "changed::group-by", G_CALLBACK(follow_setting),
+                          self, G_CONNECT_SWAPPED);
+  follow_setting(self);
+}

@@ -1,0 +1,18 @@
+/* The groups above the function list: classes, files, objects or cycles, as the "group-by" setting
+ * says, each with its cost. The one that is chosen narrows the list.
+ *
+ * Signal: changed (), when its members may be others. */
+#pragma once
+
+#include "ember-order.h"
+#include "ember-view.h"
+
+/* The id of each column is the EmberOrderKey that sorts by it. */
+
+#define EMBER_TYPE_GROUP_PANE (ember_group_pane_get_type())
+G_DECLARE_FINAL_TYPE(EmberGroupPane, ember_group_pane, EMBER, GROUP_PANE, EmberView)
+
+/* One byte a function of the document's profile, 1 for those of the chosen group; NULL for all. */
+GBytes *ember_group_pane_list_members(EmberGroupPane *self);
+/* The self cost of the chosen group, or 0 if all functions are. */
+gint64 ember_group_pane_get_cost(EmberGroupPane *self);

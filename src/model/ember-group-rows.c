@@ -1,0 +1,78 @@
+#include "ember-group-rows.h"
+
+#include <math.h>
+
+typedef struct {
+  const EmberGroupRows *rows;
+  EmberOrderKey key;
+} Sorting;
+
+EmberChange
+ember_group_rows_get_change(const EmberGroupRows *self, guint32 group)
+{
+  EmberChange change = { .p_value = NAN };
+
+  if (self->base != NULL) {
+    const EmberSide *sides = self->figures->comparison->sides;
+
+    change.base = self->base->groups[group].costs.self * sides[EMBER_SIDE_BASE].sum_factor;
+    change.candidate = self->groups->groups[group].costs.self * sides[EMBER_SIDE_CANDIDATE].sum_factor;
+    change.delta = change.candidate - change.base;
+  }
+  return change;
+}
+
+static int
+compare_groups(gconstpointer left, gconstpointer right, gpointer data)
+{
+  const Sorting *sorting = data;
+  const guint32 first = *(const guint32 *) left;
+  const guint32 second = *(const guint32 *) right;
+  const EmberGroup *a = &sorting->rows->groups->groups[first];
+  const EmberGroup *b = &sorting->rows->groups->groups[second];
+
+  switch (sorting->key) {
+  case EMBER_BY_NAME:
+    return strverscmp(a->name, b->name);
+  case EMBER_BY_INCLUSIVE:
+    return EMBER_COMPARE(b->costs.inclusive, a->costs.inclusive);
+  case EMBER_BY_CHANGE:
+    return EMBER_COMPARE(fabs(ember_group_rows_get_change(sorting->rows, second).delta),
+                         fabs(ember_group_rows_get_change(sorting->rows, first).delta));
+  default:
+    return EMBER_COMPARE(b->costs.self, a->costs.self);
+  }
+}
+
+EmberGroupRows *
+ember_group_rows_new(const EmberFigures *figures, EmberGroupBy by, EmberOrder order)
+{
+  EmberGroupRows *self = g_new0(EmberGroupRows, 1);
+
+  self->figures = ember_figures_ref(figures);
+  self->by = by;
+  self->groups = ember_groups_new(figures->snapshot, by);
+  if (figures->comparison != NULL && by != EMBER_GROUP_BY_CYCLE)
+    self->base = ember_groups_new(figures->comparison->sides[EMBER_SIDE_BASE].sum, by);
+
+  self->order = g_new0(guint32, self->groups->n_groups + 1);
+  for (guint32 i = 0; i < self->groups->n_groups; i++)
+    if (self->groups->groups[i].n_functions > 0 ||
+        (self->base != NULL && self->base->groups[i].n_functions > 0))
+      self->order[self->length++] = i;
+  g_qsort_with_data(self->order, (int) self->length, sizeof *self->order, compare_groups,
+                    &(Sorting){ self, order.key });
+  if (order.reversed)
+    ember_reverse_ids(self->order, self->length);
+  return self;
+}
+
+void
+ember_group_rows_free(EmberGroupRows *self)
+{
+  ember_figures_unref(self->figures);
+  ember_groups_free(self->groups);
+  g_clear_pointer(&self->base, ember_groups_free);
+  g_free(self->order);
+  g_free(self);
+}

@@ -1,0 +1,24 @@
+/* The groups that have a function in a document's Figures, in an order. */
+#pragma once
+
+#include "ember-figures.h"
+#include "ember-groups.h"
+#include "ember-order.h"
+
+/* The fields are public and read-only. */
+typedef struct {
+  EmberFigures *figures;
+  EmberGroupBy by;
+  EmberGroups *groups;
+  EmberGroups *base; /* the baseline's; NULL without one, and for cycles, which it need not share */
+  guint32 *order;    /* ids of groups */
+  guint32 length;
+} EmberGroupRows;
+
+/* Blocks. */
+EmberGroupRows *ember_group_rows_new(const EmberFigures *figures, EmberGroupBy by,
+                                     EmberOrder order);
+void ember_group_rows_free(EmberGroupRows *self);
+
+/* Of the group's self cost; zero without a baseline. */
+EmberChange ember_group_rows_get_change(const EmberGroupRows *self, guint32 group);
