@@ -77,12 +77,10 @@ show_preferences(GSimpleAction *action, GVariant *parameter, gpointer applicatio
 static void
 show_about(GSimpleAction *action, GVariant *parameter, gpointer application)
 {
-  adw_show_about_window(gtk_application_get_active_window(application),
-                        "application-name", _("Emberscope"),
-                        "application-icon", EMBER_APP_ID,
-                        "version", EMBER_VERSION,
-                        "developer-name", _("The Emberscope Project"),
-                        "comments", _("Explore performance profiles, export flame graphs and compare runs."),
+  adw_show_about_window(gtk_application_get_active_window(application), "application-name",
+                        _("Emberscope"), "application-icon", EMBER_APP_ID, "version", EMBER_VERSION,
+                        "developer-name", _("The Emberscope Project"), "comments",
+                        _("Explore performance profiles, export flame graphs and compare runs."),
                         "license-type", GTK_LICENSE_GPL_3_0, NULL);
 }
 
@@ -90,8 +88,8 @@ show_about(GSimpleAction *action, GVariant *parameter, gpointer application)
 static void
 quit(GSimpleAction *action, GVariant *parameter, gpointer application)
 {
-  g_autolist(GtkWindow) windows =
-      g_list_copy_deep(gtk_application_get_windows(application), (GCopyFunc) (GCallback) g_object_ref, NULL);
+  g_autolist(GtkWindow) windows = g_list_copy_deep(gtk_application_get_windows(application),
+                                                   (GCopyFunc) (GCallback) g_object_ref, NULL);
 
   for (const GList *window = windows; window != NULL; window = window->next)
     gtk_window_close(window->data);
@@ -175,7 +173,8 @@ ember_application_startup(GApplication *application)
   gtk_window_set_default_icon_name(EMBER_APP_ID);
   gtk_source_init();
   ember_style_install();
-  g_signal_connect(ember_settings_get(), "changed::color-scheme", G_CALLBACK(apply_color_scheme), NULL);
+  g_signal_connect(ember_settings_get(), "changed::color-scheme", G_CALLBACK(apply_color_scheme),
+                   NULL);
   apply_color_scheme(ember_settings_get());
 
   g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions),

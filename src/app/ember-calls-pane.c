@@ -71,8 +71,8 @@ fill_cost_per_call(const EmberSnapshot *snapshot, const EmberCallInfo *call,
 {
   if (call->calls <= 0)
     return;
-  content->text =
-      ember_cost_text(content->buffer, call->cost / call->calls, snapshot->event, EMBER_COST_SHORT);
+  content->text = ember_mean_text(content->buffer, (double) call->cost / call->calls,
+                                  snapshot->event, EMBER_COST_SHORT);
   if (call->repeats)
     content->tone = EMBER_TONE_DIM;
 }
@@ -117,8 +117,10 @@ add_columns(EmberCallsPane *self)
     { EMBER_BY_CALLS, _("Calls"), NULL, EMBER_CELL_NUMBER, 4, FALSE, TRUE, fill_cell },
     { EMBER_BY_COST_PER_CALL, _("Per Call"), _("The mean cost of one call."), EMBER_CELL_NUMBER, 4,
       FALSE, TRUE, fill_cell },
-    { EMBER_BY_CHANGE, _("Change"), _("The candidate’s cost less the baseline’s."), EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_cell },
-    { EMBER_BY_RELATIVE_CHANGE, _("Relative"), _("The change as a share of the baseline."), EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_cell },
+    { EMBER_BY_CHANGE, _("Change"), _("The candidate’s cost less the baseline’s."),
+      EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_cell },
+    { EMBER_BY_RELATIVE_CHANGE, _("Relative"), _("The change as a share of the baseline."),
+      EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_cell },
     { EMBER_BY_BASE, _("Baseline"), NULL, EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_cell },
     { EMBER_BY_CANDIDATE, _("Candidate"), NULL, EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_cell },
   };
@@ -173,7 +175,7 @@ ember_calls_pane_refresh(EmberView *view, EmberChanges changes)
 {
   EmberCallsPane *self = EMBER_CALLS_PANE(view);
   const gboolean comparing = ember_document_get_figures(get_document(self))->comparison != NULL;
-  EmberOrder order = { 0 };
+  EmberRowOrder order = { 0 };
 
   if (comparing != self->comparing)
     ember_table_set_sort(self->table, comparing ? EMBER_BY_CHANGE : EMBER_BY_INCLUSIVE, FALSE);

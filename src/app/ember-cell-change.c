@@ -12,7 +12,7 @@ ember_comparison_text(char buffer[EMBER_COST_TEXT_SIZE], const EmberComparison *
 {
   if (!comparison->units_agree)
     return ember_percent_text(buffer, cost, comparison->total.candidate, style);
-  return ember_cost_text(buffer, llround(CLAMP(cost, -0x1p62, 0x1p62)), comparison->event, style);
+  return ember_mean_text(buffer, cost, comparison->event, style);
 }
 
 void
@@ -60,9 +60,10 @@ explain_change(GString *text, const EmberComparison *comparison, const EmberChan
     const EmberCostStyle style = EMBER_COST_SHORT | EMBER_COST_SIGNED;
 
     g_string_append_c(text, '\n');
-    g_string_append_printf(text, _("95%% confidence interval: %s to %s"),
-                           ember_comparison_text(first, comparison, change->delta - margin, style),
-                           ember_comparison_text(second, comparison, change->delta + margin, style));
+    g_string_append_printf(
+        text, _("95%% confidence interval: %s to %s"),
+        ember_comparison_text(first, comparison, change->delta - margin, style),
+        ember_comparison_text(second, comparison, change->delta + margin, style));
   }
   g_string_append_c(text, '\n');
   g_string_append(text, change->significance == EMBER_SIGNIFICANCE_REAL
@@ -101,7 +102,8 @@ ember_cell_set_relative_change(EmberCellContent *content, const EmberChange *cha
 }
 
 void
-ember_cell_set_compared(EmberCellContent *content, const EmberComparison *comparison, const EmberChange *change, EmberOrderKey key)
+ember_cell_set_compared(EmberCellContent *content, const EmberComparison *comparison,
+                        const EmberChange *change, EmberOrderKey key)
 {
   if (key == EMBER_BY_CHANGE)
     ember_cell_set_change(content, comparison, change);

@@ -15,7 +15,8 @@ void ember_cell_set_change(EmberCellContent *content, const EmberComparison *com
 /* The difference as a percentage of the baseline. */
 void ember_cell_set_relative_change(EmberCellContent *content, const EmberChange *change);
 /* One of those three, for the column that sorts by @key. */
-void ember_cell_set_compared(EmberCellContent *content, const EmberComparison *comparison, const EmberChange *change, EmberOrderKey key);
+void ember_cell_set_compared(EmberCellContent *content, const EmberComparison *comparison,
+                             const EmberChange *change, EmberOrderKey key);
 /* Marks a new or gone function, after ember_cell_set_function(). */
 void ember_cell_set_status(EmberCellContent *content, EmberStatus status);
 

@@ -98,7 +98,8 @@ ember_drop_zones_init(EmberDropZones *self)
     [EMBER_USE_BASELINE] = _("Compare as the Baseline"),
     [EMBER_USE_CANDIDATE] = _("Compare as the Candidate"),
   };
-  GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "row-homogeneous", TRUE, "column-homogeneous", TRUE, NULL);
+  GtkGrid *grid =
+      g_object_new(GTK_TYPE_GRID, "row-homogeneous", TRUE, "column-homogeneous", TRUE, NULL);
 
   for (int i = 0; i < N_USES; i++) {
     self->zones[i] = gtk_label_new(titles[i]);

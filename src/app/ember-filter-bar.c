@@ -22,13 +22,14 @@ static const struct {
 } kinds[] = {
   [EMBER_FILTER_FOCUS] = { NC_("filter", "Focus"),
                            N_("Only the stacks through this are kept, starting from it.") },
-  [EMBER_FILTER_HIDE] = { NC_("filter", "Hide"),
-                          N_("Its frames are removed; their callers take their cost and callees.") },
+  [EMBER_FILTER_HIDE] = { NC_("filter", "Hide"), N_("Its frames are removed; their callers take "
+                                                    "their cost and callees.") },
   [EMBER_FILTER_FOLD] = { NC_("filter", "Fold"),
                           N_("Its frames and all below them count as their callers’ own cost.") },
   [EMBER_FILTER_DROP] = { NC_("filter", "Drop"), N_("The stacks through this are left out.") },
   [EMBER_FILTER_COLLAPSE_RECURSION] = { NC_("filter", "Collapse recursion"),
-                                        N_("A function that is already on the stack returns to that frame.") },
+                                        N_("A function that is already on the stack returns to "
+                                           "that frame.") },
   [EMBER_FILTER_PRUNE] = { NC_("filter", "Prune"),
                            N_("Subtrees below this share count as their parents’ own cost.") },
 };
@@ -52,10 +53,11 @@ add_chip(EmberFilterBar *self, int target, const char *word, const char *argumen
     const int length = (int) MIN(g_utf8_strlen(argument, -1), MAX_CHIP_CHARACTERS + 1);
 
     gtk_box_append(
-        box, g_object_new(GTK_TYPE_LABEL, "label", argument, "single-line-mode", TRUE, "ellipsize",
-                          length > MAX_CHIP_CHARACTERS ? PANGO_ELLIPSIZE_MIDDLE : PANGO_ELLIPSIZE_NONE,
-                          "width-chars", length > MAX_CHIP_CHARACTERS ? length : -1,
-                          "max-width-chars", MAX_CHIP_CHARACTERS, NULL));
+        box,
+        g_object_new(GTK_TYPE_LABEL, "label", argument, "single-line-mode", TRUE, "ellipsize",
+                     length > MAX_CHIP_CHARACTERS ? PANGO_ELLIPSIZE_MIDDLE : PANGO_ELLIPSIZE_NONE,
+                     "width-chars", length > MAX_CHIP_CHARACTERS ? length : -1, "max-width-chars",
+                     MAX_CHIP_CHARACTERS, NULL));
   }
   gtk_box_append(box, gtk_image_new_from_icon_name("window-close-symbolic"));
 
@@ -137,7 +139,8 @@ ember_filter_bar_refresh(EmberView *view, EmberChanges changes)
   if (changes & EMBER_CHANGED_QUERY)
     list_chips(self, query);
   show_what_is_left(self, ember_document_get_snapshot(document));
-  gtk_revealer_set_reveal_child(self->revealer, ember_document_is_filtered(document) || ember_document_can_redo(document));
+  gtk_revealer_set_reveal_child(self->revealer, ember_document_is_filtered(document) ||
+                                                    ember_document_can_redo(document));
 }
 
 static void

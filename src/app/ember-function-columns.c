@@ -55,7 +55,8 @@ fill_change(gpointer owner, guint row, int column, EmberCellContent *content)
     return;
   both = ember_comparison_get_change(comparison, ember_function_get_id(function));
   ember_cell_set_compared(content, comparison,
-                          self->measure == EMBER_MEASURE_SELF ? &both.self : &both.inclusive, column);
+                          self->measure == EMBER_MEASURE_SELF ? &both.self : &both.inclusive,
+                          column);
 }
 
 static gint64
@@ -84,7 +85,7 @@ fill_number(gpointer owner, guint row, int column, EmberCellContent *content)
     ember_cell_set_cost(content, self->document, snapshot->event,
                         column == EMBER_BY_SELF || column == EMBER_BY_SECOND_SELF ? costs.self
                                                                                   : costs.inclusive,
-choose_whole(self, snapshot, column));
+                        choose_whole(self, snapshot, column));
 }
 
 void
@@ -100,8 +101,10 @@ ember_function_columns_add(EmberFunctionColumns *self)
     { EMBER_BY_SECOND_SELF, "", own, EMBER_CELL_NUMBER, 7, FALSE, TRUE, fill_number },
     { EMBER_BY_CALLS, _("Calls"), _("How often it was called, by itself too."), EMBER_CELL_NUMBER,
       4, FALSE, TRUE, fill_number },
-    { EMBER_BY_CHANGE, _("Change"), _("The candidate’s cost less the baseline’s."), EMBER_CELL_NUMBER, 7, FALSE, TRUE, fill_change },
-    { EMBER_BY_RELATIVE_CHANGE, _("Relative"), _("The change as a share of the baseline."), EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_change },
+    { EMBER_BY_CHANGE, _("Change"), _("The candidate’s cost less the baseline’s."),
+      EMBER_CELL_NUMBER, 7, FALSE, TRUE, fill_change },
+    { EMBER_BY_RELATIVE_CHANGE, _("Relative"), _("The change as a share of the baseline."),
+      EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_change },
     { EMBER_BY_NAME, _("Function"), NULL, EMBER_CELL_TEXT, 18, TRUE, TRUE, fill_words },
     { EMBER_BY_BASE, _("Baseline"), NULL, EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_change },
     { EMBER_BY_CANDIDATE, _("Candidate"), NULL, EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_change },
@@ -161,4 +164,3 @@ ember_function_columns_choose(EmberFunctionColumns *self)
     ember_table_set_column_title(self->table, EMBER_BY_SECOND_SELF, own);
   }
 }
-

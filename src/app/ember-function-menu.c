@@ -38,14 +38,15 @@ append_filters(GMenu *menu, EmberField field, const char *text)
 {
   for (guint i = 0; i < G_N_ELEMENTS(filter_items); i++)
     ember_menu_append(menu, _(filter_items[i].label), "function.filter",
-                g_variant_new("(uus)", filter_items[i].kind, field, text));
+                      g_variant_new("(uus)", filter_items[i].kind, field, text));
 }
 
 static void
 append_field_items(GMenu *menu, EmberField field, const char *path)
 {
   append_filters(ember_menu_append_section(menu, NULL), field, path);
-  ember_menu_append(ember_menu_append_section(menu, NULL), _("_Copy Path"), "function.copy", g_variant_new_string(path));
+  ember_menu_append(ember_menu_append_section(menu, NULL), _("_Copy Path"), "function.copy",
+                    g_variant_new_string(path));
 }
 
 static void

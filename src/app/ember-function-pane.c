@@ -32,9 +32,8 @@ struct _EmberFunctionPane {
 
 /* The values of the "sort-by" setting. */
 static const char *const sort_names[] = {
-  [EMBER_BY_INCLUSIVE] = "inclusive", [EMBER_BY_SELF] = "self",
-  [EMBER_BY_CALLS] = "calls",         [EMBER_BY_NAME] = "name",
-  [EMBER_BY_LOCATION] = "location",
+  [EMBER_BY_INCLUSIVE] = "inclusive", [EMBER_BY_SELF] = "self",         [EMBER_BY_CALLS] = "calls",
+  [EMBER_BY_NAME] = "name",           [EMBER_BY_LOCATION] = "location",
 };
 
 G_DEFINE_FINAL_TYPE(EmberFunctionPane, ember_function_pane, EMBER_TYPE_VIEW)
@@ -133,7 +132,7 @@ rearrange(EmberFunctionPane *self)
   EmberDocument *document = get_document(self);
   const EmberFigures *figures = document != NULL ? ember_document_get_figures(document) : NULL;
   g_autoptr(GBytes) members = NULL;
-  EmberOrder order;
+  EmberRowOrder order;
 
   if (figures == NULL)
     return;

@@ -24,7 +24,7 @@ struct _EmberGroupPane {
 typedef struct {
   EmberFigures *figures;
   EmberGroupBy by;
-  EmberOrder order;
+  EmberRowOrder order;
 } Wish;
 
 static const struct {
@@ -100,9 +100,10 @@ fill_cell(gpointer owner, guint row, int column, EmberCellContent *content)
 
     ember_cell_set_change(content, figures->comparison, &change);
   } else if (column != EMBER_BY_CHANGE) {
-    const double mean = figures->comparison != NULL && !ember_document_get_percent(get_document(self))
-                            ? figures->comparison->sides[EMBER_SIDE_CANDIDATE].sum_factor
-                            : 1;
+    const double mean =
+        figures->comparison != NULL && !ember_document_get_percent(get_document(self))
+            ? figures->comparison->sides[EMBER_SIDE_CANDIDATE].sum_factor
+            : 1;
     const gint64 cost = column == EMBER_BY_SELF ? group->costs.self : group->costs.inclusive;
 
     ember_cell_set_cost(content, get_document(self), snapshot->event,
@@ -232,11 +233,11 @@ on_row_menu(EmberGroupPane *self, guint row, double x, double y)
 
   if (row == ALL_ROW || (by != EMBER_GROUP_BY_FILE && by != EMBER_GROUP_BY_OBJECT))
     return;
-  ember_view_popup(EMBER_VIEW(self), GTK_WIDGET(self->table), x, y,
-                   ember_field_menu_new(get_document(self),
-                                        by == EMBER_GROUP_BY_FILE ? EMBER_FIELD_FILE
-                                                                  : EMBER_FIELD_OBJECT,
-                                        self->rows->groups->groups[get_group(self, row)].name));
+  ember_view_popup(
+      EMBER_VIEW(self), GTK_WIDGET(self->table), x, y,
+      ember_field_menu_new(get_document(self),
+                           by == EMBER_GROUP_BY_FILE ? EMBER_FIELD_FILE : EMBER_FIELD_OBJECT,
+                           self->rows->groups->groups[get_group(self, row)].name));
 }
 
 static void

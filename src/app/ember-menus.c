@@ -21,8 +21,8 @@ append_metrics(GMenu *menu, const GPtrArray *metrics, const char *action)
   for (guint i = 0; i < metrics->len; i++) {
     const EmberMetric *metric = metrics->pdata[i];
     const EmberEvent *event = &metric->event;
-    const char *title = *event->title != '\0' || metric->formula == NULL ? event->title
-                                                                          : metric->formula;
+    const char *title =
+        *event->title != '\0' || metric->formula == NULL ? event->title : metric->formula;
     g_autofree char *text = *title != '\0' && !g_str_equal(title, event->name)
                                 ? g_strdup_printf("%s — %s", event->name, title)
                                 : g_strdup(event->name);

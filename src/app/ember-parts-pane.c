@@ -35,9 +35,9 @@ static const struct {
   Change selected;
   Change others;
 } commands[] = {
-  { "parts.all", TURN_ON, TURN_ON },     { "parts.none", TURN_OFF, TURN_OFF },
-  { "parts.invert", INVERT, INVERT },    { "parts.only", TURN_ON, TURN_OFF },
-  { "parts.include", TURN_ON, LEAVE },   { "parts.exclude", TURN_OFF, LEAVE },
+  { "parts.all", TURN_ON, TURN_ON },   { "parts.none", TURN_OFF, TURN_OFF },
+  { "parts.invert", INVERT, INVERT },  { "parts.only", TURN_ON, TURN_OFF },
+  { "parts.include", TURN_ON, LEAVE }, { "parts.exclude", TURN_OFF, LEAVE },
 };
 
 G_DEFINE_FINAL_TYPE(EmberPartsPane, ember_parts_pane, EMBER_TYPE_VIEW)

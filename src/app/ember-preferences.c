@@ -1,7 +1,7 @@
 #include "ember-preferences.h"
 
 #include "ember-settings.h"
-#include "ember-string-list-group.h"
+#include "ember-source-preferences.h"
 #include "ember-view.h"
 
 struct _EmberPreferences {
@@ -12,7 +12,6 @@ struct _EmberPreferences {
   GtkSwitch *short_names_switch;
   GtkSwitch *demangle_switch;
   GtkSwitch *cycles_switch;
-  AdwEntryRow *editor_row;
 };
 
 /* The values of two settings, in the order of the rows' lists. */
@@ -52,14 +51,13 @@ ember_preferences_class_init(EmberPreferencesClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
-  g_type_ensure(EMBER_TYPE_STRING_LIST_GROUP);
+  g_type_ensure(EMBER_TYPE_SOURCE_PREFERENCES);
   gtk_widget_class_set_template_from_resource(widget_class, EMBER_RESOURCE("ember-preferences.ui"));
   gtk_widget_class_bind_template_child(widget_class, EmberPreferences, style_row);
   gtk_widget_class_bind_template_child(widget_class, EmberPreferences, color_row);
   gtk_widget_class_bind_template_child(widget_class, EmberPreferences, short_names_switch);
   gtk_widget_class_bind_template_child(widget_class, EmberPreferences, demangle_switch);
   gtk_widget_class_bind_template_child(widget_class, EmberPreferences, cycles_switch);
-  gtk_widget_class_bind_template_child(widget_class, EmberPreferences, editor_row);
 }
 
 static void
@@ -73,5 +71,4 @@ ember_preferences_init(EmberPreferences *self)
   g_settings_bind(settings, "short-names", self->short_names_switch, "active", 0);
   g_settings_bind(settings, "demangle", self->demangle_switch, "active", 0);
   g_settings_bind(settings, "find-cycles", self->cycles_switch, "active", 0);
-  g_settings_bind(settings, "editor-command", self->editor_row, "text", 0);
 }

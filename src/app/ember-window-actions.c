@@ -203,11 +203,8 @@ set_reading(GSimpleAction *action, GVariant *value, gpointer window)
 }
 
 static const GActionEntry anytime_actions[] = {
-  { "open", open_files },
-  { "open-folder", open_folder },
-  { "open-path", open_path, "ay" },
-  { "open-demo", open_demo },
-  { "toast", show_toast, "s" },
+  { "open", open_files },     { "open-folder", open_folder }, { "open-path", open_path, "ay" },
+  { "open-demo", open_demo }, { "toast", show_toast, "s" },
 };
 
 static const GActionEntry profile_actions[] = {
@@ -232,8 +229,8 @@ static const GActionEntry reading_actions[] = {
 
 /* Switches that are nothing but a setting, which the document or a pane follows. */
 static const char *const setting_actions[] = {
-  "percent",  "percent-of-parent", "short-names",    "find-cycles", "my-code-only", "group-by",
-  "demangle", "merge-names",    "show-sidebar", "show-details",
+  "percent",  "percent-of-parent", "short-names", "find-cycles",  "my-code-only",
+  "group-by", "demangle",          "merge-names", "show-sidebar", "show-details",
 };
 
 static GSimpleAction *
@@ -278,7 +275,8 @@ ember_window_update_actions(EmberWindow *self)
 void
 ember_window_install_actions(EmberWindow *self)
 {
-  g_autoptr(GPropertyAction) normalized = g_property_action_new("normalized", self->document, "normalized");
+  g_autoptr(GPropertyAction) normalized =
+      g_property_action_new("normalized", self->document, "normalized");
   GActionMap *map = G_ACTION_MAP(self);
 
   g_action_map_add_action(map, G_ACTION(normalized));

@@ -26,7 +26,8 @@ ember_window_use_files(EmberWindow *self, EmberFileUse use, const char *const *p
   if (use == EMBER_USE_OPEN || ember_document_get_state(self->document) != EMBER_DOCUMENT_READY)
     open_files(self, paths);
   else if (use != EMBER_USE_ADD)
-    ember_document_add_runs(self->document, paths, use == EMBER_USE_BASELINE ? EMBER_SIDE_BASE : EMBER_SIDE_CANDIDATE);
+    ember_document_add_runs(self->document, paths,
+                            use == EMBER_USE_BASELINE ? EMBER_SIDE_BASE : EMBER_SIDE_CANDIDATE);
   else if (ember_document_can_reload(self->document))
     ember_document_add_files(self->document, paths);
   else

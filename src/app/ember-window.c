@@ -17,8 +17,9 @@ EmberDocument *
 ember_window_make_document(void)
 {
   static const char *const keys[] = {
-    "percent",     "percent-of-parent", "short-names",   "color-by",      "find-cycles",
-    "cycle-cut",   "definitions",       "my-code-only",  "show-patterns", "hide-patterns", "demangle", "merge-names",
+    "percent",       "percent-of-parent", "short-names", "color-by",
+    "find-cycles",   "cycle-cut",         "definitions", "my-code-only",
+    "show-patterns", "hide-patterns",     "demangle",    "merge-names",
   };
   EmberDocument *document = ember_document_new();
 
@@ -40,8 +41,8 @@ describe_total(const EmberSnapshot *snapshot)
     return g_strdup(whole);
   /* Translators: what the filters leave, such as "3.08 M of 7.82 M Ir (39.4%)". */
   return g_strdup_printf(
-      _("%s of %s (%s)"), ember_cost_text(total, snapshot->total, snapshot->event, EMBER_COST_SHORT),
-      whole,
+      _("%s of %s (%s)"),
+      ember_cost_text(total, snapshot->total, snapshot->event, EMBER_COST_SHORT), whole,
       ember_percent_text(share, snapshot->total, snapshot->unfiltered_total, EMBER_COST_SHORT));
 }
 
@@ -69,7 +70,8 @@ show_titles(EmberWindow *self)
   g_autofree char *subtitle = NULL;
 
   if (snapshot != NULL) {
-    g_autofree char *total = comparison != NULL ? describe_comparison(comparison) : describe_total(snapshot);
+    g_autofree char *total =
+        comparison != NULL ? describe_comparison(comparison) : describe_total(snapshot);
     g_autofree char *command = ember_cut_text(snapshot->profile->command, 200);
 
     subtitle = g_strjoin(" · ", total, *command != '\0' ? command : NULL, NULL);
@@ -93,8 +95,9 @@ show_warnings(EmberWindow *self, const EmberProfile *profile)
   } else if (profile != NULL) {
     const guint more = profile->warnings->len - 1;
 
-    text = g_strdup_printf(ngettext("%s (and %'u more warning)", "%s (and %'u more warnings)", more),
-                           (const char *) profile->warnings->pdata[0], more);
+    text =
+        g_strdup_printf(ngettext("%s (and %'u more warning)", "%s (and %'u more warnings)", more),
+                        (const char *) profile->warnings->pdata[0], more);
   }
   ember_banner_show(self->warning_banner, text);
 }
@@ -126,7 +129,8 @@ static void
 show_loading_page(EmberWindow *self)
 {
   /* Translators: %s is the name of a file. */
-  g_autofree char *title = g_strdup_printf(_("Reading %s"), ember_document_get_title(self->document));
+  g_autofree char *title =
+      g_strdup_printf(_("Reading %s"), ember_document_get_title(self->document));
 
   adw_status_page_set_title(self->loading_page, title);
   gtk_progress_bar_set_fraction(self->loading_bar, 0);

@@ -1,5 +1,6 @@
 #include "ember-workspace.h"
 
+#include "ember-call-graph-view.h"
 #include "ember-call-tree-view.h"
 #include "ember-calls-pane.h"
 #include "ember-filter-bar.h"
@@ -7,9 +8,11 @@
 #include "ember-flame-view.h"
 #include "ember-function-list.h"
 #include "ember-function-pane.h"
+#include "ember-machine-code-view.h"
 #include "ember-menus.h"
 #include "ember-parts-pane.h"
 #include "ember-settings.h"
+#include "ember-source-view.h"
 
 #include <glib/gi18n.h>
 
@@ -44,6 +47,9 @@ static const Page view_pages[] = {
   { "flame-graph", N_("Flame Graph"), ember_flame_view_get_type },
   { "treemap", N_("Treemap"), ember_treemap_view_get_type },
   { "call-tree", N_("Call Tree"), ember_call_tree_view_get_type },
+  { "call-graph", N_("Call Graph"), ember_call_graph_view_get_type },
+  { "source", N_("Source"), ember_source_view_get_type },
+  { "machine-code", N_("Machine Code"), ember_machine_code_view_get_type },
 };
 
 G_DEFINE_FINAL_TYPE(EmberWorkspace, ember_workspace, ADW_TYPE_BIN)
@@ -130,8 +136,8 @@ restore_position(GtkPaned *paned, const char *key, int size)
 static void
 save_position(GtkPaned *paned, const char *key)
 {
-  const int size = gtk_widget_get_size(GTK_WIDGET(paned),
-                                       gtk_orientable_get_orientation(GTK_ORIENTABLE(paned)));
+  const int size =
+      gtk_widget_get_size(GTK_WIDGET(paned), gtk_orientable_get_orientation(GTK_ORIENTABLE(paned)));
 
   if (size > 0 && gtk_widget_get_mapped(gtk_paned_get_start_child(paned)) &&
       gtk_widget_get_mapped(gtk_paned_get_end_child(paned)))

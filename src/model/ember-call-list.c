@@ -10,7 +10,7 @@ typedef struct {
   EmberFigures *figures;
   guint32 function;
   EmberDirection direction;
-  EmberOrder order;
+  EmberRowOrder order;
   GArray *calls; /* EmberCallInfo; NULL until a worker has found them */
 } Arrangement;
 
@@ -43,8 +43,7 @@ repeats(const EmberSnapshot *snapshot, guint32 one, guint32 other)
 
   if (!snapshot->tree_is_estimated || snapshot->costs_are_estimated)
     return FALSE;
-  return one == other ||
-         (cycle != NULL && cycle == ember_snapshot_get_cycle(snapshot, other));
+  return one == other || (cycle != NULL && cycle == ember_snapshot_get_cycle(snapshot, other));
 }
 
 /* Adds the calls of one of the figures' Snapshots. @rows maps a function to its row, plus one. */
@@ -184,7 +183,7 @@ arranged(gpointer owner, gpointer result, const GError *error)
 
 void
 ember_call_list_arrange(EmberCallList *self, const EmberFigures *figures, guint32 function,
-                        EmberOrder order)
+                        EmberRowOrder order)
 {
   static const EmberJobType job = { arrange, arranged, free_arrangement, free_arrangement };
   const Arrangement wish = { ember_figures_ref(figures), function, self->direction, order };

@@ -18,7 +18,7 @@ G_DECLARE_FINAL_TYPE(EmberCallList, ember_call_list, EMBER, CALL_LIST, EmberLazy
 EmberCallList *ember_call_list_new(EmberDirection direction);
 /* @function may be EMBER_NONE, which has no calls. */
 void ember_call_list_arrange(EmberCallList *self, const EmberFigures *figures, guint32 function,
-                             EmberOrder order);
+                             EmberRowOrder order);
 /* Those of the rows as they are now; NULL and EMBER_NONE at first. */
 const EmberFigures *ember_call_list_get_figures(EmberCallList *self);
 guint32 ember_call_list_get_function(EmberCallList *self);

@@ -219,5 +219,7 @@ ember_document_get_title(EmberDocument *self)
 {
   const EmberSources *sources = self->sources != NULL ? self->sources : self->wanted;
 
-  return sources != NULL ? ember_sources_get_run(sources, ember_sources_find_last_candidate(sources))->name : "";
+  return sources != NULL
+             ? ember_sources_get_run(sources, ember_sources_find_last_candidate(sources))->name
+             : "";
 }

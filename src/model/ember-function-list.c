@@ -17,7 +17,7 @@ typedef struct {
   EmberFigures *figures;
   GBytes *matches;
   GBytes *members;
-  EmberOrder order;
+  EmberRowOrder order;
 } Wish;
 
 struct _EmberFunctionList {
@@ -130,7 +130,7 @@ add_functions(Arrangement *self, const Wish *wish, const guint32 *functions, gui
 
 /* The first @n_cycles rows are cycles. Rows that are equal in the order stay dearest first. */
 static void
-sort_rows(Arrangement *self, guint32 n_cycles, EmberOrder order)
+sort_rows(Arrangement *self, guint32 n_cycles, EmberRowOrder order)
 {
   static const EmberChangeKey change_keys[] = {
     [EMBER_BY_BASE] = EMBER_CHANGE_BASE,
@@ -215,7 +215,7 @@ arranged(gpointer owner, gpointer result, const GError *error)
 
 void
 ember_function_list_arrange(EmberFunctionList *self, const EmberFigures *figures, GBytes *matches,
-                            GBytes *members, EmberOrder order)
+                            GBytes *members, EmberRowOrder order)
 {
   static const EmberJobType job = { arrange, arranged, free_wish, free_arrangement };
   const Wish wish = {

@@ -16,7 +16,7 @@ EmberFunctionList *ember_function_list_new(void);
 /* Lists the functions that are marked both in @matches and in @members. Each has one byte a
  * function, or is NULL for all. A cycle is listed if one of its members is. */
 void ember_function_list_arrange(EmberFunctionList *self, const EmberFigures *figures,
-                                 GBytes *matches, GBytes *members, EmberOrder order);
+                                 GBytes *matches, GBytes *members, EmberRowOrder order);
 /* Those of the rows as they are now; NULL at first. */
 const EmberFigures *ember_function_list_get_figures(EmberFunctionList *self);
 

@@ -16,7 +16,8 @@ ember_group_rows_get_change(const EmberGroupRows *self, guint32 group)
     const EmberSide *sides = self->figures->comparison->sides;
 
     change.base = self->base->groups[group].costs.self * sides[EMBER_SIDE_BASE].sum_factor;
-    change.candidate = self->groups->groups[group].costs.self * sides[EMBER_SIDE_CANDIDATE].sum_factor;
+    change.candidate =
+        self->groups->groups[group].costs.self * sides[EMBER_SIDE_CANDIDATE].sum_factor;
     change.delta = change.candidate - change.base;
   }
   return change;
@@ -45,7 +46,7 @@ compare_groups(gconstpointer left, gconstpointer right, gpointer data)
 }
 
 EmberGroupRows *
-ember_group_rows_new(const EmberFigures *figures, EmberGroupBy by, EmberOrder order)
+ember_group_rows_new(const EmberFigures *figures, EmberGroupBy by, EmberRowOrder order)
 {
   EmberGroupRows *self = g_new0(EmberGroupRows, 1);
 

@@ -17,7 +17,7 @@ typedef struct {
 
 /* Blocks. */
 EmberGroupRows *ember_group_rows_new(const EmberFigures *figures, EmberGroupBy by,
-                                     EmberOrder order);
+                                     EmberRowOrder order);
 void ember_group_rows_free(EmberGroupRows *self);
 
 /* Of the group's self cost; zero without a baseline. */

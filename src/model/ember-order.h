@@ -24,7 +24,7 @@ typedef struct {
   EmberOrderKey key;
   gboolean reversed;
   EmberMeasure measure; /* the cost that is compared */
-} EmberOrder;
+} EmberRowOrder;
 
 static inline void
 ember_reverse_ids(guint32 *ids, guint32 length)
