@@ -69,7 +69,7 @@ get_number_text(const EmberJsonValue *value)
 {
   const EmberText text = ember_json_text(value);
 
- return text.length > 0 && memchr(text.data, '\0', text.length) == NULL ? text : EMBER_TEXT("");
+  return text.length > 0 && memchr(text.data, '\0', text.length) == NULL ? text : EMBER_TEXT("");
 }
 
 static void

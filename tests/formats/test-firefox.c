@@ -17,8 +17,8 @@
 #define DELTAS "'samples': {'stack': [1, 0, 1], 'timeDeltas': [1, 0.5, 1.5], 'weight': null}"
 #define WITH(stacks, thread)                                                                       \
   "{" META(66) ", 'shared': {" STRINGS "," stacks "," TABLES(SOURCE) "}, 'threads': [{" thread "}" \
-                                                                                               "]" \
-                                                                                               "}"
+                                                                     "]"                           \
+                                                                     "}"
 
 static void
 assert_stacks(const char *json, const char *event, const char *folded, const char *warning)

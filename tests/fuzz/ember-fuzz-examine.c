@@ -86,6 +86,11 @@ open_function(const EmberSnapshot *snapshot, guint32 function, guint32 *choice)
   const EmberCallGraphOptions reach = { 2, 2, 0.01 };
   g_autoptr(EmberAnnotation) annotation =
       ember_annotation_new(snapshot, function, ember_fuzz_choose(choice, 2));
+  __int128 self = 0;
+
+  for (guint32 i = 0; i < annotation->n_sites; i++)
+    self += annotation->sites[i].self;
+  g_assert_true(self == snapshot->costs[function].self || has_negative_cost(snapshot->profile));
 
   g_array_unref(ember_snapshot_list_callers(snapshot, function));
   g_array_unref(ember_snapshot_list_callees(snapshot, function));
