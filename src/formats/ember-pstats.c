@@ -27,12 +27,13 @@ typedef struct {
   gint64 inclusive;
 } Entry;
 
+/* pyinstrument, which counts no calls, writes -1. */
 static gboolean
 get_count(EmberMarshalValue value, gint64 *count)
 {
-  if (value.type != EMBER_MARSHAL_INTEGER || value.integer < 0)
+  if (value.type != EMBER_MARSHAL_INTEGER)
     return FALSE;
-  *count = value.integer;
+  *count = MAX(value.integer, 0);
   return TRUE;
 }
 

@@ -73,6 +73,18 @@ test_profile_module(void)
   g_assert_cmpint(find_call(snapshot, "main", "fib").cost, ==, 28007913 / 8361);
 }
 
+static void
+test_without_call_counts(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load("pstats/orders-pyinstrument.pstats");
+  g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
+
+  ember_assert_no_warnings(profile);
+  ember_assert_total(snapshot, 41576219);
+  ember_assert_costs(snapshot, "main", 0, 21667236);
+  g_assert_false(snapshot->has_calls);
+}
+
 /* Four-byte tuples, interned strings and their references, decimal text, and wide integers. */
 static void
 test_python2(void)
@@ -147,6 +159,7 @@ main(int argc, char **argv)
   g_test_add_func("/pstats/cprofile", test_cprofile);
   g_test_add_func("/pstats/mutual-recursion", test_mutual_recursion);
   g_test_add_func("/pstats/profile-module", test_profile_module);
+  g_test_add_func("/pstats/without-call-counts", test_without_call_counts);
   g_test_add_func("/pstats/python2", test_python2);
   g_test_add_func("/pstats/position-is-identity", test_position_is_identity);
   g_test_add_func("/pstats/damage", test_damage);
