@@ -26,6 +26,21 @@ ember_tool_get_program(const EmberTool *self)
   return chosen != NULL && *chosen != '\0' ? chosen : self->program;
 }
 
+char *
+ember_tool_find(const EmberTool *self, GError **error)
+{
+  const char *program = ember_tool_get_program(self);
+  char *path = g_find_program_in_path(program);
+
+  if (path == NULL) {
+    /* Translators: a program, a software package, and the name of an environment variable. */
+    g_set_error(error, EMBER_ERROR, EMBER_ERROR_TOOL,
+                _("The program “%s” was not found. Install %s, or set %s to the program’s path."),
+                program, self->package, self->variable);
+  }
+  return path;
+}
+
 void
 ember_tool_reject_output(const EmberTool *self, GError **error)
 {
@@ -152,7 +167,7 @@ static GSubprocess *
 launch(const EmberTool *self, const char *const *arguments, const char *input, GError **error)
 {
   const char *program = ember_tool_get_program(self);
-  g_autofree char *path = g_find_program_in_path(program);
+  g_autofree char *path = ember_tool_find(self, error);
   g_autoptr(GSubprocessLauncher) launcher =
       g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -160,13 +175,8 @@ launch(const EmberTool *self, const char *const *arguments, const char *input, G
   g_auto(GStrv) argv = NULL;
   GSubprocess *process = NULL;
 
-  if (path == NULL) {
-    /* Translators: a program, a software package, and the name of an environment variable. */
-    g_set_error(error, EMBER_ERROR, EMBER_ERROR_TOOL,
-                _("The program “%s” was not found. Install %s, or set %s to the program’s path."),
-                program, self->package, self->variable);
+  if (path == NULL)
     return NULL;
-  }
   g_strv_builder_add(builder, path);
   g_strv_builder_addv(builder, (const char **) arguments);
   argv = g_strv_builder_end(builder);

@@ -17,6 +17,9 @@ typedef struct {
 /* The program that would be run, for messages. */
 const char *ember_tool_get_program(const EmberTool *self);
 
+/* Its absolute path, or an error that says what to install. */
+char *ember_tool_find(const EmberTool *self, GError **error);
+
 /* Blocks, and returns what the program printed in the C locale. @input may be NULL. Cancelling
  * ends the program. */
 char *ember_tool_run(const EmberTool *self, const char *const *arguments, const char *input,

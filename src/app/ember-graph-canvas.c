@@ -26,7 +26,8 @@ struct _EmberGraphCanvas {
   EmberGraphPoint centre; /* the point of the layout in the middle of the widget */
   gboolean is_moved;      /* by the user, so a new size does not place it afresh */
   EmberGraphPoint pointer;
-  EmberGraphPoint drag_centre;
+  EmberGraphPoint drag_start;  /* on the widget */
+  EmberGraphPoint drag_centre; /* the centre at that moment */
   gboolean is_dragging;
   gboolean drags_overview;
   double pinch_zoom;
@@ -313,19 +314,18 @@ on_leave(EmberGraphCanvas *self)
 }
 
 static void
-on_drag_update(EmberGraphCanvas *self, double dx, double dy, GtkGestureDrag *gesture)
+on_drag_update(EmberGraphCanvas *self, double dx, double dy)
 {
   graphene_rect_t bounds;
   const double scale = get_overview(self, &bounds);
-  double x;
-  double y;
+  const double x = self->drag_start.x;
+  const double y = self->drag_start.y;
 
   self->is_dragging |= hypot(dx, dy) > DRAG_THRESHOLD;
   if (self->layout == NULL || !self->is_dragging)
     return;
   self->is_moved = TRUE;
   gtk_widget_set_cursor_from_name(GTK_WIDGET(self), "grabbing");
-  gtk_gesture_drag_get_start_point(gesture, &x, &y);
   if (self->drags_overview && scale > 0)
     move_to(self, (EmberGraphPoint){ (x + dx - bounds.origin.x) / scale,
                                      (y + dy - bounds.origin.y) / scale });
@@ -335,27 +335,25 @@ on_drag_update(EmberGraphCanvas *self, double dx, double dy, GtkGestureDrag *ges
 }
 
 static void
-on_drag_begin(EmberGraphCanvas *self, double x, double y, GtkGestureDrag *gesture)
+on_drag_begin(EmberGraphCanvas *self, double x, double y)
 {
   gtk_widget_grab_focus(GTK_WIDGET(self));
+  self->drag_start = (EmberGraphPoint){ x, y };
   self->drag_centre = self->centre;
   self->is_dragging = self->drags_overview = is_over_overview(self, x, y);
-  on_drag_update(self, 0, 0, gesture);
+  on_drag_update(self, 0, 0);
 }
 
 /* A drag that went nowhere is a click. */
 static void
-on_drag_end(EmberGraphCanvas *self, double dx, double dy, GtkGestureDrag *gesture)
+on_drag_end(EmberGraphCanvas *self, double dx, double dy)
 {
   const gboolean is_click = !self->is_dragging;
   guint32 node;
-  double x;
-  double y;
 
   self->is_dragging = FALSE;
   gtk_widget_set_cursor(GTK_WIDGET(self), NULL);
-  gtk_gesture_drag_get_start_point(gesture, &x, &y);
-  node = is_click ? pick_node(self, x, y) : EMBER_NONE;
+  node = is_click ? pick_node(self, self->drag_start.x, self->drag_start.y) : EMBER_NONE;
   if (node != EMBER_NONE)
     g_signal_emit(self, signals[NODE_ACTIVATED], 0, self->layout->graph->nodes[node].function);
 }

@@ -20,6 +20,7 @@ struct _EmberListing {
   guint32 row;
   const EmberSiteCall *hovered;
   guint8 *styled; /* by row: its text has its tags */
+  guint style_source;
 
   int line_height;
   EmberLabels *labels; /* in the font for figures; NULL until it is needed */

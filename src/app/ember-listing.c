@@ -413,13 +413,26 @@ style_rows_around(EmberListing *self, guint32 first)
   }
 }
 
+static gboolean
+style_rows_in_sight(gpointer data)
+{
+  EmberListing *self = data;
+  EmberRowBox box;
+
+  self->style_source = 0;
+  if (ember_listing_first_box(self, &box))
+    style_rows_around(self, box.row);
+  return G_SOURCE_REMOVE;
+}
+
+/* GTK moves the adjustment while it lays out the text, and aborts if a tag changes meanwhile. */
 static void
 on_scrolled(EmberListing *self)
 {
-  EmberRowBox box;
-
-  if (ember_listing_first_box(self, &box))
-    style_rows_around(self, box.row);
+  if (self->gutter == NULL)
+    return;
+  if (self->style_source == 0)
+    self->style_source = g_idle_add_full(G_PRIORITY_HIGH_IDLE, style_rows_in_sight, self, NULL);
   gtk_widget_queue_draw(self->gutter);
 }
 
@@ -538,6 +551,7 @@ ember_listing_dispose(GObject *object)
   EmberListing *self = EMBER_LISTING(object);
 
   clear_sheet(self);
+  g_clear_handle_id(&self->style_source, g_source_remove);
   g_clear_pointer(&self->labels, ember_labels_free);
   if (self->heading != NULL)
     gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self->heading), NULL, NULL, NULL);

@@ -1,0 +1,345 @@
+#include "ember-record-dialog.h"
+
+#include "ember-recording.h"
+#include "ember-settings.h"
+#include "ember-view.h"
+
+#include <glib/gi18n.h>
+
+/* Only the end of a long output is kept. */
+#define MAX_OUTPUT_CHARACTERS 40000
+
+typedef enum {
+  STATE_EDITING,
+  STATE_RUNNING,
+  STATE_STOPPING,
+  STATE_FAILED,
+} State;
+
+struct _EmberRecordDialog {
+  AdwWindow parent_instance;
+
+  GtkStack *pages;
+  GtkStack *buttons;
+  GtkButton *stop_button;
+  GtkWidget *open_button;
+  GtkEditable *command;
+  AdwActionRow *folder_row;
+  AdwActionRow *callgrind_row;
+  AdwActionRow *perf_row;
+  GtkWidget *callgrind_options;
+  GtkWidget *instructions;
+  GtkWidget *caches;
+  GtkSpinner *spinner;
+  GtkLabel *status;
+  GtkTextView *output;
+
+  State state;
+  gboolean again;
+  EmberRecordedFunc done;
+  EmberRecording *recording;
+  GtkFileChooserNative *chooser;
+  GtkTextMark *output_end;
+};
+
+G_DEFINE_FINAL_TYPE(EmberRecordDialog, ember_record_dialog, ADW_TYPE_WINDOW)
+
+gboolean
+ember_record_has_command(void)
+{
+  g_autofree char *command = g_settings_get_string(ember_settings_get(), "record-command");
+
+  return *g_strstrip(command) != '\0';
+}
+
+static EmberProfiler
+get_profiler(void)
+{
+  g_autofree char *name = g_settings_get_string(ember_settings_get(), "record-profiler");
+
+  return g_str_equal(name, "perf") ? EMBER_PROFILER_PERF : EMBER_PROFILER_CALLGRIND;
+}
+
+static char *
+get_folder(void)
+{
+  g_autofree char *folder = g_settings_get_string(ember_settings_get(), "record-folder");
+
+  return *folder != '\0' ? g_steal_pointer(&folder) : g_get_current_dir();
+}
+
+static const char *
+get_profile(EmberRecordDialog *self)
+{
+  return self->state == STATE_FAILED && self->recording != NULL
+             ? ember_recording_get_profile(self->recording)
+             : NULL;
+}
+
+static void
+update(EmberRecordDialog *self)
+{
+  static const char *const button_pages[] = { "start", "stop", "stop", "failed" };
+  GtkWidget *widget = GTK_WIDGET(self);
+  const gboolean is_running = self->state == STATE_RUNNING || self->state == STATE_STOPPING;
+  g_autofree char *folder = get_folder();
+  g_autofree char *folder_name = g_filename_display_name(folder);
+  g_autofree char *folder_markup = g_markup_escape_text(folder_name, -1);
+
+  gtk_stack_set_visible_child_name(self->pages, self->state == STATE_EDITING ? "form" : "output");
+  gtk_stack_set_visible_child_name(self->buttons, button_pages[self->state]);
+  gtk_button_set_label(self->stop_button,
+                       self->state == STATE_STOPPING ? _("_Force Stop") : _("_Stop"));
+  gtk_widget_set_visible(GTK_WIDGET(self->spinner), is_running);
+  gtk_widget_set_visible(self->open_button, get_profile(self) != NULL);
+  gtk_widget_set_sensitive(self->callgrind_options, get_profiler() == EMBER_PROFILER_CALLGRIND);
+  adw_action_row_set_subtitle(self->folder_row, folder_markup);
+
+  gtk_widget_action_set_enabled(widget, "record.start",
+                                !is_running && ember_record_has_command() &&
+                                    ember_profiler_is_installed(get_profiler()));
+  gtk_widget_action_set_enabled(widget, "record.stop", is_running);
+  gtk_widget_action_set_enabled(widget, "record.open", get_profile(self) != NULL);
+  gtk_widget_action_set_enabled(widget, "record.edit", self->state == STATE_FAILED);
+}
+
+static void
+enter(EmberRecordDialog *self, State state, const char *status)
+{
+  self->state = state;
+  gtk_label_set_label(self->status, status);
+  update(self);
+  gtk_widget_grab_focus(state == STATE_EDITING  ? GTK_WIDGET(self->command)
+                        : state == STATE_FAILED ? GTK_WIDGET(self->output)
+                                                : GTK_WIDGET(self->stop_button));
+}
+
+static void
+on_output(EmberRecordDialog *self, const char *text)
+{
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer(self->output);
+  GtkTextIter start;
+  GtkTextIter end;
+
+  gtk_text_buffer_get_end_iter(buffer, &end);
+  gtk_text_buffer_insert(buffer, &end, text, -1);
+  gtk_text_buffer_get_start_iter(buffer, &start);
+  gtk_text_buffer_get_iter_at_offset(
+      buffer, &end, MAX(gtk_text_buffer_get_char_count(buffer) - MAX_OUTPUT_CHARACTERS, 0));
+  gtk_text_buffer_delete(buffer, &start, &end);
+  gtk_text_view_scroll_mark_onscreen(self->output, self->output_end);
+}
+
+static void
+open_profile(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  EmberRecordDialog *self = EMBER_RECORD_DIALOG(widget);
+
+  self->done(gtk_window_get_transient_for(GTK_WINDOW(self)),
+             ember_recording_get_profile(self->recording), self->again);
+  gtk_window_destroy(GTK_WINDOW(self));
+}
+
+/* After a failure the output stays, as it has the reason. */
+static void
+on_finished(EmberRecordDialog *self)
+{
+  const char *problem = ember_recording_get_problem(self->recording);
+
+  if (problem == NULL)
+    open_profile(GTK_WIDGET(self), NULL, NULL);
+  else
+    enter(self, STATE_FAILED, problem);
+}
+
+static void
+start(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  EmberRecordDialog *self = EMBER_RECORD_DIALOG(widget);
+  GSettings *settings = ember_settings_get();
+  g_autofree char *command = g_settings_get_string(settings, "record-command");
+  g_autofree char *folder = get_folder();
+  g_autofree char *status = g_strdup_printf(_("Running %s"), command);
+  g_autoptr(GError) error = NULL;
+  const EmberRecordOptions options = {
+    .profiler = get_profiler(),
+    .command = command,
+    .folder = folder,
+    .instructions = g_settings_get_boolean(settings, "record-instructions"),
+    .caches = g_settings_get_boolean(settings, "record-caches"),
+  };
+
+  /* The command belongs with its folder, wherever the program is started next time. */
+  if (g_utf8_validate(folder, -1, NULL))
+    g_settings_set_string(settings, "record-folder", folder);
+  gtk_text_buffer_set_text(gtk_text_view_get_buffer(self->output), "", 0);
+  g_clear_object(&self->recording);
+  self->recording = ember_recording_start(&options, &error);
+  if (self->recording == NULL) {
+    enter(self, STATE_FAILED, error->message);
+    return;
+  }
+  g_signal_connect_object(self->recording, "output", G_CALLBACK(on_output), self,
+                          G_CONNECT_SWAPPED);
+  g_signal_connect_object(self->recording, "finished", G_CALLBACK(on_finished), self,
+                          G_CONNECT_SWAPPED);
+  enter(self, STATE_RUNNING, status);
+}
+
+static void
+stop(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  EmberRecordDialog *self = EMBER_RECORD_DIALOG(widget);
+
+  ember_recording_stop(self->recording);
+  enter(self, STATE_STOPPING, _("Waiting for the command to end and its profile to be written…"));
+}
+
+static void
+edit(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  enter(EMBER_RECORD_DIALOG(widget), STATE_EDITING, "");
+}
+
+static void
+on_command_activated(GtkWidget *dialog)
+{
+  gtk_widget_activate_action(dialog, "record.start", NULL);
+}
+
+static void
+on_chosen(EmberRecordDialog *self, int response)
+{
+  g_autoptr(GtkFileChooserNative) chooser = g_steal_pointer(&self->chooser);
+  g_autoptr(GFile) file = gtk_file_chooser_get_file(GTK_FILE_CHOOSER(chooser));
+  const char *path =
+      response == GTK_RESPONSE_ACCEPT && file != NULL ? g_file_peek_path(file) : NULL;
+
+  if (path == NULL || !g_utf8_validate(path, -1, NULL))
+    return;
+  if (gtk_file_chooser_get_action(GTK_FILE_CHOOSER(chooser)) == GTK_FILE_CHOOSER_ACTION_OPEN) {
+    g_autofree char *quoted = g_shell_quote(path);
+
+    gtk_editable_set_text(self->command, quoted);
+  } else {
+    g_settings_set_string(ember_settings_get(), "record-folder", path);
+  }
+}
+
+static void
+choose(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  EmberRecordDialog *self = EMBER_RECORD_DIALOG(widget);
+  const gboolean is_program = g_str_equal(action, "record.choose-program");
+
+  if (self->chooser != NULL)
+    return;
+  self->chooser = gtk_file_chooser_native_new(
+      is_program ? _("Choose a Program") : _("Choose a Folder"), GTK_WINDOW(self),
+      is_program ? GTK_FILE_CHOOSER_ACTION_OPEN : GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+      _("_Select"), NULL);
+  g_signal_connect_swapped(self->chooser, "response", G_CALLBACK(on_chosen), self);
+  gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(self->chooser), TRUE);
+  gtk_native_dialog_show(GTK_NATIVE_DIALOG(self->chooser));
+}
+
+/* Greys out a profiler that is missing, and chooses the other. */
+static void
+check_profiler(EmberProfiler profiler, AdwActionRow *row, const char *advice)
+{
+  const EmberProfiler other =
+      profiler == EMBER_PROFILER_PERF ? EMBER_PROFILER_CALLGRIND : EMBER_PROFILER_PERF;
+
+  if (ember_profiler_is_installed(profiler))
+    return;
+  gtk_widget_set_sensitive(adw_action_row_get_activatable_widget(row), FALSE);
+  adw_action_row_set_subtitle(row, advice);
+  if (ember_profiler_is_installed(other))
+    g_settings_set_string(ember_settings_get(), "record-profiler",
+                          other == EMBER_PROFILER_PERF ? "perf" : "callgrind");
+}
+
+static void
+ember_record_dialog_dispose(GObject *object)
+{
+  EmberRecordDialog *self = EMBER_RECORD_DIALOG(object);
+
+  g_signal_handlers_disconnect_by_data(ember_settings_get(), self);
+  if (self->chooser != NULL)
+    gtk_native_dialog_destroy(GTK_NATIVE_DIALOG(self->chooser));
+  g_clear_object(&self->chooser);
+  g_clear_object(&self->recording);
+  G_OBJECT_CLASS(ember_record_dialog_parent_class)->dispose(object);
+}
+
+static void
+ember_record_dialog_class_init(EmberRecordDialogClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+
+  G_OBJECT_CLASS(klass)->dispose = ember_record_dialog_dispose;
+  gtk_widget_class_set_template_from_resource(widget_class,
+                                              EMBER_RESOURCE("ember-record-dialog.ui"));
+  gtk_widget_class_bind_template_child(widget_class, EmberRecordDialog, pages);
+  gtk_widget_class_bind_template_child(widget_class, EmberRecordDialog, buttons);
+  gtk_widget_class_bind_template_child(widget_class, EmberRecordDialog, stop_button);
+  gtk_widget_class_bind_template_child(widget_class, EmberRecordDialog, open_button);
+  gtk_widget_class_bind_template_child(widget_class, EmberRecordDialog, command);
+  gtk_widget_class_bind_template_child(widget_class, EmberRecordDialog, folder_row);
+  gtk_widget_class_bind_template_child(widget_class, EmberRecordDialog, callgrind_row);
+  gtk_widget_class_bind_template_child(widget_class, EmberRecordDialog, perf_row);
+  gtk_widget_class_bind_template_child(widget_class, EmberRecordDialog, callgrind_options);
+  gtk_widget_class_bind_template_child(widget_class, EmberRecordDialog, instructions);
+  gtk_widget_class_bind_template_child(widget_class, EmberRecordDialog, caches);
+  gtk_widget_class_bind_template_child(widget_class, EmberRecordDialog, spinner);
+  gtk_widget_class_bind_template_child(widget_class, EmberRecordDialog, status);
+  gtk_widget_class_bind_template_child(widget_class, EmberRecordDialog, output);
+  gtk_widget_class_bind_template_callback(widget_class, on_command_activated);
+
+  gtk_widget_class_install_action(widget_class, "record.start", NULL, start);
+  gtk_widget_class_install_action(widget_class, "record.stop", NULL, stop);
+  gtk_widget_class_install_action(widget_class, "record.open", NULL, open_profile);
+  gtk_widget_class_install_action(widget_class, "record.edit", NULL, edit);
+  gtk_widget_class_install_action(widget_class, "record.choose-program", NULL, choose);
+  gtk_widget_class_install_action(widget_class, "record.choose-folder", NULL, choose);
+  gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
+}
+
+static void
+ember_record_dialog_init(EmberRecordDialog *self)
+{
+  GSettings *settings = ember_settings_get();
+  g_autoptr(GSimpleActionGroup) actions = g_simple_action_group_new();
+  g_autoptr(GAction) profiler = g_settings_create_action(settings, "record-profiler");
+  GtkTextIter end;
+
+  g_action_map_add_action(G_ACTION_MAP(actions), profiler);
+  gtk_widget_insert_action_group(GTK_WIDGET(self), "record", G_ACTION_GROUP(actions));
+  gtk_widget_init_template(GTK_WIDGET(self));
+  gtk_text_buffer_set_enable_undo(gtk_text_view_get_buffer(self->output), FALSE);
+  gtk_text_buffer_get_end_iter(gtk_text_view_get_buffer(self->output), &end);
+  self->output_end =
+      gtk_text_buffer_create_mark(gtk_text_view_get_buffer(self->output), NULL, &end, FALSE);
+
+  check_profiler(EMBER_PROFILER_CALLGRIND, self->callgrind_row, _("Install Valgrind to use this."));
+  check_profiler(EMBER_PROFILER_PERF, self->perf_row, _("Install perf to use this."));
+  g_settings_bind(settings, "record-command", self->command, "text", G_SETTINGS_BIND_DEFAULT);
+  g_settings_bind(settings, "record-instructions", self->instructions, "active",
+                  G_SETTINGS_BIND_DEFAULT);
+  g_settings_bind(settings, "record-caches", self->caches, "active", G_SETTINGS_BIND_DEFAULT);
+  g_signal_connect_swapped(settings, "changed", G_CALLBACK(update), self);
+  enter(self, STATE_EDITING, "");
+}
+
+GtkWindow *
+ember_record_dialog_present(GtkWindow *parent, gboolean again, EmberRecordedFunc done)
+{
+  EmberRecordDialog *self = g_object_new(EMBER_TYPE_RECORD_DIALOG, "transient-for", parent, NULL);
+
+  self->again = again;
+  self->done = done;
+  gtk_window_present(GTK_WINDOW(self));
+  if (again)
+    gtk_widget_activate_action(GTK_WIDGET(self), "record.start", NULL);
+  return GTK_WINDOW(self);
+}

@@ -1,0 +1,383 @@
+#include "ember-machine-code-view.h"
+#include "ember-source-preferences.h"
+#include "ember-source-view.h"
+#include "ember-test.h"
+#include "ember-tool-harness.h"
+
+#include <utime.h>
+
+static const char main_c[] = "#include \"mix.h\"\n"
+                             "int main(void) {\n"
+                             "  for (int i = 0; i < 9; i++)\n"
+                             "    work(mix(i));\n"
+                             "}\n";
+
+/* main costs 100: 70 on line 4, 19 in mix.h, 10 on line 3 and 1 on line 2. */
+static const char graph[] = "positions: instr line\n"
+                            "events: Ir Dr\n"
+                            "ob=/ci/job/app\n"
+                            "fl=/ci/job/src/main.c\n"
+                            "fn=main\n"
+                            "0x10 2 1\n"
+                            "fi=/ci/job/include/mix.h\n"
+                            "0x11 1 19\n"
+                            "fe=/ci/job/src/main.c\n"
+                            "0x13 4 9 9\n"
+                            "cfn=work<&>\n"
+                            "calls=9 0x40 9\n"
+                            "0x13 4 61 30\n"
+                            "0x18 3 10\n"
+                            "jcnd=8/9 0x13 4\n"
+                            "0x18 3\n"
+                            "fn=work<&>\n"
+                            "0x40 9 61 30\n";
+
+static const char objdump[] =
+    "case \"$*\" in *-Mintel*) sum='eax,eax' ;; *) sum='%eax,%eax' ;; esac\n"
+    "printf 'app:     file format elf64-x86-64\\n"
+    "  10:\\t55\\tpush   rbp\\n"
+    "  11:\\t01 c0\\tadd    %s\\n"
+    "  13:\\te8 28 00 00 00\\tcall   40 <work>\\n"
+    "  18:\\t75 f9\\tjne    13 <main+0x3>\\n' \"$sum\"";
+
+static const char *located_main;
+static const char *located_app;
+static const char *found_profile;
+static const char *lost_profile;
+
+static void
+write_files(void)
+{
+  located_main = ember_harness_write("checkout/src/main.c", main_c);
+  located_app = ember_harness_write("checkout/app", "a binary");
+  ember_harness_write("checkout/include/mix.h", "#define mix(i) (i + i)\n");
+  found_profile = ember_harness_write("checkout/callgrind.out", graph);
+  lost_profile = ember_harness_write("elsewhere/callgrind.out", graph);
+}
+
+static GtkWindow *
+open_view(GType type, const char *path)
+{
+  GtkWindow *window = ember_harness_host(g_object_new(type, NULL), path);
+
+  ember_harness_select(window, "main");
+  return window;
+}
+
+static EmberListing *
+get_listing(GtkWindow *window)
+{
+  return ember_harness_find(window, EMBER_TYPE_LISTING, NULL);
+}
+
+static gpointer
+get_view(GtkWindow *window)
+{
+  return ember_harness_find(window, EMBER_TYPE_CODE_VIEW, NULL);
+}
+
+static const char *
+get_text(GtkWindow *window)
+{
+  return ember_listing_get_sheet(get_listing(window))->text->str;
+}
+
+static EmberPlace
+get_cursor(GtkWindow *window)
+{
+  EmberListing *listing = get_listing(window);
+
+  return ember_sheet_get_row(ember_listing_get_sheet(listing), ember_listing_get_row(listing))
+      ->place;
+}
+
+static const char *
+get_selected_name(GtkWindow *window)
+{
+  EmberDocument *document = ember_harness_get_document(window);
+
+  return ember_document_get_profile(document)
+      ->functions[ember_document_get_selected_function(document)]
+      .name;
+}
+
+#define assert_row(window, row, expected)                                                          \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    g_autofree char *text_ = ember_listing_describe_row(get_listing(window), (row));               \
+    g_assert_cmpstr(text_, ==, (expected));                                                        \
+  }                                                                                                \
+  G_STMT_END
+
+static void
+test_source(void)
+{
+  GtkWindow *window = open_view(EMBER_TYPE_SOURCE_VIEW, found_profile);
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer(GTK_TEXT_VIEW(get_listing(window)));
+
+  ember_assert_contains(get_text(window), "work(mix(i));");
+  g_assert_cmpstr(
+      gtk_source_language_get_id(gtk_source_buffer_get_language(GTK_SOURCE_BUFFER(buffer))), ==,
+      "c");
+  assert_row(window, 0, NULL);
+  assert_row(window, 2, "Inclusive 10 Ir, self 10 Ir\n↷ to line 4, taken 8 of 9");
+  assert_row(window, 3, "Inclusive 70 Ir, self 9 Ir\n→ work<&> · 9 calls");
+  g_assert_cmpuint(ember_listing_get_sheet(get_listing(window))->arrows->len, ==, 1);
+  g_assert_cmpuint(get_cursor(window).line, ==, 4);
+
+  ember_document_set_second_event(ember_harness_get_document(window), "Dr");
+  ember_harness_wait();
+  assert_row(window, 3, "Inclusive 70 Ir, self 9 Ir\nInclusive 39 Dr\n→ work<&> · 9 calls");
+  ember_harness_screenshot(window, "source-two-events");
+  ember_harness_close(window);
+}
+
+static void
+test_hot_lines_lead_through_inlined_files(void)
+{
+  GtkWindow *window = open_view(EMBER_TYPE_SOURCE_VIEW, found_profile);
+
+  g_assert_true(ember_harness_shows_text(window, "main.c and 1 more file"));
+  g_assert_true(ember_harness_shows_text(window, "Hot spot 1 of 4"));
+  ember_harness_press_key(get_view(window), GDK_KEY_n);
+  ember_assert_contains(get_text(window), "#define mix");
+  ember_harness_press_key(get_view(window), GDK_KEY_n);
+  g_assert_cmpuint(get_cursor(window).line, ==, 3);
+  ember_harness_press_key(get_view(window), GDK_KEY_p);
+  g_assert_true(ember_harness_shows_text(window, "Hot spot 2 of 4"));
+  ember_harness_activate(get_view(window), "source.file(uint32 0)");
+  g_assert_cmpuint(get_cursor(window).line, ==, 4);
+  ember_harness_close(window);
+}
+
+static void
+test_following(void)
+{
+  GtkWindow *window = open_view(EMBER_TYPE_SOURCE_VIEW, found_profile);
+
+  ember_listing_go_to_row(get_listing(window), 2);
+  ember_harness_press_key(get_listing(window), GDK_KEY_Return);
+  g_assert_cmpuint(get_cursor(window).line, ==, 4);
+  ember_harness_press_key(get_listing(window), GDK_KEY_Return);
+  g_assert_cmpstr(get_selected_name(window), ==, "work<&>");
+  /* The file ends before this line, and its cost still shows. */
+  g_assert_cmpuint(get_cursor(window).line, ==, 9);
+  ember_harness_close(window);
+}
+
+static void
+test_missing_source_is_located(void)
+{
+  GtkWindow *window = open_view(EMBER_TYPE_SOURCE_VIEW, lost_profile);
+
+  g_assert_true(ember_harness_shows_text(window, "/ci/job/src/main.c was not found"));
+  assert_row(window, 2, "Inclusive 70 Ir, self 9 Ir\n→ work<&> · 9 calls");
+  ember_harness_screenshot(window, "source-missing");
+
+  ember_code_view_locate(get_view(window), located_main);
+  ember_harness_wait();
+  g_assert_false(ember_harness_shows_text(window, "was not found"));
+  g_assert_cmpuint(get_cursor(window).line, ==, 4);
+  ember_harness_activate(get_view(window), "source.file(uint32 1)");
+  ember_assert_contains(get_text(window), "#define mix");
+  ember_harness_close(window);
+}
+
+static void
+test_newer_source(void)
+{
+  const char *path = ember_harness_write("checkout/old.out", graph);
+  GtkWindow *window;
+
+  g_assert_no_errno(utime(path, &(struct utimbuf){ 1, 1 }));
+  window = open_view(EMBER_TYPE_SOURCE_VIEW, path);
+  g_assert_true(ember_harness_shows_text(window, "newer than the profile"));
+  ember_harness_close(window);
+}
+
+static void
+test_long_file(void)
+{
+  g_autoptr(GString) text = g_string_new(NULL);
+  GtkWindow *window;
+
+  for (int line = 1; line <= 50000; line++)
+    g_string_append_printf(text, "int line_%d;\n", line);
+  ember_harness_write("long/long.c", text->str);
+  window = open_view(
+      EMBER_TYPE_SOURCE_VIEW,
+      ember_harness_write("long/out", "events: Ir\nfl=long.c\nfn=main\n100 1\n40000 5\n"));
+  ember_assert_contains(get_text(window), "line_40000;");
+  g_assert_cmpuint(ember_listing_get_sheet(get_listing(window))->rows->len, <, 1000);
+  g_assert_cmpuint(get_cursor(window).line, ==, 40000);
+  ember_harness_activate(get_view(window), "code.next-hot");
+  g_assert_cmpuint(get_cursor(window).line, ==, 100);
+  ember_harness_close(window);
+}
+
+static void
+test_editor(void)
+{
+  g_autofree char *log = g_strconcat(found_profile, ".log", NULL);
+  g_autofree char *command = g_strdup_printf(
+      "sh -c 'printf %%s \"$1\" >\"$0.new\"; mv \"$0.new\" \"$0\"' %s %%f:%%l", log);
+  g_autofree char *expected = g_strconcat(located_main, ":4", NULL);
+  g_autofree char *arguments = NULL;
+  GtkWindow *window = open_view(EMBER_TYPE_SOURCE_VIEW, found_profile);
+
+  g_settings_set_string(ember_settings_get(), "editor-command", command);
+  ember_harness_press_key(get_view(window), GDK_KEY_e);
+  EMBER_HARNESS_WAIT_FOR(g_file_get_contents(log, &arguments, NULL, NULL));
+  g_assert_cmpstr(arguments, ==, expected);
+  ember_harness_close(window);
+}
+
+static void
+test_preferences(void)
+{
+  GtkWindow *window = open_view(EMBER_TYPE_SOURCE_VIEW, lost_profile);
+  g_autofree char *checkout = g_path_get_dirname(located_app);
+  g_autofree char *map = g_strconcat("/ci/job=", checkout, NULL);
+  GtkWidget *page = g_object_new(EMBER_TYPE_SOURCE_PREFERENCES, NULL);
+  GtkWindow *dialog = g_object_new(GTK_TYPE_WINDOW, "child", page, "default-width", 600,
+                                   "default-height", 600, NULL);
+  GtkEditable *entry = ember_harness_find(page, ADW_TYPE_ENTRY_ROW, NULL);
+
+  gtk_window_present(dialog);
+  gtk_editable_set_text(entry, "no sign");
+  g_signal_emit_by_name(entry, "apply");
+  g_assert_true(gtk_widget_has_css_class(GTK_WIDGET(entry), "error"));
+  gtk_editable_set_text(entry, map);
+  g_signal_emit_by_name(entry, "apply");
+  ember_add_source_folder("/home/user/<src> & more");
+  ember_harness_wait();
+  g_assert_true(ember_harness_shows_text(page, "<src> & more"));
+  ember_assert_contains(get_text(window), "work(mix(i));");
+  ember_harness_screenshot(dialog, "source-preferences");
+
+  gtk_widget_activate_action(page, "sources.remove", "(ss)", "path-maps", map);
+  ember_harness_wait();
+  g_assert_true(ember_harness_shows_text(window, "was not found"));
+  gtk_window_destroy(dialog);
+  ember_harness_close(window);
+}
+
+static void
+test_machine_code(void)
+{
+  GtkWindow *window;
+
+  ember_harness_fake_tool("OBJDUMP", objdump);
+  window = open_view(EMBER_TYPE_MACHINE_CODE_VIEW, found_profile);
+  g_assert_true(
+      g_regex_match_simple("add +%eax,%eax +mix.h:1  #define mix", get_text(window), 0, 0));
+  assert_row(window, 3, "Inclusive 10 Ir, self 10 Ir\n↷ to 0x13, taken 8 of 9");
+  g_assert_cmphex(get_cursor(window).address, ==, 0x13);
+
+  ember_harness_activate(get_view(window), "code.next-hot");
+  ember_harness_activate(get_view(window), "code.intel-syntax");
+  ember_harness_activate(get_view(window), "code.show-instruction-bytes");
+  g_assert_true(g_regex_match_simple("01 c0 +add +eax,eax", get_text(window), 0, 0));
+  g_assert_cmphex(get_cursor(window).address, ==, 0x11);
+  ember_harness_close(window);
+  g_unsetenv("OBJDUMP");
+}
+
+static void
+check_costs_without_text(const char *message)
+{
+  GtkWindow *window = open_view(EMBER_TYPE_MACHINE_CODE_VIEW, found_profile);
+
+  g_assert_true(ember_harness_shows_text(window, message));
+  assert_row(window, 2, "Inclusive 70 Ir, self 9 Ir\n→ work<&> · 9 calls");
+  ember_harness_screenshot(window, "machine-code-failed");
+  ember_harness_close(window);
+}
+
+static void
+test_broken_objdump(void)
+{
+  ember_harness_break_tool("OBJDUMP", check_costs_without_text);
+}
+
+static void
+test_missing_binary_is_located(void)
+{
+  GtkWindow *window;
+
+  ember_harness_fake_tool("OBJDUMP", objdump);
+  window = open_view(EMBER_TYPE_MACHINE_CODE_VIEW, lost_profile);
+  g_assert_true(ember_harness_shows_text(window, "/ci/job/app was not found"));
+  ember_code_view_locate(get_view(window), located_app);
+  ember_harness_wait();
+  ember_assert_contains(get_text(window), "push");
+  ember_harness_close(window);
+  g_unsetenv("OBJDUMP");
+}
+
+static gboolean
+has_rows(GtkWindow *window)
+{
+  return ember_listing_get_sheet(get_listing(window)) != NULL;
+}
+
+static void
+test_costs_do_not_wait_for_objdump(void)
+{
+  GtkWindow *window = ember_harness_host(g_object_new(EMBER_TYPE_MACHINE_CODE_VIEW, NULL), NULL);
+
+  ember_harness_fake_tool("OBJDUMP", "exec sleep 600");
+  g_setenv("EMBERSCOPE_TOOL_TIMEOUT", "600", TRUE);
+  ember_document_open(ember_harness_get_document(window),
+                      (const char *const[]){ found_profile, NULL });
+  EMBER_HARNESS_WAIT_FOR(has_rows(window));
+  g_assert_true(ember_view_is_running(get_view(window)));
+  /* This waits for the job, so it only returns if closing ends objdump. */
+  ember_harness_close(window);
+  ember_harness_wait();
+  g_unsetenv("EMBERSCOPE_TOOL_TIMEOUT");
+  g_unsetenv("OBJDUMP");
+}
+
+static void
+test_empty_states(void)
+{
+  const char *path = ember_harness_write("stacks.folded", "main;work 3\n");
+  GtkWindow *window = open_view(EMBER_TYPE_SOURCE_VIEW, path);
+
+  g_assert_cmpstr(ember_view_get_empty_title(get_view(window)), ==,
+                  "No Source Lines in This Profile");
+  ember_harness_close(window);
+  window = open_view(EMBER_TYPE_MACHINE_CODE_VIEW, path);
+  g_assert_true(ember_harness_shows_text(window, "--dump-instr=yes"));
+  ember_harness_screenshot(window, "machine-code-empty");
+
+  ember_document_open(ember_harness_get_document(window),
+                      (const char *const[]){ lost_profile, NULL });
+  ember_harness_wait();
+  g_assert_null(ember_view_get_empty_title(get_view(window)));
+  ember_harness_close(window);
+}
+
+int
+main(int argc, char **argv)
+{
+  ember_harness_init(&argc, &argv);
+  write_files();
+  g_test_add_func("/source/lines", test_source);
+  g_test_add_func("/source/hot-lines-lead-through-inlined-files",
+                  test_hot_lines_lead_through_inlined_files);
+  g_test_add_func("/source/following", test_following);
+  g_test_add_func("/source/missing-source-is-located", test_missing_source_is_located);
+  g_test_add_func("/source/newer-source", test_newer_source);
+  g_test_add_func("/source/long-file", test_long_file);
+  g_test_add_func("/source/editor", test_editor);
+  g_test_add_func("/source/preferences", test_preferences);
+  g_test_add_func("/machine-code/instructions", test_machine_code);
+  g_test_add_func("/machine-code/broken-objdump", test_broken_objdump);
+  g_test_add_func("/machine-code/missing-binary-is-located", test_missing_binary_is_located);
+  g_test_add_func("/machine-code/costs-do-not-wait-for-objdump",
+                  test_costs_do_not_wait_for_objdump);
+  g_test_add_func("/code-views/empty-states", test_empty_states);
+  return ember_harness_run();
+}
