@@ -27,6 +27,7 @@ struct _EmberCallGraphView {
   GtkLabel *callees_label;
   GtkLabel *minimum_label;
   GtkWidget *cut_label;
+  GtkWidget *sum_label;
   GtkSpinner *spinner;
   GtkStack *stack;
   EmberGraphCanvas *canvas;
@@ -160,6 +161,7 @@ ember_call_graph_view_refresh(EmberView *view, EmberChanges changes)
   EmberCallGraphView *self = EMBER_CALL_GRAPH_VIEW(view);
   EmberDocument *document = ember_view_get_document(view);
   const guint32 function = ember_document_get_selected_function(document);
+  const EmberComparison *comparison = ember_document_get_figures(document)->comparison;
   Request *request;
 
   if (changes & EMBER_CHANGED_PROFILE || function == EMBER_NONE) {
@@ -181,6 +183,8 @@ ember_call_graph_view_refresh(EmberView *view, EmberChanges changes)
   request->snapshot = ember_snapshot_ref(ember_document_get_snapshot(document));
   request->function = function;
   request->options = read_options(self);
+  gtk_widget_set_visible(self->sum_label,
+                         comparison != NULL && comparison->sides[EMBER_SIDE_CANDIDATE].n_runs > 1);
   ember_view_show_content(view);
   gtk_spinner_start(self->spinner);
   ember_view_run(view, &job, request);
@@ -342,6 +346,7 @@ ember_call_graph_view_class_init(EmberCallGraphViewClass *klass)
   gtk_widget_class_bind_template_child(widget_class, EmberCallGraphView, callees_label);
   gtk_widget_class_bind_template_child(widget_class, EmberCallGraphView, minimum_label);
   gtk_widget_class_bind_template_child(widget_class, EmberCallGraphView, cut_label);
+  gtk_widget_class_bind_template_child(widget_class, EmberCallGraphView, sum_label);
   gtk_widget_class_bind_template_child(widget_class, EmberCallGraphView, spinner);
   gtk_widget_class_bind_template_child(widget_class, EmberCallGraphView, stack);
   gtk_widget_class_bind_template_child(widget_class, EmberCallGraphView, canvas);

@@ -8,11 +8,9 @@ EmberCodeRequest *
 ember_code_request_new(EmberDocument *document)
 {
   GSettings *settings = ember_settings_get();
-  const EmberSnapshot *base = ember_document_get_base_snapshot(document);
   EmberCodeRequest *self = g_new0(EmberCodeRequest, 1);
 
   self->figures = ember_figures_ref(ember_document_get_figures(document));
-  self->base = base != NULL ? ember_snapshot_ref(base) : NULL;
   self->function = ember_document_get_selected_function(document);
   self->folders = g_settings_get_strv(settings, "source-folders");
   self->maps = g_settings_get_strv(settings, "path-maps");
@@ -28,7 +26,6 @@ ember_code_request_free(gpointer request)
   EmberCodeRequest *self = request;
 
   ember_figures_unref(self->figures);
-  g_clear_pointer(&self->base, ember_snapshot_unref);
   g_clear_pointer(&self->annotation, ember_annotation_unref);
   g_strfreev(self->folders);
   g_strfreev(self->maps);
@@ -56,6 +53,14 @@ static const EmberFunctionInfo *
 get_function(const EmberCodeRequest *request)
 {
   return &request->figures->snapshot->profile->functions[request->function];
+}
+
+static double
+get_factor(const EmberCodeRequest *request)
+{
+  const EmberComparison *comparison = request->figures->comparison;
+
+  return comparison != NULL ? comparison->sides[EMBER_SIDE_CANDIDATE].sum_factor : 1;
 }
 
 static gboolean
@@ -86,15 +91,16 @@ choose_file(const EmberCodeRequest *request, const EmberAnnotation *annotation)
 static void
 add_base(const EmberCodeRequest *request, EmberCodeResult *result, GCancellable *cancellable)
 {
-  g_autoptr(EmberFileFinder) finder = create_finder(request, request->base);
+  const EmberSide *side = &request->figures->comparison->sides[EMBER_SIDE_BASE];
+  g_autoptr(EmberFileFinder) finder = create_finder(request, side->sum);
   g_autoptr(EmberAnnotation) base =
-      ember_annotate_lines(request->base, request->function, finder, cancellable);
+      ember_annotate_lines(side->sum, request->function, finder, cancellable);
   const EmberSheet *sheet = result->sheet;
   const char *file =
       ember_source_match_base(sheet->annotation, sheet->file, sheet->source, base, finder);
 
   if (file != NULL)
-    ember_sheet_add_base(result->sheet, base, file);
+    ember_sheet_add_base(result->sheet, base, file, side->sum_factor);
   else if (result->notice == NULL && base->n_sites > 0)
     result->notice =
         g_strdup(_("This file is not the same in the baseline, so its lines are not compared."));
@@ -127,6 +133,7 @@ ember_code_read_source(gpointer data, GCancellable *cancellable, GError **error)
     result->notice = g_strdup(_("The profile has no costs by line for this function."));
   }
   result->sheet = ember_sheet_new_for_source(annotation, file, source);
+  result->sheet->factor = get_factor(request);
 
   if (figures->second != NULL) {
     g_autoptr(EmberAnnotation) second =
@@ -134,7 +141,7 @@ ember_code_read_source(gpointer data, GCancellable *cancellable, GError **error)
 
     ember_sheet_add_second(result->sheet, second);
   }
-  if (request->base != NULL)
+  if (figures->comparison != NULL)
     add_base(request, result, cancellable);
   return result;
 }
@@ -145,6 +152,7 @@ lay_out_code(const EmberCodeRequest *request, const EmberDisassembly *disassembl
 {
   EmberSheet *sheet = ember_sheet_new_for_code(disassembly, finder, request->with_bytes);
 
+  sheet->factor = get_factor(request);
   if (request->figures->second != NULL) {
     g_autoptr(EmberAnnotation) second =
         ember_annotation_new(request->figures->second, request->function, EMBER_BY_INSTRUCTION);

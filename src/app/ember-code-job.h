@@ -7,7 +7,6 @@
 
 typedef struct {
   EmberFigures *figures;
-  EmberSnapshot *base; /* or NULL */
   guint32 function;
   GStrv folders;
   GStrv maps;

@@ -1,9 +1,9 @@
 #include "ember-code-view.h"
 
 #include "ember-editor.h"
-#include "ember-function-menu.h"
 #include "ember-settings.h"
 #include "ember-source-preferences.h"
+#include "ember-widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -85,10 +85,8 @@ update_row_menu(EmberCodeView *self)
     g_autofree char *name = ember_menu_label(
         ember_document_get_function_name(ember_view_get_document(EMBER_VIEW(self)), callee));
     g_autofree char *label = g_strdup_printf(_("Go to %s"), name);
-    g_autoptr(GMenuItem) item = g_menu_item_new(label, NULL);
 
-    g_menu_item_set_action_and_target(item, "code.follow", "u", callee);
-    g_menu_append_item(menu, item);
+    ember_menu_append(menu, label, "code.follow", g_variant_new_uint32(callee));
   }
   g_menu_append(menu, _("Open in _Editor"), "code.open-in-editor");
 }

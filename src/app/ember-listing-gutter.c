@@ -52,7 +52,8 @@ format_cost(const EmberListing *listing, char buffer[EMBER_COST_TEXT_SIZE],
   const gint64 own = snapshot->costs[listing->sheet->annotation->function].inclusive;
 
   if (!listing->percent)
-    return ember_cost_text(buffer, cost, snapshot->event, EMBER_COST_EXACT);
+    return ember_cost_text(buffer, ember_sheet_scale(listing->sheet, cost), snapshot->event,
+                           EMBER_COST_EXACT);
   return ember_percent_text(buffer, cost, listing->percent_of_function ? own : snapshot->total,
                             EMBER_COST_EXACT);
 }
@@ -60,7 +61,7 @@ format_cost(const EmberListing *listing, char buffer[EMBER_COST_TEXT_SIZE],
 static const char *
 format_change(const EmberSheet *sheet, char buffer[EMBER_COST_TEXT_SIZE], gint64 change)
 {
-  return ember_cost_text(buffer, change, sheet->base->event, EMBER_COST_SIGNED);
+  return ember_cost_text(buffer, change, sheet->annotation->snapshot->event, EMBER_COST_SIGNED);
 }
 
 static const char *
@@ -191,9 +192,10 @@ draw_change(const Gutter *gutter, double top, const EmberSheetRow *row)
   EmberListing *listing = gutter->listing;
   const EmberSheet *sheet = listing->sheet;
   const guint32 function = sheet->annotation->function;
-  const gint64 change = (row->site != NULL ? row->site->inclusive : 0) - row->base;
-  const double whole = MAX(fabs((double) sheet->annotation->snapshot->costs[function].inclusive),
-                           fabs((double) sheet->base->costs[function].inclusive));
+  const gint64 change = ember_sheet_get_change(sheet, row);
+  const double whole =
+      MAX(fabs(sheet->factor * sheet->annotation->snapshot->costs[function].inclusive),
+          fabs((double) row->base));
   char buffer[EMBER_COST_TEXT_SIZE];
   EmberColor fill;
 

@@ -1,5 +1,6 @@
 #include "ember-listing-private.h"
 #include "ember-site-text.h"
+#include "ember-widgets.h"
 
 #include <adwaita.h>
 #include <glib/gi18n.h>
@@ -127,7 +128,8 @@ get_call_x(EmberListing *self, guint32 row)
 
   gtk_text_buffer_get_iter_at_line_offset(get_buffer(self), &iter, (int) row,
                                           ember_sheet_get_row(self->sheet, row)->name_start);
-  while (!gtk_text_iter_ends_line(&iter) && g_unichar_isspace(gtk_text_iter_get_char(&iter)))
+  while (self->sheet->disassembly == NULL && !gtk_text_iter_ends_line(&iter) &&
+         g_unichar_isspace(gtk_text_iter_get_char(&iter)))
     gtk_text_iter_forward_char(&iter);
   return get_x(self, row, gtk_text_iter_get_line_offset(&iter)) + self->line_height / 2;
 }
@@ -634,14 +636,12 @@ describe_calls(const EmberSheetRow *row, EmberDocument *document)
     const EmberSiteCall *call = &row->site->calls[i];
     const guint more = row->site->n_calls - i;
     const char *name = ember_document_get_function_name(document, call->callee);
-    const gboolean is_long = g_utf8_strlen(name, -1) > MAX_NAME_CHARACTERS;
-    g_autofree char *start = is_long ? g_utf8_substring(name, 0, MAX_NAME_CHARACTERS) : NULL;
-    g_autofree char *cut = is_long ? g_strconcat(start, "…", NULL) : NULL;
+    g_autofree char *cut = ember_cut_text(name, MAX_NAME_CHARACTERS);
 
     texts[i] =
         is_summary(row, i)
             ? g_strdup_printf(ngettext("and %u more function", "and %u more functions", more), more)
-            : ember_site_call_describe(call, is_long ? cut : name);
+            : ember_site_call_describe(call, cut);
   }
   return texts;
 }
@@ -767,20 +767,21 @@ describe_costs(const EmberSheet *sheet, const EmberSheetRow *row, GString *text)
   char first[EMBER_COST_TEXT_SIZE];
   char second[EMBER_COST_TEXT_SIZE];
 
-  g_string_append_printf(text, _("Inclusive %s, self %s"),
-                         ember_cost_text(first, site->inclusive, event, EMBER_COST_NAMED),
-                         ember_cost_text(second, site->self, event, EMBER_COST_NAMED));
+  g_string_append_printf(
+      text, _("Inclusive %s, self %s"),
+      ember_cost_text(first, ember_sheet_scale(sheet, site->inclusive), event, EMBER_COST_NAMED),
+      ember_cost_text(second, ember_sheet_scale(sheet, site->self), event, EMBER_COST_NAMED));
   if (sheet->second != NULL) {
     g_string_append_c(text, '\n');
-    g_string_append_printf(
-        text, _("Inclusive %s"),
-        ember_cost_text(first, row->second, sheet->second->event, EMBER_COST_NAMED));
+    g_string_append_printf(text, _("Inclusive %s"),
+                           ember_cost_text(first, ember_sheet_scale(sheet, row->second),
+                                           sheet->second->event, EMBER_COST_NAMED));
   }
   if (sheet->base != NULL) {
     g_string_append_c(text, '\n');
     g_string_append_printf(text, _("Baseline %s, change %s"),
                            ember_cost_text(first, row->base, event, EMBER_COST_NAMED),
-                           ember_cost_text(second, site->inclusive - row->base, event,
+                           ember_cost_text(second, ember_sheet_get_change(sheet, row), event,
                                            EMBER_COST_NAMED | EMBER_COST_SIGNED));
   }
 }

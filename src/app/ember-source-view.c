@@ -1,6 +1,6 @@
 #include "ember-source-view.h"
 
-#include "ember-function-menu.h"
+#include "ember-widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -37,14 +37,11 @@ create_file_menu(const EmberAnnotation *annotation)
     g_autofree char *name = get_short_name(file->path);
     g_autofree char *safe_name = ember_menu_label(name);
     g_autofree char *label = NULL;
-    g_autoptr(GMenuItem) item = NULL;
     char share[EMBER_COST_TEXT_SIZE];
 
     ember_percent_text(share, MIN(file->inclusive, whole), whole, EMBER_COST_SHORT);
     label = g_strdup_printf("%s · %s", safe_name, share);
-    item = g_menu_item_new(label, NULL);
-    g_menu_item_set_action_and_target(item, "source.file", "u", i);
-    g_menu_append_item(menu, item);
+    ember_menu_append(menu, label, "source.file", g_variant_new_uint32(i));
   }
   return G_MENU_MODEL(menu);
 }

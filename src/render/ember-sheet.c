@@ -23,6 +23,7 @@ create(const EmberAnnotation *annotation)
   EmberSheet *self = g_new0(EmberSheet, 1);
 
   self->annotation = ember_annotation_ref(annotation);
+  self->factor = 1;
   self->text = g_string_new(NULL);
   self->rows = g_array_new(FALSE, FALSE, sizeof(EmberSheetRow));
   self->arrows = g_array_new(FALSE, FALSE, sizeof(EmberSheetArrow));
@@ -393,6 +394,29 @@ ember_sheet_new_for_code(const EmberDisassembly *disassembly, const EmberFileFin
   return self;
 }
 
+static gint64
+multiply(gint64 cost, double factor)
+{
+  return factor == 1 ? cost : llround(CLAMP(cost * factor, -9e18, 9e18));
+}
+
+gint64
+ember_sheet_scale(const EmberSheet *self, gint64 cost)
+{
+  return multiply(cost, self->factor);
+}
+
+gint64
+ember_sheet_get_change(const EmberSheet *self, const EmberSheetRow *row)
+{
+  gint64 change;
+
+  if (__builtin_sub_overflow(row->site != NULL ? ember_sheet_scale(self, row->site->inclusive) : 0,
+                             row->base, &change))
+    return row->base < 0 ? G_MAXINT64 : -G_MAXINT64;
+  return change;
+}
+
 void
 ember_sheet_add_second(EmberSheet *self, const EmberAnnotation *second)
 {
@@ -409,7 +433,7 @@ ember_sheet_add_second(EmberSheet *self, const EmberAnnotation *second)
 }
 
 void
-ember_sheet_add_base(EmberSheet *self, const EmberAnnotation *base, const char *file)
+ember_sheet_add_base(EmberSheet *self, const EmberAnnotation *base, const char *file, double factor)
 {
   self->base = ember_snapshot_ref(base->snapshot);
   for (guint32 id = 0; id < base->n_sites; id++) {
@@ -417,6 +441,6 @@ ember_sheet_add_base(EmberSheet *self, const EmberAnnotation *base, const char *
     const guint32 row = ember_sheet_find(self, &(EmberPlace){ self->file, site->place.line });
 
     if (row != EMBER_NONE && site->place.file == file)
-      get_row(self, row)->base = site->inclusive;
+      get_row(self, row)->base = multiply(site->inclusive, factor);
   }
 }

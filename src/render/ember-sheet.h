@@ -12,7 +12,7 @@ typedef struct {
   EmberPlace place;      /* a line or an address; neither in a gap, or for cost that has none */
   const EmberSite *site; /* NULL if nothing happened here */
   gint64 second;         /* the inclusive cost in a second event */
-  gint64 base;           /* the baseline's inclusive cost */
+  gint64 base;           /* the baseline's mean inclusive cost */
   const EmberJump *jumps;
   guint32 n_jumps;
   /* In characters: where an instruction's name begins and ends, where its operands end, and where
@@ -44,6 +44,7 @@ typedef struct {
 
   const EmberSnapshot *second; /* these two are NULL until they are added */
   const EmberSnapshot *base;
+  double factor; /* turns costs that are sums over several runs into means; else 1 */
 } EmberSheet;
 
 /* One of the annotation's files. Takes @source; without it there are only the rows with a cost. */
@@ -55,15 +56,21 @@ EmberSheet *ember_sheet_new_for_code(const EmberDisassembly *disassembly,
 void ember_sheet_free(EmberSheet *self);
 
 /* These take costs from another annotation of the same function. The baseline's are those of the
- * file that it calls @file. */
+ * file that it calls @file, times @factor. */
 void ember_sheet_add_second(EmberSheet *self, const EmberAnnotation *second);
-void ember_sheet_add_base(EmberSheet *self, const EmberAnnotation *base, const char *file);
+void ember_sheet_add_base(EmberSheet *self, const EmberAnnotation *base, const char *file,
+                          double factor);
 
 static inline const EmberSheetRow *
 ember_sheet_get_row(const EmberSheet *self, guint32 row)
 {
   return &g_array_index(self->rows, EmberSheetRow, row);
 }
+
+/* A cost as it is to be shown. */
+gint64 ember_sheet_scale(const EmberSheet *self, gint64 cost);
+/* The row's inclusive cost less the baseline's. */
+gint64 ember_sheet_get_change(const EmberSheet *self, const EmberSheetRow *row);
 
 /* The row of a line or an address, or EMBER_NONE. */
 guint32 ember_sheet_find(const EmberSheet *self, const EmberPlace *place);

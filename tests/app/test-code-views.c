@@ -1,3 +1,4 @@
+#include "ember-document-runs.h"
 #include "ember-machine-code-view.h"
 #include "ember-source-preferences.h"
 #include "ember-source-view.h"
@@ -195,6 +196,64 @@ test_newer_source(void)
   ember_harness_close(window);
 }
 
+static const char *
+write_variant(const char *name, const char *old, const char *new)
+{
+  g_autoptr(GString) text = g_string_new(graph);
+
+  g_string_replace(text, old, new, 0);
+  return ember_harness_write(name, text->str);
+}
+
+static GtkWindow *
+compare(const char *const *base, const char *const *candidates)
+{
+  GtkWindow *window = ember_harness_host(g_object_new(EMBER_TYPE_SOURCE_VIEW, NULL), NULL);
+
+  ember_document_open_runs(ember_harness_get_document(window), base, candidates);
+  ember_harness_wait();
+  ember_harness_select(window, "main");
+  return window;
+}
+
+static void
+test_change_by_line(void)
+{
+  const char *slow = write_variant("checkout/slow.out", "0x18 3 10", "0x18 3 40");
+  const char *slower = write_variant("checkout/slower.out", "0x18 3 10", "0x18 3 60");
+  GtkWindow *window = compare((const char *const[]){ found_profile, NULL },
+                              (const char *const[]){ slow, slower, NULL });
+
+  assert_row(
+      window, 2,
+      "Inclusive 50 Ir, self 50 Ir\nBaseline 10 Ir, change +40 Ir\n↷ to line 4, taken 16 of 18");
+  assert_row(window, 1, "Inclusive 1 Ir, self 1 Ir\nBaseline 1 Ir, change 0 Ir");
+  ember_harness_screenshot(window, "source-compared");
+  ember_harness_close(window);
+}
+
+static void
+test_another_file_is_not_compared(void)
+{
+  const char *moved_lines = write_variant("checkout/moved.out", "0x10 2 1", "0x10 1 1");
+  const char *edited;
+
+  ember_harness_write("old/src/main.c", "another text\n");
+  edited = ember_harness_write("old/callgrind.out", graph);
+  for (guint i = 0; i < 2; i++) {
+    GtkWindow *window;
+
+    /* The file was edited between the two runs. */
+    if (i == 0)
+      g_assert_no_errno(utime(moved_lines, &(struct utimbuf){ 1, 1 }));
+    window = compare((const char *const[]){ i == 0 ? moved_lines : edited, NULL },
+                     (const char *const[]){ found_profile, NULL });
+    g_assert_true(ember_harness_shows_text(window, "not the same in the baseline"));
+    assert_row(window, 1, "Inclusive 1 Ir, self 1 Ir");
+    ember_harness_close(window);
+  }
+}
+
 static void
 test_long_file(void)
 {
@@ -370,6 +429,8 @@ main(int argc, char **argv)
   g_test_add_func("/source/following", test_following);
   g_test_add_func("/source/missing-source-is-located", test_missing_source_is_located);
   g_test_add_func("/source/newer-source", test_newer_source);
+  g_test_add_func("/source/change-by-line", test_change_by_line);
+  g_test_add_func("/source/another-file-is-not-compared", test_another_file_is_not_compared);
   g_test_add_func("/source/long-file", test_long_file);
   g_test_add_func("/source/editor", test_editor);
   g_test_add_func("/source/preferences", test_preferences);
