@@ -9,7 +9,7 @@
 
 #define ROW_PADDING 5.0
 #define MIN_FLAME_WIDTH 1.0
-#define MIN_TILE_SIZE 4.0
+#define MIN_TILE_SIZE 6.0
 #define ZOOM_MILLISECONDS 220
 #define CORNER_RADIUS 3.0F
 

@@ -9,6 +9,7 @@ ember_flame_recipe_new(EmberDocument *document, const guint8 *opened_groups)
 
   self->figures = ember_figures_ref(ember_document_get_figures(document));
   self->options.snapshot = self->figures->snapshot;
+  self->options.comparison = self->figures->comparison;
   self->groups_libraries = ember_document_get_my_code_only(document);
   self->show_patterns = g_strdupv((GStrv) ember_document_get_show_patterns(document));
   self->hide_patterns = g_strdupv((GStrv) ember_document_get_hide_patterns(document));

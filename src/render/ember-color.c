@@ -41,7 +41,7 @@ get_channel(EmberColor color, guint shift)
 static EmberColor
 pack_channel(double value, guint shift)
 {
-  return (EmberColor) lround(CLAMP(value, 0, 1) * 255) << shift;
+  return (EmberColor) lrint(CLAMP(value, 0, 1) * 255) << shift;
 }
 
 static double

@@ -1,5 +1,7 @@
 #include "ember-painter.h"
 
+#include "ember-box-filler.h"
+
 #include <math.h>
 
 #define OVERHANG 8.0
@@ -7,6 +9,7 @@
 #define MIN_ROUNDED_WIDTH 10.0
 #define MIN_GAPPED_WIDTH 3.0
 #define MIN_OUTLINED_SIZE 4.0
+#define NEST_BORDER 6.0
 #define LABEL_PADDING 5.0
 #define MIN_LABELLED_WIDTH 26.0
 #define FIGURE_SPACING 7.0
@@ -25,6 +28,7 @@ typedef struct {
   const EmberTheme *theme;
   EmberLabels *labels;
   double scale;
+  cairo_pattern_t *stripes; /* made when first needed */
   RememberedFill fills[N_REMEMBERED_FILLS];
 } Painter;
 
@@ -48,13 +52,19 @@ ember_paint_get_bounds(const EmberLayout *layout, const EmberBox *box, double sc
                       height >= MIN_GAPPED_WIDTH ? height - 1 : height };
 }
 
+static gboolean
+encloses(const EmberBox *box)
+{
+  return box->kind == EMBER_BOX_NEST || box->kind == EMBER_BOX_HEADED;
+}
+
 EmberBoxColors
 ember_paint_get_colors(const EmberBox *box, EmberColor fill, const EmberPalette *palette,
                        gboolean with_ink)
 {
   const EmberColor background = ember_theme_get(palette->dark)->background;
-  const gboolean encloses = box->kind == EMBER_BOX_NEST || box->kind == EMBER_BOX_HEADED;
-  const EmberColor edge = ember_color_mix(fill, background, encloses ? 0.1 : 0.8);
+
+  const EmberColor edge = ember_color_mix(fill, background, encloses(box) ? 0.1 : 0.8);
 
   /* What only encloses or leads to a cost is pale, so that the full colours add up to the total. */
   if (box->kind != EMBER_BOX_FRAME && box->kind != EMBER_BOX_OWN)
@@ -103,18 +113,10 @@ trace_box(cairo_t *cr, EmberRect bounds)
   cairo_close_path(cr);
 }
 
-static void
-fill_box(cairo_t *cr, EmberRect bounds, EmberColor color)
+static cairo_pattern_t *
+make_stripes(double scale)
 {
-  ember_color_set_source(cr, color);
-  trace_box(cr, bounds);
-  cairo_fill(cr);
-}
-
-static void
-paint_hatching(const Painter *self, EmberRect bounds)
-{
-  const int size = (int) ceil(HATCH_PERIOD * self->scale);
+  const int size = (int) ceil(HATCH_PERIOD * scale);
   cairo_surface_t *tile = cairo_image_surface_create(CAIRO_FORMAT_A8, size, size);
   cairo_t *tile_cr = cairo_create(tile);
   cairo_pattern_t *stripes = cairo_pattern_create_for_surface(tile);
@@ -128,18 +130,24 @@ paint_hatching(const Painter *self, EmberRect bounds)
   }
   cairo_stroke(tile_cr);
   cairo_destroy(tile_cr);
-  cairo_matrix_init_scale(&matrix, self->scale, self->scale);
+  cairo_matrix_init_scale(&matrix, scale, scale);
   cairo_pattern_set_matrix(stripes, &matrix);
   cairo_pattern_set_extend(stripes, CAIRO_EXTEND_REPEAT);
+  cairo_surface_destroy(tile);
+  return stripes;
+}
 
+static void
+paint_hatching(Painter *self, EmberRect bounds)
+{
+  if (self->stripes == NULL)
+    self->stripes = make_stripes(self->scale);
   cairo_save(self->cr);
   cairo_rectangle(self->cr, bounds.x, bounds.y, bounds.width, bounds.height);
   cairo_clip(self->cr);
   ember_color_set_source(self->cr, self->theme->background);
-  cairo_mask(self->cr, stripes);
+  cairo_mask(self->cr, self->stripes);
   cairo_restore(self->cr);
-  cairo_pattern_destroy(stripes);
-  cairo_surface_destroy(tile);
 }
 
 /* Points from a tab to the next one. */
@@ -156,28 +164,39 @@ paint_chevron(const Painter *self, EmberRect bounds, EmberColor fill)
   cairo_stroke(self->cr);
 }
 
+/* @bounds, less @side on three sides and @top on the fourth. */
+static EmberPixelBox
+get_pixels(const Painter *self, EmberRect bounds, double side, double top)
+{
+  return (EmberPixelBox){
+    (int) lrint((bounds.x + side) * self->scale),
+    (int) lrint((bounds.y + top) * self->scale),
+    (int) lrint((bounds.x + bounds.width - side) * self->scale),
+    (int) lrint((bounds.y + bounds.height - side) * self->scale),
+  };
+}
+
 static void
-paint_box(Painter *self, const EmberBox *box)
+fill_box(Painter *self, const EmberBoxFiller *filler, const EmberBox *box)
 {
   const EmberRect bounds = ember_paint_get_bounds(self->layout, box, self->scale);
   EmberBoxColors colors;
+  EmberPixelBox hole;
 
-  if (bounds.width <= 0 || bounds.height <= 0)
+  if (bounds.width <= 0 || bounds.height <= 0 || box->kind == EMBER_BOX_ABSORBED)
     return;
-  if (box->kind == EMBER_BOX_ABSORBED) {
-    paint_hatching(self, bounds);
-    return;
-  }
   colors = ember_paint_get_colors(
       box, get_fill(self, ember_tree_get_node(self->layout->tree, box->node)), &self->look->palette,
       FALSE);
-  if (self->layout->kind == EMBER_LAYOUT_TREEMAP && !ember_box_is_tab(box))
-    fill_box(self->cr,
-             (EmberRect){ bounds.x - 1, bounds.y - 1, bounds.width + 2, bounds.height + 2 },
-             colors.edge);
-  fill_box(self->cr, bounds, colors.fill);
-  if (box->kind == EMBER_BOX_TAB)
-    paint_chevron(self, bounds, colors.fill);
+  if (encloses(box)) {
+    hole = get_pixels(self, bounds, 1, 1);
+    ember_box_filler_fill(filler, get_pixels(self, bounds, -1, -1), &hole, colors.edge);
+  }
+  /* What a box's children will cover is left out, or a deep treemap would be painted many times
+   * over. */
+  hole = get_pixels(self, bounds, NEST_BORDER, NEST_BORDER + self->layout->viewport.row_height);
+  ember_box_filler_fill(filler, get_pixels(self, bounds, 0, 0), encloses(box) ? &hole : NULL,
+                        colors.fill);
 }
 
 static void
@@ -188,7 +207,8 @@ paint_label(Painter *self, const EmberBox *box)
   const EmberRect bounds = ember_paint_get_bounds(layout, box, self->scale);
   const EmberTreeNode *node = ember_tree_get_node(layout->tree, box->node);
   const double x = MAX(bounds.x, 0) + LABEL_PADDING;
-  const double room = MIN(bounds.x + bounds.width, layout->viewport.width) - x - LABEL_PADDING / 2;
+  const double room = MIN(bounds.x + bounds.width, layout->viewport.width) - x -
+                      (box->kind == EMBER_BOX_TAB ? 2 : 0.5) * LABEL_PADDING;
   /* The label of a large leaf stays in view while its top scrolls out. */
   const gboolean slides = layout->kind == EMBER_LAYOUT_TREEMAP &&
                           (box->kind == EMBER_BOX_FRAME || box->kind == EMBER_BOX_OWN);
@@ -205,6 +225,8 @@ paint_label(Painter *self, const EmberBox *box)
   colors = ember_paint_get_colors(box, get_fill(self, node), &self->look->palette, TRUE);
   if (ember_look_is_faded(self->look, node))
     colors.ink = self->theme->dim_text;
+  if (box->kind == EMBER_BOX_TAB)
+    paint_chevron(self, bounds, colors.fill);
   label = ember_look_get_label(self->look, buffer, layout->tree, box->node);
   ember_color_set_source(self->cr, colors.ink);
   used = ember_labels_draw(self->labels, self->cr, label, x, middle, room);
@@ -227,17 +249,29 @@ ember_paint_layout(cairo_t *cr, const EmberLayout *layout, const EmberLook *look
                    EmberLabels *labels, double scale)
 {
   Painter self = { cr, layout, look, ember_theme_get(look->palette.dark), labels, scale };
+  EmberBoxFiller filler;
 
-  ember_color_set_source(cr, self.theme->background);
-  cairo_paint(cr);
+  ember_box_filler_begin(&filler, cairo_get_target(cr), (int) lround(CORNER_RADIUS * scale));
+  ember_box_filler_fill(&filler,
+                        (EmberPixelBox){ -G_MAXINT16, -G_MAXINT16, G_MAXUINT16, G_MAXUINT16 }, NULL,
+                        self.theme->background);
   for (guint i = 0; i < layout->boxes->len; i++)
-    paint_box(&self, &g_array_index(layout->boxes, EmberBox, i));
+    fill_box(&self, &filler, &g_array_index(layout->boxes, EmberBox, i));
+  ember_box_filler_end(&filler);
+
+  for (guint i = 0; i < layout->boxes->len; i++) {
+    const EmberBox *box = &g_array_index(layout->boxes, EmberBox, i);
+
+    if (box->kind == EMBER_BOX_ABSORBED)
+      paint_hatching(&self, ember_paint_get_bounds(layout, box, scale));
+  }
   for (guint i = 0; i < layout->boxes->len; i++) {
     const EmberBox *box = &g_array_index(layout->boxes, EmberBox, i);
 
     if (box->bounds.width >= MIN_LABELLED_WIDTH && ember_box_has_label(box))
       paint_label(&self, box);
   }
+  g_clear_pointer(&self.stripes, cairo_pattern_destroy);
 }
 
 void

@@ -4,8 +4,8 @@
 #include "ember-labels.h"
 #include "ember-look.h"
 
-/* Paints the whole viewport of @layout, background included. Edges fall on whole pixels of a
- * device that has @scale of them to one unit. */
+/* Paints the whole viewport of @layout, background included. @cr draws on an image surface
+ * of 32 bits a pixel, whose device @scale is its only transformation. */
 void ember_paint_layout(cairo_t *cr, const EmberLayout *layout, const EmberLook *look,
                         EmberLabels *labels, double scale);
 

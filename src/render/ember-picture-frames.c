@@ -16,7 +16,7 @@
 /* One box, and all that is written about it. */
 typedef struct {
   GString *svg;
-  const EmberLayout *layout;
+  EmberLayout *layout;
   const EmberPictureOptions *options;
   const EmberBox *box;
   const EmberTreeNode *node;
@@ -35,6 +35,19 @@ clip_to_viewport(const EmberViewport *viewport, EmberRect bounds)
 
   return (EmberRect){ x, y, MIN(bounds.x + bounds.width, viewport->width) - x,
                       MIN(bounds.y + bounds.height, viewport->height) - y };
+}
+
+static void
+append_share(const Frame *self)
+{
+  const gint64 whole = ember_tree_get_node(self->layout->tree, self->layout->zoom.node)->weight;
+  gint64 weight = self->node->weight;
+
+  if (self->box->kind == EMBER_BOX_OWN)
+    weight -= ember_layout_get_children(self->layout, self->box->node).weight;
+  g_string_append(self->svg, " data-share=\"");
+  ember_svg_append_number(self->svg, (double) weight / (double) whole, 6);
+  g_string_append_c(self->svg, '"');
 }
 
 static void
@@ -60,6 +73,8 @@ open_group(const Frame *self)
   g_string_append_c(svg, ' ');
   ember_svg_append_text(svg, self->figure);
   g_string_append_c(svg, '"');
+  if (self->layout->kind == EMBER_LAYOUT_TREEMAP)
+    append_share(self);
   if (!g_str_equal(self->label, self->name))
     ember_svg_set_text(svg, "data-label", self->label);
   if (self->box->kind == EMBER_BOX_ABSORBED)
@@ -167,7 +182,7 @@ append_label(const Frame *self)
 }
 
 static void
-append_box(GString *svg, const EmberLayout *layout, const EmberPictureOptions *options,
+append_box(GString *svg, EmberLayout *layout, const EmberPictureOptions *options,
            const EmberBox *box)
 {
   const EmberLook *look = &options->look;
@@ -214,8 +229,7 @@ append_box(GString *svg, const EmberLayout *layout, const EmberPictureOptions *o
 }
 
 void
-ember_picture_append_frames(GString *svg, const EmberLayout *layout,
-                            const EmberPictureOptions *options)
+ember_picture_append_frames(GString *svg, EmberLayout *layout, const EmberPictureOptions *options)
 {
   for (guint i = 0; i < layout->boxes->len; i++)
     append_box(svg, layout, options, &g_array_index(layout->boxes, EmberBox, i));

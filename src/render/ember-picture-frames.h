@@ -1,9 +1,10 @@
 /* The frames of an exported picture. Each is a group of its tooltip, its box and maybe its label,
- * with what ember-picture.js needs in data-f: "LEVEL KIND NAME-LENGTH X WIDTH FIGURE". */
+ * with what ember-picture.js needs in data-f: "LEVEL KIND NAME-LENGTH X WIDTH FIGURE".
+ * The area of a treemap's box includes headers, so its share of the cost is in data-share. */
 #pragma once
 
 #include "ember-picture.h"
 
 /* Appends the boxes of @layout, in its viewport's coordinates. */
-void ember_picture_append_frames(GString *svg, const EmberLayout *layout,
+void ember_picture_append_frames(GString *svg, EmberLayout *layout,
                                  const EmberPictureOptions *options);

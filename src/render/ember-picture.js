@@ -170,7 +170,7 @@
 
   // Counts a stack once, however many of its frames match.
   function searchPanel(panel, matches) {
-    const size = frame => frame.width * (panel.isFlame ? 1 : frame.height);
+    const share = frame => Number(frame.element.dataset.share ?? frame.width / panel.width);
     const covered = new Set();
     let matched = 0;
     for (const frame of panel.frames) {
@@ -181,10 +181,10 @@
         covered.add(frame);
       } else if (isMatch) {
         covered.add(counted);
-        matched += size(counted);
+        matched += share(counted);
       }
     }
-    return matched / size(panel);
+    return matched;
   }
 
   function search(text) {

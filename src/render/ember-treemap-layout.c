@@ -9,7 +9,7 @@
 #include <math.h>
 
 #define MARGIN 3.0
-#define MIN_NEST_SIZE 14.0
+#define MIN_NEST_SIZE 26.0
 #define MIN_HEADED_WIDTH 56.0
 #define MIN_HEADED_ROWS 2.4
 /* A frame that hands this much on to one child gets a tab and no box of its own. Otherwise the
@@ -170,9 +170,12 @@ place_strip(const Walk *walk, guint32 start, guint32 end, gint64 weight, double 
 {
   const gboolean is_column = room->width >= room->height;
   const double thickness = share * (is_column ? room->width : room->height);
+  const EmberRect strip = { room->x, room->y, is_column ? thickness : room->width,
+                            is_column ? room->height : thickness };
+  const gboolean shows = can_be_seen(&walk->layout->viewport, magnify(&walk->area, strip));
   double along = 0;
 
-  for (guint32 i = start; i < end; i++) {
+  for (guint32 i = start; i < end && shows; i++) {
     const double length = (double) get_weight(&walk->items, i) / (double) weight *
                           (is_column ? room->height : room->width);
 
@@ -201,6 +204,8 @@ share_area(const Walk *walk)
         sqrt((double) left * MIN(room.width, room.height) / MAX(room.width, room.height));
     gint64 weight;
 
+    if (!is_in_view(&self->viewport, magnify(area, room)))
+      return;
     if (self->order == EMBER_ORDER_HEAVIEST &&
         (double) get_weight(&walk->items, start) < min_weight) {
       if (self->viewport.gather_rest && can_be_seen(&self->viewport, magnify(area, room)))

@@ -76,8 +76,8 @@ check_flame(const EmberLayout *layout, guint index)
   g_assert_cmpfloat_with_epsilon(box->bounds.width, 1000 * (double) node->costs.inclusive / total,
                                  SLACK);
   g_assert_cmpfloat(box->bounds.y, ==, 10 * node->depth);
-  g_assert_true(ember_layout_pick(layout, box->bounds.x + box->bounds.width / 2,
-                                  box->bounds.y + 5) == box);
+  g_assert_true(
+      ember_layout_pick(layout, box->bounds.x + box->bounds.width / 2, box->bounds.y + 5) == box);
   if (index == 0)
     return;
   g_assert_true(parent < box);
@@ -133,7 +133,8 @@ test_widened_zoom(void)
     zoom.node = get_box(layout, g_rand_int_range(random, 0, (int) layout->boxes->len))->node;
     ember_layout_update(layout, zoom, &viewport);
     before = ember_layout_find(layout, zoom.node)->bounds;
-    ember_layout_update(layout, ember_layout_widen_zoom(layout, layout->zoom, EMBER_ROOT), &viewport);
+    ember_layout_update(layout, ember_layout_widen_zoom(layout, layout->zoom, EMBER_ROOT),
+                        &viewport);
     g_assert_cmpfloat_with_epsilon(ember_layout_find(layout, zoom.node)->bounds.x, before.x, 1e-3);
     g_assert_cmpfloat_with_epsilon(ember_layout_find(layout, zoom.node)->bounds.width, before.width,
                                    1e-3);
@@ -200,8 +201,8 @@ test_squarified(void)
     { "f", 1.2, 5.0 / 3 },
     { "g", 0.6, 5.0 / 3 },
   };
-  g_autoptr(EmberLayout) layout = new_layout("a 6\nb 6\nc 4\nd 3\ne 2\nf 2\ng 1\n",
-                                             EMBER_LAYOUT_TREEMAP, EMBER_ORDER_HEAVIEST);
+  g_autoptr(EmberLayout) layout =
+      new_layout("a 6\nb 6\nc 4\nd 3\ne 2\nf 2\ng 1\n", EMBER_LAYOUT_TREEMAP, EMBER_ORDER_HEAVIEST);
 
   /* The root takes a header of 20, and 3 on the other sides. */
   ember_layout_update(layout, layout->zoom,
@@ -250,8 +251,8 @@ test_small_frames_are_gathered(gconstpointer kind)
   /* Close up they are there, but only those in view. */
   ember_layout_update(layout, (EmberZoom){ EMBER_ROOT, 1000, 0.75, 0.75 }, &viewport);
   g_assert_cmpuint(layout->boxes->len, <, 100);
-  g_assert_nonnull(find_named(layout, "leaf",
-                              layout->kind == EMBER_LAYOUT_FLAME ? EMBER_BOX_FRAME : EMBER_BOX_OWN));
+  g_assert_nonnull(find_named(
+      layout, "leaf", layout->kind == EMBER_LAYOUT_FLAME ? EMBER_BOX_FRAME : EMBER_BOX_OWN));
 }
 
 static void

@@ -12,11 +12,10 @@ new_labels(void)
 {
   PangoContext *context = pango_font_map_create_context(pango_cairo_font_map_get_default());
 
-
   EmberLabels *labels = ember_labels_new(context);
 
- g_object_unref(context);
- return labels;
+  g_object_unref(context);
+  return labels;
 }
 
 static EmberColor
@@ -26,7 +25,8 @@ get_pixel(cairo_surface_t *surface, int x, int y)
 
   cairo_surface_flush(surface);
   memcpy(&pixel,
-         cairo_image_surface_get_data(surface) + y * cairo_image_surface_get_stride(surface) + 4 * x,
+         cairo_image_surface_get_data(surface) + y * cairo_image_surface_get_stride(surface) +
+             4 * x,
          sizeof pixel);
   return pixel & 0xffffff;
 }
@@ -110,7 +110,8 @@ test_labels_fit(void)
 {
   g_autoptr(EmberLabels) labels = new_labels();
   g_autofree char *long_name = g_strnfill(5000, 'x');
-  const char *const texts[] = { "short", "std::vector<std::string, std::allocator<std::string>>::at",
+  const char *const texts[] = { "short",
+                                "std::vector<std::string, std::allocator<std::string>>::at",
                                 "关数 שלום\n€€€€€€€€€€€€€€€€€€€€", long_name };
   cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, 10, 10);
   cairo_t *cr = cairo_create(surface);

@@ -63,8 +63,10 @@ test_change_needs_no_red_or_green(void)
     int last = G_MININT;
 
     for (int step = -4; step <= 4; step++) {
-      const EmberColor color = ember_palette_change_color(&(EmberPalette){ .dark = dark }, step / 4.0);
-      const int yellowness = (int) (color >> 16) + (int) ((color >> 8) & 0xff) - 2 * (int) (color & 0xff);
+      const EmberColor color =
+          ember_palette_change_color(&(EmberPalette){ .dark = dark }, step / 4.0);
+      const int yellowness =
+          (int) (color >> 16) + (int) ((color >> 8) & 0xff) - 2 * (int) (color & 0xff);
 
       g_assert_cmpint(EMBER_COMPARE(yellowness, 0), ==, EMBER_COMPARE(step, 0));
       g_assert_cmpint(yellowness, >, last);
