@@ -356,6 +356,14 @@ read_source(Perf *self, EmberText line)
   return TRUE;
 }
 
+/* Where the next header is known by itself, a stray blank line need not part one from its frames. */
+static void
+read_separator(Perf *self)
+{
+  if (self->state != AFTER_HEADER || self->headers != HEADERS_FULL)
+    end_sample(self);
+}
+
 /* Any line but a frame as perf prints it. Indentation proves nothing here. */
 static void
 read_other_line(Perf *self, EmberText line)
@@ -364,7 +372,7 @@ read_other_line(Perf *self, EmberText line)
   EmberPerfHeader header;
 
   if (is_separator(line))
-    end_sample(self);
+    read_separator(self);
   else if (is_comment(line))
     read_comment(self, line);
   else if (ember_perf_parse_header(line, &header))

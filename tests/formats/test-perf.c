@@ -183,6 +183,7 @@ test_layouts(void)
   assert_reads_as("a 5 1.5: 2 cycles:           401200 f+0x1 (/a) ilen: 2 insn: 89 c1\n", "f 2\n");
   assert_reads_as("a 5 1.5: 2 cycles: \n\na 5 1.6: 3 cycles: \n" CHAIN "|7   for (;;)\n",
                   "(unknown) 2\nrun;parse 3\n");
+  assert_reads_as("a 5 1.5: 2 cycles:\n\n" CHAIN, "run;parse 2\n");
   assert_reads_as("a 5 1.5: cycles:\n\t          401200\n", "0x401200 1\n");
 }
 
