@@ -65,8 +65,11 @@ test_encoding(gconstpointer encoding)
   g_autofree char *encoded = NULL;
   gsize length = 0;
 
-  g_string_append(marked, text->str);
-  g_string_replace(marked, "\n", "\r\n", 0);
+  for (gsize i = 0; i < text->len; i++) {
+    if (text->str[i] == '\n')
+      g_string_append_c(marked, '\r');
+    g_string_append_c(marked, text->str[i]);
+  }
   encoded = g_convert(marked->str, -1, encoding, "UTF-8", NULL, &length, NULL);
   packed = gzip(encoded, length);
   assert_yields(encoded, length, text);
