@@ -218,6 +218,21 @@ join_costs(EmberSpanBuilder *self, Span *span, const Span *end)
   span->n_costs = n_costs;
 }
 
+/* An end often repeats the arguments of its beginning. */
+static const char *
+join_details(EmberSpanBuilder *self, const char *first, const char *second)
+{
+  g_auto(GStrv) known = g_strsplit(first, "\n", -1);
+  g_auto(GStrv) lines = g_strsplit(second, "\n", -1);
+  g_autoptr(GString) joined = g_string_new(first);
+
+  for (char **line = lines; *line != NULL; line++) {
+    if (!g_strv_contains((const char *const *) known, *line))
+      g_string_append_printf(joined, "\n%s", *line);
+  }
+  return ember_builder_intern(self->builder, ember_text(joined->str));
+}
+
 static void
 close_span(Pairing *pairing, Spans *stack, guint32 index, const Span *end)
 {
@@ -228,13 +243,10 @@ close_span(Pairing *pairing, Spans *stack, guint32 index, const Span *end)
   span.end = end->start;
   if (end->n_costs > 0)
     join_costs(pairing->owner, &span, end);
-  if (span.details == NULL) {
+  if (span.details == NULL)
     span.details = end->details;
-  } else if (end->details != NULL && end->details != span.details) {
-    g_autofree char *both = g_strjoin("\n", span.details, end->details, NULL);
-
-    span.details = ember_builder_intern(pairing->owner->builder, ember_text(both));
-  }
+  else if (end->details != NULL && end->details != span.details)
+    span.details = join_details(pairing->owner, span.details, end->details);
   append(pairing->whole, span);
 }
 

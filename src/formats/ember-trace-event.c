@@ -265,7 +265,15 @@ make_label(const char *name, const char *id, const char *format)
 {
   if (name == NULL || strcmp(name, id) == 0)
     return is_number(id) ? g_strdup_printf(format, id) : g_strdup(id);
-  return is_number(id) ? g_strdup_printf("%s %s", name, id) : g_strdup(name);
+  if (!is_number(id))
+    return g_strdup(name);
+  if (!g_ascii_isdigit(name[strlen(name) - 1]))
+    return g_strdup_printf("%s %s", name, id);
+
+  /* Two numbers in a row, as in "Rank 3 4242", would be hard to read. */
+  g_autofree char *plain = g_strdup_printf(format, id);
+
+  return g_strdup_printf("%s · %s", name, plain);
 }
 
 static char *

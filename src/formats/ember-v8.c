@@ -252,10 +252,6 @@ read_v8(EmberReader *reader, GError **error)
       depth--;
     else if (ember_text_is(key, "result") || ember_text_is(key, "profile"))
       depth += ember_json_enter_object(reader->json);
-    else if (ember_text_is(key, "snapshot") && !self.has_tree)
-      return ember_reader_fail(reader, error, EMBER_ERROR_UNSUPPORTED,
-                               _("this is a V8 heap snapshot, which holds objects and no stacks; "
-                                 "record with “node --heap-prof” instead"));
     else
       read_member(&self, key);
   }

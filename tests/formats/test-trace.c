@@ -1,0 +1,240 @@
+/* The figures of the recordings were worked out from their events by a separate script. */
+#include "ember-test.h"
+
+#define US G_GINT64_CONSTANT(1000)
+
+#define X(name, ts, dur) "{'ph': 'X', 'name': '" name "', 'ts': " #ts ", 'dur': " #dur "},"
+#define B(name, ts) "{'ph': 'B', 'name': '" name "', 'ts': " #ts "},"
+#define E(name, ts) "{'ph': 'E', 'name': '" name "', 'ts': " #ts "},"
+
+/* @warning is NULL for a sound trace. */
+static void
+assert_stacks(const char *json, const char *expected, const char *warning)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load_json(json);
+  g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
+
+  g_assert_cmpstr(profile->format, ==, "trace-event");
+  ember_assert_folded(snapshot, expected);
+  if (warning != NULL)
+    ember_assert_warning(profile, warning);
+  else
+    ember_assert_no_warnings(profile);
+}
+
+static gboolean
+has_details(const EmberProfile *profile, const char *details)
+{
+  for (guint32 part = 0; part < profile->n_parts; part++) {
+    const EmberRows *samples = &profile->parts[part].samples;
+
+    for (guint32 row = 0; samples->details != NULL && row < samples->length; row++) {
+      if (g_strcmp0(samples->details[row], details) == 0)
+        return TRUE;
+    }
+  }
+  return FALSE;
+}
+
+static void
+test_clang(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load("trace/clang.json");
+  g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
+  g_autoptr(EmberSnapshot) summary = ember_test_snapshot_of_parts(profile, NULL, "Total Frontend");
+
+  ember_assert_no_warnings(profile);
+  ember_assert_total(snapshot, 41217 * US);
+  ember_assert_inclusive(snapshot, "Frontend", 21391 * US);
+  ember_assert_costs(snapshot, "InstantiateClass", 573 * US, 573 * US);
+  ember_assert_calls(snapshot, "InstantiateClass", 7);
+  ember_assert_total(summary, 21390 * US);
+  g_assert_true(has_details(profile, "detail: Fib<8>"));
+}
+
+static void
+test_tsc(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load("trace/tsc.json");
+  g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
+
+  ember_assert_no_warnings(profile);
+  ember_assert_total(snapshot, 318047354);
+  ember_assert_costs(snapshot, "createSourceFile", 197802916, 197802916);
+  g_assert_cmpstr(profile->parts[0].name, ==, "Main 1");
+  g_assert_true(has_details(profile, "path: demo.ts\ncategory: parse"));
+}
+
+/* It has two profiles of one thread, and that thread's spans. */
+static void
+test_node(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load("trace/node.json");
+  g_autoptr(EmberSnapshot) time = ember_test_snapshot(profile, NULL);
+  g_autoptr(EmberSnapshot) samples = ember_test_snapshot(profile, "samples");
+  g_autoptr(EmberSnapshot) spans = ember_test_snapshot_of_parts(profile, NULL, "1");
+
+  ember_assert_no_warnings(profile);
+  ember_assert_total(time, (95494 + 90962) * US);
+  ember_assert_self(time, "fib", (45134 + 46865) * US);
+  ember_assert_total(samples, 79 + 429);
+  ember_assert_folded(spans, "MinorGC 11258000\n");
+  g_assert_cmpstr(profile->parts[1].name, ==, "JavaScriptMainThread 22834 (samples)");
+}
+
+static void
+test_nesting(void)
+{
+  assert_stacks("[" X("inner", 60, 40) X("twin_a", 10, 20) X("twin_b", 10, 20) X("mid", 60, 40.5)
+                    X("outer", 0, 101),
+                "outer 40500\nouter;mid 500\nouter;mid;inner 40000\nouter;twin_a;twin_b 20000\n",
+                NULL);
+  assert_stacks("[" X("a", 0, 100) X("rounded", 10, 91), "a 10000\na;rounded 90000\n", NULL);
+  assert_stacks("[" X("a", 0, 100) X("b", 10, 80) X("straddles", 50, 41.001),
+                "a 20000\na;b 80000\nstraddles 41001\n", "1 span overlaps");
+}
+
+static void
+test_begin_and_end(void)
+{
+  assert_stacks("[" E("early", 0) B("a", 1) E("", 3), "a 2000\n", "1 end of a span");
+  assert_stacks("[" B("a", 0) B("b", 2) X("c", 3, 2), "a 2000\na;b 1000\na;b;c 2000\n",
+                "2 spans were left open");
+  /* One instant, in the worst order. */
+  assert_stacks("[" B("a", 0) B("b", 1) B("c", 5) E("a", 5) E("b", 5) E("c", 7),
+                "a 1000\na;b 4000\nc 2000\n", NULL);
+  assert_stacks("[" B("inner", 0) B("outer", 0) E("inner", 3) E("outer", 5),
+                "outer 2000\nouter;inner 3000\n", NULL);
+  assert_stacks("[" B("a", 0) B("empty", 1) E("", 1) E("late", 2) B("late", 2) E("", 4), "a 4000\n",
+                NULL);
+}
+
+/* Appends a random tree of spans with distinct names, and the self time that each must get. */
+static void
+add_random_spans(GRand *random, GPtrArray *events, GArray *selves, int start, int end)
+{
+  const guint id = selves->len;
+  const int duration = end - start;
+
+  g_array_append_val(selves, duration);
+  if (g_rand_boolean(random)) {
+    g_ptr_array_add(events, g_strdup_printf("{'ph': 'X', 'name': 'f%u', 'ts': %d, 'dur': %d},", id,
+                                            start, duration));
+  } else {
+    g_ptr_array_add(events, g_strdup_printf("{'ph': 'B', 'name': 'f%u', 'ts': %d},", id, start));
+    g_ptr_array_add(events, g_strdup_printf("{'ph': 'E', 'name': 'f%u', 'ts': %d},", id, end));
+  }
+  for (int at = start + g_rand_int_range(random, 0, 3); at < end;) {
+    const int length = g_rand_int_range(random, 0, MIN(end - at + 1, duration));
+
+    add_random_spans(random, events, selves, at, at + length);
+    g_array_index(selves, int, id) -= length;
+    at += length + g_rand_int_range(random, length == 0, 3);
+  }
+}
+
+static void
+test_any_order(void)
+{
+  for (guint32 seed = 0; seed < 200; seed++) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    g_autoptr(GPtrArray) events = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GArray) selves = g_array_new(FALSE, FALSE, sizeof(int));
+    g_autoptr(GString) json = g_string_new("[");
+
+    add_random_spans(random, events, selves, 0, 60);
+    while (events->len > 0) {
+      const guint index = g_rand_int_range(random, 0, (gint32) events->len);
+
+      g_string_append(json, events->pdata[index]);
+      g_ptr_array_remove_index_fast(events, index);
+    }
+
+    g_autoptr(EmberProfile) profile = ember_test_load_json(json->str);
+    g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
+
+    ember_assert_no_warnings(profile);
+    for (guint id = 0; id < selves->len; id++) {
+      g_autofree char *name = g_strdup_printf("f%u", id);
+
+      ember_assert_self(snapshot, name, g_array_index(selves, int, id) * US);
+      ember_assert_calls(snapshot, name, 1);
+    }
+  }
+}
+
+static void
+test_damage(void)
+{
+  assert_stacks("[" X("a", 0, 5) "{'ph': 'X', 'name': 'b', 'ts': 1, 'dur': 2", "a 5000\n",
+                "ends early");
+  assert_stacks("{'traceEvents': [" X("a", 0, 5), "a 5000\n", "ends early");
+  assert_stacks("[" X("a", 0, 5) X("b", 1, -1) X("c", 1e30, 1), "a 5000\n", "2 times in all");
+  ember_assert_json_refused("[{'ph': 'i', 'name': 'tick', 'ts': 1}]", EMBER_ERROR_EMPTY,
+                            "Trace Event");
+}
+
+static void
+test_threads(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load_json(
+      "{'traceEvents': [{'ph': 'X', 'name': 'a', 'pid': '7', 'tid': 9, 'ts': '1', 'tdur': 2},\n"
+      "{'ph': 'X', 'name': 'a', 'pid': 7, 'tid': '8', 'ts': 1, 'dur': '3',"
+      " 'args': {'data': {'url': 'x\\ny', 'deep': {'z': 1}}, 'sizes': [1, 2], 'ok': true}},\n"
+      "{'ph': 'X', 'name': 'a', 'pid': 'GPU', 'tid': 'stream 1', 'ts': 1, 'dur': 4},\n"
+      "{'ph': 'b', 'name': 'async', 'pid': 7, 'tid': 1, 'ts': 1},\n"
+      "{'ph': 'M', 'name': 'thread_name', 'pid': 7, 'tid': 8, 'args': {'name': 'ui'}},\n"
+      "{'ph': 'M', 'name': 'process_name', 'pid': 7, 'args': {'name': 'Shop'}}]}");
+  g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
+
+  ember_assert_folded(snapshot, "a 9000\n");
+  g_assert_cmpuint(profile->n_parts, ==, 3);
+  g_assert_cmpstr(profile->parts[0].name, ==, "GPU · stream 1");
+  g_assert_cmpstr(profile->parts[1].name, ==, "Shop 7 · ui 8");
+  g_assert_cmpstr(profile->parts[2].name, ==, "Shop 7 · Thread 9");
+  g_assert_true(has_details(profile, "data.url: x y\ndata.deep: {…}\nsizes: 1, 2\nok: true"));
+}
+
+#define NODE(id, parent, name)                                                                     \
+  "{'id': " #id ", 'parent': " #parent ", 'callFrame': {'functionName': '" name "'}}"
+#define ROOT "{'id': 1, 'callFrame': {'functionName': '(root)'}}"
+
+static void
+test_profiles(void)
+{
+  assert_stacks(
+      "[{'ph': 'P', 'name': 'ProfileChunk', 'pid': 1, 'tid': 5, 'id': '0x1', 'ts': 40, 'args':"
+      " {'data': {'cpuProfile': {'nodes': [" NODE(3, 2, "draw") "], 'samples': [3]},"
+      " 'timeDeltas': [3]}}},"
+      "{'ph': 'P', 'name': 'ProfileChunk', 'pid': 1, 'tid': 5, 'id': '0x1', 'ts': 30, 'args': {}},"
+      "{'ph': 'P', 'name': 'Profile', 'pid': 1, 'tid': 1, 'id': '0x1', 'ts': 10, 'args':"
+      " {'data': {'startTime': 10}}},"
+      "{'ph': 'P', 'name': 'ProfileChunk', 'pid': 1, 'tid': 5, 'id': '0x1', 'ts': 20, 'args':"
+      " {'data': {'cpuProfile': {'nodes': [" ROOT "," NODE(2, 1, "main") "], 'samples': [2, 2]},"
+      " 'timeDeltas': [0, 1]}}}," X("span", 0, 50),
+      "main 4000\nmain;draw 2000\n", NULL);
+  assert_stacks("[{'ph': 'I', 'name': 'CpuProfile', 'ts': 9, 'args': {'data': {'cpuProfile': {"
+                "'nodes': [" ROOT "," NODE(2, 1, "main") "], 'startTime': 1, 'endTime': 8,"
+                "'samples': [2], 'timeDeltas': [2]}}}}]",
+                "main 5000\n", NULL);
+  assert_stacks("{'traceEvents': [{'ph': 'P', 'name': 's', 'tid': 1, 'ts': 4, 'sf': 'b'}],"
+                "'samples': [{'tid': '1', 'ts': '0', 'sf': 1, 'weight': '1'}],"
+                "'stackFrames': {'b': {'name': 'draw', 'parent': 1}, '1': {'name': 'main'}}}",
+                "main 4000\nmain;draw 4000\n", NULL);
+}
+
+int
+main(int argc, char **argv)
+{
+  g_test_init(&argc, &argv, NULL);
+  g_test_add_func("/trace/clang", test_clang);
+  g_test_add_func("/trace/tsc", test_tsc);
+  g_test_add_func("/trace/node", test_node);
+  g_test_add_func("/trace/nesting", test_nesting);
+  g_test_add_func("/trace/begin-and-end", test_begin_and_end);
+  g_test_add_func("/trace/any-order", test_any_order);
+  g_test_add_func("/trace/damage", test_damage);
+  g_test_add_func("/trace/threads", test_threads);
+  g_test_add_func("/trace/profiles", test_profiles);
+  return g_test_run();
+}
