@@ -83,7 +83,7 @@ read_metadata(Trace *self, const EmberTraceEvent *event)
                           (gpointer) ember_builder_intern(builder, name));
   }
   if (ember_text_is(event->name, "PR") && ember_text_is(name, "rank")) {
-    g_autofree char *rank = g_strdup_printf(_("Rank %s"), ember_builder_intern(builder, value));
+    g_autofree char *rank = g_strdup_printf("Rank %s", ember_builder_intern(builder, value));
 
     ember_trace_threads_name_process(self->threads, event->pid, ember_text(rank));
   } else if (ember_text_is(event->name, "CM")) {

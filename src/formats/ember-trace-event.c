@@ -2,8 +2,6 @@
 
 #include "ember-decimal.h"
 
-#include <glib/gi18n.h>
-
 #define MAX_VALUE_BYTES 1000U
 #define MAX_DETAILS_BYTES 4000U
 
@@ -276,14 +274,15 @@ make_label(const char *name, const char *id, const char *format)
   return g_strdup_printf("%s · %s", name, plain);
 }
 
+/* Not translated, as --parts matches it. */
 static char *
 make_name(const EmberTraceThreads *self, const Thread *thread, gboolean has_many_processes)
 {
   g_autofree char *key = g_strjoin("\n", thread->pid, thread->tid, NULL);
   const char *process_name = g_hash_table_lookup(self->names, thread->pid);
   const char *thread_name = g_hash_table_lookup(self->names, key);
-  g_autofree char *process = make_label(process_name, thread->pid, _("Process %s"));
-  g_autofree char *own = make_label(thread_name, thread->tid, _("Thread %s"));
+  g_autofree char *process = make_label(process_name, thread->pid, "Process %s");
+  g_autofree char *own = make_label(thread_name, thread->tid, "Thread %s");
   const gboolean is_plain_main_thread =
       thread->tid == thread->pid && (thread_name == NULL || thread_name == thread->tid);
   const char *labels[] = {

@@ -258,7 +258,7 @@ ember_trace_samples_finish(EmberTraceSamples *self, EmberTraceThreads *threads)
       continue;
     add_series_to_part(self, series,
                        ember_trace_threads_add_part(threads, ember_text(series->pid),
-                                                    ember_text(series->tid), _("samples")));
+                                                    ember_text(series->tid), "samples"));
     found = TRUE;
   }
   return found;

@@ -1,0 +1,46 @@
+/* A Timeline is a profile in time order: a track for each active part that has times. It follows
+ * a Query's parts and filters but not its time range, which is chosen on it. Immutable and
+ * reference-counted. Its times are nanoseconds from the profile's start. */
+#pragma once
+
+#include "ember-snapshot.h"
+#include "ember-track.h"
+
+#define EMBER_TIMELINE_BUCKETS 2048
+
+/* The fields are public and read-only. */
+typedef struct {
+  const EmberSnapshot *snapshot; /* without a time range */
+  const EmberFrames *frames;
+  gint64 start; /* of the active parts, whatever the filters; always before the end */
+  gint64 end;
+  EmberTrack *tracks; /* by part, then lane; none is empty */
+  guint32 n_tracks;
+  /* From start to end: the depth of the stacks over all tracks, as a share of its peak. */
+  float activity[EMBER_TIMELINE_BUCKETS];
+
+  /* Private. */
+  guint32 *depths;
+  guint32 *jumps;
+} EmberTimeline;
+
+/* Blocks. Fails as ember_snapshot_new() does. */
+EmberTimeline *ember_timeline_new(const EmberSnapshot *snapshot, GCancellable *cancellable,
+                                  GError **error);
+EmberTimeline *ember_timeline_ref(const EmberTimeline *self);
+void ember_timeline_unref(EmberTimeline *self);
+
+/* Whether @query would give the same timeline, as it differs in its time range at most. */
+gboolean ember_timeline_answers(const EmberTimeline *self, const EmberQuery *query);
+
+/* A time on the profile's own clock as one of the timeline, and back. */
+gint64 ember_timeline_from_clock(const EmberTimeline *self, gint64 time);
+gint64 ember_timeline_to_clock(const EmberTimeline *self, gint64 time);
+
+/* The frame at @level of the stack that ends in @frame, where 0 is the outermost. */
+guint32 ember_timeline_get_ancestor(const EmberTimeline *self, guint32 frame, guint32 level);
+/* Whether @step is where a span of its innermost frame begins. */
+gboolean ember_timeline_opens_span(const EmberTimeline *self, const EmberTrack *track,
+                                   const EmberStep *step);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberTimeline, ember_timeline_unref)

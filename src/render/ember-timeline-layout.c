@@ -1,0 +1,240 @@
+#include "ember-timeline-layout.h"
+
+#include "ember-decimal.h"
+
+#include <math.h>
+
+#define HEADER_PADDING 4
+#define TRACK_GAP 6
+#define MIN_TICK_PIXELS 90
+#define AIM_PIXELS 2
+
+EmberTimelineLayout *
+ember_timeline_layout_new(const EmberTimeline *timeline, int row_height, const guint32 *max_rows)
+{
+  EmberTimelineLayout *self = g_new(EmberTimelineLayout, 1);
+
+  *self = (EmberTimelineLayout){
+    .timeline = ember_timeline_ref(timeline),
+    .row_height = row_height,
+    .header_height = row_height + HEADER_PADDING,
+    .n_rows = g_new(guint32, timeline->n_tracks),
+    .tops = g_new0(gint64, timeline->n_tracks + 1),
+  };
+  for (guint32 i = 0; i < timeline->n_tracks; i++) {
+    self->n_rows[i] = MIN(timeline->tracks[i].depth, max_rows != NULL ? max_rows[i] : G_MAXUINT32);
+    self->tops[i + 1] =
+        self->tops[i] + self->header_height + (gint64) self->n_rows[i] * row_height + TRACK_GAP;
+  }
+  return self;
+}
+
+void
+ember_timeline_layout_free(EmberTimelineLayout *self)
+{
+  ember_timeline_unref((EmberTimeline *) self->timeline);
+  g_free(self->n_rows);
+  g_free(self->tops);
+  g_free(self);
+}
+
+guint32
+ember_timeline_layout_find_track(const EmberTimelineLayout *self, const EmberViewport *viewport,
+                                 double y)
+{
+  const gint64 place = (gint64) y - self->header_height + viewport->scroll;
+  guint32 low = 0;
+  guint32 high = self->timeline->n_tracks;
+
+  while (low < high) {
+    const guint32 middle = low + (high - low) / 2;
+
+    if (self->tops[middle + 1] <= place)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+gint64
+ember_timeline_layout_get_header_y(const EmberTimelineLayout *self, const EmberViewport *viewport,
+                                   guint32 track)
+{
+  const gint64 lowest = self->tops[track + 1] - self->header_height;
+
+  return self->header_height + CLAMP(viewport->scroll, self->tops[track], lowest) -
+         viewport->scroll;
+}
+
+gint64
+ember_timeline_layout_get_row_y(const EmberTimelineLayout *self, const EmberViewport *viewport,
+                                guint32 track, guint32 level)
+{
+  return 2 * (gint64) self->header_height + self->tops[track] + (gint64) level * self->row_height -
+         viewport->scroll;
+}
+
+/* The step that stands for the pixels from @x up to @end. Columns lie on a grid of times, so that
+ * they do not flicker when the viewport moves by less than one. */
+static guint32
+find_column_step(const EmberTrack *track, const EmberViewport *viewport, int x, int end,
+                 guint32 *cursor)
+{
+  const double pixel = (viewport->to - viewport->from) / viewport->width;
+  const double origin = round(viewport->from / pixel);
+  const gint64 from = (gint64) floor((origin + x) * pixel);
+  const gint64 to = (gint64) floor((origin + end) * pixel);
+
+  return ember_track_find_deepest(track, from, MAX(to, from + 1), cursor);
+}
+
+typedef struct {
+  const EmberTimeline *timeline;
+  EmberTimelineBoxFunc visit;
+  gpointer user_data;
+  guint32 track;
+  guint32 first_level; /* those in view */
+  guint32 end_level;
+  EmberTimelineBox *open; /* by level, from the first in view */
+  guint32 depth;          /* the level below the last open box */
+} Sweep;
+
+static void
+close_boxes(Sweep *sweep, guint32 kept, int x)
+{
+  while (sweep->depth > MAX(kept, sweep->first_level)) {
+    EmberTimelineBox *box = &sweep->open[--sweep->depth - sweep->first_level];
+
+    box->width = x - box->x;
+    sweep->visit(box, sweep->user_data);
+  }
+}
+
+static void
+open_boxes(Sweep *sweep, guint32 step, int x)
+{
+  const EmberStep *stack = &sweep->timeline->tracks[sweep->track].steps[step];
+  const guint32 depth = MIN(stack->depth, sweep->end_level);
+
+  if (depth <= sweep->depth)
+    return;
+
+  guint32 frame = ember_timeline_get_ancestor(sweep->timeline, stack->frame, depth - 1);
+
+  for (guint32 level = depth; level-- > sweep->depth;) {
+    sweep->open[level - sweep->first_level] =
+        (EmberTimelineBox){ sweep->track, level, frame, step, x };
+    frame = sweep->timeline->frames->parent[frame];
+  }
+  sweep->depth = depth;
+}
+
+void
+ember_timeline_layout_visit(const EmberTimelineLayout *self, const EmberViewport *viewport,
+                            guint32 track, int grain, EmberTimelineBoxFunc visit,
+                            gpointer user_data)
+{
+  const EmberTrack *steps = &self->timeline->tracks[track];
+  const gint64 top = ember_timeline_layout_get_row_y(self, viewport, track, 0);
+  const gint64 first_level = MAX((self->header_height - top) / self->row_height, 0);
+  const gint64 end_level =
+      MIN((viewport->height - top + self->row_height - 1) / self->row_height, self->n_rows[track]);
+
+  if (first_level >= end_level)
+    return;
+
+  g_autofree EmberTimelineBox *open = g_new(EmberTimelineBox, end_level - first_level);
+  Sweep sweep = {
+    self->timeline, visit, user_data, track, first_level, end_level, open, first_level
+  };
+  guint32 last = EMBER_NONE;
+  guint32 cursor = 0;
+
+  for (int x = 0; x < viewport->width; x += grain) {
+    const guint32 step = find_column_step(steps, viewport, x, x + grain, &cursor);
+
+    if (step == last)
+      continue;
+    close_boxes(&sweep,
+                last != EMBER_NONE && step != EMBER_NONE ? ember_track_count_kept(steps, last, step)
+                                                         : 0,
+                x);
+    if (step != EMBER_NONE)
+      open_boxes(&sweep, step, x);
+    last = step;
+  }
+  close_boxes(&sweep, 0, viewport->width);
+}
+
+EmberTimelineHit
+ember_timeline_layout_hit(const EmberTimelineLayout *self, const EmberViewport *viewport, double x,
+                          double y, EmberSlice *slice)
+{
+  if (x < 0 || x >= viewport->width || y < 0 || y >= viewport->height)
+    return EMBER_HIT_NOTHING;
+  if (y < self->header_height)
+    return EMBER_HIT_RULER;
+
+  const guint32 track = ember_timeline_layout_find_track(self, viewport, y);
+
+  if (track == self->timeline->n_tracks)
+    return EMBER_HIT_NOTHING;
+  if ((gint64) y < ember_timeline_layout_get_header_y(self, viewport, track) + self->header_height) {
+    *slice = (EmberSlice){ .track = track };
+    return EMBER_HIT_HEADER;
+  }
+
+  const EmberTrack *steps = &self->timeline->tracks[track];
+  const guint32 level =
+      ((gint64) y - ember_timeline_layout_get_row_y(self, viewport, track, 0)) / self->row_height;
+
+  for (int i = 0; i <= 2 * AIM_PIXELS && level < self->n_rows[track]; i++) {
+    const int column = (int) x + (i % 2 == 0 ? i / 2 : -(i + 1) / 2);
+    guint32 cursor = 0;
+    const guint32 step = find_column_step(steps, viewport, column, column + 1, &cursor);
+
+    if (step != EMBER_NONE && steps->steps[step].depth > level) {
+      *slice = ember_slice_at(self->timeline, track, step, level);
+      return EMBER_HIT_SLICE;
+    }
+  }
+  return EMBER_HIT_NOTHING;
+}
+
+gint64
+ember_viewport_get_tick_step(const EmberViewport *self)
+{
+  /* The closer the zoom, the more digits a label has. */
+  const double pixels = MIN_TICK_PIXELS + 8 * log10(MAX(self->to / (self->to - self->from), 1));
+  const double least = MIN((self->to - self->from) * pixels / MAX(self->width, 1), 1e18);
+
+  for (gint64 power = 1;; power *= 10) {
+    if ((double) power >= least)
+      return power;
+    if (2 * (double) power >= least)
+      return 2 * power;
+    if (5 * (double) power >= least)
+      return 5 * power;
+  }
+}
+
+const char *
+ember_timeline_time_text(char buffer[EMBER_COST_TEXT_SIZE], gint64 time, gint64 largest,
+                         gint64 step)
+{
+  static const char *const units[] = { "ns", "µs", "ms", "s" };
+  guint unit = 0;
+
+  while (unit + 1 < G_N_ELEMENTS(units) && largest >= ember_power_of_ten(3 * (unit + 1)))
+    unit++;
+
+  const gint64 size = ember_power_of_ten(3 * unit);
+  int decimals = 0;
+
+  for (gint64 place = size; place > MAX(step, 1); place /= 10)
+    decimals++;
+  g_snprintf(buffer, EMBER_COST_TEXT_SIZE, "%.*f %s", decimals, (double) time / (double) size,
+             units[unit]);
+  return buffer;
+}

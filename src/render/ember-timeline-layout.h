@@ -1,0 +1,86 @@
+/* Where a timeline's tracks, boxes and ticks lie. A ruler is at the top, and below it each track
+ * has a header and a row for each level. The work depends on the viewport's size alone: each
+ * column of pixels shows the deepest stack in its time, so even the shortest span is seen. */
+#pragma once
+
+#include "ember-cost-text.h"
+#include "ember-slice.h"
+
+/* The fields are public and read-only. Lengths are in pixels. */
+typedef struct {
+  const EmberTimeline *timeline;
+  int row_height;
+  int header_height; /* of the ruler too */
+  guint32 *n_rows;   /* by track */
+  gint64 *tops;      /* by track, from below the ruler; one more gives the whole height */
+} EmberTimelineLayout;
+
+typedef struct {
+  double from; /* the times at its left and right edges */
+  double to;
+  int width;
+  int height;    /* with the ruler */
+  gint64 scroll; /* how far the tracks have moved up */
+} EmberViewport;
+
+/* @max_rows limits the rows of each track; it may be NULL. Keeps a reference to @timeline. */
+EmberTimelineLayout *ember_timeline_layout_new(const EmberTimeline *timeline, int row_height,
+                                               const guint32 *max_rows);
+void ember_timeline_layout_free(EmberTimelineLayout *self);
+
+static inline double
+ember_viewport_get_x(const EmberViewport *self, double time)
+{
+  return (time - self->from) * self->width / (self->to - self->from);
+}
+
+static inline double
+ember_viewport_get_time(const EmberViewport *self, double x)
+{
+  return self->from + x * (self->to - self->from) / MAX(self->width, 1);
+}
+
+/* The track at @y of the viewport; n_tracks below the last. */
+guint32 ember_timeline_layout_find_track(const EmberTimelineLayout *self,
+                                         const EmberViewport *viewport, double y);
+/* A header stays below the ruler while its track is in view. */
+gint64 ember_timeline_layout_get_header_y(const EmberTimelineLayout *self,
+                                          const EmberViewport *viewport, guint32 track);
+gint64 ember_timeline_layout_get_row_y(const EmberTimelineLayout *self,
+                                       const EmberViewport *viewport, guint32 track, guint32 level);
+
+typedef struct {
+  guint32 track;
+  guint32 level;
+  guint32 frame;
+  guint32 step; /* one of those in it */
+  int x;
+  int width;
+} EmberTimelineBox;
+
+typedef void (*EmberTimelineBoxFunc)(const EmberTimelineBox *box, gpointer user_data);
+
+/* Calls @visit for each box of @track that is in view. None is narrower than @grain. */
+void ember_timeline_layout_visit(const EmberTimelineLayout *self, const EmberViewport *viewport,
+                                 guint32 track, int grain, EmberTimelineBoxFunc visit,
+                                 gpointer user_data);
+
+typedef enum {
+  EMBER_HIT_NOTHING,
+  EMBER_HIT_RULER,
+  EMBER_HIT_HEADER, /* only the slice's track is set */
+  EMBER_HIT_SLICE,
+} EmberTimelineHit;
+
+/* What is drawn at a point, or, as a thin box is hard to aim at, just beside it. */
+EmberTimelineHit ember_timeline_layout_hit(const EmberTimelineLayout *self,
+                                           const EmberViewport *viewport, double x, double y,
+                                           EmberSlice *slice);
+
+/* The time between two ticks of the ruler: 1, 2 or 5 times a power of ten. */
+gint64 ember_viewport_get_tick_step(const EmberViewport *self);
+/* @time, in the unit that suits @largest, and with the digits that tell times @step apart. */
+const char *ember_timeline_time_text(char buffer[EMBER_COST_TEXT_SIZE], gint64 time, gint64 largest,
+                                     gint64 step);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberTimelineLayout, ember_timeline_layout_free)
