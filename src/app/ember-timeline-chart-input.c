@@ -285,9 +285,8 @@ move_cursor(EmberTimelineChart *self, EmberSliceDirection direction, gboolean ex
     choose_range(self, MIN(before.start, slice.start), MAX(before.end, slice.end), TRUE);
 }
 
-/* Keys zoom around the cursor while it is in view, else around the pointer. */
-static void
-zoom_by_key(EmberTimelineChart *self, double factor)
+void
+ember_timeline_chart_zoom_at_cursor(EmberTimelineChart *self, double factor)
 {
   const double cursor =
       ((double) self->cursor_time - self->goal.from) / (self->goal.to - self->goal.from);
@@ -313,12 +312,12 @@ handle_view_key(EmberTimelineChart *self, guint key)
   case GDK_KEY_equal:
   case GDK_KEY_KP_Add:
   case GDK_KEY_w:
-    zoom_by_key(self, 1 / KEY_ZOOM);
+    ember_timeline_chart_zoom_at_cursor(self, 1 / KEY_ZOOM);
     return TRUE;
   case GDK_KEY_minus:
   case GDK_KEY_KP_Subtract:
   case GDK_KEY_s:
-    zoom_by_key(self, KEY_ZOOM);
+    ember_timeline_chart_zoom_at_cursor(self, KEY_ZOOM);
     return TRUE;
   case GDK_KEY_0:
   case GDK_KEY_Home:

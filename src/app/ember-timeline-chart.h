@@ -41,6 +41,8 @@ GtkAdjustment *ember_timeline_chart_get_scroll(EmberTimelineChart *self);
 void ember_timeline_chart_show_times(EmberTimelineChart *self, double from, double to);
 /* Multiplies the time on show by @factor, around the point @anchor of the width from 0 to 1. */
 void ember_timeline_chart_zoom(EmberTimelineChart *self, double factor, double anchor);
+/* The same around the cursor while that is in view, else around the pointer or the middle. */
+void ember_timeline_chart_zoom_at_cursor(EmberTimelineChart *self, double factor);
 /* Moves by @pages of the width. */
 void ember_timeline_chart_pan(EmberTimelineChart *self, double pages);
 /* The same as show_times(), but at once: for what follows a hand. */

@@ -18,6 +18,8 @@ typedef struct {
   guint16 is_end;
 } Span;
 
+G_STATIC_ASSERT(sizeof(Span) <= EMBER_SPAN_BYTES);
+
 typedef struct {
   Span *items;
   guint32 length;

@@ -7,6 +7,9 @@
 
 #include "ember-stack-builder.h"
 
+/* The memory that each span, or half of one, takes until the end. */
+#define EMBER_SPAN_BYTES 40U
+
 typedef struct _EmberSpanBuilder EmberSpanBuilder;
 
 typedef struct {

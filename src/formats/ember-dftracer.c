@@ -227,6 +227,7 @@ read_span(Trace *self, const EmberTraceEvent *event, gint64 time)
     ember_reader_warn(self->reader, _("skipped a span without a usable time or duration"));
     return;
   }
+  self->reader->held += EMBER_SPAN_BYTES;
   ember_span_builder_add(self->spans, &(EmberSpan){ .part = get_part(self, event),
                                                     .location = get_location(self, event),
                                                     .start = time,
@@ -265,6 +266,7 @@ read_aggregate(Trace *self, const EmberTraceEvent *event, gint64 time, gint64 ca
   aggregate.details =
       ember_builder_intern(self->reader->builder, describe(self, event, aggregate.costs[BYTES]));
   g_array_append_val(self->aggregates, aggregate);
+  self->reader->held += sizeof aggregate;
 }
 
 static void

@@ -12,7 +12,7 @@
 #define CHUNK_BYTES (16U << 10)
 /* A nested call tree takes an object and an array for each frame. */
 #define MAX_NESTING (2 * EMBER_MAX_DEPTH + 16)
-#define MAX_RECORD_VALUES (16U << 20)
+#define MAX_RECORD_VALUES (4U << 20)
 
 typedef enum {
   INPUT_OPEN,
@@ -37,7 +37,8 @@ struct _EmberJson {
   /* What yajl is working on. Text in the queue points into the chunk where it can. */
   EmberText chunk;
   guint64 chunk_offset;
-  gsize barren_bytes; /* parsed since the last value */
+  gsize barren_bytes;  /* parsed since the last value */
+  gsize stalled_bytes; /* parsed since the reader last moved */
   GStringChunk *copies;
   GStringChunk *spare_copies;
   EmberText pending_key;
@@ -233,7 +234,7 @@ settle_queue(EmberJson *self)
     self->n_queued -= self->position;
     memmove(self->queue, self->queue + self->position, self->n_queued * sizeof *self->queue);
     self->first_serial += self->position;
-    self->position = self->n_settled = 0;
+    self->position = self->n_settled = self->stalled_bytes = 0;
     self->copies = self->spare_copies;
     self->spare_copies = old_copies;
   }
@@ -273,13 +274,14 @@ refill(EmberJson *self)
   self->chunk.length = MIN(self->chunk.length, wanted);
   if (self->chunk.length == 0) {
     self->state = self->n_open == 0 ? INPUT_COMPLETE : INPUT_CUT;
-  } else if (self->n_queued > MAX_RECORD_VALUES || self->barren_bytes >= EMBER_MAX_LINE_BYTES) {
+  } else if (self->n_queued > MAX_RECORD_VALUES || self->stalled_bytes >= EMBER_MAX_LINE_BYTES) {
     self->state = INPUT_TOO_LARGE;
   } else if (!parse_chunk(self)) {
     self->stop_offset += MAX(yajl_get_bytes_consumed(self->parser), 1) - 1;
     if (self->state == INPUT_OPEN)
       self->state = INPUT_MALFORMED;
   }
+  self->stalled_bytes += self->chunk.length;
   self->barren_bytes = self->n_queued > n_before ? 0 : self->barren_bytes + self->chunk.length;
   return TRUE;
 }
@@ -415,6 +417,9 @@ ember_json_next_value(EmberJson *self)
 const EmberJsonValue *
 ember_json_parse_line(EmberJson *self, EmberText line)
 {
+  /* A value takes at least a byte. */
+  if (line.length > MAX_RECORD_VALUES)
+    return NULL;
   self->n_queued = 0;
   g_string_chunk_clear(self->copies);
   self->chunk = line;
@@ -472,8 +477,8 @@ ember_json_finish(EmberJson *self)
         _("the JSON nests deeper than the limit of %u levels, so the rest was skipped"),
         MAX_NESTING);
   case INPUT_TOO_LARGE:
-    return g_strdup_printf(_("a JSON record passes the limit of %u values, or of %u MiB in one "
-                             "string, so the rest was skipped"),
+    return g_strdup_printf(_("a JSON record passes the limit of %u values or %u MiB, "
+                             "so the rest was skipped"),
                            MAX_RECORD_VALUES, EMBER_MAX_LINE_BYTES >> 20);
   default:
     return NULL;

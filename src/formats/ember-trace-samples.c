@@ -6,6 +6,8 @@
 #include <glib/gi18n.h>
 
 #define MICROSECONDS 3
+/* Roughly what an empty series takes. */
+#define SERIES_BYTES 512U
 
 typedef struct {
   gint64 chunk_time; /* of the event that held it */
@@ -20,7 +22,8 @@ typedef struct {
   const char *pid;
   const char *tid;
   EmberV8Nodes *nodes; /* NULL if it uses "stackFrames" */
-  GArray *samples;     /* RawSample */
+  gboolean has_nodes;
+  GArray *samples; /* RawSample */
   gint64 start;
   gint64 end;
 } Series;
@@ -83,6 +86,7 @@ add_series(EmberTraceSamples *self, const EmberTraceEvent *event, gboolean is_v8
     .end = EMBER_NO_TIME,
   };
   g_ptr_array_add(self->series, series);
+  self->reader->held += SERIES_BYTES;
   return series;
 }
 
@@ -101,6 +105,13 @@ get_series(EmberTraceSamples *self, const EmberTraceEvent *event, EmberText id, 
   return series;
 }
 
+static void
+append_sample(EmberTraceSamples *self, Series *series, const RawSample *sample)
+{
+  g_array_append_vals(series->samples, sample, 1);
+  self->reader->held += sizeof *sample;
+}
+
 /* @profile has the nodes and the samples, @timing their times and lines. */
 static void
 read_chunk(EmberTraceSamples *self, Series *series, gint64 time, const EmberJsonValue *profile,
@@ -113,8 +124,10 @@ read_chunk(EmberTraceSamples *self, Series *series, gint64 time, const EmberJson
   series->start =
       ember_json_scaled(ember_json_get(timing, "startTime"), MICROSECONDS, series->start);
   series->end = ember_json_scaled(ember_json_get(timing, "endTime"), MICROSECONDS, series->end);
-  EMBER_JSON_FOREACH (node, ember_json_get(profile, "nodes"))
+  EMBER_JSON_FOREACH (node, ember_json_get(profile, "nodes")) {
     ember_v8_nodes_add_json(series->nodes, self->frames, node);
+    series->has_nodes = TRUE;
+  }
 
   while (id != NULL && delta != NULL) {
     const RawSample sample = {
@@ -125,7 +138,7 @@ read_chunk(EmberTraceSamples *self, Series *series, gint64 time, const EmberJson
       .count = 1,
     };
 
-    g_array_append_val(series->samples, sample);
+    append_sample(self, series, &sample);
     id = ember_json_next(id);
     delta = ember_json_next(delta);
     line = ember_json_next(line);
@@ -191,7 +204,7 @@ ember_trace_samples_read_sample(EmberTraceSamples *self, const EmberTraceEvent *
                              .id = get_frame_id(self, frame->text),
                              .count = weight };
 
-  g_array_append_val(get_series(self, event, event->tid, FALSE)->samples, sample);
+  append_sample(self, get_series(self, event, event->tid, FALSE), &sample);
 }
 
 void
@@ -256,6 +269,11 @@ ember_trace_samples_finish(EmberTraceSamples *self, EmberTraceThreads *threads)
 
     if (series->samples->len == 0)
       continue;
+    /* Chrome may write the last chunks of one recording into the next. */
+    if (series->nodes != NULL && !series->has_nodes) {
+      ember_reader_warn(self->reader, _("skipped the samples of a profile whose start is missing"));
+      continue;
+    }
     add_series_to_part(self, series,
                        ember_trace_threads_add_part(threads, ember_text(series->pid),
                                                     ember_text(series->tid), "samples"));

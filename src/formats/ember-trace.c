@@ -75,6 +75,7 @@ read_span(Trace *self, const EmberTraceEvent *event, const EmberJsonValue *value
   if (phase != 'E' || event->name.length > 0)
     span.location = ember_builder_add_location(
         builder, ember_builder_add_function(builder, &(EmberFunctionText){ .name = event->name }));
+  self->reader->held += EMBER_SPAN_BYTES;
   span.part = get_part(self, event);
   span.details = describe(self, event, phase);
   if (phase == 'X')

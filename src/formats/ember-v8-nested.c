@@ -47,6 +47,7 @@ open_node(Tree *tree, guint32 parent)
 
   g_array_append_val(tree->nodes, node);
   g_array_append_val(tree->open, open);
+  tree->reader->held += sizeof node;
 }
 
 static void

@@ -196,6 +196,7 @@ ember_v8_nodes_free(EmberV8Nodes *self)
 void
 ember_v8_nodes_add(EmberV8Nodes *self, gint64 id, guint32 location, gint64 hits)
 {
+  self->reader->held += sizeof(Record);
   EMBER_RESERVE(self->records, self->n_records, self->records_capacity);
   self->records[self->n_records++] = (Record){ id, location, CLAMP(hits, 0, G_MAXUINT32) };
 }
@@ -203,6 +204,7 @@ ember_v8_nodes_add(EmberV8Nodes *self, gint64 id, guint32 location, gint64 hits)
 void
 ember_v8_nodes_link(EmberV8Nodes *self, gint64 child, gint64 parent)
 {
+  self->reader->held += sizeof(Link);
   EMBER_RESERVE(self->links, self->n_links, self->links_capacity);
   self->links[self->n_links++] = (Link){ child, parent };
 }

@@ -25,8 +25,9 @@ typedef struct {
 } CpuProfile;
 
 static void
-read_numbers(EmberJson *json, GArray *numbers, int power, gint64 fallback)
+read_numbers(EmberReader *reader, GArray *numbers, int power, gint64 fallback)
 {
+  EmberJson *json = reader->json;
   const EmberJsonValue *value;
 
   g_array_set_size(numbers, 0);
@@ -36,6 +37,7 @@ read_numbers(EmberJson *json, GArray *numbers, int power, gint64 fallback)
     const gint64 number = ember_json_scaled(value, power, fallback);
 
     g_array_append_val(numbers, number);
+    reader->held += sizeof number;
   }
 }
 
@@ -114,12 +116,13 @@ read_safari_recording(CpuProfile *self)
 
   while (ember_json_next_member(json, &key)) {
     if (ember_text_is(key, "sampleDurations")) {
-      read_numbers(json, durations, SECONDS, 0);
+      read_numbers(self->reader, durations, SECONDS, 0);
     } else if (ember_text_is(key, "sampleStackTraces") && ember_json_enter_array(json)) {
       while ((trace = ember_json_next_value(json)) != NULL) {
         const EmberV8Sample sample = read_safari_sample(self, trace, locations);
 
         g_array_append_val(samples, sample);
+        self->reader->held += sizeof sample;
       }
     }
   }
@@ -163,6 +166,11 @@ weigh_samples(CpuProfile *self)
     if (ember_v8_nodes_add_hits(self->nodes, self->part, duration))
       return;
     spread_evenly(self, start, duration);
+  }
+  /* Older tools add one time, at which the last sample ends. */
+  if (!self->has_deltas && self->times->len == self->ids->len + 1) {
+    end = ember_v8_add_time(g_array_index(self->times, gint64, self->ids->len), 0);
+    g_array_set_size(self->times, self->ids->len);
   }
   warn_of_unpaired(self->reader, self->ids->len, self->times->len);
 
@@ -214,10 +222,10 @@ read_member(CpuProfile *self, EmberText key)
   EmberReader *reader = self->reader;
 
   if (ember_text_is(key, "samples")) {
-    read_numbers(reader->json, self->ids, 0, EMBER_V8_NO_ID);
+    read_numbers(reader, self->ids, 0, EMBER_V8_NO_ID);
   } else if (ember_text_is(key, "timeDeltas") || ember_text_is(key, "timestamps")) {
     self->has_deltas = ember_text_is(key, "timeDeltas");
-    read_numbers(reader->json, self->times, MICROSECONDS, 0);
+    read_numbers(reader, self->times, MICROSECONDS, 0);
   } else if (ember_text_is(key, "startTime")) {
     self->start = read_text(reader);
   } else if (ember_text_is(key, "endTime")) {

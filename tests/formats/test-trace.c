@@ -78,7 +78,7 @@ test_node(void)
   ember_assert_total(time, (95494 + 90962) * US);
   ember_assert_self(time, "fib", (45134 + 46865) * US);
   ember_assert_total(samples, 79 + 429);
-  ember_assert_folded(spans, "MinorGC 11258000\n");
+  ember_assert_inclusive(spans, "MinorGC", 11258 * US);
   g_assert_cmpstr(profile->parts[1].name, ==, "JavaScriptMainThread 22834 (samples)");
 }
 

@@ -106,7 +106,8 @@ test_identity(void)
       "  'callFrame': {'functionName': '', 'url': 'a.js', 'lineNumber': 0, 'columnNumber': 0}}]}",
       "(anonymous);(anonymous) 1\n");
 
-  g_assert_cmpuint(profile->n_functions, ==, 2);
+  g_assert_cmpuint(ember_profile_get_node_function(profile, 1), !=,
+                   ember_profile_get_node_function(profile, 2));
 }
 
 static void
@@ -143,6 +144,8 @@ test_hit_tree(void)
   assert_sound("{" HIT_TREE ", 'startTime': 10, 'endTime': 10, 'samples': [2, 3, 3],"
                "'timestamps': [10000100, 10000110, 10000140]}",
                "main 10000\nmain;a 50000\n");
+  assert_sound("{" HIT_TREE ", 'samples': [2, 3], 'timestamps': [100, 110, 140]}",
+               "main 10000\nmain;a 30000\n");
 }
 
 static void

@@ -1,0 +1,116 @@
+#include "ember-slice-text.h"
+
+#include "ember-timeline-layout.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_TOOLTIP_CHARACTERS 300
+#define MAX_TOOLTIP_ARGUMENTS 16U
+
+static const EmberFunctionInfo *
+get_function(const EmberTimeline *timeline, guint32 frame)
+{
+  return &timeline->snapshot->profile->functions[timeline->frames->function[frame]];
+}
+
+static void
+add_fact(GPtrArray *facts, const char *format, const char *value)
+{
+  g_ptr_array_add(facts, g_strdup_printf(format, value));
+}
+
+static char *
+list_figures(const EmberTimeline *timeline, const EmberSlice *slice)
+{
+  const EmberEvent *event = timeline->snapshot->event;
+  const EmberSliceCosts costs = ember_slice_measure(timeline, slice);
+  const gint64 duration = slice->end - slice->start;
+  g_autoptr(GPtrArray) facts = g_ptr_array_new_null_terminated(0, g_free, TRUE);
+  char text[EMBER_COST_TEXT_SIZE];
+
+  add_fact(facts, "%s", ember_duration_text(text, duration, EMBER_COST_EXACT));
+  /* Translators: the time that a function spent in its own code. */
+  add_fact(facts, _("self %s"), ember_duration_text(text, costs.self_time, EMBER_COST_EXACT));
+  if (costs.n_samples > 0)
+    add_fact(facts, ngettext("%s sample", "%s samples", costs.n_samples),
+             ember_cost_text(text, costs.n_samples, NULL, EMBER_COST_EXACT));
+  if (costs.cost != 0 && !(event->elapses && costs.cost == duration) &&
+      !(g_str_equal(event->unit, EMBER_UNIT_SAMPLES) && costs.cost == costs.n_samples))
+    g_ptr_array_add(facts, g_strdup_printf("%s: %s", event->name,
+                                           ember_cost_text(text, costs.cost, event, 0)));
+  /* Translators: when something began, counted from the start of the profile. */
+  add_fact(facts, _("at %s"),
+           ember_timeline_time_text(text, slice->start, slice->start,
+                                    MAX(duration / 10, MIN(slice->start / 100, 1000))));
+  return g_strjoinv(" · ", (char **) facts->pdata);
+}
+
+static char *
+describe_origin(const EmberFunctionInfo *function)
+{
+  if (*function->file == '\0')
+    return g_strdup(function->object);
+  return function->line > 0 ? g_strdup_printf("%s:%u", function->file, function->line)
+                            : g_strdup(function->file);
+}
+
+/* Appends @text, cut to suit a tooltip, in the place that @format has for it. */
+static void
+append_markup(GString *markup, const char *format, const char *text)
+{
+  const gboolean is_long = g_utf8_strlen(text, -1) > MAX_TOOLTIP_CHARACTERS;
+  g_autofree char *start = is_long ? g_utf8_substring(text, 0, MAX_TOOLTIP_CHARACTERS) : NULL;
+  g_autofree char *cut = is_long ? g_strconcat(start, "…", NULL) : NULL;
+  g_autofree char *escaped = g_markup_printf_escaped(format, is_long ? cut : text);
+
+  if (*text != '\0')
+    g_string_append(markup, escaped);
+}
+
+char *
+ember_slice_get_markup(const EmberTimeline *timeline, const EmberSlice *slice)
+{
+  const EmberFunctionInfo *function = get_function(timeline, slice->frame);
+  const char *details = ember_slice_get_details(timeline, slice);
+  g_autofree char *origin = describe_origin(function);
+  g_autofree char *figures = list_figures(timeline, slice);
+  g_auto(GStrv) arguments = g_strsplit(details != NULL ? details : "", "\n", -1);
+  GString *markup = g_string_new(NULL);
+
+  append_markup(markup, "<b>%s</b>", function->name);
+  append_markup(markup, "\n<span size='small' alpha='70%%'>%s</span>", origin);
+  append_markup(markup, "\n%s", figures);
+  for (guint i = 0; arguments[i] != NULL && i < MAX_TOOLTIP_ARGUMENTS; i++) {
+    char *value = strstr(arguments[i], ": ");
+
+    if (value == NULL)
+      continue;
+    *value = '\0';
+    append_markup(markup, "\n<span alpha='70%%'>%s:</span> ", arguments[i]);
+    append_markup(markup, "%s", value + strlen(": "));
+  }
+  return g_string_free(markup, FALSE);
+}
+
+char *
+ember_slice_get_text(const EmberTimeline *timeline, const EmberSlice *slice, const char *name,
+                     const char *separator)
+{
+  const char *details = ember_slice_get_details(timeline, slice);
+  g_autofree char *figures = list_figures(timeline, slice);
+  g_auto(GStrv) arguments = g_strsplit(details != NULL ? details : "", "\n", -1);
+  g_autofree char *joined = g_strjoinv(separator, arguments);
+
+  return g_strjoin(separator, name, figures, details != NULL ? joined : NULL, NULL);
+}
+
+char *
+ember_slice_get_stack(const EmberTimeline *timeline, const EmberSlice *slice)
+{
+  g_autofree const char **names = g_new0(const char *, slice->level + 2);
+  guint32 frame = slice->frame;
+
+  for (guint32 level = slice->level + 1; level-- > 0; frame = timeline->frames->parent[frame])
+    names[level] = get_function(timeline, frame)->name;
+  return g_strjoinv("\n", (char **) names);
+}

@@ -1,0 +1,521 @@
+#include "ember-timeline-view.h"
+
+#include "ember-slice-text.h"
+#include "ember-timeline-overview.h"
+#include "ember-timeline-svg.h"
+
+#include <glib/gi18n.h>
+
+#define BUTTON_ZOOM 2.0
+#define RANGE_MARGIN 0.05
+
+struct _EmberTimelineView {
+  EmberView parent_instance;
+
+  EmberTimelineChart *chart;
+  EmberTimelineOverview *overview;
+  GtkScrollbar *scrollbar;
+  GtkWidget *range_box;
+  GtkLabel *range_label;
+  GtkInscription *status;
+  GMenuModel *slice_menu;
+
+  GCancellable *search;
+  char *tooltip; /* of the slice under the pointer, once it has been asked for */
+};
+
+G_DEFINE_FINAL_TYPE(EmberTimelineView, ember_timeline_view, EMBER_TYPE_VIEW)
+
+static EmberDocument *
+get_document(EmberTimelineView *self)
+{
+  return ember_view_get_document(EMBER_VIEW(self));
+}
+
+/* NULL unless there is one of the document's present profile. */
+static const EmberTimeline *
+get_timeline(EmberTimelineView *self)
+{
+  const EmberTimeline *timeline = ember_timeline_chart_get_timeline(self->chart);
+
+  if (timeline == NULL || get_document(self) == NULL ||
+      timeline->snapshot->profile != ember_document_get_profile(get_document(self)))
+    return NULL;
+  return timeline;
+}
+
+static const char *
+get_name(gpointer view, guint32 function)
+{
+  EmberTimelineView *self = view;
+  const EmberTimeline *timeline = ember_timeline_chart_get_timeline(self->chart);
+
+  return get_timeline(self) != NULL ? ember_document_get_function_name(get_document(self), function)
+                                    : timeline->snapshot->profile->functions[function].name;
+}
+
+/* What is shown. */
+
+static void
+update_status(EmberTimelineView *self)
+{
+  const EmberSlice *pointed = ember_timeline_chart_get_pointed(self->chart);
+  const EmberSlice *slice = pointed != NULL ? pointed : ember_timeline_chart_get_cursor(self->chart);
+  g_autofree char *text =
+      slice != NULL ? ember_slice_get_text(ember_timeline_chart_get_timeline(self->chart), slice,
+                                           get_name(self, slice->function), " · ")
+                    : g_strdup(_("Drag to choose a time range · Ctrl+scroll to zoom · Shift+drag "
+                                 "to pan"));
+
+  gtk_inscription_set_text(self->status, text);
+  (slice != NULL ? gtk_widget_remove_css_class : gtk_widget_add_css_class)(GTK_WIDGET(self->status),
+                                                                           "dim-label");
+  if (pointed == NULL)
+    gtk_accessible_update_property(GTK_ACCESSIBLE(self->chart), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                   text, -1);
+}
+
+static void
+update_range_label(EmberTimelineView *self)
+{
+  char start[EMBER_COST_TEXT_SIZE];
+  char end[EMBER_COST_TEXT_SIZE];
+  char length[EMBER_COST_TEXT_SIZE];
+  gint64 from;
+  gint64 to;
+  const gboolean has_range = ember_timeline_chart_get_range(self->chart, &from, &to);
+  /* Translators: the start and the end of a time range, and its length. */
+  g_autofree char *text = g_strdup_printf(
+      _("%s – %s (%s)"), ember_timeline_time_text(start, from, to, (to - from) / 100),
+      ember_timeline_time_text(end, to, to, (to - from) / 100),
+      ember_duration_text(length, to - from, EMBER_COST_SHORT));
+
+  gtk_label_set_text(self->range_label, text);
+  gtk_widget_set_visible(self->range_box, has_range);
+  gtk_widget_queue_draw(GTK_WIDGET(self->overview));
+}
+
+static void
+update_range(EmberTimelineView *self, const EmberTimeline *timeline)
+{
+  const EmberQuery *query = ember_document_get_query(get_document(self));
+
+  if (ember_query_has_time_range(query))
+    ember_timeline_chart_set_range(
+        self->chart, ember_timeline_from_clock(timeline, query->time_from),
+        query->time_to != G_MAXINT64 ? ember_timeline_from_clock(timeline, query->time_to)
+                                     : timeline->end);
+  else
+    ember_timeline_chart_set_range(self->chart, 0, 0);
+  update_range_label(self);
+}
+
+static void
+follow_document(EmberTimelineView *self)
+{
+  EmberDocument *document = get_document(self);
+  const EmberTimeline *timeline = get_timeline(self);
+
+  if (timeline == NULL)
+    return;
+
+  const EmberChartLook look = {
+    .color_by = ember_document_get_color_by(document),
+    .selected = ember_document_get_selected_function(document),
+    .matches = ember_document_get_search_matches(document),
+    .get_name = get_name,
+    .user_data = self,
+  };
+
+  ember_timeline_chart_set_look(self->chart, &look);
+  update_range(self, timeline);
+  update_status(self);
+  gtk_widget_action_set_enabled(GTK_WIDGET(self), "timeline.find", look.selected != EMBER_NONE);
+}
+
+/* Whether @timeline shows the files that @before did, so that the user's place still means much. */
+static gboolean
+is_of_same_files(const EmberTimeline *timeline, const EmberTimeline *before)
+{
+  const GPtrArray *paths = timeline->snapshot->profile->paths;
+  const GPtrArray *old_paths = before != NULL ? before->snapshot->profile->paths : NULL;
+
+  return old_paths != NULL && paths->len > 0 && paths->len == old_paths->len &&
+         g_str_equal(paths->pdata[0], old_paths->pdata[0]);
+}
+
+static void
+show_timeline(EmberTimelineView *self, const EmberTimeline *timeline)
+{
+  const EmberTimeline *before = ember_timeline_chart_get_timeline(self->chart);
+
+  ember_job_cancel(&self->search);
+  g_clear_pointer(&self->tooltip, g_free);
+  ember_timeline_chart_set_timeline(self->chart, timeline,
+                                    timeline != NULL && is_of_same_files(timeline, before));
+  ember_timeline_overview_reset(self->overview);
+  follow_document(self);
+}
+
+static gpointer
+build_timeline(gpointer snapshot, GCancellable *cancellable, GError **error)
+{
+  return ember_timeline_new(snapshot, cancellable, error);
+}
+
+static void
+on_built(gpointer view, gpointer result, const GError *error)
+{
+  g_autoptr(EmberTimeline) timeline = result;
+
+  show_timeline(view, timeline);
+  if (timeline == NULL)
+    ember_view_show_empty(view, "dialog-warning-symbolic", _("The Timeline Cannot Be Shown"),
+                          error->message, NULL);
+  else if (timeline->n_tracks == 0)
+    ember_view_show_empty(view, "edit-find-symbolic", _("Nothing Is Left"),
+                          _("The active parts have no times in this event, or the filters have "
+                            "removed everything."),
+                          NULL);
+  else
+    ember_view_show_content(view);
+}
+
+static void
+ember_timeline_view_refresh(EmberView *view, EmberChanges changes)
+{
+  static const EmberJobType job = { build_timeline, on_built, (GDestroyNotify) ember_snapshot_unref,
+                                    (GDestroyNotify) ember_timeline_unref };
+  EmberTimelineView *self = EMBER_TIMELINE_VIEW(view);
+  const EmberSnapshot *snapshot = ember_document_get_snapshot(get_document(self));
+  const EmberTimeline *timeline = get_timeline(self);
+
+  if (!(snapshot->profile->features & EMBER_HAS_TIMES)) {
+    show_timeline(self, NULL);
+    ember_view_show_empty(view, "document-open-recent-symbolic", _("This Profile Has No Times"),
+                          _("It says how much each function cost, but not when. Record with a "
+                            "sampler or a tracer, such as perf, pyinstrument, node --cpu-prof or "
+                            "clang -ftime-trace."),
+                          "perf record -g ./program");
+    return;
+  }
+
+  follow_document(self);
+  if (!(changes & EMBER_CHANGED_SNAPSHOT))
+    return;
+  if (timeline != NULL && timeline->n_tracks > 0 &&
+      ember_timeline_answers(timeline, snapshot->query))
+    ember_view_cancel(view);
+  else
+    ember_view_run(view, &job, ember_snapshot_ref(snapshot));
+}
+
+static char *
+ember_timeline_view_copy(EmberView *view)
+{
+  EmberTimelineView *self = EMBER_TIMELINE_VIEW(view);
+  const EmberTimeline *timeline = ember_timeline_chart_get_timeline(self->chart);
+  const EmberSlice *slice = ember_timeline_chart_get_cursor(self->chart);
+
+  if (slice == NULL)
+    return NULL;
+  return ember_slice_get_text(timeline, slice,
+                              timeline->snapshot->profile->functions[slice->function].name, "\n");
+}
+
+static EmberDrawing *
+ember_timeline_view_get_drawing(EmberView *view)
+{
+  EmberTimelineView *self = EMBER_TIMELINE_VIEW(view);
+
+  if (get_timeline(self) == NULL || ember_view_get_empty_title(view) != NULL)
+    return NULL;
+
+  const EmberTimelineScene scene = ember_timeline_chart_get_scene(self->chart);
+
+  return ember_timeline_drawing_new(&scene);
+}
+
+/* The chart's signals. */
+
+static void
+on_picked(EmberTimelineView *self)
+{
+  if (get_timeline(self) != NULL)
+    ember_document_select_function(get_document(self),
+                                   ember_timeline_chart_get_cursor(self->chart)->function);
+  update_status(self);
+}
+
+static void
+on_pointed(EmberTimelineView *self)
+{
+  g_clear_pointer(&self->tooltip, g_free);
+  update_status(self);
+}
+
+static gboolean
+on_query_tooltip(EmberTimelineView *self, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+{
+  const EmberSlice *slice = ember_timeline_chart_get_pointed(self->chart);
+
+  if (slice == NULL)
+    return FALSE;
+  if (self->tooltip == NULL)
+    self->tooltip = ember_slice_get_markup(ember_timeline_chart_get_timeline(self->chart), slice);
+  gtk_tooltip_set_markup(tooltip, self->tooltip);
+  return TRUE;
+}
+
+/* An empty range is none. */
+static void
+apply_range(EmberTimelineView *self, gint64 from, gint64 to)
+{
+  const EmberTimeline *timeline = get_timeline(self);
+
+  if (timeline == NULL)
+    return;
+  /* A range leaves out its end, where the last sample may lie. */
+  if (from < to)
+    ember_document_set_time_range(get_document(self), ember_timeline_to_clock(timeline, from),
+                                  ember_timeline_to_clock(timeline, to + (to >= timeline->end)));
+  else
+    ember_document_set_time_range(get_document(self), G_MININT64, G_MAXINT64);
+}
+
+static void
+on_range_changed(EmberTimelineView *self, gboolean done)
+{
+  gint64 from;
+  gint64 to;
+
+  update_range_label(self);
+  ember_timeline_chart_get_range(self->chart, &from, &to);
+  if (done)
+    apply_range(self, from, to);
+}
+
+static void
+on_menu(EmberTimelineView *self, double x, double y)
+{
+  const EmberSlice *slice = ember_timeline_chart_get_cursor(self->chart);
+
+  if (get_timeline(self) == NULL)
+    return;
+
+  g_autofree char *stack = ember_slice_get_stack(get_timeline(self), slice);
+
+  ember_view_popup_function_menu(EMBER_VIEW(self), GTK_WIDGET(self->chart), x, y, slice->function,
+                                 stack, self->slice_menu);
+}
+
+static void
+on_scroll_changed(EmberTimelineView *self, GtkAdjustment *scroll)
+{
+  const gboolean overflows = gtk_adjustment_get_upper(scroll) > gtk_adjustment_get_page_size(scroll);
+
+  /* It lies over the chart, so this needs no new layout, which is under way. */
+  gtk_widget_set_opacity(GTK_WIDGET(self->scrollbar), overflows);
+  gtk_widget_set_can_target(GTK_WIDGET(self->scrollbar), overflows);
+}
+
+/* Finding the selected function. */
+
+typedef struct {
+  EmberTimeline *timeline;
+  guint32 function;
+  EmberSliceSearch kind;
+  gboolean has_start;
+  EmberSlice start;
+} Search;
+
+static void
+free_search(gpointer data)
+{
+  ember_timeline_unref(((Search *) data)->timeline);
+  g_free(data);
+}
+
+static gpointer
+run_search(gpointer data, GCancellable *cancellable, GError **error)
+{
+  const Search *search = data;
+  EmberSlice found;
+
+  if (!ember_slice_find(search->timeline, search->function, search->kind,
+                        search->has_start ? &search->start : NULL, &found))
+    return NULL;
+  return g_memdup2(&found, sizeof found);
+}
+
+static void
+on_found(gpointer view, gpointer result, const GError *error)
+{
+  EmberTimelineView *self = view;
+  g_autofree EmberSlice *slice = result;
+
+  if (slice != NULL)
+    ember_timeline_chart_pick(self->chart, slice, TRUE);
+  else
+    ember_show_toast(view, _("The selected function is not on the timeline"));
+}
+
+static void
+activate_find(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  static const EmberJobType job = { run_search, on_found, free_search, g_free };
+  EmberTimelineView *self = EMBER_TIMELINE_VIEW(widget);
+  const EmberSlice *cursor = ember_timeline_chart_get_cursor(self->chart);
+  const char *kind = g_variant_get_string(parameter, NULL);
+
+  if (get_timeline(self) == NULL)
+    return;
+
+  const guint32 function = ember_document_get_selected_function(get_document(self));
+  const Search search = {
+    .timeline = ember_timeline_ref(get_timeline(self)),
+    .function = function,
+    .kind = g_str_equal(kind, "next")       ? EMBER_FIND_NEXT
+            : g_str_equal(kind, "previous") ? EMBER_FIND_PREVIOUS
+                                            : EMBER_FIND_LONGEST,
+    .has_start = cursor != NULL,
+    .start = cursor != NULL ? *cursor : (EmberSlice){ 0 },
+  };
+
+  ember_job_start(&self->search, &job, self, g_memdup2(&search, sizeof search));
+}
+
+/* The other actions. */
+
+static void
+activate_zoom(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  EmberTimelineChart *chart = EMBER_TIMELINE_VIEW(widget)->chart;
+  const char *target = g_variant_get_string(parameter, NULL);
+  gint64 from;
+  gint64 to;
+
+  if (g_str_equal(target, "in") || g_str_equal(target, "out"))
+    ember_timeline_chart_zoom_at_cursor(chart,
+                                        g_str_equal(target, "in") ? 1 / BUTTON_ZOOM : BUTTON_ZOOM);
+  else if (g_str_equal(target, "slice"))
+    ember_timeline_chart_zoom_to_cursor(chart);
+  else if (g_str_equal(target, "range") && ember_timeline_chart_get_range(chart, &from, &to))
+    ember_timeline_chart_show_times(chart, (double) from - RANGE_MARGIN * (double) (to - from),
+                                    (double) to + RANGE_MARGIN * (double) (to - from));
+  else
+    ember_timeline_chart_show_times(chart, 0, G_MAXINT64);
+}
+
+static void
+activate_range_of_slice(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  EmberTimelineView *self = EMBER_TIMELINE_VIEW(widget);
+  const EmberSlice *slice = ember_timeline_chart_get_cursor(self->chart);
+
+  if (slice != NULL)
+    apply_range(self, slice->start, MAX(slice->end, slice->start + 1));
+}
+
+static void
+activate_clear_range(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  apply_range(EMBER_TIMELINE_VIEW(widget), 0, 0);
+}
+
+static void
+activate_copy(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  g_autofree char *text = ember_timeline_view_copy(EMBER_VIEW(widget));
+
+  if (text != NULL)
+    gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), text);
+}
+
+static void
+activate_toggle_tracks(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  EmberTimelineChart *chart = EMBER_TIMELINE_VIEW(widget)->chart;
+  const EmberTimeline *timeline = ember_timeline_chart_get_timeline(chart);
+  gboolean any_open = FALSE;
+
+  for (guint32 i = 0; timeline != NULL && i < timeline->n_tracks; i++)
+    any_open |= !ember_timeline_chart_is_collapsed(chart, i);
+  ember_timeline_chart_set_collapsed(chart, EMBER_NONE, any_open);
+}
+
+/* The type. */
+
+static void
+ember_timeline_view_dispose(GObject *object)
+{
+  EmberTimelineView *self = EMBER_TIMELINE_VIEW(object);
+
+  ember_job_cancel(&self->search);
+  g_clear_pointer(&self->tooltip, g_free);
+  if (self->chart != NULL)
+    g_signal_handlers_disconnect_by_data(self->chart, self);
+  self->chart = NULL;
+  G_OBJECT_CLASS(ember_timeline_view_parent_class)->dispose(object);
+}
+
+static void
+install_actions(GtkWidgetClass *widget_class)
+{
+  gtk_widget_class_install_action(widget_class, "timeline.zoom", "s", activate_zoom);
+  gtk_widget_class_install_action(widget_class, "timeline.find", "s", activate_find);
+  gtk_widget_class_install_action(widget_class, "timeline.range-of-slice", NULL,
+                                  activate_range_of_slice);
+  gtk_widget_class_install_action(widget_class, "timeline.clear-range", NULL, activate_clear_range);
+  gtk_widget_class_install_action(widget_class, "timeline.copy", NULL, activate_copy);
+  gtk_widget_class_install_action(widget_class, "timeline.toggle-tracks", NULL,
+                                  activate_toggle_tracks);
+
+  gtk_widget_class_add_binding_action(widget_class, GDK_KEY_n, 0, "timeline.find", "s", "next");
+  gtk_widget_class_add_binding_action(widget_class, GDK_KEY_p, 0, "timeline.find", "s", "previous");
+  gtk_widget_class_add_binding_action(widget_class, GDK_KEY_l, 0, "timeline.find", "s", "longest");
+  gtk_widget_class_add_binding_action(widget_class, GDK_KEY_z, 0, "timeline.zoom", "s", "range");
+}
+
+static void
+ember_timeline_view_class_init(EmberTimelineViewClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+
+  G_OBJECT_CLASS(klass)->dispose = ember_timeline_view_dispose;
+  EMBER_VIEW_CLASS(klass)->refresh = ember_timeline_view_refresh;
+  EMBER_VIEW_CLASS(klass)->copy = ember_timeline_view_copy;
+  EMBER_VIEW_CLASS(klass)->get_drawing = ember_timeline_view_get_drawing;
+  install_actions(widget_class);
+
+  g_type_ensure(EMBER_TYPE_TIMELINE_CHART);
+  g_type_ensure(EMBER_TYPE_TIMELINE_OVERVIEW);
+  gtk_widget_class_set_template_from_resource(widget_class,
+                                              EMBER_RESOURCE("ember-timeline-view.ui"));
+  gtk_widget_class_bind_template_child(widget_class, EmberTimelineView, chart);
+  gtk_widget_class_bind_template_child(widget_class, EmberTimelineView, overview);
+  gtk_widget_class_bind_template_child(widget_class, EmberTimelineView, scrollbar);
+  gtk_widget_class_bind_template_child(widget_class, EmberTimelineView, range_box);
+  gtk_widget_class_bind_template_child(widget_class, EmberTimelineView, range_label);
+  gtk_widget_class_bind_template_child(widget_class, EmberTimelineView, status);
+  gtk_widget_class_bind_template_child(widget_class, EmberTimelineView, slice_menu);
+  gtk_widget_class_bind_template_callback(widget_class, on_picked);
+  gtk_widget_class_bind_template_callback(widget_class, on_pointed);
+  gtk_widget_class_bind_template_callback(widget_class, on_query_tooltip);
+  gtk_widget_class_bind_template_callback(widget_class, on_range_changed);
+  gtk_widget_class_bind_template_callback(widget_class, on_menu);
+}
+
+static void
+ember_timeline_view_init(EmberTimelineView *self)
+{
+  gtk_widget_init_template(GTK_WIDGET(self));
+
+  GtkAdjustment *scroll = ember_timeline_chart_get_scroll(self->chart);
+
+  ember_timeline_overview_set_chart(self->overview, self->chart);
+  gtk_scrollbar_set_adjustment(self->scrollbar, scroll);
+  g_signal_connect_object(scroll, "changed", G_CALLBACK(on_scroll_changed), self,
+                          G_CONNECT_SWAPPED);
+  on_scroll_changed(self, scroll);
+}
