@@ -1,0 +1,240 @@
+/* The timeline's slices, against examples and against a naive walk over random samples. */
+#include "ember-slice.h"
+#include "ember-stack-builder.h"
+#include "ember-test.h"
+
+#define X(name, ts, dur) "{'ph': 'X', 'name': '" name "', 'ts': " #ts ", 'dur': " #dur "},"
+
+#define MAX_DEPTH 12
+#define N_SAMPLES 150
+
+static EmberTimeline *
+make_timeline(const EmberQuery *query)
+{
+  g_autoptr(EmberSnapshot) snapshot = ember_test_run_query(query);
+  EmberTimeline *timeline = ember_timeline_new(snapshot, NULL, NULL);
+
+  g_assert_nonnull(timeline);
+  return timeline;
+}
+
+/* Each track's slices in preorder, as "name start-end" in microseconds with a dot a level. */
+static void
+assert_slices(const EmberQuery *query, const char *expected)
+{
+  g_autoptr(EmberTimeline) timeline = make_timeline(query);
+  g_autoptr(GString) text = g_string_new(NULL);
+
+  for (guint32 track = 0; track < timeline->n_tracks; track++) {
+    g_string_append(text, track > 0 ? "| " : "");
+    for (guint32 i = 0; i < timeline->tracks[track].n_steps; i++) {
+      const EmberStep *step = &timeline->tracks[track].steps[i];
+
+      for (guint32 level = step->kept; level < step->depth; level++) {
+        const EmberSlice slice = ember_slice_at(timeline, track, i, level);
+
+        g_string_append_printf(text, "%.*s%s %d-%d ", (int) level, ".....",
+                               query->profile->functions[slice.function].name,
+                               (int) (slice.start / 1000), (int) (slice.end / 1000));
+      }
+    }
+  }
+  g_assert_cmpstr(g_strchomp(text->str), ==, expected);
+}
+
+static void
+assert_filtered(const EmberProfile *profile, EmberFilterKind kind, const char *argument,
+                const char *expected)
+{
+  g_autoptr(EmberQuery) query = ember_query_new(profile);
+  g_autoptr(EmberFilter) filter = ember_filter_new(kind, argument, NULL);
+
+  ember_query_add_filter(query, filter);
+  assert_slices(query, expected);
+}
+
+static void
+test_spans(void)
+{
+  g_autoptr(EmberProfile) profile =
+      ember_test_load_json("[" X("a", 100, 10) X("b", 100, 4) X("b", 104, 4) X("a", 105, 2)
+                               X("a", 110, 5) X("z", 112, 0));
+  g_autoptr(EmberQuery) query = ember_query_new(profile);
+  const char *all = "a 0-10 .b 0-4 .b 4-8 ..a 5-7 a 10-15 .z 12-12";
+
+  assert_slices(query, all);
+  query->time_to = 103000;
+  assert_slices(query, all);
+
+  assert_filtered(profile, EMBER_FILTER_HIDE, "b", "a 0-10 .a 5-7 a 10-15 .z 12-12");
+  assert_filtered(profile, EMBER_FILTER_FOLD, "b", "a 0-10 a 10-15 .z 12-12");
+  assert_filtered(profile, EMBER_FILTER_FOCUS, "b", "b 0-4 b 4-8 .a 5-7");
+  assert_filtered(profile, EMBER_FILTER_DROP, "b", "a 0-0 a 8-10 a 10-15 .z 12-12");
+  assert_filtered(profile, EMBER_FILTER_COLLAPSE_RECURSION, NULL,
+                  "a 0-10 .b 0-4 .b 4-5 .b 7-8 a 10-15 .z 12-12");
+}
+
+static void
+test_overlap(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load_json(
+      "[" X("a", 0, 20) X("b", 2, 10) X("c", 8, 22) X("d", 12, 3) X("e", 40, 5));
+  g_autoptr(EmberQuery) query = ember_query_new(profile);
+
+  assert_slices(query, "a 0-20 .b 2-12 e 40-45 | c 8-30 .d 12-15");
+}
+
+/* The instants are a millisecond apart, but for a sleep and the samples of another event. */
+static void
+test_instants(void)
+{
+  g_autoptr(EmberProfile) profile =
+      ember_test_load_text("app 1 1.000000: 1 cycles:\n\t1 a (x)\n\t2 main (x)\n\n"
+                           "app 1 1.000500: 1 faults:\n\t3 other (x)\n\n"
+                           "app 1 1.001000: 1 cycles:\n\t5 a (x)\n\t2 main (x)\n\n"
+                           "app 1 1.002100: 1 cycles:\n\t4 b (x)\n\t2 main (x)\n\n"
+                           "app 1 1.003100: 1 cycles:\n\t2 main (x)\n\n"
+                           "app 1 1.050000: 1 cycles:\n\t2 main (x)\n\n");
+  g_autoptr(EmberQuery) query = ember_query_new(profile);
+
+  assert_slices(query, "main 0-4100 .a 0-2100 .b 2100-3100 main 50000-51000");
+}
+
+static void
+test_find(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load_json(
+      "[" X("f", 0, 2) X("f", 10, 5) X("f", 11, 1) X("g", 20, 1)
+      "{'ph': 'X', 'name': 'f', 'tid': 2, 'ts': 5, 'dur': 3}");
+  g_autoptr(EmberQuery) query = ember_query_new(profile);
+  g_autoptr(EmberTimeline) timeline = make_timeline(query);
+  const guint32 f = ember_test_find_function(profile, "f");
+  const gint64 forwards[] = { 0, 5000, 10000, 0 };
+  EmberSlice slice;
+  EmberSlice from;
+
+  for (guint i = 0; i < G_N_ELEMENTS(forwards); i++) {
+    g_assert_true(ember_slice_find(timeline, f, EMBER_FIND_NEXT, i > 0 ? &from : NULL, &slice));
+    g_assert_cmpint(slice.start, ==, forwards[i]);
+    from = slice;
+  }
+  g_assert_true(ember_slice_find(timeline, f, EMBER_FIND_PREVIOUS, &from, &slice));
+  g_assert_cmpint(slice.start, ==, 10000);
+  g_assert_true(ember_slice_find(timeline, f, EMBER_FIND_LONGEST, NULL, &slice));
+  g_assert_cmpint(ember_slice_measure(timeline, &slice).self_time, ==, 4000);
+  g_assert_false(
+      ember_slice_find(timeline, profile->unknown_function, EMBER_FIND_NEXT, NULL, &slice));
+}
+
+typedef struct {
+  guint32 functions[MAX_DEPTH];
+  guint32 depth;
+  gint64 start;
+  gint64 end;
+} Sample;
+
+static EmberProfile *
+make_random_profile(GRand *random, Sample *samples)
+{
+  EmberBuilder *builder = ember_builder_new(EMBER_KEEP_ALL);
+  const guint32 part = ember_builder_add_part(builder, (EmberText){ 0 });
+  Sample sample = { 0 };
+
+  ember_builder_add_event(builder, EMBER_TEXT("samples"), EMBER_UNIT_SAMPLES);
+  for (guint i = 0; i < N_SAMPLES; i++) {
+    const guint32 n_left = g_rand_int_range(random, 0, 4);
+    const guint32 kept = sample.depth - MIN(sample.depth, n_left);
+    guint32 node = EMBER_ROOT;
+
+    sample.depth = kept + g_rand_int_range(random, kept == 0, 5);
+    sample.depth = MIN(sample.depth, MAX_DEPTH);
+    for (guint32 level = kept; level < sample.depth; level++)
+      sample.functions[level] = ember_builder_add_function(
+          builder, &(EmberFunctionText){ .name = { &"abc"[g_rand_int_range(random, 0, 3)], 1 } });
+    for (guint32 level = 0; level < sample.depth; level++)
+      node = ember_builder_add_node(builder, node,
+                                    ember_builder_add_location(builder, sample.functions[level]));
+    sample.start = sample.end + (i > 0 && g_rand_int_range(random, 0, 30) == 0 ? 7 : 0);
+    sample.end = sample.start + g_rand_int_range(random, 1, 9);
+    samples[i] = sample;
+    ember_builder_add_sample(builder, &(EmberSample){ .part = part,
+                                                      .node = node,
+                                                      .costs = (gint64[]){ 1 },
+                                                      .n_costs = 1,
+                                                      .timed = TRUE,
+                                                      .start = sample.start,
+                                                      .end = sample.end });
+  }
+  return ember_builder_finish(builder, NULL);
+}
+
+static gboolean
+carries_on(const Sample *before, guint32 level)
+{
+  return before[0].end == before[1].start && before[0].depth > level && before[1].depth > level &&
+         memcmp(before[0].functions, before[1].functions, (level + 1) * sizeof(guint32)) == 0;
+}
+
+static void
+check_slice(const EmberTimeline *timeline, const Sample *samples, guint32 index, guint32 level)
+{
+  const EmberSlice slice = ember_slice_at(timeline, 0, index, level);
+  guint32 first = index;
+  guint32 last = index;
+
+  while (first > 0 && carries_on(&samples[first - 1], level))
+    first--;
+  while (last + 1 < N_SAMPLES && carries_on(&samples[last], level))
+    last++;
+  g_assert_cmpuint(slice.function, ==, samples[index].functions[level]);
+  g_assert_cmpint(slice.start, ==, samples[first].start);
+  g_assert_cmpint(slice.end, ==, samples[last].end);
+  g_assert_cmpuint(ember_slice_measure(timeline, &slice).n_samples, ==, last - first + 1);
+}
+
+static void
+check_deepest(const EmberTrack *track, const Sample *samples, gint64 from, gint64 to)
+{
+  guint32 cursor = 0;
+  const guint32 step = ember_track_find_deepest(track, from, to, &cursor);
+  guint32 depth = 0;
+
+  for (guint i = 0; i < N_SAMPLES; i++) {
+    if (samples[i].start < to && samples[i].end > from)
+      depth = MAX(depth, samples[i].depth);
+  }
+  g_assert_cmpuint(step != EMBER_NONE ? samples[step].depth : 0, ==, depth);
+  g_assert_true(step == EMBER_NONE || (samples[step].start < to && samples[step].end > from));
+}
+
+static void
+test_random(void)
+{
+  for (guint32 seed = 0; seed < 30; seed++) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    Sample samples[N_SAMPLES];
+    g_autoptr(EmberProfile) profile = make_random_profile(random, samples);
+    g_autoptr(EmberQuery) query = ember_query_new(profile);
+    g_autoptr(EmberTimeline) timeline = make_timeline(query);
+
+    for (guint32 i = 0; i < N_SAMPLES; i++) {
+      const gint64 from = g_rand_int_range(random, 0, (gint32) timeline->end + 5);
+
+      for (guint32 level = 0; level < samples[i].depth; level++)
+        check_slice(timeline, samples, i, level);
+      check_deepest(timeline->tracks, samples, from, from + g_rand_int_range(random, 1, 2 + (int) i));
+    }
+  }
+}
+
+int
+main(int argc, char **argv)
+{
+  g_test_init(&argc, &argv, NULL);
+  g_test_add_func("/timeline/spans", test_spans);
+  g_test_add_func("/timeline/overlap", test_overlap);
+  g_test_add_func("/timeline/instants", test_instants);
+  g_test_add_func("/timeline/find", test_find);
+  g_test_add_func("/timeline/random", test_random);
+  return g_test_run();
+}

@@ -1,0 +1,150 @@
+/* The timeline's layout, its pixels and its SVG. */
+#include "ember-test.h"
+#include "ember-timeline-paint.h"
+#include "ember-timeline-svg.h"
+
+#define ROW_HEIGHT 16
+#define X(name, ts, dur) "{'ph': 'X', 'name': '" name "', 'ts': " #ts ", 'dur': " #dur "},"
+
+static const char small_trace[] = "[" X("main", 0, 1000) X("a<b>&", 100, 400) X("a<b>&", 500, 100)
+    X("blink", 800, 0.001);
+
+static EmberTimelineLayout *
+lay_out(const char *json)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load_json(json);
+  g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
+  g_autoptr(EmberTimeline) timeline = ember_timeline_new(snapshot, NULL, NULL);
+
+  return ember_timeline_layout_new(timeline, ROW_HEIGHT, NULL);
+}
+
+static void
+describe_box(const EmberTimelineBox *box, gpointer text)
+{
+  g_string_append_printf(text, "%u:%d+%d ", box->level, box->x, box->width);
+}
+
+static void
+assert_boxes(const EmberTimelineLayout *layout, EmberViewport viewport, const char *expected)
+{
+  g_autoptr(GString) text = g_string_new(NULL);
+
+  ember_timeline_layout_visit(layout, &viewport, 0, 1, describe_box, text);
+  g_assert_cmpstr(g_strchomp(text->str), ==, expected);
+}
+
+static void
+test_boxes(void)
+{
+  g_autoptr(EmberTimelineLayout) layout = lay_out(small_trace);
+  const int top = 2 * layout->header_height;
+
+  assert_boxes(layout, (EmberViewport){ 0, 1e6, 100, 200 }, "1:10+40 1:50+10 1:80+1 0:0+100");
+  assert_boxes(layout, (EmberViewport){ 450e3, 550e3, 100, 200 }, "1:0+50 1:50+50 0:0+100");
+  assert_boxes(layout, (EmberViewport){ 0, 1e6, 100, top + ROW_HEIGHT }, "0:0+100");
+}
+
+static void
+count_box(const EmberTimelineBox *box, gpointer count)
+{
+  ++*(guint *) count;
+}
+
+/* Neither many spans nor a deep stack make more boxes than the viewport has room for. */
+static void
+test_bounded(void)
+{
+  g_autoptr(GString) json = g_string_new("[");
+  const EmberViewport viewport = { 0, 60e6, 200, 10 * ROW_HEIGHT, 15000 * ROW_HEIGHT };
+  guint n_boxes = 0;
+
+  for (int i = 0; i < 15002; i++)
+    g_string_append_printf(json, "{'ph': 'X', 'name': 'deep', 'ts': 0, 'dur': 60000},");
+  for (int i = 0; i < 30000; i++)
+    g_string_append_printf(json, "{'ph': 'X', 'name': 'leaf', 'ts': %d, 'dur': 1},", 2 * i);
+
+  g_autoptr(EmberTimelineLayout) layout = lay_out(json->str);
+
+  ember_timeline_layout_visit(layout, &viewport, 0, 1, count_box, &n_boxes);
+  g_assert_cmpuint(n_boxes, >, 200);
+  g_assert_cmpuint(n_boxes, <, 210);
+}
+
+static void
+test_ticks(void)
+{
+  char text[EMBER_COST_TEXT_SIZE];
+
+  g_assert_cmpint(ember_viewport_get_tick_step(&(EmberViewport){ 0, 1e9, 1000 }), ==, 100000000);
+  g_assert_cmpint(ember_viewport_get_tick_step(&(EmberViewport){ 0, 1000, 600 }), ==, 200);
+  g_assert_cmpstr(ember_timeline_time_text(text, 500000000, 2000000000, 500000000), ==, "0.5 s");
+  g_assert_cmpstr(ember_timeline_time_text(text, 1000000200, 1000001000, 200), ==, "1.0000002 s");
+  g_assert_cmpstr(ember_timeline_time_text(text, 20000, 90000, 10000), ==, "20 µs");
+}
+
+static EmberColor
+get_pixel(cairo_surface_t *image, int x, int y)
+{
+  const guchar *row = cairo_image_surface_get_data(image) + y * cairo_image_surface_get_stride(image);
+
+  return ((const guint32 *) (gconstpointer) row)[x] & 0xffffff;
+}
+
+static void
+test_paint(void)
+{
+  g_autoptr(EmberTimelineLayout) layout = lay_out(small_trace);
+  const EmberProfile *profile = layout->timeline->snapshot->profile;
+  g_autofree EmberColor *colors = g_new0(EmberColor, profile->n_functions);
+  PangoContext *context = pango_font_map_create_context(pango_cairo_font_map_get_default());
+  g_autoptr(EmberLabels) labels = ember_labels_new(context);
+  const EmberTimelineScene scene = {
+    .layout = layout,
+    .viewport = { 0, 1e6, 500, 100 },
+    .grain = 1,
+    .palette = { .dark = TRUE },
+    .colors = colors,
+    .selected = EMBER_NONE,
+  };
+  const int y = 2 * layout->header_height + ROW_HEIGHT + 5;
+  cairo_surface_t *image = ember_timeline_paint(&scene, labels, 2);
+
+  g_assert_cmphex(
+      get_pixel(image, 2 * 400, 2 * y), ==,
+      ember_palette_function_color(&scene.palette, ember_test_get_function(profile, "blink")));
+  g_assert_cmphex(get_pixel(image, 2 * 390, 2 * y), ==, ember_theme_get(TRUE)->background);
+  cairo_surface_destroy(image);
+  g_object_unref(context);
+}
+
+static void
+test_svg(void)
+{
+  g_autoptr(EmberTimelineLayout) layout = lay_out(small_trace);
+  g_autoptr(EmberDrawing) drawing = ember_timeline_drawing_new(
+      &(EmberTimelineScene){ .layout = layout, .viewport = { 0, 1e6, 500, 10 } });
+  g_autoptr(GBytes) svg =
+      ember_drawing_write_svg(drawing, &(EmberPage){ .title = "<Run>", .width = 1020 }, NULL, NULL);
+  g_autofree char *text = g_strndup(g_bytes_get_data(svg, NULL), g_bytes_get_size(svg));
+  g_autoptr(GMarkupParseContext) parser =
+      g_markup_parse_context_new(&(GMarkupParser){ 0 }, 0, NULL, NULL);
+
+  g_assert_true(g_markup_parse_context_parse(parser, text, -1, NULL));
+  g_assert_true(g_markup_parse_context_end_parse(parser, NULL));
+  ember_assert_contains(text, "&lt;Run&gt;");
+  ember_assert_contains(text, "<rect x=\"100\" y=\"62\" width=\"399\"");
+  ember_assert_contains(text, ">a&lt;b&gt;&amp;</text>");
+}
+
+int
+main(int argc, char **argv)
+{
+  g_test_init(&argc, &argv, NULL);
+  g_test_add_func("/timeline/boxes", test_boxes);
+  g_test_add_func("/timeline/bounded", test_bounded);
+  g_test_add_func("/timeline/ticks", test_ticks);
+  g_test_add_func("/timeline/paint", test_paint);
+  g_test_add_func("/timeline/svg", test_svg);
+  return g_test_run();
+}
