@@ -365,12 +365,18 @@ ember_timeline_unref(EmberTimeline *self)
   g_atomic_rc_box_release_full(self, clear_timeline);
 }
 
+static gboolean
+is_same_metric(const EmberMetric *a, const EmberMetric *b)
+{
+  return g_str_equal(a->event.name, b->event.name) && g_strcmp0(a->formula, b->formula) == 0;
+}
+
 gboolean
 ember_timeline_answers(const EmberTimeline *self, const EmberQuery *query)
 {
   const EmberQuery *own = self->snapshot->query;
 
-  if (own->profile != query->profile || own->metric != query->metric ||
+  if (own->profile != query->profile || !is_same_metric(own->metric, query->metric) ||
       own->filters->len != query->filters->len ||
       memcmp(own->active_parts, query->active_parts, own->profile->n_parts) != 0)
     return FALSE;

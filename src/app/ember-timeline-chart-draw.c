@@ -1,6 +1,7 @@
 /* The chart is one cached picture. What follows the pointer lies over it, and costs no painting. */
 #include "ember-timeline-chart-private.h"
 
+#include "ember-texture.h"
 #include "ember-timeline-marks.h"
 #include "ember-timeline-paint.h"
 
@@ -15,14 +16,10 @@ paint(EmberTimelineChart *self)
   const EmberTimelineScene scene = ember_timeline_chart_get_scene(self);
   cairo_surface_t *image =
       ember_timeline_paint(&scene, self->labels, gtk_widget_get_scale_factor(GTK_WIDGET(self)));
-  const int height = cairo_image_surface_get_height(image);
-  const gsize stride = cairo_image_surface_get_stride(image);
-  g_autoptr(GBytes) pixels =
-      g_bytes_new_with_free_func(cairo_image_surface_get_data(image), stride * height,
-                                 (GDestroyNotify) cairo_surface_destroy, image);
+  GdkTexture *texture = ember_texture_new(image);
 
-  return gdk_memory_texture_new(cairo_image_surface_get_width(image), height, GDK_MEMORY_DEFAULT,
-                                pixels, stride);
+  cairo_surface_destroy(image);
+  return texture;
 }
 
 gboolean
@@ -121,6 +118,8 @@ ember_timeline_chart_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     return;
   if (self->picture == NULL)
     self->picture = paint(self);
+  if (self->picture == NULL)
+    return;
   gtk_snapshot_append_texture(snapshot, self->picture,
                               &GRAPHENE_RECT_INIT(0, 0, viewport.width, viewport.height));
   if (viewport.height > self->layout->header_height)
