@@ -68,7 +68,7 @@ static void
 set_cost(Tree *tree, Node *node, Costs costs, gint64 cost)
 {
   if (cost < 0)
-    ember_reader_warn(tree->reader, _("skipped a negative cost"));
+    ember_reader_warn(tree->reader, _("skipped a cost that is negative or no number"));
   tree->costs = costs;
   node->cost = ember_v8_add_time(node->cost, MAX(cost, 0));
 }
@@ -111,9 +111,9 @@ read_field(Tree *tree, OpenNode *open, const EmberJsonValue *value)
   } else if (ember_text_is(key, "hitCount")) {
     node->hits = ember_json_int(value, 0);
   } else if (ember_text_is(key, "selfSize")) {
-    set_cost(tree, node, COSTS_BYTES, ember_json_int(value, 0));
+    set_cost(tree, node, COSTS_BYTES, ember_json_int(value, -1));
   } else if (ember_text_is(key, "selfTime")) {
-    set_cost(tree, node, COSTS_SELF_TIME, ember_json_scaled(value, 6, 0));
+    set_cost(tree, node, COSTS_SELF_TIME, ember_json_scaled(value, 6, -1));
   } else if (ember_text_is(key, "numberOfCalls")) {
     node->calls = ember_json_int(value, 0);
   } else if (ember_text_is(key, "callInfo")) {

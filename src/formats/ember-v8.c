@@ -34,8 +34,11 @@ read_numbers(EmberReader *reader, GArray *numbers, int power, gint64 fallback)
   if (!ember_json_enter_array(json))
     return;
   while ((value = ember_json_next_value(json)) != NULL) {
-    const gint64 number = ember_json_scaled(value, power, fallback);
+    gint64 number = fallback;
 
+    /* The samples of a heap profile are objects, which are of no use. */
+    if (!ember_decimal_parse(value->text, power, &number) && value->type != EMBER_JSON_OBJECT)
+      ember_reader_warn(reader, _("found a sample whose node or time is no usable number"));
     g_array_append_val(numbers, number);
     reader->held += sizeof number;
   }

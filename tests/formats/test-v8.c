@@ -126,6 +126,9 @@ test_damage(void)
                  "b;a 1\n", "own ancestor");
   assert_damaged("{'nodes': [{'id': 1, 'parent': 8, 'hitCount': 1, " FRAME("a") "}]}", "a 1\n",
                  "parent is missing");
+  assert_damaged("{'head': {'children': [{'functionName': 'a', 'selfTime': null, 'children': ["
+                 "{'functionName': 'b', 'selfTime': 1}]}]}}",
+                 "a;b 1000000\n", "no number");
   ember_assert_json_refused("{'nodes': [], 'samples': []}", EMBER_ERROR_EMPTY, "V8");
 }
 
