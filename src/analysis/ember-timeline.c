@@ -45,8 +45,8 @@ guint32
 ember_timeline_get_ancestor(const EmberTimeline *self, guint32 frame, guint32 level)
 {
   while (self->depths[frame] > level + 1)
-    frame = self->depths[self->jumps[frame]] > level ? self->jumps[frame]
-                                                     : self->frames->parent[frame];
+    frame =
+        self->depths[self->jumps[frame]] > level ? self->jumps[frame] : self->frames->parent[frame];
   return frame;
 }
 

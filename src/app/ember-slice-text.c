@@ -36,8 +36,8 @@ list_figures(const EmberTimeline *timeline, const EmberSlice *slice)
              ember_cost_text(text, costs.n_samples, NULL, EMBER_COST_EXACT));
   if (costs.cost != 0 && !(event->elapses && costs.cost == duration) &&
       !(g_str_equal(event->unit, EMBER_UNIT_SAMPLES) && costs.cost == costs.n_samples))
-    g_ptr_array_add(facts, g_strdup_printf("%s: %s", event->name,
-                                           ember_cost_text(text, costs.cost, event, 0)));
+    g_ptr_array_add(
+        facts, g_strdup_printf("%s: %s", event->name, ember_cost_text(text, costs.cost, event, 0)));
   /* Translators: when something began, counted from the start of the profile. */
   add_fact(facts, _("at %s"),
            ember_timeline_time_text(text, slice->start, slice->start,

@@ -62,8 +62,7 @@ ember_timeline_chart_update_pointed(EmberTimelineChart *self)
 
   if (g_strcmp0(pointer, cursor != NULL ? gdk_cursor_get_name(cursor) : NULL) != 0)
     gtk_widget_set_cursor_from_name(GTK_WIDGET(self), pointer);
-  if (has_pointed == self->has_pointed &&
-      (!has_pointed || ember_slice_is(&slice, &self->pointed)))
+  if (has_pointed == self->has_pointed && (!has_pointed || ember_slice_is(&slice, &self->pointed)))
     return;
   self->pointed = slice;
   self->has_pointed = has_pointed;
@@ -122,7 +121,7 @@ on_click(EmberTimelineChart *self, int n_presses, double x, double y)
     break;
   case EMBER_HIT_NOTHING:
     if (n_presses == 2)
-      ember_timeline_chart_show_times(self, 0, G_MAXINT64);
+      ember_timeline_chart_show_all(self);
     break;
   }
 }
@@ -223,7 +222,8 @@ on_scroll(EmberTimelineChart *self, double dx, double dy, GtkEventControllerScro
 {
   const GdkModifierType modifiers =
       gtk_event_controller_get_current_event_state(GTK_EVENT_CONTROLLER(controller));
-  const gboolean is_wheel = gtk_event_controller_scroll_get_unit(controller) == GDK_SCROLL_UNIT_WHEEL;
+  const gboolean is_wheel =
+      gtk_event_controller_scroll_get_unit(controller) == GDK_SCROLL_UNIT_WHEEL;
   const double pixels = is_wheel ? WHEEL_PIXELS : 1;
   const double sideways = (modifiers & GDK_SHIFT_MASK ? dx + dy : dx) * pixels;
   const EmberViewport viewport = ember_timeline_chart_get_viewport(self);
@@ -270,7 +270,8 @@ move_cursor(EmberTimelineChart *self, EmberSliceDirection direction, gboolean ex
     self->cursor_time = get_time(self, viewport.width / 2.0);
     slice = ember_slice_near(timeline, MIN(track, timeline->n_tracks - 1), self->cursor_time);
     extend = FALSE;
-  } else if (direction == EMBER_SLICE_BELOW && ember_timeline_chart_is_collapsed(self, slice.track) &&
+  } else if (direction == EMBER_SLICE_BELOW &&
+             ember_timeline_chart_is_collapsed(self, slice.track) &&
              slice.track + 1 < timeline->n_tracks) {
     slice = ember_slice_near(timeline, slice.track + 1, self->cursor_time);
   } else if (!ember_slice_move(timeline, &slice, direction, self->cursor_time)) {
@@ -291,17 +292,17 @@ ember_timeline_chart_zoom_at_cursor(EmberTimelineChart *self, double factor)
   const double cursor =
       ((double) self->cursor_time - self->goal.from) / (self->goal.to - self->goal.from);
 
-  ember_timeline_chart_zoom(self, factor,
-                            self->has_cursor && cursor >= 0 && cursor <= 1
-                                ? cursor
-                                : get_pointer_anchor(self));
+  ember_timeline_chart_zoom(
+      self, factor,
+      self->has_cursor && cursor >= 0 && cursor <= 1 ? cursor : get_pointer_anchor(self));
 }
 
 static void
 scroll_pages(EmberTimelineChart *self, int pages)
 {
-  gtk_adjustment_set_value(self->scroll, gtk_adjustment_get_value(self->scroll) +
-                                             pages * gtk_adjustment_get_page_increment(self->scroll));
+  gtk_adjustment_set_value(self->scroll,
+                           gtk_adjustment_get_value(self->scroll) +
+                               pages * gtk_adjustment_get_page_increment(self->scroll));
 }
 
 static gboolean
@@ -321,7 +322,7 @@ handle_view_key(EmberTimelineChart *self, guint key)
     return TRUE;
   case GDK_KEY_0:
   case GDK_KEY_Home:
-    ember_timeline_chart_show_times(self, 0, G_MAXINT64);
+    ember_timeline_chart_show_all(self);
     return TRUE;
   case GDK_KEY_a:
   case GDK_KEY_d:

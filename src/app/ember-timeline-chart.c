@@ -58,7 +58,7 @@ update_scroll(EmberTimelineChart *self)
 static void
 lay_out(EmberTimelineChart *self, const EmberTimeline *timeline)
 {
-  g_autoptr(EmberTimelineLayout) old = self->layout;
+  EmberTimelineLayout *old = self->layout;
   g_autofree guint32 *max_rows = g_new(guint32, timeline->n_tracks);
 
   if (self->labels == NULL)
@@ -67,6 +67,7 @@ lay_out(EmberTimelineChart *self, const EmberTimeline *timeline)
     max_rows[i] = self->collapsed[timeline->tracks[i].part] ? 1 : G_MAXUINT32;
   self->layout = ember_timeline_layout_new(
       timeline, (int) ceil(ember_labels_get_height(self->labels)) + ROW_PADDING, max_rows);
+  g_clear_pointer(&old, ember_timeline_layout_free);
   update_scroll(self);
   on_moved(self);
 }
@@ -116,8 +117,8 @@ on_glide(double progress, gpointer user_data)
   const double before = self->glide_start.to - self->glide_start.from;
   const double after = self->goal.to - self->goal.from;
   const double length = before * pow(after / before, progress);
-  const double way = fabs(after / before - 1) > 1e-3 ? (length - before) / (after - before)
-                                                     : progress;
+  const double way =
+      fabs(after / before - 1) > 1e-3 ? (length - before) / (after - before) : progress;
   const double from = self->glide_start.from + way * (self->goal.from - self->glide_start.from);
 
   if (self->layout != NULL)
@@ -134,6 +135,13 @@ ember_timeline_chart_show_times(EmberTimelineChart *self, double from, double to
   self->glide_start = (EmberTimes){ viewport.from, viewport.to };
   self->goal = confine(self->layout->timeline, from, to);
   adw_animation_play(self->glide);
+}
+
+void
+ember_timeline_chart_show_all(EmberTimelineChart *self)
+{
+  ember_timeline_chart_show_times(self, gtk_adjustment_get_lower(self->times),
+                                  gtk_adjustment_get_upper(self->times));
 }
 
 void
@@ -213,7 +221,8 @@ ember_timeline_chart_set_timeline(EmberTimelineChart *self, const EmberTimeline 
     ember_timeline_chart_set_look(self, &(EmberChartLook){ .selected = EMBER_NONE });
   if (!same_profile || !keep_place) {
     g_free(self->collapsed);
-    self->collapsed = timeline != NULL ? g_new0(guint8, timeline->snapshot->profile->n_parts) : NULL;
+    self->collapsed =
+        timeline != NULL ? g_new0(guint8, timeline->snapshot->profile->n_parts) : NULL;
     self->drag = EMBER_DRAG_NONE;
   }
   g_clear_pointer(&self->layout, ember_timeline_layout_free);
@@ -232,13 +241,12 @@ ember_timeline_chart_set_timeline(EmberTimelineChart *self, const EmberTimeline 
 void
 ember_timeline_chart_set_look(EmberTimelineChart *self, const EmberChartLook *look)
 {
-  g_autoptr(GBytes) old_matches = self->look.matches;
-
   if (look->color_by != self->look.color_by)
     forget_colors(self);
-  self->look = *look;
   if (look->matches != NULL)
     g_bytes_ref(look->matches);
+  g_clear_pointer(&self->look.matches, g_bytes_unref);
+  self->look = *look;
   redraw(self);
 }
 
@@ -309,9 +317,11 @@ reveal_row(EmberTimelineChart *self, const EmberSlice *slice)
     ember_timeline_chart_set_collapsed(self, slice->track, FALSE);
 
   const EmberTimelineLayout *layout = self->layout;
-  const double top = (double) layout->tops[slice->track] + (double) slice->level * layout->row_height;
+  const double top =
+      (double) layout->tops[slice->track] + (double) slice->level * layout->row_height;
 
-  gtk_adjustment_clamp_page(self->scroll, top, top + layout->header_height + 2 * layout->row_height);
+  gtk_adjustment_clamp_page(self->scroll, top,
+                            top + layout->header_height + 2 * layout->row_height);
 }
 
 static void
@@ -329,7 +339,8 @@ reveal_times(EmberTimelineChart *self, const EmberSlice *slice, gboolean enlarge
 
   /* A slice wider than the view is entered from the side that is nearer. */
   const double reach = MAX(end - start - length * (1 - 2 * READABLE_SHARE), 0) / 2;
-  const double centre = CLAMP((self->goal.from + self->goal.to) / 2, middle - reach, middle + reach);
+  const double centre =
+      CLAMP((self->goal.from + self->goal.to) / 2, middle - reach, middle + reach);
 
   ember_timeline_chart_show_times(self, centre - length / 2, centre + length / 2);
 }

@@ -39,6 +39,7 @@ GtkAdjustment *ember_timeline_chart_get_scroll(EmberTimelineChart *self);
 
 /* These glide there, and keep within the timeline and above a microsecond. */
 void ember_timeline_chart_show_times(EmberTimelineChart *self, double from, double to);
+void ember_timeline_chart_show_all(EmberTimelineChart *self);
 /* Multiplies the time on show by @factor, around the point @anchor of the width from 0 to 1. */
 void ember_timeline_chart_zoom(EmberTimelineChart *self, double factor, double anchor);
 /* The same around the cursor while that is in view, else around the pointer or the middle. */

@@ -71,7 +71,8 @@ draw_activity(const EmberTimeline *timeline, const EmberViewport *whole)
 
     cairo_rectangle(cr, x, whole->height - height, 1, height);
   }
-  ember_color_set_source(cr, ember_color_mix(ember_mark_get_theme()->background, EMBER_ORANGE, 0.5));
+  ember_color_set_source(cr,
+                         ember_color_mix(ember_mark_get_theme()->background, EMBER_ORANGE, 0.5));
   cairo_fill(cr);
   cairo_destroy(cr);
   return node;
@@ -157,9 +158,11 @@ on_drag_end(EmberTimelineOverview *self, double dx)
 static gboolean
 on_scroll(EmberTimelineOverview *self, double dx, double dy, GtkEventControllerScroll *controller)
 {
-  const gboolean is_wheel = gtk_event_controller_scroll_get_unit(controller) == GDK_SCROLL_UNIT_WHEEL;
+  const gboolean is_wheel =
+      gtk_event_controller_scroll_get_unit(controller) == GDK_SCROLL_UNIT_WHEEL;
 
-  ember_timeline_chart_zoom(self->chart, pow(WHEEL_ZOOM, is_wheel ? dy : dy / TOUCHPAD_PIXELS), 0.5);
+  ember_timeline_chart_zoom(self->chart, pow(WHEEL_ZOOM, is_wheel ? dy : dy / TOUCHPAD_PIXELS),
+                            0.5);
   return GDK_EVENT_STOP;
 }
 
@@ -213,7 +216,8 @@ static void
 ember_timeline_overview_init(EmberTimelineOverview *self)
 {
   GtkEventController *drag = GTK_EVENT_CONTROLLER(gtk_gesture_drag_new());
-  GtkEventController *scroll = gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_VERTICAL);
+  GtkEventController *scroll =
+      gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_VERTICAL);
 
   gtk_event_controller_set_name(drag, "drag");
   g_signal_connect_swapped(drag, "drag-begin", G_CALLBACK(on_drag_begin), self);

@@ -60,7 +60,8 @@ static void
 update_status(EmberTimelineView *self)
 {
   const EmberSlice *pointed = ember_timeline_chart_get_pointed(self->chart);
-  const EmberSlice *slice = pointed != NULL ? pointed : ember_timeline_chart_get_cursor(self->chart);
+  const EmberSlice *slice =
+      pointed != NULL ? pointed : ember_timeline_chart_get_cursor(self->chart);
   g_autofree char *text =
       slice != NULL ? ember_slice_get_text(ember_timeline_chart_get_timeline(self->chart), slice,
                                            get_name(self, slice->function), " · ")
@@ -312,7 +313,8 @@ on_menu(EmberTimelineView *self, double x, double y)
 static void
 on_scroll_changed(EmberTimelineView *self, GtkAdjustment *scroll)
 {
-  const gboolean overflows = gtk_adjustment_get_upper(scroll) > gtk_adjustment_get_page_size(scroll);
+  const gboolean overflows =
+      gtk_adjustment_get_upper(scroll) > gtk_adjustment_get_page_size(scroll);
 
   /* It lies over the chart, so this needs no new layout, which is under way. */
   gtk_widget_set_opacity(GTK_WIDGET(self->scrollbar), overflows);
@@ -404,7 +406,7 @@ activate_zoom(GtkWidget *widget, const char *action, GVariant *parameter)
     ember_timeline_chart_show_times(chart, (double) from - RANGE_MARGIN * (double) (to - from),
                                     (double) to + RANGE_MARGIN * (double) (to - from));
   else
-    ember_timeline_chart_show_times(chart, 0, G_MAXINT64);
+    ember_timeline_chart_show_all(chart);
 }
 
 static void

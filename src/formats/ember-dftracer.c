@@ -6,12 +6,27 @@
 #include <glib/gi18n.h>
 
 /* Units of time, as the power of ten that gives nanoseconds. */
-enum { NO_UNIT = -1, NANOSECONDS = 0, MICROSECONDS = 3, MILLISECONDS = 6, SECONDS = 9 };
+enum {
+  NO_UNIT = -1,
+  NANOSECONDS = 0,
+  MICROSECONDS = 3,
+  MILLISECONDS = 6,
+  SECONDS = 9
+};
 
-enum { TIME, BYTES, N_EVENTS };
+enum {
+  TIME,
+  BYTES,
+  N_EVENTS
+};
 
 /* The texts that a kind of hash stands for. */
-enum { FILES, HOSTS, STRINGS, N_TABLES };
+enum {
+  FILES,
+  HOSTS,
+  STRINGS,
+  N_TABLES
+};
 
 #define SNIFFED_LINES 8
 
@@ -181,10 +196,9 @@ describe(Trace *self, const EmberTraceEvent *event, gint64 bytes)
   if (self->details == NULL || !ember_json_is(event->arguments, EMBER_JSON_OBJECT))
     return (EmberText){ 0 };
   g_string_truncate(self->details, 0);
-  ember_trace_append_detail(self->details, EMBER_TEXT("file"),
-                            file != NULL
-                                ? file->text
-                                : look_up(self, FILES, ember_json_get(event->arguments, "fhash")));
+  ember_trace_append_detail(
+      self->details, EMBER_TEXT("file"),
+      file != NULL ? file->text : look_up(self, FILES, ember_json_get(event->arguments, "fhash")));
   if (bytes > 0)
     ember_trace_append_detail(self->details, EMBER_TEXT("bytes"),
                               ember_text(ember_decimal_format(number, bytes, 0)));
@@ -228,13 +242,14 @@ read_span(Trace *self, const EmberTraceEvent *event, gint64 time)
     return;
   }
   self->reader->held += EMBER_SPAN_BYTES;
-  ember_span_builder_add(self->spans, &(EmberSpan){ .part = get_part(self, event),
-                                                    .location = get_location(self, event),
-                                                    .start = time,
-                                                    .duration = duration,
-                                                    .costs = costs,
-                                                    .n_costs = costs[BYTES] > 0 ? N_EVENTS : 0,
-                                                    .details = describe(self, event, costs[BYTES]) });
+  ember_span_builder_add(self->spans,
+                         &(EmberSpan){ .part = get_part(self, event),
+                                       .location = get_location(self, event),
+                                       .start = time,
+                                       .duration = duration,
+                                       .costs = costs,
+                                       .n_costs = costs[BYTES] > 0 ? N_EVENTS : 0,
+                                       .details = describe(self, event, costs[BYTES]) });
 }
 
 /* A field of an aggregate is given as a sum, or once if all of its calls agreed. */
@@ -317,17 +332,16 @@ add_costs(Trace *self)
     const gint64 time = multiply(self, aggregate->time / denominator, numerator);
 
     aggregate->costs[TIME] = multiply(self, aggregate->costs[TIME] / denominator, numerator);
-    ember_builder_add_sample(
-        builder,
-        &(EmberSample){ .part = aggregate->part,
-                        .node = ember_builder_add_node(builder, EMBER_ROOT, aggregate->location),
-                        .costs = aggregate->costs,
-                        .n_costs = N_EVENTS,
-                        .calls = aggregate->calls,
-                        .timed = TRUE,
-                        .start = time,
-                        .end = time,
-                        .details = ember_text(aggregate->details) });
+    ember_builder_add_sample(builder, &(EmberSample){ .part = aggregate->part,
+                                                      .node = ember_builder_add_node(
+                                                          builder, EMBER_ROOT, aggregate->location),
+                                                      .costs = aggregate->costs,
+                                                      .n_costs = N_EVENTS,
+                                                      .calls = aggregate->calls,
+                                                      .timed = TRUE,
+                                                      .start = time,
+                                                      .end = time,
+                                                      .details = ember_text(aggregate->details) });
   }
 }
 

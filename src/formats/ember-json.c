@@ -452,6 +452,12 @@ ember_json_is_broken(const EmberJson *self)
   return self->broken;
 }
 
+gboolean
+ember_json_passed_limit(const EmberJson *self)
+{
+  return self->state == INPUT_TOO_DEEP || self->state == INPUT_TOO_LARGE;
+}
+
 void
 ember_json_allow_open_array(EmberJson *self)
 {
@@ -473,12 +479,10 @@ ember_json_finish(EmberJson *self)
   case INPUT_MALFORMED:
     return g_strdup(_("the JSON has a syntax error, so the rest of the file was skipped"));
   case INPUT_TOO_DEEP:
-    return g_strdup_printf(
-        _("the JSON nests deeper than the limit of %u levels, so the rest was skipped"),
-        MAX_NESTING);
+    return g_strdup_printf(_("the JSON nests deeper than %u levels, which is the limit"),
+                           MAX_NESTING);
   case INPUT_TOO_LARGE:
-    return g_strdup_printf(_("a JSON record passes the limit of %u values or %u MiB, "
-                             "so the rest was skipped"),
+    return g_strdup_printf(_("a JSON record has more than %u values or %u MiB, which is the limit"),
                            MAX_RECORD_VALUES, EMBER_MAX_LINE_BYTES >> 20);
   default:
     return NULL;

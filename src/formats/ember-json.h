@@ -68,6 +68,8 @@ const EmberJsonValue *ember_json_parse_line(EmberJson *self, EmberText line);
 guint64 ember_json_get_offset(const EmberJson *self);
 /* Whether reading has run into a syntax error or an early end. */
 gboolean ember_json_is_broken(const EmberJson *self);
+/* Whether that was a limit on nesting or on the size of a record. */
+gboolean ember_json_passed_limit(const EmberJson *self);
 /* Forgets an early end that fell between two elements of the outermost array. */
 void ember_json_allow_open_array(EmberJson *self);
 /* For the loader, after the reader: NULL if the JSON was sound, else a translated phrase for
@@ -102,7 +104,7 @@ ember_json_next(const EmberJsonValue *child)
 }
 
 #define EMBER_JSON_FOREACH(child, container)                                                       \
-  for (const EmberJsonValue *child = ember_json_first(container); (child) != NULL;                 \
+  for (const EmberJsonValue *(child) = ember_json_first(container); (child) != NULL;               \
        (child) = ember_json_next(child))
 
 static inline const EmberJsonValue *

@@ -218,10 +218,9 @@ ember_trace_samples_read_frame(EmberTraceSamples *self, const EmberJsonValue *fr
     .object = ember_json_text(ember_json_get(frame, "category")),
   };
 
-  ember_v8_nodes_add(self->stack_frames, id,
-                     ember_builder_add_location(builder,
-                                                ember_builder_add_function(builder, &function)),
-                     0);
+  ember_v8_nodes_add(
+      self->stack_frames, id,
+      ember_builder_add_location(builder, ember_builder_add_function(builder, &function)), 0);
   if (parent.length > 0)
     ember_v8_nodes_link(self->stack_frames, id, get_frame_id(self, parent));
 }

@@ -56,8 +56,9 @@ close_node(Tree *tree, const OpenNode *open)
   Node *node = &g_array_index(tree->nodes, Node, open->node);
   const EmberV8Frame *frame = &open->frame;
   /* JavaScriptCore may name its head after the thread. */
-  const gboolean is_head = tree->open->len == 1 && frame->url.length == 0 &&
-                           (frame->name.data == NULL || ember_text_has_prefix(frame->name, "Thread_"));
+  const gboolean is_head =
+      tree->open->len == 1 && frame->url.length == 0 &&
+      (frame->name.data == NULL || ember_text_has_prefix(frame->name, "Thread_"));
 
   if (!open->has_call_frame)
     node->location = is_head ? EMBER_NONE : ember_v8_frames_add(tree->frames, frame);
@@ -181,10 +182,11 @@ add_stated_costs(const Tree *tree, guint32 part)
     if (node->location != EMBER_NONE)
       stacks[i] = ember_builder_add_node(builder, stacks[i], node->location);
     if (node->cost > 0 || calls > 0)
-      ember_builder_add_sample(
-          builder,
-          &(EmberSample){
-              .part = part, .node = stacks[i], .costs = &node->cost, .n_costs = 1, .calls = calls });
+      ember_builder_add_sample(builder, &(EmberSample){ .part = part,
+                                                        .node = stacks[i],
+                                                        .costs = &node->cost,
+                                                        .n_costs = 1,
+                                                        .calls = calls });
   }
 }
 

@@ -218,8 +218,8 @@ add_ticks(EmberV8Nodes *self, guint32 location, gint64 line, gint64 ticks)
     return;
 
   const guint32 function = ember_builder_get_profile(builder)->locations[location].function;
-  gpointer key = GUINT_TO_POINTER(
-      ember_builder_add_location_at(builder, function, (EmberText){ 0 }, line, 0));
+  gpointer key =
+      GUINT_TO_POINTER(ember_builder_add_location_at(builder, function, (EmberText){ 0 }, line, 0));
   const gsize before = GPOINTER_TO_SIZE(g_hash_table_lookup(self->ticks, key));
 
   g_hash_table_insert(self->ticks, key, GSIZE_TO_POINTER(before + MIN(ticks, G_MAXINT32)));
@@ -406,10 +406,10 @@ ember_v8_nodes_add_hits(const EmberV8Nodes *self, guint32 part, gint64 duration)
     hits += self->records[i].hits;
     costs[EMBER_V8_TIME] = ember_share(duration, hits, all_hits) - before;
     costs[samples_event] = self->records[i].hits;
-    ember_builder_add_sample(
-        builder,
-        &(EmberSample){
-            .part = part, .node = self->stacks[i], .costs = costs, .n_costs = samples_event + 1 });
+    ember_builder_add_sample(builder, &(EmberSample){ .part = part,
+                                                      .node = self->stacks[i],
+                                                      .costs = costs,
+                                                      .n_costs = samples_event + 1 });
   }
   return TRUE;
 }

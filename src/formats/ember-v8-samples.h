@@ -4,7 +4,11 @@
 #include "ember-stack-builder.h"
 
 /* The events, which are the builder's first two. */
-enum { EMBER_V8_TIME, EMBER_V8_SAMPLES, EMBER_V8_N_EVENTS };
+enum {
+  EMBER_V8_TIME,
+  EMBER_V8_SAMPLES,
+  EMBER_V8_N_EVENTS
+};
 
 typedef struct {
   gint64 time; /* ns */

@@ -279,8 +279,16 @@ static gboolean
 claims_member(EmberText key, EmberText string)
 {
   static const char *const keys[] = {
-    "nodes",         "timeDeltas",   "head.children",  "head.functionName", "head.callFrame",
-    "profile.nodes", "profile.head", "result.profile", "rootNodes",         "recording.records",
+    "nodes",
+    "timeDeltas",
+    "head.children",
+    "head.functionName",
+    "head.callFrame",
+    "profile.nodes",
+    "profile.head",
+    "result.profile",
+    "rootNodes",
+    "recording.records",
     "recording.sampleStackTraces",
   };
 

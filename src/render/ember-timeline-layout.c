@@ -180,7 +180,8 @@ ember_timeline_layout_hit(const EmberTimelineLayout *self, const EmberViewport *
 
   if (track == self->timeline->n_tracks)
     return EMBER_HIT_NOTHING;
-  if ((gint64) y < ember_timeline_layout_get_header_y(self, viewport, track) + self->header_height) {
+  if ((gint64) y <
+      ember_timeline_layout_get_header_y(self, viewport, track) + self->header_height) {
     *slice = (EmberSlice){ .track = track };
     return EMBER_HIT_HEADER;
   }

@@ -56,9 +56,8 @@ assert_filtered(const EmberProfile *profile, EmberFilterKind kind, const char *a
 static void
 test_spans(void)
 {
-  g_autoptr(EmberProfile) profile =
-      ember_test_load_json("[" X("a", 100, 10) X("b", 100, 4) X("b", 104, 4) X("a", 105, 2)
-                               X("a", 110, 5) X("z", 112, 0));
+  g_autoptr(EmberProfile) profile = ember_test_load_json("[" X("a", 100, 10) X("b", 100, 4) X(
+      "b", 104, 4) X("a", 105, 2) X("a", 110, 5) X("z", 112, 0));
   g_autoptr(EmberQuery) query = ember_query_new(profile);
   const char *all = "a 0-10 .b 0-4 .b 4-8 ..a 5-7 a 10-15 .z 12-12";
 
@@ -103,9 +102,8 @@ test_instants(void)
 static void
 test_find(void)
 {
-  g_autoptr(EmberProfile) profile = ember_test_load_json(
-      "[" X("f", 0, 2) X("f", 10, 5) X("f", 11, 1) X("g", 20, 1)
-      "{'ph': 'X', 'name': 'f', 'tid': 2, 'ts': 5, 'dur': 3}");
+  g_autoptr(EmberProfile) profile = ember_test_load_json("[" X("f", 0, 2) X("f", 10, 5) X(
+      "f", 11, 1) X("g", 20, 1) "{'ph': 'X', 'name': 'f', 'tid': 2, 'ts': 5, 'dur': 3}");
   g_autoptr(EmberQuery) query = ember_query_new(profile);
   g_autoptr(EmberTimeline) timeline = make_timeline(query);
   const guint32 f = ember_test_find_function(profile, "f");
@@ -222,7 +220,8 @@ test_random(void)
 
       for (guint32 level = 0; level < samples[i].depth; level++)
         check_slice(timeline, samples, i, level);
-      check_deepest(timeline->tracks, samples, from, from + g_rand_int_range(random, 1, 2 + (int) i));
+      check_deepest(timeline->tracks, samples, from,
+                    from + g_rand_int_range(random, 1, 2 + (int) i));
     }
   }
 }

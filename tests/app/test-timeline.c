@@ -143,7 +143,8 @@ test_select(Fixture *self, gconstpointer data)
 
   click(self, 1, 25 * MS, 0, 1);
   g_assert_cmpstr(get_selected(self), ==, "parse");
-  g_assert_cmpstr(gtk_inscription_get_text(status), ==, "parse · 30.00 ms · self 25.00 ms · at 20 ms");
+  g_assert_cmpstr(gtk_inscription_get_text(status), ==,
+                  "parse · 30.00 ms · self 25.00 ms · at 20 ms");
 
   /* Far narrower than a pixel. */
   click(self, 1, 80 * MS, 0, 1);
@@ -316,7 +317,8 @@ test_no_times(Fixture *self, gconstpointer data)
   g_assert_cmpstr(ember_view_get_empty_title(self->view), ==, "This Profile Has No Times");
   g_assert_null(EMBER_VIEW_GET_CLASS(self->view)->get_drawing(self->view));
 
-  ember_document_open(self->document, (const char *[]){ ember_harness_write("trace", trace), NULL });
+  ember_document_open(self->document,
+                      (const char *[]){ ember_harness_write("trace", trace), NULL });
   ember_harness_wait();
   g_assert_null(ember_view_get_empty_title(self->view));
   g_assert_true(shows_times(self, 0, 100 * MS));

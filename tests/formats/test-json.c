@@ -32,8 +32,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Input, close_input)
 static void
 test_walk(void)
 {
-  g_auto(Input) in = open_text("{\"unread\": {\"a\": [1, {}]}, \"list\": [1.50, \"a\\u0000b\", [2]],"
-                               " \"record\": {\"n\": \"-12\", \"none\": null}, \"last\": 7}");
+  g_auto(Input) in =
+      open_text("{\"unread\": {\"a\": [1, {}]}, \"list\": [1.50, \"a\\u0000b\", [2]],"
+                " \"record\": {\"n\": \"-12\", \"none\": null}, \"last\": 7}");
   const EmberJsonValue *value;
   EmberText key;
 

@@ -204,18 +204,23 @@ test_profiles(void)
 {
   assert_stacks(
       "[{'ph': 'P', 'name': 'ProfileChunk', 'pid': 1, 'tid': 5, 'id': '0x1', 'ts': 40, 'args':"
-      " {'data': {'cpuProfile': {'nodes': [" NODE(3, 2, "draw") "], 'samples': [3]},"
-      " 'timeDeltas': [3]}}},"
-      "{'ph': 'P', 'name': 'ProfileChunk', 'pid': 1, 'tid': 5, 'id': '0x1', 'ts': 30, 'args': {}},"
-      "{'ph': 'P', 'name': 'Profile', 'pid': 1, 'tid': 1, 'id': '0x1', 'ts': 10, 'args':"
-      " {'data': {'startTime': 10}}},"
-      "{'ph': 'P', 'name': 'ProfileChunk', 'pid': 1, 'tid': 5, 'id': '0x1', 'ts': 20, 'args':"
-      " {'data': {'cpuProfile': {'nodes': [" ROOT "," NODE(2, 1, "main") "], 'samples': [2, 2]},"
-      " 'timeDeltas': [0, 1]}}}," X("span", 0, 50),
+      " {'data': {'cpuProfile': {'nodes': [" NODE(
+          3, 2, "draw") "], 'samples': [3]},"
+                        " 'timeDeltas': [3]}}},"
+                        "{'ph': 'P', 'name': 'ProfileChunk', 'pid': 1, 'tid': 5, 'id': '0x1', "
+                        "'ts': 30, 'args': {}},"
+                        "{'ph': 'P', 'name': 'Profile', 'pid': 1, 'tid': 1, 'id': '0x1', 'ts': 10, "
+                        "'args':"
+                        " {'data': {'startTime': 10}}},"
+                        "{'ph': 'P', 'name': 'ProfileChunk', 'pid': 1, 'tid': 5, 'id': '0x1', "
+                        "'ts': 20, 'args':"
+                        " {'data': {'cpuProfile': {'nodes': [" ROOT
+                        "," NODE(2, 1, "main") "], 'samples': [2, 2]},"
+                                               " 'timeDeltas': [0, 1]}}}," X("span", 0, 50),
       "main 4000\nmain;draw 2000\n", NULL);
   assert_stacks("[{'ph': 'I', 'name': 'CpuProfile', 'ts': 9, 'args': {'data': {'cpuProfile': {"
                 "'nodes': [" ROOT "," NODE(2, 1, "main") "], 'startTime': 1, 'endTime': 8,"
-                "'samples': [2], 'timeDeltas': [2]}}}}]",
+                                                         "'samples': [2], 'timeDeltas': [2]}}}}]",
                 "main 5000\n", NULL);
   assert_stacks("{'traceEvents': [{'ph': 'P', 'name': 's', 'tid': 1, 'ts': 4, 'sf': 'b'}],"
                 "'samples': [{'tid': '1', 'ts': '0', 'sf': 1, 'weight': '1'}],"

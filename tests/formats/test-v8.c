@@ -7,7 +7,8 @@
 #define NODES                                                                                      \
   "'nodes': [{'id': 1, 'callFrame': {'functionName': '(root)'}, 'children': [2]},"                 \
   "{'id': 2, " FRAME("main") ", 'children': [3, 4], 'hitCount': 1},"                               \
-  "{'id': 3, " FRAME("a") ", 'hitCount': 2}, {'id': 4, " FRAME("b") ", 'hitCount': 0}]"
+                             "{'id': 3, " FRAME("a") ", 'hitCount': 2}, {'id': 4, " FRAME(         \
+                                 "b") ", 'hitCount': 0}]"
 
 static EmberProfile *
 assert_stacks(const char *json, const char *expected)
@@ -63,7 +64,8 @@ test_recorded_cpu(void)
   ember_assert_costs(time, "fib", 32185 * US, 32185 * US);
   ember_assert_costs(time, "main", 0, 44838 * US);
   g_assert_false(ember_test_has_function(profile, "(root)"));
-  g_assert_cmpstr(ember_test_get_function(profile, "build")->file, ==, "/home/user/demo/js/demo.js");
+  g_assert_cmpstr(ember_test_get_function(profile, "build")->file, ==,
+                  "/home/user/demo/js/demo.js");
   g_assert_cmpuint(ember_test_get_function(profile, "build")->line, ==, 5);
   g_assert_cmpint(count_ticks(profile, "fib", 1), ==, 18);
   g_assert_cmpint(count_ticks(profile, "fib", 2), ==, 10);
@@ -121,8 +123,9 @@ test_damage(void)
                  "main;a 2000\nmain;b 2000\n", "4 samples but 2 times");
   assert_damaged("{" NODES ", 'startTime': 0, 'endTime': 3, 'samples': [3, ",
                  "main 1000\nmain;a 2000\n", "ends early");
-  assert_damaged("{'nodes': [{'id': 1, 'parent': 2, 'hitCount': 1, " FRAME("a") "},"
-                 "{'id': 2, 'parent': 1, " FRAME("b") "}]}",
+  assert_damaged("{'nodes': [{'id': 1, 'parent': 2, 'hitCount': 1, " FRAME(
+                     "a") "},"
+                          "{'id': 2, 'parent': 1, " FRAME("b") "}]}",
                  "b;a 1\n", "own ancestor");
   assert_damaged("{'nodes': [{'id': 1, 'parent': 8, 'hitCount': 1, " FRAME("a") "}]}", "a 1\n",
                  "parent is missing");
@@ -160,10 +163,10 @@ test_timed_tree(void)
       "{'functionName': 'a', 'selfTime': 2.5, 'totalTime': 2.5, 'numberOfCalls': 4}]}]}}",
       "main 1000000\nmain;a 2500000\n");
   g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
-  g_autoptr(EmberProfile) uncounted = assert_stacks(
-      "{'head': {'functionName': '(root)', 'children': ["
-      "{'functionName': 'a', 'selfTime': 1, 'numberOfCalls': 0}]}}",
-      "a 1000000\n");
+  g_autoptr(EmberProfile) uncounted =
+      assert_stacks("{'head': {'functionName': '(root)', 'children': ["
+                    "{'functionName': 'a', 'selfTime': 1, 'numberOfCalls': 0}]}}",
+                    "a 1000000\n");
 
   ember_assert_calls(snapshot, "a", 4);
   g_assert_cmpstr(profile->parts[0].name, ==, "Profile 1");

@@ -6,8 +6,8 @@
 #define ROW_HEIGHT 16
 #define X(name, ts, dur) "{'ph': 'X', 'name': '" name "', 'ts': " #ts ", 'dur': " #dur "},"
 
-static const char small_trace[] = "[" X("main", 0, 1000) X("a<b>&", 100, 400) X("a<b>&", 500, 100)
-    X("blink", 800, 0.001);
+static const char small_trace[] =
+    "[" X("main", 0, 1000) X("a<b>&", 100, 400) X("a<b>&", 500, 100) X("blink", 800, 0.001);
 
 static EmberTimelineLayout *
 lay_out(const char *json)
@@ -86,7 +86,8 @@ test_ticks(void)
 static EmberColor
 get_pixel(cairo_surface_t *image, int x, int y)
 {
-  const guchar *row = cairo_image_surface_get_data(image) + y * cairo_image_surface_get_stride(image);
+  const guchar *row =
+      cairo_image_surface_get_data(image) + y * cairo_image_surface_get_stride(image);
 
   return ((const guint32 *) (gconstpointer) row)[x] & 0xffffff;
 }
