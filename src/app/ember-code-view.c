@@ -1,6 +1,7 @@
 #include "ember-code-view.h"
 
 #include "ember-editor.h"
+#include "ember-portal.h"
 #include "ember-settings.h"
 #include "ember-source-preferences.h"
 #include "ember-widgets.h"
@@ -343,9 +344,10 @@ on_located(EmberCodeView *self, int response)
 {
   g_autoptr(GtkFileChooserNative) chooser = g_steal_pointer(&get_private(self)->chooser);
   g_autoptr(GFile) file = gtk_file_chooser_get_file(GTK_FILE_CHOOSER(chooser));
+  g_autofree char *path = file != NULL ? ember_get_path_for_reading(file) : NULL;
 
-  if (response == GTK_RESPONSE_ACCEPT && file != NULL && g_file_peek_path(file) != NULL)
-    ember_code_view_locate(self, g_file_peek_path(file));
+  if (response == GTK_RESPONSE_ACCEPT && path != NULL)
+    ember_code_view_locate(self, path);
 }
 
 static void

@@ -1,5 +1,6 @@
 #include "ember-editor.h"
 
+#include "ember-portal.h"
 #include "ember-settings.h"
 #include "ember-view.h"
 
@@ -41,7 +42,7 @@ launch_text_editor(GtkWidget *widget, const char *path, GError **error)
   g_autoptr(GdkAppLaunchContext) context =
       gdk_display_get_app_launch_context(gtk_widget_get_display(widget));
 
-  if (g_file_test("/.flatpak-info", G_FILE_TEST_EXISTS)) {
+  if (ember_is_sandboxed()) {
     g_autofree char *uri = g_file_get_uri(file);
 
     gtk_show_uri(GTK_WINDOW(gtk_widget_get_root(widget)), uri, GDK_CURRENT_TIME);

@@ -1,6 +1,7 @@
 #include "ember-source-preferences.h"
 
 #include "ember-file-finder.h"
+#include "ember-portal.h"
 #include "ember-settings.h"
 #include "ember-view.h"
 
@@ -124,9 +125,10 @@ on_folder_chosen(EmberSourcePreferences *self, int response)
 {
   g_autoptr(GtkFileChooserNative) chooser = g_steal_pointer(&self->chooser);
   g_autoptr(GFile) folder = gtk_file_chooser_get_file(GTK_FILE_CHOOSER(chooser));
+  g_autofree char *path = folder != NULL ? ember_get_path_for_reading(folder) : NULL;
 
-  if (response == GTK_RESPONSE_ACCEPT && folder != NULL && g_file_peek_path(folder) != NULL)
-    ember_add_source_folder(g_file_peek_path(folder));
+  if (response == GTK_RESPONSE_ACCEPT && path != NULL)
+    ember_add_source_folder(path);
 }
 
 static void
