@@ -220,6 +220,9 @@ run(EmberCli *cli, GError **error)
                         _("Give only one of --bottom-up, --by-part, --callers and --callees"));
     return FALSE;
   }
+  /* The whole job of a trace is its length on the clock. */
+  if (shown_bases[EMBER_SHARE_OF_JOB] || !ember_report_format_is_for_people(cli->format))
+    cli->load.keep |= EMBER_KEEP_TIMES;
   snapshot = ember_cli_take_snapshot(cli, error);
   tree = snapshot != NULL ? grow_tree(cli, snapshot, error) : NULL;
   report = tree != NULL ? ember_cli_open_report(cli, error) : NULL;

@@ -66,12 +66,12 @@ class Top(CliTest):
     def test_text_is_aligned(self) -> None:
         self.assertEqual(self.text("top", self.write("shop", GRAPH), "--limit", "3"), """\
 Event: Ir
-Total: 1000
+Total: 1,000
 
 Self       %  Inclusive       %  Calls  Function  Location
- 400  40.00%        400  40.00%     20  read      io.c:30 (libc.so.6)
- 300  30.00%        400  40.00%      1  draw      main.c:20 (shop)
- 200  20.00%        500  50.00%      2  parse     parse.c:10 (shop)
+ 400  40.00%        400  40.00%     20  read      io.c (libc.so.6)
+ 300  30.00%        400  40.00%      1  draw      main.c (shop)
+ 200  20.00%        500  50.00%      2  parse     parse.c (shop)
 
 1 more row is left out; --limit 0 prints all.
 """)
