@@ -6,6 +6,10 @@
 #include <glib/gi18n.h>
 
 #define COLUMNS_KEY "call-tree-columns"
+/* One level is indented for each so many pixels of the table, which leaves room for the names. */
+#define WIDTH_A_LEVEL 40U
+#define LEAST_LEVELS 10U
+
 #define SHARE_COLUMN(base, cost) (EMBER_TREE_COLUMN_SHARES + (base) *EMBER_N_SHARE_COSTS + (cost))
 
 /* The optional columns. Their names are those of the settings and of the JSON report. */
@@ -119,6 +123,21 @@ describe_group(const EmberTreeNode *node, EmberCellContent *content)
 }
 
 static void
+set_indent(const EmberCallTreeRows *rows, guint level, EmberCellContent *content)
+{
+  const guint shown = CLAMP(level, rows->first_level, rows->first_level + rows->n_levels);
+
+  content->indent = shown - rows->first_level;
+  if (shown != level || (content->indent == 0 && level > 0)) {
+    static char words[EMBER_COST_TEXT_SIZE];
+
+    /* Translators: follows the name of a function that has this many frames above it. */
+    g_snprintf(words, sizeof words, _("depth %'u"), level);
+    content->detail = words;
+  }
+}
+
+static void
 fill_function(gpointer owner, guint row, int column, EmberCellContent *content)
 {
   const EmberCallTreeRows *rows = owner;
@@ -135,7 +154,7 @@ fill_function(gpointer owner, guint row, int column, EmberCellContent *content)
   else if (is_group || (rows->tree->is_grouped && ember_tree_node_is_in_opened_group(node)))
     content->tone = EMBER_TONE_DIM;
 
-  content->indent = node->depth - 1;
+  set_indent(rows, node->depth - 1, content);
   if (ember_outline_is_open(outline, ember_outline_get_node(outline, row)))
     content->expander = EMBER_EXPANDER_OPEN;
   else
@@ -172,7 +191,8 @@ ember_call_tree_columns_add(EmberTable *table, EmberCallTreeRows *rows)
     { EMBER_TREE_COLUMN_LOCATION, _("Location"), NULL, EMBER_CELL_TEXT, 20, .fill = fill_location },
   };
 
-  for (guint i = 0; i < G_N_ELEMENTS(figures); i++)
+  rows->n_levels = LEAST_LEVELS;
+ for (guint i = 0; i < G_N_ELEMENTS(figures); i++)
     ember_table_add_column(table, &figures[i], rows);
   for (guint i = 0; i < G_N_ELEMENTS(shares); i++) {
     const EmberColumn column = {
@@ -226,6 +246,39 @@ ember_call_tree_columns_update(EmberTable *table, const EmberCallTreeRows *rows)
                                      has_locations(snapshot->profile));
   for (guint i = 0; i < G_N_ELEMENTS(shares); i++)
     ember_table_set_column_visible(table, shares[i].id, g_strv_contains(chosen, shares[i].name));
+}
+
+void
+ember_call_tree_columns_slide(EmberTable *table, EmberCallTreeRows *rows)
+{
+  GtkAdjustment *scroll = ember_table_get_vadjustment(table);
+  const guint length = ember_table_get_length(table);
+  const double row_height = gtk_adjustment_get_upper(scroll) / MAX(length, 1);
+  const guint n_levels = MAX(LEAST_LEVELS, gtk_widget_get_width(GTK_WIDGET(table)) / WIDTH_A_LEVEL);
+  guint top, bottom, anchor, first;
+  guint shallowest = G_MAXUINT;
+  guint deepest = 0;
+
+  if (length == 0 || row_height <= 0)
+    return;
+  top = MIN(gtk_adjustment_get_value(scroll) / row_height, length - 1);
+  bottom = MIN(top + gtk_adjustment_get_page_size(scroll) / row_height, length - 1);
+  for (guint row = top; row <= bottom; row++) {
+    shallowest = MIN(shallowest, get_node(rows, row)->depth - 1);
+    deepest = MAX(deepest, get_node(rows, row)->depth - 1);
+  }
+  anchor = ember_table_get_selected(table);
+  anchor = get_node(rows, anchor >= top && anchor <= bottom ? anchor : (top + bottom) / 2)->depth - 1;
+
+  /* It stays put while it will do, so that rows do not move under the pointer. */
+  first = deepest <= n_levels ? 0 : rows->first_level;
+  if (anchor < first || anchor > first + n_levels || (first < shallowest && deepest > first + n_levels))
+    first = MAX(shallowest, anchor - MIN(anchor, n_levels * 3 / 4));
+  if (first != rows->first_level || n_levels != rows->n_levels) {
+    rows->first_level = first;
+    rows->n_levels = n_levels;
+    ember_table_refresh(table);
+  }
 }
 
 /* The menu */

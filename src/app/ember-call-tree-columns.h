@@ -20,11 +20,17 @@ typedef enum {
 typedef struct {
   EmberDocument *document;
   EmberCallTree *tree; /* NULL while there are no rows */
+  /* Only so many levels fit side by side. Rows outside them give their depth in words. */
+  guint first_level;
+  guint n_levels;
 } EmberCallTreeRows;
 
 void ember_call_tree_columns_add(EmberTable *table, EmberCallTreeRows *rows);
 /* Shows those that the user has chosen and the tree has figures for. */
 void ember_call_tree_columns_update(EmberTable *table, const EmberCallTreeRows *rows);
+
+/* Chooses the levels that are indented, to suit the rows on screen. */
+void ember_call_tree_columns_slide(EmberTable *table, EmberCallTreeRows *rows);
 
 /* The menu of the optional columns. Its actions go into @actions, whose prefix is "tree". */
 GMenuModel *ember_call_tree_columns_create_menu(GActionMap *actions);

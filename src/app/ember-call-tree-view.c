@@ -17,6 +17,7 @@ struct _EmberCallTreeView {
   EmberCallTreeRows rows;
   /* By direction, top-down first: what was open when it last had rows. */
   EmberOutlineState *states[2];
+  guint slide_source;
   guint8 *opened_groups;  /* by the function that starts them; NULL until there is one */
   gboolean opening_group; /* the next tree is to show the frames of the selected one */
 
@@ -53,6 +54,23 @@ get_selected(EmberCallTreeView *self)
   return self->rows.tree != NULL ? self->rows.tree->selected : EMBER_NONE;
 }
 
+static void
+slide(gpointer data)
+{
+  EmberCallTreeView *self = data;
+
+  self->slide_source = 0;
+  ember_call_tree_columns_slide(self->table, &self->rows);
+}
+
+/* The scroll position settles in the middle of a layout, where cells must not change. */
+static void
+queue_slide(EmberCallTreeView *self)
+{
+  if (self->slide_source == 0)
+    self->slide_source = g_idle_add_once(slide, self);
+}
+
 /* Brings the table up to date with the outline. */
 static void
 show_rows(EmberCallTreeView *self, gboolean scroll)
@@ -63,12 +81,14 @@ show_rows(EmberCallTreeView *self, gboolean scroll)
   ember_table_select(self->table, row);
   if (scroll && row != EMBER_NO_ROW)
     ember_table_scroll_to(self->table, row);
+ queue_slide(self);
 }
 
 static void
 select_node(EmberCallTreeView *self, guint32 node)
 {
   self->rows.tree->selected = node;
+ queue_slide(self);
   ember_document_select_function(self->rows.document, get_node(self, node)->subject);
 }
 
@@ -382,6 +402,7 @@ ember_call_tree_view_dispose(GObject *object)
 
   g_signal_handlers_disconnect_by_data(ember_settings_get(), self);
   G_OBJECT_CLASS(ember_call_tree_view_parent_class)->dispose(object);
+ g_clear_handle_id(&self->slide_source, g_source_remove);
 }
 
 static void
@@ -446,6 +467,8 @@ ember_call_tree_view_init(EmberCallTreeView *self)
   gtk_menu_button_set_menu_model(self->columns_button, columns);
 
   ember_call_tree_columns_add(self->table, &self->rows);
+  g_signal_connect_object(ember_table_get_vadjustment(self->table), "value-changed", G_CALLBACK(queue_slide), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(ember_table_get_vadjustment(self->table), "changed", G_CALLBACK(queue_slide), self, G_CONNECT_SWAPPED);
   on_columns_changed(self);
   g_signal_connect_swapped(settings, "changed::call-tree-columns", G_CALLBACK(on_columns_changed),
                            self);

@@ -58,26 +58,44 @@ choose_export_flags(void)
          (writer->holds & EMBER_HOLDS_EVENTS ? EMBER_EXPORT_ALL_EVENTS : 0);
 }
 
+static void
+note_losses(const EmberSnapshot *snapshot)
+{
+  g_auto(GStrv) losses = ember_writer_list_losses(writer, snapshot->profile);
+  const char *const format = _("note: %s");
+
+  for (guint i = 0; losses[i] != NULL; i++)
+    ember_cli_say(format, losses[i]);
+  if (snapshot->costs_are_estimated && !writer->needs_stacks)
+    ember_cli_say(format, _("The filters acted on estimated stacks, so the calls are estimated."));
+  if (snapshot->query->filters->len > 0 && (writer->holds & EMBER_HOLDS_LINES) &&
+      (snapshot->profile->features & EMBER_HAS_LINES))
+    ember_cli_say(format, _("Filtered stacks have no source lines."));
+}
+
 static gboolean
 run(EmberCli *cli, GError **error)
 {
   g_autoptr(EmberSnapshot) snapshot = NULL;
   g_autoptr(EmberProfile) profile = NULL;
-  g_auto(GStrv) losses = NULL;
 
-  if (!settle_target(cli, error))
+ if (!settle_target(cli, error))
     return FALSE;
   cli->load.keep |= ember_writer_get_keep(writer);
   snapshot = ember_cli_take_snapshot(cli, error);
   if (snapshot == NULL)
     return FALSE;
   profile = ember_snapshot_to_profile(snapshot, choose_export_flags(), NULL, error);
-  if (profile == NULL || !ember_writer_save(writer, profile, cli->output_path, NULL, error))
+  if (profile == NULL)
     return FALSE;
-
-  losses = ember_writer_list_losses(writer, snapshot->profile);
-  for (guint i = 0; losses[i] != NULL; i++)
-    ember_cli_say(_("note: %s"), losses[i]);
+  if (!(profile->features & (EMBER_HAS_STACKS | EMBER_HAS_GRAPH))) {
+    g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_EMPTY,
+                        _("These parts, times and filters leave no cost to write"));
+    return FALSE;
+  }
+  if (!ember_writer_save(writer, profile, cli->output_path, NULL, error))
+    return FALSE;
+  note_losses(snapshot);
   return TRUE;
 }
 

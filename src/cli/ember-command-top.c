@@ -133,6 +133,7 @@ run(EmberCli *cli, GError **error)
   add_functions(report, snapshot, cli->limit);
   add_cycles(report, snapshot,
              ember_report_format_is_for_people(cli->format) && cli->limit != G_MAXUINT);
+ ember_report_add_advice(report, snapshot->profile);
   return TRUE;
 }
 

@@ -1,5 +1,7 @@
 #include "ember-report-common.h"
 
+#include "ember-advice.h"
+
 #include <glib/gi18n.h>
 
 static void
@@ -65,6 +67,16 @@ ember_report_add_limit_note(EmberReport *self, guint limit, guint n_rows)
                                    "%'u more rows are left out; --limit 0 prints all.",
                                    n_rows - limit),
                           n_rows - limit);
+}
+
+void
+ember_report_add_advice(EmberReport *self, const EmberProfile *profile)
+{
+  const char *advice = ember_get_recording_advice(profile);
+
+  ember_report_add_field(self, "advice", NULL, ember_value_text(advice));
+  if (advice != NULL)
+    ember_report_add_note(self, "%s", advice);
 }
 
 static const char *

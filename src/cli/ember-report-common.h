@@ -11,5 +11,8 @@ void ember_report_add_totals(EmberReport *self, const EmberSnapshot *snapshot);
 /* Tells people how many of @n_rows were left out, if any. */
 void ember_report_add_limit_note(EmberReport *self, guint limit, guint n_rows);
 
+/* The field advice: how to record again, where frames are unknown or stacks are cut short. */
+void ember_report_add_advice(EmberReport *self, const EmberProfile *profile);
+
 /* Where @function is, in short: "shop.cpp:12 (libshop.so)". Returns the text of @buffer. */
 const char *ember_describe_location(GString *buffer, const EmberFunctionInfo *function);
