@@ -123,25 +123,23 @@ describe_group(const EmberTreeNode *node, EmberCellContent *content)
 }
 
 static void
-set_indent(const EmberCallTreeRows *rows, guint level, EmberCellContent *content)
+set_indent(EmberCallTreeRows *rows, guint level, EmberCellContent *content)
 {
   const guint shown = CLAMP(level, rows->first_level, rows->first_level + rows->n_levels);
 
   content->indent = shown - rows->first_level;
   if (shown != level || (content->indent == 0 && level > 0)) {
-    static char words[EMBER_COST_TEXT_SIZE];
-
     /* Translators: follows the name of a function that has this many frames above it. */
-    g_snprintf(words, sizeof words, _("depth %'u"), level);
-    content->detail = words;
+    g_snprintf(rows->depth_text, sizeof rows->depth_text, _("depth %'u"), level);
+    content->detail = rows->depth_text;
   }
 }
 
 static void
 fill_function(gpointer owner, guint row, int column, EmberCellContent *content)
 {
-  const EmberCallTreeRows *rows = owner;
-  EmberOutline *outline = rows->tree->outline;
+  EmberCallTreeRows *rows = owner;
+ EmberOutline *outline = rows->tree->outline;
   const EmberTreeNode *node = get_node(rows, row);
   const gboolean is_group = node->kind == EMBER_NODE_GROUP;
 

@@ -72,7 +72,7 @@ ember_report_add_limit_note(EmberReport *self, guint limit, guint n_rows)
 void
 ember_report_add_advice(EmberReport *self, const EmberProfile *profile)
 {
-  const char *advice = ember_get_recording_advice(profile);
+  g_autofree char *advice = ember_get_recording_advice(profile);
 
   ember_report_add_field(self, "advice", NULL, ember_value_text(advice));
   if (advice != NULL)
