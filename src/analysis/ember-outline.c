@@ -198,7 +198,7 @@ guint32
 ember_outline_open_hot_path(EmberOutline *self, guint32 node)
 {
   for (;;) {
-    gint64 own = ember_tree_get_node(self->tree, node)->weight;
+    __int128 own = ember_tree_get_node(self->tree, node)->weight;
     guint32 first;
     const guint32 count = ember_tree_get_children(self->tree, node, &first);
 

@@ -1,6 +1,7 @@
 #include "ember-call-tree-columns.h"
 
 #include "ember-my-code.h"
+#include "ember-places.h"
 #include "ember-settings.h"
 
 #include <glib/gi18n.h>
@@ -139,7 +140,7 @@ static void
 fill_function(gpointer owner, guint row, int column, EmberCellContent *content)
 {
   EmberCallTreeRows *rows = owner;
- EmberOutline *outline = rows->tree->outline;
+  EmberOutline *outline = rows->tree->outline;
   const EmberTreeNode *node = get_node(rows, row);
   const gboolean is_group = node->kind == EMBER_NODE_GROUP;
 
@@ -190,7 +191,7 @@ ember_call_tree_columns_add(EmberTable *table, EmberCallTreeRows *rows)
   };
 
   rows->n_levels = LEAST_LEVELS;
- for (guint i = 0; i < G_N_ELEMENTS(figures); i++)
+  for (guint i = 0; i < G_N_ELEMENTS(figures); i++)
     ember_table_add_column(table, &figures[i], rows);
   for (guint i = 0; i < G_N_ELEMENTS(shares); i++) {
     const EmberColumn column = {
@@ -202,16 +203,6 @@ ember_call_tree_columns_add(EmberTable *table, EmberCallTreeRows *rows)
   }
   for (guint i = 0; i < G_N_ELEMENTS(names); i++)
     ember_table_add_column(table, &names[i], rows);
-}
-
-static gboolean
-has_locations(const EmberProfile *profile)
-{
-  for (guint32 i = 0; i < profile->n_functions; i++) {
-    if (*profile->functions[i].file != '\0' || *profile->functions[i].object != '\0')
-      return TRUE;
-  }
-  return FALSE;
 }
 
 static gboolean
@@ -241,7 +232,7 @@ ember_call_tree_columns_update(EmberTable *table, const EmberCallTreeRows *rows)
                                      g_strv_contains(chosen, "calls"));
   ember_table_set_column_visible(table, EMBER_TREE_COLUMN_LOCATION,
                                  snapshot != NULL && g_strv_contains(chosen, "location") &&
-                                     has_locations(snapshot->profile));
+                                     ember_profile_has_locations(snapshot->profile));
   for (guint i = 0; i < G_N_ELEMENTS(shares); i++)
     ember_table_set_column_visible(table, shares[i].id, g_strv_contains(chosen, shares[i].name));
 }
@@ -266,11 +257,13 @@ ember_call_tree_columns_slide(EmberTable *table, EmberCallTreeRows *rows)
     deepest = MAX(deepest, get_node(rows, row)->depth - 1);
   }
   anchor = ember_table_get_selected(table);
-  anchor = get_node(rows, anchor >= top && anchor <= bottom ? anchor : (top + bottom) / 2)->depth - 1;
+  anchor =
+      get_node(rows, anchor >= top && anchor <= bottom ? anchor : (top + bottom) / 2)->depth - 1;
 
   /* It stays put while it will do, so that rows do not move under the pointer. */
   first = deepest <= n_levels ? 0 : rows->first_level;
-  if (anchor < first || anchor > first + n_levels || (first < shallowest && deepest > first + n_levels))
+  if (anchor < first || anchor > first + n_levels ||
+      (first < shallowest && deepest > first + n_levels))
     first = MAX(shallowest, anchor - MIN(anchor, n_levels * 3 / 4));
   if (first != rows->first_level || n_levels != rows->n_levels) {
     rows->first_level = first;

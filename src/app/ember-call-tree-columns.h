@@ -23,7 +23,7 @@ typedef struct {
   /* Only so many levels fit side by side. Rows outside them give their depth in words. */
   guint first_level;
   guint n_levels;
- char depth_text[EMBER_COST_TEXT_SIZE];
+  char depth_text[EMBER_COST_TEXT_SIZE];
 } EmberCallTreeRows;
 
 void ember_call_tree_columns_add(EmberTable *table, EmberCallTreeRows *rows);

@@ -81,14 +81,14 @@ show_rows(EmberCallTreeView *self, gboolean scroll)
   ember_table_select(self->table, row);
   if (scroll && row != EMBER_NO_ROW)
     ember_table_scroll_to(self->table, row);
- queue_slide(self);
+  queue_slide(self);
 }
 
 static void
 select_node(EmberCallTreeView *self, guint32 node)
 {
   self->rows.tree->selected = node;
- queue_slide(self);
+  queue_slide(self);
   ember_document_select_function(self->rows.document, get_node(self, node)->subject);
 }
 
@@ -402,7 +402,7 @@ ember_call_tree_view_dispose(GObject *object)
 
   g_signal_handlers_disconnect_by_data(ember_settings_get(), self);
   G_OBJECT_CLASS(ember_call_tree_view_parent_class)->dispose(object);
- g_clear_handle_id(&self->slide_source, g_source_remove);
+  g_clear_handle_id(&self->slide_source, g_source_remove);
 }
 
 static void
@@ -467,8 +467,10 @@ ember_call_tree_view_init(EmberCallTreeView *self)
   gtk_menu_button_set_menu_model(self->columns_button, columns);
 
   ember_call_tree_columns_add(self->table, &self->rows);
-  g_signal_connect_object(ember_table_get_vadjustment(self->table), "value-changed", G_CALLBACK(queue_slide), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object(ember_table_get_vadjustment(self->table), "changed", G_CALLBACK(queue_slide), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(ember_table_get_vadjustment(self->table), "value-changed",
+                          G_CALLBACK(queue_slide), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(ember_table_get_vadjustment(self->table), "changed",
+                          G_CALLBACK(queue_slide), self, G_CONNECT_SWAPPED);
   on_columns_changed(self);
   g_signal_connect_swapped(settings, "changed::call-tree-columns", G_CALLBACK(on_columns_changed),
                            self);

@@ -1,6 +1,7 @@
 #include "ember-chain-view.h"
 
 #include "ember-detail-table.h"
+#include "ember-places.h"
 #include "ember-reach.h"
 
 #include <glib/gi18n.h>
@@ -17,12 +18,14 @@ static void
 ember_chain_view_compute(EmberDetail *detail)
 {
   guint32 position;
-  g_autoptr(GArray) chain = ember_snapshot_find_chain(detail->snapshot, detail->function, &position);
+  g_autoptr(GArray) chain =
+      ember_snapshot_find_chain(detail->snapshot, detail->function, &position);
 
   detail->lists[0] = g_array_sized_new(FALSE, FALSE, sizeof(EmberDetailRow), chain->len);
   for (guint i = 0; i < chain->len; i++) {
     const EmberChainLink *link = &g_array_index(chain, EmberChainLink, i);
-    const EmberDetailRow row = { link->function, .costs = link->costs, .stands_out = i == position };
+    const EmberDetailRow row = { link->function, .costs = link->costs,
+                                 .stands_out = i == position };
 
     g_array_append_val(detail->lists[0], row);
   }

@@ -52,7 +52,8 @@ list_entries(const EmberSnapshot *snapshot, const EmberCycle *cycle)
 
   for (guint i = 0; i < calls->len; i++) {
     const EmberCallCost *call = &g_array_index(calls, EmberCallCost, i);
-    const EmberDetailRow row = { call->caller, call->callee,
+    const EmberDetailRow row = { call->caller,
+                                 call->callee,
                                  { .inclusive = call->cost, .calls = call->calls } };
 
     if (ember_snapshot_get_cycle(snapshot, call->callee) == cycle &&
@@ -82,7 +83,8 @@ explain_absence(EmberCycleView *self, const EmberSnapshot *snapshot)
 
   if (!snapshot->tree_is_estimated) {
     ember_view_show_empty(EMBER_VIEW(self), NULL, _("No Cycles Needed"),
-                          _("This profile has whole stacks, so recursion is counted exactly."), NULL);
+                          _("This profile has whole stacks, so recursion is counted exactly."),
+                          NULL);
   } else if (!snapshot->query->find_cycles) {
     title = _("Cycles Are Not Looked For");
     reason = _("The inclusive costs of functions that call each other may count twice.");

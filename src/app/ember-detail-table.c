@@ -50,7 +50,8 @@ fill(gpointer owner, guint position, int column, EmberCellContent *content)
 
   switch ((EmberDetailColumn) column) {
   case EMBER_DETAIL_INCLUSIVE:
-    ember_cell_set_cost(content, document, self->snapshot->event, row->costs.inclusive, self->whole);
+    ember_cell_set_cost(content, document, self->snapshot->event, row->costs.inclusive,
+                        self->whole);
     break;
   case EMBER_DETAIL_SELF:
     ember_cell_set_cost(content, document, self->snapshot->event, row->costs.self, self->whole);

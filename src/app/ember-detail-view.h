@@ -9,7 +9,7 @@ typedef struct {
   guint32 function;
   /* The subclass sets these, as far as it needs them. */
   GArray *lists[2];
- gint64 whole; /* what their shares are of */
+  gint64 whole; /* what their shares are of */
 } EmberDetail;
 
 #define EMBER_TYPE_DETAIL_VIEW (ember_detail_view_get_type())

@@ -155,7 +155,8 @@ ember_event_editor_refresh(EmberEventEditor *self)
   const char *first = profile->events[0].name;
   const char *last = profile->events[profile->n_events - 1].name;
   /* Translators: an example of a derived event, made from the names of two recorded ones. */
-  g_autofree char *example = g_strdup_printf(_("New event, such as Cost = %s + 10 %s"), first, last);
+  g_autofree char *example =
+      g_strdup_printf(_("New event, such as Cost = %s + 10 %s"), first, last);
 
   gtk_entry_set_placeholder_text(GTK_ENTRY(self->entry), example);
   check_entry(self);

@@ -193,9 +193,11 @@ on_row_menu(EmberEventsView *self, guint row, double x, double y)
 
   ember_menu_append(menu, _("Show This Event"), "events.show", g_variant_new_string(name));
   if (g_strcmp0(second, name) == 0)
-    ember_menu_append(menu, _("Remove Its Extra Columns"), "events.second", g_variant_new_string(""));
+    ember_menu_append(menu, _("Remove Its Extra Columns"), "events.second",
+                      g_variant_new_string(""));
   else
-    ember_menu_append(menu, _("Show as Extra Columns"), "events.second", g_variant_new_string(name));
+    ember_menu_append(menu, _("Show as Extra Columns"), "events.second",
+                      g_variant_new_string(name));
   ember_view_popup(EMBER_VIEW(self), GTK_WIDGET(self->table), x, y,
                    gtk_popover_menu_new_from_model(G_MENU_MODEL(menu)));
 }

@@ -141,7 +141,8 @@ ember_part_costs_view_init(EmberPartCostsView *self)
     { EMBER_PART_COSTS_SELF, _("Self"),
       _("The cost of the function’s own code; percentages are of the part’s own total"),
       EMBER_CELL_NUMBER, 14, .sortable = TRUE, .fill = fill },
-    { EMBER_PART_COSTS_CALLS, _("Calls"), NULL, EMBER_CELL_NUMBER, 8, .sortable = TRUE, .fill = fill },
+    { EMBER_PART_COSTS_CALLS, _("Calls"), NULL, EMBER_CELL_NUMBER, 8, .sortable = TRUE,
+      .fill = fill },
     { EMBER_PART_COSTS_PART, _("Part"), _("Double-click a part to see it alone, and again for all"),
       EMBER_CELL_TEXT, 16, .expand = TRUE, .sortable = TRUE, .fill = fill },
   };

@@ -11,4 +11,5 @@ typedef enum {
 } EmberPartCostsColumn;
 
 #define EMBER_TYPE_PART_COSTS_VIEW (ember_part_costs_view_get_type())
-G_DECLARE_FINAL_TYPE(EmberPartCostsView, ember_part_costs_view, EMBER, PART_COSTS_VIEW, EmberDetailView)
+G_DECLARE_FINAL_TYPE(EmberPartCostsView, ember_part_costs_view, EMBER, PART_COSTS_VIEW,
+                     EmberDetailView)

@@ -12,7 +12,7 @@
 struct _EmberSummaryView {
   EmberView parent_instance;
 
-  GString *text; /* all of it, for copying */
+  GString *text;     /* all of it, for copying */
   const char *title; /* of the section being filled */
   GtkGrid *grid;     /* its rows; NULL until it has one */
   guint n_rows;
@@ -122,7 +122,8 @@ add_description(EmberSummaryView *self, const EmberSnapshot *snapshot)
     add_row(self, _("Duration"),
             ember_duration_text(buffer, profile->end_time - profile->start_time, EMBER_COST_EXACT));
   add_row(self, _("Parts"), ember_cost_text(buffer, profile->n_parts, NULL, EMBER_COST_EXACT));
-  add_row(self, _("Functions"), ember_cost_text(buffer, snapshot->n_listed, NULL, EMBER_COST_EXACT));
+  add_row(self, _("Functions"),
+          ember_cost_text(buffer, snapshot->n_listed, NULL, EMBER_COST_EXACT));
   for (guint i = 0; i < profile->notes->len; i++) {
     const EmberNote *note = &g_array_index(profile->notes, EmberNote, i);
 

@@ -39,7 +39,7 @@ ember_cli_load(const EmberCli *self, const char *const *paths, GError **error)
 {
   Progress progress = { .next_time = g_get_monotonic_time() + PROGRESS_DELAY };
   EmberLoadOptions options = self->load;
-  EmberProfile *profile;
+  g_autoptr(EmberProfile) profile = NULL;
 
   if (isatty(STDERR_FILENO)) {
     options.progress = show_progress;
@@ -53,7 +53,7 @@ ember_cli_load(const EmberCli *self, const char *const *paths, GError **error)
 
   for (guint i = 0; i < profile->warnings->len; i++)
     ember_cli_warn("%s", (const char *) profile->warnings->pdata[i]);
-  return profile;
+  return ember_profile_rename(profile, self->renaming, error);
 }
 
 /* Also those that --event does not use, so that a mistake in one is not passed over. */

@@ -122,6 +122,23 @@ parse_filter(const char *option, const char *value, gpointer data, GError **erro
 }
 
 static gboolean
+parse_renaming(const char *option, const char *value, gpointer data, GError **error)
+{
+  EmberCli *self = data;
+
+  if (g_str_has_suffix(option, "merge-names")) {
+    self->renaming |= EMBER_RENAME_MERGE;
+    return TRUE;
+  }
+  self->demangling_is_chosen = TRUE;
+  if (g_str_has_suffix(option, "no-demangle"))
+    self->renaming &= ~EMBER_RENAME_DEMANGLE;
+  else
+    self->renaming |= EMBER_RENAME_DEMANGLE;
+  return TRUE;
+}
+
+static gboolean
 check_patterns(const char *option, GStrv patterns, GError **error)
 {
   for (; patterns != NULL && *patterns != NULL; patterns++) {
@@ -136,13 +153,31 @@ check_patterns(const char *option, GStrv patterns, GError **error)
 }
 
 static void
-add_report_options(GOptionGroup *group)
+add_report_options(EmberCli *self, GOptionGroup *group)
 {
-  static const GOptionEntry entries[] = {
+  const GOptionEntry entries[] = {
     { "format", 0, 0, G_OPTION_ARG_CALLBACK, parse_format,
       N_("Print text (the default), json, csv or markdown"), N_("FORMAT") },
     { "limit", 0, 0, G_OPTION_ARG_CALLBACK, parse_limit, N_("Print at most N rows; 0 prints all"),
       N_("N") },
+    { "short-names", 0, 0, G_OPTION_ARG_NONE, &self->short_names,
+      N_("Leave template arguments and argument lists out of names"), NULL },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  g_option_group_add_entries(group, entries);
+}
+
+static void
+add_name_options(GOptionGroup *group)
+{
+  static const GOptionEntry entries[] = {
+    { "merge-names", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, parse_renaming,
+      N_("Count f'2, f'caller and a JIT’s tiers of f as f"), NULL },
+    { "demangle", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, parse_renaming,
+      N_("Demangle C++ and Rust names in JSON, CSV and profiles too"), NULL },
+    { "no-demangle", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, parse_renaming,
+      N_("Keep mangled names in text and pictures too"), NULL },
     G_OPTION_ENTRY_NULL,
   };
 
@@ -234,8 +269,9 @@ create_context(EmberCli *self)
   if (command->options != NULL)
     g_option_group_add_entries(group, command->options);
   if (command->flags & EMBER_COMMAND_REPORTS)
-    add_report_options(group);
+    add_report_options(self, group);
   add_query_options(self, group);
+  add_name_options(group);
   add_filter_options(group);
   add_my_code_options(self, group);
   g_option_context_set_main_group(context, group);
@@ -302,6 +338,9 @@ ember_cli_parse_options(EmberCli *self, int argc, char **argv, GError **error)
     self->limit = self->command->default_limit;
   if (self->limit == 0)
     self->limit = G_MAXUINT;
+  if (!self->demangling_is_chosen && ember_report_format_is_for_people(self->format) &&
+      !(self->command->flags & EMBER_COMMAND_REWRITES))
+    self->renaming |= EMBER_RENAME_DEMANGLE;
   if (g_strcmp0(self->output_path, "-") == 0)
     g_clear_pointer(&self->output_path, g_free);
   self->load.keep = self->command->keep | (self->time != NULL ? EMBER_KEEP_TIMES : 0);

@@ -55,8 +55,11 @@ ember_cli_open_report(EmberCli *self, GError **error)
   const gboolean on_terminal = self->output_path == NULL && isatty(STDOUT_FILENO);
   GOutputStream *output = ember_cli_open_output(self, error);
 
-  if (output != NULL)
-    self->report = ember_report_new(output, self->format, on_terminal);
+  if (output == NULL)
+    return NULL;
+  self->report = ember_report_new(output, self->format, on_terminal);
+  if (self->short_names)
+    ember_report_shorten_names(self->report);
   return self->report;
 }
 

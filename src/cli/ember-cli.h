@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ember-load.h"
+#include "ember-renaming.h"
 #include "ember-report.h"
 #include "ember-save.h"
 #include "ember-snapshot.h"
@@ -56,6 +57,9 @@ struct _EmberCli {
   EmberLoadOptions load;  /* a command may add to load.keep before it loads */
   EmberExitStatus status; /* of a run that ends without an error; a command may set it */
 
+  EmberRenaming renaming;
+  gboolean short_names;
+
   /* What ember_cli_make_query() applies. */
   char *event;
   GPtrArray *definitions; /* NULL-terminated */
@@ -69,6 +73,7 @@ struct _EmberCli {
   GStrv my_code_hide;
 
   /* Private. */
+  gboolean demangling_is_chosen;
   EmberSave *save;
   EmberReport *report;
 };
@@ -76,7 +81,8 @@ struct _EmberCli {
 /* Loads cli->files and answers the query that the options describe: all that most commands need. */
 EmberSnapshot *ember_cli_take_snapshot(EmberCli *self, GError **error);
 
-/* The same in steps. Loading shows progress on a terminal and prints the profile's warnings. */
+/* The same in steps. Loading shows progress on a terminal, prints the profile's warnings, and
+ * demangles and merges names. */
 EmberProfile *ember_cli_load(const EmberCli *self, const char *const *paths, GError **error);
 EmberQuery *ember_cli_make_query(const EmberCli *self, const EmberProfile *profile, GError **error);
 

@@ -12,7 +12,8 @@ add_function(EmberReport *report, const EmberSnapshot *snapshot, guint32 id)
   const EmberCycle *cycle = ember_snapshot_get_cycle(snapshot, id);
   g_autoptr(GString) location = g_string_new(NULL);
 
-  ember_report_add_field(report, "function", _("Function"), ember_value_text(function->name));
+  ember_report_add_field(report, "function", _("Function"),
+                         ember_value_text(ember_report_get_name(report, function->name)));
   ember_report_add_field(report, "file", NULL, ember_value_text(function->file));
   ember_report_add_field(report, "object", NULL, ember_value_text(function->object));
   ember_report_add_field(report, NULL, _("Location"),
@@ -70,7 +71,7 @@ add_calls(EmberReport *report, const EmberSnapshot *snapshot, const GArray *call
       ember_value_if(snapshot->has_calls, ember_value_count(call->calls)),
       call->calls > 0 ? ember_value_mean((double) call->cost / call->calls, snapshot->event)
                       : ember_value_null(),
-      ember_value_text(function->name),
+      ember_value_text(ember_report_get_name(report, function->name)),
       ember_value_text(recursive ? _("recursive") : NULL),
       ember_value_text(ember_describe_location(location, function)),
       ember_value_text(function->file),

@@ -79,7 +79,7 @@ run(EmberCli *cli, GError **error)
   g_autoptr(EmberSnapshot) snapshot = NULL;
   g_autoptr(EmberProfile) profile = NULL;
 
- if (!settle_target(cli, error))
+  if (!settle_target(cli, error))
     return FALSE;
   cli->load.keep |= ember_writer_get_keep(writer);
   snapshot = ember_cli_take_snapshot(cli, error);

@@ -198,7 +198,7 @@ run(EmberCli *cli, GError **error)
     add_events(report, metrics, totals, TRUE);
   }
   add_parts(report, query, cli->limit);
- ember_report_add_advice(report, profile);
+  ember_report_add_advice(report, profile);
   return TRUE;
 }
 

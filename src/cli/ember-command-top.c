@@ -1,5 +1,6 @@
 /* top: the functions that cost most. */
 #include "ember-cli.h"
+#include "ember-groups.h"
 #include "ember-ranking.h"
 #include "ember-report-common.h"
 
@@ -8,6 +9,8 @@
 #define MAX_CYCLES_SHOWN 10U
 
 static EmberSortKey sort_key = EMBER_SORT_SELF;
+static gboolean is_grouped;
+static EmberGroupBy group_by;
 
 static gboolean
 parse_sort(const char *option, const char *value, gpointer data, GError **error)
@@ -15,6 +18,81 @@ parse_sort(const char *option, const char *value, gpointer data, GError **error)
   static const char *const choices[] = { "self", "inclusive", "calls", "name", NULL };
 
   return ember_cli_parse_choice(option, value, choices, &sort_key, error);
+}
+
+static gboolean
+parse_group(const char *option, const char *value, gpointer data, GError **error)
+{
+  static const char *const choices[] = { "class", "file", "object", "cycle", NULL };
+
+  is_grouped = TRUE;
+  return ember_cli_parse_choice(option, value, choices, &group_by, error);
+}
+
+static int
+compare_groups(gconstpointer left, gconstpointer right)
+{
+  const EmberGroup *a = *(const EmberGroup *const *) left;
+  const EmberGroup *b = *(const EmberGroup *const *) right;
+  int order = 0;
+
+  if (sort_key == EMBER_SORT_SELF)
+    order = EMBER_COMPARE(b->costs.self, a->costs.self);
+  else if (sort_key == EMBER_SORT_INCLUSIVE)
+    order = EMBER_COMPARE(b->costs.inclusive, a->costs.inclusive);
+  else if (sort_key == EMBER_SORT_CALLS)
+    order = EMBER_COMPARE(b->costs.calls, a->costs.calls);
+  return order != 0 ? order : g_ascii_strcasecmp(a->name, b->name);
+}
+
+static void
+add_groups(EmberReport *report, const EmberSnapshot *snapshot, guint limit)
+{
+  static const EmberReportColumn columns[] = {
+    { "name", NULL },
+    { "self", N_("Self") },
+    { NULL, "%" },
+    { "inclusive", N_("Inclusive") },
+    { NULL, "%" },
+    { "calls", N_("Calls") },
+    { "functions", N_("Functions") },
+    { NULL, N_("Group") },
+  };
+  const gboolean estimated = snapshot->tree_is_estimated && group_by != EMBER_GROUP_BY_CYCLE;
+  g_autoptr(EmberGroups) groups = ember_groups_new(snapshot, group_by);
+  g_autoptr(GPtrArray) order = g_ptr_array_new();
+
+  for (guint32 i = 0; i < groups->n_groups; i++) {
+    if (groups->groups[i].n_functions > 0)
+      g_ptr_array_add(order, &groups->groups[i]);
+  }
+  g_ptr_array_sort(order, compare_groups);
+
+  ember_report_add_field(report, "estimated", NULL, ember_value_boolean(estimated));
+  if (estimated && !snapshot->costs_are_estimated)
+    ember_report_add_note(report, _("The inclusive costs of groups are estimated: the profile has "
+                                    "no whole stacks."));
+  ember_report_begin_table(report, "groups", NULL, columns, G_N_ELEMENTS(columns));
+  for (guint i = 0; i < MIN(order->len, limit); i++) {
+    const EmberGroup *group = order->pdata[i];
+    const char *name =
+        group_by == EMBER_GROUP_BY_CLASS ? ember_report_get_name(report, group->name) : group->name;
+    const EmberValue values[] = {
+      ember_value_text(name),
+      ember_value_cost(group->costs.self, snapshot->event),
+      ember_value_share(group->costs.self, snapshot->total),
+      ember_value_cost(group->costs.inclusive, snapshot->event),
+      ember_value_share(group->costs.inclusive, snapshot->total),
+      ember_value_if(snapshot->has_calls, ember_value_count(group->costs.calls)),
+      ember_value_count(group->n_functions),
+      /* Translators: the group of the functions that have no class, file, object or cycle. */
+      ember_value_text(*name != '\0' ? name : _("(none)")),
+    };
+
+    ember_report_add_row(report, values);
+  }
+  ember_report_end_table(report);
+  ember_report_add_limit_note(report, limit, order->len);
 }
 
 static void
@@ -50,7 +128,7 @@ add_functions(EmberReport *report, const EmberSnapshot *snapshot, guint limit)
       ember_value_share(costs->inclusive, snapshot->total),
       calls,
       number,
-      ember_value_text(function->name),
+      ember_value_text(ember_report_get_name(report, function->name)),
       ember_value_text(ember_describe_location(location, function)),
       ember_value_text(function->file),
       ember_value_if(function->line > 0, ember_value_id(function->line)),
@@ -69,7 +147,8 @@ add_functions(EmberReport *report, const EmberSnapshot *snapshot, guint limit)
 
 /* The names of at most @limit members, heaviest first. */
 static const char **
-list_members(const EmberSnapshot *snapshot, const EmberCycle *cycle, guint limit)
+list_members(EmberReport *report, const EmberSnapshot *snapshot, const EmberCycle *cycle,
+             guint limit)
 {
   g_autofree guint32 *order = g_memdup2(cycle->members, cycle->n_members * sizeof *order);
   const guint length = MIN(cycle->n_members, limit);
@@ -77,7 +156,7 @@ list_members(const EmberSnapshot *snapshot, const EmberCycle *cycle, guint limit
 
   ember_snapshot_sort(snapshot, order, cycle->n_members, EMBER_SORT_INCLUSIVE);
   for (guint i = 0; i < length; i++)
-    names[i] = snapshot->profile->functions[order[i]].name;
+    names[i] = ember_report_get_name(report, snapshot->profile->functions[order[i]].name);
   if (length < cycle->n_members)
     names[length] = "…";
   return names;
@@ -105,7 +184,7 @@ add_cycles(EmberReport *report, const EmberSnapshot *snapshot, gboolean abridged
   for (guint32 i = 0; i < MIN(snapshot->n_cycles, limit); i++) {
     const EmberCycle *cycle = &snapshot->cycles[order[i]];
     g_autofree const char **members =
-        list_members(snapshot, cycle, abridged ? MAX_MEMBERS_SHOWN : G_MAXUINT);
+        list_members(report, snapshot, cycle, abridged ? MAX_MEMBERS_SHOWN : G_MAXUINT);
     const EmberValue values[] = {
       ember_value_id(cycle->number),
       ember_value_cost(cycle->costs.self, snapshot->event),
@@ -130,16 +209,21 @@ run(EmberCli *cli, GError **error)
   if (report == NULL)
     return FALSE;
   ember_report_add_totals(report, snapshot);
-  add_functions(report, snapshot, cli->limit);
+  if (is_grouped)
+    add_groups(report, snapshot, cli->limit);
+  else
+    add_functions(report, snapshot, cli->limit);
   add_cycles(report, snapshot,
              ember_report_format_is_for_people(cli->format) && cli->limit != G_MAXUINT);
- ember_report_add_advice(report, snapshot->profile);
+  ember_report_add_advice(report, snapshot->profile);
   return TRUE;
 }
 
 static const GOptionEntry options[] = {
   { "sort", 0, 0, G_OPTION_ARG_CALLBACK, parse_sort,
     N_("Order by self (the default), inclusive, calls or name"), N_("KEY") },
+  { "group", 0, 0, G_OPTION_ARG_CALLBACK, parse_group,
+    N_("Add the functions up by class, file, object or cycle"), N_("KIND") },
   G_OPTION_ENTRY_NULL,
 };
 
@@ -150,6 +234,7 @@ const EmberCommand ember_command_top = {
       N_("Examples:\n"
          "  emberscope-cli top callgrind.out.1234\n"
          "  emberscope-cli top callgrind.out.1234 --event CEst --sort inclusive --parts 2-3\n"
+         "  emberscope-cli top callgrind.out.1234 --group class --short-names\n"
          "  emberscope-cli top perf.data --hide object:libc --format csv -o top.csv\n"),
   .options = options,
   .flags = EMBER_COMMAND_REPORTS,

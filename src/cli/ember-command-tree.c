@@ -1,8 +1,9 @@
 /* tree: the call tree, from the roots down or from each function up. */
-#include "ember-cli.h"
+#include "ember-cli-compare.h"
 #include "ember-my-code.h"
 #include "ember-ranking.h"
 #include "ember-report-common.h"
+#include "ember-tree-by-change.h"
 #include "ember-tree-cut.h"
 #include "ember-tree-shape.h"
 #include "ember-tree-shares.h"
@@ -10,6 +11,7 @@
 /* Trees of callers, and those estimated in full detail, can be too large to end. */
 #define MAX_UNBOUNDED_NODES 1000000U
 
+static EmberBaseOptions base_options;
 static gboolean bottom_up;
 static gboolean by_part;
 static char *callers_of;
@@ -24,7 +26,9 @@ enum {
   COLUMN_SELF,
   COLUMN_ABSORBED,
   COLUMN_CALLS,
-  COLUMN_SHARES, /* by base, then by cost */
+  COLUMN_INCLUSIVE_CHANGE, /* each is a baseline, a delta and a relative change */
+  COLUMN_SELF_CHANGE = COLUMN_INCLUSIVE_CHANGE + 3,
+  COLUMN_SHARES = COLUMN_SELF_CHANGE + 3, /* by base, then by cost */
   COLUMN_CHILD_OF_INCLUSIVE = COLUMN_SHARES + EMBER_N_SHARE_BASES * EMBER_N_SHARE_COSTS,
   COLUMN_LABEL,
   COLUMN_NAME,
@@ -42,6 +46,12 @@ static const EmberReportColumn columns[N_COLUMNS] = {
   { "self", N_("Self") },
   { "absorbed", N_("Absorbed") },
   { "calls", N_("Calls") },
+  { "inclusive_base", N_("Incl. Before") },
+  { "inclusive_delta", N_("Change") },
+  { "inclusive_relative", "%" },
+  { "self_base", N_("Self Before") },
+  { "self_delta", N_("Change") },
+  { "self_relative", "%" },
   { "inclusive_of_parent", N_("Incl./Parent") },
   { "self_of_parent", N_("Self/Parent") },
   { "child_of_parent", N_("Child/Parent") },
@@ -62,6 +72,9 @@ static const EmberReportColumn columns[N_COLUMNS] = {
 
 typedef struct {
   const EmberTree *tree;
+  const EmberComparison *comparison; /* or NULL */
+  const EmberEvent *event;
+  double total;
   gboolean for_people;
   gint64 job;
   guint32 root;
@@ -106,6 +119,16 @@ fill_shares(const Walk *walk, guint32 node, EmberValue *values)
       ember_value_share(shares.costs[EMBER_SHARE_CHILD], shares.costs[EMBER_SHARE_INCLUSIVE]);
 }
 
+static void
+fill_change(gint64 base, gint64 candidate, const EmberEvent *event, EmberValue *values)
+{
+  const double delta = (double) candidate - (double) base;
+
+  values[0] = ember_value_cost(base, event);
+  values[1] = ember_value_signed(ember_value_mean(delta, event));
+  values[2] = ember_value_signed(ember_value_share(delta, ABS(base)));
+}
+
 /* The location follows the name, as a column of its own would be far to the right of most. */
 static const char *
 compose_label(const Walk *walk, const char *name, const EmberFunctionInfo *function, guint n_frames)
@@ -129,15 +152,16 @@ add_node(EmberReport *report, const Walk *walk, guint32 id)
   const EmberTreeNode *node = ember_tree_get_node(walk->tree, id);
   const EmberFunctionInfo *function =
       node->kind != EMBER_NODE_PART ? &snapshot->profile->functions[node->subject] : NULL;
-  const char *name = ember_tree_get_name(walk->tree, id);
+  const char *name = function != NULL ? ember_report_get_name(report, function->name)
+                                      : ember_tree_get_name(walk->tree, id);
   const guint n_frames = ember_tree_node_count_grouped_frames(node);
   EmberValue values[N_COLUMNS] = {
     [COLUMN_DEPTH] = ember_value_id(node->depth - 1),
-    [COLUMN_INCLUSIVE] = ember_value_cost(node->costs.inclusive, snapshot->event),
-    [COLUMN_PERCENT] = ember_value_share(node->costs.inclusive, snapshot->total),
-    [COLUMN_SELF] = ember_value_cost(node->costs.self, snapshot->event),
+    [COLUMN_INCLUSIVE] = ember_value_cost(node->costs.inclusive, walk->event),
+    [COLUMN_PERCENT] = ember_value_share(node->costs.inclusive, walk->total),
+    [COLUMN_SELF] = ember_value_cost(node->costs.self, walk->event),
     [COLUMN_ABSORBED] = ember_value_if(node->absorbed != 0 || !walk->for_people,
-                                       ember_value_cost(node->absorbed, snapshot->event)),
+                                       ember_value_cost(node->absorbed, walk->event)),
     [COLUMN_CALLS] = ember_value_if(snapshot->has_calls, ember_value_count(node->costs.calls)),
     [COLUMN_NAME] = ember_value_text(name),
     [COLUMN_FILE] = ember_value_text(function != NULL ? function->file : ""),
@@ -146,7 +170,13 @@ add_node(EmberReport *report, const Walk *walk, guint32 id)
     [COLUMN_FRAMES] = ember_value_if(n_frames > 0, ember_value_count(n_frames)),
   };
 
-  fill_shares(walk, id, values);
+  if (walk->comparison != NULL) {
+    fill_change(node->base.inclusive, node->costs.inclusive, walk->event,
+                &values[COLUMN_INCLUSIVE_CHANGE]);
+    fill_change(node->base.self, node->costs.self, walk->event, &values[COLUMN_SELF_CHANGE]);
+  } else {
+    fill_shares(walk, id, values);
+  }
   if (walk->for_people) {
     values[COLUMN_LABEL] = ember_value_text(compose_label(walk, name, function, n_frames));
     values[COLUMN_LABEL].indent = node->depth - 1;
@@ -155,23 +185,57 @@ add_node(EmberReport *report, const Walk *walk, guint32 id)
 }
 
 static void
-add_tree(EmberReport *report, const EmberTree *tree, const GArray *nodes, gboolean for_people)
+add_heading(EmberReport *report, const Walk *walk)
+{
+  const EmberSnapshot *snapshot = ember_tree_get_snapshot(walk->tree);
+  gboolean estimated = snapshot->tree_is_estimated;
+
+  if (walk->comparison != NULL) {
+    ember_report_add_field(report, "event", _("Event"), ember_value_text(walk->event->name));
+    ember_report_add_field(report, "unit", NULL, ember_value_text(walk->event->unit));
+    ember_report_add_field(report, "base_total", _("Baseline"),
+                           ember_value_mean(walk->comparison->total.base, walk->event));
+    ember_report_add_field(report, "total", _("Candidate"),
+                           ember_value_mean(walk->total, walk->event));
+    estimated |= walk->comparison->sides[EMBER_SIDE_BASE].sum->tree_is_estimated;
+  } else {
+    ember_report_add_field(report, "job", shown_bases[EMBER_SHARE_OF_JOB] ? _("Job") : NULL,
+                           ember_value_cost(walk->job, walk->event));
+    ember_report_add_totals(report, snapshot);
+  }
+  ember_report_add_field(report, "estimated", NULL, ember_value_boolean(estimated));
+  if (estimated)
+    ember_report_add_note(report, _("This tree is estimated: the profile has callers and callees, "
+                                    "but no whole stacks."));
+}
+
+static void
+add_tree(EmberReport *report, const EmberTree *tree, const EmberComparison *comparison,
+         const GArray *nodes, gboolean for_people)
 {
   const EmberSnapshot *snapshot = ember_tree_get_snapshot(tree);
   g_autoptr(GString) label = g_string_new(NULL);
   g_autoptr(GString) location = g_string_new(NULL);
-  Walk walk = { tree, for_people, ember_snapshot_measure_job(snapshot), 0, label, location };
+  Walk walk = {
+    .tree = tree,
+    .comparison = comparison,
+    .event = comparison != NULL ? comparison->event : snapshot->event,
+    .total = comparison != NULL ? comparison->total.candidate : (double) snapshot->total,
+    .for_people = for_people,
+    .job = ember_snapshot_measure_job(snapshot),
+    .label = label,
+    .location = location,
+  };
+  /* A comparison has its changes in place of the shares. */
+  const guint first_unused = comparison != NULL ? COLUMN_SHARES : COLUMN_INCLUSIVE_CHANGE;
+  const guint end_unused = comparison != NULL ? COLUMN_LABEL : COLUMN_SHARES;
+  EmberReportColumn used[N_COLUMNS];
 
-  ember_report_add_field(report, "job", shown_bases[EMBER_SHARE_OF_JOB] ? _("Job") : NULL,
-                         ember_value_cost(walk.job, snapshot->event));
-  ember_report_add_totals(report, snapshot);
-  ember_report_add_field(report, "estimated", NULL,
-                         ember_value_boolean(snapshot->tree_is_estimated));
-  if (snapshot->tree_is_estimated)
-    ember_report_add_note(report, _("This tree is estimated: the profile has callers and callees, "
-                                    "but no whole stacks."));
+  for (guint i = 0; i < N_COLUMNS; i++)
+    used[i] = i >= first_unused && i < end_unused ? (EmberReportColumn){ 0 } : columns[i];
 
-  ember_report_begin_table(report, "nodes", NULL, columns, N_COLUMNS);
+  add_heading(report, &walk);
+  ember_report_begin_table(report, "nodes", NULL, used, N_COLUMNS);
   for (guint i = 0; i < nodes->len; i++) {
     const guint32 node = g_array_index(nodes, guint32, i);
 
@@ -183,7 +247,8 @@ add_tree(EmberReport *report, const EmberTree *tree, const GArray *nodes, gboole
 }
 
 static EmberTree *
-grow_tree(const EmberCli *cli, const EmberSnapshot *snapshot, GError **error)
+grow_tree(const EmberCli *cli, const EmberSnapshot *snapshot, const EmberComparison *comparison,
+          GError **error)
 {
   const char *subject = callers_of != NULL ? callers_of : callees_of;
   EmberTreeShape shape = EMBER_TREE_TOP_DOWN_BOUNDED;
@@ -201,13 +266,18 @@ grow_tree(const EmberCli *cli, const EmberSnapshot *snapshot, GError **error)
   }
   if (!ember_cli_find_libraries(cli, snapshot->profile, &libraries, error))
     return NULL;
-  tree = ember_tree_new(snapshot, shape, function);
-  return libraries != NULL ? ember_tree_new_grouped(tree, libraries, NULL) : tree;
+  tree = comparison != NULL
+             ? ember_comparison_new_tree(comparison, shape, function, EMBER_WIDTHS_BOTH)
+             : ember_tree_new(snapshot, shape, function);
+  if (libraries != NULL)
+    tree = ember_tree_new_grouped(tree, libraries, NULL);
+  return comparison != NULL ? ember_tree_new_by_change(tree) : tree;
 }
 
 static gboolean
 run(EmberCli *cli, GError **error)
 {
+  g_autoptr(EmberComparison) comparison = NULL;
   g_autoptr(EmberSnapshot) snapshot = NULL;
   g_autoptr(EmberTree) tree = NULL;
   g_autoptr(GArray) nodes = NULL;
@@ -223,8 +293,11 @@ run(EmberCli *cli, GError **error)
   /* The whole job of a trace is its length on the clock. */
   if (shown_bases[EMBER_SHARE_OF_JOB] || !ember_report_format_is_for_people(cli->format))
     cli->load.keep |= EMBER_KEEP_TIMES;
-  snapshot = ember_cli_take_snapshot(cli, error);
-  tree = snapshot != NULL ? grow_tree(cli, snapshot, error) : NULL;
+  if (!ember_base_options_are_set(&base_options))
+    snapshot = ember_cli_take_snapshot(cli, error);
+  else if ((comparison = ember_cli_take_comparison(cli, &base_options, error)) != NULL)
+    snapshot = ember_snapshot_ref(comparison->sides[EMBER_SIDE_CANDIDATE].sum);
+  tree = snapshot != NULL ? grow_tree(cli, snapshot, comparison, error) : NULL;
   report = tree != NULL ? ember_cli_open_report(cli, error) : NULL;
   if (report == NULL)
     return FALSE;
@@ -232,7 +305,7 @@ run(EmberCli *cli, GError **error)
   if (limit == G_MAXUINT && !ember_tree_is_bounded(tree))
     limit = MAX_UNBOUNDED_NODES;
   nodes = ember_tree_cut(tree, levels, limit, &complete);
-  add_tree(report, tree, nodes, ember_report_format_is_for_people(cli->format));
+  add_tree(report, tree, comparison, nodes, ember_report_format_is_for_people(cli->format));
   ember_report_add_field(report, "complete", NULL, ember_value_boolean(complete));
   if (!complete && limit != cli->limit)
     ember_cli_warn(_("The tree is too large to print whole, so only its %'u heaviest nodes are. "
@@ -255,6 +328,7 @@ static const GOptionEntry options[] = {
     N_("N") },
   { "shares", 0, 0, G_OPTION_ARG_CALLBACK, parse_shares,
     N_("Add columns with each cost’s share of these"), "parent,root,job" },
+  EMBER_BASE_OPTION_ENTRIES(base_options),
   G_OPTION_ENTRY_NULL,
 };
 
@@ -266,7 +340,8 @@ const EmberCommand ember_command_tree = {
                  "Examples:\n"
                  "  emberscope-cli tree app.cpuprofile --my-code --prune 1%\n"
                  "  emberscope-cli tree perf.data --bottom-up --depth 3\n"
-                 "  emberscope-cli tree traces/ --shares parent,job\n"),
+                 "  emberscope-cli tree traces/ --shares parent,job\n"
+                 "  emberscope-cli tree --base before.callgrind after.callgrind\n"),
   .options = options,
   .flags = EMBER_COMMAND_REPORTS,
   .default_limit = 60,

@@ -1,5 +1,6 @@
 #include "ember-decimal.h"
 #include "ember-escape.h"
+#include "ember-names.h"
 #include "ember-report-private.h"
 
 #include <math.h>
@@ -23,6 +24,7 @@ struct _EmberReport {
   Block block;
   guint n_members;
   const EmberReportColumn *csv_columns;
+  GHashTable *short_names; /* by the full name; NULL if names stay whole */
 
   /* The open table. Without columns, this format leaves it out. */
   const EmberReportColumn *columns;
@@ -72,10 +74,27 @@ ember_report_free(EmberReport *self)
 {
   g_clear_pointer(&self->table, ember_report_table_free);
   g_free(self->title);
+  g_clear_pointer(&self->short_names, g_hash_table_unref);
   g_clear_error(&self->error);
   g_string_free(self->buffer, TRUE);
   g_object_unref(self->output);
   g_free(self);
+}
+
+void
+ember_report_shorten_names(EmberReport *self)
+{
+  self->short_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+}
+
+const char *
+ember_report_get_name(EmberReport *self, const char *name)
+{
+  if (self->short_names == NULL)
+    return name;
+  if (!g_hash_table_contains(self->short_names, name))
+    g_hash_table_insert(self->short_names, g_strdup(name), ember_name_shorten(name));
+  return g_hash_table_lookup(self->short_names, name);
 }
 
 /* Values for programs */

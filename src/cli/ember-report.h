@@ -140,6 +140,10 @@ EmberReport *ember_report_new(GOutputStream *output, EmberReportFormat format,
 gboolean ember_report_finish(EmberReport *self, GError **error);
 void ember_report_free(EmberReport *self);
 
+void ember_report_shorten_names(EmberReport *self);
+/* A function's @name as the report is to give it. The result lasts as long as both. */
+const char *ember_report_get_name(EmberReport *self, const char *name);
+
 /* A member of the JSON object if it has a @key. With a translated @label, a line for people, unless
  * the value is blank. CSV has no fields. */
 void ember_report_add_field(EmberReport *self, const char *key, const char *label,

@@ -6,15 +6,6 @@
 #include <locale.h>
 #include <signal.h>
 
-#pragma weak ember_command_info
-#pragma weak ember_command_top
-#pragma weak ember_command_calls
-#pragma weak ember_command_tree
-#pragma weak ember_command_annotate
-#pragma weak ember_command_flamegraph
-#pragma weak ember_command_convert
-#pragma weak ember_command_diff
-
 static const EmberCommand *const commands[] = {
   &ember_command_info,     &ember_command_top,        &ember_command_calls,   &ember_command_tree,
   &ember_command_annotate, &ember_command_flamegraph, &ember_command_convert, &ember_command_diff,
@@ -24,7 +15,7 @@ static const EmberCommand *
 find_command(const char *name)
 {
   for (guint i = 0; i < G_N_ELEMENTS(commands); i++) {
-    if (commands[i] != NULL && g_str_equal(commands[i]->name, name))
+    if (g_str_equal(commands[i]->name, name))
       return commands[i];
   }
   return NULL;
@@ -40,10 +31,8 @@ describe_program(void)
                                  "\n"
                                  "Commands:\n"));
 
-  for (guint i = 0; i < G_N_ELEMENTS(commands); i++) {
-    if (commands[i] != NULL)
-      g_string_append_printf(help, "  %-12s%s\n", commands[i]->name, _(commands[i]->summary));
-  }
+  for (guint i = 0; i < G_N_ELEMENTS(commands); i++)
+    g_string_append_printf(help, "  %-12s%s\n", commands[i]->name, _(commands[i]->summary));
   g_string_append(help,
                   _("\n"
                     "A FILE is a profile in any supported format, a folder of them, or “-” for\n"

@@ -305,7 +305,8 @@ main(int argc, char **argv)
   g_test_add_func("/call-tree/arrows", test_arrows);
   g_test_add_func("/call-tree/follows-the-selection", test_follows_the_selection);
   g_test_add_func("/call-tree/bottom-up", test_bottom_up);
-  g_test_add_func("/call-tree/filters-and-reloads-keep-it-open", test_filters_and_reloads_keep_it_open);
+  g_test_add_func("/call-tree/filters-and-reloads-keep-it-open",
+                  test_filters_and_reloads_keep_it_open);
   g_test_add_func("/call-tree/shares", test_shares);
   g_test_add_func("/call-tree/graph-is-estimated", test_graph_is_estimated);
   g_test_add_func("/call-tree/my-code", test_my_code);

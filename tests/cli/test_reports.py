@@ -133,6 +133,51 @@ Self       %  Inclusive       %  Calls  Function  Location
         self.assertEqual(pick(rows, "name", "self"), [("late", 1_000_000), ("early", 500_000)])
 
 
+class Groups(CliTest):
+    def groups(self, *arguments: str) -> list[tuple[object, ...]]:
+        return pick(self.json("top", *arguments)["groups"], "name", "self", "inclusive", "functions")
+
+    def test_a_class_counts_once_per_stack(self) -> None:
+        stacks = self.write("stacks", "main;Cart::add(int);Cart::grow() 6\n"
+                                      "main;Cart::add(int);Log::put() 3\nmain 1\n")
+        self.assertEqual(self.groups(stacks, "--group", "class"),
+                         [("Cart", 6, 9, 2), ("Log", 3, 3, 1), ("", 1, 10, 1)])
+        self.assertRegex(self.text("top", stacks, "--group=class", "--sort=inclusive", "--limit=1"),
+                         r"100.00% +1 +\(none\)\n\n2 more rows")
+
+    def test_files_objects_and_cycles(self) -> None:
+        shop = self.write("shop", GRAPH)
+        self.assertEqual(self.groups(shop, "--group", "object"),
+                         [("/opt/shop", 600, 1000, 3), ("/usr/lib/libc.so.6", 400, 400, 1)])
+        self.assertEqual(self.groups(shop, "--group", "file", "--sort", "name"), [
+            ("/src/main.c", 400, 1000, 2), ("/src/parse.c", 200, 500, 1), ("io.c", 400, 400, 1)])
+        self.assertIn("estimated", self.text("top", shop, "--group", "file"))
+        self.assertIn(("1", 50, 90, 2), self.groups(self.write("cycle", CYCLE), "--group", "cycle"))
+
+
+class Names(CliTest):
+    def names(self, *arguments: str) -> list[tuple[object, ...]]:
+        return pick(self.json("top", *arguments)["functions"], "name", "self")
+
+    def test_people_get_demangled_names(self) -> None:
+        mangled = self.write("mangled", "_ZN4Cart3addEi 3\n")
+        self.assertIn("Cart::add(int)", self.text("top", mangled))
+        self.assertIn("_ZN4Cart3addEi", self.text("top", mangled, "--no-demangle"))
+        self.assertIn("_ZN4Cart3addEi", self.text("convert", mangled, "--to", "folded"))
+        self.assertEqual(self.names(mangled), [("_ZN4Cart3addEi", 3)])
+        self.assertEqual(self.names(mangled, "--demangle"), [("Cart::add(int)", 3)])
+
+    def test_merging(self) -> None:
+        levels = self.write("levels", "f 3\nf;f'2 2\n")
+        self.assertEqual(self.names(levels), [("f", 3), ("f'2", 2)])
+        self.assertEqual(self.names(levels, "--merge-names"), [("f", 5)])
+
+    def test_shortening(self) -> None:
+        long = self.write("long", "Box<std::pair<int, int> >::put(int, char) 3\n")
+        for command in [["top"], ["tree"], ["calls", "put"]]:
+            self.assertIn("Box<…>::put(…)", self.text(*command, long, "--short-names"))
+
+
 class Calls(CliTest):
     def test_graph(self) -> None:
         shop = self.write("shop", GRAPH)

@@ -104,6 +104,17 @@ class Tree(CliTest):
         self.assertRegex(lines[-1], r"\(\+29950\) {99}f29999$")
         self.assertLess(max(map(len, lines)), 160)
 
+    def test_a_comparison_is_ordered_by_change(self) -> None:
+        before = self.write("before", "main;big 100\nmain;small 10\nmain;gone 4\n")
+        after = self.write("after", "main;big 101\nmain;small 20\nmain;fresh 2\n")
+        report = self.json("tree", "--base", before, after)
+        self.assertEqual((report["base_total"], report["total"]), (114, 123))
+        self.assertEqual(pick(report["nodes"][1:], "name", "self_base", "self", "inclusive_delta",
+                              "inclusive_relative"), [
+            ("small", 10, 20, 10, 1), ("gone", 4, 0, -4, -1), ("fresh", 0, 2, 2, None),
+            ("big", 100, 101, 1, 0.01)])
+        self.assertNotIn("self_base", self.json("tree", after)["nodes"][0])
+
     def test_my_code(self) -> None:
         library = self.write("library", LIBRARY)
         self.assertEqual(pick(self.json("tree", library, "--my-code")["nodes"],
