@@ -2,7 +2,6 @@
 #include "ember-report-private.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
 /* A longer text pushes the rest of its own row aside, instead of widening every row. */
 #define MAX_TEXT_WIDTH 60U
@@ -70,7 +69,7 @@ ember_value_append_for_people(GString *out, const EmberValue *value, EmberReport
     append_text(out, ember_cost_text(buffer, value->integer, value->event, value->style), format);
     break;
   case EMBER_VALUE_MEAN:
-    append_text(out, ember_cost_text(buffer, llround(value->real), value->event, value->style),
+    append_text(out, ember_mean_text(buffer, value->real, value->event, value->style),
                 format);
     break;
   case EMBER_VALUE_SHARE:
