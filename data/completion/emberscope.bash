@@ -1,0 +1,11 @@
+# shellcheck shell=bash
+# Completion for emberscope: its options, and otherwise file names.
+
+_emberscope() {
+  COMPREPLY=()
+  if [[ $2 == -* ]]; then
+    mapfile -t COMPREPLY < <(compgen -W '--base --help --version' -- "$2")
+  fi
+}
+
+complete -o default -F _emberscope emberscope
