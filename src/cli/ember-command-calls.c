@@ -122,7 +122,7 @@ const EmberCommand ember_command_calls = {
                  "\n"
                  "Examples:\n"
                  "  emberscope-cli calls malloc callgrind.out.1234\n"
-                 "  emberscope-cli calls init@parser.c perf.data --format json\n"),
+                 "  emberscope-cli calls init@parser.c cpu.pb.gz --format json\n"),
   .flags = EMBER_COMMAND_REPORTS | EMBER_COMMAND_TAKES_FUNCTION,
   .default_limit = 25,
   .run = run,

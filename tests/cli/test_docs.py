@@ -72,7 +72,7 @@ def find_commands(text: str) -> Iterator[str]:
     for line in text.replace("\\\n", " ").splitlines():
         cells = re.findall(r"\| `(emberscope-cli [^`]*\.[^`]*)` (?=\|)", line)
         for command in cells or [line.strip().removeprefix("$ ")]:
-            command = re.sub(r"\S*/emberscope-cli ", "emberscope-cli ", command)
+            command = re.sub(r"^[\w./-]*/emberscope-cli ", "emberscope-cli ", command)
             if is_ours(command):
                 yield command
 
