@@ -139,9 +139,12 @@ append_null(EmberReport *self)
 static void
 append_real(EmberReport *self, double value)
 {
-  char text[G_ASCII_DTOSTR_BUF_SIZE];
+  char text[MAX(G_ASCII_DTOSTR_BUF_SIZE, EMBER_DECIMAL_SIZE)];
 
-  if (isfinite(value))
+  /* Many shares are 0 or 1, and printf() is most of the time that a large tree takes. */
+  if (fabs(value) < 1e15 && value == trunc(value))
+    g_string_append(self->buffer, ember_decimal_format(text, (gint64) value, 0));
+  else if (isfinite(value))
     g_string_append(self->buffer, g_ascii_formatd(text, sizeof text, "%.15g", value));
   else
     append_null(self);
