@@ -1,5 +1,6 @@
 #include "ember-call-tree-columns.h"
 
+#include "ember-cell-change.h"
 #include "ember-my-code.h"
 #include "ember-places.h"
 #include "ember-settings.h"
@@ -103,6 +104,39 @@ fill_share(gpointer owner, guint row, int column, EmberCellContent *content)
   content->tone = cost == 0 ? EMBER_TONE_DIM : EMBER_TONE_NORMAL;
 }
 
+/* Noise is judged for functions, not for paths. */
+static void
+fill_change(gpointer owner, guint row, int column, EmberCellContent *content)
+{
+  static const EmberOrderKey keys[] = { EMBER_BY_CHANGE, EMBER_BY_RELATIVE_CHANGE, EMBER_BY_BASE,
+                                        EMBER_BY_CANDIDATE };
+  const EmberCallTreeRows *rows = owner;
+  const EmberTreeNode *node = get_node(rows, row);
+  const gboolean of_self = column >= EMBER_TREE_COLUMN_SELF_CHANGE;
+  EmberChange change = {
+    .base = (double) (of_self ? node->base.self : node->base.inclusive),
+    .candidate = (double) (of_self ? node->costs.self : node->costs.inclusive),
+    .significance = EMBER_SIGNIFICANCE_UNKNOWN,
+  };
+
+  change.delta = change.candidate - change.base;
+  if (rows->tree->comparison != NULL)
+    ember_cell_set_compared(
+        content, rows->tree->comparison, &change,
+        keys[(column - EMBER_TREE_COLUMN_INCLUSIVE_CHANGE) % G_N_ELEMENTS(keys)]);
+}
+
+static EmberStatus
+judge_path(const EmberTreeNode *node)
+{
+  const gboolean was_there = node->base.inclusive != 0 || node->base.calls != 0;
+  const gboolean is_there = node->costs.inclusive != 0 || node->costs.calls != 0;
+
+  if (was_there == is_there)
+    return EMBER_STATUS_CHANGED;
+  return is_there ? EMBER_STATUS_NEW : EMBER_STATUS_GONE;
+}
+
 static gboolean
 matches_search(const EmberCallTreeRows *rows, guint32 function)
 {
@@ -148,6 +182,8 @@ fill_function(gpointer owner, guint row, int column, EmberCellContent *content)
                           node->subject);
   if (is_group)
     describe_group(node, content);
+  else if (rows->tree->comparison != NULL)
+    ember_cell_set_status(content, judge_path(node));
   if (matches_search(rows, node->subject))
     content->tone = EMBER_TONE_STRONG;
   else if (is_group || (rows->tree->is_grouped && ember_tree_node_is_in_opened_group(node)))
@@ -174,19 +210,37 @@ ember_call_tree_columns_add(EmberTable *table, EmberCallTreeRows *rows)
 {
   const EmberColumn figures[] = {
     { EMBER_TREE_COLUMN_INCLUSIVE, _("Inclusive"),
-      _("The cost on this path of the function and all that it calls"), EMBER_CELL_NUMBER, 11,
+      _("The cost on this path of the function and all that it calls"), EMBER_CELL_NUMBER, 9,
       .fill = fill_cost },
     { EMBER_TREE_COLUMN_SELF, _("Self"), _("The cost on this path of the function’s own code"),
-      EMBER_CELL_NUMBER, 11, .fill = fill_cost },
+      EMBER_CELL_NUMBER, 9, .fill = fill_cost },
     { EMBER_TREE_COLUMN_ABSORBED, _("Absorbed"),
       _("The part of the self cost that filters moved here from other frames"), EMBER_CELL_NUMBER,
-      11, .fill = fill_cost },
+      9, .fill = fill_cost },
     { EMBER_TREE_COLUMN_CALLS, _("Calls"), _("How often it was called on this path"),
-      EMBER_CELL_NUMBER, 9, .fill = fill_calls },
+      EMBER_CELL_NUMBER, 5, .fill = fill_calls },
+    { EMBER_TREE_COLUMN_INCLUSIVE_CHANGE, _("Incl. Change"),
+      _("The candidate’s inclusive cost on this path, less the baseline’s"), EMBER_CELL_NUMBER, 7,
+      .fill = fill_change },
+    { EMBER_TREE_COLUMN_INCLUSIVE_RELATIVE, _("Relative"),
+      _("The change as a share of the baseline."), EMBER_CELL_NUMBER, 6, .fill = fill_change },
+    { EMBER_TREE_COLUMN_SELF_CHANGE, _("Self Change"),
+      _("The candidate’s self cost on this path, less the baseline’s"), EMBER_CELL_NUMBER, 7,
+      .fill = fill_change },
+    { EMBER_TREE_COLUMN_SELF_RELATIVE, _("Relative"), _("The change as a share of the baseline."),
+      EMBER_CELL_NUMBER, 6, .fill = fill_change },
   };
   const EmberColumn names[] = {
     { EMBER_TREE_COLUMN_FUNCTION, _("Function"), NULL, EMBER_CELL_TEXT, 36, .expand = TRUE,
       .fill = fill_function },
+    { EMBER_TREE_COLUMN_INCLUSIVE_BASE, _("Incl. Before"),
+      _("The baseline’s inclusive cost on this path"), EMBER_CELL_NUMBER, 6, .fill = fill_change },
+    { EMBER_TREE_COLUMN_INCLUSIVE_CANDIDATE, _("After"),
+      _("The candidate’s inclusive cost on this path"), EMBER_CELL_NUMBER, 6, .fill = fill_change },
+    { EMBER_TREE_COLUMN_SELF_BASE, _("Self Before"), _("The baseline’s self cost on this path"),
+      EMBER_CELL_NUMBER, 6, .fill = fill_change },
+    { EMBER_TREE_COLUMN_SELF_CANDIDATE, _("After"), _("The candidate’s self cost on this path"),
+      EMBER_CELL_NUMBER, 6, .fill = fill_change },
     { EMBER_TREE_COLUMN_LOCATION, _("Location"), NULL, EMBER_CELL_TEXT, 20, .fill = fill_location },
   };
 
@@ -195,8 +249,8 @@ ember_call_tree_columns_add(EmberTable *table, EmberCallTreeRows *rows)
     ember_table_add_column(table, &figures[i], rows);
   for (guint i = 0; i < G_N_ELEMENTS(shares); i++) {
     const EmberColumn column = {
-      shares[i].id, _(shares[i].title), _(shares[i].tooltip), EMBER_CELL_NUMBER,
-      11,           .fill = fill_share
+      shares[i].id,      _(shares[i].title), _(shares[i].tooltip), EMBER_CELL_NUMBER, 9,
+      .fill = fill_share
     };
 
     ember_table_add_column(table, &column, rows);
@@ -224,17 +278,24 @@ ember_call_tree_columns_update(EmberTable *table, const EmberCallTreeRows *rows)
   const char *const *chosen = (const char *const *) names;
   const EmberSnapshot *snapshot =
       rows->tree != NULL ? ember_tree_get_snapshot(get_tree(rows)) : NULL;
+  const gboolean compares = snapshot != NULL && rows->tree->comparison != NULL;
+  const gboolean plain = snapshot != NULL && !compares;
 
+  ember_table_set_column_visible(table, EMBER_TREE_COLUMN_INCLUSIVE, !compares);
+  ember_table_set_column_visible(table, EMBER_TREE_COLUMN_SELF, !compares);
   ember_table_set_column_visible(table, EMBER_TREE_COLUMN_ABSORBED,
-                                 snapshot != NULL && filters_move_cost(snapshot->query));
+                                 plain && filters_move_cost(snapshot->query));
   ember_table_set_column_visible(table, EMBER_TREE_COLUMN_CALLS,
-                                 snapshot != NULL && snapshot->has_calls &&
-                                     g_strv_contains(chosen, "calls"));
+                                 plain && snapshot->has_calls && g_strv_contains(chosen, "calls"));
   ember_table_set_column_visible(table, EMBER_TREE_COLUMN_LOCATION,
                                  snapshot != NULL && g_strv_contains(chosen, "location") &&
                                      ember_profile_has_locations(snapshot->profile));
+  for (int column = EMBER_TREE_COLUMN_INCLUSIVE_CHANGE; column <= EMBER_TREE_COLUMN_SELF_CANDIDATE;
+       column++)
+    ember_table_set_column_visible(table, column, compares);
   for (guint i = 0; i < G_N_ELEMENTS(shares); i++)
-    ember_table_set_column_visible(table, shares[i].id, g_strv_contains(chosen, shares[i].name));
+    ember_table_set_column_visible(table, shares[i].id,
+                                   plain && g_strv_contains(chosen, shares[i].name));
 }
 
 void

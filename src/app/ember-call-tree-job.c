@@ -1,16 +1,17 @@
 #include "ember-call-tree-job.h"
 
 #include "ember-my-code.h"
+#include "ember-tree-by-change.h"
 #include "ember-tree-shares.h"
 
 EmberCallTreeRequest *
 ember_call_tree_request_new(EmberDocument *document, gboolean bottom_up)
 {
-  const EmberSnapshot *base = ember_document_get_base_snapshot(document);
+  const EmberComparison *comparison = ember_document_get_figures(document)->comparison;
   EmberCallTreeRequest *request = g_new0(EmberCallTreeRequest, 1);
 
   request->snapshot = ember_snapshot_ref(ember_document_get_snapshot(document));
-  request->base = base != NULL ? ember_snapshot_ref(base) : NULL;
+  request->comparison = comparison != NULL ? ember_comparison_ref(comparison) : NULL;
   request->bottom_up = bottom_up;
   request->function = ember_document_get_selected_function(document);
   request->my_code = ember_document_get_my_code_only(document);
@@ -25,7 +26,7 @@ ember_call_tree_request_free(gpointer input)
   EmberCallTreeRequest *request = input;
 
   ember_snapshot_unref(request->snapshot);
-  g_clear_pointer(&request->base, ember_snapshot_unref);
+  g_clear_pointer(&request->comparison, ember_comparison_unref);
   g_strfreev(request->show);
   g_strfreev(request->hide);
   g_free(request->opened_groups);
@@ -40,17 +41,23 @@ make_tree(const EmberCallTreeRequest *request, GCancellable *cancellable, GError
   const EmberTreeShape top_down =
       request->my_code ? EMBER_TREE_TOP_DOWN_BOUNDED : EMBER_TREE_TOP_DOWN;
   const EmberTreeShape shape = request->bottom_up ? EMBER_TREE_BOTTOM_UP : top_down;
-  g_autoptr(EmberTree) tree = ember_tree_new(request->snapshot, shape, EMBER_NONE);
   g_autofree guint8 *libraries = NULL;
+  EmberTree *tree;
 
-  if (!request->my_code)
-    return g_steal_pointer(&tree);
-  libraries =
-      ember_profile_find_libraries(request->snapshot->profile, (const char *const *) request->show,
-                                   (const char *const *) request->hide, cancellable, error);
-  if (libraries == NULL)
-    return NULL;
-  return ember_tree_new_grouped(g_steal_pointer(&tree), libraries, request->opened_groups);
+  if (request->my_code) {
+    libraries = ember_profile_find_libraries(
+        request->snapshot->profile, (const char *const *) request->show,
+        (const char *const *) request->hide, cancellable, error);
+    if (libraries == NULL)
+      return NULL;
+  }
+  if (request->comparison != NULL)
+    tree = ember_comparison_new_tree(request->comparison, shape, EMBER_NONE, EMBER_WIDTHS_BOTH);
+  else
+    tree = ember_tree_new(request->snapshot, shape, EMBER_NONE);
+  if (libraries != NULL)
+    tree = ember_tree_new_grouped(tree, libraries, request->opened_groups);
+  return request->comparison != NULL ? ember_tree_new_by_change(tree) : tree;
 }
 
 void
@@ -79,7 +86,7 @@ ember_call_tree_grow(gpointer input, GCancellable *cancellable, GError **error)
     return NULL;
   self = g_new0(EmberCallTree, 1);
   self->outline = ember_outline_new(tree);
-  self->base = request->base != NULL ? ember_snapshot_ref(request->base) : NULL;
+  self->comparison = request->comparison != NULL ? ember_comparison_ref(request->comparison) : NULL;
   self->is_grouped = request->my_code;
   self->job = ember_snapshot_measure_job(request->snapshot);
   self->selected =
@@ -100,6 +107,14 @@ ember_call_tree_free(gpointer result)
   EmberCallTree *self = result;
 
   ember_outline_free(self->outline);
-  g_clear_pointer(&self->base, ember_snapshot_unref);
+  g_clear_pointer(&self->comparison, ember_comparison_unref);
   g_free(self);
+}
+
+gboolean
+ember_call_tree_is_estimated(const EmberCallTree *self)
+{
+  return ember_tree_get_snapshot(ember_outline_get_tree(self->outline))->tree_is_estimated ||
+         (self->comparison != NULL &&
+          self->comparison->sides[EMBER_SIDE_BASE].sum->tree_is_estimated);
 }

@@ -1,12 +1,13 @@
 /* The Call Tree view's work on another thread: it grows a tree and opens it as the last one was. */
 #pragma once
 
+#include "ember-comparison.h"
 #include "ember-document.h"
 #include "ember-outline.h"
 
 typedef struct {
   EmberSnapshot *snapshot;
-  EmberSnapshot *base; /* NULL unless runs are compared */
+  EmberComparison *comparison; /* or NULL */
   gboolean bottom_up;
   guint32 function; /* to be revealed, or EMBER_NONE */
   gboolean my_code;
@@ -20,7 +21,7 @@ typedef struct {
 
 typedef struct {
   EmberOutline *outline;
-  EmberSnapshot *base;
+  EmberComparison *comparison; /* or NULL */
   gboolean is_grouped;
   gint64 job;
   guint32 selected;       /* a node that has a row, or EMBER_NONE */
@@ -37,3 +38,4 @@ void ember_call_tree_free(gpointer result);
 
 /* Selects and reveals a node of @function, unless the selected one is such. */
 void ember_call_tree_select_function(EmberCallTree *self, guint32 function);
+gboolean ember_call_tree_is_estimated(const EmberCallTree *self);

@@ -156,8 +156,7 @@ on_grown(gpointer owner, gpointer result, const GError *error)
 
   show_rows(self, turned || !self->rows.tree->kept_its_path);
   ember_call_tree_columns_update(self->table, &self->rows);
-  gtk_widget_set_visible(self->estimated,
-                         ember_tree_get_snapshot(get_tree(self))->tree_is_estimated);
+  gtk_widget_set_visible(self->estimated, ember_call_tree_is_estimated(self->rows.tree));
   g_clear_pointer(&before, ember_call_tree_free);
 
   if (ember_table_get_length(self->table) > 0)

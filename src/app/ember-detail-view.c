@@ -1,5 +1,7 @@
 #include "ember-detail-view.h"
 
+#include "ember-widgets.h"
+
 #include <glib/gi18n.h>
 
 #define MAX_TITLE_CHARACTERS 40
@@ -97,9 +99,7 @@ ember_detail_view_format_title(EmberDetailView *self, const EmberDetail *detail,
 {
   const char *name =
       ember_document_get_function_name(ember_view_get_document(EMBER_VIEW(self)), detail->function);
-  const glong length = g_utf8_strlen(name, -1);
-  g_autofree char *start = g_utf8_substring(name, 0, MIN(length, MAX_TITLE_CHARACTERS));
-  g_autofree char *cut = g_strconcat(start, length > MAX_TITLE_CHARACTERS ? "…" : "", NULL);
+  g_autofree char *cut = ember_cut_text(name, MAX_TITLE_CHARACTERS);
 
   return g_strdup_printf(format, g_strdelimit(cut, "\r\n", ' '));
 }

@@ -2,6 +2,7 @@
 
 #include "ember-advice.h"
 #include "ember-formats.h"
+#include "ember-widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -25,9 +26,7 @@ G_DEFINE_FINAL_TYPE(EmberSummaryView, ember_summary_view, EMBER_TYPE_VIEW)
 static GtkWidget *
 make_label(const char *text, const char *css_class)
 {
-  const glong length = g_utf8_strlen(text, -1);
-  g_autofree char *start = g_utf8_substring(text, 0, MIN(length, MAX_CHARACTERS));
-  g_autofree char *shown = g_strconcat(start, length > MAX_CHARACTERS ? "…" : "", NULL);
+  g_autofree char *shown = ember_cut_text(text, MAX_CHARACTERS);
   GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", shown, "xalign", 0.0, "yalign", 0.0,
                                   "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
 

@@ -69,8 +69,7 @@ ember_value_append_for_people(GString *out, const EmberValue *value, EmberReport
     append_text(out, ember_cost_text(buffer, value->integer, value->event, value->style), format);
     break;
   case EMBER_VALUE_MEAN:
-    append_text(out, ember_mean_text(buffer, value->real, value->event, value->style),
-                format);
+    append_text(out, ember_mean_text(buffer, value->real, value->event, value->style), format);
     break;
   case EMBER_VALUE_SHARE:
     g_string_append(out, ember_percent_text(buffer, value->real, 1, value->style));

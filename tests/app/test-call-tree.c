@@ -278,6 +278,32 @@ test_menu_and_copying(void)
 }
 
 static void
+test_comparison(void)
+{
+  g_auto(Scene) scene = scene_open("main;big 100 101\nmain;small 10 20\nmain;gone 4 0\n");
+  static const char *const cells[][5] = {
+    { "main", "+7", "+6.1%", "114", "121" },
+    { "small", "+10", "+100.0%", "10", "20" },
+    { "gone", "-4", "-100.0%", "4", "0" },
+    { "big", "+1", "+1.0%", "100", "101" },
+  };
+
+  g_assert_cmpuint(ember_table_get_length(scene.table), ==, G_N_ELEMENTS(cells));
+  for (guint row = 0; row < G_N_ELEMENTS(cells); row++) {
+    ember_assert_cell(scene.table, row, EMBER_TREE_COLUMN_FUNCTION, cells[row][0]);
+    for (int i = 0; i < 4; i++)
+      ember_assert_cell(scene.table, row, EMBER_TREE_COLUMN_INCLUSIVE_CHANGE + i,
+                        cells[row][i + 1]);
+  }
+  ember_assert_cell(scene.table, 0, EMBER_TREE_COLUMN_SELF_CHANGE, "0");
+  g_assert_false(ember_table_get_column_visible(scene.table, EMBER_TREE_COLUMN_INCLUSIVE));
+
+  press(&scene, "bottom_up");
+  ember_assert_cell(scene.table, 0, EMBER_TREE_COLUMN_FUNCTION, "small");
+  ember_assert_cell(scene.table, 0, EMBER_TREE_COLUMN_SELF_CHANGE, "+10");
+}
+
+static void
 test_deep_stack(void)
 {
   g_autoptr(GString) text = g_string_new("f0");
@@ -290,8 +316,8 @@ test_deep_stack(void)
 
   ember_harness_select(scene.window, "f29999");
   g_assert_cmpuint(ember_table_get_selected(scene.table), ==, 29999);
-  g_assert_true(ember_harness_shows_text(scene.view, "f29998"));
   ember_harness_screenshot(scene.window, "call-tree-deep");
+  g_assert_true(ember_harness_shows_text(scene.view, "f29998"));
   press(&scene, "bottom_up");
   ember_harness_activate(scene.view, "tree.hot-path");
   g_assert_cmpuint(ember_table_get_length(scene.table), ==, 2 * 30000 - 1);
@@ -312,6 +338,7 @@ main(int argc, char **argv)
   g_test_add_func("/call-tree/my-code", test_my_code);
   g_test_add_func("/call-tree/my-code-patterns", test_my_code_patterns);
   g_test_add_func("/call-tree/menu-and-copying", test_menu_and_copying);
+  g_test_add_func("/call-tree/comparison", test_comparison);
   g_test_add_func("/call-tree/deep-stack", test_deep_stack);
   return ember_harness_run();
 }

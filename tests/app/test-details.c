@@ -17,12 +17,13 @@ static const char stacks[] = "main 5\n"
                              "main;draw;paint;parse;read 30\n";
 
 /* a and b call each other. main enters through a, and setup through b. */
-static const char graph[] = "# callgrind format\ncreator: test <1>\ncmd: ./shop & co\nevents: Ir Dr\n"
-                            "fn=main\n1 10 1\ncfn=a\ncalls=1 1\n1 80 8\ncfn=setup\ncalls=1 1\n1 10 1\n"
-                            "fn=setup\ncfn=b\ncalls=3 1\n1 10 1\n"
-                            "fn=a\n1 20 2\ncfn=b\ncalls=2 1\n1 100 10\n"
-                            "fn=b\n1 30 3\ncfn=a\ncalls=1 1\n1 30 3\ncfn=leaf\ncalls=4 1\n1 40 4\n"
-                            "fn=leaf\n1 40 4\n";
+static const char graph[] =
+    "# callgrind format\ncreator: test <1>\ncmd: ./shop & co\nevents: Ir Dr\n"
+    "fn=main\n1 10 1\ncfn=a\ncalls=1 1\n1 80 8\ncfn=setup\ncalls=1 1\n1 10 1\n"
+    "fn=setup\ncfn=b\ncalls=3 1\n1 10 1\n"
+    "fn=a\n1 20 2\ncfn=b\ncalls=2 1\n1 100 10\n"
+    "fn=b\n1 30 3\ncfn=a\ncalls=1 1\n1 30 3\ncfn=leaf\ncalls=4 1\n1 40 4\n"
+    "fn=leaf\n1 40 4\n";
 
 static const char two_parts[] = "# callgrind format\npart: 1\nevents: Ir\n"
                                 "fn=main\n1 30\ncfn=work\ncalls=2 1\n1 10\nfn=work\n1 10\n"
@@ -109,12 +110,12 @@ describe_table(EmberTable *table, const int *columns)
 static void
 test_all_callers_and_callees(void)
 {
-  g_auto(Scene) scene = scene_open(EMBER_TYPE_REACH_VIEW, stacks, "draw");
+  g_auto(Scene) scene = scene_open(EMBER_TYPE_REACH_VIEW, stacks, "read");
   EmberTable *callers = scene.tables->pdata[0];
   EmberTable *callees = scene.tables->pdata[1];
 
   ember_table_set_sort(callees, EMBER_DETAIL_FUNCTION, TRUE);
-  set_property(&scene, "short-names", FALSE);
+  ember_harness_select(scene.window, "draw");
   assert_table(callees, "read 30 30 3, parse 30 0 2, paint 50 20 1", EMBER_DETAIL_FUNCTION,
                EMBER_DETAIL_INCLUSIVE, EMBER_DETAIL_SELF, EMBER_DETAIL_DISTANCE);
 
