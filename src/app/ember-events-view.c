@@ -22,7 +22,6 @@ struct _EmberEventsView {
   EmberView parent_instance;
 
   GArray *rows; /* EventRow; NULL while there are none */
-  GSignalGroup *document_signals;
   EmberTable *table;
   EmberEventEditor *editor;
 };
@@ -219,18 +218,11 @@ activate_second(GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
-on_definitions_changed(EmberView *view)
-{
-  ember_view_invalidate(view, EMBER_CHANGED_SNAPSHOT);
-}
-
-static void
 ember_events_view_finalize(GObject *object)
 {
   EmberEventsView *self = EMBER_EVENTS_VIEW(object);
 
   g_clear_pointer(&self->rows, g_array_unref);
-  g_object_unref(self->document_signals);
   G_OBJECT_CLASS(ember_events_view_parent_class)->finalize(object);
 }
 
@@ -274,9 +266,4 @@ ember_events_view_init(EmberEventsView *self)
   gtk_widget_init_template(GTK_WIDGET(self));
   for (guint i = 0; i < G_N_ELEMENTS(columns); i++)
     ember_table_add_column(self->table, &columns[i], self);
-
-  self->document_signals = g_signal_group_new(EMBER_TYPE_DOCUMENT);
-  g_signal_group_connect_swapped(self->document_signals, "notify::definitions",
-                                 G_CALLBACK(on_definitions_changed), self);
-  g_object_bind_property(self, "document", self->document_signals, "target", G_BINDING_DEFAULT);
 }

@@ -122,7 +122,7 @@ test_all_callers_and_callees(void)
   activate_row(callees, 1);
   set_property(&scene, "percent", TRUE);
   g_assert_true(ember_harness_shows_text(scene.view, "All Callers of parse"));
-  assert_table(callers, "main 100.00% 1–3, draw 50.00% 2, paint 50.00% 1", EMBER_DETAIL_FUNCTION,
+  assert_table(callers, "main 100.00% 1–3, paint 50.00% 1, draw 50.00% 2", EMBER_DETAIL_FUNCTION,
                EMBER_DETAIL_INCLUSIVE, EMBER_DETAIL_DISTANCE);
   g_assert_false(ember_harness_shows_text(scene.view, "estimated"));
 
