@@ -22,7 +22,8 @@ grow(EmberIdTable *self)
   const gsize old_size = old != NULL ? (gsize) self->mask + 1 : 0;
   const gsize size = MAX(64, 2 * old_size);
 
-  self->slots = memset(ember_alloc_large(size * sizeof(EmberIdSlot)), 0, size * sizeof(EmberIdSlot));
+  self->slots =
+      memset(ember_alloc_large(size * sizeof(EmberIdSlot)), 0, size * sizeof(EmberIdSlot));
   self->mask = size - 1;
   for (gsize i = 0; i < old_size; i++) {
     if (old[i].id_after != 0)
