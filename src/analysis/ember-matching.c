@@ -1,30 +1,36 @@
 #include "ember-matching.h"
 
+#include "ember-merge.h"
 #include "ember-names.h"
 
 #define WHOLE_PATH G_MAXUINT
-#define HASH_DIGITS 16
+/* Cargo's hash, or a number. */
+#define VERSION_PATTERN "-[0-9a-f]{16}\\b|[-.][0-9]+\\b"
 
-/* One function of one run, with its clones. */
+/* A function that has no exact counterpart: of the run in hand, or of a later one. */
 typedef struct {
   EmberFunctionInfo shown;
   /* What is matched. A place that the name holds is moved from there to the other fields. */
   EmberText name;
-  guint32 name_hash;
   EmberText file; /* empty if unknown */
   const char *object;
+  guint32 name_hash;
   guint32 line; /* 0 unless the position is part of its identity */
   guint32 column;
-  guint32 match;    /* the first variant of those that match: of the latest run, maybe itself */
-  guint paired_run; /* of a match: the run, plus one, that it last found a partner in */
+  guint32 id; /* in the builder; EMBER_NONE until one of the run in hand is paired */
+  gboolean is_paired;
 } Variant;
 
-struct _EmberMatching {
-  GArray *variants;
-  EmberStrings *strings;
+typedef struct {
+  EmberBuilder *builder;
+  GRegex *version;
   GHashTable *plain_objects;
-  GPtrArray *variant_of; /* by run, then by function */
-};
+  GArray *variants; /* those of the run in hand come first */
+  guint32 n_own;
+  /* Profilers differ in whether they print argument lists, so between formats those do not count.
+   * Overloads then look alike, and are paired only if both runs have as many in one file. */
+  gboolean uses_bare_names;
+} Matching;
 
 /* How much of their places two variants must share. */
 typedef struct {
@@ -35,7 +41,7 @@ typedef struct {
 } Rule;
 
 static Variant *
-get_variant(const EmberMatching *self, guint32 id)
+get_variant(const Matching *self, guint32 id)
 {
   return &g_array_index(self->variants, Variant, id);
 }
@@ -48,7 +54,7 @@ texts_equal(EmberText a, EmberText b)
 
 /* "libc.so" for "/lib/libc.so.6" and "/lib/libc-2.31.so", "perf.map" for "/tmp/perf-4242.map". */
 static const char *
-get_plain_object(EmberMatching *self, const char *object)
+get_plain_object(Matching *self, const char *object)
 {
   const char *plain = g_hash_table_lookup(self->plain_objects, object);
 
@@ -56,13 +62,10 @@ get_plain_object(EmberMatching *self, const char *object)
     return plain;
 
   g_autofree char *name = g_path_get_basename(object);
-  g_autoptr(GRegex) version =
-      g_regex_new("-[0-9a-f]{" G_STRINGIFY(HASH_DIGITS) "}\\b|[-.][0-9]+\\b", G_REGEX_DEFAULT,
-                  G_REGEX_MATCH_DEFAULT, NULL);
   g_autofree char *stripped =
-      g_regex_replace_literal(version, name, -1, 0, "", G_REGEX_MATCH_DEFAULT, NULL);
+      g_regex_replace_literal(self->version, name, -1, 0, "", G_REGEX_MATCH_DEFAULT, NULL);
 
-  plain = ember_strings_intern(self->strings, ember_text(stripped));
+  plain = ember_builder_intern(self->builder, ember_text(stripped));
   g_hash_table_insert(self->plain_objects, (char *) object, (char *) plain);
   return plain;
 }
@@ -108,15 +111,14 @@ move_place_out_of_name(Variant *variant)
     variant->file = ember_text_between(before_file + 1, rest.data + rest.length);
 }
 
-static Variant
-describe(EmberMatching *self, const EmberFunctionInfo *function)
+static void
+add_variant(Matching *self, const EmberFunctionInfo *function, guint32 id)
 {
-  g_autofree char *stripped = ember_name_strip_build_marks(function->name);
-  Variant variant = { .shown = *function, .object = get_plain_object(self, function->object) };
+  Variant variant = { .shown = *function,
+                      .name = ember_text(function->name),
+                      .object = get_plain_object(self, function->object),
+                      .id = id };
 
-  if (stripped != NULL && stripped[0] != '\0')
-    variant.shown.name = ember_strings_intern(self->strings, ember_text(stripped));
-  variant.name = ember_text(variant.shown.name);
   if (!g_str_equal(function->file, "???"))
     variant.file = ember_text(function->file);
   if ((function->flags & EMBER_FUNCTION_BY_POSITION) != 0) {
@@ -125,40 +127,10 @@ describe(EmberMatching *self, const EmberFunctionInfo *function)
   } else {
     move_place_out_of_name(&variant);
   }
+  if (self->uses_bare_names && variant.line == 0)
+    variant.name = ember_name_find_bare(function->name);
   variant.name_hash = ember_hash_text(variant.name);
-  return variant;
-}
-
-static gboolean
-is_same_variant(guint32 id, gconstpointer key, gconstpointer records)
-{
-  const Variant *a = key;
-  const Variant *b = (const Variant *) records + id;
-
-  return a->shown.file == b->shown.file && a->shown.object == b->shown.object &&
-         a->line == b->line && a->column == b->column && g_str_equal(a->shown.name, b->shown.name);
-}
-
-static guint32 *
-add_variants(EmberMatching *self, const EmberProfile *run)
-{
-  guint32 *variant_of = g_new(guint32, run->n_functions);
-  g_auto(EmberIdTable) index = { 0 };
-
-  for (guint32 function = 0; function < run->n_functions; function++) {
-    Variant variant = describe(self, &run->functions[function]);
-    const guint32 hash = ember_hash_pair((guint64) variant.name_hash << 32 | variant.line,
-                                         (guintptr) variant.shown.file + variant.column);
-
-    variant_of[function] =
-        ember_id_table_find(&index, hash, is_same_variant, &variant, self->variants->data);
-    if (variant_of[function] == EMBER_NONE) {
-      variant.match = variant_of[function] = self->variants->len;
-      ember_id_table_insert(&index, hash, variant.match);
-      g_array_append_val(self->variants, variant);
-    }
-  }
-  return variant_of;
+  g_array_append_val(self->variants, variant);
 }
 
 static EmberText
@@ -187,7 +159,7 @@ typedef struct {
 } Bucket;
 
 typedef struct {
-  EmberMatching *matching;
+  Matching *matching;
   Rule rule;
   GArray *buckets;
   EmberIdTable index;
@@ -266,7 +238,7 @@ list_in_order(const Pairing *pairing, const Bucket *bucket, guint side, GArray *
 }
 
 static void
-pair_buckets(const Pairing *pairing, guint run)
+pair_buckets(const Pairing *pairing)
 {
   g_autoptr(GArray) later = g_array_new(FALSE, FALSE, sizeof(guint32));
   g_autoptr(GArray) current = g_array_new(FALSE, FALSE, sizeof(guint32));
@@ -286,108 +258,154 @@ pair_buckets(const Pairing *pairing, guint run)
 
       if (pairing->rule.n_components == 0 && match->file.length > 0 && variant->file.length > 0)
         continue;
-      variant->match = match->match;
-      match->paired_run = run + 1;
+      variant->id = match->id;
+      variant->is_paired = match->is_paired = TRUE;
     }
   }
 }
 
-/* The variants of @run start at @first; all before belong to later runs. */
 static void
-pair_by_rule(EmberMatching *self, guint run, guint32 first, Rule rule)
+pair_by_rule(Matching *self, const GArray *candidates, Rule rule)
 {
   g_autoptr(GArray) buckets = g_array_new(FALSE, FALSE, sizeof(Bucket));
   g_autofree guint32 *next = g_new0(guint32, self->variants->len);
   Pairing pairing = { self, rule, buckets, .next = next };
 
-  for (guint32 id = first; id < self->variants->len; id++) {
-    if (get_variant(self, id)->match == id)
-      put_in_bucket(&pairing, id, 1);
+  for (guint i = 0; i < candidates->len; i++) {
+    const guint32 id = g_array_index(candidates, guint32, i);
+
+    if (!get_variant(self, id)->is_paired)
+      put_in_bucket(&pairing, id, id < self->n_own);
   }
-  for (guint32 id = 0; id < first && buckets->len > 0; id++) {
-    if (get_variant(self, id)->match == id && get_variant(self, id)->paired_run != run + 1)
-      put_in_bucket(&pairing, id, 0);
-  }
-  pair_buckets(&pairing, run);
+  pair_buckets(&pairing);
   ember_id_table_clear(&pairing.index);
 }
 
+/* The variants whose name may be on both sides. The others need not be tried by every rule. */
+static GArray *
+list_candidates(const Matching *self)
+{
+  const guint32 mask = (8U << g_bit_storage(self->variants->len)) - 1;
+  g_autofree guint8 *sides = g_new0(guint8, (gsize) mask + 1);
+  GArray *candidates = g_array_new(FALSE, FALSE, sizeof(guint32));
+
+  for (guint32 id = 0; id < self->variants->len; id++)
+    sides[get_variant(self, id)->name_hash & mask] |= id < self->n_own ? 1 : 2;
+  for (guint32 id = 0; id < self->variants->len; id++) {
+    if (sides[get_variant(self, id)->name_hash & mask] == 3)
+      g_array_append_val(candidates, id);
+  }
+  return candidates;
+}
+
 static void
-pair_run(EmberMatching *self, guint run, guint32 first)
+pair_variants(Matching *self)
 {
   static const Rule places[] = { { WHOLE_PATH, TRUE }, { 3, TRUE },  { 2, TRUE }, { 1, TRUE },
                                  { 2, FALSE },         { 1, FALSE }, { 0, TRUE }, { 0, FALSE } };
+  g_autoptr(GArray) candidates = list_candidates(self);
   gboolean has_positions = FALSE;
 
   for (guint32 id = 0; id < self->variants->len && !has_positions; id++)
     has_positions = get_variant(self, id)->line != 0;
   for (gsize i = 0; i < G_N_ELEMENTS(places); i++) {
     if (has_positions) {
-      pair_by_rule(self, run, first,
+      pair_by_rule(self, candidates,
                    (Rule){ places[i].n_components, places[i].object, TRUE, TRUE });
-      pair_by_rule(self, run, first,
+      pair_by_rule(self, candidates,
                    (Rule){ places[i].n_components, places[i].object, FALSE, TRUE });
     }
-    pair_by_rule(self, run, first, places[i]);
+    pair_by_rule(self, candidates, places[i]);
   }
 }
 
-/* Profilers differ in whether they print argument lists, so between formats those do not count.
- * Overloads then look alike, and are paired only if both runs have as many in one file. */
-static void
-use_bare_names(EmberMatching *self, guint32 first)
+/* Sets @function to @original in the builder's strings and without build marks, and returns the
+ * builder's function that is exactly that, if it has one. */
+static guint32
+find_exact(Matching *self, const EmberFunctionInfo *original, EmberFunctionInfo *function)
 {
-  for (guint32 id = first; id < self->variants->len; id++) {
-    Variant *variant = get_variant(self, id);
+  *function = ember_builder_import_function(self->builder, original);
 
-    if (variant->line == 0) {
-      variant->name = ember_name_find_bare(variant->shown.name);
-      variant->name_hash = ember_hash_text(variant->name);
+  const guint32 id = ember_builder_find_function(self->builder, function);
+  g_autofree char *stripped =
+      id == EMBER_NONE ? ember_name_strip_build_marks(function->name) : NULL;
+
+  if (stripped == NULL || stripped[0] == '\0')
+    return id;
+  function->name = ember_builder_intern(self->builder, ember_text(stripped));
+  return ember_builder_find_function(self->builder, function);
+}
+
+static guint32 *
+add_last_run(Matching *self, const EmberProfile *run)
+{
+  guint32 *ids = g_new(guint32, run->n_functions);
+
+  for (guint32 i = 0; i < run->n_functions; i++) {
+    EmberFunctionInfo function;
+
+    find_exact(self, &run->functions[i], &function);
+    ids[i] = ember_builder_add_interned_function(self->builder, &function);
+  }
+  return ids;
+}
+
+static guint32 *
+add_earlier_run(Matching *self, const EmberProfile *run)
+{
+  const EmberProfile *joined = ember_builder_get_profile(self->builder);
+  guint32 *ids = g_new(guint32, run->n_functions);
+  g_autofree guint32 *variant_of = g_new0(guint32, run->n_functions);
+  g_autofree guint8 *is_taken = g_new0(guint8, joined->n_functions);
+  /* Only its table of functions is used, to make one variant of a function's clones. */
+  g_autoptr(EmberBuilder) own = ember_builder_new(0);
+
+  g_array_set_size(self->variants, 0);
+  for (guint32 i = 0; i < run->n_functions; i++) {
+    EmberFunctionInfo function;
+
+    ids[i] = find_exact(self, &run->functions[i], &function);
+    if (ids[i] != EMBER_NONE) {
+      is_taken[ids[i]] = TRUE;
+      continue;
     }
+    variant_of[i] = ember_builder_add_interned_function(own, &function);
+    if (variant_of[i] == self->variants->len)
+      add_variant(self, &function, EMBER_NONE);
   }
+
+  self->n_own = self->variants->len;
+  for (guint32 id = 0; id < joined->n_functions && self->n_own > 0; id++) {
+    if (!is_taken[id])
+      add_variant(self, &joined->functions[id], id);
+  }
+  pair_variants(self);
+
+  for (guint32 i = 0; i < run->n_functions; i++) {
+    const Variant *variant = ids[i] == EMBER_NONE ? get_variant(self, variant_of[i]) : NULL;
+
+    if (variant != NULL)
+      ids[i] = variant->is_paired
+                   ? variant->id
+                   : ember_builder_add_interned_function(self->builder, &variant->shown);
+  }
+  return ids;
 }
 
-EmberMatching *
-ember_matching_new(const EmberProfile *const *runs, guint n_runs)
+GPtrArray *
+ember_match_functions(EmberBuilder *builder, const EmberProfile *const *runs, guint n_runs)
 {
-  EmberMatching *self = g_new(EmberMatching, 1);
-  gboolean formats_differ = FALSE;
+  g_autoptr(GRegex) version =
+      g_regex_new(VERSION_PATTERN, G_REGEX_DEFAULT, G_REGEX_MATCH_DEFAULT, NULL);
+  g_autoptr(GHashTable) plain_objects = g_hash_table_new(NULL, NULL);
+  g_autoptr(GArray) variants = g_array_new(FALSE, FALSE, sizeof(Variant));
+  Matching self = { builder, version, plain_objects, variants };
+  GPtrArray *ids = g_ptr_array_new_with_free_func(g_free);
 
-  *self = (EmberMatching){
-    .variants = g_array_new(FALSE, FALSE, sizeof(Variant)),
-    .strings = ember_strings_new(),
-    .plain_objects = g_hash_table_new(NULL, NULL),
-    .variant_of = g_ptr_array_new_with_free_func(g_free),
-  };
   for (guint run = 1; run < n_runs; run++)
-    formats_differ |= !g_str_equal(runs[run]->format, runs[0]->format);
-  g_ptr_array_set_size(self->variant_of, (int) n_runs);
-  for (guint run = n_runs; run-- > 0;) {
-    const guint32 first = self->variants->len;
-
-    self->variant_of->pdata[run] = add_variants(self, runs[run]);
-    if (formats_differ)
-      use_bare_names(self, first);
-    if (first > 0)
-      pair_run(self, run, first);
-  }
-  return self;
-}
-
-void
-ember_matching_free(EmberMatching *self)
-{
-  g_array_unref(self->variants);
-  g_ptr_array_unref(self->variant_of);
-  g_hash_table_unref(self->plain_objects);
-  ember_strings_free(self->strings);
-  g_free(self);
-}
-
-const EmberFunctionInfo *
-ember_matching_get_function(const EmberMatching *self, guint run, guint32 function)
-{
-  const guint32 *variant_of = self->variant_of->pdata[run];
-
-  return &get_variant(self, get_variant(self, variant_of[function])->match)->shown;
+    self.uses_bare_names |= !g_str_equal(runs[run]->format, runs[0]->format);
+  g_ptr_array_add(ids, add_last_run(&self, runs[n_runs - 1]));
+  for (guint run = n_runs - 1; run-- > 0;)
+    g_ptr_array_insert(ids, 0, add_earlier_run(&self, runs[run]));
+  return ids;
 }

@@ -7,16 +7,9 @@
  * unambiguous, and never between files of different names. */
 #pragma once
 
-#include "ember-profile.h"
+#include "ember-builder.h"
 
-typedef struct _EmberMatching EmberMatching;
-
-/* Borrows the strings of @runs. */
-EmberMatching *ember_matching_new(const EmberProfile *const *runs, guint n_runs);
-void ember_matching_free(EmberMatching *self);
-
-/* What @function of @run goes by: equal for functions that match. */
-const EmberFunctionInfo *ember_matching_get_function(const EmberMatching *self, guint run,
-                                                     guint32 function);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberMatching, ember_matching_free)
+/* Adds the functions of all @runs to @builder, those that match as one, under the place that it
+ * has in the last run. Returns an array for each run: the builder's id of each of its functions. */
+GPtrArray *ember_match_functions(EmberBuilder *builder, const EmberProfile *const *runs,
+                                 guint n_runs);

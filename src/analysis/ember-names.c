@@ -256,7 +256,6 @@ remove_marks(char *text, const char *name, const char *start, gsize (*measure)(c
   if (at == NULL)
     return text;
 
-  g_autofree char *old = text;
   const char *kept = text != NULL ? text : name;
   GString *stripped = g_string_new(NULL);
 
@@ -268,7 +267,9 @@ remove_marks(char *text, const char *name, const char *start, gsize (*measure)(c
       kept = at + length;
     }
   }
-  return g_string_free(g_string_append(stripped, kept), FALSE);
+  g_string_append(stripped, kept);
+  g_free(text);
+  return g_string_free(stripped, FALSE);
 }
 
 char *
@@ -276,8 +277,10 @@ ember_name_strip_build_marks(const char *name)
 {
   char *text = ember_name_strip_tier(name);
 
-  text = remove_marks(text, name, " [clone .", measure_clone_note);
-  text = remove_marks(text, name, ".", measure_clone_suffix);
+  if (strchr(name, '.') != NULL) {
+    text = remove_marks(text, name, " [clone .", measure_clone_note);
+    text = remove_marks(text, name, ".", measure_clone_suffix);
+  }
   return remove_marks(text, name, "::h", measure_rust_hash);
 }
 

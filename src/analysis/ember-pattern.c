@@ -17,7 +17,7 @@ ember_pattern_new(const char *expression, GError **error)
   g_autoptr(GRegex) bare = g_regex_new(text, G_REGEX_DEFAULT, G_REGEX_MATCH_DEFAULT, &cause);
   g_autofree char *limited = g_strconcat(STEP_LIMIT, text, NULL);
   GRegex *pattern =
-      bare != NULL ? g_regex_new(limited, G_REGEX_DEFAULT, G_REGEX_MATCH_DEFAULT, &cause) : NULL;
+      bare != NULL ? g_regex_new(limited, G_REGEX_OPTIMIZE, G_REGEX_MATCH_DEFAULT, &cause) : NULL;
 
   if (pattern == NULL)
     g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_USAGE, cause->message);

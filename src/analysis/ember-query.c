@@ -51,9 +51,10 @@ ember_query_free(EmberQuery *self)
 void
 ember_query_set_metric(EmberQuery *self, const EmberMetric *metric)
 {
-  g_autoptr(EmberMetric) previous = self->metric;
+  EmberMetric *previous = self->metric;
 
   self->metric = ember_metric_ref(metric);
+  ember_metric_unref(previous);
 }
 
 void

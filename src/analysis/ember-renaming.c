@@ -14,15 +14,6 @@ apply(char *renamed, const char *name, char *(*step)(const char *name))
   return next;
 }
 
-static void
-use_new_name(guint32 id, EmberFunctionInfo *function, gpointer names)
-{
-  const char *name = ((GPtrArray *) names)->pdata[id];
-
-  if (name != NULL)
-    function->name = name;
-}
-
 EmberProfile *
 ember_profile_rename(const EmberProfile *profile, EmberRenaming renaming, GError **error)
 {
@@ -43,8 +34,16 @@ ember_profile_rename(const EmberProfile *profile, EmberRenaming renaming, GError
   if (!changes)
     return ember_profile_ref(profile);
 
-  EmberBuilder *builder = ember_builder_new(EMBER_KEEP_ALL);
+  EmberBuilder *builder = ember_builder_new_sharing(profile);
+  g_autofree guint32 *ids = g_new(guint32, profile->n_functions);
 
-  ember_builder_add_profile(builder, profile, use_new_name, names);
+  for (guint32 id = 0; id < profile->n_functions; id++) {
+    EmberFunctionInfo function = profile->functions[id];
+
+    if (names->pdata[id] != NULL)
+      function.name = ember_builder_intern(builder, ember_text(names->pdata[id]));
+    ids[id] = ember_builder_add_interned_function(builder, &function);
+  }
+  ember_builder_add_profile(builder, profile, ids);
   return ember_builder_finish(builder, error);
 }

@@ -4,21 +4,6 @@
 #include "ember-matching.h"
 #include "ember-merge.h"
 
-typedef struct {
-  const EmberMatching *matching;
-  guint run;
-} RunNames;
-
-static void
-use_matched_function(guint32 id, EmberFunctionInfo *function, gpointer data)
-{
-  const RunNames *names = data;
-  const EmberFunctionFlags own_flags = function->flags & ~EMBER_FUNCTION_BY_POSITION;
-
-  *function = *ember_matching_get_function(names->matching, names->run, id);
-  function->flags |= own_flags;
-}
-
 static void
 restart_clock(EmberRows *samples, gint64 start)
 {
@@ -32,16 +17,15 @@ restart_clock(EmberRows *samples, gint64 start)
 EmberProfile *
 ember_runs_join(const EmberProfile *const *runs, guint n_runs, GError **error)
 {
-  g_autoptr(EmberMatching) matching = ember_matching_new(runs, n_runs);
-  EmberBuilder *builder = ember_builder_new(EMBER_KEEP_ALL);
+  EmberBuilder *builder = ember_builder_new_sharing(runs[n_runs - 1]);
+  g_autoptr(GPtrArray) functions = ember_match_functions(builder, runs, n_runs);
   EmberProfile *joined = ember_builder_get_profile(builder);
 
   for (guint run = 0; run < n_runs; run++) {
     const guint32 first_part = joined->n_parts;
     const EmberEvent *event = &runs[run]->events[runs[run]->default_event];
 
-    ember_builder_add_profile(builder, runs[run], use_matched_function,
-                              &(RunNames){ matching, run });
+    ember_builder_add_profile(builder, runs[run], functions->pdata[run]);
     joined->default_event = ember_builder_add_event(builder, ember_text(event->name), event->unit);
     for (guint32 part = first_part; part < joined->n_parts; part++) {
       joined->parts[part].run = run;

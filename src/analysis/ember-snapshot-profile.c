@@ -185,7 +185,7 @@ ember_snapshot_to_profile(const EmberSnapshot *self, EmberExportFlags flags,
       self->tree_is_estimated && ((flags & EMBER_EXPORT_STACKS) != 0 || query->filters->len > 0);
   const gboolean keeps_graph =
       self->tree_is_estimated && !estimates && !ember_query_has_time_range(query);
-  g_autoptr(EmberBuilder) builder = ember_builder_new(EMBER_KEEP_ALL);
+  g_autoptr(EmberBuilder) builder = ember_builder_new_sharing(profile);
   g_autofree guint8 *graph_parts = g_new0(guint8, profile->n_parts + 1);
   g_autofree gint64 *costs = g_new0(gint64, profile->n_events + 1);
   Export export = { self, builder, .costs = costs };

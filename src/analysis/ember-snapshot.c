@@ -239,7 +239,7 @@ ember_snapshot_get_graph(const EmberSnapshot *self)
 const EmberEstimate *
 ember_snapshot_get_estimate(const EmberSnapshot *self)
 {
-  g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&self->priv->lock);
+  G_GNUC_UNUSED g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&self->priv->lock);
 
   if (self->priv->estimate == NULL)
     self->priv->estimate = ember_estimate_new(self->priv->graph);
@@ -249,7 +249,7 @@ ember_snapshot_get_estimate(const EmberSnapshot *self)
 const EmberStacks *
 ember_snapshot_get_stacks(const EmberSnapshot *self)
 {
-  g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&self->priv->lock);
+  G_GNUC_UNUSED g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&self->priv->lock);
 
   if (self->priv->stacks == NULL)
     self->priv->stacks = grow_stacks(self, ember_snapshot_get_estimate(self), NULL);

@@ -153,7 +153,7 @@ check_depth(EmberBuilder *self)
 EmberProfile *
 ember_builder_finish(EmberBuilder *self, GError **error)
 {
-  g_autoptr(EmberBuilder) owned = self;
+  G_GNUC_UNUSED g_autoptr(EmberBuilder) owned = self;
   EmberProfile *profile = self->profile;
   gint64 length;
 

@@ -16,6 +16,16 @@ ember_builder_new(EmberKeep keep)
   return self;
 }
 
+EmberBuilder *
+ember_builder_new_sharing(const EmberProfile *profile)
+{
+  EmberBuilder *self = ember_builder_new(EMBER_KEEP_ALL);
+
+  ember_strings_free(self->profile->strings);
+  self->profile->strings = ember_strings_new_sharing(profile->strings);
+  return self;
+}
+
 void
 ember_builder_free(EmberBuilder *self)
 {
@@ -304,6 +314,19 @@ hash_function(const EmberFunctionInfo *function)
 }
 
 guint32
+ember_builder_find_function(EmberBuilder *self, const EmberFunctionInfo *function)
+{
+  const EmberFunctionInfo *functions = self->profile->functions;
+  const guint32 id =
+      *get_memo_entry(&self->first_with_name, ember_strings_get_number(function->name)) - 1;
+
+  if (id == EMBER_NONE || is_function(id, function, functions))
+    return id;
+  return ember_id_table_find(&self->function_index, hash_function(function), is_function, function,
+                             functions);
+}
+
+guint32
 ember_builder_add_interned_function(EmberBuilder *self, const EmberFunctionInfo *function)
 {
   EmberProfile *profile = self->profile;
@@ -312,12 +335,7 @@ ember_builder_add_interned_function(EmberBuilder *self, const EmberFunctionInfo 
   if (added.name[0] == '\0')
     added.name = ember_builder_intern(self, EMBER_TEXT(EMBER_UNKNOWN_FUNCTION));
 
-  guint32 *first = get_memo_entry(&self->first_with_name, ember_strings_get_number(added.name));
-  const guint32 hash = hash_function(&added);
-  guint32 id = *first - 1;
-
-  if (id != EMBER_NONE && !is_function(id, &added, profile->functions))
-    id = ember_id_table_find(&self->function_index, hash, is_function, &added, profile->functions);
+  const guint32 id = ember_builder_find_function(self, &added);
 
   if (id != EMBER_NONE) {
     EmberFunctionInfo *known = &profile->functions[id];
@@ -339,10 +357,13 @@ ember_builder_add_interned_function(EmberBuilder *self, const EmberFunctionInfo 
   }
   profile->functions[profile->n_functions] = added;
   self->whole_locations[profile->n_functions] = EMBER_NONE;
+
+  guint32 *first = get_memo_entry(&self->first_with_name, ember_strings_get_number(added.name));
+
   if (*first == 0)
     *first = profile->n_functions + 1;
   else
-    ember_id_table_insert(&self->function_index, hash, profile->n_functions);
+    ember_id_table_insert(&self->function_index, hash_function(&added), profile->n_functions);
   return profile->n_functions++;
 }
 

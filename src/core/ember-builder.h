@@ -28,6 +28,8 @@ typedef struct {
 } EmberFunctionText;
 
 EmberBuilder *ember_builder_new(EmberKeep keep);
+/* A builder for a changed copy of @profile. It keeps all detail, and shares its strings. */
+EmberBuilder *ember_builder_new_sharing(const EmberProfile *profile);
 void ember_builder_free(EmberBuilder *self);
 gboolean ember_builder_keeps(const EmberBuilder *self, EmberKeep keep);
 
@@ -76,6 +78,9 @@ void ember_builder_sort_parts(EmberBuilder *self);
  * EMBER_UNKNOWN_FUNCTION. The second form takes strings from ember_builder_intern(). */
 guint32 ember_builder_add_function(EmberBuilder *self, const EmberFunctionText *function);
 guint32 ember_builder_add_interned_function(EmberBuilder *self, const EmberFunctionInfo *function);
+
+/* The function with this identity and an interned name that is not empty, or EMBER_NONE. */
+guint32 ember_builder_find_function(EmberBuilder *self, const EmberFunctionInfo *function);
 
 /* Frees the builder and returns its profile, or NULL with the builder's error. */
 EmberProfile *ember_builder_finish(EmberBuilder *self, GError **error);

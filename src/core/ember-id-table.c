@@ -41,6 +41,17 @@ ember_id_table_insert(EmberIdTable *self, guint32 hash, guint32 id)
   self->length++;
 }
 
+EmberIdTable
+ember_id_table_copy(const EmberIdTable *self)
+{
+  const gsize size = ((gsize) self->mask + 1) * sizeof *self->slots;
+  EmberIdTable copy = *self;
+
+  if (self->slots != NULL)
+    copy.slots = memcpy(ember_alloc_large(size), self->slots, size);
+  return copy;
+}
+
 void
 ember_id_table_clear(EmberIdTable *self)
 {

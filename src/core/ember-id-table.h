@@ -33,6 +33,7 @@ ember_id_table_find(const EmberIdTable *self, guint32 hash, EmberIdMatch match, 
 }
 
 void ember_id_table_insert(EmberIdTable *self, guint32 hash, guint32 id);
+EmberIdTable ember_id_table_copy(const EmberIdTable *self);
 void ember_id_table_clear(EmberIdTable *self);
 
 guint32 ember_hash_text(EmberText text);

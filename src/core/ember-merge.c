@@ -91,20 +91,27 @@ map_events(Merge *merge)
     profile->default_event = merge->events[source->default_event];
 }
 
+EmberFunctionInfo
+ember_builder_import_function(EmberBuilder *self, const EmberFunctionInfo *function)
+{
+  EmberFunctionInfo imported = *function;
+
+  imported.name = ember_strings_import(self->profile->strings, function->name);
+  imported.file = ember_strings_import(self->profile->strings, function->file);
+  imported.object = ember_strings_import(self->profile->strings, function->object);
+  return imported;
+}
+
 static void
-map_functions(Merge *merge, EmberRenameFunc rename, gpointer user_data)
+map_functions(Merge *merge)
 {
   const EmberProfile *source = merge->source;
 
   merge->functions = g_new(guint32, source->n_functions + 1);
   for (guint32 id = 0; id < source->n_functions; id++) {
-    EmberFunctionInfo function = source->functions[id];
+    const EmberFunctionInfo function =
+        ember_builder_import_function(merge->target, &source->functions[id]);
 
-    if (rename != NULL)
-      rename(id, &function, user_data);
-    function.name = intern(merge, function.name);
-    function.file = intern(merge, function.file);
-    function.object = intern(merge, function.object);
     merge->functions[id] = ember_builder_add_interned_function(merge->target, &function);
   }
 }
@@ -142,11 +149,12 @@ map_stacks_and_graph(Merge *merge)
 }
 
 static void
-map_ids(Merge *merge, EmberRenameFunc rename, gpointer user_data)
+map_ids(Merge *merge)
 {
   merge_descriptions(merge);
   map_events(merge);
-  map_functions(merge, rename, user_data);
+  if (merge->functions == NULL)
+    map_functions(merge);
   map_stacks_and_graph(merge);
 }
 
@@ -251,15 +259,16 @@ is_untouched(const EmberBuilder *builder)
 {
   const EmberProfile *profile = builder->profile;
 
-  return builder->error == NULL && ember_strings_get_size(profile->strings) == 0 &&
-         profile->n_parts == 0 && profile->features == 0 && profile->format[0] == '\0' &&
-         profile->paths->len == 0 && profile->warnings->len == 0;
+  return builder->error == NULL && profile->n_functions == 0 &&
+         ember_strings_get_size(profile->strings) == 0 && profile->n_parts == 0 &&
+         profile->features == 0 && profile->format[0] == '\0' && profile->paths->len == 0 &&
+         profile->warnings->len == 0;
 }
 
 void
 ember_builder_absorb(EmberBuilder *self, EmberBuilder *other, EmberPartJoin join)
 {
-  g_autoptr(EmberBuilder) owned = other;
+  G_GNUC_UNUSED g_autoptr(EmberBuilder) owned = other;
   g_auto(Merge) merge = { .target = self, .source = other->profile };
 
   if (is_untouched(self) && self->keep == other->keep) {
@@ -276,7 +285,7 @@ ember_builder_absorb(EmberBuilder *self, EmberBuilder *other, EmberPartJoin join
 
   self->n_rows += other->n_rows;
   self->row_bytes += other->row_bytes;
-  map_ids(&merge, NULL, NULL);
+  map_ids(&merge);
   for (guint32 part = 0; part < other->profile->n_parts && self->error == NULL; part++)
     merge_part(&merge, &other->profile->parts[part],
                join == EMBER_PARTS_BY_KEY ? other->part_keys->pdata[part] : NULL);
@@ -302,7 +311,7 @@ ember_builder_add_parts(EmberBuilder *self, const EmberProfile *profile, const g
 {
   g_auto(Merge) merge = { .target = self, .source = profile };
 
-  map_ids(&merge, NULL, NULL);
+  map_ids(&merge);
   for (guint32 part = 0; part < profile->n_parts && self->error == NULL; part++) {
     if (wanted[part])
       copy_part(&merge, &profile->parts[part]);
@@ -310,12 +319,12 @@ ember_builder_add_parts(EmberBuilder *self, const EmberProfile *profile, const g
 }
 
 void
-ember_builder_add_profile(EmberBuilder *self, const EmberProfile *profile, EmberRenameFunc rename,
-                          gpointer user_data)
+ember_builder_add_profile(EmberBuilder *self, const EmberProfile *profile, const guint32 *functions)
 {
   g_auto(Merge) merge = { .target = self, .source = profile };
 
-  map_ids(&merge, rename, user_data);
+  merge.functions = g_memdup2(functions, profile->n_functions * sizeof *functions);
+  map_ids(&merge);
   for (guint32 part = 0; part < profile->n_parts && self->error == NULL; part++)
     copy_part(&merge, &profile->parts[part]);
 }

@@ -14,14 +14,15 @@ typedef enum {
  * profile of @self do not last across this call. */
 void ember_builder_absorb(EmberBuilder *self, EmberBuilder *other, EmberPartJoin join);
 
-/* May change any field of @function, a copy of function @id of the source. Functions that end up
- * equal become one. Strings that it sets need only last until its next call. */
-typedef void (*EmberRenameFunc)(guint32 id, EmberFunctionInfo *function, gpointer user_data);
+/* @function, of any profile, with the strings of this builder. */
+EmberFunctionInfo ember_builder_import_function(EmberBuilder *self,
+                                                const EmberFunctionInfo *function);
 
 /* Copies the parts of @profile that @wanted marks, one byte each, and all its events, functions,
  * locations and nodes. In an empty builder that keeps positions, those keep their ids. */
 void ember_builder_add_parts(EmberBuilder *self, const EmberProfile *profile, const guint8 *wanted);
 
-/* Copies @profile, with its parts apart and after those already there. @rename may be NULL. */
+/* Copies @profile, with its parts apart and after those already there. @functions has the id in
+ * this builder of each of its functions; several may have the same. */
 void ember_builder_add_profile(EmberBuilder *self, const EmberProfile *profile,
-                               EmberRenameFunc rename, gpointer user_data);
+                               const guint32 *functions);

@@ -99,7 +99,7 @@ ember_profile_get_index(const EmberProfile *self, const char *name,
                         gpointer (*build)(const EmberProfile *profile), GDestroyNotify destroy)
 {
   EmberProfile *shared = (EmberProfile *) self;
-  g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&shared->cache_lock);
+  G_GNUC_UNUSED g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&shared->cache_lock);
   gpointer index = g_datalist_get_data(&shared->cache, name);
 
   if (index == NULL) {

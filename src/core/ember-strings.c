@@ -6,6 +6,7 @@
 typedef struct {
   guint32 number;
   guint32 length;
+  guint32 hash;
   char text[];
 } Stored;
 
@@ -15,21 +16,48 @@ struct _EmberStrings {
   guint32 capacity;
   EmberIdTable index;
   EmberArena arena;
+  EmberStrings *shared; /* holds the first strings, or NULL */
 };
 
 EmberStrings *
 ember_strings_new(void)
 {
-  return g_new0(EmberStrings, 1);
+  return g_atomic_rc_box_new0(EmberStrings);
+}
+
+EmberStrings *
+ember_strings_new_sharing(const EmberStrings *other)
+{
+  EmberStrings *self = ember_strings_new();
+
+  self->shared = g_atomic_rc_box_acquire((EmberStrings *) other);
+  self->stored = g_memdup2(other->stored, other->length * sizeof *other->stored);
+  self->length = self->capacity = other->length;
+  self->index = ember_id_table_copy(&other->index);
+  return self;
+}
+
+static void
+clear_strings(gpointer data)
+{
+  EmberStrings *self = data;
+
+  ember_id_table_clear(&self->index);
+  ember_arena_clear(&self->arena);
+  g_free((gpointer) self->stored);
+  g_clear_pointer(&self->shared, ember_strings_free);
 }
 
 void
 ember_strings_free(EmberStrings *self)
 {
-  ember_id_table_clear(&self->index);
-  ember_arena_clear(&self->arena);
-  g_free((gpointer) self->stored);
-  g_free(self);
+  g_atomic_rc_box_release_full(self, clear_strings);
+}
+
+static const Stored *
+get_stored(const char *interned)
+{
+  return (const Stored *) (interned - offsetof(Stored, text));
 }
 
 gsize
@@ -41,7 +69,7 @@ ember_strings_get_size(const EmberStrings *self)
 guint32
 ember_strings_get_number(const char *interned)
 {
-  return ((const Stored *) (interned - offsetof(Stored, text)))->number;
+  return get_stored(interned)->number;
 }
 
 static gboolean
@@ -74,6 +102,7 @@ store(EmberStrings *self, EmberText text, guint32 hash)
   Stored *stored = ember_arena_alloc(&self->arena, sizeof(Stored) + text.length + 1);
 
   stored->number = self->length;
+  stored->hash = hash;
   stored->length = (guint32) text.length;
   memcpy(stored->text, text.data, text.length);
   stored->text[text.length] = '\0';
@@ -117,4 +146,21 @@ ember_strings_intern(EmberStrings *self, EmberText text)
   if (known != NULL)
     return known;
   return is_valid(text) ? store(self, text, hash) : intern_repaired(self, text);
+}
+
+const char *
+ember_strings_import(EmberStrings *self, const char *interned)
+{
+  if (interned[0] == '\0')
+    return ember_strings_intern(self, EMBER_TEXT(""));
+
+  const Stored *stored = get_stored(interned);
+
+  if (stored->number < self->length && self->stored[stored->number] == stored)
+    return interned;
+
+  const EmberText text = { interned, stored->length };
+  const char *known = find(self, text, stored->hash);
+
+  return known != NULL ? known : store(self, text, stored->hash);
 }

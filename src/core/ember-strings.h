@@ -7,8 +7,12 @@
 typedef struct _EmberStrings EmberStrings;
 
 EmberStrings *ember_strings_new(void);
+/* A pool that starts with the very strings of @other, which must no longer grow. */
+EmberStrings *ember_strings_new_sharing(const EmberStrings *other);
 void ember_strings_free(EmberStrings *self);
 const char *ember_strings_intern(EmberStrings *self, EmberText text);
+/* The same for a string of any pool, without hashing or checking it again. */
+const char *ember_strings_import(EmberStrings *self, const char *interned);
 /* A pool numbers its strings from 0 as they come. The empty string has no number. */
 guint32 ember_strings_get_number(const char *interned);
 /* The bytes that the pool holds. */

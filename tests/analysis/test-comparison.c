@@ -71,9 +71,9 @@ test_welch_matches_scipy(void)
 {
   static const struct {
     double a[8];
-    guint n_a;
+    gsize n_a;
     double b[8];
-    guint n_b;
+    gsize n_b;
     double p_value;
     double margin;
   } cases[] = {
