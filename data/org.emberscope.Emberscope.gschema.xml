@@ -195,8 +195,8 @@
       <summary>The share of the width that the function list takes</summary>
     </key>
     <key name="functions-share" type="d">
-      <default>0.7</default>
-      <summary>The share of the height that the function list takes above the parts</summary>
+      <default>0</default>
+      <summary>The share of the height that the function list takes above the parts; 0 to fit the parts</summary>
     </key>
     <key name="view-share" type="d">
       <default>0.68</default>

@@ -2,9 +2,11 @@
 
 #include "config.h"
 #include "ember-document-runs.h"
+#include "ember-file-finder.h"
 #include "ember-locations.h"
 #include "ember-preferences.h"
 #include "ember-settings.h"
+#include "ember-source-preferences.h"
 #include "ember-style.h"
 #include "ember-window.h"
 
@@ -24,6 +26,8 @@ G_DEFINE_FINAL_TYPE(EmberApplication, ember_application, ADW_TYPE_APPLICATION)
 static const GOptionEntry options[] = {
   { "base", 'b', 0, G_OPTION_ARG_FILENAME_ARRAY, NULL,
     N_("Compare with this run; repeat it for several"), N_("FILE") },
+  { "source-dir", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, N_("Look for sources and binaries here too, from now on"), N_("FOLDER") },
+  { "path-map", 0, 0, G_OPTION_ARG_STRING_ARRAY, NULL, N_("Read paths that start with OLD from NEW, from now on"), N_("OLD=NEW") },
   { "demo", 0, 0, G_OPTION_ARG_NONE, NULL, N_("Open the demo profile"), NULL },
   { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_("Print the version"), NULL },
   { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, N_("[FILE…]") },
@@ -41,6 +45,8 @@ static const struct {
   { "win.open", { "<Control>o" } },
   { "win.add-files", { "<Control><Shift>o" } },
   { "win.reload", { "<Control>r" } },
+  { "win.record", { "<Control><Shift>r" } },
+  { "win.record-again", { "F5" } },
   { "win.export", { "<Control>e" } },
   { "win.add-baseline", { "<Control>d" } },
   { "win.summary", { "<Control>i" } },
@@ -49,6 +55,8 @@ static const struct {
   { "win.percent", { "<Control>p" } },
   { "win.back", { "<Alt>Left", "Back" } },
   { "win.forward", { "<Alt>Right", "Forward" } },
+  { "win.next-pane", { "F6" } },
+  { "win.shortcuts", { "<Control>question" } },
   { "win.show-sidebar", { "F9" } },
   { "win.show-details", { "<Control>F9" } },
   { "win.view(0)", { "<Alt>1" } },
@@ -113,12 +121,36 @@ get_paths(GVariantDict *given, const char *option)
   return paths;
 }
 
+static gboolean
+add_source_places(GVariantDict *given, GError **error)
+{
+  g_auto(GStrv) folders = get_paths(given, "source-dir");
+  g_auto(GStrv) maps = NULL;
+
+  g_variant_dict_lookup(given, "path-map", "^as", &maps);
+  for (GStrv map = maps; map != NULL && *map != NULL; map++) {
+    if (!ember_path_map_check(*map, error))
+      return FALSE;
+    ember_add_path_map(*map);
+  }
+  for (GStrv folder = folders; folder != NULL && *folder != NULL; folder++) {
+    g_autofree char *absolute = g_canonicalize_filename(*folder, NULL);
+    g_autofree char *text = g_filename_to_utf8(absolute, -1, NULL, NULL, error);
+
+    if (text == NULL)
+      return FALSE;
+    ember_add_source_folder(text);
+  }
+  return TRUE;
+}
+
 static int
 ember_application_handle_local_options(GApplication *application, GVariantDict *given)
 {
   EmberApplication *self = EMBER_APPLICATION(application);
   g_auto(GStrv) paths = get_paths(given, G_OPTION_REMAINING);
   g_auto(GStrv) base = get_paths(given, "base");
+  g_autoptr(GError) error = NULL;
 
   if (g_variant_dict_contains(given, "version")) {
     g_print("emberscope %s\n", EMBER_VERSION);
@@ -131,6 +163,10 @@ ember_application_handle_local_options(GApplication *application, GVariantDict *
       g_printerr("%s\n", _("The demo profile is not installed."));
       return EXIT_FAILURE;
     }
+  }
+  if (!add_source_places(given, &error)) {
+    g_printerr("%s\n", error->message);
+    return EXIT_USAGE;
   }
   if (paths == NULL && base != NULL) {
     g_printerr("%s\n", _("--base needs a FILE to compare with."));

@@ -12,6 +12,8 @@
 #define GAP 6
 /* However deep a row is, this much of the cell is kept for its text. */
 #define LEAST_TEXT_WIDTH 120
+/* A detail that would be cut to less is left out. */
+#define LEAST_DETAIL_WIDTH 80
 
 /* A cell shows a line or so of a name, and a name can be megabytes long. */
 #define MAX_TEXT_BYTES 600
@@ -36,13 +38,13 @@ struct _EmberCell {
 
 G_DEFINE_FINAL_TYPE(EmberCell, ember_cell, GTK_TYPE_WIDGET)
 
-/* That of the table: a context for each cell would measure the font a thousand times. */
-static PangoContext *
-get_context(EmberCell *self)
+/* The table: a Pango context for each cell would measure the font a thousand times. */
+static GtkWidget *
+get_font_source(EmberCell *self)
 {
   GtkWidget *table = gtk_widget_get_ancestor(GTK_WIDGET(self), GTK_TYPE_COLUMN_VIEW);
 
-  return gtk_widget_get_pango_context(table != NULL ? table : GTK_WIDGET(self));
+  return table != NULL ? table : GTK_WIDGET(self);
 }
 
 static GdkRGBA
@@ -155,7 +157,7 @@ draw_expander(EmberCell *self, GtkSnapshot *snapshot, int x, int height)
 static PangoLayout *
 make_layout(EmberCell *self, const char *text, PangoAttribute *attribute)
 {
-  PangoLayout *layout = pango_layout_new(get_context(self));
+  PangoLayout *layout = pango_layout_new(gtk_widget_get_pango_context(get_font_source(self)));
   g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
 
   if (attribute != NULL)
@@ -238,11 +240,13 @@ draw_words(EmberCell *self, GtkSnapshot *snapshot, int left, int right, int heig
   }
   cut_to(self, text, room);
   room -= get_layout_width(text);
-  if (self->detail != NULL && room > 5 * GAP) {
+  if (self->detail != NULL)
     detail = make_layout(self, self->detail, NULL);
+  if (detail != NULL && room - GAP >= MIN(get_layout_width(detail), LEAST_DETAIL_WIDTH)) {
     cut_to(self, detail, room - GAP);
     room -= GAP + get_layout_width(detail);
-  } else if (self->detail != NULL) {
+  } else if (detail != NULL) {
+    g_clear_object(&detail);
     self->was_cut = TRUE;
   }
 
@@ -279,19 +283,23 @@ ember_cell_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     draw_words(self, snapshot, left, width - PADDING_X, height);
 }
 
+int
+ember_cell_get_height(GtkWidget *widget)
+{
+  PangoFontMetrics *metrics =
+      pango_context_get_metrics(gtk_widget_get_pango_context(widget), NULL, NULL);
+  const int height = PANGO_PIXELS_CEIL(pango_font_metrics_get_ascent(metrics) +
+                                       pango_font_metrics_get_descent(metrics));
+
+  pango_font_metrics_unref(metrics);
+  return height + 2 * PADDING_Y;
+}
+
 static void
 ember_cell_measure(GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum,
                    int *natural, int *minimum_baseline, int *natural_baseline)
 {
-  *minimum = 0;
-  if (orientation == GTK_ORIENTATION_VERTICAL) {
-    PangoFontMetrics *metrics =
-        pango_context_get_metrics(get_context(EMBER_CELL(widget)), NULL, NULL);
-
-    *minimum = 2 * PADDING_Y + PANGO_PIXELS_CEIL(pango_font_metrics_get_ascent(metrics) +
-                                                 pango_font_metrics_get_descent(metrics));
-    pango_font_metrics_unref(metrics);
-  }
+  *minimum = orientation == GTK_ORIENTATION_VERTICAL ? ember_cell_get_height(get_font_source(EMBER_CELL(widget))) : 0;
   *natural = *minimum;
 }
 

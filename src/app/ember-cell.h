@@ -59,6 +59,8 @@ const char *ember_describe_function_kind(EmberFunctionFlags flags);
 G_DECLARE_FINAL_TYPE(EmberCell, ember_cell, EMBER, CELL, GtkWidget)
 
 GtkWidget *ember_cell_new(EmberCellKind kind);
+/* That of a cell in the font of @widget. */
+int ember_cell_get_height(GtkWidget *widget);
 void ember_cell_set_content(EmberCell *self, const EmberCellContent *content);
 const char *ember_cell_get_text(EmberCell *self);
 EmberExpander ember_cell_get_expander(EmberCell *self);

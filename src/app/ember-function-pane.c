@@ -27,7 +27,9 @@ struct _EmberFunctionPane {
   EmberFunctionColumns columns;
   gboolean comparing;
   GSimpleAction *sort_action;
-  Scroll scroll; /* once the rows are arranged */
+  /* These two wait until the rows are arranged. */
+  Scroll scroll;
+  gboolean wants_focus;
 };
 
 /* The values of the "sort-by" setting. */
@@ -97,6 +99,9 @@ on_arranged(EmberFunctionPane *self)
   if (self->scroll != SCROLL_NOWHERE)
     ember_table_scroll_to(self->table, self->scroll == SCROLL_TO_TOP ? 0 : row);
   self->scroll = SCROLL_NOWHERE;
+  if (self->wants_focus)
+    gtk_widget_grab_focus(GTK_WIDGET(self->table));
+  self->wants_focus = FALSE;
 }
 
 static void
@@ -252,8 +257,8 @@ ember_function_pane_grab_focus(GtkWidget *widget)
 {
   EmberFunctionPane *self = EMBER_FUNCTION_PANE(widget);
 
-  return gtk_widget_grab_focus(GTK_WIDGET(self->table)) ||
-         gtk_widget_grab_focus(GTK_WIDGET(self->search_entry));
+  self->wants_focus = !gtk_widget_grab_focus(GTK_WIDGET(self->table));
+  return TRUE;
 }
 
 static void

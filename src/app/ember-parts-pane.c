@@ -166,6 +166,12 @@ ember_parts_pane_refresh(EmberView *view, EmberChanges changes)
   gtk_widget_action_set_enabled(GTK_WIDGET(self), "parts.none", n_active > 0);
 }
 
+void
+ember_parts_pane_set_least_rows(EmberPartsPane *self, guint n_rows)
+{
+  ember_table_set_least_rows(self->table, n_rows);
+}
+
 static void
 change_parts(EmberPartsPane *self, Change selected, Change others)
 {
@@ -274,7 +280,7 @@ ember_parts_pane_init(EmberPartsPane *self)
       _("A thread, process, dump or file of the profile. Only the ticked ones count."),
       EMBER_CELL_TEXT, 12, .expand = TRUE, .fill = fill_cell },
     { EMBER_PARTS_COLUMN_COST, _("Cost"), _("The whole cost of the part, before any filter."),
-      EMBER_CELL_NUMBER, 12, .sortable = TRUE, .fill = fill_cell },
+      EMBER_CELL_NUMBER, 10, .sortable = TRUE, .fill = fill_cell },
   };
 
   gtk_widget_init_template(GTK_WIDGET(self));

@@ -12,3 +12,5 @@ typedef enum {
 
 #define EMBER_TYPE_PARTS_PANE (ember_parts_pane_get_type())
 G_DECLARE_FINAL_TYPE(EmberPartsPane, ember_parts_pane, EMBER, PARTS_PANE, EmberView)
+
+void ember_parts_pane_set_least_rows(EmberPartsPane *self, guint n_rows);

@@ -4,7 +4,7 @@
 /* In pixels: around a cell's text, and around a title with its sort arrow. */
 #define CELL_MARGIN 15
 #define TITLE_MARGIN 16
-#define ARROW_WIDTH 16
+#define ARROW_WIDTH 12
 
 /* The key under which a bound cell keeps its GtkListItem. */
 #define ITEM_KEY "ember-item"
@@ -37,9 +37,14 @@ fit_column(EmberTableColumn *column)
   const char *title = gtk_column_view_column_get_title(column->column);
   int title_width = 0;
 
+  /* GTK 4.8 keeps room for a hidden column. */
+  if (!gtk_column_view_column_get_visible(column->column)) {
+    gtk_column_view_column_set_fixed_width(column->column, 0);
+    return;
+  }
   if (title != NULL && *title != '\0')
     title_width = measure_text(column->table, title) + TITLE_MARGIN +
-                  (column->spec.sortable ? ARROW_WIDTH / 2 : 0);
+                  (column->spec.sortable ? ARROW_WIDTH : 0);
   gtk_column_view_column_set_fixed_width(column->column, MAX(digits + CELL_MARGIN, title_width));
 }
 
@@ -215,6 +220,7 @@ dress_header(const EmberTableColumn *column)
   if (column->spec.kind == EMBER_CELL_NUMBER) {
     GtkWidget *box = gtk_widget_get_first_child(header);
 
+    gtk_widget_add_css_class(header, "number");
     /* The arrow goes before the title, which then ends where the numbers do. */
     gtk_widget_set_halign(box, GTK_ALIGN_END);
     if (GTK_IS_BOX(box))
@@ -281,6 +287,7 @@ ember_table_set_column_visible(EmberTable *self, int column, gboolean visible)
     return;
   set_has_cells(found, visible);
   gtk_column_view_column_set_visible(found->column, visible);
+  fit_column(found);
 }
 
 void

@@ -2,6 +2,9 @@
 #include "ember-properties.h"
 #include "ember-table-private.h"
 
+/* In pixels, below the last row of a table that is as high as its rows. */
+#define BOTTOM_MARGIN 4
+
 enum {
   PROP_LABEL = 1,
 };
@@ -121,8 +124,8 @@ ember_table_init(EmberTable *self)
   self->scroller = gtk_scrolled_window_new();
   gtk_scrolled_window_set_child(GTK_SCROLLED_WINDOW(self->scroller), GTK_WIDGET(self->view));
   gtk_widget_set_parent(self->scroller, GTK_WIDGET(self));
-  gtk_widget_set_hexpand(self->scroller, TRUE);
-  gtk_widget_set_vexpand(self->scroller, TRUE);
+  gtk_widget_set_hexpand(GTK_WIDGET(self), TRUE);
+  gtk_widget_set_vexpand(GTK_WIDGET(self), TRUE);
 
   ember_table_set_model(self, G_LIST_MODEL(positions));
   ember_table_install_input(self);
@@ -176,6 +179,18 @@ ember_table_scroll_to(EmberTable *self, guint row)
   gtk_widget_activate_action(self->list, "list.scroll-to-item", "u", row);
   if (gtk_widget_get_focus_child(self->list) != NULL && ember_table_is_selected(self, row))
     ember_table_focus_row(self, row);
+}
+
+void
+ember_table_set_least_rows(EmberTable *self, guint n_rows)
+{
+  GtkWidget *headers = gtk_widget_get_first_child(GTK_WIDGET(self->view));
+  int header_height;
+
+  gtk_widget_measure(headers, GTK_ORIENTATION_VERTICAL, -1, &header_height, NULL, NULL, NULL);
+  gtk_scrolled_window_set_min_content_height(
+      GTK_SCROLLED_WINDOW(self->scroller),
+      header_height + (int) n_rows * ember_cell_get_height(GTK_WIDGET(self->view)) + BOTTOM_MARGIN);
 }
 
 GtkAdjustment *

@@ -1,6 +1,7 @@
 /* The "win." actions, and which of them can be used. */
 #include "ember-export-dialog.h"
 #include "ember-locations.h"
+#include "ember-record-dialog.h"
 #include "ember-settings.h"
 #include "ember-window-private.h"
 
@@ -99,11 +100,51 @@ open_demo(GSimpleAction *action, GVariant *parameter, gpointer window)
 }
 
 static void
+use_recording(GtkWindow *window, const char *path, gboolean again)
+{
+  EmberWindow *self = EMBER_WINDOW(window);
+
+  if (again && ember_document_get_state(self->document) == EMBER_DOCUMENT_READY)
+    ember_document_add_next_run(self->document, path);
+  else
+    ember_window_use_files(self, EMBER_USE_OPEN, (const char *const[]){ path, NULL });
+}
+
+static void
+record(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  ember_record_dialog_present(window, FALSE, use_recording);
+}
+
+static void
+record_again(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  ember_record_dialog_present(window, ember_record_has_command(), use_recording);
+}
+
+static void
 show_toast(GSimpleAction *action, GVariant *text, gpointer window)
 {
   g_autofree char *markup = g_markup_escape_text(g_variant_get_string(text, NULL), -1);
 
   adw_toast_overlay_add_toast(EMBER_WINDOW(window)->toasts, adw_toast_new(markup));
+}
+
+/* Built when it is asked for, as GTK's own help overlay would be with every window. */
+static void
+show_shortcuts(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  g_autoptr(GtkBuilder) builder = gtk_builder_new_from_resource(EMBER_RESOURCE("ember-shortcuts.ui"));
+  GtkWindow *shortcuts = GTK_WINDOW(gtk_builder_get_object(builder, "help_overlay"));
+
+  gtk_window_set_transient_for(shortcuts, window);
+  gtk_window_present(shortcuts);
+}
+
+static void
+focus_next_pane(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  ember_workspace_focus_next_pane(EMBER_WINDOW(window)->workspace);
 }
 
 static void
@@ -204,11 +245,15 @@ set_reading(GSimpleAction *action, GVariant *value, gpointer window)
 
 static const GActionEntry anytime_actions[] = {
   { "open", open_files },     { "open-folder", open_folder }, { "open-path", open_path, "ay" },
-  { "open-demo", open_demo }, { "toast", show_toast, "s" },
+  { "open-demo", open_demo },
+{ "record", record },
+{ "shortcuts", show_shortcuts },
+{ "record-again", record_again }, { "toast", show_toast, "s" },
 };
 
 static const GActionEntry profile_actions[] = {
   { "find", find },
+{ "next-pane", focus_next_pane },
   { "filter", open_filters },
   { "view", show_view, "i" },
   { "copy", copy_name },

@@ -16,6 +16,8 @@
 
 #include <glib/gi18n.h>
 
+#define MOST_PART_ROWS 6
+
 struct _EmberWorkspace {
   AdwBin parent_instance;
 
@@ -69,6 +71,18 @@ show_selection(EmberWorkspace *self)
   gtk_widget_set_tooltip_text(GTK_WIDGET(self->selection_label), name);
 }
 
+/* Until the user moves the divider, the parts take what a few rows need. */
+static void
+fit_parts_pane(EmberWorkspace *self)
+{
+  const EmberProfile *profile = ember_document_get_profile(self->document);
+  gboolean moved;
+
+  g_object_get(self->sidebar, "position-set", &moved, NULL);
+  ember_parts_pane_set_least_rows(EMBER_PARTS_PANE(self->parts_pane),
+                                  moved || profile == NULL ? 1 : MIN(profile->n_parts, MOST_PART_ROWS));
+}
+
 static void
 on_document_changed(EmberWorkspace *self, EmberChanges changes)
 {
@@ -81,6 +95,7 @@ on_document_changed(EmberWorkspace *self, EmberChanges changes)
 
     gtk_menu_button_set_menu_model(self->reading_button, reading);
     gtk_widget_set_visible(GTK_WIDGET(self->reading_button), reading != NULL);
+    fit_parts_pane(self);
   }
   if (changes & EMBER_CHANGED_QUERY)
     gtk_widget_set_visible(self->lower_sidebar,
@@ -130,7 +145,10 @@ restore_page(GtkStack *stack, const char *key)
 static void
 restore_position(GtkPaned *paned, const char *key, int size)
 {
-  gtk_paned_set_position(paned, (int) (g_settings_get_double(ember_settings_get(), key) * size));
+  const double share = g_settings_get_double(ember_settings_get(), key);
+
+  if (share > 0)
+    gtk_paned_set_position(paned, (int) (share * size));
 }
 
 static void
@@ -138,8 +156,10 @@ save_position(GtkPaned *paned, const char *key)
 {
   const int size =
       gtk_widget_get_size(GTK_WIDGET(paned), gtk_orientable_get_orientation(GTK_ORIENTABLE(paned)));
+  gboolean moved;
 
-  if (size > 0 && gtk_widget_get_mapped(gtk_paned_get_start_child(paned)) &&
+  g_object_get(paned, "position-set", &moved, NULL);
+  if (moved && size > 0 && gtk_widget_get_mapped(gtk_paned_get_start_child(paned)) &&
       gtk_widget_get_mapped(gtk_paned_get_end_child(paned)))
     g_settings_set_double(ember_settings_get(), key, (double) gtk_paned_get_position(paned) / size);
 }
@@ -162,6 +182,31 @@ ember_workspace_get_view(EmberWorkspace *self)
   return EMBER_VIEW(gtk_stack_get_visible_child(self->views));
 }
 
+/* A pane's controls come before its content, which is what the user is after. */
+static gboolean
+focus_content(GtkWidget *pane)
+{
+  return gtk_widget_get_focus_child(pane) != NULL || gtk_widget_child_focus(pane, GTK_DIR_TAB_BACKWARD);
+}
+
+void
+ember_workspace_focus_next_pane(EmberWorkspace *self)
+{
+  GtkWidget *const panes[] = { GTK_WIDGET(self->function_pane), self->lower_sidebar,
+                               GTK_WIDGET(self->views), GTK_WIDGET(self->details) };
+  guint current = G_N_ELEMENTS(panes) - 1;
+
+  for (guint i = 0; i < G_N_ELEMENTS(panes); i++)
+    if (gtk_widget_get_focus_child(panes[i]) != NULL)
+      current = i;
+  for (guint step = 1; step <= G_N_ELEMENTS(panes); step++) {
+    GtkWidget *pane = panes[(current + step) % G_N_ELEMENTS(panes)];
+
+    if (gtk_widget_get_mapped(pane) && focus_content(pane))
+      return;
+  }
+}
+
 void
 ember_workspace_show_view(EmberWorkspace *self, guint index)
 {
@@ -169,9 +214,7 @@ ember_workspace_show_view(EmberWorkspace *self, guint index)
        view = gtk_widget_get_next_sibling(view)) {
     if (gtk_widget_get_visible(view) && index-- == 0) {
       gtk_stack_set_visible_child(self->views, view);
-      /* A view's controls come before its content, which is what the user is after. */
-      if (gtk_widget_get_focus_child(view) == NULL)
-        gtk_widget_child_focus(view, GTK_DIR_TAB_BACKWARD);
+      focus_content(view);
       return;
     }
   }
@@ -257,6 +300,7 @@ ember_workspace_new(EmberDocument *document, int width, int height)
 
   g_signal_connect_object(document, "changed", G_CALLBACK(on_document_changed), self,
                           G_CONNECT_SWAPPED);
+  g_signal_connect_swapped(self->sidebar, "notify::position-set", G_CALLBACK(fit_parts_pane), self);
   on_document_changed(self, EMBER_CHANGED_ALL);
   return self;
 }

@@ -15,5 +15,6 @@ void ember_workspace_save_layout(EmberWorkspace *self);
 EmberView *ember_workspace_get_view(EmberWorkspace *self);
 /* @index counts the tabs that are on show, from 0. The view takes the keyboard focus. */
 void ember_workspace_show_view(EmberWorkspace *self, guint index);
+void ember_workspace_focus_next_pane(EmberWorkspace *self);
 void ember_workspace_focus_search(EmberWorkspace *self);
 void ember_workspace_open_filters(EmberWorkspace *self);

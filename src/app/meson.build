@@ -17,4 +17,5 @@ app_dep = declare_dependency(
   dependencies: app_deps,
 )
 
-emberscope = executable('emberscope', 'main.c', compiled_schema, dependencies: app_dep, install: true)
+emberscope = executable('emberscope', 'main.c', compiled_schema, dependencies: app_dep,
+                        link_depends: demo_files, install: true)

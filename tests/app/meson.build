@@ -13,6 +13,7 @@ harness_dep = declare_dependency(
 foreach source : run_command(list_files, meson.current_source_dir(), 'test-*.c', check: true).stdout().split()
   name = 'app-' + fs.stem(source).substring(5)
   test(name, with_display,
-       args: executable('test-' + name, source, dependencies: harness_dep, build_by_default: false),
+       args: executable('test-' + name, source, dependencies: harness_dep,
+                        link_depends: demo_files, build_by_default: false),
        suite: 'app', env: test_env, protocol: 'tap', timeout: 600)
 endforeach
