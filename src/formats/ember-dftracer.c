@@ -401,6 +401,9 @@ read_dftracer(EmberReader *reader, GError **error)
   for (guint table = 0; table < N_TABLES; table++)
     g_hash_table_unref(self.texts[table]);
 
+  /* After a cancellation or a limit, the loader has no use for the costs. */
+  if (ember_stream_get_error(reader->stream) != NULL)
+    return TRUE;
   add_costs(&self);
   ember_trace_threads_finish(threads);
   return TRUE;

@@ -162,6 +162,9 @@ read_trace(EmberReader *reader, GError **error)
   } else if (ember_json_enter_object(reader->json)) {
     read_members(&self);
   }
+  /* After a cancellation or a limit, the loader has no use for the costs. */
+  if (ember_stream_get_error(reader->stream) != NULL)
+    return TRUE;
   ember_span_builder_finish(spans, reader->path);
 
   /* Samples and spans cover the same time twice, and the samples say more. */

@@ -218,6 +218,8 @@ ember_v8_read_nested(EmberReader *reader, EmberV8Frames *frames, EmberV8Nodes *n
       read_subtree(&tree);
   }
 
+  if (ember_stream_get_error(reader->stream) != NULL)
+    return TRUE;
   if (tree.costs == COSTS_HITS)
     hand_over_hits(&tree, nodes);
   else

@@ -129,7 +129,8 @@ read_safari_recording(CpuProfile *self)
       }
     }
   }
-  add_safari_samples(self, samples, durations);
+  if (ember_stream_get_error(self->reader->stream) == NULL)
+    add_safari_samples(self, samples, durations);
   self->has_costs = TRUE;
 }
 
@@ -267,7 +268,8 @@ read_v8(EmberReader *reader, GError **error)
       read_member(&self, key);
   }
 
-  if (!self.has_costs) {
+  /* After a cancellation or a limit, the loader has no use for the costs. */
+  if (!self.has_costs && ember_stream_get_error(reader->stream) == NULL) {
     ember_v8_nodes_resolve(nodes);
     weigh_samples(&self);
     ember_v8_nodes_add_spots(nodes, self.part);
