@@ -154,7 +154,7 @@ choose_smallest_piece(const EmberEstimate *self, guint32 budget)
     n_paths[function] = 1;
     for (guint32 share = 0; share < self->n_shares[function]; share++)
       n_paths[function] += n_paths[self->shares[self->first_share[function] + share].callee];
-    all_paths += self->is_root[function] ? n_paths[function] : 0;
+    all_paths += self->root_amounts[function] > 0 ? n_paths[function] : 0;
     all_amounts += (double) self->amounts[function];
   }
   return all_paths <= budget ? 1 : (gint64) CLAMP(all_amounts / budget, 1, 0x1p62);
@@ -187,8 +187,8 @@ ember_estimate_grow(const EmberEstimate *self, EmberStacksDraft *draft, guint32 
 
     if (self->amounts[function] == 0)
       continue;
-    if (self->is_root[function])
-      add_node(&growth, EMBER_ROOT, function, self->amounts[function]);
+    if (self->root_amounts[function] > 0)
+      add_node(&growth, EMBER_ROOT, function, self->root_amounts[function]);
     grow_function(&growth, function);
   }
 }

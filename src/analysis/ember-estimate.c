@@ -2,6 +2,9 @@
 
 #include "ember-ranking.h"
 
+/* Clocks make a function cost a little more than its calls. This is clearly more. */
+#define ROOT_EXCESS 0.25
+
 typedef enum {
   UNSEEN,
   OPEN,
@@ -93,6 +96,29 @@ search_from_each(Search *search, const guint8 *is_called, gboolean called)
     search_from(search, starts[i]);
 }
 
+/* Gives each function that is partly a root one more caller, which never takes its share. */
+static void
+find_partial_roots(Search *search, const guint32 *edges, guint32 n_edges, guint8 *is_called)
+{
+  const EmberProfile *profile = search->profile;
+  g_autofree double *entering = g_new0(double, profile->n_functions);
+  g_autofree double *leaving = g_new0(double, profile->n_functions);
+
+  for (guint32 i = 0; i < n_edges; i++) {
+    entering[profile->edges[edges[i]].callee] += get_weight(search, edges[i]);
+    leaving[profile->edges[edges[i]].caller] += get_weight(search, edges[i]);
+  }
+  for (guint32 function = 0; function < profile->n_functions; function++) {
+    const double excess = (double) search->estimate->graph->costs[function].self +
+                          leaving[function] - entering[function];
+
+    if (entering[function] > 0 && excess > ROOT_EXCESS * entering[function]) {
+      search->incoming[function] = (Incoming){ .weight = excess, .n_calls = 1 };
+      is_called[function] = FALSE;
+    }
+  }
+}
+
 static void
 break_cycles(Search *search)
 {
@@ -108,6 +134,7 @@ break_cycles(Search *search)
       is_called[profile->edges[edge].callee] = TRUE;
     }
   }
+  find_partial_roots(search, edges, n_edges, is_called);
   ember_sort_ids_by_key(edges, n_edges, graph->edge_costs);
   ember_call_index_init(&search->calls, profile, edges, n_edges);
   memcpy(search->next_call, search->calls.first, profile->n_functions * sizeof *search->next_call);
@@ -151,7 +178,6 @@ hand_amounts_up(Search *search)
 
     self->amounts[function] = ABS(graph->costs[function].self);
     self->other_calls[function] = graph->costs[function].calls;
-    self->is_root[function] = search->incoming[function].n_calls == 0;
     self->first_share[function] = n_shares;
 
     for (guint32 at = search->calls.first[function]; at < search->calls.first[function + 1]; at++) {
@@ -174,6 +200,9 @@ hand_amounts_up(Search *search)
     }
     self->n_shares[function] = n_shares - self->first_share[function];
   }
+  for (guint32 function = 0; function < search->profile->n_functions; function++)
+    self->root_amounts[function] =
+        self->amounts[function] - search->incoming[function].amount_given;
 }
 
 EmberEstimate *
@@ -192,7 +221,7 @@ ember_estimate_new(const EmberGraph *graph)
     .leaves_first = g_new(guint32, n_functions),
     .amounts = g_new0(gint64, n_functions),
     .other_calls = g_new0(gint64, n_functions),
-    .is_root = g_new0(guint8, n_functions),
+    .root_amounts = g_new0(gint64, n_functions),
     .first_share = g_new0(guint32, n_functions),
     .n_shares = g_new0(guint32, n_functions),
   };
@@ -208,7 +237,7 @@ ember_estimate_free(EmberEstimate *self)
   g_free(self->leaves_first);
   g_free(self->amounts);
   g_free(self->other_calls);
-  g_free(self->is_root);
+  g_free(self->root_amounts);
   g_free(self->first_share);
   g_free(self->n_shares);
   g_free(self->shares);

@@ -3,7 +3,10 @@
  * The graph is first made acyclic, by dropping the back edges of a search from the roots that
  * takes the heaviest call first. Then, from the leaves up, each function's amount (its self cost
  * and what its callees handed to it) is split among its remaining callers in proportion to the
- * cost of their calls. Any tree grown from that keeps the total and each function's self cost. */
+ * cost of their calls. Any tree grown from that keeps the total and each function's self cost.
+ *
+ * A function that costs clearly more than the calls to it is also a root, for the difference. So
+ * the threads that start in clone() stand beside main, not below the cheap call that made them. */
 #pragma once
 
 #include "ember-graph.h"
@@ -23,8 +26,8 @@ typedef struct {
   guint32 n_functions;
   /* By function. */
   gint64 *amounts;
-  gint64 *other_calls; /* those that come by no share, such as recursive ones */
-  guint8 *is_root;
+  gint64 *other_calls;  /* those that come by no share, such as recursive ones */
+  gint64 *root_amounts; /* the end of its amount, which goes to no caller */
   guint32 *first_share;
   guint32 *n_shares;
   EmberShare *shares;

@@ -116,9 +116,11 @@ append_roots(const EmberEstimate *estimate, GArray *children)
 {
   for (guint32 i = 0; i < estimate->n_functions; i++) {
     const guint32 function = estimate->leaves_first[i];
+    const gint64 whole = estimate->amounts[function];
 
-    if (estimate->is_root[function] && estimate->amounts[function] > 0)
-      append_stretch(estimate, function, 0, estimate->amounts[function], 0, children);
+    if (estimate->root_amounts[function] > 0)
+      append_stretch(estimate, function, whole - estimate->root_amounts[function], whole, 0,
+                     children);
   }
 }
 

@@ -137,6 +137,18 @@ test_estimate_splits_in_proportion(void)
       "main;a;shared 10\nmain;a;shared;leaf 20\nmain;b;shared 30\nmain;b;shared;leaf 60\n");
 }
 
+static void
+test_threads_stay_roots(void)
+{
+  g_autoptr(EmberProfile) profile =
+      make_graph("main 10, main>clone 1 2, clone 2 | clone>work 1 198, work 198");
+  g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
+  g_autoptr(EmberTree) tree = ember_tree_new(snapshot, EMBER_TREE_TOP_DOWN, EMBER_NONE);
+  const guint32 node = ember_tree_find_function(tree, ember_test_find_function(profile, "main"));
+
+  g_assert_cmpint(ember_tree_get_node(tree, node)->costs.inclusive, ==, 12);
+}
+
 /* Any functions call each other, at costs that need not agree with anything. */
 static EmberProfile *
 make_random_graph(guint32 seed, guint32 n_functions, guint32 n_calls, int least_cost)
@@ -223,7 +235,7 @@ test_filters_leave_others_exact(void)
 {
   for (EmberFilterKind kind = EMBER_FILTER_HIDE; kind <= EMBER_FILTER_FOLD; kind++) {
     g_autoptr(EmberProfile) profile =
-        make_graph("main 7, main>a 1 30, main>b 1 90, a>shared 1 30, b 11, b>shared 1 90, shared "
+        make_graph("main 7, main>a 1 31, main>b 1 104, a>shared 1 31, b 11, b>shared 1 90, shared "
                    "41, shared>leaf 4 80, leaf 83");
     g_autoptr(EmberQuery) query = ember_query_new(profile);
     g_autoptr(EmberFilter) filter = ember_filter_new(kind, "leaf", NULL);
@@ -250,6 +262,7 @@ main(int argc, char **argv)
   g_test_add_func("/graph/cycle-options", test_cycle_options);
   g_test_add_func("/graph/call-overflow", test_call_overflow);
   g_test_add_func("/estimate/splits-in-proportion", test_estimate_splits_in_proportion);
+  g_test_add_func("/estimate/threads-stay-roots", test_threads_stay_roots);
   g_test_add_func("/estimate/keeps-self-costs", test_estimate_keeps_self_costs);
   g_test_add_func("/estimate/dense-graph-stays-bounded", test_dense_graph_stays_bounded);
   g_test_add_func("/estimate/filters-leave-others-exact", test_filters_leave_others_exact);
