@@ -2,8 +2,9 @@
 
 #include "ember-ranking.h"
 
-/* Clocks make a function cost a little more than its calls. This is clearly more. */
-#define ROOT_EXCESS 0.25
+/* Under recursion, Python's profilers let a function cost a few times more than the calls to it.
+ * One that is a root as well costs at least this many times more. */
+#define ROOT_EXCESS 10
 
 typedef enum {
   UNSEEN,

@@ -5,7 +5,7 @@
  * and what its callees handed to it) is split among its remaining callers in proportion to the
  * cost of their calls. Any tree grown from that keeps the total and each function's self cost.
  *
- * A function that costs clearly more than the calls to it is also a root, for the difference. So
+ * A function that costs far more than the calls to it is also a root, for the difference. So
  * the threads that start in clone() stand beside main, not below the cheap call that made them. */
 #pragma once
 
