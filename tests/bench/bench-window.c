@@ -185,7 +185,7 @@ time_frames(GtkWindow *window)
     ember_harness_get_document(window),
     ember_harness_find(ember_harness_show_view(window, EMBER_TYPE_FLAME_VIEW),
                        EMBER_TYPE_FLAME_CANVAS, NULL),
-    ember_harness_find(ember_harness_find(window, g_type_from_name("EmberFunctionList"), NULL),
+    ember_harness_find(ember_harness_find(window, g_type_from_name("EmberFunctionPane"), NULL),
                        EMBER_TYPE_TABLE, NULL),
   };
 

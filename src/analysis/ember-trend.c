@@ -1,0 +1,56 @@
+#include "ember-trend.h"
+
+GArray *
+ember_trend_list_runs(const EmberComparison *comparison, const EmberSideId *sides, guint n_runs)
+{
+  g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(EmberTrendRun));
+  guint n_taken[2] = { 0, 0 };
+
+  if (n_runs != comparison->sides[0].n_runs + comparison->sides[1].n_runs)
+    return NULL;
+  for (guint at = 0; at < n_runs; at++) {
+    const EmberSide *side = &comparison->sides[sides[at]];
+    const guint index = n_taken[sides[at]]++;
+
+    if (index == side->n_runs)
+      return NULL;
+    g_array_append_vals(
+        runs, &(EmberTrendRun){ side->runs[index], side->run_factors[index], sides[at] }, 1);
+  }
+  return g_steal_pointer(&runs);
+}
+
+void
+ember_trend_get_costs(const GArray *runs, guint32 function, EmberMeasure measure, double *costs)
+{
+  for (guint at = 0; at < runs->len; at++) {
+    const EmberTrendRun *run = &g_array_index(runs, EmberTrendRun, at);
+    const EmberCosts *own = &run->snapshot->costs[function];
+
+    costs[at] = run->factor * (double) (measure == EMBER_MEASURE_SELF ? own->self : own->inclusive);
+  }
+}
+
+EmberShift
+ember_trend_find_shift(const double *costs, guint n_runs)
+{
+  EmberShift best = { 0 };
+  double best_gain = 0;
+  double before = 0;
+  double all = 0;
+
+  /* Measured from the first cost, so that equal costs give exactly 0. */
+  for (guint run = 1; run < n_runs; run++)
+    all += costs[run] - costs[0];
+  for (guint run = 1; run < n_runs; run++) {
+    const double size = (all - before) / (n_runs - run) - before / run;
+    const double gain = size * size * run * (n_runs - run);
+
+    if (gain > best_gain) {
+      best_gain = gain;
+      best = (EmberShift){ run, size };
+    }
+    before += costs[run] - costs[0];
+  }
+  return best;
+}
