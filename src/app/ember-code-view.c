@@ -23,7 +23,6 @@ typedef struct {
   AdwBin *heading;
   EmberListing *listing;
 
-  GMenu *row_menu;
   GtkFileChooserNative *chooser;
   char *missing;
   EmberPlace wanted; /* where to go when the next sheet comes; its file is NULL for nowhere */
@@ -74,25 +73,6 @@ is_on_hot_row(EmberCodeView *self)
 }
 
 static void
-update_row_menu(EmberCodeView *self)
-{
-  GMenu *menu = get_private(self)->row_menu;
-  const EmberSheetRow *row = get_cursor_row(self);
-  const guint n_calls = row != NULL && row->site != NULL ? row->site->n_calls : 0;
-
-  g_menu_remove_all(menu);
-  for (guint i = 0; i < MIN(n_calls, MAX_MENU_CALLS); i++) {
-    const guint32 callee = row->site->calls[i].callee;
-    g_autofree char *name = ember_menu_label(
-        ember_document_get_function_name(ember_view_get_document(EMBER_VIEW(self)), callee));
-    g_autofree char *label = g_strdup_printf(_("Go to %s"), name);
-
-    ember_menu_append(menu, label, "code.follow", g_variant_new_uint32(callee));
-  }
-  g_menu_append(menu, _("Open in _Editor"), "code.open-in-editor");
-}
-
-static void
 on_row_changed(EmberCodeView *self)
 {
   EmberCodeViewPrivate *priv = get_private(self);
@@ -111,7 +91,6 @@ on_row_changed(EmberCodeView *self)
       GTK_WIDGET(self), "code.open-in-editor",
       row != NULL &&
           (sheet->source != NULL || (sheet->disassembly != NULL && row->place.line != 0)));
-  update_row_menu(self);
 }
 
 static void
@@ -299,10 +278,52 @@ on_follow(EmberCodeView *self, guint function)
   ember_document_select_function(ember_view_get_document(EMBER_VIEW(self)), function);
 }
 
-static void
-on_call_menu(EmberCodeView *self, guint function, double x, double y, GtkWidget *listing)
+static GtkWidget *
+create_row_menu(EmberCodeView *self)
 {
-  ember_view_popup_function_menu(EMBER_VIEW(self), listing, x, y, function, NULL, NULL);
+  g_autoptr(GMenu) whole = g_menu_new();
+  GMenu *menu = ember_menu_append_section(whole, NULL);
+  const EmberSheetRow *row = get_cursor_row(self);
+  const guint n_calls = row != NULL && row->site != NULL ? row->site->n_calls : 0;
+
+  for (guint i = 0; i < MIN(n_calls, MAX_MENU_CALLS); i++) {
+    const guint32 callee = row->site->calls[i].callee;
+    g_autofree char *name = ember_menu_label(
+        ember_document_get_function_name(ember_view_get_document(EMBER_VIEW(self)), callee));
+    g_autofree char *label = g_strdup_printf(_("Go to %s"), name);
+
+    ember_menu_append(menu, label, "code.follow", g_variant_new_uint32(callee));
+  }
+  menu = ember_menu_append_section(whole, NULL);
+  g_menu_append(menu, _("_Copy"), "code.copy");
+  g_menu_append(menu, _("Open in _Editor"), "code.open-in-editor");
+  return gtk_popover_menu_new_from_model(G_MENU_MODEL(whole));
+}
+
+static void
+on_menu(EmberCodeView *self, guint function, double x, double y, GtkWidget *listing)
+{
+  if (function != EMBER_NONE)
+    ember_view_popup_function_menu(EMBER_VIEW(self), listing, x, y, function, NULL, NULL);
+  else
+    ember_view_popup(EMBER_VIEW(self), listing, x, y, create_row_menu(self));
+}
+
+/* The selected text, or else the cursor's row. */
+static void
+copy(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer(GTK_TEXT_VIEW(get_private(widget)->listing));
+  g_autofree char *text = NULL;
+  GtkTextIter start;
+  GtkTextIter end;
+
+  if (!gtk_text_buffer_get_selection_bounds(buffer, &start, &end)) {
+    gtk_text_iter_set_line_offset(&start, 0);
+    gtk_text_iter_forward_line(&end);
+  }
+  text = gtk_text_iter_get_text(&start, &end);
+  gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), text);
 }
 
 static void
@@ -394,7 +415,6 @@ ember_code_view_dispose(GObject *object)
   if (priv->chooser != NULL)
     gtk_native_dialog_destroy(GTK_NATIVE_DIALOG(priv->chooser));
   g_clear_object(&priv->chooser);
-  g_clear_object(&priv->row_menu);
   g_clear_pointer(&priv->missing, g_free);
   /* GTK 4.8 cannot dispose of the template of a parent class; EmberView lets the content go. */
   G_OBJECT_CLASS(ember_code_view_parent_class)->dispose(object);
@@ -423,13 +443,14 @@ ember_code_view_class_init(EmberCodeViewClass *klass)
   gtk_widget_class_bind_template_child_private(widget_class, EmberCodeView, heading);
   gtk_widget_class_bind_template_child_private(widget_class, EmberCodeView, listing);
   gtk_widget_class_bind_template_callback(widget_class, on_follow);
-  gtk_widget_class_bind_template_callback(widget_class, on_call_menu);
+  gtk_widget_class_bind_template_callback(widget_class, on_menu);
   gtk_widget_class_bind_template_callback(widget_class, on_row_changed);
 
   gtk_widget_class_install_action(widget_class, "code.next-hot", NULL, step_through_hot_rows);
   gtk_widget_class_install_action(widget_class, "code.previous-hot", NULL, step_through_hot_rows);
   gtk_widget_class_install_action(widget_class, "code.follow", "u", follow);
   gtk_widget_class_install_action(widget_class, "code.open-in-editor", NULL, open_in_editor);
+  gtk_widget_class_install_action(widget_class, "code.copy", NULL, copy);
   gtk_widget_class_install_action(widget_class, "code.locate", NULL, locate);
   gtk_widget_class_install_action(widget_class, "code.locations", NULL, show_locations);
 }
@@ -442,10 +463,8 @@ ember_code_view_init(EmberCodeView *self)
   GSettings *settings = ember_settings_get();
   g_autoptr(GSimpleActionGroup) actions = g_simple_action_group_new();
 
-  priv->row_menu = g_menu_new();
   gtk_widget_init_template(GTK_WIDGET(self));
   adw_bin_set_child(priv->heading, ember_listing_create_heading(priv->listing));
-  gtk_text_view_set_extra_menu(GTK_TEXT_VIEW(priv->listing), G_MENU_MODEL(priv->row_menu));
 
   for (guint i = 0; i < G_N_ELEMENTS(keys); i++) {
     g_autoptr(GAction) action = g_settings_create_action(settings, keys[i]);

@@ -8,7 +8,6 @@
 #define PADDING 7.0
 #define LANE_WIDTH 7.0
 #define HEAD_LENGTH 6.0
-#define HEAT_COLOR 0xf57c1f
 
 typedef enum {
   COLUMN_INCLUSIVE,
@@ -181,7 +180,7 @@ draw_cost(const Gutter *gutter, Column column, double top, const EmberSnapshot *
   if (cost == 0)
     return;
   draw_bar(gutter, column, top, heat,
-           ember_color_mix(gutter->theme->background, HEAT_COLOR, strength));
+           ember_color_mix(gutter->theme->background, EMBER_HEAT_COLOR, strength));
   draw_text(gutter, column, top + listing->line_height / 2.0,
             format_cost(listing, buffer, snapshot, cost), get_ink(gutter, heat));
 }

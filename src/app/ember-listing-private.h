@@ -1,4 +1,4 @@
-/* What the listing shares with its gutter. */
+/* What the listing's files share: the widget, its rows and its gutter. */
 #pragma once
 
 #include "ember-labels.h"
@@ -7,6 +7,7 @@
 
 /* More calls than this under one row are summed up in the last. */
 #define EMBER_LISTING_MAX_CALLS 8U
+#define EMBER_HEAT_COLOR 0xf57c1f
 
 struct _EmberListing {
   GtkSourceView parent_instance;
@@ -28,6 +29,18 @@ struct _EmberListing {
   GtkWidget *heading; /* weak */
 };
 
+static inline GtkTextBuffer *
+ember_listing_get_buffer(EmberListing *self)
+{
+  return gtk_text_view_get_buffer(GTK_TEXT_VIEW(self));
+}
+
+static inline guint32
+ember_listing_count_rows(const EmberListing *self)
+{
+  return self->sheet != NULL ? self->sheet->rows->len : 0;
+}
+
 /* A row's place on screen, in the buffer's coordinates. */
 typedef struct {
   guint32 row;
@@ -39,7 +52,15 @@ typedef struct {
 gboolean ember_listing_first_box(EmberListing *self, EmberRowBox *box);
 gboolean ember_listing_next_box(EmberListing *self, EmberRowBox *box);
 EmberRowBox ember_listing_get_box(EmberListing *self, guint32 row);
+guint32 ember_listing_get_row_at(EmberListing *self, int y);
+/* The call that is drawn at a point of the widget, or NULL. */
+const EmberSiteCall *ember_listing_pick_call(EmberListing *self, double widget_x, double widget_y);
 
+GdkRGBA ember_listing_make_rgba(EmberColor color, double alpha);
+void ember_listing_draw_layer(EmberListing *self, GtkTextViewLayer layer, GtkSnapshot *snapshot);
+
+/* The text of each of its call rows, or NULL if it has none. */
+GStrv ember_listing_describe_calls(const EmberSheetRow *row, EmberDocument *document);
 guint ember_listing_count_call_rows(const EmberSheetRow *row);
 /* The cost beside call row @index, or FALSE if there is none to show. */
 gboolean ember_listing_get_call_cost(const EmberSheetRow *row, guint index, gint64 *cost);

@@ -3,9 +3,9 @@
  * file's own for highlighting and copying.
  *
  * Signals:
- *   follow (guint function)                      a call was clicked, or Enter pressed on its row
- *   call-menu (guint function, double x, double y)   x and y are the listing's
- *   row-changed ()                               the cursor moved to another row
+ *   follow (guint function)                     a call was clicked, or Enter pressed on its row
+ *   menu (guint function, double x, double y)   for a call; with EMBER_NONE, for the cursor's row
+ *   row-changed ()                              the cursor moved to another row
  *
  * Properties: "show-jumps". */
 #pragma once

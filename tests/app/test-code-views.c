@@ -167,6 +167,38 @@ test_following(void)
 }
 
 static void
+test_clicking_a_call(void)
+{
+  GtkWindow *window = open_view(EMBER_TYPE_SOURCE_VIEW, found_profile);
+  GtkTextView *listing = GTK_TEXT_VIEW(get_listing(window));
+  GdkRectangle word;
+  GtkTextIter iter;
+
+  gtk_text_buffer_get_iter_at_line_offset(gtk_text_view_get_buffer(listing), &iter, 3, 9);
+  gtk_text_view_get_iter_location(listing, &iter, &word);
+  gtk_text_view_buffer_to_window_coords(listing, GTK_TEXT_WINDOW_WIDGET, word.x, word.y, &word.x,
+                                        &word.y);
+  for (int below = 0; below <= 1; below++) {
+    g_assert_cmpstr(get_selected_name(window), ==, "main");
+    g_signal_emit_by_name(ember_harness_get_controller(listing, GTK_TYPE_GESTURE_CLICK), "pressed",
+                          1, (double) word.x, word.y + (below + 0.6) * word.height);
+    ember_harness_wait();
+  }
+  g_assert_cmpstr(get_selected_name(window), ==, "work<&>");
+  ember_harness_close(window);
+}
+
+static void
+test_row_menu(void)
+{
+  GtkWindow *window = open_view(EMBER_TYPE_SOURCE_VIEW, found_profile);
+
+  ember_harness_press_key(get_listing(window), GDK_KEY_Menu);
+  g_assert_true(ember_harness_shows_text(window, "Go to work<&>"));
+  ember_harness_close(window);
+}
+
+static void
 test_missing_source_is_located(void)
 {
   GtkWindow *window = open_view(EMBER_TYPE_SOURCE_VIEW, lost_profile);
@@ -427,6 +459,8 @@ main(int argc, char **argv)
   g_test_add_func("/source/hot-lines-lead-through-inlined-files",
                   test_hot_lines_lead_through_inlined_files);
   g_test_add_func("/source/following", test_following);
+  g_test_add_func("/source/clicking-a-call", test_clicking_a_call);
+  g_test_add_func("/source/row-menu", test_row_menu);
   g_test_add_func("/source/missing-source-is-located", test_missing_source_is_located);
   g_test_add_func("/source/newer-source", test_newer_source);
   g_test_add_func("/source/change-by-line", test_change_by_line);
