@@ -29,8 +29,9 @@ note_broken_data(EmberDecoder *self, const char *cause)
       g_strdup_printf("%" G_GUINT64_FORMAT, ember_stream_get_offset(self->input));
 
   /* Translators: a byte offset, then the words of the decompressor. */
-  note_damage(self, _("the compressed data is damaged or cut off near byte %s (%s), and the rest "
-                      "was skipped"),
+  note_damage(self,
+              _("the compressed data is damaged or cut off near byte %s (%s), and the rest "
+                "was skipped"),
               offset, cause != NULL ? cause : _("it ends too soon"));
 }
 

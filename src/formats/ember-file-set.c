@@ -96,8 +96,8 @@ add_family(EmberFileSet *self)
 
     if (!is_member_name(name, head))
       continue;
-    member = g_str_equal(head, self->path) ? g_strdup(name)
-                                           : g_build_filename(folder_path, name, NULL);
+    member =
+        g_str_equal(head, self->path) ? g_strdup(name) : g_build_filename(folder_path, name, NULL);
     if (is_callgrind_or_empty(member))
       g_ptr_array_add(self->files, g_steal_pointer(&member));
   }

@@ -142,8 +142,8 @@ write_line(EmberWriting *writing, const GString *stack, const char *leaf, gint64
 
   g_string_append_len(writing->out, stack->str, (gssize) stack->len - !ends_in_number(leaf));
   g_string_append_c(writing->out, ' ');
-  g_string_append(writing->out,
-                  ember_decimal_format(digits, cost, profile->events[profile->default_event].scale));
+  g_string_append(writing->out, ember_decimal_format(
+                                    digits, cost, profile->events[profile->default_event].scale));
   g_string_append_c(writing->out, '\n');
 }
 

@@ -231,9 +231,8 @@ read_line(Folded *self, EmberText line, GError **error)
     return TRUE;
   }
   count = ember_text_take_last_word(&line);
-  return decide(self, 1, error) &&
-         add_count(self, 0, add_leaf(self, parent, line), count,
-                   ember_stream_get_offset(self->reader->stream), error);
+  return decide(self, 1, error) && add_count(self, 0, add_leaf(self, parent, line), count,
+                                             ember_stream_get_offset(self->reader->stream), error);
 }
 
 static gboolean

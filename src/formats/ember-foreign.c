@@ -10,7 +10,10 @@ typedef struct {
 } Foreign;
 
 /* EMBER_TEXT() is no constant expression. */
-#define BYTES(literal) { literal, sizeof(literal) - 1 }
+#define BYTES(literal)                                                                             \
+  {                                                                                                \
+    literal, sizeof(literal) - 1                                                                   \
+  }
 
 static const char old_pprof[] =
     N_("it is a profile in one of pprof's legacy formats, which cannot be read. Convert it with "

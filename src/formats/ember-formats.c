@@ -10,7 +10,7 @@
 /* The surest test comes first. Formats that claim JSON members are tried together, where the first
  * of them stands. */
 #define FOR_EACH_FORMAT(ROW)                                                                       \
-  ROW(perf_data) \
+  ROW(perf_data)                                                                                   \
   ROW(pstats)                                                                                      \
   ROW(callgrind)                                                                                   \
   ROW(dftracer)                                                                                    \

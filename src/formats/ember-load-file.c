@@ -26,7 +26,7 @@ typedef struct {
 static void
 report_progress(EmberLoading *loading, gsize n_bytes)
 {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&loading->progress_lock);
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&loading->progress_lock);
 
   loading->done += n_bytes;
   /* A file may grow while it is read, and perf prints far more than the size of perf.data. */
@@ -101,8 +101,7 @@ name_file_in_error(GError **error, const char *path)
   g_prefix_error(error, "%s: ", name);
 }
 
-/* When the stream or the builder has failed, whatever the reader made of that is beside the point.
- */
+/* A failure of the stream or the builder outranks whatever the reader made of it. */
 static void
 piece_settle_error(Piece *self)
 {
@@ -122,22 +121,28 @@ piece_settle_error(Piece *self)
   }
 }
 
-/* Broken JSON is a warning after a reader that got something out of it, and else the cause. */
+/* Broken JSON is a warning after a reader that got something out of it. Else, and past a limit, it
+ * is the cause of the failure. */
 static void
 piece_finish_json(Piece *self)
 {
   EmberReader *reader = &self->reader;
   g_autofree char *damage = NULL;
+  gboolean passed_limit;
 
   if (self->error != NULL && !ember_json_is_broken(reader->json))
     return;
   damage = ember_json_finish(reader->json);
-  if (damage != NULL && self->error == NULL) {
+  if (damage == NULL)
+    return;
+  passed_limit = ember_json_passed_limit(reader->json);
+  if (self->error == NULL && !passed_limit) {
     ember_reader_warn(reader, "%s", damage);
-  } else if (damage != NULL) {
-    g_clear_error(&self->error);
-    ember_reader_fail(reader, &self->error, EMBER_ERROR_MALFORMED, "%s", damage);
+    return;
   }
+  g_clear_error(&self->error);
+  ember_reader_fail(reader, &self->error, passed_limit ? EMBER_ERROR_LIMIT : EMBER_ERROR_MALFORMED,
+                    "%s", damage);
 }
 
 static gpointer
@@ -159,8 +164,7 @@ piece_read(gpointer data)
   return NULL;
 }
 
-/* Fills @bounds with the start of each piece and the end of the last. Returns how many there are.
- */
+/* Fills @bounds with the start of each piece and the end of the last, and counts the pieces. */
 static guint
 plan_pieces(const Piece *whole, goffset size, guint64 bounds[MAX_PIECES + 1])
 {
@@ -273,16 +277,14 @@ warn_if_shrunk(const Piece *self, goffset size)
 
 /* @size is that of the regular file behind @stream, or -1. */
 static EmberBuilder *
-load(EmberLoading *loading, const char *path, EmberStream *stream, goffset size,
-     GError **error)
+load(EmberLoading *loading, const char *path, EmberStream *stream, goffset size, GError **error)
 {
   g_auto(Piece) whole = { 0 };
   guint64 bounds[MAX_PIECES + 1];
   guint n_pieces;
 
   piece_init(&whole, loading, path, stream);
-  whole.reader.is_plain_file =
-      ember_stream_is_plain(stream) && size >= 0;
+  whole.reader.is_plain_file = ember_stream_is_plain(stream) && size >= 0;
   whole.format = ember_formats_detect(stream, &whole.error);
   n_pieces = whole.format != NULL ? plan_pieces(&whole, size, bounds) : 1;
 

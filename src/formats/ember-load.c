@@ -54,7 +54,7 @@ static gpointer
 queue_work(gpointer data)
 {
   Queue *self = data;
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
 
   while (self->n_taken < self->n_jobs && !g_atomic_int_get(&self->loading.abandoned)) {
     if (queue_can_take(self))
@@ -69,7 +69,7 @@ queue_work(gpointer data)
 static Job *
 queue_collect(Queue *self)
 {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
 
   while (!self->jobs[self->n_joined].finished) {
     if (queue_can_take(self))

@@ -126,7 +126,8 @@ start(Script *self, GError **error)
     return FALSE;
   g_subprocess_launcher_setenv(launcher, "LC_ALL", "C", TRUE);
   self->process = g_subprocess_launcher_spawn(launcher, &cause, self->program, "script", input,
-                                              "--header", "--ns", "--full-source-path", wants_lines ? FIELDS ",+srcline" : FIELDS, NULL);
+                                              "--header", "--ns", "--full-source-path",
+                                              wants_lines ? FIELDS ",+srcline" : FIELDS, NULL);
   if (self->process == NULL)
     g_set_error(error, EMBER_ERROR, EMBER_ERROR_TOOL,
                 _("it is a perf.data file, and reading it needs perf, which could not be started "
@@ -161,7 +162,7 @@ static void
 await_exit(Script *self)
 {
   g_autoptr(GMainContext) context = g_main_context_new();
-  g_autoptr(GMainContextPusher) pusher = g_main_context_pusher_new(context);
+  G_GNUC_UNUSED g_autoptr(GMainContextPusher) pusher = g_main_context_pusher_new(context);
   g_autoptr(GSource) timeout = g_timeout_source_new(1000 * self->timeout);
   g_autoptr(GSource) cancellation = g_cancellable_source_new(self->reader->cancellable);
   gboolean exited = FALSE;
@@ -226,8 +227,8 @@ read_output(Script *self, GError **error)
   EmberReader *reader = self->reader;
   const EmberFormat *format = ember_formats_find("perf");
   EmberStream *file = reader->stream;
-  g_autoptr(EmberStream) text =
-      ember_stream_new(g_io_stream_get_input_stream(G_IO_STREAM(self->output)), reader->cancellable);
+  g_autoptr(EmberStream) text = ember_stream_new(
+      g_io_stream_get_input_stream(G_IO_STREAM(self->output)), reader->cancellable);
   const EmberText head = ember_stream_peek(text, HEAD_BYTES);
   gboolean sound;
 

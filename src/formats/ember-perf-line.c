@@ -252,8 +252,7 @@ find_frame(EmberText line, EmberText tail, EmberText event)
   EmberText frame = { end, 0 };
   guint64 address;
 
-  if (is_tracepoint(event) && !ember_text_has_suffix(rest, ")") &&
-      !ember_text_contains(rest, ") "))
+  if (is_tracepoint(event) && !ember_text_has_suffix(rest, ")") && !ember_text_contains(rest, ") "))
     return frame;
   for (gboolean is_first = TRUE; rest.length > 0; is_first = FALSE) {
     const EmberText word = ember_text_take_word(&rest);

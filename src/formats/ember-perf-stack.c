@@ -58,8 +58,8 @@ ember_perf_stack_free(EmberPerfStack *self)
 static EmberFunctionFlags
 classify_module(EmberText module)
 {
-  static const char *const user_areas[] = { "[unknown]", "[vdso", "[vsyscall]", "[vectors]",
-                                            "[heap]",    "[stack", "[anon",     "[uprobes]" };
+  static const char *const user_areas[] = { "[unknown]", "[vdso",  "[vsyscall]", "[vectors]",
+                                            "[heap]",    "[stack", "[anon",      "[uprobes]" };
   const char *slash = memrchr(module.data, '/', module.length);
   const EmberText name =
       slash != NULL ? ember_text_between(slash + 1, module.data + module.length) : module;

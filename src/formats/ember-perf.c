@@ -92,8 +92,8 @@ survey_line(Survey *survey, EmberText line)
 
   if (!tabbed && ember_perf_parse_header(line, &header)) {
     survey->n_headers++;
-    survey->n_sure_headers += header.frame.length > 0 || (header.time != EMBER_NO_TIME &&
-                                                          header.event.length > 0);
+    survey->n_sure_headers +=
+        header.frame.length > 0 || (header.time != EMBER_NO_TIME && header.event.length > 0);
     return;
   }
   ember_perf_parse_bare_header(line, &header);
@@ -147,9 +147,9 @@ static guint32
 add_event(EmberBuilder *builder, const EmberPerfHeader *header)
 {
   if (header->period < 0)
-    return ember_builder_add_event(
-        builder, header->event.length > 0 ? header->event : EMBER_TEXT("samples"),
-        EMBER_UNIT_SAMPLES);
+    return ember_builder_add_event(builder,
+                                   header->event.length > 0 ? header->event : EMBER_TEXT("samples"),
+                                   EMBER_UNIT_SAMPLES);
   return ember_builder_add_event(
       builder, header->event.length > 0 ? header->event : EMBER_TEXT("period"),
       is_clock(header->event) ? EMBER_UNIT_NANOSECONDS : EMBER_UNIT_COUNT);
@@ -356,7 +356,8 @@ read_source(Perf *self, EmberText line)
   return TRUE;
 }
 
-/* Where the next header is known by itself, a stray blank line need not part one from its frames. */
+/* Where the next header is known by itself, a stray blank line need not part one from its frames.
+ */
 static void
 read_separator(Perf *self)
 {
@@ -364,11 +365,27 @@ read_separator(Perf *self)
     end_sample(self);
 }
 
+static void
+read_data_line(Perf *self, EmberText line)
+{
+  const gboolean expects_frame = is_in_sample(self) && !self->frame_is_from_header;
+
+  if (self->headers == HEADERS_BARE && !expects_frame) {
+    begin_bare_sample(self, line);
+    return;
+  }
+  if (read_frame(self, line) || self->state == SKIPPING)
+    return;
+  if (ember_stream_line_was_cut(self->reader->stream) && expects_frame)
+    drop_cut_sample(self);
+  else
+    ember_reader_warn(self->reader, _("skipped a line that is neither a sample nor a frame"));
+}
+
 /* Any line but a frame as perf prints it. Indentation proves nothing here. */
 static void
 read_other_line(Perf *self, EmberText line)
 {
-  const gboolean expects_frame = is_in_sample(self) && !self->frame_is_from_header;
   EmberPerfHeader header;
 
   if (is_separator(line))
@@ -377,16 +394,8 @@ read_other_line(Perf *self, EmberText line)
     read_comment(self, line);
   else if (ember_perf_parse_header(line, &header))
     begin_sample(self, &header);
-  else if (read_source(self, line))
-    return;
-  else if (self->headers == HEADERS_BARE && !expects_frame)
-    begin_bare_sample(self, line);
-  else if (read_frame(self, line) || self->state == SKIPPING)
-    return;
-  else if (ember_stream_line_was_cut(self->reader->stream) && expects_frame)
-    drop_cut_sample(self);
-  else
-    ember_reader_warn(self->reader, _("skipped a line that is neither a sample nor a frame"));
+  else if (!read_source(self, line))
+    read_data_line(self, line);
 }
 
 static gboolean

@@ -242,7 +242,8 @@ add_frame(EmberPprofTables *self, const EmberFunctionText *function, guint64 lin
   EmberBuilder *builder = self->reader->builder;
   const guint32 id = ember_builder_add_function(builder, function);
   const EmberPprofFrame frame = {
-    .location = ember_builder_add_location_at(builder, id, EMBER_TEXT(""), clamp_line(line), address),
+    .location =
+        ember_builder_add_location_at(builder, id, EMBER_TEXT(""), clamp_line(line), address),
     .dropped = is_dropped(self, ember_builder_get_profile(builder)->functions[id].name),
   };
 

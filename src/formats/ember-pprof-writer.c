@@ -100,8 +100,9 @@ write_samples(const Writer *self)
     for (guint32 event = 0; event < profile->n_events; event++) {
       const gint64 *costs = ember_rows_get_costs(&stacks, event);
 
-      ember_proto_put_varint(self->inner, round_cost(costs != NULL ? costs[row] : 0,
-                                                     profile->events[event].scale, &carries[event]));
+      ember_proto_put_varint(self->inner,
+                             round_cost(costs != NULL ? costs[row] : 0,
+                                        profile->events[event].scale, &carries[event]));
     }
     ember_proto_put_message(self->message, SAMPLE_VALUE, self->inner);
     if (!finish_message(self, PROFILE_SAMPLE))
@@ -188,8 +189,9 @@ write_pprof(EmberWriting *writing)
   g_autoptr(GHashTable) mappings = g_hash_table_new(NULL, NULL);
   g_autofree gboolean *used_locations = g_new0(gboolean, profile->n_locations + 1);
   g_autofree const char **files = g_new0(const char *, profile->n_functions + 1);
-  const Writer self = { writing, profile,  message,        inner,
-                        strings, mappings, used_locations, files };
+  const Writer self = {
+    writing, profile, message, inner, strings, mappings, used_locations, files
+  };
 
   add_string(&self, "");
   write_sample_types(&self);

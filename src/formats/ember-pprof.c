@@ -94,8 +94,9 @@ read_tables(Pprof *self, EmberText whole, GError **error)
     ember_pprof_tables_add(self->tables, &field);
   }
   if (rest.length > 0)
-    ember_reader_warn(self->reader, _("the profile is damaged or cut off, and the last %u bytes "
-                                      "were skipped"),
+    ember_reader_warn(self->reader,
+                      _("the profile is damaged or cut off, and the last %u bytes "
+                        "were skipped"),
                       (guint) rest.length);
   return ember_text_between(whole.data, rest.data);
 }
@@ -368,7 +369,8 @@ check_split_label(Pprof *self, GError **error)
                 _("%s: no sample has the label “%s”. Its labels are: %s."), name, split_by, labels);
   else
     g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE,
-                _("%s: it cannot be split by “%s”, as its samples have no labels."), name, split_by);
+                _("%s: it cannot be split by “%s”, as its samples have no labels."), name,
+                split_by);
   return FALSE;
 }
 

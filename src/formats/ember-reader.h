@@ -19,7 +19,7 @@ typedef struct {
   const EmberLoadOptions *options;
   GCancellable *cancellable;
   gboolean is_plain_file; /* @path is a regular file that holds just the stream's bytes */
-  gboolean in_pieces; /* the stream is one of several pieces; see find_split */
+  gboolean in_pieces;     /* the stream is one of several pieces; see find_split */
   /* A reader that counts lines itself sets this; unless it is 0, it is the place in messages. */
   guint64 line;
   /* A reader that peeks at all of its input sets this: the place, from the stream's position. */

@@ -24,7 +24,7 @@ typedef struct {
   struct {
     guint32 location;
     guint32 node;
-  } *steps;
+  } * steps;
   guint32 n_known;
   guint32 capacity;
   guint32 depth;

@@ -81,12 +81,9 @@ survey(const EmberProfile *profile)
     EmberFeatures feature;
     EmberHolds holds;
   } by_feature[] = {
-    { EMBER_HAS_STACKS, EMBER_HOLDS_STACKS },
-    { EMBER_HAS_TIMES, EMBER_HOLDS_TIMES },
-    { EMBER_HAS_CALL_COUNTS, EMBER_HOLDS_CALL_COUNTS },
-    { EMBER_HAS_LINES, EMBER_HOLDS_LINES },
-    { EMBER_HAS_ADDRESSES, EMBER_HOLDS_ADDRESSES },
-    { EMBER_HAS_JUMPS, EMBER_HOLDS_JUMPS },
+    { EMBER_HAS_STACKS, EMBER_HOLDS_STACKS },           { EMBER_HAS_TIMES, EMBER_HOLDS_TIMES },
+    { EMBER_HAS_CALL_COUNTS, EMBER_HOLDS_CALL_COUNTS }, { EMBER_HAS_LINES, EMBER_HOLDS_LINES },
+    { EMBER_HAS_ADDRESSES, EMBER_HOLDS_ADDRESSES },     { EMBER_HAS_JUMPS, EMBER_HOLDS_JUMPS },
   };
   EmberHolds found = survey_events(profile) | (profile->n_parts > 1 ? EMBER_HOLDS_PARTS : 0);
 
@@ -182,7 +179,8 @@ ember_writing_sum_stacks(const EmberWriting *self)
 static GOutputStream *
 compress_into(GOutputStream *stream)
 {
-  g_autoptr(GZlibCompressor) gzip = g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP, GZIP_LEVEL);
+  g_autoptr(GZlibCompressor) gzip =
+      g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP, GZIP_LEVEL);
   GOutputStream *compressing = g_converter_output_stream_new(stream, G_CONVERTER(gzip));
 
   g_filter_output_stream_set_close_base_stream(G_FILTER_OUTPUT_STREAM(compressing), FALSE);
