@@ -2,15 +2,16 @@
 
 #include "ember-cell-change.h"
 #include "ember-my-code.h"
-#include "ember-places.h"
 #include "ember-settings.h"
 
 #include <glib/gi18n.h>
 
 #define COLUMNS_KEY "call-tree-columns"
-/* One level is indented for each so many pixels of the table, which leaves room for the names. */
-#define WIDTH_A_LEVEL 40U
-#define LEAST_LEVELS 10U
+/* Roughly, in pixels: how many levels are indented follows from what the rest leaves. */
+#define FIGURE_WIDTH 80
+#define NAME_WIDTH 250
+#define LEVEL_WIDTH 14
+#define LEAST_LEVELS 6
 
 #define SHARE_COLUMN(base, cost) (EMBER_TREE_COLUMN_SHARES + (base) *EMBER_N_SHARE_COSTS + (cost))
 
@@ -157,6 +158,15 @@ describe_group(const EmberTreeNode *node, EmberCellContent *content)
   content->tooltip = _("A run of library frames. Double-click to show them.");
 }
 
+static const char *
+get_short_location(const EmberFunctionInfo *function)
+{
+  const char *path = *function->file != '\0' ? function->file : function->object;
+  const char *slash = strrchr(path, '/');
+
+  return slash != NULL ? slash + 1 : path;
+}
+
 static void
 set_indent(EmberCallTreeRows *rows, guint level, EmberCellContent *content)
 {
@@ -176,10 +186,10 @@ fill_function(gpointer owner, guint row, int column, EmberCellContent *content)
   EmberCallTreeRows *rows = owner;
   EmberOutline *outline = rows->tree->outline;
   const EmberTreeNode *node = get_node(rows, row);
+  const EmberSnapshot *snapshot = ember_tree_get_snapshot(get_tree(rows));
   const gboolean is_group = node->kind == EMBER_NODE_GROUP;
 
-  ember_cell_set_function(content, rows->document, ember_tree_get_snapshot(get_tree(rows)),
-                          node->subject);
+  ember_cell_set_function(content, rows->document, snapshot, node->subject);
   if (is_group)
     describe_group(node, content);
   else if (rows->tree->comparison != NULL)
@@ -189,20 +199,14 @@ fill_function(gpointer owner, guint row, int column, EmberCellContent *content)
   else if (is_group || (rows->tree->is_grouped && ember_tree_node_is_in_opened_group(node)))
     content->tone = EMBER_TONE_DIM;
 
+  if (rows->shows_locations)
+    content->detail = get_short_location(&snapshot->profile->functions[node->subject]);
   set_indent(rows, node->depth - 1, content);
   if (ember_outline_is_open(outline, ember_outline_get_node(outline, row)))
     content->expander = EMBER_EXPANDER_OPEN;
   else
     content->expander =
         node->has_children || is_group ? EMBER_EXPANDER_CLOSED : EMBER_EXPANDER_LEAF;
-}
-
-static void
-fill_location(gpointer owner, guint row, int column, EmberCellContent *content)
-{
-  const EmberProfile *profile = ember_tree_get_snapshot(get_tree(owner))->profile;
-
-  ember_cell_set_location(content, &profile->functions[get_node(owner, row)->subject]);
 }
 
 void
@@ -231,7 +235,7 @@ ember_call_tree_columns_add(EmberTable *table, EmberCallTreeRows *rows)
       EMBER_CELL_NUMBER, 6, .fill = fill_change },
   };
   const EmberColumn names[] = {
-    { EMBER_TREE_COLUMN_FUNCTION, _("Function"), NULL, EMBER_CELL_TEXT, 36, .expand = TRUE,
+    { EMBER_TREE_COLUMN_FUNCTION, _("Function"), NULL, EMBER_CELL_TEXT, 40, .expand = TRUE,
       .fill = fill_function },
     { EMBER_TREE_COLUMN_INCLUSIVE_BASE, _("Incl. Before"),
       _("The baseline’s inclusive cost on this path"), EMBER_CELL_NUMBER, 6, .fill = fill_change },
@@ -241,7 +245,6 @@ ember_call_tree_columns_add(EmberTable *table, EmberCallTreeRows *rows)
       EMBER_CELL_NUMBER, 6, .fill = fill_change },
     { EMBER_TREE_COLUMN_SELF_CANDIDATE, _("After"), _("The candidate’s self cost on this path"),
       EMBER_CELL_NUMBER, 6, .fill = fill_change },
-    { EMBER_TREE_COLUMN_LOCATION, _("Location"), NULL, EMBER_CELL_TEXT, 20, .fill = fill_location },
   };
 
   rows->n_levels = LEAST_LEVELS;
@@ -272,7 +275,7 @@ filters_move_cost(const EmberQuery *query)
 }
 
 void
-ember_call_tree_columns_update(EmberTable *table, const EmberCallTreeRows *rows)
+ember_call_tree_columns_update(EmberTable *table, EmberCallTreeRows *rows)
 {
   g_auto(GStrv) names = g_settings_get_strv(ember_settings_get(), COLUMNS_KEY);
   const char *const *chosen = (const char *const *) names;
@@ -281,15 +284,14 @@ ember_call_tree_columns_update(EmberTable *table, const EmberCallTreeRows *rows)
   const gboolean compares = snapshot != NULL && rows->tree->comparison != NULL;
   const gboolean plain = snapshot != NULL && !compares;
 
+  rows->shows_locations = g_strv_contains(chosen, "location");
+  ember_table_refresh(table);
   ember_table_set_column_visible(table, EMBER_TREE_COLUMN_INCLUSIVE, !compares);
   ember_table_set_column_visible(table, EMBER_TREE_COLUMN_SELF, !compares);
   ember_table_set_column_visible(table, EMBER_TREE_COLUMN_ABSORBED,
                                  plain && filters_move_cost(snapshot->query));
   ember_table_set_column_visible(table, EMBER_TREE_COLUMN_CALLS,
                                  plain && snapshot->has_calls && g_strv_contains(chosen, "calls"));
-  ember_table_set_column_visible(table, EMBER_TREE_COLUMN_LOCATION,
-                                 snapshot != NULL && g_strv_contains(chosen, "location") &&
-                                     ember_profile_has_locations(snapshot->profile));
   for (int column = EMBER_TREE_COLUMN_INCLUSIVE_CHANGE; column <= EMBER_TREE_COLUMN_SELF_CANDIDATE;
        column++)
     ember_table_set_column_visible(table, column, compares);
@@ -298,13 +300,25 @@ ember_call_tree_columns_update(EmberTable *table, const EmberCallTreeRows *rows)
                                    plain && g_strv_contains(chosen, shares[i].name));
 }
 
+static guint
+count_levels(EmberTable *table)
+{
+  int room = gtk_widget_get_width(GTK_WIDGET(table)) - NAME_WIDTH;
+
+  for (int column = 0; column < SHARE_COLUMN(EMBER_N_SHARE_BASES, 0); column++) {
+    if (column != EMBER_TREE_COLUMN_FUNCTION && ember_table_get_column_visible(table, column))
+      room -= FIGURE_WIDTH;
+  }
+  return MAX(LEAST_LEVELS, room / LEVEL_WIDTH);
+}
+
 void
 ember_call_tree_columns_slide(EmberTable *table, EmberCallTreeRows *rows)
 {
   GtkAdjustment *scroll = ember_table_get_vadjustment(table);
   const guint length = ember_table_get_length(table);
   const double row_height = gtk_adjustment_get_upper(scroll) / MAX(length, 1);
-  const guint n_levels = MAX(LEAST_LEVELS, gtk_widget_get_width(GTK_WIDGET(table)) / WIDTH_A_LEVEL);
+  const guint n_levels = count_levels(table);
   guint top, bottom, anchor, first;
   guint shallowest = G_MAXUINT;
   guint deepest = 0;

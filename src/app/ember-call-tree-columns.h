@@ -11,7 +11,6 @@ typedef enum {
   EMBER_TREE_COLUMN_ABSORBED,
   EMBER_TREE_COLUMN_CALLS,
   EMBER_TREE_COLUMN_FUNCTION,
-  EMBER_TREE_COLUMN_LOCATION,
   /* A comparison has these in place of the costs, calls and shares. */
   EMBER_TREE_COLUMN_INCLUSIVE_CHANGE,
   EMBER_TREE_COLUMN_INCLUSIVE_RELATIVE,
@@ -32,12 +31,13 @@ typedef struct {
   /* Only so many levels fit side by side. Rows outside them give their depth in words. */
   guint first_level;
   guint n_levels;
+  gboolean shows_locations; /* after the names, where they take no room from them */
   char depth_text[EMBER_COST_TEXT_SIZE];
 } EmberCallTreeRows;
 
 void ember_call_tree_columns_add(EmberTable *table, EmberCallTreeRows *rows);
 /* Shows those that the user has chosen and the tree has figures for. */
-void ember_call_tree_columns_update(EmberTable *table, const EmberCallTreeRows *rows);
+void ember_call_tree_columns_update(EmberTable *table, EmberCallTreeRows *rows);
 
 /* Chooses the levels that are indented, to suit the rows on screen. */
 void ember_call_tree_columns_slide(EmberTable *table, EmberCallTreeRows *rows);

@@ -390,6 +390,7 @@ static void
 on_columns_changed(EmberCallTreeView *self)
 {
   ember_call_tree_columns_update(self->table, &self->rows);
+  queue_slide(self);
 }
 
 /* The type */

@@ -37,7 +37,7 @@ list_members(const EmberDetail *detail, const EmberCycle *cycle)
   for (guint32 i = 0; i < cycle->n_members; i++) {
     const guint32 member = cycle->members[i];
     const EmberDetailRow row = { member, .costs = detail->snapshot->costs[member],
-                                 .stands_out = member == detail->function };
+                                 .stands_out = member == detail->function, .is_plain = TRUE };
 
     g_array_append_val(rows, row);
   }

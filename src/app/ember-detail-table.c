@@ -65,9 +65,12 @@ fill(gpointer owner, guint position, int column, EmberCellContent *content)
   case EMBER_DETAIL_FUNCTION:
     ember_cell_set_function(content, document, self->snapshot, row->function);
     content->tone = row->stands_out ? EMBER_TONE_STRONG : EMBER_TONE_NORMAL;
+    if (row->is_plain)
+      content->badge = NULL;
     break;
   case EMBER_DETAIL_TARGET:
     ember_cell_set_function(content, document, self->snapshot, row->target);
+    content->badge = NULL;
     break;
   case EMBER_DETAIL_LOCATION:
     ember_cell_set_location(content, &self->snapshot->profile->functions[row->function]);
@@ -170,6 +173,11 @@ void
 ember_detail_table_add_column(EmberDetailTable *self, EmberDetailColumn column, const char *title,
                               const char *tooltip)
 {
+  static const guint widths[] = {
+    [EMBER_DETAIL_INCLUSIVE] = 7, [EMBER_DETAIL_SELF] = 7,      [EMBER_DETAIL_CALLS] = 4,
+    [EMBER_DETAIL_DISTANCE] = 3,  [EMBER_DETAIL_FUNCTION] = 10, [EMBER_DETAIL_TARGET] = 10,
+    [EMBER_DETAIL_LOCATION] = 24,
+  };
   const gboolean is_name = column == EMBER_DETAIL_FUNCTION || column == EMBER_DETAIL_TARGET;
   const gboolean is_text = is_name || column == EMBER_DETAIL_LOCATION;
   const EmberColumn spec = {
@@ -177,7 +185,7 @@ ember_detail_table_add_column(EmberDetailTable *self, EmberDetailColumn column, 
     .title = title,
     .tooltip = tooltip,
     .kind = is_text ? EMBER_CELL_TEXT : EMBER_CELL_NUMBER,
-    .width = column == EMBER_DETAIL_LOCATION ? 24 : 8,
+    .width = widths[column],
     .expand = is_name,
     .sortable = !self->is_path && column != EMBER_DETAIL_LOCATION,
     .fill = fill,

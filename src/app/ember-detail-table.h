@@ -13,6 +13,7 @@ typedef struct {
   guint32 nearest; /* distances, in calls */
   guint32 farthest;
   gboolean stands_out;
+  gboolean is_plain; /* its name needs no badge, as all rows would have the same */
 } EmberDetailRow;
 
 typedef enum {

@@ -95,13 +95,17 @@ ember_detail_view_refresh(EmberView *view, EmberChanges changes)
 }
 
 char *
-ember_detail_view_format_title(EmberDetailView *self, const EmberDetail *detail, const char *format)
+ember_detail_view_format_title(EmberDetailView *self, const EmberDetail *detail, const char *plain,
+                               const char *format)
 {
-  const char *name =
-      ember_document_get_function_name(ember_view_get_document(EMBER_VIEW(self)), detail->function);
-  g_autofree char *cut = ember_cut_text(name, MAX_TITLE_CHARACTERS);
+  EmberDocument *document = ember_view_get_document(EMBER_VIEW(self));
+  g_autofree char *name = NULL;
 
-  return g_strdup_printf(format, g_strdelimit(cut, "\r\n", ' '));
+  if (ember_document_get_selected_cycle(document) == NULL)
+    return g_strdup(plain);
+  name = ember_cut_text(ember_document_get_function_name(document, detail->function),
+                        MAX_TITLE_CHARACTERS);
+  return g_strdup_printf(format, g_strdelimit(name, "\r\n", ' '));
 }
 
 static void

@@ -24,6 +24,7 @@ struct _EmberDetailViewClass {
   void (*show)(EmberDetailView *self, const EmberDetail *detail);
 };
 
-/* Puts the name of @detail's function, cut to suit a title, in place of the %s in @format. */
+/* The title @plain. While a cycle is selected, @detail is of one member, and the title is @format
+ * with that member's name in place of its %s. */
 char *ember_detail_view_format_title(EmberDetailView *self, const EmberDetail *detail,
-                                     const char *format);
+                                     const char *plain, const char *format);

@@ -96,7 +96,7 @@ ember_part_costs_view_show(EmberDetailView *view, const EmberDetail *detail)
   if (detail == NULL)
     return;
   /* Translators: the title of a list of parts; %s is the function whose cost in each is shown. */
-  title = ember_detail_view_format_title(view, detail, _("%s in Each Part"));
+  title = ember_detail_view_format_title(view, detail, _("Part"), _("%s in Each Part"));
   ember_table_set_column_title(self->table, EMBER_PART_COSTS_PART, title);
   ember_table_set_column_visible(self->table, EMBER_PART_COSTS_CALLS, detail->snapshot->has_calls);
 }

@@ -66,6 +66,7 @@ ember_reach_view_compute(EmberDetail *detail)
 static void
 ember_reach_view_show(EmberDetailView *view, const EmberDetail *detail)
 {
+  const char *const titles[N_LISTS] = { _("All Callers"), _("All Callees") };
   const char *const formats[N_LISTS] = { _("All Callers of %s"), _("All Callees of %s") };
   EmberReachView *self = EMBER_REACH_VIEW(view);
 
@@ -76,12 +77,13 @@ ember_reach_view_show(EmberDetailView *view, const EmberDetail *detail)
       ember_detail_table_clear(self->tables[i]);
       continue;
     }
-    title = ember_detail_view_format_title(view, detail, formats[i]);
+    title = ember_detail_view_format_title(view, detail, titles[i], formats[i]);
     ember_table_set_column_title(ember_detail_table_get_table(self->tables[i]),
                                  EMBER_DETAIL_FUNCTION, title);
     ember_detail_table_show(self->tables[i], detail->snapshot, detail->lists[i], detail->whole);
-    ember_detail_table_set_estimated(self->tables[i], detail->snapshot->tree_is_estimated);
   }
+  ember_detail_table_set_estimated(self->tables[CALLERS],
+                                   detail != NULL && detail->snapshot->tree_is_estimated);
 }
 
 static void

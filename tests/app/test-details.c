@@ -121,7 +121,6 @@ test_all_callers_and_callees(void)
 
   activate_row(callees, 1);
   set_property(&scene, "percent", TRUE);
-  g_assert_true(ember_harness_shows_text(scene.view, "All Callers of parse"));
   assert_table(callers, "main 100.00% 1–3, paint 50.00% 1, draw 50.00% 2", EMBER_DETAIL_FUNCTION,
                EMBER_DETAIL_INCLUSIVE, EMBER_DETAIL_DISTANCE);
   g_assert_false(ember_harness_shows_text(scene.view, "estimated"));
@@ -143,6 +142,16 @@ test_another_profile(void)
   ember_harness_wait();
   assert_table(scene.tables->pdata[1], "work 70", EMBER_DETAIL_FUNCTION, EMBER_DETAIL_INCLUSIVE);
   g_assert_true(ember_harness_shows_text(scene.view, "estimated"));
+}
+
+static void
+test_a_cycle_stands_for_its_heaviest_member(void)
+{
+  g_auto(Scene) scene = scene_open(EMBER_TYPE_REACH_VIEW, graph, "main");
+
+  ember_document_select_cycle(scene.document, ember_document_get_snapshot(scene.document)->cycles);
+  ember_harness_wait();
+  g_assert_true(ember_harness_shows_text(scene.view, "All Callers of b"));
 }
 
 static void
@@ -300,6 +309,8 @@ main(int argc, char **argv)
   ember_harness_init(&argc, &argv);
   g_test_add_func("/details/all-callers-and-callees", test_all_callers_and_callees);
   g_test_add_func("/details/another-profile", test_another_profile);
+  g_test_add_func("/details/a-cycle-stands-for-its-heaviest-member",
+                  test_a_cycle_stands_for_its_heaviest_member);
   g_test_add_func("/details/chain", test_chain);
   g_test_add_func("/details/part-costs", test_part_costs);
   g_test_add_func("/details/cycle", test_cycle);
