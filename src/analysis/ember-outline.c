@@ -1,5 +1,7 @@
 #include "ember-outline.h"
 
+#include "ember-reach.h"
+
 #include <stdlib.h>
 
 typedef struct {
@@ -123,6 +125,32 @@ ember_outline_find_row(EmberOutline *self, guint32 node)
   return EMBER_NONE;
 }
 
+/* Follows the stack of the function's heaviest frame through a tree that may have groups: a frame
+ * that is no child of a group is inside it. Ends at the function, or at the group that holds it. */
+static guint32
+find_through_groups(EmberTree *tree, guint32 function)
+{
+  g_autoptr(GArray) chain = NULL;
+  guint32 node = EMBER_ROOT;
+  guint32 position;
+
+  chain = ember_snapshot_find_chain(ember_tree_get_snapshot(tree), function, &position);
+  for (guint32 i = 0; position != EMBER_NONE && i <= position; i++) {
+    const guint32 wanted = g_array_index(chain, EmberChainLink, i).function;
+    guint32 child;
+    const guint32 count = ember_tree_get_children(tree, node, &child);
+    const guint32 end = child + count;
+
+    while (child < end && ember_tree_get_node(tree, child)->subject != wanted)
+      child++;
+    if (child < end)
+      node = child;
+    else if (ember_tree_get_node(tree, node)->kind != EMBER_NODE_GROUP)
+      return EMBER_NONE;
+  }
+  return node != EMBER_ROOT ? node : EMBER_NONE;
+}
+
 guint32
 ember_outline_find_function(EmberOutline *self, guint32 function)
 {
@@ -138,6 +166,8 @@ ember_outline_find_function(EmberOutline *self, guint32 function)
       weight = node->weight;
     }
   }
+  if (heaviest == EMBER_NONE && ember_tree_get_shape(self->tree) == EMBER_TREE_TOP_DOWN_BOUNDED)
+    heaviest = find_through_groups(self->tree, function);
   return heaviest != EMBER_NONE ? heaviest : ember_tree_find_function(self->tree, function);
 }
 

@@ -31,7 +31,8 @@ void ember_outline_reveal(EmberOutline *self, guint32 node);
  * itself, and returns the node where that ends. */
 guint32 ember_outline_open_hot_path(EmberOutline *self, guint32 node);
 
-/* The heaviest node of @function that has a row, or else one anywhere, or EMBER_NONE. */
+/* The heaviest node of @function that has a row, or else one anywhere or the group that holds
+ * it, or EMBER_NONE. */
 guint32 ember_outline_find_function(EmberOutline *self, guint32 function);
 
 /* Which paths are open, and one that is marked. It is immutable and apart from any tree, so a

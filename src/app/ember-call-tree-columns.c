@@ -9,7 +9,7 @@
 #define COLUMNS_KEY "call-tree-columns"
 /* Roughly, in pixels: how many levels are indented follows from what the rest leaves. */
 #define FIGURE_WIDTH 80
-#define NAME_WIDTH 250
+#define NAME_WIDTH 200
 #define LEVEL_WIDTH 14
 #define LEAST_LEVELS 6
 
@@ -235,7 +235,7 @@ ember_call_tree_columns_add(EmberTable *table, EmberCallTreeRows *rows)
       EMBER_CELL_NUMBER, 6, .fill = fill_change },
   };
   const EmberColumn names[] = {
-    { EMBER_TREE_COLUMN_FUNCTION, _("Function"), NULL, EMBER_CELL_TEXT, 40, .expand = TRUE,
+    { EMBER_TREE_COLUMN_FUNCTION, _("Function"), NULL, EMBER_CELL_TEXT, 32, .expand = TRUE,
       .fill = fill_function },
     { EMBER_TREE_COLUMN_INCLUSIVE_BASE, _("Incl. Before"),
       _("The baseline’s inclusive cost on this path"), EMBER_CELL_NUMBER, 6, .fill = fill_change },

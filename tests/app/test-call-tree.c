@@ -245,6 +245,20 @@ test_my_code(void)
 }
 
 static void
+test_reveals_through_groups(void)
+{
+  g_auto(Scene) scene = scene_open(library);
+
+  press(&scene, "toggle");
+  ember_harness_select(scene.window, "main");
+  ember_harness_activate(scene.view, "tree.collapse-all");
+  ember_harness_select(scene.window, "std::insert");
+  assert_rows(&scene, "main 100, [std::sort 60], std::puts 40");
+  ember_harness_select(scene.window, "compare");
+  assert_rows(&scene, "main 100, std::sort 60, [compare 50], std::puts 40");
+}
+
+static void
 test_my_code_patterns(void)
 {
   g_auto(Scene) scene = scene_open(library);
@@ -316,8 +330,7 @@ test_deep_stack(void)
 
   ember_harness_select(scene.window, "f29999");
   g_assert_cmpuint(ember_table_get_selected(scene.table), ==, 29999);
-  ember_harness_screenshot(scene.window, "call-tree-deep");
-  g_assert_true(ember_harness_shows_text(scene.view, "f29998"));
+  EMBER_HARNESS_WAIT_FOR(ember_harness_shows_text(scene.view, "f29998"));
   press(&scene, "bottom_up");
   ember_harness_activate(scene.view, "tree.hot-path");
   g_assert_cmpuint(ember_table_get_length(scene.table), ==, 2 * 30000 - 1);
@@ -336,6 +349,7 @@ main(int argc, char **argv)
   g_test_add_func("/call-tree/shares", test_shares);
   g_test_add_func("/call-tree/graph-is-estimated", test_graph_is_estimated);
   g_test_add_func("/call-tree/my-code", test_my_code);
+  g_test_add_func("/call-tree/reveals-through-groups", test_reveals_through_groups);
   g_test_add_func("/call-tree/my-code-patterns", test_my_code_patterns);
   g_test_add_func("/call-tree/menu-and-copying", test_menu_and_copying);
   g_test_add_func("/call-tree/comparison", test_comparison);
