@@ -312,6 +312,27 @@ count_levels(EmberTable *table)
   return MAX(LEAST_LEVELS, room / LEVEL_WIDTH);
 }
 
+/* @current stays while it will do, so that rows seldom move under the pointer. The rows on screen
+ * are between the levels @shallowest and @deepest; if not all fit, the one at @anchor does. */
+static guint
+choose_first_level(guint current, guint n_levels, guint shallowest, guint deepest, guint anchor)
+{
+  const guint span = deepest - shallowest;
+
+  if (span > n_levels) {
+    const gboolean will_do =
+        current >= shallowest && anchor >= current && anchor <= current + n_levels;
+
+    return will_do ? current : MAX(shallowest, anchor - MIN(anchor, n_levels * 3 / 4));
+  }
+  if (deepest <= n_levels / 2)
+    return 0;
+  if (shallowest >= current && shallowest <= current + n_levels / 2 &&
+      deepest <= current + n_levels)
+    return current;
+  return shallowest - MIN(shallowest, (n_levels - span) / 4);
+}
+
 void
 ember_call_tree_columns_slide(EmberTable *table, EmberCallTreeRows *rows)
 {
@@ -335,11 +356,7 @@ ember_call_tree_columns_slide(EmberTable *table, EmberCallTreeRows *rows)
   anchor =
       get_node(rows, anchor >= top && anchor <= bottom ? anchor : (top + bottom) / 2)->depth - 1;
 
-  /* It stays put while it will do, so that rows do not move under the pointer. */
-  first = deepest <= n_levels ? 0 : rows->first_level;
-  if (anchor < first || anchor > first + n_levels ||
-      (first < shallowest && deepest > first + n_levels))
-    first = MAX(shallowest, anchor - MIN(anchor, n_levels * 3 / 4));
+  first = choose_first_level(rows->first_level, n_levels, shallowest, deepest, anchor);
   if (first != rows->first_level || n_levels != rows->n_levels) {
     rows->first_level = first;
     rows->n_levels = n_levels;

@@ -289,6 +289,8 @@ test_menu_and_copying(void)
   ember_harness_wait();
   g_assert_true(ember_harness_shows_text(scene.view, "Expand All Below"));
   g_assert_true(ember_harness_shows_text(scene.view, "Copy Stack"));
+  gtk_popover_popdown(GTK_POPOVER(gtk_widget_get_last_child(scene.view)));
+  ember_harness_wait();
 }
 
 static void

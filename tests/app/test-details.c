@@ -130,6 +130,8 @@ test_all_callers_and_callees(void)
   g_signal_emit_by_name(callees, "row-menu", 0, 10.0, 10.0);
   ember_harness_wait();
   g_assert_true(ember_harness_shows_text(scene.view, "Copy Name"));
+  gtk_popover_popdown(GTK_POPOVER(gtk_widget_get_last_child(scene.view)));
+  ember_harness_wait();
 }
 
 static void
