@@ -48,6 +48,9 @@ foreach folder : ['src/core', 'src/formats', 'src/analysis', 'src/render', 'src/
     subdir(folder)
   endif
 endforeach
+if fs.exists('po/meson.build')
+  subdir('po')
+endif
 if get_option('gui')
   foreach folder : ['data', 'ui', 'src/model', 'src/app']
     if fs.exists(folder / 'meson.build')
