@@ -92,10 +92,10 @@ explain_absence(EmberCycleView *self, const EmberSnapshot *snapshot)
     reason = _("These figures come from the estimated tree, which has none.");
   } else if (snapshot->n_cycles > 0) {
     title = _("Not in a Cycle");
-    reason = counted =
-        g_strdup_printf(ngettext("The profile has %'u cycle elsewhere.",
-                                 "The profile has %'u cycles elsewhere.", snapshot->n_cycles),
-                        snapshot->n_cycles);
+    counted = g_strdup_printf(ngettext("The profile has %'u cycle elsewhere.",
+                                       "The profile has %'u cycles elsewhere.", snapshot->n_cycles),
+                              snapshot->n_cycles);
+    reason = counted;
   } else if (snapshot->profile->parts[0].stated_costs.length > 0) {
     reason = _("This profile states true inclusive costs, so none are needed.");
   }

@@ -142,8 +142,8 @@ ember_event_editor_offer(EmberEventEditor *self, const char *name)
   const char *const *definitions = ember_document_get_definitions(get_document(self));
   const char *text = gtk_editable_get_text(self->entry);
   const char *own;
-  g_autoptr(GPtrArray) others = list_others(self, name, &own);
 
+  g_ptr_array_unref(list_others(self, name, &own));
   if (*text == '\0' || (definitions != NULL && g_strv_contains(definitions, text)))
     gtk_editable_set_text(self->entry, own != NULL ? own : "");
 }

@@ -89,7 +89,7 @@ set_rows(gpointer owner, gpointer result, const GError *error)
   ember_table_set_length(self->table, self->rows != NULL ? self->rows->len : 0);
   if (before != NULL && self->rows != NULL && before->len == self->rows->len)
     ember_table_select(self->table, selected);
-  for (guint row = 0; row < ember_table_get_length(self->table); row++)
+  for (guint row = 0; self->rows != NULL && row < self->rows->len; row++)
     has_formulas |= get_row(self, row)->metric->formula != NULL;
   ember_table_set_column_visible(self->table, EMBER_EVENTS_FORMULA, has_formulas);
 }
