@@ -1,5 +1,8 @@
 #include "ember-trend.h"
 
+/* In standard deviations. Chance rarely makes such a step, even at the best of many places. */
+#define CLEAR_STEP 8
+
 GArray *
 ember_trend_list_runs(const EmberComparison *comparison, const EmberSideId *sides, guint n_runs)
 {
@@ -38,10 +41,14 @@ ember_trend_find_shift(const double *costs, guint n_runs)
   double best_gain = 0;
   double before = 0;
   double all = 0;
+  double squares = 0;
+  double residue;
 
   /* Measured from the first cost, so that equal costs give exactly 0. */
-  for (guint run = 1; run < n_runs; run++)
+  for (guint run = 1; run < n_runs; run++) {
     all += costs[run] - costs[0];
+    squares += (costs[run] - costs[0]) * (costs[run] - costs[0]);
+  }
   for (guint run = 1; run < n_runs; run++) {
     const double size = (all - before) / (n_runs - run) - before / run;
     const double gain = size * size * run * (n_runs - run);
@@ -52,5 +59,8 @@ ember_trend_find_shift(const double *costs, guint n_runs)
     }
     before += costs[run] - costs[0];
   }
+  residue = squares - (all * all + best_gain) / n_runs;
+  best.stands_out = n_runs > 2 && best.size != 0 &&
+                    best.size * best.size > CLEAR_STEP * CLEAR_STEP * residue / (n_runs - 2);
   return best;
 }

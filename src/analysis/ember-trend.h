@@ -22,6 +22,8 @@ void ember_trend_get_costs(const GArray *runs, guint32 function, EmberMeasure me
 typedef struct {
   guint run;   /* the first one after the move */
   double size; /* the mean from there on less the mean before; 0 if all costs are equal */
+  /* It is many times the scatter between the runs on either side of it. This is no test. */
+  gboolean stands_out;
 } EmberShift;
 
 /* The one step that fits @costs best, by least squares. A single stray run moves it less than it

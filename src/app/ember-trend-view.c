@@ -48,10 +48,14 @@ is_current(EmberTrendView *self)
 
 /* The cells */
 
+/* A move among the runs of one side looks like noise to the test of the two sides. */
 static gboolean
 is_noise(const EmberTrendView *self, guint row)
 {
-  return ember_trend_rows_get_change(self->rows, row).significance == EMBER_SIGNIFICANCE_NOISE;
+  g_autofree double *costs = ember_trend_rows_get_costs(self->rows, row);
+
+  return ember_trend_rows_get_change(self->rows, row).significance == EMBER_SIGNIFICANCE_NOISE &&
+         !ember_trend_find_shift(costs, self->rows->runs->len).stands_out;
 }
 
 static void

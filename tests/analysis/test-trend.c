@@ -7,6 +7,9 @@ test_step(void)
 
   g_assert_cmpuint(shift.run, ==, 3);
   g_assert_cmpfloat_with_epsilon(shift.size, 20 - 10, 1e-9);
+  /* The scatter is the root of 4 / 3, so it takes a step of 9.24. */
+  g_assert_true(shift.stands_out);
+  g_assert_false(ember_trend_find_shift((double[]){ 9, 11, 10, 20, 18 }, 5).stands_out);
 }
 
 static void
