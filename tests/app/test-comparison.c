@@ -131,7 +131,7 @@ test_swap_rename_and_remove(void)
   act_on_run(window, 0, "runs.move");
   ember_assert_cell(find_runs(window), 1, EMBER_RUNS_SIDE, "Baseline");
   ember_assert_cell(find_runs(window), 1, EMBER_RUNS_TOTAL, "1,500");
-  assert_label(window, "headline", "−33.3%");
+  assert_label(window, "headline", "-33.3%");
 
   act_on_run(window, 1, "runs.edit");
   type_into_form(window, "name_entry", " with <cache> ");
@@ -159,7 +159,7 @@ test_empty_side(void)
 
   /* Now 1,500 stands against the mean of 1,000 and 1,500. */
   act_on_run(window, 2, "runs.move");
-  assert_label(window, "headline", "−16.7%");
+  assert_label(window, "headline", "-16.7%");
   ember_harness_close(window);
 }
 

@@ -6,13 +6,14 @@ import os
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from measure import Command, Failure, Run
 
 WIDTH, HEIGHT = 1600, 1000
 TIMEOUT = 120
+BUS = Path(__file__).resolve().parent.parent / "app" / "session-bus.conf"
 # The screen is sampled in short stretches of pixels, as reading all of it would slow the program.
 STRETCH, STRIDE = 128, 4 * 797
 SETTLED_AFTER = 1.5
@@ -20,7 +21,7 @@ SAME_SHARE = 0.98
 
 
 @contextlib.contextmanager
-def started(command: Command, environment: dict[str, str]) -> Iterator[subprocess.Popen[bytes]]:
+def started(command: Command, environment: Mapping[str, str]) -> Iterator[subprocess.Popen[bytes]]:
     with subprocess.Popen(
         command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
     ) as process:
@@ -32,16 +33,18 @@ def started(command: Command, environment: dict[str, str]) -> Iterator[subproces
 
 @contextlib.contextmanager
 def display() -> Iterator[tuple[dict[str, str], mmap.mmap]]:
-    """An empty display with no saved settings: the environment to use it, and its pixels."""
+    """An empty display and session bus, with no saved settings: the environment to use it, and its pixels."""
     with tempfile.TemporaryDirectory() as home:
         server_command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset"]
         server_command += ["-screen", "0", f"{WIDTH}x{HEIGHT}x24", "-fbdir", home]
-        with started(server_command, dict(os.environ)) as server:
-            assert server.stdout is not None
+        bus_command = ["dbus-daemon", f"--config-file={BUS}", "--nofork", "--print-address"]
+        with started(server_command, os.environ) as server, started(bus_command, os.environ) as bus:
+            assert server.stdout is not None and bus.stdout is not None
             environment = {
                 **os.environ,
                 "DISPLAY": ":" + server.stdout.readline().decode().strip(),
-                "DBUS_SESSION_BUS_ADDRESS": "disabled:",
+                "DBUS_SESSION_BUS_ADDRESS": bus.stdout.readline().decode().strip(),
+                "XDG_RUNTIME_DIR": home,
                 "XDG_CONFIG_HOME": home,
                 "XDG_DATA_HOME": home,
                 "XDG_STATE_HOME": home,
