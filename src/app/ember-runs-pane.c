@@ -7,6 +7,10 @@
 
 #include <glib/gi18n.h>
 
+/* The table asks for room for this many runs, at about this many pixels a row. */
+#define MOST_ROWS_WANTED 6U
+#define ROW_HEIGHT 23
+
 struct _EmberRunsPane {
   EmberView parent_instance;
 
@@ -223,6 +227,7 @@ ember_runs_pane_refresh(EmberView *view, EmberChanges changes)
 {
   EmberRunsPane *self = EMBER_RUNS_PANE(view);
   EmberDocument *document = get_document(self);
+  const guint n_runs = ember_count_compared_runs(document);
 
   if (changes & EMBER_CHANGED_SNAPSHOT) {
     forget_figures(self);
@@ -232,10 +237,12 @@ ember_runs_pane_refresh(EmberView *view, EmberChanges changes)
       self->largest_total = find_largest_total(self->runs, self->comparison->event);
     }
   }
+  gtk_widget_set_size_request(GTK_WIDGET(self->table), -1,
+                              (int) (MIN(n_runs, MOST_ROWS_WANTED) + 2) * ROW_HEIGHT);
   gtk_widget_set_visible(self->add_button, !is_pinned(self));
   gtk_widget_action_set_enabled(GTK_WIDGET(self), "runs.remove", !is_pinned(self));
-  if (ember_table_get_length(self->table) != ember_count_compared_runs(document))
-    ember_table_set_length(self->table, ember_count_compared_runs(document));
+  if (ember_table_get_length(self->table) != n_runs)
+    ember_table_set_length(self->table, n_runs);
   else if (changes & (EMBER_CHANGED_SNAPSHOT | EMBER_CHANGED_QUERY))
     ember_table_refresh(self->table);
 }

@@ -89,12 +89,12 @@ fill_shift(gpointer owner, guint row, int column, EmberCellContent *content)
 
   if (shift.size == 0)
     return;
-  content->text = ember_comparison_text(content->buffer, self->rows->comparison, shift.size,
-                                        EMBER_COST_SHORT | EMBER_COST_SIGNED);
+  ember_comparison_text(content->buffer, self->rows->comparison, shift.size,
+                        EMBER_COST_SHORT | EMBER_COST_SIGNED);
+  /* Translators: a change of cost, and the name of a run: "+3.80 M in nightly-7". */
+  g_string_printf(content->scratch, _("%s in %s"), content->buffer, self->titles[shift.run]);
+  content->text = content->scratch->str;
   content->tone = get_shift_tone(self, row, shift);
-  /* Translators: follows a change of cost, and names a run: "+3.80 M in nightly-7". */
-  g_string_printf(content->scratch, _("in %s"), self->titles[shift.run]);
-  content->detail = content->scratch->str;
 }
 
 static void
@@ -224,7 +224,7 @@ add_columns(EmberTrendView *self)
 {
   const guint n_runs = g_strv_length(self->names);
   const EmberColumn columns[] = {
-    { EMBER_TREND_FUNCTION, _("Function"), .width = 22, .expand = TRUE, .sortable = TRUE,
+    { EMBER_TREND_FUNCTION, _("Function"), .width = 18, .expand = TRUE, .sortable = TRUE,
       .fill = fill_function },
     { EMBER_TREND_SPARKLINE, _("Trend"),
       _("The cost from run to run. The baseline’s dots are hollow."), .width = 12,
@@ -232,11 +232,11 @@ add_columns(EmberTrendView *self)
     { EMBER_TREND_SHIFT, _("Moved"),
       _("The run that best divides the costs into a before and an after, and how far their means "
         "are apart."),
-      .width = 16, .sortable = TRUE, .fill = fill_shift },
+      .kind = EMBER_CELL_NUMBER, .width = 12, .sortable = TRUE, .fill = fill_shift },
     { EMBER_TREND_CHANGE, _("Change"), _("The candidate’s mean less the baseline’s."),
       .kind = EMBER_CELL_NUMBER, .width = 8, .sortable = TRUE, .fill = fill_change },
     { EMBER_TREND_INTERVAL, _("Noise"),
-      _("The 95% confidence interval of the change. The line stands for no change."), .width = 10,
+      _("The 95% confidence interval of the change. The line stands for no change."), .width = 8,
       .fill = fill_interval, .create = create_interval, .bind = bind_picture },
   };
 

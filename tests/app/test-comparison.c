@@ -9,7 +9,7 @@
 #include "ember-trend-view.h"
 
 #define BEFORE "main;parse 400\nmain;render 500\nmain;legacy 100\n"
-#define AFTER "main;parse 400\nmain;render 900\nmain;<b>cache</b> 200\n"
+#define AFTER "main;parse 400\nmain;render 900\nmain;cache&pool 200\n"
 
 static void
 open_runs(GtkWindow *window, const char *const *base, const char *const *candidates)
@@ -114,7 +114,7 @@ test_summary(void)
   ember_harness_activate(window, "win.normalized");
   assert_label(window, "headline", "+50.0%");
   g_assert_true(ember_harness_shows_text(find_summary(window), "parse"));
-  g_assert_true(ember_harness_shows_text(find_summary(window), "<b>cache</b>"));
+  g_assert_true(ember_harness_shows_text(find_summary(window), "cache&pool"));
   ember_harness_close(window);
 }
 
