@@ -90,24 +90,28 @@ find_column_step(const EmberTrack *track, const EmberViewport *viewport, int x, 
 }
 
 typedef struct {
+  EmberTimelineBox *boxes;
+  guint32 length;
+  guint32 capacity;
+} Row;
+
+typedef struct {
   const EmberTimeline *timeline;
-  EmberTimelineBoxFunc visit;
-  gpointer user_data;
   guint32 track;
   guint32 first_level; /* those in view */
   guint32 end_level;
-  EmberTimelineBox *open; /* by level, from the first in view */
-  guint32 depth;          /* the level below the last open box */
+  Row *rows;     /* by level, from the first in view */
+  guint32 depth; /* the rows above this level end in a box that is still open */
 } Sweep;
 
 static void
 close_boxes(Sweep *sweep, guint32 kept, int x)
 {
   while (sweep->depth > MAX(kept, sweep->first_level)) {
-    EmberTimelineBox *box = &sweep->open[--sweep->depth - sweep->first_level];
+    const Row *row = &sweep->rows[--sweep->depth - sweep->first_level];
+    EmberTimelineBox *box = &row->boxes[row->length - 1];
 
     box->width = x - box->x;
-    sweep->visit(box, sweep->user_data);
   }
 }
 
@@ -123,11 +127,36 @@ open_boxes(Sweep *sweep, guint32 step, int x)
   guint32 frame = ember_timeline_get_ancestor(sweep->timeline, stack->frame, depth - 1);
 
   for (guint32 level = depth; level-- > sweep->depth;) {
-    sweep->open[level - sweep->first_level] =
-        (EmberTimelineBox){ sweep->track, level, frame, step, x };
+    Row *row = &sweep->rows[level - sweep->first_level];
+
+    EMBER_RESERVE(row->boxes, row->length, row->capacity);
+    row->boxes[row->length++] = (EmberTimelineBox){ sweep->track, level, frame, step, x };
     frame = sweep->timeline->frames->parent[frame];
   }
   sweep->depth = depth;
+}
+
+static void
+sweep_columns(Sweep *sweep, const EmberViewport *viewport, int grain)
+{
+  const EmberTrack *track = &sweep->timeline->tracks[sweep->track];
+  guint32 last = EMBER_NONE;
+  guint32 cursor = 0;
+
+  for (int x = 0; x < viewport->width; x += grain) {
+    const guint32 step = find_column_step(track, viewport, x, x + grain, &cursor);
+
+    if (step == last)
+      continue;
+
+    const gboolean follows = last != EMBER_NONE && step != EMBER_NONE;
+
+    close_boxes(sweep, follows ? ember_track_count_kept(track, last, step) : 0, x);
+    if (step != EMBER_NONE)
+      open_boxes(sweep, step, x);
+    last = step;
+  }
+  close_boxes(sweep, 0, viewport->width);
 }
 
 void
@@ -135,7 +164,6 @@ ember_timeline_layout_visit(const EmberTimelineLayout *self, const EmberViewport
                             guint32 track, int grain, EmberTimelineBoxFunc visit,
                             gpointer user_data)
 {
-  const EmberTrack *steps = &self->timeline->tracks[track];
   const gint64 top = ember_timeline_layout_get_row_y(self, viewport, track, 0);
   const gint64 first_level = MAX((self->header_height - top) / self->row_height, 0);
   const gint64 end_level =
@@ -144,27 +172,16 @@ ember_timeline_layout_visit(const EmberTimelineLayout *self, const EmberViewport
   if (first_level >= end_level)
     return;
 
-  g_autofree EmberTimelineBox *open = g_new(EmberTimelineBox, end_level - first_level);
-  Sweep sweep = {
-    self->timeline, visit, user_data, track, first_level, end_level, open, first_level
-  };
-  guint32 last = EMBER_NONE;
-  guint32 cursor = 0;
+  g_autofree Row *rows = g_new0(Row, end_level - first_level);
+  Sweep sweep = { self->timeline, track, first_level, end_level, rows, first_level };
 
-  for (int x = 0; x < viewport->width; x += grain) {
-    const guint32 step = find_column_step(steps, viewport, x, x + grain, &cursor);
-
-    if (step == last)
-      continue;
-    close_boxes(&sweep,
-                last != EMBER_NONE && step != EMBER_NONE ? ember_track_count_kept(steps, last, step)
-                                                         : 0,
-                x);
-    if (step != EMBER_NONE)
-      open_boxes(&sweep, step, x);
-    last = step;
+  sweep_columns(&sweep, viewport, grain);
+  /* Row by row, as painting down the columns would miss the cache at every pixel. */
+  for (Row *row = rows; row < rows + (end_level - first_level); row++) {
+    for (guint32 i = 0; i < row->length; i++)
+      visit(&row->boxes[i], user_data);
+    g_free(row->boxes);
   }
-  close_boxes(&sweep, 0, viewport->width);
 }
 
 EmberTimelineHit

@@ -40,8 +40,8 @@ test_boxes(void)
   g_autoptr(EmberTimelineLayout) layout = lay_out(small_trace);
   const int top = 2 * layout->header_height;
 
-  assert_boxes(layout, (EmberViewport){ 0, 1e6, 100, 200 }, "1:10+40 1:50+10 1:80+1 0:0+100");
-  assert_boxes(layout, (EmberViewport){ 450e3, 550e3, 100, 200 }, "1:0+50 1:50+50 0:0+100");
+  assert_boxes(layout, (EmberViewport){ 0, 1e6, 100, 200 }, "0:0+100 1:10+40 1:50+10 1:80+1");
+  assert_boxes(layout, (EmberViewport){ 450e3, 550e3, 100, 200 }, "0:0+100 1:0+50 1:50+50");
   assert_boxes(layout, (EmberViewport){ 0, 1e6, 100, top + ROW_HEIGHT }, "0:0+100");
 }
 
