@@ -7,6 +7,9 @@
 
 #include <glib/gi18n.h>
 
+/* A profile opens at the top of its list, so the focus starts in a row that is surely on screen. */
+#define FIRST_ROWS 12
+
 typedef enum {
   SCROLL_NOWHERE,
   SCROLL_TO_TOP,
@@ -100,7 +103,7 @@ on_arranged(EmberFunctionPane *self)
     ember_table_scroll_to(self->table, self->scroll == SCROLL_TO_TOP ? 0 : row);
   self->scroll = SCROLL_NOWHERE;
   if (self->wants_focus)
-    gtk_widget_grab_focus(GTK_WIDGET(self->table));
+    ember_table_focus_row(self->table, row < FIRST_ROWS ? row : 0);
   self->wants_focus = FALSE;
 }
 

@@ -42,5 +42,3 @@ void ember_table_follow_sorter(EmberTable *self);
 /* ember-table-input.c */
 void ember_table_class_install_input(GtkWidgetClass *klass);
 void ember_table_install_input(EmberTable *self);
-/* Moves the keyboard focus to @row, if a widget is bound to it. */
-gboolean ember_table_focus_row(EmberTable *self, guint row);

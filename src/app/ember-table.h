@@ -54,6 +54,8 @@ void ember_table_refresh(EmberTable *self);
 /* Selects @row alone, or nothing for EMBER_NO_ROW. */
 void ember_table_select(EmberTable *self, guint row);
 void ember_table_scroll_to(EmberTable *self, guint row);
+/* Moves the keyboard focus to @row, if it is near enough to the screen to have a widget. */
+gboolean ember_table_focus_row(EmberTable *self, guint row);
 /* Makes the table high enough for that many rows. */
 void ember_table_set_least_rows(EmberTable *self, guint n_rows);
 GtkAdjustment *ember_table_get_vadjustment(EmberTable *self);

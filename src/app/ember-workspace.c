@@ -13,6 +13,7 @@
 #include "ember-parts-pane.h"
 #include "ember-settings.h"
 #include "ember-source-view.h"
+#include "ember-timeline-view.h"
 
 #include <glib/gi18n.h>
 
@@ -50,6 +51,7 @@ static const Page view_pages[] = {
   { "treemap", N_("Treemap"), ember_treemap_view_get_type },
   { "call-tree", N_("Call Tree"), ember_call_tree_view_get_type },
   { "call-graph", N_("Call Graph"), ember_call_graph_view_get_type },
+  { "timeline", N_("Timeline"), ember_timeline_view_get_type },
   { "source", N_("Source"), ember_source_view_get_type },
   { "machine-code", N_("Machine Code"), ember_machine_code_view_get_type },
 };

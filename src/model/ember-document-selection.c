@@ -1,5 +1,6 @@
 /* The selected function with its history, and the search. */
 #include "ember-document-private.h"
+#include "ember-my-code.h"
 #include "ember-names.h"
 #include "ember-ranking.h"
 
@@ -40,29 +41,25 @@ visit(EmberDocument *self, EmberPlace place)
   ember_document_emit(self, EMBER_CHANGED_SELECTION);
 }
 
-/* Where the hot path starts to branch: the cheapest function that still holds half of all cost,
- * or else the dearest of all. */
+/* The user's function with the highest self cost, which has both callers and a source to show. If
+ * that cost is trifling, a library's function will do. */
 static guint32
 choose_first_function(const EmberSnapshot *snapshot)
 {
-  gint64 threshold = G_MININT64;
-  guint32 best = EMBER_NONE;
-
-  for (guint32 i = 0; i < snapshot->n_listed; i++)
-    threshold = MAX(threshold, snapshot->costs[snapshot->listed[i]].inclusive);
-  threshold = MIN(threshold, snapshot->total / 2 + 1);
+  const EmberCosts *costs = snapshot->costs;
+  guint32 any = EMBER_NONE;
+  guint32 own = EMBER_NONE;
 
   for (guint32 i = 0; i < snapshot->n_listed; i++) {
-    const EmberCosts *costs = &snapshot->costs[snapshot->listed[i]];
+    const guint32 function = snapshot->listed[i];
 
-    if (costs->inclusive < threshold)
-      continue;
-    if (best == EMBER_NONE || costs->inclusive < snapshot->costs[best].inclusive ||
-        (costs->inclusive == snapshot->costs[best].inclusive &&
-         costs->self > snapshot->costs[best].self))
-      best = snapshot->listed[i];
+    if (any == EMBER_NONE || costs[function].self > costs[any].self)
+      any = function;
+    if (costs[function].self > (own != EMBER_NONE ? costs[own].self : snapshot->total / 100) &&
+        !ember_function_is_library(&snapshot->profile->functions[function]))
+      own = function;
   }
-  return best;
+  return own != EMBER_NONE ? own : any;
 }
 
 /* After a rebuild or a merging of names, the name alone may have to do. */

@@ -6,7 +6,7 @@ harness_dep = declare_dependency(
     run_command(list_files, meson.current_source_dir(), 'ember-*.c', check: true).stdout().split(),
     dependencies: harness_deps),
   sources: compiled_schema,
-  include_directories: '.',
+  include_directories: ['.', '../model'],
   dependencies: harness_deps,
 )
 

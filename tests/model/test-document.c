@@ -131,7 +131,7 @@ test_history(void)
   g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
   g_autoptr(EmberDocument) document = ember_test_open_document(folder, "profile", TWO_THREADS);
 
-  /* With 280 of 400, it is the innermost function that holds most of the cost. */
+  /* It has the highest self cost. */
   g_assert_cmpstr(ember_test_get_selected(document), ==, "draw");
   g_assert_false(ember_document_can_go_back(document));
   ember_test_select(document, "main");

@@ -1,0 +1,58 @@
+/* Finds the window's own panes in a test. */
+#pragma once
+
+#include "ember-calls-pane.h"
+#include "ember-function-pane.h"
+#include "ember-harness.h"
+#include "ember-model-test.h"
+#include "ember-parts-pane.h"
+#include "ember-window.h"
+
+static inline GtkWindow *
+ember_open_text(const char *name, const char *text)
+{
+  return ember_harness_open(ember_harness_write(name, text));
+}
+
+/* The last table in a pane is its own; any before it is of a pane within. */
+static inline EmberTable *
+ember_find_table(GtkWindow *window, GType pane)
+{
+  g_autoptr(GPtrArray) tables =
+      ember_harness_find_all(ember_harness_find(window, pane, NULL), EMBER_TYPE_TABLE);
+
+  return tables->pdata[tables->len - 1];
+}
+
+static inline EmberTable *
+ember_find_calls(GtkWindow *window, EmberDirection direction)
+{
+  g_autoptr(GPtrArray) panes = ember_harness_find_all(window, EMBER_TYPE_CALLS_PANE);
+
+  return ember_harness_find(panes->pdata[direction], EMBER_TYPE_TABLE, NULL);
+}
+
+/* "name cell" for each row, with commas between. */
+static inline char *
+ember_read_table(EmberTable *table, int column)
+{
+  GString *text = g_string_new(NULL);
+
+  g_assert_true(ember_table_get_column_visible(table, column));
+  for (guint row = 0; row < ember_table_get_length(table); row++) {
+    g_autofree char *name = ember_table_get_text(table, row, EMBER_BY_NAME);
+    g_autofree char *cell = ember_table_get_text(table, row, column);
+
+    g_string_append_printf(text, "%s%s %s", row > 0 ? ", " : "", name, cell);
+  }
+  return g_string_free(text, FALSE);
+}
+
+#define ember_assert_table(table, column, expected) \
+  G_STMT_START { \
+    g_autofree char *text_ = ember_read_table((table), (column)); \
+    g_assert_cmpstr(text_, ==, (expected)); \
+  } G_STMT_END
+
+#define ember_assert_shown(root, text) g_assert_true(ember_harness_shows_text((root), (text)))
+#define ember_assert_not_shown(root, text) g_assert_false(ember_harness_shows_text((root), (text)))
