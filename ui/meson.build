@@ -6,6 +6,9 @@ foreach file : ui_files
   alias = file.replace('icons/', 'icons/scalable/actions/')
   ui_entries += '    <file alias="@0@">@1@</file>'.format(alias, file)
 endforeach
+foreach icon : [app_id + '.svg', app_id + '-symbolic.svg']
+  ui_entries += '    <file alias="icons/scalable/apps/@0@">../data/desktop/icons/@0@</file>'.format(icon)
+endforeach
 
 ui_resources = gnome.compile_resources('ember-resources',
   configure_file(

@@ -4,6 +4,7 @@
 #include "ember-document-runs.h"
 #include "ember-file-finder.h"
 #include "ember-locations.h"
+#include "ember-portal.h"
 #include "ember-preferences.h"
 #include "ember-settings.h"
 #include "ember-source-preferences.h"
@@ -111,7 +112,8 @@ get_paths(GVariantDict *given, const char *option)
 
   g_variant_dict_lookup(given, option, "^aay", &paths);
   for (GStrv path = paths; path != NULL && *path != NULL; path++) {
-    char *local = g_filename_from_uri(*path, NULL, NULL);
+    g_autoptr(GFile) file = g_file_new_for_commandline_arg(*path);
+    char *local = g_str_equal(*path, "-") ? NULL : ember_get_path_for_reading(file);
 
     if (local != NULL) {
       g_free(*path);

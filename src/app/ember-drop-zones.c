@@ -1,5 +1,6 @@
 #include "ember-drop-zones.h"
 
+#include "ember-portal.h"
 #include "ember-view.h"
 
 #include <glib/gi18n.h>
@@ -49,9 +50,12 @@ on_drop(GtkDropTarget *target, const GValue *value, double x, double y, EmberDro
   g_auto(GStrv) paths = NULL;
 
   gtk_widget_hide(GTK_WIDGET(self));
-  for (const GSList *file = g_value_get_boxed(value); file != NULL; file = file->next)
-    if (g_file_peek_path(file->data) != NULL)
-      g_strv_builder_add(builder, g_file_peek_path(file->data));
+  for (const GSList *file = g_value_get_boxed(value); file != NULL; file = file->next) {
+    g_autofree char *path = ember_get_path_for_reading(file->data);
+
+    if (path != NULL)
+      g_strv_builder_add(builder, path);
+  }
   paths = g_strv_builder_end(builder);
   if (paths[0] == NULL) {
     ember_show_toast(GTK_WIDGET(self), "%s", _("Only files on this computer can be opened"));

@@ -1,6 +1,7 @@
 #include "ember-function-columns.h"
 
 #include "ember-cell-change.h"
+#include "ember-places.h"
 
 #include <glib/gi18n.h>
 
@@ -119,18 +120,6 @@ ember_function_columns_add(EmberFunctionColumns *self)
   }
 }
 
-static gboolean
-has_locations(const EmberSnapshot *snapshot)
-{
-  for (guint32 i = 0; i < snapshot->n_listed; i++) {
-    const EmberFunctionInfo *function = &snapshot->profile->functions[snapshot->listed[i]];
-
-    if (*function->file != '\0' || *function->object != '\0')
-      return TRUE;
-  }
-  return FALSE;
-}
-
 void
 ember_function_columns_choose(EmberFunctionColumns *self)
 {
@@ -142,7 +131,7 @@ ember_function_columns_choose(EmberFunctionColumns *self)
     [EMBER_BY_SELF] = plain,
     [EMBER_BY_CALLS] = plain && figures->snapshot->has_calls,
     [EMBER_BY_NAME] = TRUE,
-    [EMBER_BY_LOCATION] = has_locations(figures->snapshot),
+    [EMBER_BY_LOCATION] = ember_profile_has_locations(figures->snapshot->profile),
     [EMBER_BY_SECOND_INCLUSIVE] = second,
     [EMBER_BY_SECOND_SELF] = second,
     [EMBER_BY_BASE] = !plain,

@@ -29,6 +29,7 @@ struct _EmberFunctionPane {
   EmberFunctionList *list;
   EmberFunctionColumns columns;
   gboolean comparing;
+  gboolean setting_search; /* the entry is being made to follow the document */
   GSimpleAction *sort_action;
   /* These two wait until the rows are arranged. */
   Scroll scroll;
@@ -162,8 +163,11 @@ ember_function_pane_refresh(EmberView *view, EmberChanges changes)
   const char *text = ember_document_get_search_text(get_document(self));
 
   if (!g_str_equal(text, gtk_editable_get_text(self->search_entry)) &&
-      (changes & EMBER_CHANGED_SEARCH))
+      (changes & EMBER_CHANGED_SEARCH)) {
+    self->setting_search = TRUE;
     gtk_editable_set_text(self->search_entry, text);
+    self->setting_search = FALSE;
+  }
 
   if (changes & (EMBER_CHANGED_SNAPSHOT | EMBER_CHANGED_SEARCH)) {
     if ((changes & EMBER_CHANGED_SEARCH) && !(changes & EMBER_CHANGED_PROFILE))
@@ -225,7 +229,7 @@ sort_from_menu(EmberFunctionPane *self, GVariant *name)
 static void
 on_search_changed(EmberFunctionPane *self)
 {
-  if (get_document(self) != NULL)
+  if (get_document(self) != NULL && !self->setting_search)
     ember_document_set_search_text(get_document(self), gtk_editable_get_text(self->search_entry));
 }
 

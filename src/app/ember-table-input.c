@@ -59,7 +59,8 @@ ember_table_grab_focus(GtkWidget *widget)
   const guint selected = ember_table_get_selected(self);
   const guint row = selected != EMBER_NO_ROW ? selected : 0;
 
-  ember_table_scroll_to(self, row);
+  if (gtk_widget_get_height(self->list) > 0)
+    ember_table_scroll_now(self, row);
   return ember_table_focus_row(self, row);
 }
 

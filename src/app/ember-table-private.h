@@ -26,12 +26,17 @@ struct _EmberTable {
   GPtrArray *columns; /* EmberTableColumn */
   GString *scratch;
 
+  guint scroll_row; /* to be brought on screen, or EMBER_NO_ROW */
+  guint scroll_tick;
+  gboolean scroll_has_waited;
+
   int sort_column;
   gboolean sort_reversed;
   gboolean setting_sort;
 };
 
 /* ember-table.c */
+void ember_table_scroll_now(EmberTable *self, guint row);
 void ember_table_fill(const EmberTableColumn *column, guint row, EmberCellContent *content);
 
 /* ember-table-columns.c */

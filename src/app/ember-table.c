@@ -29,6 +29,7 @@ ember_table_map(GtkWidget *widget)
 {
   GTK_WIDGET_CLASS(ember_table_parent_class)->map(widget);
   ember_table_fit_columns(EMBER_TABLE(widget));
+  ember_table_scroll_to(EMBER_TABLE(widget), EMBER_TABLE(widget)->scroll_row);
 }
 
 static void
@@ -113,6 +114,7 @@ ember_table_init(EmberTable *self)
   self->columns = g_ptr_array_new();
   self->scratch = g_string_new(NULL);
   self->sort_column = -1;
+  self->scroll_row = EMBER_NO_ROW;
 
   self->view = GTK_COLUMN_VIEW(gtk_column_view_new(NULL));
   self->list = gtk_widget_get_last_child(GTK_WIDGET(self->view));
@@ -151,8 +153,9 @@ ember_table_set_model(EmberTable *self, GListModel *model)
 void
 ember_table_set_length(EmberTable *self, guint length)
 {
-  ember_row_selection_set(self->selection, EMBER_NO_ROW);
+  /* The length first: clearing the selection fills its row again, which may be gone. */
   ember_lazy_list_update(EMBER_LAZY_LIST(self->rows), length);
+  ember_row_selection_set(self->selection, EMBER_NO_ROW);
   ember_table_refresh(self);
 }
 
@@ -172,13 +175,40 @@ ember_table_select(EmberTable *self, guint row)
 }
 
 void
-ember_table_scroll_to(EmberTable *self, guint row)
+ember_table_scroll_now(EmberTable *self, guint row)
 {
+  self->scroll_row = EMBER_NO_ROW;
   if (row >= ember_table_get_length(self))
     return;
   gtk_widget_activate_action(self->list, "list.scroll-to-item", "u", row);
   if (gtk_widget_get_focus_child(self->list) != NULL && ember_table_is_selected(self, row))
     ember_table_focus_row(self, row);
+}
+
+/* GTK scrolls by the sizes of the rows, and leaves the list blank if they have none yet. So one
+ * frame lays them out first. */
+static gboolean
+scroll_after_layout(GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+  EmberTable *self = EMBER_TABLE(widget);
+
+  if (!self->scroll_has_waited) {
+    self->scroll_has_waited = TRUE;
+    return G_SOURCE_CONTINUE;
+  }
+  self->scroll_tick = 0;
+  if (gtk_widget_get_mapped(widget))
+    ember_table_scroll_now(self, self->scroll_row);
+  return G_SOURCE_REMOVE;
+}
+
+void
+ember_table_scroll_to(EmberTable *self, guint row)
+{
+  self->scroll_row = row;
+  self->scroll_has_waited = FALSE;
+  if (row != EMBER_NO_ROW && self->scroll_tick == 0)
+    self->scroll_tick = gtk_widget_add_tick_callback(GTK_WIDGET(self), scroll_after_layout, NULL, NULL);
 }
 
 void

@@ -53,6 +53,7 @@ void ember_table_refresh(EmberTable *self);
 
 /* Selects @row alone, or nothing for EMBER_NO_ROW. */
 void ember_table_select(EmberTable *self, guint row);
+/* It happens after the next frame. */
 void ember_table_scroll_to(EmberTable *self, guint row);
 /* Moves the keyboard focus to @row, if it is near enough to the screen to have a widget. */
 gboolean ember_table_focus_row(EmberTable *self, guint row);

@@ -3,6 +3,7 @@
 #include "ember-locations.h"
 #include "ember-record-dialog.h"
 #include "ember-settings.h"
+#include "ember-summary-view.h"
 #include "ember-window-private.h"
 
 #include <glib/gi18n.h>
@@ -142,6 +143,20 @@ show_shortcuts(GSimpleAction *action, GVariant *parameter, gpointer window)
 }
 
 static void
+show_summary(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  g_autoptr(GtkBuilder) builder = NULL;
+  GtkWindow *summary;
+
+  g_type_ensure(EMBER_TYPE_SUMMARY_VIEW);
+  builder = gtk_builder_new_from_resource(EMBER_RESOURCE("ember-summary-window.ui"));
+  summary = GTK_WINDOW(gtk_builder_get_object(builder, "window"));
+  ember_view_set_document(EMBER_VIEW(gtk_builder_get_object(builder, "view")), EMBER_WINDOW(window)->document);
+  gtk_window_set_transient_for(summary, window);
+  gtk_window_present(summary);
+}
+
+static void
 focus_next_pane(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   ember_workspace_focus_next_pane(EMBER_WINDOW(window)->workspace);
@@ -253,6 +268,7 @@ static const GActionEntry anytime_actions[] = {
 
 static const GActionEntry profile_actions[] = {
   { "find", find },
+{ "summary", show_summary },
 { "next-pane", focus_next_pane },
   { "filter", open_filters },
   { "view", show_view, "i" },
@@ -339,6 +355,15 @@ ember_window_install_actions(EmberWindow *self)
 
     g_action_map_add_action(map, action);
   }
+}
+
+/* These two kinds follow objects that outlive the window, and would report to it once it is gone. */
+void
+ember_window_remove_actions(EmberWindow *self)
+{
+  g_action_map_remove_action(G_ACTION_MAP(self), "normalized");
+  for (guint i = 0; i < G_N_ELEMENTS(setting_actions); i++)
+    g_action_map_remove_action(G_ACTION_MAP(self), setting_actions[i]);
 }
 
 /* Unlike the application's accelerators, these give way to an entry or a view that has the focus

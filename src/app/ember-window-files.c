@@ -1,5 +1,6 @@
 /* How files get into a window: choosers, drops and the recent ones. */
 #include "ember-locations.h"
+#include "ember-portal.h"
 #include "ember-recent.h"
 #include "ember-window-private.h"
 
@@ -47,9 +48,10 @@ on_chooser_response(EmberWindow *self, int response)
   files = gtk_file_chooser_get_files(GTK_FILE_CHOOSER(chooser));
   for (guint i = 0; i < g_list_model_get_n_items(files); i++) {
     g_autoptr(GFile) file = g_list_model_get_item(files, i);
+    g_autofree char *path = ember_get_path_for_reading(file);
 
-    if (g_file_peek_path(file) != NULL)
-      g_strv_builder_add(builder, g_file_peek_path(file));
+    if (path != NULL)
+      g_strv_builder_add(builder, path);
   }
   paths = g_strv_builder_end(builder);
   if (paths[0] != NULL)

@@ -258,6 +258,7 @@ ember_window_dispose(GObject *object)
     g_signal_handlers_disconnect_by_data(self->document, self);
     ember_document_cancel(self->document);
   }
+  ember_window_remove_actions(self);
   if (self->chooser != NULL)
     gtk_native_dialog_destroy(GTK_NATIVE_DIALOG(self->chooser));
   g_clear_object(&self->chooser);

@@ -3,6 +3,15 @@
 #include "ember-call-graph-view.h"
 #include "ember-call-tree-view.h"
 #include "ember-calls-pane.h"
+#include "ember-chain-view.h"
+#include "ember-change-summary.h"
+#include "ember-cycle-view.h"
+#include "ember-document-runs.h"
+#include "ember-events-view.h"
+#include "ember-part-costs-view.h"
+#include "ember-reach-view.h"
+#include "ember-runs-pane.h"
+#include "ember-trend-view.h"
 #include "ember-filter-bar.h"
 #include "ember-filter-form.h"
 #include "ember-flame-view.h"
@@ -18,6 +27,7 @@
 #include <glib/gi18n.h>
 
 #define MOST_PART_ROWS 6
+#define LEAST_RUNS_FOR_TREND 3
 
 struct _EmberWorkspace {
   AdwBin parent_instance;
@@ -27,7 +37,9 @@ struct _EmberWorkspace {
   GtkPaned *rows;
   EmberFunctionPane *function_pane;
   GtkWidget *lower_sidebar;
+  EmberView *runs_pane;
   EmberView *parts_pane;
+  EmberView *change_summary;
   GtkMenuButton *reading_button;
   GtkMenuButton *filter_button;
   EmberView *filter_form;
@@ -38,6 +50,7 @@ struct _EmberWorkspace {
   GtkStack *details;
 
   EmberDocument *document;
+  GtkWidget *page_before_cycle; /* while the selection of a cycle has brought up its page */
 };
 
 typedef struct {
@@ -54,6 +67,16 @@ static const Page view_pages[] = {
   { "timeline", N_("Timeline"), ember_timeline_view_get_type },
   { "source", N_("Source"), ember_source_view_get_type },
   { "machine-code", N_("Machine Code"), ember_machine_code_view_get_type },
+  { "runs", N_("Runs"), ember_trend_view_get_type },
+};
+
+/* They follow the page of the callers and callees. */
+static const Page detail_pages[] = {
+  { "all-calls", N_("All Calls"), ember_reach_view_get_type },
+  { "chain", N_("Chain"), ember_chain_view_get_type },
+  { "parts", N_("Parts"), ember_part_costs_view_get_type },
+  { "events", N_("Events"), ember_events_view_get_type },
+  { "cycle", N_("Cycle"), ember_cycle_view_get_type },
 };
 
 G_DEFINE_FINAL_TYPE(EmberWorkspace, ember_workspace, ADW_TYPE_BIN)
@@ -78,11 +101,56 @@ static void
 fit_parts_pane(EmberWorkspace *self)
 {
   const EmberProfile *profile = ember_document_get_profile(self->document);
+  const guint most = ember_document_is_comparing(self->document) ? MOST_PART_ROWS / 2 : MOST_PART_ROWS;
   gboolean moved;
 
   g_object_get(self->sidebar, "position-set", &moved, NULL);
   ember_parts_pane_set_least_rows(EMBER_PARTS_PANE(self->parts_pane),
-                                  moved || profile == NULL ? 1 : MIN(profile->n_parts, MOST_PART_ROWS));
+                                  moved || profile == NULL ? 1 : MIN(profile->n_parts, most));
+}
+
+static void
+set_page_visible(GtkStack *stack, const char *name, gboolean visible)
+{
+  GtkWidget *page = gtk_stack_get_child_by_name(stack, name);
+
+  gtk_widget_set_visible(page, visible);
+  gtk_stack_page_set_visible(gtk_stack_get_page(stack, page), visible);
+}
+
+/* A view that lacks data stays, to say how to record it. These have no meaning without theirs. */
+static void
+choose_panes(EmberWorkspace *self, const EmberProfile *profile)
+{
+  const guint n_runs = ember_document_count_runs(self->document);
+  const gboolean comparing = ember_document_is_comparing(self->document);
+  const gboolean has_parts = profile->n_parts > n_runs;
+  const gboolean parts_matter = has_parts || ember_document_count_active_parts(self->document) < n_runs;
+
+  gtk_widget_set_visible(GTK_WIDGET(self->change_summary), comparing);
+  gtk_widget_set_visible(GTK_WIDGET(self->runs_pane), comparing);
+  gtk_widget_set_visible(GTK_WIDGET(self->parts_pane), parts_matter);
+  gtk_widget_set_visible(self->lower_sidebar, comparing || parts_matter);
+  fit_parts_pane(self);
+  set_page_visible(self->views, "runs", n_runs >= LEAST_RUNS_FOR_TREND);
+  set_page_visible(self->details, "parts", profile->n_parts > 1);
+  set_page_visible(self->details, "cycle", (profile->features & EMBER_HAS_GRAPH) != 0);
+}
+
+static void
+follow_cycle(EmberWorkspace *self)
+{
+  GtkWidget *cycle_page = gtk_stack_get_child_by_name(self->details, "cycle");
+  GtkWidget *shown = gtk_stack_get_visible_child(self->details);
+
+  if (ember_document_get_selected_cycle(self->document) == NULL) {
+    if (self->page_before_cycle != NULL && shown == cycle_page)
+      gtk_stack_set_visible_child(self->details, self->page_before_cycle);
+    self->page_before_cycle = NULL;
+  } else if (shown != cycle_page) {
+    self->page_before_cycle = shown;
+    gtk_stack_set_visible_child(self->details, cycle_page);
+  }
 }
 
 static void
@@ -97,12 +165,11 @@ on_document_changed(EmberWorkspace *self, EmberChanges changes)
 
     gtk_menu_button_set_menu_model(self->reading_button, reading);
     gtk_widget_set_visible(GTK_WIDGET(self->reading_button), reading != NULL);
-    fit_parts_pane(self);
   }
   if (changes & EMBER_CHANGED_QUERY)
-    gtk_widget_set_visible(self->lower_sidebar,
-                           profile->n_parts > 1 ||
-                               ember_document_count_active_parts(self->document) == 0);
+    choose_panes(self, profile);
+  if (changes & EMBER_CHANGED_SELECTION)
+    follow_cycle(self);
   if (changes & (EMBER_CHANGED_SELECTION | EMBER_CHANGED_DISPLAY | EMBER_CHANGED_SNAPSHOT))
     show_selection(self);
 }
@@ -249,10 +316,12 @@ ember_workspace_class_init(EmberWorkspaceClass *klass)
 
   widget_class->grab_focus = ember_workspace_grab_focus;
 
+  g_type_ensure(EMBER_TYPE_CHANGE_SUMMARY);
   g_type_ensure(EMBER_TYPE_FILTER_BAR);
   g_type_ensure(EMBER_TYPE_FILTER_FORM);
   g_type_ensure(EMBER_TYPE_FUNCTION_PANE);
   g_type_ensure(EMBER_TYPE_PARTS_PANE);
+  g_type_ensure(EMBER_TYPE_RUNS_PANE);
   gtk_widget_class_set_css_name(widget_class, "workspace");
   gtk_widget_class_set_template_from_resource(widget_class, EMBER_RESOURCE("ember-workspace.ui"));
   gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, columns);
@@ -260,7 +329,9 @@ ember_workspace_class_init(EmberWorkspaceClass *klass)
   gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, rows);
   gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, function_pane);
   gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, lower_sidebar);
+  gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, runs_pane);
   gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, parts_pane);
+  gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, change_summary);
   gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, reading_button);
   gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, filter_button);
   gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, filter_form);
@@ -285,7 +356,7 @@ EmberWorkspace *
 ember_workspace_new(EmberDocument *document, int width, int height)
 {
   EmberWorkspace *self = g_object_new(EMBER_TYPE_WORKSPACE, NULL);
-  EmberView *const panes[] = { EMBER_VIEW(self->function_pane), self->parts_pane, self->filter_form,
+  EmberView *const panes[] = { EMBER_VIEW(self->function_pane), self->runs_pane, self->parts_pane, self->change_summary, self->filter_form,
                                self->filter_bar };
 
   self->document = document;
@@ -293,6 +364,7 @@ ember_workspace_new(EmberDocument *document, int width, int height)
     ember_view_set_document(panes[i], document);
   add_pages(self, self->views, view_pages, G_N_ELEMENTS(view_pages));
   add_calls_page(self);
+  add_pages(self, self->details, detail_pages, G_N_ELEMENTS(detail_pages));
 
   restore_page(self->views, "view");
   restore_page(self->details, "detail");
@@ -302,7 +374,7 @@ ember_workspace_new(EmberDocument *document, int width, int height)
 
   g_signal_connect_object(document, "changed", G_CALLBACK(on_document_changed), self,
                           G_CONNECT_SWAPPED);
-  g_signal_connect_swapped(self->sidebar, "notify::position-set", G_CALLBACK(fit_parts_pane), self);
+  g_signal_connect_object(self->sidebar, "notify::position-set", G_CALLBACK(fit_parts_pane), self, G_CONNECT_SWAPPED);
   on_document_changed(self, EMBER_CHANGED_ALL);
   return self;
 }

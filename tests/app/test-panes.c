@@ -1,4 +1,5 @@
 /* The function list, callers and callees, parts and groups, in the real window. */
+#include "ember-cycle-view.h"
 #include "ember-flame-view.h"
 #include "ember-group-pane.h"
 #include "ember-window-test.h"
@@ -116,6 +117,10 @@ test_sort_search_and_events(void)
   gtk_editable_set_text(search, "WORK");
   EMBER_HARNESS_WAIT_FOR(ember_table_get_length(functions) == 1);
   ember_assert_table(functions, EMBER_BY_SELF, "worker 20");
+  ember_document_set_search_text(ember_harness_get_document(window), "pars");
+  ember_harness_wait();
+  g_assert_cmpstr(gtk_editable_get_text(search), ==, "pars");
+  ember_assert_table(functions, EMBER_BY_SELF, "parse 6");
   gtk_editable_set_text(search, "no such thing");
   EMBER_HARNESS_WAIT_FOR(ember_harness_shows_text(window, "No Function Matches"));
   ember_harness_close(window);
@@ -157,6 +162,7 @@ test_cycles(void)
   ember_harness_click_row(functions, 1);
   g_assert_nonnull(ember_document_get_selected_cycle(ember_harness_get_document(window)));
   g_assert_cmpuint(ember_table_get_selected(functions), ==, 1);
+  g_assert_true(gtk_widget_get_mapped(ember_harness_find(window, EMBER_TYPE_CYCLE_VIEW, NULL)));
   ember_harness_screenshot(window, "cycle");
 
   ember_harness_activate(window, "win.find-cycles");
