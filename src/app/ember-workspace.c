@@ -1,28 +1,17 @@
 #include "ember-workspace.h"
 
-#include "ember-call-graph-view.h"
-#include "ember-call-tree-view.h"
 #include "ember-calls-pane.h"
-#include "ember-chain-view.h"
 #include "ember-change-summary.h"
-#include "ember-cycle-view.h"
 #include "ember-document-runs.h"
-#include "ember-events-view.h"
-#include "ember-part-costs-view.h"
-#include "ember-reach-view.h"
 #include "ember-runs-pane.h"
-#include "ember-trend-view.h"
 #include "ember-filter-bar.h"
 #include "ember-filter-form.h"
-#include "ember-flame-view.h"
 #include "ember-function-list.h"
 #include "ember-function-pane.h"
-#include "ember-machine-code-view.h"
 #include "ember-menus.h"
+#include "ember-pages.h"
 #include "ember-parts-pane.h"
 #include "ember-settings.h"
-#include "ember-source-view.h"
-#include "ember-timeline-view.h"
 
 #include <glib/gi18n.h>
 
@@ -51,32 +40,6 @@ struct _EmberWorkspace {
 
   EmberDocument *document;
   GtkWidget *page_before_cycle; /* while the selection of a cycle has brought up its page */
-};
-
-typedef struct {
-  const char *name; /* in the settings */
-  const char *title;
-  GType (*get_type)(void);
-} Page;
-
-static const Page view_pages[] = {
-  { "flame-graph", N_("Flame Graph"), ember_flame_view_get_type },
-  { "treemap", N_("Treemap"), ember_treemap_view_get_type },
-  { "call-tree", N_("Call Tree"), ember_call_tree_view_get_type },
-  { "call-graph", N_("Call Graph"), ember_call_graph_view_get_type },
-  { "timeline", N_("Timeline"), ember_timeline_view_get_type },
-  { "source", N_("Source"), ember_source_view_get_type },
-  { "machine-code", N_("Machine Code"), ember_machine_code_view_get_type },
-  { "runs", N_("Runs"), ember_trend_view_get_type },
-};
-
-/* They follow the page of the callers and callees. */
-static const Page detail_pages[] = {
-  { "all-calls", N_("All Calls"), ember_reach_view_get_type },
-  { "chain", N_("Chain"), ember_chain_view_get_type },
-  { "parts", N_("Parts"), ember_part_costs_view_get_type },
-  { "events", N_("Events"), ember_events_view_get_type },
-  { "cycle", N_("Cycle"), ember_cycle_view_get_type },
 };
 
 G_DEFINE_FINAL_TYPE(EmberWorkspace, ember_workspace, ADW_TYPE_BIN)
@@ -175,9 +138,9 @@ on_document_changed(EmberWorkspace *self, EmberChanges changes)
 }
 
 static void
-add_pages(EmberWorkspace *self, GtkStack *stack, const Page *pages, guint n_pages)
+add_pages(EmberWorkspace *self, GtkStack *stack, const EmberPageInfo *pages)
 {
-  for (guint i = 0; i < n_pages; i++) {
+  for (guint i = 0; pages[i].name != NULL; i++) {
     GtkWidget *view = g_object_new(pages[i].get_type(), "document", self->document, NULL);
 
     gtk_accessible_update_property(GTK_ACCESSIBLE(view), GTK_ACCESSIBLE_PROPERTY_LABEL,
@@ -362,9 +325,9 @@ ember_workspace_new(EmberDocument *document, int width, int height)
   self->document = document;
   for (guint i = 0; i < G_N_ELEMENTS(panes); i++)
     ember_view_set_document(panes[i], document);
-  add_pages(self, self->views, view_pages, G_N_ELEMENTS(view_pages));
+  add_pages(self, self->views, ember_view_pages);
   add_calls_page(self);
-  add_pages(self, self->details, detail_pages, G_N_ELEMENTS(detail_pages));
+  add_pages(self, self->details, ember_detail_pages);
 
   restore_page(self->views, "view");
   restore_page(self->details, "detail");

@@ -183,7 +183,7 @@ test_drop(void)
   EmberDocument *document = ember_harness_get_document(window);
   GtkWidget *area = ember_harness_find(window, ADW_TYPE_TOAST_OVERLAY, "toasts");
   g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(area);
-  g_autoptr(GtkDropTarget) target = g_list_model_get_item(controllers, 0);
+  g_autoptr(GObject) target = g_list_model_get_item(controllers, 0);
   g_autoptr(GFile) file = g_file_new_for_path(ember_harness_write("before", RUN_BEFORE));
   const double y = gtk_widget_get_height(area) - 10;
   g_auto(GValue) files = G_VALUE_INIT;
@@ -206,7 +206,7 @@ test_export_follows_the_parts(void)
 {
   GtkWindow *window = ember_open_text("threads", TWO_THREADS);
   const char *path = ember_harness_write("picture.svg", "");
-  g_autoptr(RsvgHandle) handle = NULL;
+  g_autoptr(GObject) handle = NULL;
   g_autofree char *svg = NULL;
 
   ember_document_set_active_parts(ember_harness_get_document(window), (const guint8[]){ 1, 0 });
@@ -219,7 +219,7 @@ test_export_follows_the_parts(void)
   g_assert_true(g_file_get_contents(path, &svg, NULL, NULL));
   ember_assert_contains(svg, ">parse");
   g_assert_null(strstr(svg, ">worker"));
-  handle = rsvg_handle_new_from_file(path, NULL);
+  handle = G_OBJECT(rsvg_handle_new_from_file(path, NULL));
   g_assert_nonnull(handle);
   ember_harness_close(window);
 }
