@@ -24,55 +24,61 @@ typedef struct {
   guint64 starts; /* the first bytes of the words not yet taken */
   guint64 ends;   /* the bytes after their last */
   guint64 others; /* their bytes that are not digits */
+  guint64 marks;  /* a "*" that is a word, or a sign that opens a number, near the line's start */
 } EmberPlainLine;
 
-typedef struct {
-  guint64 breaks;
-  guint64 spaces;
-  guint64 digits;
-} EmberPlainMasks;
-
-static inline void
-ember_plain_classify_16(const char *text, guint offset, EmberPlainMasks *masks)
+/* Which of the 16 bytes at @text are from @low to @high. Processors other than x86 find none, so
+ * no line break, and take every line the general way. */
+static inline guint64
+ember_plain_find(const char *text, char low, char high)
 {
 #ifdef __SSE2__
-  const __m128i bytes = _mm_loadu_si128((const __m128i *) (text + offset));
-  const __m128i digits = _mm_and_si128(_mm_cmpgt_epi8(bytes, _mm_set1_epi8('0' - 1)),
-                                       _mm_cmplt_epi8(bytes, _mm_set1_epi8('9' + 1)));
+  const __m128i bytes = _mm_loadu_si128((const __m128i *) text);
 
-  masks->breaks |= (guint64) _mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('\n')))
-                   << offset;
-  masks->spaces |= (guint64) _mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(' '))) << offset;
-  masks->digits |= (guint64) _mm_movemask_epi8(digits) << offset;
+  if (low == high)
+    return (guint) _mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(low)));
+  return (guint) _mm_movemask_epi8(_mm_and_si128(_mm_cmpgt_epi8(bytes, _mm_set1_epi8(low - 1)),
+                                                 _mm_cmplt_epi8(bytes, _mm_set1_epi8(high + 1))));
+#else
+  return 0;
 #endif
-  /* Other processors find no line break, so they take every line the general way. */
+}
+
+static inline guint64
+ember_plain_find_32(const char *text, char low, char high)
+{
+  return ember_plain_find(text, low, high) | ember_plain_find(text + 16, low, high) << 16;
 }
 
 /* Finds the words of the line at @text, which 64 readable bytes follow. */
 G_ALWAYS_INLINE static inline bool
 ember_plain_line_init(EmberPlainLine *self, const char *text)
 {
-  EmberPlainMasks masks = { 0 };
+  guint64 breaks = ember_plain_find_32(text, '\n', '\n');
+  guint64 spaces = ember_plain_find_32(text, ' ', ' ');
+  guint64 digits = ember_plain_find_32(text, '0', '9');
+  const guint64 signs = ember_plain_find(text, '+', '+') | ember_plain_find(text, '-', '-');
   guint64 words;
   guint64 run;
 
-  ember_plain_classify_16(text, 0, &masks);
-  ember_plain_classify_16(text, 16, &masks);
-  if (G_UNLIKELY(masks.breaks == 0)) {
-    ember_plain_classify_16(text, 32, &masks);
-    ember_plain_classify_16(text, 48, &masks);
-    if (masks.breaks == 0)
+  if (G_UNLIKELY(breaks == 0)) {
+    breaks = ember_plain_find_32(text + 32, '\n', '\n') << 32;
+    spaces |= ember_plain_find_32(text + 32, ' ', ' ') << 32;
+    digits |= ember_plain_find_32(text + 32, '0', '9') << 32;
+    if (breaks == 0)
       return false;
   }
-  words = ~masks.spaces & (masks.breaks - 1) & ~masks.breaks;
+  words = ~spaces & (breaks - 1) & ~breaks;
   self->text = text;
-  self->length = (guint) __builtin_ctzll(masks.breaks);
+  self->length = (guint) __builtin_ctzll(breaks);
   self->starts = words & ~(words << 1);
   self->ends = ~words & (words << 1);
-  self->others = words & ~masks.digits;
+  self->others = words & ~digits;
+  self->marks =
+      self->starts & ((signs & digits >> 1) | (ember_plain_find(text, '*', '*') & self->ends >> 1));
 
   /* Leaves a bit only where nine digits follow each other. */
-  run = words & masks.digits;
+  run = words & digits;
   run &= run >> 1;
   run &= run >> 2;
   run &= run >> 4;
@@ -104,21 +110,25 @@ ember_plain_convert(const char *digits, guint length)
   return (word * ((guint64) 10000 << 32 | 1)) >> 32;
 }
 
-/* Takes a position that is "*" or a decimal number, signed or not. If it is anything else, bits of
- * it stay in @others. */
+/* The value is of no use unless ember_plain_line_is_sound() holds afterwards. */
 static inline void
 ember_plain_line_take_position(EmberPlainLine *self, guint64 *value, bool *is_relative)
 {
   guint start;
   const guint length = ember_plain_line_take_word(self, &start);
   const char first = self->text[start];
-  const bool is_same = (first == '*') & (length == 1);
-  const bool is_signed = ((first == '+') | (first == '-')) & (length > 1);
-  const guint64 size = ember_plain_convert(self->text + start + is_signed, length - is_signed);
+  const guint marked = (self->marks >> start) & 1;
 
-  *is_relative = is_same | is_signed;
-  *value = size * (guint64) (1 - is_same - 2 * (first == '-'));
-  self->others &= ~((guint64) *is_relative << start);
+  *is_relative = marked;
+  *value = ember_plain_convert(self->text + start + marked, length - marked) *
+           (guint64) (1 - (first == '*') - 2 * (first == '-'));
+}
+
+/* Once the positions are taken: whether all is digits, but for the marks of those. */
+static inline bool
+ember_plain_line_is_sound(const EmberPlainLine *self)
+{
+  return (self->others & ~(self->marks & ~self->starts)) == 0;
 }
 
 static inline guint64

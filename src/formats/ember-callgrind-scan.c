@@ -294,7 +294,7 @@ begin_plain_line(Scanner *self, const char *at, EmberPlainLine *line, EmberCallg
     ember_plain_line_take_position(line, &value, &is_relative);
     set_subposition(self, step, column, value, is_relative);
   }
-  return line->others == 0;
+  return ember_plain_line_is_sound(line);
 }
 
 static inline const char *

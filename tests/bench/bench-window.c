@@ -15,6 +15,7 @@ static struct {
   const char *step; /* NULL while nothing is reported */
   gint64 busy_since;
   gint64 snapshot_end;
+  gint64 last_drawn;
   gint64 frame_work;
   gint64 turn_work;
   guint n_frames;
@@ -64,6 +65,7 @@ on_after_paint(void)
   watch.n_frames++;
   if (watch.snapshot_end == 0)
     return;
+  watch.last_drawn = now;
   count_work_until(watch.snapshot_end);
   report(watch.step, "own", watch.frame_work);
   report(watch.step, "whole", watch.frame_work + now - watch.snapshot_end);
@@ -222,7 +224,7 @@ time_selections(GtkWindow *window)
 
       ember_document_select_function(document, functions[rank]);
       settle(window);
-      report("select", G_OBJECT_TYPE_NAME(view), g_get_monotonic_time() - start);
+      report("select", G_OBJECT_TYPE_NAME(view), MAX(watch.last_drawn - start, 0));
     }
   }
 }

@@ -236,6 +236,7 @@ static void
 test_damage(void)
 {
   assert_total_and_warning("events: A\nfn=f\n1 1\n2 x\n3 4\n", 5, "line 4");
+  assert_total_and_warning("events: A\nfn=f\n1 1\n+ 2\n*3 2\n1* 2\n2 +2\n2 *\n3 4\n", 5, "5 times");
   assert_total_and_warning("events: A B\nfn=f\n1 1\n2 2 1.5\n3 4\n", 5, "whole numbers");
   assert_total_and_warning("events: A\nfn=f\n1 1\n2 2 2\n", 3, "more costs");
   assert_total_and_warning("events: A\nfn=f\n1 1\nSegmentation fault\n2 2\n", 3, "not in the");
