@@ -1,5 +1,6 @@
 /* Drives the real window and times its main thread, for run.py. Prints lines of "STEP SECONDS". */
 #include "ember-flame-view.h"
+#include "ember-function-pane.h"
 #include "ember-harness.h"
 #include "ember-ranking.h"
 
@@ -112,7 +113,7 @@ settle(GtkWindow *window)
 }
 
 typedef struct {
-  EmberDocument *document;
+  GtkEditable *search_entry;
   EmberFlameCanvas *canvas;
   EmberTable *functions;
 } Stage;
@@ -139,9 +140,12 @@ zoom(const Stage *stage, int step)
 static void
 search(const Stage *stage, int step)
 {
-  g_autofree char *text = g_strndup("type_", abs((step + 6) % 10 - 5));
+  int end = (int) strlen(gtk_editable_get_text(stage->search_entry));
 
-  ember_document_set_search_text(stage->document, text);
+  if (step % 10 < 5)
+    gtk_editable_insert_text(stage->search_entry, &"parse"[end], 1, &end);
+  else
+    gtk_editable_delete_text(stage->search_entry, end - 1, end);
 }
 
 static void
@@ -183,12 +187,13 @@ time_frames(GtkWindow *window)
   } actions[] = {
     { "hover", hover }, { "zoom", zoom }, { "search", search }, { "scroll", scroll }, { "sort", sort },
   };
+  GtkWidget *pane = ember_harness_find(window, EMBER_TYPE_FUNCTION_PANE, NULL);
+  GtkWidget *view = ember_harness_show_view(window, EMBER_TYPE_FLAME_VIEW);
+  g_autoptr(GPtrArray) tables = ember_harness_find_all(pane, EMBER_TYPE_TABLE);
   const Stage stage = {
-    ember_harness_get_document(window),
-    ember_harness_find(ember_harness_show_view(window, EMBER_TYPE_FLAME_VIEW),
-                       EMBER_TYPE_FLAME_CANVAS, NULL),
-    ember_harness_find(ember_harness_find(window, g_type_from_name("EmberFunctionPane"), NULL),
-                       EMBER_TYPE_TABLE, NULL),
+    ember_harness_find(pane, GTK_TYPE_SEARCH_ENTRY, NULL),
+    ember_harness_find(view, EMBER_TYPE_FLAME_CANVAS, NULL),
+    g_ptr_array_index(tables, tables->len - 1), /* the first is of groups */
   };
 
   for (gsize at = 0; at < G_N_ELEMENTS(actions); at++) {
