@@ -15,7 +15,7 @@ struct _EmberChainView {
 G_DEFINE_FINAL_TYPE(EmberChainView, ember_chain_view, EMBER_TYPE_DETAIL_VIEW)
 
 static void
-ember_chain_view_compute(EmberDetail *detail)
+ember_chain_view_compute(EmberFindings *detail)
 {
   guint32 position;
   g_autoptr(GArray) chain =
@@ -32,7 +32,7 @@ ember_chain_view_compute(EmberDetail *detail)
 }
 
 static void
-ember_chain_view_show(EmberDetailView *view, const EmberDetail *detail)
+ember_chain_view_show(EmberDetailView *view, const EmberFindings *detail)
 {
   EmberChainView *self = EMBER_CHAIN_VIEW(view);
   EmberTable *table = ember_detail_table_get_table(self->table);

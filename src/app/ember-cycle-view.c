@@ -30,7 +30,7 @@ struct _EmberCycleView {
 G_DEFINE_FINAL_TYPE(EmberCycleView, ember_cycle_view, EMBER_TYPE_DETAIL_VIEW)
 
 static GArray *
-list_members(const EmberDetail *detail, const EmberCycle *cycle)
+list_members(const EmberFindings *detail, const EmberCycle *cycle)
 {
   GArray *rows = g_array_sized_new(FALSE, FALSE, sizeof(EmberDetailRow), cycle->n_members);
 
@@ -64,7 +64,7 @@ list_entries(const EmberSnapshot *snapshot, const EmberCycle *cycle)
 }
 
 static void
-ember_cycle_view_compute(EmberDetail *detail)
+ember_cycle_view_compute(EmberFindings *detail)
 {
   const EmberCycle *cycle = ember_snapshot_get_cycle(detail->snapshot, detail->function);
 
@@ -103,7 +103,7 @@ explain_absence(EmberCycleView *self, const EmberSnapshot *snapshot)
 }
 
 static void
-ember_cycle_view_show(EmberDetailView *view, const EmberDetail *detail)
+ember_cycle_view_show(EmberDetailView *view, const EmberFindings *detail)
 {
   EmberCycleView *self = EMBER_CYCLE_VIEW(view);
   const EmberSnapshot *snapshot = detail != NULL ? detail->snapshot : NULL;

@@ -7,13 +7,13 @@
 #define MAX_TITLE_CHARACTERS 40
 
 typedef struct {
-  EmberDetail *detail;
+  EmberFindings *detail;
 } EmberDetailViewPrivate;
 
 typedef struct {
   EmberSnapshot *snapshot;
   guint32 function;
-  void (*compute)(EmberDetail *detail);
+  void (*compute)(EmberFindings *detail);
 } Request;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(EmberDetailView, ember_detail_view, EMBER_TYPE_VIEW)
@@ -30,7 +30,7 @@ request_free(gpointer data)
 static void
 detail_free(gpointer data)
 {
-  EmberDetail *detail = data;
+  EmberFindings *detail = data;
 
   ember_snapshot_unref(detail->snapshot);
   for (guint i = 0; i < G_N_ELEMENTS(detail->lists); i++)
@@ -42,7 +42,7 @@ static gpointer
 compute(gpointer input, GCancellable *cancellable, GError **error)
 {
   const Request *request = input;
-  EmberDetail *detail = g_new0(EmberDetail, 1);
+  EmberFindings *detail = g_new0(EmberFindings, 1);
 
   detail->snapshot = ember_snapshot_ref(request->snapshot);
   detail->function = request->function;
@@ -52,7 +52,7 @@ compute(gpointer input, GCancellable *cancellable, GError **error)
 
 /* Takes @detail. */
 static void
-set_detail(EmberDetailView *self, EmberDetail *detail)
+set_detail(EmberDetailView *self, EmberFindings *detail)
 {
   EmberDetailViewPrivate *priv = ember_detail_view_get_instance_private(self);
 
@@ -95,8 +95,8 @@ ember_detail_view_refresh(EmberView *view, EmberChanges changes)
 }
 
 char *
-ember_detail_view_format_title(EmberDetailView *self, const EmberDetail *detail, const char *plain,
-                               const char *format)
+ember_detail_view_format_title(EmberDetailView *self, const EmberFindings *detail,
+                               const char *plain, const char *format)
 {
   EmberDocument *document = ember_view_get_document(EMBER_VIEW(self));
   g_autofree char *name = NULL;

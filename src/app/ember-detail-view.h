@@ -10,7 +10,7 @@ typedef struct {
   /* The subclass sets these, as far as it needs them. */
   GArray *lists[2];
   gint64 whole; /* what their shares are of */
-} EmberDetail;
+} EmberFindings;
 
 #define EMBER_TYPE_DETAIL_VIEW (ember_detail_view_get_type())
 G_DECLARE_DERIVABLE_TYPE(EmberDetailView, ember_detail_view, EMBER, DETAIL_VIEW, EmberView)
@@ -19,12 +19,12 @@ struct _EmberDetailViewClass {
   EmberViewClass parent_class;
 
   /* On a worker. */
-  void (*compute)(EmberDetail *detail);
+  void (*compute)(EmberFindings *detail);
   /* @detail lasts until the next call. With NULL, the view must let go of the one before. */
-  void (*show)(EmberDetailView *self, const EmberDetail *detail);
+  void (*show)(EmberDetailView *self, const EmberFindings *detail);
 };
 
 /* The title @plain. While a cycle is selected, @detail is of one member, and the title is @format
  * with that member's name in place of its %s. */
-char *ember_detail_view_format_title(EmberDetailView *self, const EmberDetail *detail,
+char *ember_detail_view_format_title(EmberDetailView *self, const EmberFindings *detail,
                                      const char *plain, const char *format);

@@ -9,7 +9,7 @@
 struct _EmberPartCostsView {
   EmberDetailView parent_instance;
 
-  const EmberDetail *detail; /* its list has the EmberCosts of each part */
+  const EmberFindings *detail; /* its list has the EmberCosts of each part */
   guint32 *order;
   EmberTable *table;
 };
@@ -17,7 +17,7 @@ struct _EmberPartCostsView {
 G_DEFINE_FINAL_TYPE(EmberPartCostsView, ember_part_costs_view, EMBER_TYPE_DETAIL_VIEW)
 
 static void
-ember_part_costs_view_compute(EmberDetail *detail)
+ember_part_costs_view_compute(EmberFindings *detail)
 {
   g_autofree EmberCosts *costs = ember_snapshot_measure_parts(detail->snapshot, detail->function);
 
@@ -86,7 +86,7 @@ sort_rows(EmberPartCostsView *self)
 }
 
 static void
-ember_part_costs_view_show(EmberDetailView *view, const EmberDetail *detail)
+ember_part_costs_view_show(EmberDetailView *view, const EmberFindings *detail)
 {
   EmberPartCostsView *self = EMBER_PART_COSTS_VIEW(view);
   g_autofree char *title = NULL;

@@ -39,7 +39,7 @@ make_rows(const GArray *reached)
 /* The cost of the stacks that the function is on. In an estimated tree this may differ from the
  * inclusive cost in the list, which for a member of a cycle leaves out the other members. */
 static gint64
-measure_whole(const EmberDetail *detail)
+measure_whole(const EmberFindings *detail)
 {
   const EmberStacks *stacks = ember_snapshot_get_stacks(detail->snapshot);
   const EmberFrames *frames = stacks->frames;
@@ -53,7 +53,7 @@ measure_whole(const EmberDetail *detail)
 }
 
 static void
-ember_reach_view_compute(EmberDetail *detail)
+ember_reach_view_compute(EmberFindings *detail)
 {
   g_autoptr(GArray) callers = ember_snapshot_list_all_callers(detail->snapshot, detail->function);
   g_autoptr(GArray) callees = ember_snapshot_list_all_callees(detail->snapshot, detail->function);
@@ -64,7 +64,7 @@ ember_reach_view_compute(EmberDetail *detail)
 }
 
 static void
-ember_reach_view_show(EmberDetailView *view, const EmberDetail *detail)
+ember_reach_view_show(EmberDetailView *view, const EmberFindings *detail)
 {
   const char *const titles[N_LISTS] = { _("All Callers"), _("All Callees") };
   const char *const formats[N_LISTS] = { _("All Callers of %s"), _("All Callees of %s") };

@@ -78,10 +78,12 @@ run_command(const EmberCommand *command, int argc, char **argv)
 static void
 set_up_process(void)
 {
+  const char *locale_dir = g_getenv("EMBERSCOPE_LOCALE_DIR");
+
   setlocale(LC_ALL, "");
   /* Profiles are UTF-8, and so are arguments and output, also where a CI job sets no locale. */
   setlocale(LC_CTYPE, "C.UTF-8");
-  bindtextdomain(GETTEXT_PACKAGE, EMBER_LOCALE_DIR);
+  bindtextdomain(GETTEXT_PACKAGE, locale_dir != NULL ? locale_dir : EMBER_LOCALE_DIR);
   bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
   textdomain(GETTEXT_PACKAGE);
 
