@@ -4,6 +4,9 @@
 #include <glib/gstdio.h>
 #include <limits.h>
 
+/* Files that were copied or unpacked together differ a little in their times. */
+#define COPYING_NANOSECONDS G_GINT64_CONSTANT(2000000000)
+
 struct _EmberFileFinder {
   GPtrArray *folders;  /* the user's, then the profile's own */
   GPtrArray *maps;     /* the longest prefix first */
@@ -79,7 +82,8 @@ ember_file_finder_unref(EmberFileFinder *self)
 static char *
 normalize(const char *recorded)
 {
-  char *path = g_str_has_prefix(recorded, "file:") ? g_filename_from_uri(recorded, NULL, NULL) : NULL;
+  char *path =
+      g_str_has_prefix(recorded, "file:") ? g_filename_from_uri(recorded, NULL, NULL) : NULL;
 
   return path != NULL ? path : g_strdelimit(g_strdup(recorded), "\\", '/');
 }
@@ -137,7 +141,7 @@ ember_file_finder_find_object(const EmberFileFinder *self, const char *recorded)
 gboolean
 ember_file_finder_is_newer(const EmberFileFinder *self, const char *path)
 {
-  return get_change_time(path, 0) > self->profile_time;
+  return get_change_time(path, 0) - COPYING_NANOSECONDS > self->profile_time;
 }
 
 gboolean

@@ -168,8 +168,10 @@ launch(const EmberTool *self, const char *const *arguments, const char *input, G
 {
   const char *program = ember_tool_get_program(self);
   g_autofree char *path = ember_tool_find(self, error);
+  /* Only with inherited descriptors does GLib spawn without copying all our page tables. */
   g_autoptr(GSubprocessLauncher) launcher =
-      g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
+      g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE |
+                                G_SUBPROCESS_FLAGS_INHERIT_FDS);
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
   g_autoptr(GError) cause = NULL;
   g_auto(GStrv) argv = NULL;

@@ -9,6 +9,13 @@
 #define EMBER_LISTING_MAX_CALLS 8U
 #define EMBER_HEAT_COLOR 0xf57c1f
 
+typedef enum {
+  EMBER_SCROLL_DONE,
+  EMBER_SCROLL_WANTED,
+  EMBER_SCROLL_ASKED,
+  EMBER_SCROLL_HELD,
+} EmberScrollStep;
+
 struct _EmberListing {
   GtkSourceView parent_instance;
 
@@ -22,6 +29,8 @@ struct _EmberListing {
   const EmberSiteCall *hovered;
   guint8 *styled; /* by row: its text has its tags */
   guint style_source;
+  EmberScrollStep scroll;
+  guint scroll_source;
 
   int line_height;
   EmberLabels *labels; /* in the font for figures; NULL until it is needed */

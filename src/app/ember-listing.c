@@ -3,6 +3,7 @@
 #include <adwaita.h>
 
 #define LINE_SPACING 1
+#define CURSOR_HEIGHT 0.35 /* where a row that is gone to ends up, from the top */
 
 enum {
   PROP_SHOW_JUMPS = 1
@@ -134,12 +135,19 @@ tag_text(EmberListing *self, const char *tag, guint32 row, int from, int to)
   gtk_text_buffer_apply_tag_by_name(ember_listing_get_buffer(self), tag, &start, &end);
 }
 
-/* Tags are slow to apply, so rows get their colours as they come into sight. */
+/* Tags are slow to apply, so rows get their colours as they come into sight. GtkSourceView would
+ * add its own while it draws, which is too late for the scroll bars to follow a change of width. */
 static void
 style_rows_around(EmberListing *self, guint32 first)
 {
   const guint32 screen = gtk_widget_get_height(GTK_WIDGET(self)) / MAX(self->line_height, 1) + 40;
+  GtkTextBuffer *buffer = ember_listing_get_buffer(self);
+  GtkTextIter start;
+  GtkTextIter end;
 
+  gtk_text_buffer_get_iter_at_line(buffer, &start, (int) (first - MIN(first, screen)));
+  gtk_text_buffer_get_iter_at_line(buffer, &end, (int) (first + screen));
+  gtk_source_buffer_ensure_highlight(GTK_SOURCE_BUFFER(buffer), &start, &end);
   for (guint32 id = first - MIN(first, screen);
        id < MIN(first + screen, ember_listing_count_rows(self)); id++) {
     const EmberSheetRow *row = ember_sheet_get_row(self->sheet, id);
@@ -154,12 +162,24 @@ style_rows_around(EmberListing *self, guint32 first)
   }
 }
 
+static void
+jump_to_cursor(EmberListing *self)
+{
+  const int above = (int) (CURSOR_HEIGHT * gtk_widget_get_height(GTK_WIDGET(self)));
+
+  if (self->row != EMBER_NONE)
+    gtk_adjustment_set_value(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self)),
+                             ember_listing_get_box(self, self->row).top - above);
+}
+
 static gboolean
-style_rows_in_sight(gpointer data)
+follow_scrolling(gpointer data)
 {
   EmberListing *self = data;
   EmberRowBox box;
 
+  if (self->scroll == EMBER_SCROLL_HELD)
+    jump_to_cursor(self);
   self->style_source = 0;
   if (ember_listing_first_box(self, &box))
     style_rows_around(self, box.row);
@@ -173,7 +193,7 @@ on_scrolled(EmberListing *self)
   if (self->gutter == NULL)
     return;
   if (self->style_source == 0)
-    self->style_source = g_idle_add_full(G_PRIORITY_HIGH_IDLE, style_rows_in_sight, self, NULL);
+    self->style_source = g_idle_add_full(G_PRIORITY_HIGH_IDLE, follow_scrolling, self, NULL);
   gtk_widget_queue_draw(self->gutter);
 }
 
@@ -207,6 +227,62 @@ get_room_tag(EmberListing *self, guint n_calls)
   return get_tag(self, name);
 }
 
+static gboolean
+release_scroll(gpointer data)
+{
+  EmberListing *self = data;
+
+  self->scroll = EMBER_SCROLL_DONE;
+  self->scroll_source = 0;
+  return G_SOURCE_REMOVE;
+}
+
+/* A text view lays out the rows around a far place only for a scroll that is pending when its text
+ * has just changed, and then glides there slowly. So: change a tag, ask, let it work, and jump. It
+ * loses its place as it lays out the rest, so that place is held until it has nothing left to do.
+ */
+static gboolean
+continue_scroll(gpointer data)
+{
+  EmberListing *self = data;
+  GtkTextBuffer *buffer = ember_listing_get_buffer(self);
+  GtkTextIter start;
+  GtkTextIter end;
+
+  if (self->row != EMBER_NONE && self->scroll == EMBER_SCROLL_WANTED) {
+    style_rows_around(self, self->row);
+    gtk_text_buffer_get_iter_at_line(buffer, &start, (int) self->row);
+    end = start;
+    gtk_text_iter_forward_char(&end);
+    gtk_text_buffer_apply_tag(buffer, get_room_tag(self, 0), &start, &end);
+    gtk_text_buffer_remove_tag(buffer, get_room_tag(self, 0), &start, &end);
+    gtk_text_view_scroll_to_mark(GTK_TEXT_VIEW(self), gtk_text_buffer_get_insert(buffer), 0, TRUE,
+                                 1, CURSOR_HEIGHT);
+    self->scroll = EMBER_SCROLL_ASKED;
+    return G_SOURCE_CONTINUE;
+  }
+  self->scroll = EMBER_SCROLL_HELD;
+  self->scroll_source = g_idle_add_full(G_PRIORITY_LOW, release_scroll, self, NULL);
+  jump_to_cursor(self);
+  return G_SOURCE_REMOVE;
+}
+
+/* Once it has a size; after the text view's own work, and before the next frame. */
+static void
+schedule_scroll(EmberListing *self)
+{
+  if (self->scroll == EMBER_SCROLL_WANTED && self->scroll_source == 0 &&
+      gtk_widget_get_height(GTK_WIDGET(self)) > 0)
+    self->scroll_source = g_idle_add_full(GDK_PRIORITY_REDRAW - 1, continue_scroll, self, NULL);
+}
+
+static void
+ember_listing_size_allocate(GtkWidget *widget, int width, int height, int baseline)
+{
+  GTK_WIDGET_CLASS(ember_listing_parent_class)->size_allocate(widget, width, height, baseline);
+  schedule_scroll(EMBER_LISTING(widget));
+}
+
 static void
 follow_font(EmberListing *self)
 {
@@ -216,7 +292,7 @@ follow_font(EmberListing *self)
   pango_layout_get_pixel_size(layout, NULL, &height);
   if (self->line_height != height + 2 * LINE_SPACING) {
     self->line_height = height + 2 * LINE_SPACING;
-    for (guint n_calls = 1; n_calls <= EMBER_LISTING_MAX_CALLS; n_calls++) {
+    for (guint n_calls = 0; n_calls <= EMBER_LISTING_MAX_CALLS; n_calls++) {
       g_object_set(get_room_tag(self, n_calls), "pixels-below-lines",
                    LINE_SPACING + n_calls * self->line_height, NULL);
     }
@@ -294,6 +370,7 @@ ember_listing_dispose(GObject *object)
 
   clear_sheet(self);
   g_clear_handle_id(&self->style_source, g_source_remove);
+  g_clear_handle_id(&self->scroll_source, g_source_remove);
   g_clear_pointer(&self->labels, ember_labels_free);
   if (self->heading != NULL)
     gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self->heading), NULL, NULL, NULL);
@@ -327,6 +404,7 @@ ember_listing_class_init(EmberListingClass *klass)
   object_class->dispose = ember_listing_dispose;
   object_class->get_property = ember_listing_get_property;
   object_class->set_property = ember_listing_set_property;
+  widget_class->size_allocate = ember_listing_size_allocate;
   widget_class->css_changed = ember_listing_css_changed;
   GTK_TEXT_VIEW_CLASS(klass)->snapshot_layer = ember_listing_snapshot_layer;
 
@@ -472,10 +550,9 @@ ember_listing_go_to_row(EmberListing *self, guint32 row)
   if (row >= ember_listing_count_rows(self))
     return;
   place_cursor(self, row);
-  style_rows_around(self, row);
-  gtk_text_view_scroll_to_mark(GTK_TEXT_VIEW(self),
-                               gtk_text_buffer_get_insert(ember_listing_get_buffer(self)), 0, TRUE,
-                               1, 0.4);
+  g_clear_handle_id(&self->scroll_source, g_source_remove);
+  self->scroll = EMBER_SCROLL_WANTED;
+  schedule_scroll(self);
 }
 
 void

@@ -2,10 +2,15 @@
 
 #include <glib/gi18n.h>
 
+/* objdump is usually done by then, and the listing is spared a flicker. */
+#define PATIENCE_MILLISECONDS 70
+
 struct _EmberMachineCodeView {
   EmberCodeView parent_instance;
 
   GtkLabel *object_label;
+  EmberCodeResult *interim; /* the costs alone, for while objdump runs */
+  guint interim_source;
 };
 
 G_DEFINE_FINAL_TYPE(EmberMachineCodeView, ember_machine_code_view, EMBER_TYPE_CODE_VIEW)
@@ -21,10 +26,39 @@ show_object(EmberMachineCodeView *self, const EmberAnnotation *annotation)
 }
 
 static void
+drop_interim(EmberMachineCodeView *self)
+{
+  g_clear_handle_id(&self->interim_source, g_source_remove);
+  g_clear_pointer(&self->interim, ember_code_result_free);
+}
+
+static void
+show(EmberMachineCodeView *self, EmberCodeResult *result, gboolean more_follows)
+{
+  drop_interim(self);
+  if (result->sheet != NULL)
+    show_object(self, result->sheet->annotation);
+  ember_code_view_show(EMBER_CODE_VIEW(self), result, more_follows);
+}
+
+static gboolean
+show_interim(gpointer data)
+{
+  EmberMachineCodeView *self = data;
+
+  self->interim_source = 0;
+  /* Otherwise the job was cancelled, and these costs are out of date. */
+  if (ember_view_is_running(EMBER_VIEW(self)))
+    show(self, g_steal_pointer(&self->interim), TRUE);
+  drop_interim(self);
+  return G_SOURCE_REMOVE;
+}
+
+static void
 on_disassembled(gpointer owner, gpointer result, const GError *error)
 {
   if (result != NULL)
-    ember_code_view_show(owner, result, FALSE);
+    show(owner, result, FALSE);
 }
 
 static void
@@ -37,6 +71,7 @@ on_listed(gpointer owner, gpointer data, const GError *error)
     ember_code_result_free,
   };
   const EmberSheet *shown = ember_listing_get_sheet(ember_code_view_get_listing(owner));
+  EmberMachineCodeView *self = owner;
   EmberCodeResult *result = data;
   const EmberAnnotation *annotation;
   EmberCodeRequest *request;
@@ -49,14 +84,15 @@ on_listed(gpointer owner, gpointer data, const GError *error)
   request = ember_code_request_new(ember_view_get_document(owner));
   request->annotation = ember_annotation_ref(annotation);
   request->function = annotation->function;
-  show_object(owner, annotation);
+  ember_view_run(owner, &job, request);
 
   /* For new figures of the same function, the old text is better than none meanwhile. */
-  if (shown != NULL && shown->annotation->function == annotation->function)
+  if (shown != NULL && shown->annotation->function == annotation->function) {
     ember_code_result_free(result);
-  else
-    ember_code_view_show(owner, result, TRUE);
-  ember_view_run(owner, &job, request);
+  } else {
+    self->interim = result;
+    self->interim_source = g_timeout_add(PATIENCE_MILLISECONDS, show_interim, self);
+  }
 }
 
 static void
@@ -69,6 +105,7 @@ ember_machine_code_view_load(EmberCodeView *view, EmberCodeRequest *request)
     ember_code_result_free,
   };
 
+  drop_interim(EMBER_MACHINE_CODE_VIEW(view));
   ember_view_run(EMBER_VIEW(view), &job, request);
 }
 
@@ -90,8 +127,16 @@ ember_machine_code_view_explain_nothing(EmberCodeView *code_view)
 }
 
 static void
+ember_machine_code_view_dispose(GObject *object)
+{
+  drop_interim(EMBER_MACHINE_CODE_VIEW(object));
+  G_OBJECT_CLASS(ember_machine_code_view_parent_class)->dispose(object);
+}
+
+static void
 ember_machine_code_view_class_init(EmberMachineCodeViewClass *klass)
 {
+  G_OBJECT_CLASS(klass)->dispose = ember_machine_code_view_dispose;
   EMBER_CODE_VIEW_CLASS(klass)->load = ember_machine_code_view_load;
   EMBER_CODE_VIEW_CLASS(klass)->explain_nothing = ember_machine_code_view_explain_nothing;
 }

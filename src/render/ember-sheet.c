@@ -4,7 +4,7 @@
 #include <math.h>
 
 /* A longer file is shown only around the function, so that any file opens at once. */
-#define WHOLE_FILE_LINES 1500U
+#define WHOLE_FILE_LINES 800U
 #define CONTEXT_LINES 60U
 /* Text views crawl on the single lines of minified scripts. */
 #define MAX_LINE_BYTES 600U

@@ -102,6 +102,17 @@ get_selected_name(GtkWindow *window)
       .name;
 }
 
+static gboolean
+is_cursor_in_sight(GtkWindow *window)
+{
+  GdkRectangle visible;
+  GdkRectangle cursor;
+
+  gtk_text_view_get_visible_rect(GTK_TEXT_VIEW(get_listing(window)), &visible);
+  gtk_text_view_get_cursor_locations(GTK_TEXT_VIEW(get_listing(window)), NULL, &cursor, NULL);
+  return cursor.y >= visible.y && cursor.y + cursor.height <= visible.y + visible.height;
+}
+
 #define assert_row(window, row, expected)                                                          \
   G_STMT_START                                                                                     \
   {                                                                                                \
@@ -195,6 +206,8 @@ test_row_menu(void)
 
   ember_harness_press_key(get_listing(window), GDK_KEY_Menu);
   g_assert_true(ember_harness_shows_text(window, "Go to work<&>"));
+  gtk_popover_popdown(GTK_POPOVER(gtk_widget_get_last_child(get_view(window))));
+  ember_harness_wait();
   ember_harness_close(window);
 }
 
@@ -301,8 +314,10 @@ test_long_file(void)
   ember_assert_contains(get_text(window), "line_40000;");
   g_assert_cmpuint(ember_listing_get_sheet(get_listing(window))->rows->len, <, 1000);
   g_assert_cmpuint(get_cursor(window).line, ==, 40000);
+  EMBER_HARNESS_WAIT_FOR(is_cursor_in_sight(window));
   ember_harness_activate(get_view(window), "code.next-hot");
   g_assert_cmpuint(get_cursor(window).line, ==, 100);
+  EMBER_HARNESS_WAIT_FOR(is_cursor_in_sight(window));
   ember_harness_close(window);
 }
 
