@@ -5,7 +5,7 @@
 #include <glib/gi18n.h>
 
 /* Beside the top, the last few frames get a button, and the nearest of the others a menu item. */
-#define N_LAST_BUTTONS 2U
+#define N_LAST_BUTTONS 3U
 #define MAX_MENU_ITEMS 24U
 #define MAX_BUTTON_CHARS 26
 
@@ -13,8 +13,8 @@ struct _EmberBreadcrumb {
   GtkWidget parent_instance;
 
   GtkWidget *box;
-  GtkLabel *scale;
-  guint32 node; /* what the buttons lead to, or EMBER_NONE if there are none */
+  GtkLabel *remark; /* the magnification, or how to zoom */
+  guint32 node;     /* what the buttons lead to, or EMBER_NONE if there are none */
 };
 
 static guint chosen_signal;
@@ -101,7 +101,10 @@ ember_breadcrumb_show(EmberBreadcrumb *self, const EmberLayout *layout, const Em
   g_autofree char *scale = g_strdup_printf("×%'.*f", zoom.scale < 10, zoom.scale);
   GtkWidget *child;
 
-  gtk_label_set_text(self->scale, is_magnified ? scale : "");
+  gtk_label_set_text(self->remark, is_magnified ? scale
+                                   : node != EMBER_NONE
+                                       ? ""
+                                       : _("Double-click a frame or turn the wheel to zoom"));
   if (node == self->node)
     return;
   self->node = node;
@@ -145,8 +148,8 @@ ember_breadcrumb_init(EmberBreadcrumb *self)
 {
   self->node = EMBER_NONE;
   self->box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0);
-  self->scale = g_object_new(GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, "css-classes",
-                             (const char *[]){ "dim-label", "numeric", NULL }, NULL);
+  self->remark = g_object_new(GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, "css-classes",
+                              (const char *[]){ "dim-label", "numeric", NULL }, NULL);
   gtk_widget_set_parent(self->box, GTK_WIDGET(self));
-  gtk_widget_set_parent(GTK_WIDGET(self->scale), GTK_WIDGET(self));
+  gtk_widget_set_parent(GTK_WIDGET(self->remark), GTK_WIDGET(self));
 }

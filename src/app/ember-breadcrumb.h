@@ -11,6 +11,6 @@
 #define EMBER_TYPE_BREADCRUMB (ember_breadcrumb_get_type())
 G_DECLARE_FINAL_TYPE(EmberBreadcrumb, ember_breadcrumb, EMBER, BREADCRUMB, GtkWidget)
 
-/* It is blank for a NULL @layout, and while all is in view. Keeps none of its arguments. */
+/* It has no buttons for a NULL @layout, and while all is in view. Keeps none of its arguments. */
 void ember_breadcrumb_show(EmberBreadcrumb *self, const EmberLayout *layout, const EmberLook *look,
                            EmberZoom zoom);

@@ -4,17 +4,20 @@
 #include "ember-change-legend.h"
 #include "ember-flame-drawing.h"
 #include "ember-flame-panels.h"
+#include "ember-match-label.h"
 #include "ember-my-code-button.h"
 #include "ember-my-code.h"
-#include "ember-ranking.h"
 #include "ember-settings.h"
 
 #include <glib/gi18n.h>
 
+#define LARGE_WIDTH 1600
+#define LARGE_HEIGHT 1000
+
 typedef struct {
   EmberFlamePanels *panels;
   EmberBreadcrumb *breadcrumb;
-  GtkLabel *matched;
+  EmberMatchLabel *matched;
   GtkWidget *estimated;
   GtkWidget *comparison_bar;
   EmberChangeLegend *legend;
@@ -33,7 +36,6 @@ typedef struct {
 
   EmberFlameRecipe *recipe; /* of the plot on show */
   GBytes *matches;
-  GCancellable *measuring;
 } EmberFlameViewPrivate;
 
 G_DEFINE_TYPE_WITH_PRIVATE(EmberFlameView, ember_flame_view, EMBER_TYPE_VIEW)
@@ -112,10 +114,12 @@ show_breadcrumb(EmberFlameView *self)
                         ember_flame_canvas_get_look(canvas), ember_flame_canvas_get_zoom(canvas));
 }
 
+/* For when the same node id has another path or other words. */
 static void
-clear_breadcrumb(EmberFlameView *self)
+rebuild_breadcrumb(EmberFlameView *self)
 {
   ember_breadcrumb_show(PRIVATE(self)->breadcrumb, NULL, NULL, EMBER_ZOOM_ON(EMBER_ROOT));
+  show_breadcrumb(self);
 }
 
 static void
@@ -134,71 +138,12 @@ apply_look(EmberFlameView *self)
     look.matches = g_bytes_get_data(matches, NULL);
   }
   look.palette.by = ember_document_get_color_by(document);
+  look.absolute = !ember_document_get_percent(document);
   look.short_names = ember_document_get_short_names(document);
   look.comparison = priv->recipe->options.comparison;
   look.by_self_change = read_choice("flame-change", change_names) != 0;
   ember_flame_panels_set_look(priv->panels, &look, is_current(self) ? priv->selected : EMBER_NONE);
   ember_change_legend_set_look(priv->legend, &look);
-}
-
-/* The share that the search matches. */
-
-typedef struct {
-  EmberSnapshot *snapshot;
-  GBytes *matches;
-} Search;
-
-static void
-free_search(gpointer data)
-{
-  Search *search = data;
-
-  ember_snapshot_unref(search->snapshot);
-  g_bytes_unref(search->matches);
-  g_free(search);
-}
-
-static gpointer
-measure_search(gpointer input, GCancellable *cancellable, GError **error)
-{
-  const Search *search = input;
-  const gint64 cost =
-      ember_snapshot_measure_matches(search->snapshot, g_bytes_get_data(search->matches, NULL));
-  char share[EMBER_COST_TEXT_SIZE];
-
-  if (cost == 0)
-    return g_strdup(_("No match"));
-  ember_percent_text(share, (double) cost, (double) search->snapshot->total, EMBER_COST_SHORT);
-  /* Translators: %s is a percentage. */
-  return g_strdup_printf(_("Matched: %s"), share);
-}
-
-static void
-on_search_measured(gpointer owner, gpointer result, const GError *error)
-{
-  g_autofree char *text = result;
-
-  gtk_label_set_text(PRIVATE(owner)->matched, text);
-  gtk_widget_show(GTK_WIDGET(PRIVATE(owner)->matched));
-}
-
-static void
-update_matched_share(EmberFlameView *self)
-{
-  static const EmberJobType job = { measure_search, on_search_measured, free_search, g_free };
-  EmberFlameViewPrivate *priv = PRIVATE(self);
-  GBytes *matches = ember_document_get_search_matches(get_document(self));
-  Search *search;
-
-  if (matches == NULL) {
-    ember_job_cancel(&priv->measuring);
-    gtk_widget_hide(GTK_WIDGET(priv->matched));
-    return;
-  }
-  search = g_new(Search, 1);
-  *search = (Search){ ember_snapshot_ref(ember_document_get_snapshot(get_document(self))),
-                      g_bytes_ref(matches) };
-  ember_job_start(&priv->measuring, &job, self, search);
 }
 
 /* Making a plot. */
@@ -277,8 +222,7 @@ on_plot_made(gpointer owner, gpointer result, const GError *error)
   ember_flame_panels_focus_function(priv->panels, priv->selected, FALSE);
   gtk_widget_set_visible(priv->estimated, priv->recipe->options.snapshot->tree_is_estimated);
   gtk_widget_set_visible(priv->comparison_bar, priv->recipe->options.comparison != NULL);
-  clear_breadcrumb(self);
-  show_breadcrumb(self);
+  rebuild_breadcrumb(self);
   free_plotting(made);
 }
 
@@ -303,8 +247,8 @@ start_plot(EmberFlameView *self)
   options->upward = g_settings_get_boolean(ember_settings_get(), "flame-upward");
   request->viewport = ember_flame_canvas_get_viewport(get_canvas(self), options->kind);
   /* Before the first allocation there is no size, and a large window is the safe guess. */
-  request->viewport.width = MAX(request->viewport.width, 1600);
-  request->viewport.height = MAX(request->viewport.height, 1000);
+  request->viewport.width = MAX(request->viewport.width, LARGE_WIDTH);
+  request->viewport.height = MAX(request->viewport.height, LARGE_HEIGHT);
   ember_view_run(EMBER_VIEW(self), &job, request);
 }
 
@@ -335,15 +279,14 @@ ember_flame_view_refresh(EmberView *view, EmberChanges changes)
   else if (follows && is_current(self))
     ember_flame_panels_focus_function(priv->panels, selected, TRUE);
   if (changes & (EMBER_CHANGED_SNAPSHOT | EMBER_CHANGED_SEARCH))
-    update_matched_share(self);
+    ember_match_label_update(priv->matched, get_document(self));
   if (changes & (EMBER_CHANGED_SELECTION | EMBER_CHANGED_SEARCH | EMBER_CHANGED_DISPLAY))
     apply_look(self);
   if (changes & EMBER_CHANGED_DISPLAY) {
     g_action_group_change_action_state(
         G_ACTION_GROUP(priv->actions), "color-by",
         g_variant_new_string(color_names[ember_document_get_color_by(get_document(self))]));
-    clear_breadcrumb(self);
-    show_breadcrumb(self);
+    rebuild_breadcrumb(self);
   }
 }
 
@@ -561,7 +504,6 @@ ember_flame_view_dispose(GObject *object)
 {
   EmberFlameViewPrivate *priv = PRIVATE(EMBER_FLAME_VIEW(object));
 
-  ember_job_cancel(&priv->measuring);
   g_signal_handlers_disconnect_by_data(ember_settings_get(), object);
   g_clear_pointer(&priv->recipe, ember_flame_recipe_unref);
   g_clear_object(&priv->actions);
@@ -586,6 +528,7 @@ ember_flame_view_class_init(EmberFlameViewClass *klass)
   g_type_ensure(EMBER_TYPE_BREADCRUMB);
   g_type_ensure(EMBER_TYPE_CHANGE_LEGEND);
   g_type_ensure(EMBER_TYPE_FLAME_PANELS);
+  g_type_ensure(EMBER_TYPE_MATCH_LABEL);
   g_type_ensure(EMBER_TYPE_MY_CODE_BUTTON);
   gtk_widget_class_set_template_from_resource(widget_class, EMBER_RESOURCE("ember-flame-view.ui"));
   gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, panels);

@@ -148,6 +148,8 @@ ember_look_get_figure(const EmberLook *self, char buffer[EMBER_COST_TEXT_SIZE],
     return write_relative_change(buffer, node->base.self, node->costs.self, style);
   if (self->comparison != NULL)
     return write_relative_change(buffer, ember_look_get_cost(tree, &node->base), cost, style);
+  if (self->absolute)
+    return ember_cost_text(buffer, cost, ember_tree_get_snapshot(tree)->event, style);
   return ember_percent_text(buffer, (double) cost, (double) ember_tree_get_snapshot(tree)->total,
                             style);
 }

@@ -14,6 +14,7 @@ typedef struct {
   gboolean negate;                   /* swaps the colours of more and less */
   const guint8 *matches;             /* by function; the others are faded. NULL without a search. */
   gboolean short_names;
+  gboolean absolute;      /* labels give costs, not shares */
   const char *count_name; /* replaces the name and unit of the event; may be NULL */
 } EmberLook;
 

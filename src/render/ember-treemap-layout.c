@@ -25,7 +25,8 @@
 typedef struct {
   guint32 node;
   guint32 level;
-  guint32 run; /* how many frames right above it were passed over */
+  guint32 run;      /* how many frames right above it were passed over */
+  gboolean in_nest; /* the box around it has no label */
   EmberRect bounds;
   double plain_width; /* its size at a scale of 1 */
   double plain_height;
@@ -120,8 +121,14 @@ place_item(const Walk *walk, guint32 index, EmberRect plain)
 {
   EmberLayout *self = walk->layout;
   const Tile *area = &walk->area;
-  Tile tile = { get_item(&walk->items, index), area->level, 0,
-                magnify(area, plain),          plain.width, plain.height };
+  Tile tile = {
+    .node = get_item(&walk->items, index),
+    .level = area->level,
+    .in_nest = area->in_nest,
+    .bounds = magnify(area, plain),
+    .plain_width = plain.width,
+    .plain_height = plain.height,
+  };
 
   if (tile.node != EMBER_NONE && walk->passes && tile.node == walk->items.children.first)
     tile.run = area->run + 1;
@@ -308,15 +315,18 @@ place_tile(Walk *walk, const Tile *tile)
     return;
   }
 
-  walk->passes = hands_on(self, tile->node);
+  /* One box without a label shows what belongs together. More of them are only rings. */
+  walk->passes = hands_on(self, tile->node) || (kind == EMBER_BOX_NEST && tile->in_nest);
   if (!walk->passes) {
-    const EmberRect plain =
-        inset(&self->viewport, (EmberRect){ 0, 0, tile->plain_width, tile->plain_height });
+    EmberRect plain = { 0, 0, tile->plain_width, tile->plain_height };
 
     ember_layout_add_box(self, kind, tile->node, tile->level, tile->bounds);
     if (kind == EMBER_BOX_HEADED && add_tabs(self, tile))
       g_array_index(self->boxes, EmberBox, box_index).kind = EMBER_BOX_NEST;
+    if (choose_kind(&self->viewport, plain.width, plain.height) == EMBER_BOX_HEADED)
+      plain = inset(&self->viewport, plain);
     walk->area.level++;
+    walk->area.in_nest = kind == EMBER_BOX_NEST;
     walk->area.bounds = inset(&self->viewport, tile->bounds);
     walk->area.plain_width = plain.width;
     walk->area.plain_height = plain.height;

@@ -1,4 +1,6 @@
 #include "ember-breadcrumb.h"
+#include "ember-change-legend.h"
+#include "ember-document-runs.h"
 #include "ember-flame-harness.h"
 #include "ember-flame-panels.h"
 #include "ember-test.h"
@@ -342,6 +344,74 @@ test_treemap(void)
   ember_harness_close(f.window);
 }
 
+static EmberColor
+get_fill(EmberFlameCanvas *canvas, const char *path)
+{
+  const EmberTree *tree = ember_flame_canvas_get_layout(canvas)->tree;
+
+  return ember_look_get_fill(
+      ember_flame_canvas_get_look(canvas), tree,
+      ember_tree_get_node(tree, ember_flame_harness_find_box(canvas, path)->node));
+}
+
+static void
+test_comparison(void)
+{
+  const Fixture f = open_text(EMBER_TYPE_FLAME_VIEW, "after.folded", stacks);
+  const char *before =
+      ember_harness_write("before.folded", "main;parse;read 10\nmain;parse;lex 30\n"
+                                           "main;gone 50\nidle 10\n");
+  GtkWidget *legend = ember_harness_find(f.window, EMBER_TYPE_CHANGE_LEGEND, NULL);
+  EmberFlamePanels *panels = ember_harness_find(f.window, EMBER_TYPE_FLAME_PANELS, NULL);
+  const EmberPalette *palette = &ember_flame_canvas_get_look(f.canvas)->palette;
+  g_autoptr(EmberDrawing) drawing = NULL;
+  g_autoptr(GBytes) svg = NULL;
+  EmberFlameCanvas *const *sides;
+  guint count;
+
+  g_assert_false(gtk_widget_get_mapped(legend));
+  ember_document_add_runs(f.document, (const char *[]){ before, NULL }, EMBER_SIDE_BASE);
+  ember_harness_wait();
+  g_assert_true(gtk_widget_get_mapped(legend));
+  ember_assert_share(f.canvas, "main;gone", 0.25);
+  g_assert_cmphex(get_fill(f.canvas, "main;gone"), ==, ember_palette_change_color(palette, -1));
+  g_assert_cmphex(get_fill(f.canvas, "main;draw"), ==, ember_palette_change_color(palette, 1));
+  g_assert_cmphex(get_fill(f.canvas, "idle"), ==, ember_palette_change_color(palette, 0));
+  ember_harness_screenshot(f.window, "flame-compared");
+
+  /* All of the growth of draw is in its callees. */
+  gtk_drop_down_set_selected(ember_harness_find(f.window, GTK_TYPE_DROP_DOWN, "change"), 1);
+  ember_harness_wait();
+  g_assert_cmphex(get_fill(f.canvas, "main;draw"), ==, ember_palette_change_color(palette, 0));
+
+  gtk_drop_down_set_selected(ember_harness_find(f.window, GTK_TYPE_DROP_DOWN, "sides"),
+                             EMBER_PLOT_SIDE_BY_SIDE);
+  ember_harness_wait();
+  sides = ember_flame_panels_get_canvases(panels, &count);
+  g_assert_cmpuint(count, ==, 2);
+  ember_flame_harness_click(sides[0], "main;parse", 2);
+  ember_assert_zoom(sides[1], "main;parse");
+  ember_assert_focus(sides[1], "main;parse");
+  ember_assert_share(sides[0], "main;parse;read", 0.25);
+  ember_assert_share(sides[1], "main;parse;read", 0.6);
+  ember_harness_screenshot(f.window, "flame-side-by-side");
+
+  drawing = EMBER_VIEW_GET_CLASS(f.view)->get_drawing(EMBER_VIEW(f.view));
+  svg = ember_drawing_write_svg(drawing, &(EmberPage){ "", 800 }, NULL, NULL);
+  ember_assert_contains((const char *) g_bytes_get_data(svg, NULL),
+                        "Candidate: 30 samples (30.00%)\nBaseline: 10 samples");
+
+  /* The other side goes as far as it can towards a frame that it does not have. */
+  ember_flame_harness_press(sides[0], GDK_KEY_Home);
+  ember_flame_harness_click(sides[0], "main;gone", 2);
+  ember_assert_zoom(sides[1], "main");
+  ember_document_stop_comparing(f.document);
+  ember_harness_wait();
+  g_assert_false(gtk_widget_get_mapped(legend));
+  ember_assert_share(f.canvas, "main;parse", 5.0 / 9);
+  ember_harness_close(f.window);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -358,5 +428,6 @@ main(int argc, char **argv)
   g_test_add_func("/flame-view/menu", test_menu);
   g_test_add_func("/flame-view/deep-stack", test_deep_stack);
   g_test_add_func("/flame-view/treemap", test_treemap);
+  g_test_add_func("/flame-view/comparison", test_comparison);
   return ember_harness_run();
 }
