@@ -195,20 +195,29 @@ bind_picture(gpointer owner, guint row, int column, GtkWidget *cell)
 
 /* The columns */
 
-/* Runs are mostly named after files with one extension, and differ towards their ends. */
+/* The length of @name without a file extension that another of @names has too. */
+static gsize
+measure_stem(const char *name, GStrv names)
+{
+  const char *extension = strrchr(name, '.');
+
+  if (extension == NULL || extension == name || !g_ascii_isalpha(extension[1]))
+    return strlen(name);
+  for (GStrv other = names; *other != NULL; other++) {
+    if (*other != name && g_str_has_suffix(*other, extension))
+      return (gsize) (extension - name);
+  }
+  return strlen(name);
+}
+
+/* Runs are mostly named after files, and differ towards the ends of their stems. */
 static GStrv
 shorten_names(GStrv names)
 {
   g_autoptr(GStrvBuilder) titles = g_strv_builder_new();
-  const char *extension = strrchr(names[0], '.');
 
-  for (GStrv name = names; *name != NULL && extension != NULL; name++) {
-    if (!g_str_has_suffix(*name, extension) || g_str_equal(*name, extension))
-      extension = NULL;
-  }
   for (GStrv name = names; *name != NULL; name++) {
-    g_autofree char *stem =
-        g_strndup(*name, strlen(*name) - (extension != NULL ? strlen(extension) : 0));
+    g_autofree char *stem = g_strndup(*name, measure_stem(*name, names));
     const glong excess = g_utf8_strlen(stem, -1) - MAX_TITLE_LENGTH;
     g_autofree char *title = excess > 0
                                  ? g_strconcat("…", g_utf8_offset_to_pointer(stem, excess + 1), NULL)

@@ -206,9 +206,11 @@ test_finds_the_run(void)
   EmberDocument *document = ember_harness_get_document(window);
   GtkWidget *view = ember_harness_show_view(window, EMBER_TYPE_TREND_VIEW);
   EmberTable *table = ember_harness_find(view, EMBER_TYPE_TABLE, NULL);
-  g_autofree char *moved = ember_table_get_text(table, 0, EMBER_TREND_SHIFT);
 
-  ember_assert_contains(moved, "in night-7");
+  /* The last two runs cost 798 on average, and the others 500.67. */
+  ember_document_rename_run(document, 0, "first");
+  ember_harness_wait();
+  ember_assert_cell(table, 0, EMBER_TREND_SHIFT, "+297 in night-7");
   gtk_toggle_button_set_active(ember_harness_find(view, GTK_TYPE_TOGGLE_BUTTON, "inclusive_button"),
                                TRUE);
   ember_document_set_search_text(document, "draw");

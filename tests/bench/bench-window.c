@@ -3,6 +3,8 @@
 #include "ember-function-pane.h"
 #include "ember-harness.h"
 #include "ember-ranking.h"
+#include "ember-timeline-chart.h"
+#include "ember-timeline-view.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -179,6 +181,23 @@ scroll(const Stage *stage, int step)
 }
 
 static void
+time_timeline(GtkWindow *window)
+{
+  EmberTimelineChart *chart;
+
+  begin_step(NULL);
+  chart = ember_harness_find(ember_harness_show_view(window, EMBER_TYPE_TIMELINE_VIEW),
+                             EMBER_TYPE_TIMELINE_CHART, NULL);
+  begin_step("timeline");
+  for (int step = 0; step < N_STEPS; step++) {
+    const int place = step / 20 + 1;
+
+    ember_timeline_chart_zoom(chart, step % 20 < 10 ? 0.5 : 2, place / 4.0);
+    settle(window);
+  }
+}
+
+static void
 time_frames(GtkWindow *window)
 {
   static const struct {
@@ -203,6 +222,8 @@ time_frames(GtkWindow *window)
       settle(window);
     }
   }
+  if (ember_document_get_profile(ember_harness_get_document(window))->features & EMBER_HAS_TIMES)
+    time_timeline(window);
 }
 
 /* Selects the functions with the most self cost, which are the ones that people open. */
