@@ -89,9 +89,10 @@ explain_verdict(const EmberComparison *comparison)
     return g_strdup_printf(_("It takes %d runs on each side to tell a change from noise. The "
                              "baseline has %u and the candidate %u."),
                            EMBER_RUNS_FOR_SIGNIFICANCE, n_base, n_candidates);
-  return g_strdup_printf(_("By Welch’s test on %u runs against %u. Figures are means, the margin "
-                           "is a 95%% confidence interval, and changes within the noise are dimmed."),
-                         n_base, n_candidates);
+  return g_strdup_printf(
+      _("By Welch’s test on %u runs against %u. Figures are means, the margin "
+        "is a 95%% confidence interval, and changes within the noise are dimmed."),
+      n_base, n_candidates);
 }
 
 static void
@@ -158,9 +159,9 @@ make_cause_button(EmberDocument *document, const EmberComparison *comparison, gu
   tooltip = g_strjoin("\n", name, content.tooltip, NULL);
   delta = gtk_label_new(content.text);
   set_tone(GTK_LABEL(delta), content.tone);
-  gtk_box_append(GTK_BOX(box), g_object_new(GTK_TYPE_LABEL, "label", name, "ellipsize",
-                                            PANGO_ELLIPSIZE_END, "max-width-chars", 32,
-                                            "single-line-mode", TRUE, NULL));
+  gtk_box_append(GTK_BOX(box),
+                 g_object_new(GTK_TYPE_LABEL, "label", name, "ellipsize", PANGO_ELLIPSIZE_END,
+                              "max-width-chars", 32, "single-line-mode", TRUE, NULL));
   gtk_box_append(GTK_BOX(box), delta);
 
   button = g_object_new(GTK_TYPE_BUTTON, "child", box, NULL);

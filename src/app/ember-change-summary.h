@@ -1,5 +1,6 @@
 /* The strip above the views of a comparison: how the total changed, whether that is more than
- * noise, and the few functions that explain it. It is of use while ember_document_is_comparing(). */
+ * noise, and the few functions that explain it. It is of use while ember_document_is_comparing().
+ */
 #pragma once
 
 #include "ember-view.h"

@@ -111,7 +111,8 @@ ember_run_form_new(EmberDocument *document, guint run)
 {
   EmberRunForm *self = g_object_new(EMBER_TYPE_RUN_FORM, NULL);
   const EmberQuery *pinned = ember_document_get_pinned_baseline(document);
-  const EmberQuery *query = run == 0 && pinned != NULL ? pinned : ember_document_get_query(document);
+  const EmberQuery *query =
+      run == 0 && pinned != NULL ? pinned : ember_document_get_query(document);
   g_autofree char *parts = ember_spell_parts(query);
   g_autofree char *time = ember_spell_time_range(query);
 

@@ -219,9 +219,9 @@ shorten_names(GStrv names)
   for (GStrv name = names; *name != NULL; name++) {
     g_autofree char *stem = g_strndup(*name, measure_stem(*name, names));
     const glong excess = g_utf8_strlen(stem, -1) - MAX_TITLE_LENGTH;
-    g_autofree char *title = excess > 0
-                                 ? g_strconcat("…", g_utf8_offset_to_pointer(stem, excess + 1), NULL)
-                                 : g_strdup(stem);
+    g_autofree char *title =
+        excess > 0 ? g_strconcat("…", g_utf8_offset_to_pointer(stem, excess + 1), NULL)
+                   : g_strdup(stem);
 
     g_strv_builder_add(titles, title);
   }
@@ -253,8 +253,13 @@ add_columns(EmberTrendView *self)
     ember_table_add_column(self->table, &columns[at], self);
   for (guint run = n_runs - MIN(n_runs, MAX_RUN_COLUMNS); run < n_runs; run++) {
     const EmberColumn column = {
-      EMBER_TREND_FIRST_RUN + (int) run, self->titles[run], self->names[run], EMBER_CELL_NUMBER,
-      .width = 6, .sortable = TRUE, .fill = fill_run,
+      EMBER_TREND_FIRST_RUN + (int) run,
+      self->titles[run],
+      self->names[run],
+      EMBER_CELL_NUMBER,
+      .width = 6,
+      .sortable = TRUE,
+      .fill = fill_run,
     };
 
     ember_table_add_column(self->table, &column, self);

@@ -154,8 +154,9 @@ test_empty_side(void)
   ember_harness_wait();
   act_on_run(window, 0, "runs.move");
   g_assert_true(ember_harness_shows_text(find_summary(window), "There is no baseline"));
-  g_assert_cmpstr(ember_view_get_empty_title(ember_harness_show_view(window, EMBER_TYPE_TREND_VIEW)),
-                  ==, "Nothing to Compare");
+  g_assert_cmpstr(
+      ember_view_get_empty_title(ember_harness_show_view(window, EMBER_TYPE_TREND_VIEW)), ==,
+      "Nothing to Compare");
 
   /* Now 1,500 stands against the mean of 1,000 and 1,500. */
   act_on_run(window, 2, "runs.move");

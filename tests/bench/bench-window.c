@@ -3,7 +3,6 @@
 #include "ember-function-pane.h"
 #include "ember-harness.h"
 #include "ember-ranking.h"
-#include "ember-timeline-chart.h"
 #include "ember-timeline-view.h"
 
 #include <math.h>
@@ -123,9 +122,9 @@ typedef struct {
 static void
 hover(const Stage *stage, int step)
 {
-  ember_flame_canvas_hover(stage->canvas,
-                           gtk_widget_get_width(GTK_WIDGET(stage->canvas)) * (step + 0.5) / N_STEPS,
-                           gtk_widget_get_height(GTK_WIDGET(stage->canvas)) * (0.5 + sin(step) / 2));
+  ember_flame_canvas_hover(
+      stage->canvas, gtk_widget_get_width(GTK_WIDGET(stage->canvas)) * (step + 0.5) / N_STEPS,
+      gtk_widget_get_height(GTK_WIDGET(stage->canvas)) * (0.5 + sin(step) / 2));
 }
 
 /* In and out again at three places, as by a wheel. */
@@ -183,16 +182,14 @@ scroll(const Stage *stage, int step)
 static void
 time_timeline(GtkWindow *window)
 {
-  EmberTimelineChart *chart;
+  GtkWidget *view;
 
   begin_step(NULL);
-  chart = ember_harness_find(ember_harness_show_view(window, EMBER_TYPE_TIMELINE_VIEW),
-                             EMBER_TYPE_TIMELINE_CHART, NULL);
+  view = ember_harness_show_view(window, EMBER_TYPE_TIMELINE_VIEW);
   begin_step("timeline");
   for (int step = 0; step < N_STEPS; step++) {
-    const int place = step / 20 + 1;
-
-    ember_timeline_chart_zoom(chart, step % 20 < 10 ? 0.5 : 2, place / 4.0);
+    if (!gtk_widget_activate_action(view, "timeline.zoom", "s", step % 20 < 10 ? "in" : "out"))
+      g_error("The timeline cannot be zoomed");
     settle(window);
   }
 }
@@ -204,7 +201,8 @@ time_frames(GtkWindow *window)
     const char *name;
     void (*act)(const Stage *stage, int step);
   } actions[] = {
-    { "hover", hover }, { "zoom", zoom }, { "search", search }, { "scroll", scroll }, { "sort", sort },
+    { "hover", hover },   { "zoom", zoom }, { "search", search },
+    { "scroll", scroll }, { "sort", sort },
   };
   GtkWidget *pane = ember_harness_find(window, EMBER_TYPE_FUNCTION_PANE, NULL);
   GtkWidget *view = ember_harness_show_view(window, EMBER_TYPE_FLAME_VIEW);
@@ -241,7 +239,8 @@ time_selections(GtkWindow *window)
     GtkWidget *view = g_ptr_array_index(views, at);
 
     if (!GTK_IS_STACK(gtk_widget_get_parent(view)) ||
-        !gtk_stack_page_get_visible(gtk_stack_get_page(GTK_STACK(gtk_widget_get_parent(view)), view)))
+        !gtk_stack_page_get_visible(
+            gtk_stack_get_page(GTK_STACK(gtk_widget_get_parent(view)), view)))
       continue;
     ember_document_select_function(document, functions[n_selections]);
     ember_harness_show_view(window, G_OBJECT_TYPE(view));

@@ -208,7 +208,8 @@ def draw_row(bench: Bench, name: str) -> Row:
 
 def compare_row(bench: Bench, base: str, candidate: str) -> Row:
     paths = bench.workload(base), bench.workload(candidate)
-    loading, comparing = bench.medians(bench.cli("top", *paths), bench.cli("diff", "--base", *paths))
+    commands = bench.cli("top", *paths), bench.cli("diff", "--base", *paths)
+    loading, comparing = bench.medians(*commands)
     ratio = comparing.seconds / loading.seconds
     return [describe(loading), describe(comparing), f"{ratio:.2f}×: {verdict(ratio <= 1.3)}"]
 
@@ -299,7 +300,9 @@ class Section:
     list_cases: Callable[[Bench], Iterator[Case]]
 
 
-def on_each(names: list[str], row: Callable[[Bench, str], Row]) -> Callable[[Bench], Iterator[Case]]:
+def on_each(
+    names: list[str], row: Callable[[Bench, str], Row]
+) -> Callable[[Bench], Iterator[Case]]:
     return lambda bench: ((f"`{name}`", functools.partial(row, bench, name)) for name in names)
 
 

@@ -67,7 +67,9 @@ def print_row(cells: list[str]) -> None:
 
 def run_section(bench: Bench, section: Section, only: str) -> list[str]:
     """Prints the table, and returns what could not be measured."""
-    cases = [case for case in section.list_cases(bench) if re.search(only, f"{section.name} {case[0]}")]
+    cases = [
+        case for case in section.list_cases(bench) if re.search(only, f"{section.name} {case[0]}")
+    ]
     columns = section.columns.split("|")
     failures = []
     if cases:

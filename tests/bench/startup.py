@@ -33,7 +33,7 @@ def started(command: Command, environment: Mapping[str, str]) -> Iterator[subpro
 
 @contextlib.contextmanager
 def display() -> Iterator[tuple[dict[str, str], mmap.mmap]]:
-    """An empty display and session bus, with no saved settings: the environment to use it, and its pixels."""
+    """An empty display, with a bus and no saved settings: its environment and its pixels."""
     with tempfile.TemporaryDirectory() as home:
         server_command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset"]
         server_command += ["-screen", "0", f"{WIDTH}x{HEIGHT}x24", "-fbdir", home]

@@ -95,7 +95,9 @@ def folded(walk: Walk) -> Iterator[bytes]:
 
 
 def perf(walk: Walk) -> Iterator[bytes]:
-    frames = [f"\t{each * 64:16x} {name(each)}+0x1f (/bin/app)\n" for each in range(walk.n_functions)]
+    frames = [
+        f"\t{each * 64:16x} {name(each)}+0x1f (/bin/app)\n" for each in range(walk.n_functions)
+    ]
     for time, node in enumerate(walk.samples):
         stack = "".join(frames[each] for each in walk.stack(node))
         yield f"app 7 {time / 1000:.6f}: 1000000 cpu-clock:\n{stack}\n".encode()
