@@ -9,6 +9,7 @@
 
 #define CURSOR_WIDTH 2.0F
 #define MIN_MARKED_WIDTH 3.0
+#define VEIL_OPACITY 0.4
 
 static GdkTexture *
 paint(EmberTimelineChart *self)
@@ -99,9 +100,9 @@ draw_range(EmberTimelineChart *self, GtkSnapshot *snapshot, const EmberViewport 
   const double right = CLAMP(to, -2, viewport->width + 2);
   const int ruler = self->layout->header_height;
 
-  ember_mark_fill(snapshot, 0, ruler, left, viewport->height, theme->background, 0.6);
+  ember_mark_fill(snapshot, 0, ruler, left, viewport->height, theme->background, VEIL_OPACITY);
   ember_mark_fill(snapshot, right, ruler, viewport->width - right, viewport->height,
-                  theme->background, 0.6);
+                  theme->background, VEIL_OPACITY);
   ember_mark_fill(snapshot, left, 0, right - left, ruler, theme->accent, 0.18);
   ember_mark_fill(snapshot, left - 1, 0, 2, viewport->height, theme->accent, 1);
   ember_mark_fill(snapshot, right - 1, 0, 2, viewport->height, theme->accent, 1);
