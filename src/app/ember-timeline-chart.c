@@ -350,6 +350,11 @@ ember_timeline_chart_pick(EmberTimelineChart *self, const EmberSlice *slice, gbo
 {
   self->cursor = *slice;
   self->has_cursor = TRUE;
+  /* A pointer that rests elsewhere must not hide what the keys have picked. */
+  if (!self->has_pointed || !ember_slice_is(slice, &self->pointed)) {
+    self->pointer_x = -1;
+    ember_timeline_chart_update_pointed(self);
+  }
   reveal_row(self, &self->cursor);
   reveal_times(self, &self->cursor, enlarge);
   self->cursor_time = CLAMP(self->cursor_time, slice->start, slice->end);
@@ -362,9 +367,11 @@ ember_timeline_chart_zoom_to_cursor(EmberTimelineChart *self)
 {
   const double margin = ZOOM_MARGIN * (double) (self->cursor.end - self->cursor.start);
 
-  if (self->has_cursor)
-    ember_timeline_chart_show_times(self, (double) self->cursor.start - margin,
-                                    (double) self->cursor.end + margin);
+  if (!self->has_cursor)
+    return;
+  self->cursor_time = (self->cursor.start + self->cursor.end) / 2;
+  ember_timeline_chart_show_times(self, (double) self->cursor.start - margin,
+                                  (double) self->cursor.end + margin);
 }
 
 gboolean

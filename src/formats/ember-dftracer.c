@@ -191,7 +191,6 @@ describe(Trace *self, const EmberTraceEvent *event, gint64 bytes)
   static const char *const hidden[] = { "fhash", "fname", "hhash", "hostname",
                                         "level", "p_idx", NULL };
   const EmberJsonValue *file = ember_json_get(event->arguments, "fname");
-  char number[EMBER_DECIMAL_SIZE];
 
   if (self->details == NULL || !ember_json_is(event->arguments, EMBER_JSON_OBJECT))
     return (EmberText){ 0 };
@@ -199,9 +198,12 @@ describe(Trace *self, const EmberTraceEvent *event, gint64 bytes)
   ember_trace_append_detail(
       self->details, EMBER_TEXT("file"),
       file != NULL ? file->text : look_up(self, FILES, ember_json_get(event->arguments, "fhash")));
-  if (bytes > 0)
-    ember_trace_append_detail(self->details, EMBER_TEXT("bytes"),
-                              ember_text(ember_decimal_format(number, bytes, 0)));
+  if (bytes > 0) {
+    g_autofree char *size =
+        bytes < 1000 ? g_strdup_printf("%d", (int) bytes) : g_format_size(bytes);
+
+    ember_trace_append_detail(self->details, EMBER_TEXT("bytes"), ember_text(size));
+  }
   EMBER_JSON_FOREACH (argument, event->arguments) {
     if (!is_any_of(argument->key, hidden))
       ember_trace_append_argument(self->details, argument);

@@ -20,17 +20,16 @@ test_quoted_numbers(void)
   g_autoptr(EmberProfile) profile = assert_stacks(
       "[\n"
       " {'name':'write','cat':'POSIX','pid':'0','tid':'2','ts':'1698080323825066','dur':'10',"
-      "'ph':'X','args':{'hostname':'node1','ret':'4096','fname':'/data/a'}}\n"
+      "'ph':'X','args':{'hostname':'node1','ret':'512','fname':'/data/a'}}\n"
       "{'name':'read','cat':'POSIX','pid':'0','tid':'2','ts':'1698080323825066','dur':'3',"
       "'ph':'X','args':{'hostname':'node2','ret':'-1'}}\n",
-      "read 3000\nwrite 10000\n", "write 4096\n");
+      "read 3000\nwrite 10000\n", "write 512\n");
 
   ember_assert_no_warnings(profile);
   g_assert_cmpuint(profile->n_parts, ==, 2);
   g_assert_cmpstr(profile->parts[0].name, ==, "Process 0 · Thread 2 · node1");
   g_assert_cmpstr(ember_test_get_function(profile, "write")->object, ==, "POSIX");
-  g_assert_cmpstr(profile->parts[0].samples.details[0], ==,
-                  "file: /data/a\nbytes: 4096\nret: 4096");
+  g_assert_cmpstr(profile->parts[0].samples.details[0], ==, "file: /data/a\nbytes: 512\nret: 512");
 }
 
 static void
