@@ -1,6 +1,6 @@
 #include "ember-breadcrumb.h"
 
-#include "ember-function-menu.h"
+#include "ember-widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -43,9 +43,7 @@ prepend_button(EmberBreadcrumb *self, const char *name, guint32 node)
                                     NULL));
   gtk_button_set_has_frame(GTK_BUTTON(button), FALSE);
   gtk_widget_set_focus_on_click(button, FALSE);
-  gtk_widget_set_tooltip_text(button, tooltip);
-  gtk_accessible_update_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_LABEL, tooltip,
-                                 -1);
+  ember_widget_set_name(button, tooltip);
   gtk_actionable_set_action_target(GTK_ACTIONABLE(button), "u", node);
   gtk_actionable_set_action_name(GTK_ACTIONABLE(button), "breadcrumb.choose");
   if (node == self->node)
@@ -70,9 +68,8 @@ prepend_menu(EmberBreadcrumb *self, const EmberLayout *layout, const EmberLook *
     node = ember_tree_get_node(layout->tree, node)->parent;
   }
   button = g_object_new(GTK_TYPE_MENU_BUTTON, "menu-model", menu, "has-frame", FALSE, "child",
-                        gtk_label_new("…"), "tooltip-text", _("Frames in Between"), NULL);
-  gtk_accessible_update_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                 _("Frames in Between"), -1);
+                        gtk_label_new("…"), NULL);
+  ember_widget_set_name(button, _("Frames in Between"));
   prepend(self, button);
 }
 

@@ -74,7 +74,7 @@ on_menu_wanted(EmberFlamePanels *self, guint node, double x, double y, EmberFlam
 void
 ember_flame_panels_set_plot(EmberFlamePanels *self, EmberPlot *plot)
 {
-  g_autoptr(EmberPlot) before = self->plot;
+  EmberPlot *before = self->plot;
   const EmberPanel *shown[EMBER_MAX_PANELS] = { NULL };
 
   self->plot = plot;
@@ -97,6 +97,7 @@ ember_flame_panels_set_plot(EmberFlamePanels *self, EmberPlot *plot)
     gtk_widget_set_visible(GTK_WIDGET(cell->caption), caption != NULL);
     gtk_widget_set_visible(cell->box, panel != NULL || i == 0);
   }
+  g_clear_pointer(&before, ember_plot_free);
   lead_with(self, ember_flame_canvas_get_layout(self->current) != NULL ? self->current
                                                                        : self->cells[0].canvas);
 }

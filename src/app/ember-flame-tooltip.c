@@ -1,5 +1,7 @@
 #include "ember-flame-tooltip.h"
 
+#include "ember-widgets.h"
+
 #include <glib/gi18n.h>
 
 #define MAX_WIDTH_CHARS 64
@@ -83,14 +85,6 @@ show_text(GtkLabel *label, const char *text)
 }
 
 static char *
-get_bounded_name(const EmberTree *tree, guint32 node)
-{
-  const char *name = ember_tree_get_name(tree, node);
-
-  return g_utf8_substring(name, 0, MIN(g_utf8_strlen(name, -1), MAX_NAME_LENGTH));
-}
-
-static char *
 describe_place(const EmberTree *tree, const EmberTreeNode *node)
 {
   const EmberFunctionInfo *function;
@@ -136,7 +130,8 @@ ember_flame_fill_tooltip(GtkWidget *canvas, GtkTooltip *tooltip, const EmberLayo
 {
   const EmberTreeNode *node = ember_tree_get_node(layout->tree, box->node);
   const gboolean is_rest = box->kind == EMBER_BOX_REST;
-  g_autofree char *name = get_bounded_name(layout->tree, box->node);
+  g_autofree char *name =
+      ember_cut_text(ember_tree_get_name(layout->tree, box->node), MAX_NAME_LENGTH);
   g_autofree char *place = describe_place(layout->tree, node);
   Card *card = get_card(canvas);
   EmberFact facts[EMBER_MAX_FACTS];
@@ -156,7 +151,8 @@ ember_flame_announce(GtkWidget *canvas, const EmberLayout *layout, const EmberLo
       layout != NULL && layout->kind == EMBER_LAYOUT_TREEMAP ? _("Treemap") : _("Flame Graph"));
 
   if (layout != NULL && node != EMBER_NONE) {
-    g_autofree char *name = get_bounded_name(layout->tree, node);
+    g_autofree char *name =
+        ember_cut_text(ember_tree_get_name(layout->tree, node), MAX_NAME_LENGTH);
     EmberFact facts[EMBER_MAX_FACTS];
     const guint n_facts = ember_look_list_facts(
         look, layout->tree, ember_tree_get_node(layout->tree, node), EMBER_COST_SHORT, facts);

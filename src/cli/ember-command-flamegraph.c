@@ -130,10 +130,11 @@ run(EmberCli *cli, GError **error)
   if (plot == NULL)
     return FALSE;
 
-  if (flags->search != NULL)
-    picture.look.matches = matches = ember_profile_search(snapshot->profile, flags->search);
+  matches = flags->search != NULL ? ember_profile_search(snapshot->profile, flags->search) : NULL;
+  picture.look.matches = matches;
+  caption = ember_caption_new(snapshot, comparison, picture.look.count_name);
   if (picture.subtitle == NULL)
-    picture.subtitle = caption = ember_caption_new(snapshot, comparison, picture.look.count_name);
+    picture.subtitle = caption;
   svg = ember_picture_write(plot, &picture);
   return write_output(cli, svg, flags->scale, error);
 }

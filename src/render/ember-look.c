@@ -132,6 +132,20 @@ write_relative_change(char buffer[EMBER_COST_TEXT_SIZE], gint64 before, gint64 a
   return buffer;
 }
 
+/* A frame that both sides have is not "new" or "gone", even if its self cost is. */
+static const char *
+write_self_change(char buffer[EMBER_COST_TEXT_SIZE], const EmberTree *tree,
+                  const EmberTreeNode *node, EmberCostStyle style)
+{
+  const gint64 before = node->base.self;
+  const gint64 after = node->costs.self;
+
+  if ((before == 0) != (after == 0) && node->base.inclusive != 0 && node->costs.inclusive != 0)
+    return ember_cost_text(buffer, after - before, ember_tree_get_snapshot(tree)->event,
+                           style | EMBER_COST_SIGNED);
+  return write_relative_change(buffer, before, after, style);
+}
+
 const char *
 ember_look_get_figure(const EmberLook *self, char buffer[EMBER_COST_TEXT_SIZE],
                       const EmberTree *tree, const EmberTreeNode *node, gboolean of_self,
@@ -145,7 +159,7 @@ ember_look_get_figure(const EmberLook *self, char buffer[EMBER_COST_TEXT_SIZE],
     return buffer;
   }
   if (self->comparison != NULL && (self->by_self_change || of_self))
-    return write_relative_change(buffer, node->base.self, node->costs.self, style);
+    return write_self_change(buffer, tree, node, style);
   if (self->comparison != NULL)
     return write_relative_change(buffer, ember_look_get_cost(tree, &node->base), cost, style);
   if (self->absolute)

@@ -213,6 +213,12 @@ class ComparisonTest(CliTest):
         self.assertEqual(set(widths(self.draw("--widths", "both").frames)), {*before, *after})
         self.assertEqual([widths(panel) for panel in self.draw("--side-by-side").panels], [before, after])
 
+    def test_only_a_frame_that_one_side_lacks_is_called_new(self):
+        self.write("both", "old;leaf 5 5\nold 0 20\nfresh 0 25\n")
+        root = Picture(self.text("flamegraph", "both", "--change", "self")).root
+        self.assertEqual([(text.text, text[0].text) for text in root.iterfind(f".//{SVG}text[{SVG}tspan]")],
+                         [("fresh", "new"), ("old", "+20")])
+
     def test_two_columns_are_a_comparison(self):
         self.write("both", "main;gone 20 0\nmain;same 40 40\nmain;slower;leaf 40 120\nmain;fresh 0 40\n")
         self.assertEqual(Picture(self.text("flamegraph", "both")).frames, self.draw().frames)
