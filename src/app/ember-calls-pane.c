@@ -77,6 +77,19 @@ fill_cost_per_call(const EmberSnapshot *snapshot, const EmberCallInfo *call,
     content->tone = EMBER_TONE_DIM;
 }
 
+/* The tooltip stands in for the column that a narrow pane has no room for. */
+static void
+fill_calls(const EmberSnapshot *snapshot, const EmberCallInfo *call, EmberCellContent *content)
+{
+  fill_cost_per_call(snapshot, call, content);
+  if (content->text != NULL) {
+    /* Translators: %s is a cost. */
+    g_string_printf(content->scratch, _("%s per call"), content->text);
+    content->tooltip = content->scratch->str;
+  }
+  ember_cell_set_count(content, call->calls);
+}
+
 static void
 fill_cell(gpointer owner, guint row, int column, EmberCellContent *content)
 {
@@ -99,7 +112,7 @@ fill_cell(gpointer owner, guint row, int column, EmberCellContent *content)
   } else if (column == EMBER_BY_SECOND_INCLUSIVE && figures->second != NULL) {
     fill_cost(self, figures->second, call.second_cost, call.repeats, content);
   } else if (column == EMBER_BY_CALLS) {
-    ember_cell_set_count(content, call.calls);
+    fill_calls(figures->snapshot, &call, content);
   } else if (column == EMBER_BY_COST_PER_CALL) {
     fill_cost_per_call(figures->snapshot, &call, content);
   }
@@ -116,13 +129,13 @@ add_columns(EmberCallsPane *self)
     { EMBER_BY_SECOND_INCLUSIVE, "", cost, EMBER_CELL_NUMBER, 7, FALSE, TRUE, fill_cell },
     { EMBER_BY_CALLS, _("Calls"), NULL, EMBER_CELL_NUMBER, 4, FALSE, TRUE, fill_cell },
     { EMBER_BY_COST_PER_CALL, _("Per Call"), _("The mean cost of one call."), EMBER_CELL_NUMBER, 4,
-      FALSE, TRUE, fill_cell },
+      FALSE, TRUE, fill_cell, .gives_way = TRUE },
     { EMBER_BY_CHANGE, _("Change"), _("The candidate’s cost less the baseline’s."),
       EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_cell },
     { EMBER_BY_RELATIVE_CHANGE, _("Relative"), _("The change as a share of the baseline."),
       EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_cell },
-    { EMBER_BY_BASE, _("Baseline"), NULL, EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_cell },
-    { EMBER_BY_CANDIDATE, _("Candidate"), NULL, EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_cell },
+    { EMBER_BY_BASE, _("Baseline"), NULL, EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_cell, .gives_way = TRUE },
+    { EMBER_BY_CANDIDATE, _("Candidate"), NULL, EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_cell, .gives_way = TRUE },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS(columns); i++) {

@@ -10,6 +10,7 @@
 #define EXPANDER_SIZE 16
 #define BADGE_PADDING 5
 #define GAP 6
+#define NARROWEST_CHARACTER 3
 /* However deep a row is, this much of the cell is kept for its text. */
 #define LEAST_TEXT_WIDTH 120
 /* A detail that would be cut to less is left out. */
@@ -159,6 +160,8 @@ make_layout(EmberCell *self, const char *text, PangoAttribute *attribute)
 {
   PangoLayout *layout = pango_layout_new(gtk_widget_get_pango_context(get_font_source(self)));
   g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
+  /* Shaping is most of the cost of drawing, so what cannot fit is not shaped. */
+  const glong most = 1 + gtk_widget_get_width(GTK_WIDGET(self)) / NARROWEST_CHARACTER;
 
   if (attribute != NULL)
     pango_attr_list_insert(attributes, attribute);
@@ -167,7 +170,12 @@ make_layout(EmberCell *self, const char *text, PangoAttribute *attribute)
   pango_layout_set_attributes(layout, attributes);
   pango_layout_set_single_paragraph_mode(layout, TRUE);
   pango_layout_set_auto_dir(layout, FALSE);
-  pango_layout_set_text(layout, text, -1);
+  if (g_utf8_strlen(text, -1) <= most)
+    pango_layout_set_text(layout, text, -1);
+  else if (self->kind == EMBER_CELL_PATH)
+    pango_layout_set_text(layout, g_utf8_offset_to_pointer(text + strlen(text), -most), -1);
+  else
+    pango_layout_set_text(layout, text, (int) (g_utf8_offset_to_pointer(text, most) - text));
   return layout;
 }
 

@@ -104,7 +104,7 @@ on_arranged(EmberFunctionPane *self)
     ember_table_scroll_to(self->table, self->scroll == SCROLL_TO_TOP ? 0 : row);
   self->scroll = SCROLL_NOWHERE;
   if (self->wants_focus)
-    ember_table_focus_row(self->table, row < FIRST_ROWS ? row : 0);
+    ember_table_move_focus_to(self->table, row < FIRST_ROWS ? row : 0);
   self->wants_focus = FALSE;
 }
 

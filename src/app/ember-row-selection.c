@@ -1,9 +1,15 @@
 #include "ember-row-selection.h"
 
+#define ROWS_PER_STEP 40
+/* A list view makes no further widgets for the rows past this one. */
+#define ROWS_WITH_WIDGETS 200
+
 struct _EmberRowSelection {
   GObject parent_instance;
 
   GListModel *model;
+  guint length; /* of the rows that have been passed on */
+  guint step_source;
   GtkBitset *rows;
 };
 
@@ -18,13 +24,15 @@ get_item_type(GListModel *model)
 static guint
 get_n_items(GListModel *model)
 {
-  return g_list_model_get_n_items(EMBER_ROW_SELECTION(model)->model);
+  return EMBER_ROW_SELECTION(model)->length;
 }
 
 static gpointer
 get_item(GListModel *model, guint position)
 {
-  return g_list_model_get_item(EMBER_ROW_SELECTION(model)->model, position);
+  const EmberRowSelection *self = EMBER_ROW_SELECTION(model);
+
+  return position < self->length ? g_list_model_get_item(self->model, position) : NULL;
 }
 
 static void
@@ -93,10 +101,34 @@ G_DEFINE_FINAL_TYPE_WITH_CODE(EmberRowSelection, ember_row_selection, G_TYPE_OBJ
                                                         selection_model_init))
 
 static void
-follow_length(EmberRowSelection *self, guint position, guint removed, guint added)
+set_length(EmberRowSelection *self, guint length)
 {
-  gtk_bitset_remove_range(self->rows, position, removed);
-  g_list_model_items_changed(G_LIST_MODEL(self), position, removed, added);
+  const guint old_length = self->length;
+  const guint kept = MIN(old_length, length);
+
+  self->length = length;
+  gtk_bitset_remove_range_closed(self->rows, length, G_MAXUINT);
+  if (length != old_length)
+    g_list_model_items_changed(G_LIST_MODEL(self), kept, old_length - kept, length - kept);
+}
+
+static void
+follow_length(gpointer data)
+{
+  EmberRowSelection *self = data;
+  const guint wanted = g_list_model_get_n_items(self->model);
+
+  g_clear_handle_id(&self->step_source, g_source_remove);
+  set_length(self, self->length < ROWS_WITH_WIDGETS ? MIN(wanted, self->length + ROWS_PER_STEP) : wanted);
+  if (self->length < wanted)
+    self->step_source = g_idle_add_once(follow_length, self);
+}
+
+void
+ember_row_selection_reach(EmberRowSelection *self, guint row)
+{
+  if (row >= self->length && row < g_list_model_get_n_items(self->model))
+    set_length(self, g_list_model_get_n_items(self->model));
 }
 
 static void
@@ -105,6 +137,7 @@ ember_row_selection_finalize(GObject *object)
   EmberRowSelection *self = EMBER_ROW_SELECTION(object);
 
   g_signal_handlers_disconnect_by_data(self->model, self);
+  g_clear_handle_id(&self->step_source, g_source_remove);
   g_object_unref(self->model);
   gtk_bitset_unref(self->rows);
   G_OBJECT_CLASS(ember_row_selection_parent_class)->finalize(object);
@@ -131,12 +164,14 @@ ember_row_selection_new(GListModel *model)
 
   self->model = g_object_ref(model);
   g_signal_connect_swapped(model, "items-changed", G_CALLBACK(follow_length), self);
+  follow_length(self);
   return self;
 }
 
 void
 ember_row_selection_set(EmberRowSelection *self, guint row)
 {
+  ember_row_selection_reach(self, row);
   replace_rows(self, row < get_n_items(G_LIST_MODEL(self)) ? gtk_bitset_new_range(row, 1)
                                                            : gtk_bitset_new_empty());
 }

@@ -30,22 +30,25 @@ measure_text(EmberTable *self, const char *text)
   return width;
 }
 
-static void
-fit_column(EmberTableColumn *column)
+static int
+measure_column(const EmberTableColumn *column)
 {
   const int digits = measure_text(column->table, "0000000000") * (int) column->needed_width / 10;
   const char *title = gtk_column_view_column_get_title(column->column);
   int title_width = 0;
 
-  /* GTK 4.8 keeps room for a hidden column. */
-  if (!gtk_column_view_column_get_visible(column->column)) {
-    gtk_column_view_column_set_fixed_width(column->column, 0);
-    return;
-  }
   if (title != NULL && *title != '\0')
     title_width = measure_text(column->table, title) + TITLE_MARGIN +
                   (column->spec.sortable ? ARROW_WIDTH : 0);
-  gtk_column_view_column_set_fixed_width(column->column, MAX(digits + CELL_MARGIN, title_width));
+  return MAX(digits + CELL_MARGIN, title_width);
+}
+
+/* GTK 4.8 keeps room even for a hidden column. */
+static void
+fit_column(EmberTableColumn *column)
+{
+  gtk_column_view_column_set_fixed_width(
+      column->column, gtk_column_view_column_get_visible(column->column) ? measure_column(column) : 0);
 }
 
 void
@@ -239,6 +242,7 @@ ember_table_add_column(EmberTable *self, const EmberColumn *column, gpointer own
     .table = self,
     .column = gtk_column_view_column_new(column->title, NULL),
     .cells = g_hash_table_new(NULL, NULL),
+    .wanted = TRUE,
     .needed_width = column->width,
   };
   g_ptr_array_add(self->columns, added);
@@ -273,7 +277,38 @@ ember_table_get_column_visible(EmberTable *self, int column)
 {
   const EmberTableColumn *found = ember_table_find_column(self, column);
 
-  return found != NULL && gtk_column_view_column_get_visible(found->column);
+  return found != NULL && found->wanted;
+}
+
+static void
+set_shown(EmberTableColumn *column, gboolean shown)
+{
+  if (gtk_column_view_column_get_visible(column->column) == shown)
+    return;
+  gtk_column_view_column_set_visible(column->column, shown);
+  set_has_cells(column, shown);
+  fit_column(column);
+}
+
+void
+ember_table_make_room(EmberTable *self)
+{
+  const int width = gtk_widget_get_width(GTK_WIDGET(self));
+  int room = width > 0 ? width : G_MAXINT;
+
+  for (guint i = 0; i < self->columns->len; i++) {
+    const EmberTableColumn *column = self->columns->pdata[i];
+
+    if (column->wanted && !column->spec.gives_way)
+      room -= measure_column(column);
+  }
+  for (guint i = 0; i < self->columns->len; i++) {
+    EmberTableColumn *column = self->columns->pdata[i];
+
+    if (column->wanted && column->spec.gives_way)
+      room -= measure_column(column);
+    set_shown(column, column->wanted && (!column->spec.gives_way || room >= 0));
+  }
 }
 
 void
@@ -283,11 +318,10 @@ ember_table_set_column_visible(EmberTable *self, int column, gboolean visible)
 
   g_return_if_fail(found != NULL);
 
-  if (gtk_column_view_column_get_visible(found->column) == (visible != FALSE))
+  if (found->wanted == (visible != FALSE))
     return;
-  set_has_cells(found, visible);
-  gtk_column_view_column_set_visible(found->column, visible);
-  fit_column(found);
+  found->wanted = visible != FALSE;
+  ember_table_make_room(self);
 }
 
 void

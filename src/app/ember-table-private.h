@@ -11,6 +11,7 @@ typedef struct {
   EmberTable *table;
   GtkColumnViewColumn *column; /* the view's */
   GHashTable *cells;           /* the widgets that are bound to a row */
+  gboolean wanted;             /* by its owner; it may still have given way */
   guint needed_width;          /* in digits: its owner's wish, or its widest number so far */
 } EmberTableColumn;
 
@@ -29,6 +30,8 @@ struct _EmberTable {
   guint scroll_row; /* to be brought on screen, or EMBER_NO_ROW */
   guint scroll_tick;
   gboolean scroll_has_waited;
+  gboolean scroll_takes_focus;
+  gboolean resized; /* in the frame that is being drawn */
 
   int sort_column;
   gboolean sort_reversed;
@@ -42,8 +45,11 @@ void ember_table_fill(const EmberTableColumn *column, guint row, EmberCellConten
 /* ember-table-columns.c */
 EmberTableColumn *ember_table_find_column(EmberTable *self, int id);
 void ember_table_fit_columns(EmberTable *self);
+void ember_table_make_room(EmberTable *self);
 void ember_table_follow_sorter(EmberTable *self);
 
 /* ember-table-input.c */
 void ember_table_class_install_input(GtkWidgetClass *klass);
 void ember_table_install_input(EmberTable *self);
+/* Fails unless the row is near enough to the screen to have a widget. */
+gboolean ember_table_focus_row(EmberTable *self, guint row);

@@ -24,10 +24,51 @@ on_activate(EmberTable *self, guint row)
   g_signal_emit_by_name(self, "row-activated", row);
 }
 
+/* GTK 4.8 makes widgets for the rows around where it was last scrolled to, and leaves rows blank
+ * that come on screen because the list got shorter or the table higher. Scrolling to where it
+ * already is mends that. */
+static void
+renew_anchor(EmberTable *self)
+{
+  GtkAdjustment *adjustment = ember_table_get_vadjustment(self);
+
+  if (gtk_adjustment_get_upper(adjustment) > gtk_adjustment_get_page_size(adjustment))
+    g_signal_emit_by_name(adjustment, "value-changed");
+  else
+    gtk_widget_activate_action(self->list, "list.scroll-to-item", "u", 0);
+}
+
+/* Only now is the layout over, and still that of the rows as they are. */
+static void
+on_painted(EmberTable *self)
+{
+  if (!self->resized)
+    return;
+  self->resized = FALSE;
+  if (ember_table_get_length(self) > 0 && gtk_widget_get_height(self->list) > 0)
+    renew_anchor(self);
+  ember_table_make_room(self);
+}
+
+static void
+on_size_changed(EmberTable *self)
+{
+  self->resized = TRUE;
+}
+
+static void
+ember_table_unmap(GtkWidget *widget)
+{
+  g_signal_handlers_disconnect_by_func(gtk_widget_get_frame_clock(widget), on_painted, widget);
+  GTK_WIDGET_CLASS(ember_table_parent_class)->unmap(widget);
+}
+
 static void
 ember_table_map(GtkWidget *widget)
 {
   GTK_WIDGET_CLASS(ember_table_parent_class)->map(widget);
+  g_signal_connect_swapped(gtk_widget_get_frame_clock(widget), "after-paint", G_CALLBACK(on_painted), widget);
+  EMBER_TABLE(widget)->resized = FALSE;
   ember_table_fit_columns(EMBER_TABLE(widget));
   ember_table_scroll_to(EMBER_TABLE(widget), EMBER_TABLE(widget)->scroll_row);
 }
@@ -88,6 +129,7 @@ ember_table_class_init(EmberTableClass *klass)
   object_class->get_property = ember_table_get_property;
   object_class->set_property = ember_table_set_property;
   widget_class->map = ember_table_map;
+  widget_class->unmap = ember_table_unmap;
 
   g_object_class_install_property(object_class, PROP_LABEL,
                                   g_param_spec_string("label", NULL, NULL, NULL, EMBER_READ_WRITE));
@@ -126,6 +168,8 @@ ember_table_init(EmberTable *self)
   self->scroller = gtk_scrolled_window_new();
   gtk_scrolled_window_set_child(GTK_SCROLLED_WINDOW(self->scroller), GTK_WIDGET(self->view));
   gtk_widget_set_parent(self->scroller, GTK_WIDGET(self));
+  g_signal_connect_object(ember_table_get_vadjustment(self), "changed", G_CALLBACK(on_size_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(gtk_scrolled_window_get_hadjustment(GTK_SCROLLED_WINDOW(self->scroller)), "changed", G_CALLBACK(on_size_changed), self, G_CONNECT_SWAPPED);
   gtk_widget_set_hexpand(GTK_WIDGET(self), TRUE);
   gtk_widget_set_vexpand(GTK_WIDGET(self), TRUE);
 
@@ -180,9 +224,12 @@ ember_table_scroll_now(EmberTable *self, guint row)
   self->scroll_row = EMBER_NO_ROW;
   if (row >= ember_table_get_length(self))
     return;
+  ember_row_selection_reach(self->selection, row);
   gtk_widget_activate_action(self->list, "list.scroll-to-item", "u", row);
-  if (gtk_widget_get_focus_child(self->list) != NULL && ember_table_is_selected(self, row))
+  if (self->scroll_takes_focus ||
+      (gtk_widget_get_focus_child(self->list) != NULL && ember_table_is_selected(self, row)))
     ember_table_focus_row(self, row);
+  self->scroll_takes_focus = FALSE;
 }
 
 /* GTK scrolls by the sizes of the rows, and leaves the list blank if they have none yet. So one
@@ -209,6 +256,13 @@ ember_table_scroll_to(EmberTable *self, guint row)
   self->scroll_has_waited = FALSE;
   if (row != EMBER_NO_ROW && self->scroll_tick == 0)
     self->scroll_tick = gtk_widget_add_tick_callback(GTK_WIDGET(self), scroll_after_layout, NULL, NULL);
+}
+
+void
+ember_table_move_focus_to(EmberTable *self, guint row)
+{
+  self->scroll_takes_focus = row < ember_table_get_length(self);
+  ember_table_scroll_to(self, row);
 }
 
 void
@@ -279,7 +333,7 @@ append_line(EmberTable *self, GString *text, guint row)
     const EmberTableColumn *column = self->columns->pdata[i];
     EmberCellContent content = { .text = gtk_column_view_column_get_title(column->column) };
 
-    if (column->spec.fill == NULL || !gtk_column_view_column_get_visible(column->column))
+    if (column->spec.fill == NULL || !column->wanted)
       continue;
     if (row != EMBER_NO_ROW)
       ember_table_fill(column, row, &content);

@@ -27,6 +27,8 @@ typedef struct {
   /* For cells that are widgets of the owner's making. fill() is then optional, and only copied. */
   GtkWidget *(*create)(gpointer owner);
   void (*bind)(gpointer owner, guint row, int column, GtkWidget *cell);
+  /* Left out, from the last one on, while the table is too narrow. Copied rows still have it. */
+  gboolean gives_way;
 } EmberColumn;
 
 #define EMBER_TYPE_TABLE (ember_table_get_type())
@@ -55,8 +57,8 @@ void ember_table_refresh(EmberTable *self);
 void ember_table_select(EmberTable *self, guint row);
 /* It happens after the next frame. */
 void ember_table_scroll_to(EmberTable *self, guint row);
-/* Moves the keyboard focus to @row, if it is near enough to the screen to have a widget. */
-gboolean ember_table_focus_row(EmberTable *self, guint row);
+/* The same, and @row takes the keyboard focus. */
+void ember_table_move_focus_to(EmberTable *self, guint row);
 /* Makes the table high enough for that many rows. */
 void ember_table_set_least_rows(EmberTable *self, guint n_rows);
 GtkAdjustment *ember_table_get_vadjustment(EmberTable *self);

@@ -8,7 +8,7 @@
 
 #include <glib/gi18n.h>
 
-/* Roughly what the header bar and the tabs take of the window's height, in pixels. */
+/* Roughly what the header bar takes of the window's height, in pixels. */
 #define HEADER_HEIGHT 48
 
 G_DEFINE_FINAL_TYPE(EmberWindow, ember_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -160,6 +160,8 @@ show_state(EmberWindow *self)
     g_object_get(self->document, "error-message", &message, NULL);
     gtk_label_set_text(self->error_label, message);
     show_page(self, self->error_page, self->other_button);
+    /* The focus passed through the label, which selected all of it. */
+    gtk_label_select_region(self->error_label, 0, 0);
     break;
   }
   gtk_widget_set_visible(self->history_box, profile != NULL);
@@ -210,7 +212,7 @@ show_outdated(EmberWindow *self)
 static void
 show_failure(EmberWindow *self, const char *message)
 {
-  GtkWidget *dialog = adw_message_dialog_new(GTK_WINDOW(self), _("That Did Not Work"), NULL);
+  GtkWidget *dialog = adw_message_dialog_new(GTK_WINDOW(self), _("Could Not Update the Profile"), NULL);
 
   adw_message_dialog_format_body(ADW_MESSAGE_DIALOG(dialog), "%s\n\n%s", message,
                                  _("The profile stays as it was."));

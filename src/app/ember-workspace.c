@@ -39,6 +39,10 @@ struct _EmberWorkspace {
   GtkStack *details;
 
   EmberDocument *document;
+  /* The pages are made one by one while the profile loads, which keeps the window responsive. */
+  const EmberPageInfo *next_view;
+  const EmberPageInfo *next_detail;
+  guint build_source;
   GtkWidget *page_before_cycle; /* while the selection of a cycle has brought up its page */
 };
 
@@ -117,36 +121,12 @@ follow_cycle(EmberWorkspace *self)
 }
 
 static void
-on_document_changed(EmberWorkspace *self, EmberChanges changes)
+add_page(EmberWorkspace *self, GtkStack *stack, const EmberPageInfo *page)
 {
-  const EmberProfile *profile = ember_document_get_profile(self->document);
+  GtkWidget *view = g_object_new(page->get_type(), "document", self->document, NULL);
 
-  if (profile == NULL)
-    return;
-  if (changes & EMBER_CHANGED_PROFILE) {
-    g_autoptr(GMenuModel) reading = ember_make_reading_menu(profile);
-
-    gtk_menu_button_set_menu_model(self->reading_button, reading);
-    gtk_widget_set_visible(GTK_WIDGET(self->reading_button), reading != NULL);
-  }
-  if (changes & EMBER_CHANGED_QUERY)
-    choose_panes(self, profile);
-  if (changes & EMBER_CHANGED_SELECTION)
-    follow_cycle(self);
-  if (changes & (EMBER_CHANGED_SELECTION | EMBER_CHANGED_DISPLAY | EMBER_CHANGED_SNAPSHOT))
-    show_selection(self);
-}
-
-static void
-add_pages(EmberWorkspace *self, GtkStack *stack, const EmberPageInfo *pages)
-{
-  for (guint i = 0; pages[i].name != NULL; i++) {
-    GtkWidget *view = g_object_new(pages[i].get_type(), "document", self->document, NULL);
-
-    gtk_accessible_update_property(GTK_ACCESSIBLE(view), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                   _(pages[i].title), -1);
-    gtk_stack_add_titled(stack, view, pages[i].name, _(pages[i].title));
-  }
+  gtk_accessible_update_property(GTK_ACCESSIBLE(view), GTK_ACCESSIBLE_PROPERTY_LABEL, _(page->title), -1);
+  gtk_stack_add_titled(stack, view, page->name, _(page->title));
 }
 
 static void
@@ -170,8 +150,50 @@ restore_page(GtkStack *stack, const char *key)
   g_autofree char *name = g_settings_get_string(ember_settings_get(), key);
   GtkWidget *page = gtk_stack_get_child_by_name(stack, name);
 
-  if (page != NULL && gtk_widget_get_visible(page))
+  if (page != NULL)
     gtk_stack_set_visible_child(stack, page);
+}
+
+static gboolean
+build_next_page(gpointer data)
+{
+  EmberWorkspace *self = data;
+
+  if (self->next_view->name != NULL) {
+    add_page(self, self->views, self->next_view++);
+  } else if (gtk_stack_get_child_by_name(self->details, "calls") == NULL) {
+    add_calls_page(self);
+  } else if (self->next_detail->name != NULL) {
+    add_page(self, self->details, self->next_detail++);
+  } else {
+    restore_page(self->views, "view");
+    restore_page(self->details, "detail");
+    g_clear_handle_id(&self->build_source, g_source_remove);
+  }
+  return self->build_source != 0;
+}
+
+static void
+on_document_changed(EmberWorkspace *self, EmberChanges changes)
+{
+  const EmberProfile *profile = ember_document_get_profile(self->document);
+
+  if (profile == NULL)
+    return;
+  while (self->build_source != 0)
+    build_next_page(self);
+  if (changes & EMBER_CHANGED_PROFILE) {
+    g_autoptr(GMenuModel) reading = ember_make_reading_menu(profile);
+
+    gtk_menu_button_set_menu_model(self->reading_button, reading);
+    gtk_widget_set_visible(GTK_WIDGET(self->reading_button), reading != NULL);
+  }
+  if (changes & EMBER_CHANGED_QUERY)
+    choose_panes(self, profile);
+  if (changes & EMBER_CHANGED_SELECTION)
+    follow_cycle(self);
+  if (changes & (EMBER_CHANGED_SELECTION | EMBER_CHANGED_DISPLAY | EMBER_CHANGED_SNAPSHOT))
+    show_selection(self);
 }
 
 static void
@@ -201,6 +223,8 @@ ember_workspace_save_layout(EmberWorkspace *self)
 {
   GSettings *settings = ember_settings_get();
 
+  if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
+    return;
   save_position(self->columns, "sidebar-share");
   save_position(self->sidebar, "functions-share");
   save_position(self->rows, "view-share");
@@ -273,10 +297,18 @@ ember_workspace_grab_focus(GtkWidget *widget)
 }
 
 static void
+ember_workspace_dispose(GObject *object)
+{
+  g_clear_handle_id(&EMBER_WORKSPACE(object)->build_source, g_source_remove);
+  G_OBJECT_CLASS(ember_workspace_parent_class)->dispose(object);
+}
+
+static void
 ember_workspace_class_init(EmberWorkspaceClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
+  G_OBJECT_CLASS(klass)->dispose = ember_workspace_dispose;
   widget_class->grab_focus = ember_workspace_grab_focus;
 
   g_type_ensure(EMBER_TYPE_CHANGE_SUMMARY);
@@ -325,12 +357,10 @@ ember_workspace_new(EmberDocument *document, int width, int height)
   self->document = document;
   for (guint i = 0; i < G_N_ELEMENTS(panes); i++)
     ember_view_set_document(panes[i], document);
-  add_pages(self, self->views, ember_view_pages);
-  add_calls_page(self);
-  add_pages(self, self->details, ember_detail_pages);
+  self->next_view = ember_view_pages;
+  self->next_detail = ember_detail_pages;
+  self->build_source = g_idle_add(build_next_page, self);
 
-  restore_page(self->views, "view");
-  restore_page(self->details, "detail");
   restore_position(self->columns, "sidebar-share", width);
   restore_position(self->sidebar, "functions-share", height);
   restore_position(self->rows, "view-share", height);

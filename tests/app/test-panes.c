@@ -82,6 +82,43 @@ test_thousand_parts(void)
 }
 
 static void
+assert_no_blank_rows(EmberTable *table)
+{
+  GtkWidget *list = ember_harness_find(table, GTK_TYPE_LIST_VIEW, NULL);
+  const int step = ember_cell_get_height(list);
+  const int end = MIN(gtk_widget_get_height(list), (int) ember_table_get_length(table) * step);
+
+  for (int y = step / 2; y < end; y += step)
+    g_assert_true(EMBER_IS_CELL(gtk_widget_pick(list, 20, y, GTK_PICK_DEFAULT)));
+}
+
+static void
+test_no_blank_rows(void)
+{
+  g_autoptr(GString) text = g_string_new(NULL);
+  EmberTable *functions;
+  GtkWindow *window;
+
+  for (guint i = 0; i < 600; i++)
+    g_string_append_printf(text, "start;run;main;a;b;c;f%u %u\n", i, 1000 - i);
+  window = ember_open_text("long", text->str);
+  functions = ember_find_table(window, EMBER_TYPE_FUNCTION_PANE);
+  assert_no_blank_rows(functions);
+
+  /* Scrolling up puts f90 at the top, and then the list ends just below it. */
+  ember_harness_select(window, "f500");
+  assert_no_blank_rows(functions);
+  ember_harness_select(window, "f90");
+  ember_test_add_filter(ember_harness_get_document(window), EMBER_FILTER_DROP, "^f...$");
+  ember_harness_wait();
+  assert_no_blank_rows(functions);
+  ember_test_add_filter(ember_harness_get_document(window), EMBER_FILTER_DROP, "^f..$");
+  ember_harness_wait();
+  assert_no_blank_rows(functions);
+  ember_harness_close(window);
+}
+
+static void
 click_header(EmberTable *table, guint position)
 {
   GtkColumnView *view = ember_harness_find(table, GTK_TYPE_COLUMN_VIEW, NULL);
@@ -196,14 +233,14 @@ test_groups(void)
 static void
 test_names_stay_text(void)
 {
-  GtkWindow *window = ember_open_text("<b>&.folded", "main;std::vector<int>::at(int) 5\nmain;<b>_a&amp; 3\n");
+  GtkWindow *window = ember_open_text("<b>&.folded", "main;std::vector<int>::at(int) 5\nmain;<b>_a&amp 3\n");
   EmberTable *functions = ember_find_table(window, EMBER_TYPE_FUNCTION_PANE);
 
   ember_assert_shown(functions, "std::vector<…>::at(…)");
   ember_harness_activate(window, "win.short-names");
   ember_assert_shown(functions, "std::vector<int>::at(int)");
-  ember_harness_select(window, "<b>_a&amp;");
-  ember_assert_shown(ember_harness_find(window, GTK_TYPE_LABEL, "selection_label"), "<b>_a&amp;");
+  ember_harness_select(window, "<b>_a&amp");
+  ember_assert_shown(ember_harness_find(window, GTK_TYPE_LABEL, "selection_label"), "<b>_a&amp");
   ember_show_toast(GTK_WIDGET(functions), "Saved %s", "<i>&");
   ember_harness_wait();
   ember_assert_shown(window, "Saved <i>&");
@@ -241,6 +278,7 @@ main(int argc, char **argv)
   ember_harness_init(&argc, &argv);
   g_test_add_func("/panes/part-toggle", test_part_toggle);
   g_test_add_func("/panes/thousand-parts", test_thousand_parts);
+  g_test_add_func("/panes/no-blank-rows", test_no_blank_rows);
   g_test_add_func("/panes/sort-search-and-events", test_sort_search_and_events);
   g_test_add_func("/panes/callers-and-history", test_callers_and_history);
   g_test_add_func("/panes/cycles", test_cycles);
