@@ -4,6 +4,8 @@
 #define MAX_LANES 16U
 /* Far beyond any run, and low enough for sums of two times. */
 #define MAX_TIME (G_MAXINT64 / 4)
+/* A part is nearly idle if the busiest has this many times its time. */
+#define IDLE_RATIO 100
 #define INTERVALS_PROBED 1024U
 #define LONE_SAMPLE_NS 1000000
 
@@ -242,6 +244,28 @@ add_tracks(const EmberTimeline *self, guint32 part, GArray *tracks)
   g_array_append_vals(tracks, lanes, n_lanes);
 }
 
+/* A process may have many helper threads, which would push the next process out of view. */
+static void
+move_idle_tracks_last(EmberTimeline *self)
+{
+  g_autofree double *busy = g_new0(double, self->snapshot->profile->n_parts);
+  g_autofree EmberTrack *tracks = g_memdup2(self->tracks, self->n_tracks * sizeof *tracks);
+  double most = 0;
+  guint32 n_placed = 0;
+
+  for (const EmberTrack *track = tracks; track < tracks + self->n_tracks; track++) {
+    for (guint32 i = 0; i < track->n_steps; i++)
+      busy[track->part] += (double) (track->steps[i].end - track->steps[i].start);
+    most = MAX(most, busy[track->part]);
+  }
+  for (int idle = FALSE; idle <= TRUE; idle++) {
+    for (guint32 i = 0; i < self->n_tracks; i++) {
+      if ((busy[tracks[i].part] * IDLE_RATIO < most) == idle)
+        self->tracks[n_placed++] = tracks[i];
+    }
+  }
+}
+
 static void
 measure_activity(EmberTimeline *self)
 {
@@ -310,8 +334,10 @@ build(EmberTimeline *self, GCancellable *cancellable, GError **error)
   self->end = MAX(self->end, self->start + 1);
   for (guint32 i = 0; i < self->n_tracks; i++)
     self->end = MAX(self->end, get_last_step(&self->tracks[i])->end);
-  if (self->n_tracks > 0)
+  if (self->n_tracks > 0) {
+    move_idle_tracks_last(self);
     measure_activity(self);
+  }
   return !g_cancellable_set_error_if_cancelled(cancellable, error);
 }
 

@@ -14,7 +14,7 @@ typedef struct {
   const EmberFrames *frames;
   gint64 start; /* of the active parts, whatever the filters; always before the end */
   gint64 end;
-  EmberTrack *tracks; /* by part, then lane; none is empty */
+  EmberTrack *tracks; /* by part, the nearly idle ones last, then by lane; none is empty */
   guint32 n_tracks;
   /* From start to end: the depth of the stacks over all tracks, as a share of its peak. */
   float activity[EMBER_TIMELINE_BUCKETS];

@@ -27,10 +27,10 @@ gboolean
 ember_timeline_chart_get_bounds(EmberTimelineChart *self, const EmberSlice *slice,
                                 graphene_rect_t *bounds)
 {
-  const EmberViewport viewport = ember_timeline_chart_get_viewport(self);
+  const EmberChartViewport viewport = ember_timeline_chart_get_viewport(self);
   const double beyond = 2 * MIN_MARKED_WIDTH;
-  const double start = round(ember_viewport_get_x(&viewport, (double) slice->start));
-  const double end = round(ember_viewport_get_x(&viewport, (double) slice->end)) - 1;
+  const double start = round(ember_chart_viewport_get_x(&viewport, (double) slice->start));
+  const double end = round(ember_chart_viewport_get_x(&viewport, (double) slice->end)) - 1;
   const double left = CLAMP(start, -beyond, viewport.width + beyond);
   const double right = CLAMP(end, -beyond, viewport.width + beyond);
   const double widening = ceil(MAX(MIN_MARKED_WIDTH - (right - left), 0) / 2);
@@ -46,7 +46,7 @@ static void
 mark_slice(EmberTimelineChart *self, GtkSnapshot *snapshot, const EmberSlice *slice, float width,
            EmberColor color)
 {
-  const EmberViewport viewport = ember_timeline_chart_get_viewport(self);
+  const EmberChartViewport viewport = ember_timeline_chart_get_viewport(self);
   const gint64 header_end =
       ember_timeline_layout_get_header_y(self->layout, &viewport, slice->track) +
       self->layout->header_height - 2;
@@ -62,7 +62,7 @@ mark_slice(EmberTimelineChart *self, GtkSnapshot *snapshot, const EmberSlice *sl
 }
 
 static void
-draw_expanders(EmberTimelineChart *self, GtkSnapshot *snapshot, const EmberViewport *viewport,
+draw_expanders(EmberTimelineChart *self, GtkSnapshot *snapshot, const EmberChartViewport *viewport,
                const EmberTheme *theme)
 {
   const EmberTimelineLayout *layout = self->layout;
@@ -91,11 +91,11 @@ draw_expanders(EmberTimelineChart *self, GtkSnapshot *snapshot, const EmberViewp
 }
 
 static void
-draw_range(EmberTimelineChart *self, GtkSnapshot *snapshot, const EmberViewport *viewport,
+draw_range(EmberTimelineChart *self, GtkSnapshot *snapshot, const EmberChartViewport *viewport,
            const EmberTheme *theme)
 {
-  const double from = round(ember_viewport_get_x(viewport, (double) self->range_from));
-  const double to = round(ember_viewport_get_x(viewport, (double) self->range_to));
+  const double from = round(ember_chart_viewport_get_x(viewport, (double) self->range_from));
+  const double to = round(ember_chart_viewport_get_x(viewport, (double) self->range_to));
   const double left = CLAMP(from, -2, viewport->width + 2);
   const double right = CLAMP(to, -2, viewport->width + 2);
   const int ruler = self->layout->header_height;
@@ -112,7 +112,7 @@ void
 ember_timeline_chart_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 {
   EmberTimelineChart *self = EMBER_TIMELINE_CHART(widget);
-  const EmberViewport viewport = ember_timeline_chart_get_viewport(self);
+  const EmberChartViewport viewport = ember_timeline_chart_get_viewport(self);
   const EmberTheme *theme = ember_mark_get_theme();
 
   if (self->layout == NULL)

@@ -13,7 +13,7 @@
 static EmberTimelineHit
 hit(EmberTimelineChart *self, double x, double y, EmberSlice *slice)
 {
-  const EmberViewport viewport = ember_timeline_chart_get_viewport(self);
+  const EmberChartViewport viewport = ember_timeline_chart_get_viewport(self);
 
   return self->layout != NULL ? ember_timeline_layout_hit(self->layout, &viewport, x, y, slice)
                               : EMBER_HIT_NOTHING;
@@ -22,18 +22,19 @@ hit(EmberTimelineChart *self, double x, double y, EmberSlice *slice)
 static gint64
 get_time(EmberTimelineChart *self, double x)
 {
-  const EmberViewport viewport = ember_timeline_chart_get_viewport(self);
+  const EmberChartViewport viewport = ember_timeline_chart_get_viewport(self);
 
-  return llround(ember_viewport_get_time(&viewport, CLAMP(x, 0, viewport.width)));
+  return llround(ember_chart_viewport_get_time(&viewport, CLAMP(x, 0, viewport.width)));
 }
 
 /* Whether @x is on an edge of the range; then @other is the time of the other edge. */
 static gboolean
 find_edge(EmberTimelineChart *self, double x, gint64 *other)
 {
-  const EmberViewport viewport = ember_timeline_chart_get_viewport(self);
-  const double to_start = fabs(x - ember_viewport_get_x(&viewport, (double) self->range_from));
-  const double to_end = fabs(x - ember_viewport_get_x(&viewport, (double) self->range_to));
+  const EmberChartViewport viewport = ember_timeline_chart_get_viewport(self);
+  const double to_start =
+      fabs(x - ember_chart_viewport_get_x(&viewport, (double) self->range_from));
+  const double to_end = fabs(x - ember_chart_viewport_get_x(&viewport, (double) self->range_to));
 
   *other = to_start < to_end ? self->range_to : self->range_from;
   return self->range_from < self->range_to && MIN(to_start, to_end) <= EDGE_REACH;
@@ -143,7 +144,7 @@ on_menu_click(EmberTimelineChart *self, int n_presses, double x, double y)
 static void
 remember_place(EmberTimelineChart *self)
 {
-  const EmberViewport viewport = ember_timeline_chart_get_viewport(self);
+  const EmberChartViewport viewport = ember_timeline_chart_get_viewport(self);
 
   self->drag_times = (EmberTimes){ viewport.from, viewport.to };
   self->drag_scroll = (double) viewport.scroll;
@@ -226,7 +227,7 @@ on_scroll(EmberTimelineChart *self, double dx, double dy, GtkEventControllerScro
       gtk_event_controller_scroll_get_unit(controller) == GDK_SCROLL_UNIT_WHEEL;
   const double pixels = is_wheel ? WHEEL_PIXELS : 1;
   const double sideways = (modifiers & GDK_SHIFT_MASK ? dx + dy : dx) * pixels;
-  const EmberViewport viewport = ember_timeline_chart_get_viewport(self);
+  const EmberChartViewport viewport = ember_timeline_chart_get_viewport(self);
   EmberSlice slice;
 
   if ((modifiers & GDK_CONTROL_MASK) ||
@@ -236,8 +237,8 @@ on_scroll(EmberTimelineChart *self, double dx, double dy, GtkEventControllerScro
   else if (sideways != 0 && is_wheel)
     ember_timeline_chart_pan(self, 2 * sideways / viewport.width);
   else if (fabs(sideways) >= fabs(dy))
-    ember_timeline_chart_jump(self, ember_viewport_get_time(&viewport, sideways),
-                              ember_viewport_get_time(&viewport, viewport.width + sideways));
+    ember_timeline_chart_jump(self, ember_chart_viewport_get_time(&viewport, sideways),
+                              ember_chart_viewport_get_time(&viewport, viewport.width + sideways));
   else
     gtk_adjustment_set_value(self->scroll, gtk_adjustment_get_value(self->scroll) + dy * pixels);
   return GDK_EVENT_STOP;
@@ -259,7 +260,7 @@ static void
 move_cursor(EmberTimelineChart *self, EmberSliceDirection direction, gboolean extend)
 {
   const EmberTimeline *timeline = self->layout->timeline;
-  const EmberViewport viewport = ember_timeline_chart_get_viewport(self);
+  const EmberChartViewport viewport = ember_timeline_chart_get_viewport(self);
   const EmberSlice before = self->cursor;
   EmberSlice slice = before;
 

@@ -49,7 +49,7 @@ struct _EmberTimelineChart {
   double drag_scroll;
 };
 
-EmberViewport ember_timeline_chart_get_viewport(EmberTimelineChart *self);
+EmberChartViewport ember_timeline_chart_get_viewport(EmberTimelineChart *self);
 /* Where @slice is, clipped to just beyond the widget. FALSE if its row is collapsed. */
 gboolean ember_timeline_chart_get_bounds(EmberTimelineChart *self, const EmberSlice *slice,
                                          graphene_rect_t *bounds);

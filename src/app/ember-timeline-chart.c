@@ -26,12 +26,12 @@ on_moved(EmberTimelineChart *self)
   ember_timeline_chart_update_pointed(self);
 }
 
-EmberViewport
+EmberChartViewport
 ember_timeline_chart_get_viewport(EmberTimelineChart *self)
 {
   const double from = gtk_adjustment_get_value(self->times);
 
-  return (EmberViewport){
+  return (EmberChartViewport){
     .from = from,
     .to = from + gtk_adjustment_get_page_size(self->times),
     .width = MAX(gtk_widget_get_width(GTK_WIDGET(self)), 1),
@@ -128,7 +128,7 @@ on_glide(double progress, gpointer user_data)
 void
 ember_timeline_chart_show_times(EmberTimelineChart *self, double from, double to)
 {
-  const EmberViewport viewport = ember_timeline_chart_get_viewport(self);
+  const EmberChartViewport viewport = ember_timeline_chart_get_viewport(self);
 
   if (self->layout == NULL)
     return;

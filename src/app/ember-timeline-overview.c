@@ -24,12 +24,12 @@ struct _EmberTimelineOverview {
 
 G_DEFINE_FINAL_TYPE(EmberTimelineOverview, ember_timeline_overview, GTK_TYPE_WIDGET)
 
-static EmberViewport
+static EmberChartViewport
 get_whole(EmberTimelineOverview *self)
 {
   GtkAdjustment *times = ember_timeline_chart_get_times(self->chart);
 
-  return (EmberViewport){
+  return (EmberChartViewport){
     .from = gtk_adjustment_get_lower(times),
     .to = gtk_adjustment_get_upper(times),
     .width = gtk_widget_get_width(GTK_WIDGET(self)),
@@ -42,19 +42,19 @@ static gboolean
 get_frame(EmberTimelineOverview *self, double *left, double *right)
 {
   GtkAdjustment *times = ember_timeline_chart_get_times(self->chart);
-  const EmberViewport whole = get_whole(self);
+  const EmberChartViewport whole = get_whole(self);
   const double from = gtk_adjustment_get_value(times);
   const double width =
-      MAX(ember_viewport_get_x(&whole, whole.from + gtk_adjustment_get_page_size(times)),
+      MAX(ember_chart_viewport_get_x(&whole, whole.from + gtk_adjustment_get_page_size(times)),
           MIN_FRAME_WIDTH);
 
-  *left = round(MIN(ember_viewport_get_x(&whole, from), whole.width - width));
+  *left = round(MIN(ember_chart_viewport_get_x(&whole, from), whole.width - width));
   *right = *left + round(width);
   return *right - *left < whole.width;
 }
 
 static GskRenderNode *
-draw_activity(const EmberTimeline *timeline, const EmberViewport *whole)
+draw_activity(const EmberTimeline *timeline, const EmberChartViewport *whole)
 {
   GskRenderNode *node = gsk_cairo_node_new(&GRAPHENE_RECT_INIT(0, 0, whole->width, whole->height));
   cairo_t *cr = gsk_cairo_node_get_draw_context(node);
@@ -84,7 +84,7 @@ ember_timeline_overview_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
   EmberTimelineOverview *self = EMBER_TIMELINE_OVERVIEW(widget);
   const EmberTimeline *timeline = ember_timeline_chart_get_timeline(self->chart);
   const EmberTheme *theme = ember_mark_get_theme();
-  const EmberViewport whole = get_whole(self);
+  const EmberChartViewport whole = get_whole(self);
   gint64 from;
   gint64 to;
   double left;
@@ -103,8 +103,8 @@ ember_timeline_overview_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
                        theme->text);
   }
   if (ember_timeline_chart_get_range(self->chart, &from, &to)) {
-    left = floor(ember_viewport_get_x(&whole, CLAMP((double) from, whole.from, whole.to)));
-    right = ceil(ember_viewport_get_x(&whole, CLAMP((double) to, whole.from, whole.to)));
+    left = floor(ember_chart_viewport_get_x(&whole, CLAMP((double) from, whole.from, whole.to)));
+    right = ceil(ember_chart_viewport_get_x(&whole, CLAMP((double) to, whole.from, whole.to)));
     ember_mark_fill(snapshot, left, whole.height - 3, right - left, 3, theme->accent, 1);
   }
 }
@@ -133,9 +133,10 @@ on_drag_begin(EmberTimelineOverview *self, double x)
 static void
 on_drag_update(EmberTimelineOverview *self, double dx)
 {
-  const EmberViewport whole = get_whole(self);
-  const double start = ember_viewport_get_time(&whole, self->drag_x);
-  const double end = ember_viewport_get_time(&whole, CLAMP(self->drag_x + dx, 0, whole.width));
+  const EmberChartViewport whole = get_whole(self);
+  const double start = ember_chart_viewport_get_time(&whole, self->drag_x);
+  const double end =
+      ember_chart_viewport_get_time(&whole, CLAMP(self->drag_x + dx, 0, whole.width));
 
   if (self->drags_frame)
     show_from(self, self->drag_from + end - start);
@@ -147,8 +148,8 @@ on_drag_update(EmberTimelineOverview *self, double dx)
 static void
 on_drag_end(EmberTimelineOverview *self, double dx)
 {
-  const EmberViewport whole = get_whole(self);
-  const double middle = ember_viewport_get_time(&whole, self->drag_x);
+  const EmberChartViewport whole = get_whole(self);
+  const double middle = ember_chart_viewport_get_time(&whole, self->drag_x);
   const double half = gtk_adjustment_get_page_size(ember_timeline_chart_get_times(self->chart)) / 2;
 
   if (!self->drags_frame && fabs(dx) < DRAG_THRESHOLD)

@@ -39,8 +39,8 @@ ember_timeline_layout_free(EmberTimelineLayout *self)
 }
 
 guint32
-ember_timeline_layout_find_track(const EmberTimelineLayout *self, const EmberViewport *viewport,
-                                 double y)
+ember_timeline_layout_find_track(const EmberTimelineLayout *self,
+                                 const EmberChartViewport *viewport, double y)
 {
   const gint64 place = (gint64) y - self->header_height + viewport->scroll;
   guint32 low = 0;
@@ -58,8 +58,8 @@ ember_timeline_layout_find_track(const EmberTimelineLayout *self, const EmberVie
 }
 
 gint64
-ember_timeline_layout_get_header_y(const EmberTimelineLayout *self, const EmberViewport *viewport,
-                                   guint32 track)
+ember_timeline_layout_get_header_y(const EmberTimelineLayout *self,
+                                   const EmberChartViewport *viewport, guint32 track)
 {
   const gint64 lowest = self->tops[track + 1] - self->header_height;
 
@@ -68,7 +68,7 @@ ember_timeline_layout_get_header_y(const EmberTimelineLayout *self, const EmberV
 }
 
 gint64
-ember_timeline_layout_get_row_y(const EmberTimelineLayout *self, const EmberViewport *viewport,
+ember_timeline_layout_get_row_y(const EmberTimelineLayout *self, const EmberChartViewport *viewport,
                                 guint32 track, guint32 level)
 {
   return 2 * (gint64) self->header_height + self->tops[track] + (gint64) level * self->row_height -
@@ -78,7 +78,7 @@ ember_timeline_layout_get_row_y(const EmberTimelineLayout *self, const EmberView
 /* The step that stands for the pixels from @x up to @end. Columns lie on a grid of times, so that
  * they do not flicker when the viewport moves by less than one. */
 static guint32
-find_column_step(const EmberTrack *track, const EmberViewport *viewport, int x, int end,
+find_column_step(const EmberTrack *track, const EmberChartViewport *viewport, int x, int end,
                  guint32 *cursor)
 {
   const double pixel = (viewport->to - viewport->from) / viewport->width;
@@ -137,7 +137,7 @@ open_boxes(Sweep *sweep, guint32 step, int x)
 }
 
 static void
-sweep_columns(Sweep *sweep, const EmberViewport *viewport, int grain)
+sweep_columns(Sweep *sweep, const EmberChartViewport *viewport, int grain)
 {
   const EmberTrack *track = &sweep->timeline->tracks[sweep->track];
   guint32 last = EMBER_NONE;
@@ -160,7 +160,7 @@ sweep_columns(Sweep *sweep, const EmberViewport *viewport, int grain)
 }
 
 void
-ember_timeline_layout_visit(const EmberTimelineLayout *self, const EmberViewport *viewport,
+ember_timeline_layout_visit(const EmberTimelineLayout *self, const EmberChartViewport *viewport,
                             guint32 track, int grain, EmberTimelineBoxFunc visit,
                             gpointer user_data)
 {
@@ -185,8 +185,8 @@ ember_timeline_layout_visit(const EmberTimelineLayout *self, const EmberViewport
 }
 
 EmberTimelineHit
-ember_timeline_layout_hit(const EmberTimelineLayout *self, const EmberViewport *viewport, double x,
-                          double y, EmberSlice *slice)
+ember_timeline_layout_hit(const EmberTimelineLayout *self, const EmberChartViewport *viewport,
+                          double x, double y, EmberSlice *slice)
 {
   if (x < 0 || x >= viewport->width || y < 0 || y >= viewport->height)
     return EMBER_HIT_NOTHING;
@@ -221,7 +221,7 @@ ember_timeline_layout_hit(const EmberTimelineLayout *self, const EmberViewport *
 }
 
 gint64
-ember_viewport_get_tick_step(const EmberViewport *self)
+ember_chart_viewport_get_tick_step(const EmberChartViewport *self)
 {
   /* The closer the zoom, the more digits a label has. */
   const double pixels = MIN_TICK_PIXELS + 8 * log10(MAX(self->to / (self->to - self->from), 1));

@@ -21,7 +21,7 @@ typedef struct {
   int width;
   int height;    /* with the ruler */
   gint64 scroll; /* how far the tracks have moved up */
-} EmberViewport;
+} EmberChartViewport;
 
 /* @max_rows limits the rows of each track; it may be NULL. Keeps a reference to @timeline. */
 EmberTimelineLayout *ember_timeline_layout_new(const EmberTimeline *timeline, int row_height,
@@ -29,25 +29,26 @@ EmberTimelineLayout *ember_timeline_layout_new(const EmberTimeline *timeline, in
 void ember_timeline_layout_free(EmberTimelineLayout *self);
 
 static inline double
-ember_viewport_get_x(const EmberViewport *self, double time)
+ember_chart_viewport_get_x(const EmberChartViewport *self, double time)
 {
   return (time - self->from) * self->width / (self->to - self->from);
 }
 
 static inline double
-ember_viewport_get_time(const EmberViewport *self, double x)
+ember_chart_viewport_get_time(const EmberChartViewport *self, double x)
 {
   return self->from + x * (self->to - self->from) / MAX(self->width, 1);
 }
 
 /* The track at @y of the viewport; n_tracks below the last. */
 guint32 ember_timeline_layout_find_track(const EmberTimelineLayout *self,
-                                         const EmberViewport *viewport, double y);
+                                         const EmberChartViewport *viewport, double y);
 /* A header stays below the ruler while its track is in view. */
 gint64 ember_timeline_layout_get_header_y(const EmberTimelineLayout *self,
-                                          const EmberViewport *viewport, guint32 track);
+                                          const EmberChartViewport *viewport, guint32 track);
 gint64 ember_timeline_layout_get_row_y(const EmberTimelineLayout *self,
-                                       const EmberViewport *viewport, guint32 track, guint32 level);
+                                       const EmberChartViewport *viewport, guint32 track,
+                                       guint32 level);
 
 typedef struct {
   guint32 track;
@@ -61,9 +62,9 @@ typedef struct {
 typedef void (*EmberTimelineBoxFunc)(const EmberTimelineBox *box, gpointer user_data);
 
 /* Calls @visit for each box of @track that is in view. None is narrower than @grain. */
-void ember_timeline_layout_visit(const EmberTimelineLayout *self, const EmberViewport *viewport,
-                                 guint32 track, int grain, EmberTimelineBoxFunc visit,
-                                 gpointer user_data);
+void ember_timeline_layout_visit(const EmberTimelineLayout *self,
+                                 const EmberChartViewport *viewport, guint32 track, int grain,
+                                 EmberTimelineBoxFunc visit, gpointer user_data);
 
 typedef enum {
   EMBER_HIT_NOTHING,
@@ -74,11 +75,11 @@ typedef enum {
 
 /* What is drawn at a point, or, as a thin box is hard to aim at, just beside it. */
 EmberTimelineHit ember_timeline_layout_hit(const EmberTimelineLayout *self,
-                                           const EmberViewport *viewport, double x, double y,
+                                           const EmberChartViewport *viewport, double x, double y,
                                            EmberSlice *slice);
 
 /* The time between two ticks of the ruler: 1, 2 or 5 times a power of ten. */
-gint64 ember_viewport_get_tick_step(const EmberViewport *self);
+gint64 ember_chart_viewport_get_tick_step(const EmberChartViewport *self);
 /* @time, in the unit that suits @largest, and with the digits that tell times @step apart. */
 const char *ember_timeline_time_text(char buffer[EMBER_COST_TEXT_SIZE], gint64 time, gint64 largest,
                                      gint64 step);

@@ -134,13 +134,13 @@ draw_header(const Drawing *drawing, guint32 track)
 static void
 draw_ticks(const Drawing *drawing, int top, int bottom, EmberColor color, gboolean labelled)
 {
-  const EmberViewport *viewport = &drawing->scene->viewport;
-  const gint64 step = ember_viewport_get_tick_step(viewport);
+  const EmberChartViewport *viewport = &drawing->scene->viewport;
+  const gint64 step = ember_chart_viewport_get_tick_step(viewport);
   char text[EMBER_COST_TEXT_SIZE];
 
   for (gint64 time = (gint64) ceil(viewport->from / (double) step) * step;
        (double) time < viewport->to; time += step) {
-    const int x = (int) round(ember_viewport_get_x(viewport, (double) time));
+    const int x = (int) round(ember_chart_viewport_get_x(viewport, (double) time));
 
     drawing->canvas->fill(drawing->canvas, x, top, 1, bottom - top, color, NULL);
     if (!labelled)
@@ -169,7 +169,7 @@ void
 ember_timeline_scene_draw(const EmberTimelineScene *self, EmberCanvas *canvas)
 {
   const EmberTimelineLayout *layout = self->layout;
-  const EmberViewport *viewport = &self->viewport;
+  const EmberChartViewport *viewport = &self->viewport;
   Drawing drawing = { self, layout->timeline, ember_theme_get(self->palette.dark), canvas };
   const guint32 first = ember_timeline_layout_find_track(layout, viewport, layout->header_height);
   const guint32 last = ember_timeline_layout_find_track(layout, viewport, viewport->height - 1);

@@ -19,7 +19,7 @@ struct _EmberCanvas {
 
 typedef struct {
   const EmberTimelineLayout *layout;
-  EmberViewport viewport;
+  EmberChartViewport viewport;
   int grain; /* the width of the narrowest box */
   EmberPalette palette;
   EmberColor *colors;    /* a cache by function, zeroed whenever the palette changes */

@@ -98,7 +98,7 @@ count_box(const EmberTimelineBox *box, gpointer count)
 }
 
 static int
-choose_grain(const EmberTimelineLayout *layout, const EmberViewport *viewport)
+choose_grain(const EmberTimelineLayout *layout, const EmberChartViewport *viewport)
 {
   const guint32 last = ember_timeline_layout_find_track(layout, viewport, viewport->height - 1);
 

@@ -83,6 +83,18 @@ test_overlap(void)
   assert_slices(query, "a 0-20 .b 2-12 e 40-45 | c 8-30 .d 12-15");
 }
 
+static void
+test_idle_parts(void)
+{
+  g_autoptr(EmberProfile) profile =
+      ember_test_load_json("[{'ph': 'X', 'name': 'idle', 'tid': 1, 'ts': 0, 'dur': 9},"
+                           "{'ph': 'X', 'name': 'some', 'tid': 2, 'ts': 0, 'dur': 10},"
+                           "{'ph': 'X', 'name': 'most', 'tid': 3, 'ts': 0, 'dur': 1000}]");
+  g_autoptr(EmberQuery) query = ember_query_new(profile);
+
+  assert_slices(query, "some 0-10 | most 0-1000 | idle 0-9");
+}
+
 /* The instants are a millisecond apart, but for a sleep and the samples of another event. */
 static void
 test_instants(void)
@@ -232,6 +244,7 @@ main(int argc, char **argv)
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/timeline/spans", test_spans);
   g_test_add_func("/timeline/overlap", test_overlap);
+  g_test_add_func("/timeline/idle-parts", test_idle_parts);
   g_test_add_func("/timeline/instants", test_instants);
   g_test_add_func("/timeline/find", test_find);
   g_test_add_func("/timeline/random", test_random);

@@ -61,7 +61,7 @@ find_controller(gpointer widget, const char *name)
   }
 }
 
-static EmberViewport
+static EmberChartViewport
 get_viewport(const Fixture *self)
 {
   return ember_timeline_chart_get_scene(self->chart).viewport;
@@ -70,9 +70,9 @@ get_viewport(const Fixture *self)
 static double
 get_x(const Fixture *self, gint64 time)
 {
-  const EmberViewport viewport = get_viewport(self);
+  const EmberChartViewport viewport = get_viewport(self);
 
-  return ember_viewport_get_x(&viewport, (double) time);
+  return ember_chart_viewport_get_x(&viewport, (double) time);
 }
 
 /* A @level of -1 is the header. */
@@ -125,7 +125,7 @@ get_selected(const Fixture *self)
 static gboolean
 shows_times(const Fixture *self, double from, double to)
 {
-  const EmberViewport viewport = get_viewport(self);
+  const EmberChartViewport viewport = get_viewport(self);
 
   return fabs(viewport.from - from) < 1 && fabs(viewport.to - to) < 1;
 }

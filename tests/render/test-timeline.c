@@ -26,7 +26,7 @@ describe_box(const EmberTimelineBox *box, gpointer text)
 }
 
 static void
-assert_boxes(const EmberTimelineLayout *layout, EmberViewport viewport, const char *expected)
+assert_boxes(const EmberTimelineLayout *layout, EmberChartViewport viewport, const char *expected)
 {
   g_autoptr(GString) text = g_string_new(NULL);
 
@@ -40,9 +40,9 @@ test_boxes(void)
   g_autoptr(EmberTimelineLayout) layout = lay_out(small_trace);
   const int top = 2 * layout->header_height;
 
-  assert_boxes(layout, (EmberViewport){ 0, 1e6, 100, 200 }, "0:0+100 1:10+40 1:50+10 1:80+1");
-  assert_boxes(layout, (EmberViewport){ 450e3, 550e3, 100, 200 }, "0:0+100 1:0+50 1:50+50");
-  assert_boxes(layout, (EmberViewport){ 0, 1e6, 100, top + ROW_HEIGHT }, "0:0+100");
+  assert_boxes(layout, (EmberChartViewport){ 0, 1e6, 100, 200 }, "0:0+100 1:10+40 1:50+10 1:80+1");
+  assert_boxes(layout, (EmberChartViewport){ 450e3, 550e3, 100, 200 }, "0:0+100 1:0+50 1:50+50");
+  assert_boxes(layout, (EmberChartViewport){ 0, 1e6, 100, top + ROW_HEIGHT }, "0:0+100");
 }
 
 static void
@@ -56,7 +56,7 @@ static void
 test_bounded(void)
 {
   g_autoptr(GString) json = g_string_new("[");
-  const EmberViewport viewport = { 0, 60e6, 200, 10 * ROW_HEIGHT, 15000 * ROW_HEIGHT };
+  const EmberChartViewport viewport = { 0, 60e6, 200, 10 * ROW_HEIGHT, 15000 * ROW_HEIGHT };
   guint n_boxes = 0;
 
   for (int i = 0; i < 15002; i++)
@@ -76,8 +76,10 @@ test_ticks(void)
 {
   char text[EMBER_COST_TEXT_SIZE];
 
-  g_assert_cmpint(ember_viewport_get_tick_step(&(EmberViewport){ 0, 1e9, 1000 }), ==, 100000000);
-  g_assert_cmpint(ember_viewport_get_tick_step(&(EmberViewport){ 0, 1000, 600 }), ==, 200);
+  g_assert_cmpint(ember_chart_viewport_get_tick_step(&(EmberChartViewport){ 0, 1e9, 1000 }), ==,
+                  100000000);
+  g_assert_cmpint(ember_chart_viewport_get_tick_step(&(EmberChartViewport){ 0, 1000, 600 }), ==,
+                  200);
   g_assert_cmpstr(ember_timeline_time_text(text, 500000000, 2000000000, 500000000), ==, "0.5 s");
   g_assert_cmpstr(ember_timeline_time_text(text, 1000000200, 1000001000, 200), ==, "1.0000002 s");
   g_assert_cmpstr(ember_timeline_time_text(text, 20000, 90000, 10000), ==, "20 µs");
