@@ -264,8 +264,8 @@ ember_function_pane_grab_focus(GtkWidget *widget)
 {
   EmberFunctionPane *self = EMBER_FUNCTION_PANE(widget);
 
-  self->wants_focus = !gtk_widget_grab_focus(GTK_WIDGET(self->table));
-  return TRUE;
+  self->wants_focus = !is_current(self);
+  return self->wants_focus || gtk_widget_grab_focus(GTK_WIDGET(self->table));
 }
 
 static void

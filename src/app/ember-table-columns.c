@@ -34,7 +34,7 @@ static int
 measure_column(const EmberTableColumn *column)
 {
   const int digits = measure_text(column->table, "0000000000") * (int) column->needed_width / 10;
-  const char *title = gtk_column_view_column_get_title(column->column);
+  const char *title = column->title;
   int title_width = 0;
 
   if (title != NULL && *title != '\0')
@@ -43,12 +43,12 @@ measure_column(const EmberTableColumn *column)
   return MAX(digits + CELL_MARGIN, title_width);
 }
 
-/* GTK 4.8 keeps room even for a hidden column. */
 static void
 fit_column(EmberTableColumn *column)
 {
-  gtk_column_view_column_set_fixed_width(
-      column->column, gtk_column_view_column_get_visible(column->column) ? measure_column(column) : 0);
+  column->width = measure_column(column);
+  if (column->column != NULL)
+    gtk_column_view_column_set_fixed_width(column->column, column->width);
 }
 
 void
@@ -107,7 +107,7 @@ update_column(EmberTableColumn *column)
   GHashTableIter iter;
   gpointer cell;
 
-  if (!gtk_column_view_column_get_visible(column->column))
+  if (column->column == NULL)
     return;
   g_hash_table_iter_init(&iter, column->cells);
   while (g_hash_table_iter_next(&iter, &cell, NULL)) {
@@ -153,20 +153,6 @@ unbind_cell(GtkSignalListItemFactory *factory, GtkListItem *item, EmberTableColu
   g_hash_table_remove(column->cells, cell);
 }
 
-/* A hidden column has no factory, so that it costs no cells. */
-static void
-set_has_cells(EmberTableColumn *column, gboolean has_cells)
-{
-  g_autoptr(GtkListItemFactory) factory = NULL;
-
-  if (has_cells) {
-    factory = gtk_signal_list_item_factory_new();
-    g_signal_connect(factory, "bind", G_CALLBACK(bind_cell), column);
-    g_signal_connect(factory, "unbind", G_CALLBACK(unbind_cell), column);
-  }
-  gtk_column_view_column_set_factory(column->column, factory);
-}
-
 /* GTK 4.8 does not tell which column a view is sorted by. So the view's sorter is asked to compare
  * two objects, and the first column's sorter that it calls gives itself away. */
 static int
@@ -181,11 +167,12 @@ reveal_column(gconstpointer a, gconstpointer b, gpointer data)
 void
 ember_table_follow_sorter(EmberTable *self)
 {
+  if (self->setting_sort)
+    return;
   self->sort_column = -1;
   self->sort_reversed = gtk_sorter_compare(gtk_column_view_get_sorter(self->view), self,
                                            self->view) == GTK_ORDERING_LARGER;
-  if (!self->setting_sort)
-    g_signal_emit_by_name(self, "sort-changed");
+  g_signal_emit_by_name(self, "sort-changed");
 }
 
 int
@@ -196,21 +183,29 @@ ember_table_get_sort(EmberTable *self, gboolean *reversed)
   return self->sort_column;
 }
 
-void
-ember_table_set_sort(EmberTable *self, int column, gboolean reversed)
+static void
+show_sort_arrow(EmberTable *self)
 {
-  const EmberTableColumn *found = ember_table_find_column(self, column);
+  const EmberTableColumn *found = ember_table_find_column(self, self->sort_column);
 
   self->setting_sort = TRUE;
   /* Sorting by another column would leave the arrow of the one before. */
   gtk_column_view_sort_by_column(self->view, NULL, GTK_SORT_ASCENDING);
-  if (found != NULL)
+  if (found != NULL && found->column != NULL)
     gtk_column_view_sort_by_column(self->view, found->column,
-                                   reversed ? GTK_SORT_DESCENDING : GTK_SORT_ASCENDING);
+                                   self->sort_reversed ? GTK_SORT_DESCENDING : GTK_SORT_ASCENDING);
   self->setting_sort = FALSE;
 }
 
-/* GTK has no call that reaches a column's header, which is the last so far in the first row. */
+void
+ember_table_set_sort(EmberTable *self, int column, gboolean reversed)
+{
+  self->sort_column = column;
+  self->sort_reversed = reversed;
+  show_sort_arrow(self);
+}
+
+/* GTK has no call that reaches a column's header, but the newest is the last in the first row. */
 static void
 dress_header(const EmberTableColumn *column)
 {
@@ -231,6 +226,73 @@ dress_header(const EmberTableColumn *column)
   }
 }
 
+static void
+put_in_view(EmberTableColumn *column)
+{
+  EmberTable *self = column->table;
+  GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
+  guint position = 0;
+
+  for (guint i = 0; self->columns->pdata[i] != column; i++)
+    position += ((const EmberTableColumn *) self->columns->pdata[i])->column != NULL;
+  g_signal_connect(factory, "bind", G_CALLBACK(bind_cell), column);
+  g_signal_connect(factory, "unbind", G_CALLBACK(unbind_cell), column);
+
+  column->column = gtk_column_view_column_new(column->title, factory);
+  gtk_column_view_column_set_expand(column->column, column->spec.expand);
+  gtk_column_view_column_set_resizable(column->column, column->spec.create == NULL);
+  if (column->spec.sortable) {
+    g_autoptr(GtkSorter) sorter = GTK_SORTER(gtk_custom_sorter_new(reveal_column, column, NULL));
+
+    gtk_column_view_column_set_sorter(column->column, sorter);
+  }
+  fit_column(column);
+  gtk_column_view_insert_column(self->view, position, column->column);
+  dress_header(column);
+  if (column->spec.id == self->sort_column)
+    show_sort_arrow(self);
+}
+
+/* GTK 4.8 would keep the room and the widgets of a column that is merely hidden. */
+static void
+take_out_of_view(EmberTableColumn *column)
+{
+  EmberTable *self = column->table;
+
+  self->setting_sort = TRUE;
+  gtk_column_view_remove_column(self->view, column->column);
+  self->setting_sort = FALSE;
+  g_clear_object(&column->column);
+  g_hash_table_remove_all(column->cells);
+}
+
+void
+ember_table_make_room(EmberTable *self)
+{
+  const int width = gtk_widget_get_width(GTK_WIDGET(self));
+  int room = width > 0 ? width : G_MAXINT;
+
+  for (guint i = 0; i < self->columns->len; i++) {
+    const EmberTableColumn *column = self->columns->pdata[i];
+
+    if (column->wanted && !column->spec.gives_way)
+      room -= column->width;
+  }
+  for (guint i = 0; i < self->columns->len; i++) {
+    EmberTableColumn *column = self->columns->pdata[i];
+    gboolean shown = column->wanted;
+
+    if (shown && column->spec.gives_way) {
+      room -= column->width;
+      shown = room >= 0;
+    }
+    if (shown && column->column == NULL)
+      put_in_view(column);
+    else if (!shown && column->column != NULL)
+      take_out_of_view(column);
+  }
+}
+
 void
 ember_table_add_column(EmberTable *self, const EmberColumn *column, gpointer owner)
 {
@@ -240,24 +302,13 @@ ember_table_add_column(EmberTable *self, const EmberColumn *column, gpointer own
     .spec = *column,
     .owner = owner,
     .table = self,
-    .column = gtk_column_view_column_new(column->title, NULL),
+    .title = g_strdup(column->title),
     .cells = g_hash_table_new(NULL, NULL),
     .wanted = TRUE,
     .needed_width = column->width,
   };
   g_ptr_array_add(self->columns, added);
-
-  gtk_column_view_column_set_expand(added->column, column->expand);
-  gtk_column_view_column_set_resizable(added->column, column->create == NULL);
-  if (column->sortable) {
-    g_autoptr(GtkSorter) sorter = GTK_SORTER(gtk_custom_sorter_new(reveal_column, added, NULL));
-
-    gtk_column_view_column_set_sorter(added->column, sorter);
-  }
-  fit_column(added);
-  set_has_cells(added, TRUE);
-  gtk_column_view_append_column(self->view, added->column);
-  dress_header(added);
+  put_in_view(added);
 }
 
 EmberTableColumn *
@@ -280,37 +331,6 @@ ember_table_get_column_visible(EmberTable *self, int column)
   return found != NULL && found->wanted;
 }
 
-static void
-set_shown(EmberTableColumn *column, gboolean shown)
-{
-  if (gtk_column_view_column_get_visible(column->column) == shown)
-    return;
-  gtk_column_view_column_set_visible(column->column, shown);
-  set_has_cells(column, shown);
-  fit_column(column);
-}
-
-void
-ember_table_make_room(EmberTable *self)
-{
-  const int width = gtk_widget_get_width(GTK_WIDGET(self));
-  int room = width > 0 ? width : G_MAXINT;
-
-  for (guint i = 0; i < self->columns->len; i++) {
-    const EmberTableColumn *column = self->columns->pdata[i];
-
-    if (column->wanted && !column->spec.gives_way)
-      room -= measure_column(column);
-  }
-  for (guint i = 0; i < self->columns->len; i++) {
-    EmberTableColumn *column = self->columns->pdata[i];
-
-    if (column->wanted && column->spec.gives_way)
-      room -= measure_column(column);
-    set_shown(column, column->wanted && (!column->spec.gives_way || room >= 0));
-  }
-}
-
 void
 ember_table_set_column_visible(EmberTable *self, int column, gboolean visible)
 {
@@ -331,9 +351,12 @@ ember_table_set_column_title(EmberTable *self, int column, const char *title)
 
   g_return_if_fail(found != NULL);
 
-  if (g_strcmp0(title, gtk_column_view_column_get_title(found->column)) == 0)
+  if (g_strcmp0(title, found->title) == 0)
     return;
-  gtk_column_view_column_set_title(found->column, title);
+  g_free(found->title);
+  found->title = g_strdup(title);
+  if (found->column != NULL)
+    gtk_column_view_column_set_title(found->column, title);
   fit_column(found);
 }
 
@@ -345,9 +368,9 @@ ember_table_remove_columns(EmberTable *self)
     g_autofree EmberTableColumn *column =
         g_ptr_array_steal_index(self->columns, self->columns->len - 1);
 
-    set_has_cells(column, FALSE);
-    gtk_column_view_remove_column(self->view, column->column);
-    g_object_unref(column->column);
+    if (column->column != NULL)
+      take_out_of_view(column);
+    g_free(column->title);
     g_hash_table_unref(column->cells);
   }
 }

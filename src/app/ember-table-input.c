@@ -61,14 +61,17 @@ ember_table_grab_focus(GtkWidget *widget)
 
   if (gtk_widget_get_height(self->list) > 0)
     ember_table_scroll_now(self, row);
-  return ember_table_focus_row(self, row);
+  /* Without rows, the table itself holds the focus until there are some. */
+  if (!ember_table_focus_row(self, row) && gtk_widget_get_root(widget) != NULL)
+    gtk_root_set_focus(gtk_widget_get_root(widget), widget);
+  return TRUE;
 }
 
 /* The table is one stop for Tab, where GTK would stop at each of its rows. */
 static gboolean
 ember_table_focus(GtkWidget *widget, GtkDirectionType direction)
 {
-  return gtk_widget_get_focus_child(widget) == NULL && ember_table_grab_focus(widget);
+  return gtk_widget_get_focus_child(widget) == NULL && !gtk_widget_is_focus(widget) && ember_table_grab_focus(widget);
 }
 
 static void
@@ -141,7 +144,7 @@ is_tree_row(EmberTable *self, guint row)
     const EmberTableColumn *column = self->columns->pdata[i];
     EmberCellContent content;
 
-    if (!gtk_column_view_column_get_visible(column->column))
+    if (!column->wanted)
       continue;
     ember_table_fill(column, row, &content);
     if (content.expander != EMBER_EXPANDER_NONE)

@@ -9,7 +9,9 @@ typedef struct {
   EmberColumn spec;
   gpointer owner;
   EmberTable *table;
-  GtkColumnViewColumn *column; /* the view's */
+  char *title;
+  GtkColumnViewColumn *column; /* NULL while it is not on show */
+  int width; /* in pixels */
   GHashTable *cells;           /* the widgets that are bound to a row */
   gboolean wanted;             /* by its owner; it may still have given way */
   guint needed_width;          /* in digits: its owner's wish, or its widest number so far */

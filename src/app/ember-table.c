@@ -48,6 +48,8 @@ on_painted(EmberTable *self)
   if (ember_table_get_length(self) > 0 && gtk_widget_get_height(self->list) > 0)
     renew_anchor(self);
   ember_table_make_room(self);
+  if (gtk_widget_is_focus(GTK_WIDGET(self)))
+    gtk_widget_grab_focus(GTK_WIDGET(self));
 }
 
 static void
@@ -174,6 +176,7 @@ ember_table_init(EmberTable *self)
   gtk_widget_set_vexpand(GTK_WIDGET(self), TRUE);
 
   ember_table_set_model(self, G_LIST_MODEL(positions));
+  gtk_widget_set_focusable(GTK_WIDGET(self), TRUE);
   ember_table_install_input(self);
 }
 
@@ -331,7 +334,7 @@ append_line(EmberTable *self, GString *text, guint row)
 
   for (guint i = 0; i < self->columns->len; i++) {
     const EmberTableColumn *column = self->columns->pdata[i];
-    EmberCellContent content = { .text = gtk_column_view_column_get_title(column->column) };
+    EmberCellContent content = { .text = column->title };
 
     if (column->spec.fill == NULL || !column->wanted)
       continue;

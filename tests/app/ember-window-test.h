@@ -14,6 +14,18 @@ ember_open_text(const char *name, const char *text)
   return ember_harness_open(ember_harness_write(name, text));
 }
 
+/* A window of @type that is on screen. */
+static inline gpointer
+ember_find_window(GType type)
+{
+  g_autoptr(GList) windows = gtk_window_list_toplevels();
+
+  for (const GList *window = windows; window != NULL; window = window->next)
+    if (G_TYPE_CHECK_INSTANCE_TYPE(window->data, type) && gtk_widget_get_visible(window->data))
+      return window->data;
+  g_error("No %s is on screen", g_type_name(type));
+}
+
 /* The last table in a pane is its own; any before it is of a pane within. */
 static inline EmberTable *
 ember_find_table(GtkWindow *window, GType pane)
@@ -43,6 +55,9 @@ ember_read_table(EmberTable *table, int column)
     g_autofree char *name = ember_table_get_text(table, row, EMBER_BY_NAME);
     g_autofree char *cell = ember_table_get_text(table, row, column);
 
+    /* These columns never give way, so their cells must be on screen too. */
+    if (column <= EMBER_BY_CALLS || column == EMBER_BY_CHANGE)
+      g_assert_true(ember_harness_shows_text(table, cell));
     g_string_append_printf(text, "%s%s %s", row > 0 ? ", " : "", name, cell);
   }
   return g_string_free(text, FALSE);

@@ -1,6 +1,6 @@
 with_display = find_program('with-display')
 
-harness_deps = [app_dep, support_dep]
+harness_deps = [app_dep, support_dep, dependency('gtk4-x11')]
 harness_dep = declare_dependency(
   link_with: static_library('ember-harness',
     run_command(list_files, meson.current_source_dir(), 'ember-*.c', check: true).stdout().split(),
