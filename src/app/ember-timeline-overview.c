@@ -67,7 +67,8 @@ draw_activity(const EmberTimeline *timeline, const EmberChartViewport *whole)
     for (int bucket = first; bucket < end; bucket++)
       sum += timeline->activity[bucket];
 
-    const double height = ceil(sum / (end - first) * (whole->height - TOP_MARGIN));
+    /* The root keeps one deep recursion from flattening all else. */
+    const double height = ceil(sqrt(sum / (end - first)) * (whole->height - TOP_MARGIN));
 
     cairo_rectangle(cr, x, whole->height - height, 1, height);
   }

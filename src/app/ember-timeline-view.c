@@ -87,8 +87,8 @@ update_range_label(EmberTimelineView *self)
   const gboolean has_range = ember_timeline_chart_get_range(self->chart, &from, &to);
   /* Translators: the start and the end of a time range, and its length. */
   g_autofree char *text = g_strdup_printf(
-      _("%s – %s (%s)"), ember_timeline_time_text(start, from, to, (to - from) / 100),
-      ember_timeline_time_text(end, to, to, (to - from) / 100),
+      _("%s – %s (%s)"), ember_timeline_time_text(start, from, to, (to - from) / 1000),
+      ember_timeline_time_text(end, to, to, (to - from) / 1000),
       ember_duration_text(length, to - from, EMBER_COST_SHORT));
 
   gtk_label_set_text(self->range_label, text);
