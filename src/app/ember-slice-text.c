@@ -41,7 +41,7 @@ list_figures(const EmberTimeline *timeline, const EmberSlice *slice)
   /* Translators: when something began, counted from the start of the profile. */
   add_fact(facts, _("at %s"),
            ember_timeline_time_text(text, slice->start, slice->start,
-                                    MAX(duration / 10, MIN(slice->start / 100, 1000))));
+                                    MAX(duration / 100, MIN(slice->start / 100, 1000))));
   return g_strjoinv(" · ", (char **) facts->pdata);
 }
 

@@ -5,7 +5,7 @@
 
 #define MIN_TIME_SHOWN 1000.0
 #define GLIDE_MS 200
-#define ROW_PADDING 3
+#define ROW_PADDING 4
 /* The share of the width that is left on each side of a slice that is zoomed to. */
 #define ZOOM_MARGIN 0.05
 #define READABLE_SHARE 0.25

@@ -96,8 +96,9 @@ draw_box(const EmberTimelineBox *box, gpointer user_data)
   const int height = scene->layout->row_height - 1;
 
   canvas->fill(canvas, box->x, y, width, height, fill, name);
+  /* It reaches into the gap between the rows, to keep clear of underscores. */
   if (function == scene->selected)
-    canvas->fill(canvas, box->x, y + height - UNDERLINE_HEIGHT, width, UNDERLINE_HEIGHT,
+    canvas->fill(canvas, box->x, y + height + 1 - UNDERLINE_HEIGHT, width, UNDERLINE_HEIGHT,
                  drawing->theme->text, NULL);
   if (width >= MIN_LABELLED_WIDTH)
     draw_label(drawing, box,

@@ -144,7 +144,7 @@ test_select(Fixture *self, gconstpointer data)
   click(self, 1, 25 * MS, 0, 1);
   g_assert_cmpstr(get_selected(self), ==, "parse");
   g_assert_cmpstr(gtk_inscription_get_text(status), ==,
-                  "parse · 30.00 ms · self 25.00 ms · at 20 ms");
+                  "parse · 30.00 ms · self 25.00 ms · at 20.0 ms");
 
   /* Far narrower than a pixel. */
   click(self, 1, 80 * MS, 0, 1);
@@ -154,7 +154,7 @@ test_select(Fixture *self, gconstpointer data)
 
   g_autofree char *copied = EMBER_VIEW_GET_CLASS(self->view)->copy(self->view);
 
-  g_assert_cmpstr(copied, ==, "parse\n10.00 ms · self 10.00 ms · at 10 ms\ndetail: a<b>&c");
+  g_assert_cmpstr(copied, ==, "parse\n10.00 ms · self 10.00 ms · at 10.0 ms\ndetail: a<b>&c");
 }
 
 static void
@@ -169,7 +169,7 @@ test_tooltip(Fixture *self, gconstpointer data)
                                                    ember_timeline_chart_get_pointed(self->chart));
 
   g_assert_true(pango_parse_markup(markup, -1, 0, NULL, &text, NULL, NULL));
-  g_assert_cmpstr(text, ==, "parse\n10.00 ms · self 10.00 ms · at 10 ms\ndetail: a<b>&c");
+  g_assert_cmpstr(text, ==, "parse\n10.00 ms · self 10.00 ms · at 10.0 ms\ndetail: a<b>&c");
   g_signal_emit_by_name(find_controller(self->chart, "motion"), "leave");
   g_assert_null(ember_timeline_chart_get_pointed(self->chart));
 }
