@@ -1,5 +1,6 @@
 #include "ember-filter-bar.h"
 
+#include "ember-timeline-layout.h"
 #include "ember-widgets.h"
 
 #include <glib/gi18n.h>
@@ -77,11 +78,12 @@ add_time_chip(EmberFilterBar *self, const EmberQuery *query)
   const gint64 start = query->profile->start_time;
   const gint64 from = CLAMP(query->time_from, start, query->profile->end_time);
   const gint64 to = CLAMP(query->time_to, start, query->profile->end_time);
+  const gint64 step = MAX(1, (to - from) / 100);
   char from_text[EMBER_COST_TEXT_SIZE];
   char to_text[EMBER_COST_TEXT_SIZE];
   g_autofree char *range =
-      g_strdup_printf("%s – %s", ember_duration_text(from_text, from - start, EMBER_COST_EXACT),
-                      ember_duration_text(to_text, to - start, EMBER_COST_EXACT));
+      g_strdup_printf("%s – %s", ember_timeline_time_text(from_text, from - start, to - start, step),
+                      ember_timeline_time_text(to_text, to - start, to - start, step));
 
   add_chip(self, TIME_RANGE, C_("filter", "Time"), range,
            _("Only what happened in this range counts."));

@@ -19,7 +19,7 @@ struct _EmberPartsPane {
   GMenuModel *row_menu;
 
   guint32 *order; /* row -> part */
-  double whole;   /* the cost of all parts, active or not */
+  double whole;   /* the cost of all parts, but for inactive ones that only summarise others */
 };
 
 /* What a command makes of a part, by whether its row is selected. */
@@ -131,7 +131,8 @@ arrange_rows(EmberPartsPane *self)
   self->whole = 0;
   for (guint32 i = 0; i < profile->n_parts; i++) {
     costs[i] = ember_metric_evaluate(query->metric, profile->parts[i].totals, profile->n_events);
-    self->whole += (double) costs[i];
+    if (!profile->parts[i].starts_inactive || query->active_parts[i])
+      self->whole += (double) costs[i];
     order[i] = i;
   }
   self->whole = CLAMP(self->whole, -0x1p62, 0x1p62);

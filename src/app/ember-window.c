@@ -10,6 +10,8 @@
 
 /* Roughly what the header bar takes of the window's height, in pixels. */
 #define HEADER_HEIGHT 48
+#define MAX_COMMAND_CHARACTERS 60
+#define MAX_EVENT_CHARACTERS 16
 
 G_DEFINE_FINAL_TYPE(EmberWindow, ember_window, ADW_TYPE_APPLICATION_WINDOW)
 
@@ -61,25 +63,42 @@ describe_comparison(const EmberComparison *comparison)
                             style | EMBER_COST_NAMED));
 }
 
+static char *
+make_title(EmberDocument *document)
+{
+  const char *name = ember_document_get_title(document);
+  guint more = 0;
+
+  if (*name == '\0')
+    return g_strdup(_("Emberscope"));
+  if (ember_document_count_runs(document) == 1)
+    more = g_strv_length(ember_document_get_run(document, 0)->paths) - 1;
+  if (more == 0)
+    return g_strdup(name);
+  /* Translators: the title of a window with several files; %s is the name of the first. */
+  return g_strdup_printf(ngettext("%s and %'u more", "%s and %'u more", more), name, more);
+}
+
 static void
 show_titles(EmberWindow *self)
 {
   const EmberSnapshot *snapshot = ember_document_get_snapshot(self->document);
   const EmberComparison *comparison = ember_document_get_comparison(self->document);
-  const char *name = ember_document_get_title(self->document);
+  g_autofree char *title = make_title(self->document);
   g_autofree char *subtitle = NULL;
 
   if (snapshot != NULL) {
     g_autofree char *total =
         comparison != NULL ? describe_comparison(comparison) : describe_total(snapshot);
-    g_autofree char *command = ember_cut_text(snapshot->profile->command, 200);
+    g_autofree char *command = ember_cut_text(snapshot->profile->command, MAX_COMMAND_CHARACTERS);
+    g_autofree char *event = ember_cut_text(snapshot->event->name, MAX_EVENT_CHARACTERS);
 
     subtitle = g_strjoin(" · ", total, *command != '\0' ? command : NULL, NULL);
     g_strdelimit(subtitle, "\r\n", ' ');
-    gtk_label_set_text(self->event_label, snapshot->event->name);
+    gtk_label_set_text(self->event_label, event);
   }
-  gtk_window_set_title(GTK_WINDOW(self), *name != '\0' ? name : _("Emberscope"));
-  adw_window_title_set_title(self->title, gtk_window_get_title(GTK_WINDOW(self)));
+  gtk_window_set_title(GTK_WINDOW(self), title);
+  adw_window_title_set_title(self->title, title);
   adw_window_title_set_subtitle(self->title, subtitle);
 }
 

@@ -116,7 +116,7 @@ test_open_and_export(void)
   give_focus(window);
   press("ctrl+e");
   give_focus(ember_find_window(EMBER_TYPE_EXPORT_DIALOG));
-  press("alt+s");
+  press("alt+e");
   choose_file(picture);
   g_assert_true(g_file_get_contents(picture, &svg, NULL, NULL));
   ember_assert_contains(svg, ">work");
