@@ -7,6 +7,7 @@
 #define ADDRESS_WIDTH 16
 #define PERIOD_WIDTH 10
 #define MIN_ID_WIDTH 3
+#define MIN_DATA_ADDRESS_DIGITS 6
 
 static gboolean
 parse_hex(EmberText word, guint64 *value)
@@ -339,26 +340,50 @@ ember_perf_parse_header(EmberText line, EmberPerfHeader *header)
   return event.length > 0;
 }
 
+/* Without a call chain the command is padded as an address is, and "dd" or "cc1" reads as one. */
+static gboolean
+is_hex_command(EmberText line, EmberText word)
+{
+  return word.data == ember_text_trim_start(line).data && word.length < MIN_DATA_ADDRESS_DIGITS &&
+         !ember_text_is(word, "0");
+}
+
 void
 ember_perf_parse_bare_header(EmberText line, EmberPerfHeader *header)
 {
+  const char *end = line.data + line.length;
+  const char *fields_end = end;
   EmberText rest = line;
   EmberText event = { line.data, 0 };
-  EmberText fields = line;
+  EmberText frame = { end, 0 };
 
-  reset_header(line, header);
-  while (rest.length > 0 && fields.length == line.length) {
+  /* A data address may stand before the frame. A command such as "tmux: server" is no event. */
+  while (rest.length > 0) {
     const EmberText word = ember_text_take_word(&rest);
 
-    if (is_address_field(line, word))
-      fields = ember_text_between(line.data, word.data);
-    else if (is_event(word))
+    if (is_address_field(line, word)) {
+      frame = ember_text_between(word.data, end);
+      if (fields_end == end && !is_hex_command(line, word))
+        fields_end = word.data;
+    } else if (fields_end == end && is_event(word)) {
       event = word;
+    } else if (fields_end == end && word.length > 0 && event.length > 0 &&
+               !is_tracepoint((EmberText){ event.data, event.length - 1 })) {
+      event.length = 0;
+    }
   }
+  /* What looked like a command was the only address. */
+  if (frame.data < fields_end) {
+    fields_end = frame.data;
+    event.length = 0;
+  }
+
+  reset_header(line, header);
   if (event.length > 0) {
     parse_around_event(line, event, header);
   } else {
-    parse_thread_and_period(fields, header);
-    header->frame = ember_text_drop(line, fields.length);
+    parse_thread_and_period(ember_text_between(line.data, fields_end), header);
+    header->frame = frame;
   }
+  header->has_padded_frame = frame.length > 0;
 }

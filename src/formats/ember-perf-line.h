@@ -21,9 +21,10 @@ typedef struct {
   gint64 time;   /* ns, or EMBER_NO_TIME */
   gint64 period; /* -1 if none is printed */
   EmberText event;
-  EmberText frame;         /* the only frame of a sample without a call chain */
-  gboolean is_bookkeeping; /* a PERF_RECORD_ line, which is no sample */
-  gboolean overflows;      /* its period does not fit */
+  EmberText frame;           /* the only frame of a sample without a call chain */
+  gboolean has_padded_frame; /* set for a bare header: the frame is laid out as only perf does */
+  gboolean is_bookkeeping;   /* a PERF_RECORD_ line, which is no sample */
+  gboolean overflows;        /* its period does not fit */
 } EmberPerfHeader;
 
 /* "FILE:LINE", or "MODULE[ADDRESS]" where perf found none. */

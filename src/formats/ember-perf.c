@@ -9,6 +9,7 @@
 #include <glib/gi18n.h>
 
 #define SURVEYED_BYTES (64U << 10)
+#define MAX_COMMAND_BYTES 15U
 
 /* How samples begin, which depends on the fields that perf was asked for. */
 typedef enum {
@@ -57,10 +58,15 @@ typedef struct {
   guint n_others;
 } Survey;
 
+/* A thread may be named "# 3", so a line with a thread and a time is a sample however it starts. */
 static gboolean
 is_comment(EmberText line)
 {
-  return line.length > 0 && line.data[0] == '#' && (line.length == 1 || line.data[1] == ' ');
+  EmberPerfHeader header;
+
+  return line.length > 0 && line.data[0] == '#' && (line.length == 1 || line.data[1] == ' ') &&
+         !(ember_perf_parse_header(line, &header) && header.time != EMBER_NO_TIME &&
+           header.ids.length > 0 && header.command.length <= MAX_COMMAND_BYTES);
 }
 
 /* Some fields of -F are printed where the blank line would be. */
@@ -99,7 +105,7 @@ survey_line(Survey *survey, EmberText line)
   ember_perf_parse_bare_header(line, &header);
   if (tabbed && ember_perf_parse_frame(line, &frame))
     survey->n_tabbed_frames++;
-  else if (header.frame.length > 0 && line.data[0] == ' ')
+  else if (header.has_padded_frame && (line.data[0] == ' ' || header.event.length > 0))
     survey->n_bare_samples++;
   else if (ember_perf_parse_frame(line, &frame))
     survey->n_frames++;

@@ -188,6 +188,27 @@ test_layouts(void)
 }
 
 static void
+test_commands_that_look_like_fields(void)
+{
+  assert_reads_as("# cmdline : perf record\n# 3 5 1.5: 2 cycles:\n" CHAIN, "run;parse 2\n");
+  assert_reads_as("             cc1  7685          3      55c3d50311aa add (/a)\n", "add 3\n");
+  assert_reads_as("    tmux: server  7685          3      55c3d50311aa add (/a)\n", "add 3\n");
+  assert_reads_as("              dd  7685 U     cycles:      55c3d50311aa add (/a)\n"
+                  "              sh  7686 U     cycles:      55c3d50311aa add (/a)\n",
+                  "add 2\n");
+}
+
+static void
+test_few_fields(void)
+{
+  assert_reads_as("cpu-clock:ppp:      55c3d50311aa add+0x21 (/a)\n", "add 1\n");
+  assert_reads_as(" 7815                0     559cba25519c add+0x13\n"
+                  " 7815     7f1f6b370000     559cba25519c add+0x13\n",
+                  "add 2\n");
+  assert_reads_as("            1f2a add\n            1f3b add\n", "add 2\n");
+}
+
+static void
 test_frames(void)
 {
   static const struct {
@@ -314,6 +335,8 @@ main(int argc, char **argv)
   g_test_add_func("/perf/recorded/tracepoint", test_recorded_tracepoint);
   g_test_add_func("/perf/header-forms", test_header_forms);
   g_test_add_func("/perf/layouts", test_layouts);
+  g_test_add_func("/perf/commands-that-look-like-fields", test_commands_that_look_like_fields);
+  g_test_add_func("/perf/few-fields", test_few_fields);
   g_test_add_func("/perf/frames", test_frames);
   g_test_add_func("/perf/thread-takes-its-last-name", test_thread_takes_its_last_name);
   g_test_add_func("/perf/cut-samples", test_cut_samples);
