@@ -213,6 +213,7 @@ const EmberWriter ember_writer_pprof = {
   .extension = ".pb.gz",
   .needs_stacks = TRUE,
   .gzipped = TRUE,
+  .joins_namesakes = TRUE,
   .holds = EMBER_HOLDS_EVENTS | EMBER_HOLDS_UNITS | EMBER_HOLDS_STACKS | EMBER_HOLDS_FILES |
            EMBER_HOLDS_OBJECTS | EMBER_HOLDS_LINES | EMBER_HOLDS_ADDRESSES |
            EMBER_HOLDS_NEGATIVE_COSTS,

@@ -100,6 +100,21 @@ survey(const EmberProfile *profile)
   return found;
 }
 
+static gboolean
+has_namesakes(const EmberProfile *profile)
+{
+  g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+  for (guint32 id = 0; id < profile->n_functions; id++) {
+    const EmberFunctionInfo *function = &profile->functions[id];
+
+    if ((function->flags & EMBER_FUNCTION_BY_POSITION) != 0 &&
+        !g_hash_table_add(seen, g_strjoin("\n", function->name, function->file, NULL)))
+      return TRUE;
+  }
+  return FALSE;
+}
+
 GStrv
 ember_writer_list_losses(const EmberWriter *self, const EmberProfile *source)
 {
@@ -132,6 +147,8 @@ ember_writer_list_losses(const EmberWriter *self, const EmberProfile *source)
     if (lost & losses[i].missing)
       g_strv_builder_add(sentences, _(losses[i].sentence));
   }
+  if (self->joins_namesakes && has_namesakes(source))
+    g_strv_builder_add(sentences, _("Functions of one name in one file become one."));
   return g_strv_builder_end(sentences);
 }
 

@@ -48,7 +48,8 @@ typedef struct {
   /* Every part must hold samples, so a graph must come as its estimated stacks. A writer without
    * this takes each part as it is, samples or graph. */
   gboolean needs_stacks;
-  gboolean gzipped; /* the output is compressed for the writer */
+  gboolean gzipped;         /* the output is compressed for the writer */
+  gboolean joins_namesakes; /* it has files, but no way to tell functions apart by position */
   EmberHolds holds;
   void (*write)(EmberWriting *writing);
 } EmberWriter;

@@ -93,6 +93,16 @@ class Convert(CliTest):
             self.assertIn(words, notes.lower())
         self.assertEqual(self.run_cli("convert", "shop", "--to", "callgrind").stderr, b"")
 
+    def test_says_that_pprof_joins_functions_of_one_name(self) -> None:
+        def convert(second_name: str) -> bytes:
+            children = [{"functionName": name, "url": "a.js", "lineNumber": line, "selfTime": 1}
+                        for line, name in [(1, "f"), (9, second_name)]]
+            self.write("two", json.dumps({"head": {"children": children}}))
+            return self.run_cli("convert", "two", "--to", "pprof").stderr
+
+        self.assertIn(b"of one name", convert("f"))
+        self.assertNotIn(b"of one name", convert("g"))
+
     def test_the_target_may_follow_from_the_name(self) -> None:
         stacks = self.write("stacks", STACKS)
         self.run_cli("convert", stacks, "-o", "out.pb.gz")
