@@ -178,6 +178,7 @@ typedef enum {
   FITS_IN_PART,
   FITS_WITHOUT_ARGUMENTS,
   FITS_WHOLE,
+  FITS_WITH_WHOLE_PLACE, /* "f@a.c" is not the one in data.c */
 } Fit;
 
 static gboolean
@@ -201,14 +202,30 @@ fits_up_to(const EmberFunctionInfo *function, gsize length, const char *text)
   return text[length] == '\0' || (text[length] == '@' && is_at_place(function, text + length + 1));
 }
 
+/* The spelling that names @function and no other. */
+static char *
+spell_out(const EmberFunctionInfo *function)
+{
+  const gboolean has_both = function->file[0] != '\0' && function->object[0] != '\0';
+
+  if ((function->flags & EMBER_FUNCTION_BY_POSITION) != 0)
+    return g_strdup_printf("%s@%s:%u:%u", function->name, function->file, function->line,
+                           function->column);
+  return g_strconcat(function->name, "@", function->file, has_both ? "@" : "", function->object,
+                     NULL);
+}
+
 static Fit
 find_fit(const EmberFunctionInfo *function, const char *text)
 {
   const char *name = function->name;
   const gsize length = strlen(name);
 
-  if (fits_up_to(function, length, text))
-    return FITS_WHOLE;
+  if (fits_up_to(function, length, text)) {
+    g_autofree char *spelling = spell_out(function);
+
+    return g_str_equal(spelling, text) ? FITS_WITH_WHOLE_PLACE : FITS_WHOLE;
+  }
   /* "f" means "f(int)" rather than "f(int)'2". */
   if (name[length - 1] == ')' || g_str_has_suffix(name, ") const")) {
     for (const char *bracket = strchr(name + 1, '('); bracket != NULL;
@@ -221,27 +238,17 @@ find_fit(const EmberFunctionInfo *function, const char *text)
 }
 
 static void
-append_candidate(GString *list, const EmberFunctionInfo *function)
-{
-  g_string_append_printf(list, "\n  %s", function->name);
-  if ((function->flags & EMBER_FUNCTION_BY_POSITION) != 0)
-    g_string_append_printf(list, "@%s:%u:%u", function->file, function->line, function->column);
-  else if (function->object[0] != '\0')
-    g_string_append_printf(list, "%s%s@%s", function->file[0] != '\0' ? "@" : "", function->file,
-                           function->object);
-  else if (function->file[0] != '\0')
-    g_string_append_printf(list, "@%s", function->file);
-}
-
-static void
 fail_ambiguous(const EmberSnapshot *self, const char *text, GArray *candidates, GError **error)
 {
   g_autoptr(GString) list = g_string_new(NULL);
   guint32 *ids = &g_array_index(candidates, guint32, 0);
 
   ember_snapshot_sort(self, ids, candidates->len, EMBER_SORT_INCLUSIVE);
-  for (guint i = 0; i < MIN(candidates->len, MOST_CANDIDATES); i++)
-    append_candidate(list, &self->profile->functions[ids[i]]);
+  for (guint i = 0; i < MIN(candidates->len, MOST_CANDIDATES); i++) {
+    g_autofree char *spelling = spell_out(&self->profile->functions[ids[i]]);
+
+    g_string_append_printf(list, "\n  %s", spelling);
+  }
   if (candidates->len > MOST_CANDIDATES)
     g_string_append(list, "\n  …");
   g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE,

@@ -175,16 +175,29 @@ add_estimated_part(const Export *export, gboolean all_events, GCancellable *canc
   return TRUE;
 }
 
+/* Also one that lacks the chosen event, since the other events may be written too. */
+static gboolean
+has_active_graph(const EmberQuery *query)
+{
+  for (guint32 index = 0; index < query->profile->n_parts; index++) {
+    const EmberPartInfo *part = &query->profile->parts[index];
+
+    if (query->active_parts[index] && (part->self_costs.length > 0 || part->call_costs.length > 0))
+      return TRUE;
+  }
+  return FALSE;
+}
+
 EmberProfile *
 ember_snapshot_to_profile(const EmberSnapshot *self, EmberExportFlags flags,
                           GCancellable *cancellable, GError **error)
 {
   const EmberProfile *profile = self->profile;
   const EmberQuery *query = self->query;
+  const gboolean has_graph = has_active_graph(query);
   const gboolean estimates =
-      self->tree_is_estimated && ((flags & EMBER_EXPORT_STACKS) != 0 || query->filters->len > 0);
-  const gboolean keeps_graph =
-      self->tree_is_estimated && !estimates && !ember_query_has_time_range(query);
+      has_graph && ((flags & EMBER_EXPORT_STACKS) != 0 || query->filters->len > 0);
+  const gboolean keeps_graph = has_graph && !estimates && !ember_query_has_time_range(query);
   g_autoptr(EmberBuilder) builder = ember_builder_new_sharing(profile);
   g_autofree guint8 *graph_parts = g_new0(guint8, profile->n_parts + 1);
   g_autofree gint64 *costs = g_new0(gint64, profile->n_events + 1);

@@ -38,12 +38,26 @@ has_graph(const EmberPartInfo *part)
   return part->self_costs.length > 0 || part->call_costs.length > 0;
 }
 
-/* Sets what follows from the choice of parts, and returns whether any of them has samples. */
+static gboolean
+has_cost(const EmberQuery *query, const EmberPartInfo *part)
+{
+  for (guint i = 0; i < query->metric->n_terms; i++) {
+    if (part->totals[query->metric->terms[i].event] != 0)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+/* Sets what follows from the choice of parts, and returns whether there are samples to count.
+ * Graphs and stacks can only be joined by an estimate, so of files of both kinds, the kind that
+ * lacks the event is left out and the other keeps its exact figures. */
 static gboolean
 survey_parts(EmberSnapshot *self)
 {
   const EmberProfile *profile = self->profile;
   gboolean has_samples = FALSE;
+  gboolean samples_cost = FALSE;
+  gboolean graphs_cost = FALSE;
 
   self->has_calls = (profile->features & EMBER_HAS_CALL_COUNTS) != 0;
   for (guint32 index = 0; index < profile->n_parts; index++) {
@@ -55,8 +69,13 @@ survey_parts(EmberSnapshot *self)
         ember_metric_evaluate(self->query->metric, part->totals, profile->n_events);
     self->tree_is_estimated |= has_graph(part);
     has_samples |= part->samples.length > 0;
+    samples_cost |= part->samples.length > 0 && has_cost(self->query, part);
+    graphs_cost |= has_graph(part) && has_cost(self->query, part);
   }
-  return has_samples;
+  if (samples_cost && !graphs_cost)
+    self->tree_is_estimated = FALSE;
+  /* With filters, an export still needs to know what became of the samples. */
+  return has_samples && (samples_cost || !graphs_cost || self->query->filters->len > 0);
 }
 
 /* The estimated tree of @estimate, joined with @samples if there are any. */

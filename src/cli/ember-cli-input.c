@@ -2,6 +2,7 @@
 #include "ember-cli.h"
 #include "ember-my-code.h"
 
+#include <glib/gstdio.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -34,6 +35,29 @@ show_progress(guint64 done, guint64 total, gpointer user_data)
           total > 0 ? ember_percent_text(percent, done, total, EMBER_COST_SHORT) : size);
 }
 
+/* A report or a picture must not take the place of a profile that it is made from. */
+static gboolean
+check_output_path(const EmberCli *self, const EmberProfile *profile, GError **error)
+{
+  GStatBuf output;
+  GStatBuf input;
+
+  if ((self->command->flags & EMBER_COMMAND_REWRITES) || self->output_path == NULL ||
+      g_stat(self->output_path, &output) != 0 || !S_ISREG(output.st_mode))
+    return TRUE;
+  for (guint i = 0; i < profile->paths->len; i++) {
+    const char *path = profile->paths->pdata[i];
+
+    if (g_stat(path, &input) == 0 && input.st_dev == output.st_dev &&
+        input.st_ino == output.st_ino) {
+      g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE, _("-o would overwrite the profile %s"),
+                  path);
+      return FALSE;
+    }
+  }
+  return TRUE;
+}
+
 EmberProfile *
 ember_cli_load(const EmberCli *self, const char *const *paths, GError **error)
 {
@@ -48,7 +72,7 @@ ember_cli_load(const EmberCli *self, const char *const *paths, GError **error)
   profile = ember_load(paths, &options, NULL, error);
   if (progress.shown)
     fputs(ERASE_LINE, stderr);
-  if (profile == NULL)
+  if (profile == NULL || !check_output_path(self, profile, error))
     return NULL;
 
   for (guint i = 0; i < profile->warnings->len; i++)

@@ -3,8 +3,6 @@
 
 #include "ember-cli.h"
 
-#include <glib/gstdio.h>
-
 gboolean
 ember_cli_parse_choice(const char *option, const char *value, const char *const *choices,
                        guint *index, GError **error)
@@ -303,27 +301,6 @@ take_arguments(EmberCli *self, GError **error)
   return TRUE;
 }
 
-/* A report or a picture must not take the place of the profile that it is made from. */
-static gboolean
-check_output_path(const EmberCli *self, GError **error)
-{
-  GStatBuf output;
-  GStatBuf input;
-
-  if ((self->command->flags & EMBER_COMMAND_REWRITES) || self->output_path == NULL ||
-      g_stat(self->output_path, &output) != 0 || !S_ISREG(output.st_mode))
-    return TRUE;
-  for (guint i = 0; self->files[i] != NULL; i++) {
-    if (g_stat(self->files[i], &input) == 0 && input.st_dev == output.st_dev &&
-        input.st_ino == output.st_ino) {
-      g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE, _("-o would overwrite the profile %s"),
-                  self->files[i]);
-      return FALSE;
-    }
-  }
-  return TRUE;
-}
-
 gboolean
 ember_cli_parse_options(EmberCli *self, int argc, char **argv, GError **error)
 {
@@ -345,7 +322,7 @@ ember_cli_parse_options(EmberCli *self, int argc, char **argv, GError **error)
     g_clear_pointer(&self->output_path, g_free);
   self->load.keep = self->command->keep | (self->time != NULL ? EMBER_KEEP_TIMES : 0);
   self->my_code |= self->my_code_show != NULL || self->my_code_hide != NULL;
-  return take_arguments(self, error) && check_output_path(self, error) &&
+  return take_arguments(self, error) &&
          check_patterns("--my-code-show", self->my_code_show, error) &&
          check_patterns("--my-code-hide", self->my_code_hide, error);
 }

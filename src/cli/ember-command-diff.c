@@ -184,7 +184,7 @@ add_summary_for_people(EmberReport *report, const EmberComparison *comparison)
         "%s  %s",
         ember_mean_text(delta, ember_comparison_get_change(comparison, causes[i]).self.delta,
                         comparison->event, EMBER_COST_SIGNED),
-        comparison->profile->functions[causes[i]].name);
+        ember_report_get_name(report, comparison->profile->functions[causes[i]].name));
 
     ember_report_add_field(report, NULL, i == 0 ? _("Mostly in") : _("And in"),
                            ember_value_text(cause));
@@ -282,10 +282,11 @@ add_function(EmberReport *report, const EmberComparison *comparison, guint32 id)
 {
   const EmberFunctionInfo *function = &comparison->profile->functions[id];
   const EmberFunctionChange change = ember_comparison_get_change(comparison, id);
+  const EmberValue name = ember_value_text(ember_report_get_name(report, function->name));
   EmberValue values[G_N_ELEMENTS(columns)];
   EmberValue *next = values;
 
-  *next++ = ember_value_text(function->name);
+  *next++ = name;
   *next++ = ember_value_text(function->file);
   *next++ = ember_value_text(function->object);
   *next++ = ember_value_text(ember_status_to_string(change.status));
@@ -293,7 +294,7 @@ add_function(EmberReport *report, const EmberComparison *comparison, guint32 id)
   next = put_change(next, comparison, &change.self);
   next = put_change(next, comparison, &change.inclusive);
   *next++ = ember_value_text(choose_note(&change));
-  *next = ember_value_text(function->name);
+  *next = name;
   ember_report_add_row(report, values);
 }
 

@@ -39,6 +39,31 @@ add_parts_for_people(EmberReport *self, const EmberSnapshot *snapshot)
   ember_report_add_field(self, NULL, _("Parts"), ember_value_text(text));
 }
 
+/* Files of different formats rarely share an event, and the others must not vanish unnoticed. */
+static void
+note_files_without_cost(EmberReport *self, const EmberSnapshot *snapshot)
+{
+  const EmberProfile *profile = snapshot->profile;
+  g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autoptr(GHashTable) with_cost = g_hash_table_new(g_str_hash, g_str_equal);
+  guint n_without;
+
+  for (guint32 index = 0; index < profile->n_parts; index++) {
+    const EmberPartInfo *part = &profile->parts[index];
+
+    g_hash_table_add(files, (gpointer) part->path);
+    if (ember_metric_evaluate(snapshot->query->metric, part->totals, profile->n_events) != 0)
+      g_hash_table_add(with_cost, (gpointer) part->path);
+  }
+  n_without = g_hash_table_size(files) - g_hash_table_size(with_cost);
+  if (n_without > 0)
+    ember_report_add_note(self,
+                          ngettext("%'u file has no cost in this event; “info” lists all events.",
+                                   "%'u files have no cost in this event; “info” lists all events.",
+                                   n_without),
+                          n_without);
+}
+
 void
 ember_report_add_totals(EmberReport *self, const EmberSnapshot *snapshot)
 {
@@ -53,7 +78,11 @@ ember_report_add_totals(EmberReport *self, const EmberSnapshot *snapshot)
                          ember_value_boolean(snapshot->costs_are_estimated));
   add_total_for_people(self, snapshot);
   add_parts_for_people(self, snapshot);
-  if (snapshot->costs_are_estimated)
+  note_files_without_cost(self, snapshot);
+  if (snapshot->costs_are_estimated && snapshot->query->filters->len == 0)
+    ember_report_add_note(self, _("Inclusive costs are estimated: some of the files have stacks "
+                                  "and some only calls."));
+  else if (snapshot->costs_are_estimated)
     ember_report_add_note(self, _("These costs are estimated: the profile has no whole stacks for "
                                   "the filters to act on."));
 }

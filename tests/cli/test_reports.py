@@ -174,8 +174,50 @@ class Names(CliTest):
 
     def test_shortening(self) -> None:
         long = self.write("long", "Box<std::pair<int, int> >::put(int, char) 3\n")
-        for command in [["top"], ["tree"], ["calls", "put"]]:
+        base = self.write("base", "main 1\n")
+        for command in [["top"], ["tree"], ["calls", "put"], ["diff", "--base", base]]:
             self.assertIn("Box<…>::put(…)", self.text(*command, long, "--short-names"))
+
+
+class MixedFormats(CliTest):
+    def setUp(self) -> None:
+        super().setUp()
+        self.files = [self.write("cycle", CYCLE), self.write("stacks", STACKS)]
+
+    def test_a_graph_keeps_its_figures_beside_stacks_of_another_event(self) -> None:
+        report = self.json("top", *self.files, "--event", "Ir")
+        self.assertEqual(sorted(pick(report["functions"], "name", "self", "inclusive")),
+                         [("a", 20, 20), ("b", 30, 70), ("leaf", 40, 40), ("main", 10, 100)])
+        self.assertEqual(len(report["cycles"]), 1)
+        self.assertFalse(report["costs_estimated"])
+
+    def test_stacks_stay_exact_beside_a_graph_of_another_event(self) -> None:
+        report = self.json("tree", *self.files, "--event", "samples")
+        self.assertFalse(report["estimated"])
+        self.assertEqual({node["name"] for node in report["nodes"]},
+                         {"main", "parse", "draw", "read"})
+
+    def test_a_file_without_the_event_is_mentioned(self) -> None:
+        self.assertIn("1 file has no cost in this event", self.text("top", *self.files))
+        self.assertNotIn("no cost", self.text("top", "cycle"))
+
+    def test_both_kinds_are_converted_whichever_event_is_chosen(self) -> None:
+        for target in ["pprof", "callgrind"]:
+            for options in [[], ["--hide", "leaf"]]:
+                for event in ["Ir", "samples"]:
+                    self.run_cli("convert", *self.files, "--event", event, *options, "--to", target,
+                                 "-o", "both")
+                    events = self.json("info", "both")["events"]
+                    self.assertCountEqual(pick(events, "name", "total"),
+                                          [("Ir", 100), ("samples", 100)])
+
+
+class Output(CliTest):
+    def test_no_profile_that_was_read_is_overwritten(self) -> None:
+        base, run = self.write("base", STACKS), self.write("runs/one", STACKS)
+        for command in [["diff", "--base", base, run, "-o", base], ["top", "runs", "-o", run]]:
+            self.assertIn("would overwrite", self.refusal(2, *command))
+            self.assertEqual((self.folder / command[-1]).read_text(), STACKS)
 
 
 class Calls(CliTest):
@@ -204,6 +246,13 @@ class Calls(CliTest):
         self.assertRegex(message, r"init@b\.c")
         self.assertEqual(self.json("calls", "init@b.c", twins)["self"], 7)
         self.assertIn("absent", self.refusal(2, "calls", "absent", twins))
+
+    def test_every_listed_candidate_names_one_function(self) -> None:
+        triplets = self.write("triplets", "events: Ir\nfn=init\n1 3\nfl=a.c\nfn=init\n1 5\n"
+                                          "fl=data.c\nfn=init\n1 7\n")
+        candidates = self.refusal(2, "calls", "init", triplets).splitlines()[1:]
+        self.assertEqual([self.json("calls", name.strip(), triplets)["self"] for name in candidates],
+                         [7, 5, 3])
 
     def test_a_name_may_start_with_a_dash(self) -> None:
         stacks = self.write("stacks", "main;-[View draw] 3\n")
