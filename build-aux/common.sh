@@ -14,9 +14,9 @@ app_packages=(
 
 # A display and a bus for the window, and the other programs that check what we write.
 test_packages=(
-  xvfb dbus-daemon python3 locales
+  xvfb xdotool dbus-daemon python3 locales
   valgrind golang-go linux-perf
-  chromium git desktop-file-utils appstream shared-mime-info
+  chromium git desktop-file-utils appstream shared-mime-info libglib2.0-bin flatpak-builder
 )
 
 lint_packages=(git clang-format clang-tidy shellcheck mypy)

@@ -16,7 +16,7 @@ typedef struct {
 } Unit;
 
 static const Unit units[] = {
-  { "none", "weight", EMBER_UNIT_COUNT, 0 },
+  { "none", "samples", EMBER_UNIT_SAMPLES, 0 },
   { "bytes", "bytes", EMBER_UNIT_BYTES, 0 },
   { "nanoseconds", "time", EMBER_UNIT_NANOSECONDS, 0 },
   { "microseconds", "time", EMBER_UNIT_NANOSECONDS, 3 },
@@ -24,8 +24,8 @@ static const Unit units[] = {
   { "seconds", "time", EMBER_UNIT_NANOSECONDS, 9 },
 };
 
-/* The events of the units above, and "samples". */
-#define MAX_EVENTS 4
+/* The distinct events of the units above. */
+#define MAX_EVENTS 3
 
 /* One profile as read. Its unit may come last and the frames later still, so its numbers stay text
  * until it is added to the builder. */
@@ -188,7 +188,7 @@ find_unit(Speedscope *self, EmberText name)
     if (ember_text_is(name, units[i].name))
       return &units[i];
   }
-  ember_reader_warn(self->reader, _("took the unknown unit “%s” for a plain count"),
+  ember_reader_warn(self->reader, _("took the unknown unit “%s” for a number of samples"),
                     ember_builder_intern(self->builder, name));
   return &units[0];
 }
@@ -311,7 +311,8 @@ typedef struct {
   const guint32 *nodes; /* the builder's, by node of the draft */
   guint32 part;
   guint32 event;
-  guint32 samples_event; /* EMBER_NONE for an evented track */
+  guint32 samples_event; /* EMBER_NONE unless each entry is to count as one sample */
+  gint64 one_sample;
   gboolean is_time;
   int power;
 } Replay;
@@ -338,7 +339,7 @@ add_sample(const Replay *self, guint index, gint64 start, gint64 weight)
 
   costs[self->event] = weight;
   if (self->samples_event != EMBER_NONE)
-    costs[self->samples_event] = 1;
+    costs[self->samples_event] = self->one_sample;
   ember_builder_add_sample(self->file->builder, &sample);
 }
 
@@ -451,11 +452,16 @@ add_track(Speedscope *self, const Track *track, const guint32 *nodes)
 
   if (track->is_evented) {
     replay_events(&replay);
-  } else {
+    return;
+  }
+  /* Weights without a unit are numbers of samples already. */
+  if (track->unit != &units[0]) {
     replay.samples_event =
         ember_builder_add_event(builder, EMBER_TEXT("samples"), EMBER_UNIT_SAMPLES);
-    replay_samples(&replay);
+    replay.one_sample =
+        ember_power_of_ten(ember_builder_get_profile(builder)->events[replay.samples_event].scale);
   }
+  replay_samples(&replay);
 }
 
 static void

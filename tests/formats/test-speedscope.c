@@ -56,15 +56,14 @@ test_units(void)
                                                                              "microseconds")));
   g_autoptr(EmberSnapshot) time = ember_test_snapshot(profile, NULL);
   g_autoptr(EmberSnapshot) bytes = ember_test_snapshot(profile, "bytes");
-  g_autoptr(EmberSnapshot) weight = ember_test_snapshot(profile, "weight");
   g_autoptr(EmberSnapshot) samples = ember_test_snapshot(profile, "samples");
 
   g_assert_cmpuint(profile->n_parts, ==, 5);
   ember_assert_total(time, 2000005000);
   ember_assert_total(bytes, 64);
-  ember_assert_total(weight, 325);
-  g_assert_cmpuint(weight->event->scale, ==, 2);
-  ember_assert_total(samples, 5);
+  /* Three entries with a unit, and the weights 3 and 0.25. */
+  ember_assert_total(samples, 625);
+  g_assert_cmpuint(samples->event->scale, ==, 2);
 }
 
 static void
