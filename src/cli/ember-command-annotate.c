@@ -107,8 +107,9 @@ add_remarks(const Listing *listing, guint32 id)
 
   for (guint32 i = 0; i < site->n_calls; i++) {
     const EmberSiteCall *call = &site->calls[i];
-    g_autofree char *text =
-        ember_site_call_describe(call, snapshot->profile->functions[call->callee].name);
+    g_autofree char *text = ember_site_call_describe(
+        call,
+        ember_report_get_name(listing->report, snapshot->profile->functions[call->callee].name));
 
     add_remark(listing,
                ember_value_if(!call->recursive, ember_value_cost(call->cost, snapshot->event)),
@@ -138,7 +139,7 @@ add_row(Listing *listing, guint32 id, const EmberPlace *place, const char *bytes
     [SELF] = ember_value_if(has_cost, ember_value_cost(site->self, event)),
     [INCLUSIVE] = ember_value_if(has_cost, ember_value_cost(site->inclusive, event)),
     [FILE_NAME] = ember_value_text(place->file),
-    [LINE] = ember_value_id(place->line),
+    [LINE] = ember_value_if(place->line != 0 || !listing->for_people, ember_value_id(place->line)),
     [ADDRESS] = ember_value_text(address),
     [POSITION] = ember_value_text(position),
     [BYTES] = ember_value_text(bytes),
@@ -268,7 +269,8 @@ add_call_table(const Listing *listing)
         ember_value_text(site->place.file),
         ember_value_id(site->place.line),
         ember_value_text(address),
-        ember_value_text(snapshot->profile->functions[call->callee].name),
+        ember_value_text(ember_report_get_name(listing->report,
+                                               snapshot->profile->functions[call->callee].name)),
         ember_value_cost(call->cost, snapshot->event),
         ember_value_if(snapshot->has_calls, ember_value_count(call->count)),
         ember_value_boolean(call->recursive),
@@ -317,7 +319,8 @@ add_fields(EmberReport *report, const EmberAnnotation *annotation)
   const EmberCosts *costs = &snapshot->costs[annotation->function];
 
   ember_report_add_field(report, "function", _("Function"),
-                         ember_value_text(snapshot->profile->functions[annotation->function].name));
+                         ember_value_text(ember_report_get_name(
+                             report, snapshot->profile->functions[annotation->function].name)));
   ember_report_add_field(report, "event", _("Event"), ember_value_text(snapshot->event->name));
   ember_report_add_field(report, "unit", NULL, ember_value_text(snapshot->event->unit));
   ember_report_add_field(report, "total", NULL, ember_value_cost(snapshot->total, snapshot->event));
@@ -417,8 +420,8 @@ run(EmberCli *cli, GError **error)
                                        : ember_annotation_new(snapshot, function, detail);
   if (!ember_annotation_has_detail(annotation)) {
     ember_cli_warn("%s", detail == EMBER_BY_LINE
-                             ? _("The profile has no source lines for this function. Build with "
-                                 "-g, and record it again.")
+                             ? _("The profile has no source lines for this function. Native code "
+                                 "has them if it is built with -g.")
                              : _("The profile has no addresses for this function. Record it with "
                                  "Callgrind’s --dump-instr=yes, or with perf."));
   }

@@ -202,6 +202,11 @@ class Written(CliTest):
         self.assertEqual(pick(self.csv("annotate", "main", graph, "--limit", "2"), "line", "inclusive"),
                          [("1", "100"), ("2", "500")])
 
+    def test_short_names(self):
+        graph = self.write("graph.out", GRAPH.replace("parse\n", "parse<int>(char const*)\n"))
+        calls = self.json("annotate", "main", graph, "--short-names")["calls"]
+        self.assertEqual(calls[0]["name"], "parse<…>(…)")
+
     def test_says_how_to_record_what_is_missing(self):
         graph = self.write("graph.out", GRAPH)
         self.assertIn(b"--dump-instr=yes", self.run_cli("annotate", "--asm", "main", graph).stderr)
