@@ -242,6 +242,8 @@ time_selections(GtkWindow *window)
         !gtk_stack_page_get_visible(
             gtk_stack_get_page(GTK_STACK(gtk_widget_get_parent(view)), view)))
       continue;
+    /* A pane of details is timed beside the view that a profile opens with. */
+    ember_harness_show_view(window, EMBER_TYPE_FLAME_VIEW);
     ember_document_select_function(document, functions[n_selections]);
     ember_harness_show_view(window, G_OBJECT_TYPE(view));
     for (guint32 rank = 0; rank < n_selections; rank++) {
