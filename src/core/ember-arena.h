@@ -10,7 +10,8 @@ typedef struct {
   GSList *blocks;
   char *unused;
   gsize n_unused;
-  gsize size; /* of all blocks */
+  gsize size;        /* of all blocks */
+  GThread *preparer; /* returns the next block; NULL while the arena is small */
 } EmberArena;
 
 /* Aligned for pointers and 64-bit numbers, and not zeroed. */
