@@ -196,16 +196,110 @@ read_payload(EmberMarshal *self, char code)
   }
 }
 
+/* Passes over what follows the type byte of a value inside a code object, and returns how many
+ * values it contains. A scalar that a profile may refer to later is left in @value. */
+static guint64
+skip_payload(EmberMarshal *self, char code, EmberMarshalValue *value)
+{
+  const guint slice_values = 3;
+
+  *value = (EmberMarshalValue){ .type = EMBER_MARSHAL_CONSTANT };
+  switch (code) {
+  case '.':
+    return 0;
+  case ':':
+    return slice_values;
+  case '<':
+  case '>':
+    return take_unsigned(self, 4);
+  case 'r':
+    take_bytes(self, 4);
+    return 0;
+  case 'y':
+    take_bytes(self, 2 * sizeof(double));
+    return 0;
+  case 'l':
+    for (gint64 n_digits = llabs((gint32) take_unsigned(self, 4)); n_digits > 0 && !self->was_cut;
+         n_digits--)
+      take_bytes(self, 2);
+    return 0;
+  default:
+    *value = read_payload(self, code);
+    return value->type == EMBER_MARSHAL_OPEN_TUPLE ? value->length : 0;
+  }
+}
+
+/* Whether the code object that comes next is from Python 3.11 or later, where the bytes of the
+ * code follow five numbers. In 3.8 to 3.10 a sixth is there: the flags, which for a module are
+ * never like a type byte. */
+static gboolean
+has_new_layout(EmberMarshal *self)
+{
+  const gsize offset = 5 * sizeof(gint32);
+  const EmberText head = ember_stream_peek(self->reader->stream, offset + 1);
+
+  return head.length > offset && (head.data[offset] & ~REFERABLE & 0xff) == 's';
+}
+
+/* `python -m profile` names its outermost entry by the whole compiled program. A code object is
+ * some numbers, eight values, its first line, and one or two more values. */
+static EmberMarshalValue
+skip_code(EmberMarshal *self)
+{
+  const gboolean is_new = has_new_layout(self);
+  const guint n_leading = 8;
+  /* For each open code object, the values that are left around it. */
+  g_autoptr(GArray) outer = g_array_new(FALSE, FALSE, sizeof(guint64));
+  guint64 n_left = 0;
+  guint64 code = 'c';
+
+  for (;;) {
+    EmberMarshalValue value = { .type = EMBER_MARSHAL_CONSTANT };
+
+    if ((code & ~REFERABLE) == 'c') {
+      take_bytes(self, (is_new ? 5 : 6) * sizeof(gint32));
+      g_array_append_val(outer, n_left);
+      self->reader->held += sizeof n_left;
+      n_left = n_leading;
+    } else {
+      n_left += skip_payload(self, (char) (code & ~REFERABLE), &value);
+    }
+    if (self->was_cut || value.type == EMBER_MARSHAL_BROKEN)
+      return broken;
+    if (code & REFERABLE)
+      keep(self, self->referable, value);
+
+    if (n_left == 0 && outer->len == 0)
+      return (EmberMarshalValue){
+        .type = EMBER_MARSHAL_STRING,
+        .string = ember_builder_intern(self->reader->builder, EMBER_TEXT("<code object>")),
+      };
+    if (n_left == 0) {
+      take_bytes(self, sizeof(gint32));
+      n_left = g_array_index(outer, guint64, outer->len - 1) + (is_new ? 2 : 1);
+      g_array_set_size(outer, outer->len - 1);
+    }
+    n_left--;
+    code = take_unsigned(self, 1);
+  }
+}
+
 EmberMarshalValue
 ember_marshal_read_head(EmberMarshal *self)
 {
   const guint64 code = take_unsigned(self, 1);
-  const EmberMarshalValue value = read_payload(self, (char) (code & ~REFERABLE));
+  const char type = (char) (code & ~REFERABLE);
+  const guint slot = self->referable->len;
+  EmberMarshalValue value;
 
+  /* A container takes its slot before its contents do. */
+  if (code & REFERABLE)
+    keep(self, self->referable, broken);
+  value = type == 'c' ? skip_code(self) : read_payload(self, type);
   if (self->was_cut)
     return broken;
   if (code & REFERABLE)
-    keep(self, self->referable, value);
+    g_array_index(self->referable, EmberMarshalValue, slot) = value;
   return value;
 }
 

@@ -9,7 +9,7 @@ typedef enum {
   EMBER_MARSHAL_CONSTANT,
   EMBER_MARSHAL_INTEGER,
   EMBER_MARSHAL_REAL,
-  EMBER_MARSHAL_STRING,
+  EMBER_MARSHAL_STRING,     /* also a code object, as "<code object>" */
   EMBER_MARSHAL_TUPLE,      /* with its items */
   EMBER_MARSHAL_OPEN_TUPLE, /* its items follow */
   EMBER_MARSHAL_DICT,       /* keys and values follow, up to an EMBER_MARSHAL_DICT_END */

@@ -73,6 +73,19 @@ test_profile_module(void)
   g_assert_cmpint(find_call(snapshot, "main", "fib").cost, ==, 28007913 / 8361);
 }
 
+/* The file holds the compiled program, and its later names refer to strings inside that. */
+static void
+test_profile_command(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load("pstats/constants.pstats");
+  g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
+
+  ember_assert_no_warnings(profile);
+  ember_assert_calls(snapshot, "<code object>", 1);
+  ember_assert_calls(snapshot, "pick", 3);
+  g_assert_cmpstr(ember_test_get_function(profile, "pick")->file, ==, "constants.py");
+}
+
 static void
 test_without_call_counts(void)
 {
@@ -83,6 +96,17 @@ test_without_call_counts(void)
   ember_assert_total(snapshot, 41576219);
   ember_assert_costs(snapshot, "main", 0, 21667236);
   g_assert_false(snapshot->has_calls);
+}
+
+static void
+test_python2_recording(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load("pstats/python2.pstats");
+  g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
+
+  ember_assert_no_warnings(profile);
+  ember_assert_costs(snapshot, "<module>", 2000, 9557000);
+  ember_assert_calls(snapshot, "fib", 8361);
 }
 
 /* Four-byte tuples, interned strings and their references, decimal text, and wide integers. */
@@ -160,6 +184,8 @@ main(int argc, char **argv)
   g_test_add_func("/pstats/mutual-recursion", test_mutual_recursion);
   g_test_add_func("/pstats/profile-module", test_profile_module);
   g_test_add_func("/pstats/without-call-counts", test_without_call_counts);
+  g_test_add_func("/pstats/profile-command", test_profile_command);
+  g_test_add_func("/pstats/python2-recording", test_python2_recording);
   g_test_add_func("/pstats/python2", test_python2);
   g_test_add_func("/pstats/position-is-identity", test_position_is_identity);
   g_test_add_func("/pstats/damage", test_damage);

@@ -2,6 +2,7 @@
 #include "ember-fuzz.h"
 #include "ember-metric.h"
 #include "ember-stack-builder.h"
+#include "ember-test.h"
 
 /* perf reads this one, and its output is the target "perf". */
 #define EXTERNAL_FORMAT "perf.data"
@@ -16,7 +17,7 @@ ember_fuzz_list_targets(void)
     if (!g_str_equal((*format)->id, EXTERNAL_FORMAT))
       g_strv_builder_add(targets, (*format)->id);
   }
-  g_strv_builder_add_many(targets, "compression", "formula", "svg", NULL);
+  g_strv_builder_add_many(targets, "samply-symbols", "compression", "formula", "svg", NULL);
   return g_strv_builder_end(targets);
 }
 
@@ -64,6 +65,25 @@ load(GBytes *bytes, guint32 choice)
     g_assert_true(g_utf8_validate(profile->warnings->pdata[i], -1, NULL));
   }
   ember_fuzz_examine(profile, choice);
+}
+
+/* The names lie in a file of their own, beside a profile that has only an address. */
+static void
+load_samply_symbols(EmberText symbols)
+{
+  g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
+  char json[] = "{'meta': {'preprocessedProfileVersion': 70}, 'libs': [{'breakpadId': 'A1'}],"
+                " 'shared': {'stringArray': ['0x10'], 'stackTable': {'frame': [0]},"
+                "  'frameTable': {'func': [0], 'lib': [0], 'address': [16]},"
+                "  'funcTable': {'name': [0]}}, 'threads': [{'samples': {'stack': [0]}}]}";
+  g_autofree char *path =
+      ember_test_folder_write(folder, "run.json", g_strdelimit(json, "'", '"'), -1);
+  g_autoptr(EmberProfile) profile = NULL;
+
+  g_free(ember_test_folder_write(folder, "run.syms.json", symbols.data, (gssize) symbols.length));
+  profile = ember_load((const char *[]){ path, NULL }, &(EmberLoadOptions){ 0 }, NULL, NULL);
+  g_assert_nonnull(profile);
+  g_assert_cmpint(profile->parts[0].totals[0], ==, 1);
 }
 
 /* Each byte of @text that is a line break ends a stack, and each semicolon a name. */
@@ -135,6 +155,8 @@ ember_fuzz_run(const char *target, const guint8 *data, gsize size)
 
   if (g_str_equal(target, "formula")) {
     define_formulas(text);
+  } else if (g_str_equal(target, "samply-symbols")) {
+    load_samply_symbols(raw);
   } else if (g_str_equal(target, "svg")) {
     g_autoptr(EmberProfile) profile = build_profile(raw);
 

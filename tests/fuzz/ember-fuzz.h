@@ -4,7 +4,7 @@
 
 #include "ember-load.h"
 
-/* A target for each format that is read in this process, then "compression", "formula", "svg". */
+/* A target for each format that is read in this process, and a few for other input. */
 GStrv ember_fuzz_list_targets(void);
 
 /* A reader's target ignores input that is of another format. */
