@@ -154,7 +154,9 @@ ember_sources_adopt(EmberSources *self, EmberSources *loaded)
 gboolean
 ember_run_is_rereadable(const EmberRun *run)
 {
-  return !g_strv_contains((const char *const *) run->paths, "-");
+  const gboolean was_pipe = run->profile != NULL && *run->stamp == '\0';
+
+  return !was_pipe && !g_strv_contains((const char *const *) run->paths, "-");
 }
 
 void

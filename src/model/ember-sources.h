@@ -45,7 +45,7 @@ guint ember_sources_find_last_candidate(const EmberSources *self);
 /* Takes over what @loaded, a copy of @self, has read. */
 void ember_sources_adopt(EmberSources *self, EmberSources *loaded);
 
-/* Standard input is not. */
+/* Standard input and other pipes are not. */
 gboolean ember_run_is_rereadable(const EmberRun *run);
 /* Makes the next load read @run again, if it can be. */
 void ember_run_forget(EmberRun *run);

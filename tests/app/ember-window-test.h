@@ -14,7 +14,7 @@ ember_open_text(const char *name, const char *text)
   return ember_harness_open(ember_harness_write(name, text));
 }
 
-/* A window of @type that is on screen. */
+/* A window of @type that is on screen, or NULL. */
 static inline gpointer
 ember_find_window(GType type)
 {
@@ -23,7 +23,7 @@ ember_find_window(GType type)
   for (const GList *window = windows; window != NULL; window = window->next)
     if (G_TYPE_CHECK_INSTANCE_TYPE(window->data, type) && gtk_widget_get_visible(window->data))
       return window->data;
-  g_error("No %s is on screen", g_type_name(type));
+  return NULL;
 }
 
 /* The last table in a pane is its own; any before it is of a pane within. */

@@ -89,8 +89,11 @@ test_explore(void)
 static void
 choose_file(const char *path)
 {
-  GtkWindow *chooser = ember_find_window(GTK_TYPE_DIALOG);
+  GtkWindow *chooser;
 
+  EMBER_HARNESS_WAIT_FOR(ember_find_window(GTK_TYPE_DIALOG) != NULL);
+  ember_harness_wait();
+  chooser = ember_find_window(GTK_TYPE_DIALOG);
   give_focus(chooser);
   press("ctrl+l ctrl+a");
   run_xdotool("type", path);

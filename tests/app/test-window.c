@@ -225,6 +225,89 @@ test_export_follows_the_parts(void)
 }
 
 static void
+test_other_readings(void)
+{
+  g_autofree char *dart = ember_test_get_path("dart/orders.json");
+  g_autofree char *go = ember_test_get_path("pprof/cpu.pb.gz");
+  GtkWindow *window = ember_harness_open(dart);
+  GtkWidget *button = ember_harness_find(window, GTK_TYPE_MENU_BUTTON, "reading_button");
+  EmberDocument *document = ember_harness_get_document(window);
+
+  g_assert_true(gtk_widget_get_mapped(button));
+  ember_harness_activate(window, "win.granularity::code");
+  ember_harness_activate(window, "win.tags::user");
+  ember_assert_inclusive(ember_test_settle(document), "Checkout", 39);
+  ember_assert_shown(window, "[Optimized] Cart.total");
+  ember_harness_close(window);
+
+  window = ember_harness_open(go);
+  ember_assert_not_shown(window, "job=mix");
+  ember_harness_activate(window, "win.split-by::job");
+  ember_assert_shown(ember_harness_find(window, EMBER_TYPE_PARTS_PANE, NULL), "job=mix");
+  ember_harness_activate(window, "win.split-by::");
+  g_assert_cmpuint(ember_document_count_active_parts(ember_harness_get_document(window)), ==, 1);
+  ember_harness_close(window);
+}
+
+static void
+show_any_page(GtkStack *stack, GRand *random)
+{
+  g_autoptr(GListModel) pages = G_LIST_MODEL(gtk_stack_get_pages(stack));
+  g_autoptr(GObject) page =
+      g_list_model_get_item(pages, g_rand_int_range(random, 0, (int) g_list_model_get_n_items(pages)));
+  GtkWidget *child = gtk_stack_page_get_child(GTK_STACK_PAGE(page));
+
+  if (gtk_widget_get_visible(child))
+    gtk_stack_set_visible_child(stack, child);
+}
+
+/* An impatient user, who waits for nothing while the file turns into other profiles. */
+static void
+test_storm(void)
+{
+  static const char *const contents[] = { TWO_THREADS, ONE_CYCLE, TWO_SPANS, RUN_BEFORE };
+  static const char *const actions[] = {
+    "win.back", "win.undo", "win.percent", "win.my-code-only", "win.merge-names", "win.swap-sides",
+    "win.pin-baseline", "win.stop-comparing", "win.cancel", "win.find-cycles", "win.clear-filters",
+  };
+  g_autoptr(GRand) random = g_rand_new_with_seed(2);
+  GtkWindow *window = ember_open_text("changing", TWO_THREADS);
+  EmberDocument *document = ember_harness_get_document(window);
+
+  ember_harness_activate(window, "win.group-by::file");
+  for (guint i = 0; i < 400; i++) {
+    const EmberProfile *profile = ember_document_get_profile(document);
+    const guint32 function = g_rand_int_range(random, 0, (int) profile->n_functions);
+    const guint8 parts[] = { g_rand_int_range(random, 0, 4) > 0, g_rand_boolean(random) };
+
+    ember_document_select_function(document, function);
+    if (i % 3 == 0)
+      ember_document_set_active_parts(document, parts);
+    if (i % 17 == 0)
+      ember_test_add_filter(document, g_rand_int_range(random, 0, EMBER_FILTER_DROP + 1), "r");
+    if (i % 10 == 0 && !ember_document_is_loading(document)) {
+      ember_harness_write("changing", contents[g_rand_int_range(random, 0, G_N_ELEMENTS(contents))]);
+      ember_document_reload(document);
+    }
+    gtk_widget_activate_action(GTK_WIDGET(window), actions[g_rand_int_range(random, 0, G_N_ELEMENTS(actions))], NULL);
+    show_any_page(ember_harness_find(window, GTK_TYPE_STACK, i % 2 ? "views" : "details"), random);
+    for (int steps = g_rand_int_range(random, 0, 12); steps > 0; steps--)
+      g_main_context_iteration(NULL, ember_job_any_running());
+  }
+
+  ember_harness_write("changing", RUN_AFTER);
+  ember_document_reload(document);
+  ember_test_settle(document);
+  ember_document_stop_comparing(document);
+  ember_document_clear_filters(document);
+  ember_document_set_active_parts(document, (const guint8[]){ 1 });
+  ember_harness_activate(window, "win.group-by::none");
+  g_assert_cmpuint(ember_table_get_length(ember_find_table(window, EMBER_TYPE_FUNCTION_PANE)), ==, 3);
+  ember_assert_shown(window, "160 samples");
+  ember_harness_close(window);
+}
+
+static void
 test_dialogs(void)
 {
   GtkWindow *window = ember_open_text("threads", TWO_THREADS);
@@ -258,6 +341,8 @@ main(int argc, char **argv)
   g_test_add_func("/window/second-window-remembers", test_second_window_remembers);
   g_test_add_func("/window/drop", test_drop);
   g_test_add_func("/window/export-follows-the-parts", test_export_follows_the_parts);
+  g_test_add_func("/window/other-readings", test_other_readings);
+  g_test_add_func("/window/storm", test_storm);
   g_test_add_func("/window/dialogs", test_dialogs);
   return ember_harness_run();
 }
