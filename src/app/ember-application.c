@@ -27,8 +27,10 @@ G_DEFINE_FINAL_TYPE(EmberApplication, ember_application, ADW_TYPE_APPLICATION)
 static const GOptionEntry options[] = {
   { "base", 'b', 0, G_OPTION_ARG_FILENAME_ARRAY, NULL,
     N_("Compare with this run; repeat it for several"), N_("FILE") },
-  { "source-dir", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, N_("Look for sources and binaries here too, from now on"), N_("FOLDER") },
-  { "path-map", 0, 0, G_OPTION_ARG_STRING_ARRAY, NULL, N_("Read paths that start with OLD from NEW, from now on"), N_("OLD=NEW") },
+  { "source-dir", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL,
+    N_("Look for sources and binaries here too, from now on"), N_("FOLDER") },
+  { "path-map", 0, 0, G_OPTION_ARG_STRING_ARRAY, NULL,
+    N_("Read paths that start with OLD from NEW, from now on"), N_("OLD=NEW") },
   { "demo", 0, 0, G_OPTION_ARG_NONE, NULL, N_("Open the demo profile"), NULL },
   { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_("Print the version"), NULL },
   { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, N_("[FILE…]") },

@@ -134,8 +134,10 @@ add_columns(EmberCallsPane *self)
       EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_cell },
     { EMBER_BY_RELATIVE_CHANGE, _("Relative"), _("The change as a share of the baseline."),
       EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_cell },
-    { EMBER_BY_BASE, _("Baseline"), NULL, EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_cell, .gives_way = TRUE },
-    { EMBER_BY_CANDIDATE, _("Candidate"), NULL, EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_cell, .gives_way = TRUE },
+    { EMBER_BY_BASE, _("Baseline"), NULL, EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_cell,
+      .gives_way = TRUE },
+    { EMBER_BY_CANDIDATE, _("Candidate"), NULL, EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_cell,
+      .gives_way = TRUE },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS(columns); i++) {

@@ -307,7 +307,9 @@ static void
 ember_cell_measure(GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum,
                    int *natural, int *minimum_baseline, int *natural_baseline)
 {
-  *minimum = orientation == GTK_ORIENTATION_VERTICAL ? ember_cell_get_height(get_font_source(EMBER_CELL(widget))) : 0;
+  *minimum = orientation == GTK_ORIENTATION_VERTICAL
+                 ? ember_cell_get_height(get_font_source(EMBER_CELL(widget)))
+                 : 0;
   *natural = *minimum;
 }
 

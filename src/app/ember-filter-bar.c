@@ -81,9 +81,9 @@ add_time_chip(EmberFilterBar *self, const EmberQuery *query)
   const gint64 step = MAX(1, (to - from) / 100);
   char from_text[EMBER_COST_TEXT_SIZE];
   char to_text[EMBER_COST_TEXT_SIZE];
-  g_autofree char *range =
-      g_strdup_printf("%s – %s", ember_timeline_time_text(from_text, from - start, to - start, step),
-                      ember_timeline_time_text(to_text, to - start, to - start, step));
+  g_autofree char *range = g_strdup_printf(
+      "%s – %s", ember_timeline_time_text(from_text, from - start, to - start, step),
+      ember_timeline_time_text(to_text, to - start, to - start, step));
 
   add_chip(self, TIME_RANGE, C_("filter", "Time"), range,
            _("Only what happened in this range counts."));

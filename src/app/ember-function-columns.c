@@ -107,8 +107,10 @@ ember_function_columns_add(EmberFunctionColumns *self)
     { EMBER_BY_RELATIVE_CHANGE, _("Relative"), _("The change as a share of the baseline."),
       EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_change },
     { EMBER_BY_NAME, _("Function"), NULL, EMBER_CELL_TEXT, 16, TRUE, TRUE, fill_words },
-    { EMBER_BY_BASE, _("Baseline"), NULL, EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_change, .gives_way = TRUE },
-    { EMBER_BY_CANDIDATE, _("Candidate"), NULL, EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_change, .gives_way = TRUE },
+    { EMBER_BY_BASE, _("Baseline"), NULL, EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_change,
+      .gives_way = TRUE },
+    { EMBER_BY_CANDIDATE, _("Candidate"), NULL, EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_change,
+      .gives_way = TRUE },
     { EMBER_BY_LOCATION, _("Location"), _("Its source file, and its program or library."),
       EMBER_CELL_TEXT, 12, FALSE, TRUE, fill_words, .gives_way = TRUE },
   };

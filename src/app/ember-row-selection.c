@@ -119,7 +119,8 @@ follow_length(gpointer data)
   const guint wanted = g_list_model_get_n_items(self->model);
 
   g_clear_handle_id(&self->step_source, g_source_remove);
-  set_length(self, self->length < ROWS_WITH_WIDGETS ? MIN(wanted, self->length + ROWS_PER_STEP) : wanted);
+  set_length(self,
+             self->length < ROWS_WITH_WIDGETS ? MIN(wanted, self->length + ROWS_PER_STEP) : wanted);
   if (self->length < wanted)
     self->step_source = g_idle_add_once(follow_length, self);
 }

@@ -1,6 +1,6 @@
 /* A selection of rows by position. GTK's own selection models follow items, so they fetch every
- * selected one, which would defeat a lazy list. It also passes new rows on in a few steps, as a list
- * view makes two hundred rows of widgets for them, which is too much for one frame.
+ * selected one, which would defeat a lazy list. It also passes new rows on in a few steps, as a
+ * list view makes two hundred rows of widgets for them, which is too much for one frame.
  *
  * Signal: chosen (), when the user, not ember_row_selection_set(), has changed the selection. */
 #pragma once

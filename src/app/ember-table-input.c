@@ -71,7 +71,8 @@ ember_table_grab_focus(GtkWidget *widget)
 static gboolean
 ember_table_focus(GtkWidget *widget, GtkDirectionType direction)
 {
-  return gtk_widget_get_focus_child(widget) == NULL && !gtk_widget_is_focus(widget) && ember_table_grab_focus(widget);
+  return gtk_widget_get_focus_child(widget) == NULL && !gtk_widget_is_focus(widget) &&
+         ember_table_grab_focus(widget);
 }
 
 static void

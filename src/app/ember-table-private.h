@@ -11,7 +11,7 @@ typedef struct {
   EmberTable *table;
   char *title;
   GtkColumnViewColumn *column; /* NULL while it is not on show */
-  int width; /* in pixels */
+  int width;                   /* in pixels */
   GHashTable *cells;           /* the widgets that are bound to a row */
   gboolean wanted;             /* by its owner; it may still have given way */
   guint needed_width;          /* in digits: its owner's wish, or its widest number so far */

@@ -69,7 +69,8 @@ static void
 ember_table_map(GtkWidget *widget)
 {
   GTK_WIDGET_CLASS(ember_table_parent_class)->map(widget);
-  g_signal_connect_swapped(gtk_widget_get_frame_clock(widget), "after-paint", G_CALLBACK(on_painted), widget);
+  g_signal_connect_swapped(gtk_widget_get_frame_clock(widget), "after-paint",
+                           G_CALLBACK(on_painted), widget);
   EMBER_TABLE(widget)->resized = FALSE;
   ember_table_fit_columns(EMBER_TABLE(widget));
   ember_table_scroll_to(EMBER_TABLE(widget), EMBER_TABLE(widget)->scroll_row);
@@ -170,8 +171,10 @@ ember_table_init(EmberTable *self)
   self->scroller = gtk_scrolled_window_new();
   gtk_scrolled_window_set_child(GTK_SCROLLED_WINDOW(self->scroller), GTK_WIDGET(self->view));
   gtk_widget_set_parent(self->scroller, GTK_WIDGET(self));
-  g_signal_connect_object(ember_table_get_vadjustment(self), "changed", G_CALLBACK(on_size_changed), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object(gtk_scrolled_window_get_hadjustment(GTK_SCROLLED_WINDOW(self->scroller)), "changed", G_CALLBACK(on_size_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(ember_table_get_vadjustment(self), "changed", G_CALLBACK(on_size_changed),
+                          self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(gtk_scrolled_window_get_hadjustment(GTK_SCROLLED_WINDOW(self->scroller)),
+                          "changed", G_CALLBACK(on_size_changed), self, G_CONNECT_SWAPPED);
   gtk_widget_set_hexpand(GTK_WIDGET(self), TRUE);
   gtk_widget_set_vexpand(GTK_WIDGET(self), TRUE);
 
@@ -258,7 +261,8 @@ ember_table_scroll_to(EmberTable *self, guint row)
   self->scroll_row = row;
   self->scroll_has_waited = FALSE;
   if (row != EMBER_NO_ROW && self->scroll_tick == 0)
-    self->scroll_tick = gtk_widget_add_tick_callback(GTK_WIDGET(self), scroll_after_layout, NULL, NULL);
+    self->scroll_tick =
+        gtk_widget_add_tick_callback(GTK_WIDGET(self), scroll_after_layout, NULL, NULL);
 }
 
 void

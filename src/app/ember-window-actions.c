@@ -135,7 +135,8 @@ show_toast(GSimpleAction *action, GVariant *text, gpointer window)
 static void
 show_shortcuts(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-  g_autoptr(GtkBuilder) builder = gtk_builder_new_from_resource(EMBER_RESOURCE("ember-shortcuts.ui"));
+  g_autoptr(GtkBuilder) builder =
+      gtk_builder_new_from_resource(EMBER_RESOURCE("ember-shortcuts.ui"));
   GtkWindow *shortcuts = GTK_WINDOW(gtk_builder_get_object(builder, "help_overlay"));
 
   gtk_window_set_transient_for(shortcuts, window);
@@ -151,7 +152,8 @@ show_summary(GSimpleAction *action, GVariant *parameter, gpointer window)
   g_type_ensure(EMBER_TYPE_SUMMARY_VIEW);
   builder = gtk_builder_new_from_resource(EMBER_RESOURCE("ember-summary-window.ui"));
   summary = GTK_WINDOW(gtk_builder_get_object(builder, "window"));
-  ember_view_set_document(EMBER_VIEW(gtk_builder_get_object(builder, "view")), EMBER_WINDOW(window)->document);
+  ember_view_set_document(EMBER_VIEW(gtk_builder_get_object(builder, "view")),
+                          EMBER_WINDOW(window)->document);
   gtk_window_set_transient_for(summary, window);
   gtk_window_present(summary);
 }
@@ -259,17 +261,20 @@ set_reading(GSimpleAction *action, GVariant *value, gpointer window)
 }
 
 static const GActionEntry anytime_actions[] = {
-  { "open", open_files },     { "open-folder", open_folder }, { "open-path", open_path, "ay" },
+  { "open", open_files },
+  { "open-folder", open_folder },
+  { "open-path", open_path, "ay" },
   { "open-demo", open_demo },
-{ "record", record },
-{ "shortcuts", show_shortcuts },
-{ "record-again", record_again }, { "toast", show_toast, "s" },
+  { "record", record },
+  { "shortcuts", show_shortcuts },
+  { "record-again", record_again },
+  { "toast", show_toast, "s" },
 };
 
 static const GActionEntry profile_actions[] = {
   { "find", find },
-{ "summary", show_summary },
-{ "next-pane", focus_next_pane },
+  { "summary", show_summary },
+  { "next-pane", focus_next_pane },
   { "filter", open_filters },
   { "view", show_view, "i" },
   { "copy", copy_name },
@@ -357,7 +362,8 @@ ember_window_install_actions(EmberWindow *self)
   }
 }
 
-/* These two kinds follow objects that outlive the window, and would report to it once it is gone. */
+/* These two kinds follow objects that outlive the window, and would report to it once it is gone.
+ */
 void
 ember_window_remove_actions(EmberWindow *self)
 {

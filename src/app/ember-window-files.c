@@ -32,7 +32,8 @@ ember_window_use_files(EmberWindow *self, EmberFileUse use, const char *const *p
   else if (ember_document_can_reload(self->document))
     ember_document_add_files(self->document, paths);
   else
-    ember_show_toast(GTK_WIDGET(self), "%s", _("Files cannot be added to a profile that came from a pipe"));
+    ember_show_toast(GTK_WIDGET(self), "%s",
+                     _("Files cannot be added to a profile that came from a pipe"));
 }
 
 static void

@@ -231,7 +231,8 @@ show_outdated(EmberWindow *self)
 static void
 show_failure(EmberWindow *self, const char *message)
 {
-  GtkWidget *dialog = adw_message_dialog_new(GTK_WINDOW(self), _("Could Not Update the Profile"), NULL);
+  GtkWidget *dialog =
+      adw_message_dialog_new(GTK_WINDOW(self), _("Could Not Update the Profile"), NULL);
 
   adw_message_dialog_format_body(ADW_MESSAGE_DIALOG(dialog), "%s\n\n%s", message,
                                  _("The profile stays as it was."));

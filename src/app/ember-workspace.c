@@ -3,7 +3,6 @@
 #include "ember-calls-pane.h"
 #include "ember-change-summary.h"
 #include "ember-document-runs.h"
-#include "ember-runs-pane.h"
 #include "ember-filter-bar.h"
 #include "ember-filter-form.h"
 #include "ember-function-list.h"
@@ -11,6 +10,7 @@
 #include "ember-menus.h"
 #include "ember-pages.h"
 #include "ember-parts-pane.h"
+#include "ember-runs-pane.h"
 #include "ember-settings.h"
 
 #include <glib/gi18n.h>
@@ -68,7 +68,8 @@ static void
 fit_parts_pane(EmberWorkspace *self)
 {
   const EmberProfile *profile = ember_document_get_profile(self->document);
-  const guint most = ember_document_is_comparing(self->document) ? MOST_PART_ROWS / 2 : MOST_PART_ROWS;
+  const guint most =
+      ember_document_is_comparing(self->document) ? MOST_PART_ROWS / 2 : MOST_PART_ROWS;
   gboolean moved;
 
   g_object_get(self->sidebar, "position-set", &moved, NULL);
@@ -92,7 +93,8 @@ choose_panes(EmberWorkspace *self, const EmberProfile *profile)
   const guint n_runs = ember_document_count_runs(self->document);
   const gboolean comparing = ember_document_is_comparing(self->document);
   const gboolean has_parts = profile->n_parts > n_runs;
-  const gboolean parts_matter = has_parts || ember_document_count_active_parts(self->document) < n_runs;
+  const gboolean parts_matter =
+      has_parts || ember_document_count_active_parts(self->document) < n_runs;
 
   gtk_widget_set_visible(GTK_WIDGET(self->change_summary), comparing);
   gtk_widget_set_visible(GTK_WIDGET(self->runs_pane), comparing);
@@ -125,7 +127,8 @@ add_page(EmberWorkspace *self, GtkStack *stack, const EmberPageInfo *page)
 {
   GtkWidget *view = g_object_new(page->get_type(), "document", self->document, NULL);
 
-  gtk_accessible_update_property(GTK_ACCESSIBLE(view), GTK_ACCESSIBLE_PROPERTY_LABEL, _(page->title), -1);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(view), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                 _(page->title), -1);
   gtk_stack_add_titled(stack, view, page->name, _(page->title));
 }
 
@@ -242,7 +245,8 @@ ember_workspace_get_view(EmberWorkspace *self)
 static gboolean
 focus_content(GtkWidget *pane)
 {
-  return gtk_widget_get_focus_child(pane) != NULL || gtk_widget_child_focus(pane, GTK_DIR_TAB_BACKWARD);
+  return gtk_widget_get_focus_child(pane) != NULL ||
+         gtk_widget_child_focus(pane, GTK_DIR_TAB_BACKWARD);
 }
 
 void
@@ -351,7 +355,11 @@ EmberWorkspace *
 ember_workspace_new(EmberDocument *document, int width, int height)
 {
   EmberWorkspace *self = g_object_new(EMBER_TYPE_WORKSPACE, NULL);
-  EmberView *const panes[] = { EMBER_VIEW(self->function_pane), self->runs_pane, self->parts_pane, self->change_summary, self->filter_form,
+  EmberView *const panes[] = { EMBER_VIEW(self->function_pane),
+                               self->runs_pane,
+                               self->parts_pane,
+                               self->change_summary,
+                               self->filter_form,
                                self->filter_bar };
 
   self->document = document;
@@ -367,7 +375,8 @@ ember_workspace_new(EmberDocument *document, int width, int height)
 
   g_signal_connect_object(document, "changed", G_CALLBACK(on_document_changed), self,
                           G_CONNECT_SWAPPED);
-  g_signal_connect_object(self->sidebar, "notify::position-set", G_CALLBACK(fit_parts_pane), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(self->sidebar, "notify::position-set", G_CALLBACK(fit_parts_pane), self,
+                          G_CONNECT_SWAPPED);
   on_document_changed(self, EMBER_CHANGED_ALL);
   return self;
 }

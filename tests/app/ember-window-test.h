@@ -63,11 +63,13 @@ ember_read_table(EmberTable *table, int column)
   return g_string_free(text, FALSE);
 }
 
-#define ember_assert_table(table, column, expected) \
-  G_STMT_START { \
-    g_autofree char *text_ = ember_read_table((table), (column)); \
-    g_assert_cmpstr(text_, ==, (expected)); \
-  } G_STMT_END
+#define ember_assert_table(table, column, expected)                                                \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    g_autofree char *text_ = ember_read_table((table), (column));                                  \
+    g_assert_cmpstr(text_, ==, (expected));                                                        \
+  }                                                                                                \
+  G_STMT_END
 
 #define ember_assert_shown(root, text) g_assert_true(ember_harness_shows_text((root), (text)))
 #define ember_assert_not_shown(root, text) g_assert_false(ember_harness_shows_text((root), (text)))

@@ -22,7 +22,8 @@ click_item(GtkWidget *root, const char *label)
 static GtkWidget *
 open_menu(EmberTable *table, const char *name)
 {
-  g_signal_emit_by_name(table, "row-menu", ember_harness_find_row(table, EMBER_BY_NAME, name), 9.0, 9.0);
+  g_signal_emit_by_name(table, "row-menu", ember_harness_find_row(table, EMBER_BY_NAME, name), 9.0,
+                        9.0);
   ember_harness_wait();
   return gtk_widget_get_last_child(gtk_widget_get_ancestor(GTK_WIDGET(table), EMBER_TYPE_VIEW));
 }
@@ -98,9 +99,13 @@ test_form(void)
   EmberDocument *document = ember_harness_get_document(window);
 
   ember_harness_activate(window, "win.filter");
-  ember_harness_screenshot(gtk_widget_get_native(ember_harness_find(window, GTK_TYPE_ENTRY, "pattern_entry")), "filter-form");
-  gtk_check_button_set_active(ember_harness_find(window, GTK_TYPE_CHECK_BUTTON, "collapse_check"), TRUE);
-  gtk_check_button_set_active(ember_harness_find(window, GTK_TYPE_CHECK_BUTTON, "prune_check"), TRUE);
+  ember_harness_screenshot(
+      gtk_widget_get_native(ember_harness_find(window, GTK_TYPE_ENTRY, "pattern_entry")),
+      "filter-form");
+  gtk_check_button_set_active(ember_harness_find(window, GTK_TYPE_CHECK_BUTTON, "collapse_check"),
+                              TRUE);
+  gtk_check_button_set_active(ember_harness_find(window, GTK_TYPE_CHECK_BUTTON, "prune_check"),
+                              TRUE);
   ember_assert_inclusive(ember_test_settle(document), "g", 0);
   ember_assert_inclusive(ember_test_settle(document), "tiny", 0);
 

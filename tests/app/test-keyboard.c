@@ -143,15 +143,16 @@ has_name(GtkWidget *control)
   if (GTK_IS_MENU_BUTTON(owner))
     control = owner;
   return gtk_test_accessible_has_property(GTK_ACCESSIBLE(control), GTK_ACCESSIBLE_PROPERTY_LABEL) ||
-         gtk_test_accessible_has_relation(GTK_ACCESSIBLE(control), GTK_ACCESSIBLE_RELATION_LABELLED_BY);
+         gtk_test_accessible_has_relation(GTK_ACCESSIBLE(control),
+                                          GTK_ACCESSIBLE_RELATION_LABELLED_BY);
 }
 
 static void
 test_controls_have_names(void)
 {
   GtkWindow *window = ember_open_text("threads", TWO_THREADS);
-  const GType types[] = { GTK_TYPE_BUTTON, GTK_TYPE_CHECK_BUTTON, GTK_TYPE_ENTRY, GTK_TYPE_SEARCH_ENTRY,
-                          GTK_TYPE_SPIN_BUTTON, GTK_TYPE_COLUMN_VIEW };
+  const GType types[] = { GTK_TYPE_BUTTON,       GTK_TYPE_CHECK_BUTTON, GTK_TYPE_ENTRY,
+                          GTK_TYPE_SEARCH_ENTRY, GTK_TYPE_SPIN_BUTTON,  GTK_TYPE_COLUMN_VIEW };
 
   for (guint t = 0; t < G_N_ELEMENTS(types); t++) {
     g_autoptr(GPtrArray) controls = ember_harness_find_all(window, types[t]);

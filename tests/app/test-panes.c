@@ -22,7 +22,8 @@ test_part_toggle(void)
   EmberTable *functions = ember_find_table(window, EMBER_TYPE_FUNCTION_PANE);
   EmberTable *parts = ember_find_table(window, EMBER_TYPE_PARTS_PANE);
 
-  ember_assert_table(functions, EMBER_BY_INCLUSIVE, "worker 75.00%, draw 70.00%, main 25.00%, parse 15.00%");
+  ember_assert_table(functions, EMBER_BY_INCLUSIVE,
+                     "worker 75.00%, draw 70.00%, main 25.00%, parse 15.00%");
   ember_assert_cell(parts, 1, EMBER_PARTS_COLUMN_COST, "75.00%");
   ember_assert_shown(window, "400 Ir · ./demo");
   ember_harness_click_row(functions, 1);
@@ -40,7 +41,9 @@ test_part_toggle(void)
   ember_assert_shown(window, "300 Ir");
 
   ember_harness_activate(parts, "parts.none");
-  g_assert_cmpstr(ember_view_get_empty_title(ember_harness_find(window, EMBER_TYPE_FLAME_VIEW, NULL)), ==, "No Part Is Active");
+  g_assert_cmpstr(
+      ember_view_get_empty_title(ember_harness_find(window, EMBER_TYPE_FLAME_VIEW, NULL)), ==,
+      "No Part Is Active");
   g_assert_false(gtk_widget_get_mapped(GTK_WIDGET(functions)));
   ember_harness_screenshot(window, "no-part");
 
@@ -148,7 +151,8 @@ test_sort_search_and_events(void)
 
   ember_harness_click_row(functions, 2);
   copied = ember_table_copy_selected(functions);
-  g_assert_cmpstr(copied, ==, "Incl.\tSelf\tIr Incl.\tIr Self\tCalls\tFunction\tLocation\n"
+  g_assert_cmpstr(copied, ==,
+                  "Incl.\tSelf\tIr Incl.\tIr Self\tCalls\tFunction\tLocation\n"
                   "6\t6\t60\t60\t2\tparse\tmain.c demo\n");
 
   gtk_editable_set_text(search, "WORK");
@@ -195,7 +199,8 @@ test_cycles(void)
   GtkWindow *window = ember_open_text("cycle", ONE_CYCLE);
   EmberTable *functions = ember_find_table(window, EMBER_TYPE_FUNCTION_PANE);
 
-  ember_assert_table(functions, EMBER_BY_INCLUSIVE, "main 100.00%, Cycle 1 90.00%, even 50.00%, odd 40.00%");
+  ember_assert_table(functions, EMBER_BY_INCLUSIVE,
+                     "main 100.00%, Cycle 1 90.00%, even 50.00%, odd 40.00%");
   ember_harness_click_row(functions, 1);
   g_assert_nonnull(ember_document_get_selected_cycle(ember_harness_get_document(window)));
   g_assert_cmpuint(ember_table_get_selected(functions), ==, 1);
@@ -215,7 +220,8 @@ test_groups(void)
   EmberTable *groups = ember_find_table(window, EMBER_TYPE_GROUP_PANE);
 
   ember_harness_activate(window, "win.group-by::object");
-  ember_assert_table(groups, EMBER_BY_SELF, "All functions 100.00%, libdraw.so 70.00%, demo 30.00%");
+  ember_assert_table(groups, EMBER_BY_SELF,
+                     "All functions 100.00%, libdraw.so 70.00%, demo 30.00%");
   ember_harness_click_row(groups, 2);
   ember_harness_activate(window, "win.percent-of-parent");
   ember_assert_table(functions, EMBER_BY_SELF, "worker 41.67%, main 8.33%, parse 50.00%");
@@ -233,7 +239,8 @@ test_groups(void)
 static void
 test_names_stay_text(void)
 {
-  GtkWindow *window = ember_open_text("<b>&.folded", "main;std::vector<int>::at(int) 5\nmain;<b>_a&amp 3\n");
+  GtkWindow *window =
+      ember_open_text("<b>&.folded", "main;std::vector<int>::at(int) 5\nmain;<b>_a&amp 3\n");
   EmberTable *functions = ember_find_table(window, EMBER_TYPE_FUNCTION_PANE);
 
   ember_assert_shown(functions, "std::vector<…>::at(…)");
@@ -257,13 +264,16 @@ test_comparison(void)
                          (const char *const[]){ ember_harness_write("before", RUN_BEFORE), NULL });
   ember_harness_wait();
   ember_assert_table(functions, EMBER_BY_CHANGE, "work +50, fresh +30, gone -20, main 0");
-  ember_assert_table(functions, EMBER_BY_RELATIVE_CHANGE, "work +71.4%, fresh , gone -100.0%, main ");
+  ember_assert_table(functions, EMBER_BY_RELATIVE_CHANGE,
+                     "work +71.4%, fresh , gone -100.0%, main ");
   ember_assert_table(functions, EMBER_BY_BASE, "work 70, fresh 0, gone 20, main 10");
   ember_harness_select(window, "main");
-  ember_assert_table(ember_find_calls(window, EMBER_CALLEES), EMBER_BY_CANDIDATE, "work 120, fresh 30, gone 0");
+  ember_assert_table(ember_find_calls(window, EMBER_CALLEES), EMBER_BY_CANDIDATE,
+                     "work 120, fresh 30, gone 0");
   ember_harness_screenshot(window, "comparison");
 
-  gtk_toggle_button_set_active(ember_harness_find(window, GTK_TYPE_TOGGLE_BUTTON, "inclusive_button"), TRUE);
+  gtk_toggle_button_set_active(
+      ember_harness_find(window, GTK_TYPE_TOGGLE_BUTTON, "inclusive_button"), TRUE);
   ember_harness_activate(window, "win.swap-sides");
   ember_assert_table(functions, EMBER_BY_CHANGE, "main -60, work -50, fresh -30, gone +20");
 

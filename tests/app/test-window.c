@@ -127,7 +127,8 @@ test_cancel_and_close_while_loading(void)
     GtkWindow *window = ember_harness_open(NULL);
     int unread = (int) write(writer, RUN_BEFORE, strlen(RUN_BEFORE));
 
-    ember_window_use_files(EMBER_WINDOW(window), EMBER_USE_OPEN, (const char *const[]){ path, NULL });
+    ember_window_use_files(EMBER_WINDOW(window), EMBER_USE_OPEN,
+                           (const char *const[]){ path, NULL });
     EMBER_HARNESS_WAIT_FOR(ioctl(writer, FIONREAD, &unread) == 0 && unread == 0);
     ember_assert_shown(window, "Reading pipe");
     if (!closing) {
@@ -168,7 +169,8 @@ test_second_window_remembers(void)
   ember_assert_total(ember_test_settle(ember_harness_get_document(window)), 100);
   ember_assert_total(ember_test_settle(ember_harness_get_document(second)), 160);
   g_assert_true(gtk_widget_get_mapped(ember_harness_find(second, EMBER_TYPE_CALL_TREE_VIEW, NULL)));
-  g_assert_cmpfloat_with_epsilon(gtk_paned_get_position(ember_harness_find(second, GTK_TYPE_PANED, "columns")), 333, 12);
+  g_assert_cmpfloat_with_epsilon(
+      gtk_paned_get_position(ember_harness_find(second, GTK_TYPE_PANED, "columns")), 333, 12);
 
   ember_harness_resize(second, 1100, 700);
   gtk_window_close(second);
@@ -194,7 +196,8 @@ test_drop(void)
   ember_harness_wait();
   ember_assert_shown(window, "Compare as the Baseline");
   ember_harness_screenshot(window, "drop-zones");
-  g_value_take_boxed(g_value_init(&files, GDK_TYPE_FILE_LIST), gdk_file_list_new_from_array(&file, 1));
+  g_value_take_boxed(g_value_init(&files, GDK_TYPE_FILE_LIST),
+                     gdk_file_list_new_from_array(&file, 1));
   g_signal_emit_by_name(target, "drop", &files, 10.0, y, &accepted);
   ember_test_settle(document);
   ember_assert_total(ember_document_get_base_snapshot(document), 100);
@@ -253,8 +256,8 @@ static void
 show_any_page(GtkStack *stack, GRand *random)
 {
   g_autoptr(GListModel) pages = G_LIST_MODEL(gtk_stack_get_pages(stack));
-  g_autoptr(GObject) page =
-      g_list_model_get_item(pages, g_rand_int_range(random, 0, (int) g_list_model_get_n_items(pages)));
+  g_autoptr(GObject) page = g_list_model_get_item(
+      pages, g_rand_int_range(random, 0, (int) g_list_model_get_n_items(pages)));
   GtkWidget *child = gtk_stack_page_get_child(GTK_STACK_PAGE(page));
 
   if (gtk_widget_get_visible(child))
@@ -267,8 +270,9 @@ test_storm(void)
 {
   static const char *const contents[] = { TWO_THREADS, ONE_CYCLE, TWO_SPANS, RUN_BEFORE };
   static const char *const actions[] = {
-    "win.back", "win.undo", "win.percent", "win.my-code-only", "win.merge-names", "win.swap-sides",
-    "win.pin-baseline", "win.stop-comparing", "win.cancel", "win.find-cycles", "win.clear-filters",
+    "win.back",        "win.undo",        "win.percent",       "win.my-code-only",
+    "win.merge-names", "win.swap-sides",  "win.pin-baseline",  "win.stop-comparing",
+    "win.cancel",      "win.find-cycles", "win.clear-filters",
   };
   g_autoptr(GRand) random = g_rand_new_with_seed(2);
   GtkWindow *window = ember_open_text("changing", TWO_THREADS);
@@ -286,10 +290,12 @@ test_storm(void)
     if (i % 17 == 0)
       ember_test_add_filter(document, g_rand_int_range(random, 0, EMBER_FILTER_DROP + 1), "r");
     if (i % 10 == 0 && !ember_document_is_loading(document)) {
-      ember_harness_write("changing", contents[g_rand_int_range(random, 0, G_N_ELEMENTS(contents))]);
+      ember_harness_write("changing",
+                          contents[g_rand_int_range(random, 0, G_N_ELEMENTS(contents))]);
       ember_document_reload(document);
     }
-    gtk_widget_activate_action(GTK_WIDGET(window), actions[g_rand_int_range(random, 0, G_N_ELEMENTS(actions))], NULL);
+    gtk_widget_activate_action(GTK_WIDGET(window),
+                               actions[g_rand_int_range(random, 0, G_N_ELEMENTS(actions))], NULL);
     show_any_page(ember_harness_find(window, GTK_TYPE_STACK, i % 2 ? "views" : "details"), random);
     for (int steps = g_rand_int_range(random, 0, 12); steps > 0; steps--)
       g_main_context_iteration(NULL, ember_job_any_running());
@@ -302,7 +308,8 @@ test_storm(void)
   ember_document_clear_filters(document);
   ember_document_set_active_parts(document, (const guint8[]){ 1 });
   ember_harness_activate(window, "win.group-by::none");
-  g_assert_cmpuint(ember_table_get_length(ember_find_table(window, EMBER_TYPE_FUNCTION_PANE)), ==, 3);
+  g_assert_cmpuint(ember_table_get_length(ember_find_table(window, EMBER_TYPE_FUNCTION_PANE)), ==,
+                   3);
   ember_assert_shown(window, "160 samples");
   ember_harness_close(window);
 }
@@ -321,7 +328,8 @@ test_dialogs(void)
     ember_harness_screenshot(dialog, actions[i]);
     if (EMBER_IS_PREFERENCES(dialog)) {
       adw_combo_row_set_selected(ember_harness_find(dialog, ADW_TYPE_COMBO_ROW, "color_row"), 1);
-      g_assert_cmpint(ember_document_get_color_by(ember_harness_get_document(window)), ==, EMBER_COLOR_BY_OBJECT);
+      g_assert_cmpint(ember_document_get_color_by(ember_harness_get_document(window)), ==,
+                      EMBER_COLOR_BY_OBJECT);
     }
     gtk_window_destroy(dialog);
   }

@@ -8,20 +8,20 @@
 
 /* Thread 1 costs 100 Ir and 10 Dr: main 10, parse 60 in 2 calls, draw 30 in 1.
  * Thread 2 costs 300 Ir and 30 Dr: worker 50, draw 250 in 5 calls. */
-#define TWO_THREADS \
-  "# callgrind format\ncmd: ./demo\n" \
-  "part: 1\nthread: 1\nevents: Ir Dr\nob=/opt/demo\n" \
-  "fl=main.c\nfn=main\n1 10 1\ncfn=parse\ncalls=2 1\n2 60 6\n" \
-  "cob=/opt/libdraw.so\ncfi=draw.c\ncfn=draw\ncalls=1 1\n3 30 3\n" \
-  "fn=parse\n1 60 6\nob=/opt/libdraw.so\nfl=draw.c\nfn=draw\n1 30 3\ntotals: 100 10\n" \
-  "part: 1\nthread: 2\nevents: Ir Dr\nob=/opt/demo\n" \
-  "fl=main.c\nfn=worker\n1 50 20\n" \
-  "cob=/opt/libdraw.so\ncfi=draw.c\ncfn=draw\ncalls=5 1\n2 250 10\n" \
+#define TWO_THREADS                                                                                \
+  "# callgrind format\ncmd: ./demo\n"                                                              \
+  "part: 1\nthread: 1\nevents: Ir Dr\nob=/opt/demo\n"                                              \
+  "fl=main.c\nfn=main\n1 10 1\ncfn=parse\ncalls=2 1\n2 60 6\n"                                     \
+  "cob=/opt/libdraw.so\ncfi=draw.c\ncfn=draw\ncalls=1 1\n3 30 3\n"                                 \
+  "fn=parse\n1 60 6\nob=/opt/libdraw.so\nfl=draw.c\nfn=draw\n1 30 3\ntotals: 100 10\n"             \
+  "part: 1\nthread: 2\nevents: Ir Dr\nob=/opt/demo\n"                                              \
+  "fl=main.c\nfn=worker\n1 50 20\n"                                                                \
+  "cob=/opt/libdraw.so\ncfi=draw.c\ncfn=draw\ncalls=5 1\n2 250 10\n"                               \
   "ob=/opt/libdraw.so\nfl=draw.c\nfn=draw\n1 250 10\ntotals: 300 30\n"
 
 /* main 10 calls even 50, which with odd 40 is a cycle. */
-#define ONE_CYCLE \
-  "events: Ir\nfn=main\n1 10\ncfn=even\ncalls=1 1\n1 90\n" \
+#define ONE_CYCLE                                                                                  \
+  "events: Ir\nfn=main\n1 10\ncfn=even\ncalls=1 1\n1 90\n"                                         \
   "fn=even\n1 50\ncfn=odd\ncalls=4 1\n1 200\nfn=odd\n1 40\ncfn=even\ncalls=4 1\n1 160\n"
 
 /* From 100 to 160: work +50, fresh +30, gone -20. */
@@ -29,8 +29,8 @@
 #define RUN_AFTER "main 10\nmain;work 120\nmain;fresh 30\n"
 
 /* early runs from 0 to 40 microseconds, and late from there to 100. */
-#define TWO_SPANS \
-  "[{\"ph\":\"X\",\"name\":\"early\",\"pid\":1,\"tid\":1,\"ts\":0,\"dur\":40}," \
+#define TWO_SPANS                                                                                  \
+  "[{\"ph\":\"X\",\"name\":\"early\",\"pid\":1,\"tid\":1,\"ts\":0,\"dur\":40},"                    \
   "{\"ph\":\"X\",\"name\":\"late\",\"pid\":1,\"tid\":1,\"ts\":40,\"dur\":60}]"
 
 static inline void

@@ -166,7 +166,8 @@ static void
 test_names(void)
 {
   g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
-  g_autoptr(EmberDocument) document = ember_test_open_document(folder, "profile", "main;_ZN4shop4cart3addEi 5\nmain;walk 3\nmain;walk;walk'2 4\n");
+  g_autoptr(EmberDocument) document = ember_test_open_document(
+      folder, "profile", "main;_ZN4shop4cart3addEi 5\nmain;walk 3\nmain;walk;walk'2 4\n");
 
   ember_test_select(document, "walk'2");
   g_object_set(document, "demangle", TRUE, "merge-names", TRUE, "short-names", TRUE, NULL);
@@ -191,8 +192,8 @@ test_reload_keeps_the_view(void)
   ember_test_select(document, "parse");
   ember_test_settle(document);
 
-  g_free(ember_test_folder_write(folder, "profile",
-                                 TWO_THREADS "part: 1\nthread: 3\nevents: Ir Dr\nfn=idle\n1 9 5\n", -1));
+  g_free(ember_test_folder_write(
+      folder, "profile", TWO_THREADS "part: 1\nthread: 3\nevents: Ir Dr\nfn=idle\n1 9 5\n", -1));
   ember_document_reload(document);
   /* Of thread 1, 10 Dr less the 3 of draw; of the new thread, 5. */
   ember_assert_total(ember_test_settle(document), 12);

@@ -20,11 +20,13 @@ describe(gpointer list, const char *property)
   return g_string_free(text, FALSE);
 }
 
-#define assert_list(list, property, expected) \
-  G_STMT_START { \
-    g_autofree char *text_ = describe((list), (property)); \
-    g_assert_cmpstr(text_, ==, (expected)); \
-  } G_STMT_END
+#define assert_list(list, property, expected)                                                      \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    g_autofree char *text_ = describe((list), (property));                                         \
+    g_assert_cmpstr(text_, ==, (expected));                                                        \
+  }                                                                                                \
+  G_STMT_END
 
 static void
 arrange(EmberFunctionList *list, EmberDocument *document, EmberOrderKey key, gboolean reversed)

@@ -21,7 +21,8 @@ static void
 test_bad_file(void)
 {
   g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
-  g_autoptr(EmberDocument) document = ember_test_open_document(folder, "profile", "this is no profile\n");
+  g_autoptr(EmberDocument) document =
+      ember_test_open_document(folder, "profile", "this is no profile\n");
   g_autofree char *message = NULL;
 
   g_assert_cmpint(ember_document_get_state(document), ==, EMBER_DOCUMENT_FAILED);
@@ -58,7 +59,8 @@ static void
 test_failed_query_is_taken_back(void)
 {
   g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
-  g_autoptr(EmberDocument) document = ember_test_open_document(folder, "profile", "events: Ir\nfn=main\n1 4000000000000000000\n");
+  g_autoptr(EmberDocument) document =
+      ember_test_open_document(folder, "profile", "events: Ir\nfn=main\n1 4000000000000000000\n");
   g_autofree char *message = NULL;
 
   g_signal_connect(document, "failed", G_CALLBACK(keep_message), &message);

@@ -13,7 +13,8 @@ get_change(EmberDocument *document, const char *name)
 {
   const EmberComparison *comparison = get_comparison(document);
 
-  return ember_comparison_get_change(comparison, ember_test_find_function(comparison->profile, name));
+  return ember_comparison_get_change(comparison,
+                                     ember_test_find_function(comparison->profile, name));
 }
 
 static void
@@ -97,7 +98,8 @@ test_namesakes_and_next_run(void)
   g_autofree char *next = ember_test_folder_write(folder, "next", "main 300\n", -1);
   g_autoptr(EmberDocument) document = ember_document_new();
 
-  ember_document_open_runs(document, (const char *const[]){ one, NULL }, (const char *const[]){ two, NULL });
+  ember_document_open_runs(document, (const char *const[]){ one, NULL },
+                           (const char *const[]){ two, NULL });
   g_assert_cmpfloat(get_comparison(document)->total.delta, ==, 19);
   g_assert_cmpstr(ember_document_get_run(document, 0)->name, ==, "one/out");
   g_assert_cmpstr(ember_document_get_run(document, 1)->name, ==, "two/out");
@@ -136,7 +138,8 @@ static void
 test_two_columns(void)
 {
   g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
-  g_autoptr(EmberDocument) document = ember_test_open_document(folder, "profile", "main;work 70 120\nmain;gone 20 0\n");
+  g_autoptr(EmberDocument) document =
+      ember_test_open_document(folder, "profile", "main;work 70 120\nmain;gone 20 0\n");
 
   g_assert_cmpfloat(get_change(document, "work").self.delta, ==, 50);
   g_assert_cmpstr(ember_test_get_selected(document), ==, "work");
