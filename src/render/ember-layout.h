@@ -40,6 +40,7 @@ typedef struct {
   guint32 node;
   guint32 level; /* a box belongs to the last one before it that has a lower level */
   EmberBoxKind kind;
+  float uncovered; /* in a treemap, the area inside it of slivers that have no box */
 } EmberBox;
 
 /* Whether it stands for its node as a whole. */

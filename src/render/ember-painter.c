@@ -9,6 +9,7 @@
 #define MIN_ROUNDED_WIDTH 10.0
 #define MIN_GAPPED_WIDTH 3.0
 #define MIN_OUTLINED_SIZE 4.0
+#define MAX_UNCOVERED_SHARE 0.08
 #define NEST_BORDER 6.0
 #define LABEL_PADDING 5.0
 #define MIN_LABELLED_WIDTH 26.0
@@ -180,6 +181,8 @@ static void
 fill_box(Painter *self, const EmberBoxFiller *filler, const EmberBox *box)
 {
   const EmberRect bounds = ember_paint_get_bounds(self->layout, box, self->scale);
+  const gboolean is_covered =
+      encloses(box) && box->uncovered <= MAX_UNCOVERED_SHARE * bounds.width * bounds.height;
   EmberBoxColors colors;
   EmberPixelBox hole;
 
@@ -195,7 +198,7 @@ fill_box(Painter *self, const EmberBoxFiller *filler, const EmberBox *box)
   /* What a box's children will cover is left out, or a deep treemap would be painted many times
    * over. */
   hole = get_pixels(self, bounds, NEST_BORDER, NEST_BORDER + self->layout->viewport.row_height);
-  ember_box_filler_fill(filler, get_pixels(self, bounds, 0, 0), encloses(box) ? &hole : NULL,
+  ember_box_filler_fill(filler, get_pixels(self, bounds, 0, 0), is_covered ? &hole : NULL,
                         colors.fill);
 }
 

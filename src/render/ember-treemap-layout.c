@@ -26,6 +26,7 @@ typedef struct {
   guint32 node;
   guint32 level;
   guint32 run;      /* how many frames right above it were passed over */
+  guint around;     /* the index of the box around it, if its level is above 0 */
   gboolean in_nest; /* the box around it has no label */
   EmberRect bounds;
   double plain_width; /* its size at a scale of 1 */
@@ -117,6 +118,17 @@ add_absorbed(EmberLayout *self, guint32 node, guint32 level, EmberRect bounds, g
 }
 
 static void
+leave_uncovered(const Walk *walk, EmberRect bounds)
+{
+  EmberLayout *self = walk->layout;
+
+  if (walk->area.level > 0 && is_in_view(&self->viewport, bounds))
+    g_array_index(self->boxes, EmberBox, walk->area.around).uncovered +=
+        (float) (MIN(bounds.width, self->viewport.width) *
+                 MIN(bounds.height, self->viewport.height));
+}
+
+static void
 place_item(const Walk *walk, guint32 index, EmberRect plain)
 {
   EmberLayout *self = walk->layout;
@@ -124,6 +136,7 @@ place_item(const Walk *walk, guint32 index, EmberRect plain)
   Tile tile = {
     .node = get_item(&walk->items, index),
     .level = area->level,
+    .around = area->around,
     .in_nest = area->in_nest,
     .bounds = magnify(area, plain),
     .plain_width = plain.width,
@@ -132,8 +145,10 @@ place_item(const Walk *walk, guint32 index, EmberRect plain)
 
   if (tile.node != EMBER_NONE && walk->passes && tile.node == walk->items.children.first)
     tile.run = area->run + 1;
-  if (!can_be_seen(&self->viewport, tile.bounds))
+  if (!can_be_seen(&self->viewport, tile.bounds)) {
+    leave_uncovered(walk, tile.bounds);
     return;
+  }
   if (tile.node != EMBER_NONE) {
     g_array_append_val(walk->pending, tile);
     return;
@@ -182,6 +197,8 @@ place_strip(const Walk *walk, guint32 start, guint32 end, gint64 weight, double 
   const gboolean shows = can_be_seen(&walk->layout->viewport, magnify(&walk->area, strip));
   double along = 0;
 
+  if (!shows)
+    leave_uncovered(walk, magnify(&walk->area, strip));
   for (guint32 i = start; i < end && shows; i++) {
     const double length = (double) get_weight(&walk->items, i) / (double) weight *
                           (is_column ? room->height : room->width);
@@ -217,6 +234,8 @@ share_area(const Walk *walk)
         (double) get_weight(&walk->items, start) < min_weight) {
       if (self->viewport.gather_rest && can_be_seen(&self->viewport, magnify(area, room)))
         ember_layout_add_box(self, EMBER_BOX_REST, area->node, area->level, magnify(area, room));
+      else
+        leave_uncovered(walk, magnify(area, room));
       return;
     }
     end = fill_strip(&walk->items, start, side, &weight);
@@ -326,6 +345,7 @@ place_tile(Walk *walk, const Tile *tile)
     if (choose_kind(&self->viewport, plain.width, plain.height) == EMBER_BOX_HEADED)
       plain = inset(&self->viewport, plain);
     walk->area.level++;
+    walk->area.around = box_index;
     walk->area.in_nest = kind == EMBER_BOX_NEST;
     walk->area.bounds = inset(&self->viewport, tile->bounds);
     walk->area.plain_width = plain.width;

@@ -87,6 +87,36 @@ test_flames(void)
   cairo_surface_destroy(surface);
 }
 
+/* Each level of a deep recursion leaves a sliver that is too thin for a box. */
+static void
+test_slivers_leave_no_hole(void)
+{
+  g_autoptr(GString) stack = g_string_new("f");
+  g_autoptr(GString) text = g_string_new(NULL);
+  g_autoptr(EmberProfile) profile = NULL;
+  g_autoptr(EmberSnapshot) snapshot = NULL;
+  g_autoptr(EmberPlot) plot = NULL;
+  g_autoptr(EmberLabels) labels = new_labels();
+  cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, 400, 300);
+  cairo_t *cr = cairo_create(surface);
+  EmberLayout *layout;
+
+  for (int depth = 0; depth < 200; depth++, g_string_append(stack, ";f"))
+    g_string_append_printf(text, "%s 1\n", stack->str);
+  g_string_append_printf(text, "%s 200\nother 100\n", stack->str);
+  profile = ember_test_load_text(text->str);
+  snapshot = ember_test_snapshot(profile, NULL);
+  plot = ember_plot_new(&(EmberPlotOptions){ .snapshot = snapshot, .kind = EMBER_LAYOUT_TREEMAP });
+  layout = plot->panels[0].layout;
+  ember_layout_update(
+      layout, layout->zoom,
+      &(EmberViewport){ .width = 400, .height = 300, .row_height = 20, .min_size = 6 });
+  ember_paint_layout(cr, layout, &(EmberLook){ 0 }, labels, 1);
+  g_assert_cmpint(count_pixels(surface, ember_theme_get(FALSE)->background), <, 400 * 300 / 20);
+  cairo_destroy(cr);
+  cairo_surface_destroy(surface);
+}
+
 /* librsvg runs no script. */
 static void
 test_svg_without_script(gconstpointer kind)
@@ -161,6 +191,7 @@ main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/painter/flames", test_flames);
+  g_test_add_func("/painter/slivers-leave-no-hole", test_slivers_leave_no_hole);
   g_test_add_func("/painter/labels-fit", test_labels_fit);
   g_test_add_data_func("/svg/flames", GINT_TO_POINTER(EMBER_LAYOUT_FLAME), test_svg_without_script);
   g_test_add_data_func("/svg/treemap", GINT_TO_POINTER(EMBER_LAYOUT_TREEMAP),
