@@ -9,6 +9,7 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 #include <math.h>
+#include <signal.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -112,6 +113,14 @@ connect_launcher(Script *self, GSubprocessLauncher *launcher, GError **error)
   return TRUE;
 }
 
+/* perf writes to an addr2line for each object. That ends at once for one that it cannot read, such
+ * as a JIT's deleted file, and the signal would end perf with most samples unprinted. */
+static void
+ignore_broken_pipes(gpointer unused)
+{
+  signal(SIGPIPE, SIG_IGN);
+}
+
 static gboolean
 start(Script *self, GError **error)
 {
@@ -124,6 +133,7 @@ start(Script *self, GError **error)
 
   if (!connect_launcher(self, launcher, error))
     return FALSE;
+  g_subprocess_launcher_set_child_setup(launcher, ignore_broken_pipes, NULL, NULL);
   g_subprocess_launcher_setenv(launcher, "LC_ALL", "C", TRUE);
   self->process = g_subprocess_launcher_spawn(launcher, &cause, self->program, "script", input,
                                               "--header", "--ns", "--full-source-path",

@@ -65,6 +65,15 @@ test_failing(void)
 }
 
 static void
+test_outlives_its_addr2line(void)
+{
+  g_autoptr(EmberProfile) profile = load_with(SAMPLE "kill -PIPE $$\n" SAMPLE, NULL, NULL);
+
+  ember_assert_no_warnings(profile);
+  g_assert_cmpint(profile->parts[0].totals[0], ==, 14);
+}
+
+static void
 test_nonsense(void)
 {
   assert_refused("echo hello", "something other than samples");
@@ -153,6 +162,7 @@ main(int argc, char **argv)
   g_test_add_func("/perf-data/path-is-one-argument", test_path_is_one_argument);
   g_test_add_func("/perf-data/missing", test_missing);
   g_test_add_func("/perf-data/failing", test_failing);
+  g_test_add_func("/perf-data/outlives-its-addr2line", test_outlives_its_addr2line);
   g_test_add_func("/perf-data/nonsense", test_nonsense);
   g_test_add_func("/perf-data/hanging", test_hanging);
   g_test_add_data_func("/perf-data/cancelled/silent", "exec sleep 600", test_cancelled);
