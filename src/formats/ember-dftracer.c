@@ -2,6 +2,7 @@
 #include "ember-decimal.h"
 #include "ember-span-builder.h"
 #include "ember-trace-event.h"
+#include "ember-words.h"
 
 #include <glib/gi18n.h>
 
@@ -47,6 +48,7 @@ typedef struct {
   GHashTable *texts[N_TABLES]; /* hashes are kept as text, as they may pass 63 bits */
   GString *key;
   GString *details; /* NULL if they are not kept */
+  GString *host;    /* the last that was named */
   /* The last record may state the unit, so times are read in one and converted at the end. */
   int read_unit;
   int unit;
@@ -84,6 +86,13 @@ look_up(Trace *self, guint table, const EmberJsonValue *hash)
 }
 
 static void
+set_host(Trace *self, EmberText host)
+{
+  if (host.length > 0)
+    g_string_append_len(g_string_truncate(self->host, 0), host.data, (gssize) host.length);
+}
+
+static void
 read_metadata(Trace *self, const EmberTraceEvent *event)
 {
   static const char *const tables[] = { [FILES] = "FH", [HOSTS] = "HH", [STRINGS] = "SH" };
@@ -97,6 +106,8 @@ read_metadata(Trace *self, const EmberTraceEvent *event)
       g_hash_table_insert(self->texts[table], g_strdup(make_key(self, value)),
                           (gpointer) ember_builder_intern(builder, name));
   }
+  if (ember_text_is(event->name, "HH"))
+    set_host(self, name);
   if (ember_text_is(event->name, "PR") && ember_text_is(name, "rank")) {
     g_autofree char *rank = g_strdup_printf("Rank %s", ember_builder_intern(builder, value));
 
@@ -219,7 +230,10 @@ get_part(Trace *self, const EmberTraceEvent *event)
                              ? look_up(self, HOSTS, hash)
                              : ember_json_text(ember_json_get(event->arguments, "hostname"));
 
-  return ember_trace_threads_get_part(self->threads, host, event);
+  /* A span without arguments still nests with the others of its thread. */
+  set_host(self, host);
+  return ember_trace_threads_get_part(self->threads,
+                                      (EmberText){ self->host->str, self->host->len }, event);
 }
 
 static guint32
@@ -243,15 +257,26 @@ read_span(Trace *self, const EmberTraceEvent *event, gint64 time)
     ember_reader_warn(self->reader, _("skipped a span without a usable time or duration"));
     return;
   }
+
+  const gboolean is_end = ember_text_is(event->phase, "E");
+  const EmberSpan span = {
+    .part = get_part(self, event),
+    .location = is_end && event->name.length == 0 ? EMBER_NONE : get_location(self, event),
+    .start = time,
+    .duration = duration,
+    .costs = costs,
+    .n_costs = costs[BYTES] > 0 ? N_EVENTS : 0,
+    .details = describe(self, event, costs[BYTES]),
+  };
+
+  /* DFTracer writes no halves, but other traces with an event on each line come here too. */
   self->reader->held += EMBER_SPAN_BYTES;
-  ember_span_builder_add(self->spans,
-                         &(EmberSpan){ .part = get_part(self, event),
-                                       .location = get_location(self, event),
-                                       .start = time,
-                                       .duration = duration,
-                                       .costs = costs,
-                                       .n_costs = costs[BYTES] > 0 ? N_EVENTS : 0,
-                                       .details = describe(self, event, costs[BYTES]) });
+  if (is_end)
+    ember_span_builder_end(self->spans, &span);
+  else if (ember_text_is(event->phase, "B"))
+    ember_span_builder_begin(self->spans, &span);
+  else
+    ember_span_builder_add(self->spans, &span);
 }
 
 /* A field of an aggregate is given as a sum, or once if all of its calls agreed. */
@@ -289,7 +314,8 @@ read_aggregate(Trace *self, const EmberTraceEvent *event, gint64 time, gint64 ca
 static void
 read_event(Trace *self, const EmberTraceEvent *event)
 {
-  const gboolean is_span = ember_text_is(event->phase, "X") || ember_text_is(event->phase, "1");
+  static const char *const span_phases[] = { "X", "1", "B", "E", NULL };
+  const gboolean is_span = is_any_of(event->phase, span_phases);
   /* A counter shares the older phase of an aggregate, but has no count. */
   const gint64 calls = ember_text_is(event->phase, "C") || ember_text_is(event->phase, "3")
                            ? ember_json_int(ember_json_get(event->arguments, "dft_cnt"), 0)
@@ -384,6 +410,7 @@ read_dftracer(EmberReader *reader, GError **error)
   g_autoptr(EmberTraceThreads) threads = ember_trace_threads_new(builder);
   g_autoptr(GArray) aggregates = g_array_new(FALSE, FALSE, sizeof(Aggregate));
   g_autoptr(GString) key = g_string_new(NULL);
+  g_autoptr(GString) host = g_string_new(NULL);
   g_autoptr(GString) details =
       ember_builder_keeps(builder, EMBER_KEEP_TIMES) ? g_string_new(NULL) : NULL;
   Trace self = {
@@ -392,6 +419,7 @@ read_dftracer(EmberReader *reader, GError **error)
     .threads = threads,
     .aggregates = aggregates,
     .key = key,
+    .host = host,
     .details = details,
     .read_unit = NO_UNIT,
     .unit = NO_UNIT,
@@ -411,14 +439,23 @@ read_dftracer(EmberReader *reader, GError **error)
   return TRUE;
 }
 
+static gboolean
+has_own_marks(const EmberTraceEvent *event)
+{
+  return ember_text_is(event->category, "dftracer") || ember_text_is(event->category, "POSIX") ||
+         ember_json_get(event->arguments, "hhash") != NULL;
+}
+
 /* A Trace Event array may also have an event on each line, but all save one are followed by a
- * comma. So this takes two without, or one with DFTracer's own marks. */
+ * comma. So this takes two without, or one with DFTracer's own marks. After a first line that is no
+ * event, which may be a damaged one, only the former counts. */
 static gboolean
 sniff(EmberText head)
 {
   g_autoptr(EmberJson) json = ember_json_new(NULL);
   const char *end = head.data + head.length;
   gboolean in_array = FALSE;
+  gboolean starts_badly = FALSE;
   guint n_lines = 0;
   guint n_bare = 0;
 
@@ -432,16 +469,21 @@ sniff(EmberText head)
     in_array |= memchr(at, '[', line.data - at) != NULL;
     if (line.length == 0)
       continue;
-    if (n_lines++ == 0 && (line.data[0] != '{' || after[-1] != '}'))
+    if (n_lines++ == 0 && line.data[0] != '{')
       return FALSE;
 
-    const EmberTraceEvent event = ember_trace_event_parse(ember_json_parse_line(json, line));
+    /* The lines of most other JSON are not worth parsing. */
+    const EmberTraceEvent event =
+        ember_trace_event_parse(after[-1] == '}' ? ember_json_parse_line(json, line) : NULL);
 
-    if (event.phase.length == 0)
+    if (event.phase.length == 0) {
+      if (ember_text_contains(line, "\"traceEvents\""))
+        return FALSE;
+      starts_badly |= n_lines == 1;
       continue;
+    }
     n_bare += memchr(after, ',', next - after) == NULL;
-    if (n_bare > (in_array ? 1U : 0U) || ember_text_is(event.category, "dftracer") ||
-        ember_text_is(event.category, "POSIX") || ember_json_get(event.arguments, "hhash") != NULL)
+    if (n_bare > (in_array || starts_badly ? 1U : 0U) || (!starts_badly && has_own_marks(&event)))
       return TRUE;
   }
   return FALSE;

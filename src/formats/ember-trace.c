@@ -137,6 +137,11 @@ read_members(Trace *self)
       read_array(self, read_event);
     } else if (ember_text_is(key, "samples")) {
       read_array(self, read_sample);
+    } else if (ember_text_is(key, "devToolsSnapshot")) {
+      /* It came too late to decide the format, and the input cannot be read again. */
+      ember_reader_warn(self->reader,
+                        _("this is a DevTools export with its keys in an unusual order, so its "
+                          "timeline is shown. For its CPU samples, put “devToolsSnapshot” first"));
     } else if (ember_text_is(key, "stackFrames") && ember_json_enter_object(json)) {
       while ((frame = ember_json_next_value(json)) != NULL)
         ember_trace_samples_read_frame(self->samples, frame);

@@ -128,6 +128,52 @@ test_not_a_trace_array(void)
   g_assert_cmpstr(profile->format, ==, "trace-event");
 }
 
+static void
+test_not_a_trace_object(void)
+{
+  g_autoptr(EmberProfile) profile =
+      ember_test_load_json("{'traceEvents':[{'name':'a','ts':0,'dur':9,'ph':'X'},\n"
+                           "{'name':'b','cat':'POSIX','ts':1,'dur':3,'ph':'X'}\n]}");
+
+  ember_assert_no_warnings(profile);
+  g_assert_cmpstr(profile->format, ==, "trace-event");
+}
+
+static void
+test_halves(void)
+{
+  g_autoptr(EmberProfile) profile =
+      assert_stacks("{'name':'read','cat':'POSIX','ts':0,'ph':'B'}\n"
+                    "{'name':'read','cat':'POSIX','ts':4,'ph':'E','args':{'ret':7}}\n"
+                    "{'name':'idle','ts':4,'ph':'B'}\n{'ts':5,'ph':'E'}\n",
+                    "idle 1000\nread 4000\n", "read 7\n");
+
+  ember_assert_no_warnings(profile);
+}
+
+static void
+test_bad_first_line(void)
+{
+  g_autoptr(EmberProfile) profile = assert_stacks("{'name':'cut sh\n"
+                                                  "{'name':'b','ts':1,'dur':3,'ph':'X'}\n"
+                                                  "{'name':'a','ts':0,'dur':9,'ph':'X'}\n",
+                                                  "a 6000\na;b 3000\n", "");
+
+  ember_assert_warning(profile, "line 1: skipped");
+}
+
+static void
+test_span_without_host(void)
+{
+  g_autoptr(EmberProfile) profile =
+      assert_stacks("{'name':'HH','ph':'M','args':{'name':'node1','value':1}}\n"
+                    "{'name':'b','ts':1,'dur':3,'ph':'X'}\n"
+                    "{'name':'a','ts':0,'dur':9,'ph':'X','args':{'hhash':1}}\n",
+                    "a 6000\na;b 3000\n", "");
+
+  g_assert_cmpuint(profile->n_parts, ==, 1);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -138,5 +184,9 @@ main(int argc, char **argv)
   g_test_add_func("/dftracer/units", test_units);
   g_test_add_func("/dftracer/bad-lines", test_bad_lines);
   g_test_add_func("/dftracer/not-a-trace-array", test_not_a_trace_array);
+  g_test_add_func("/dftracer/not-a-trace-object", test_not_a_trace_object);
+  g_test_add_func("/dftracer/halves", test_halves);
+  g_test_add_func("/dftracer/bad-first-line", test_bad_first_line);
+  g_test_add_func("/dftracer/span-without-host", test_span_without_host);
   return g_test_run();
 }

@@ -228,6 +228,17 @@ test_profiles(void)
                 "main 4000\nmain;draw 4000\n", NULL);
 }
 
+static void
+test_late_devtools_key(void)
+{
+  g_autofree char *padding = g_strnfill(1U << 20, ' ');
+  g_autofree char *text = g_strconcat("{'traceEvents':[{'name':'a','ts':0,'dur':9,'ph':'X'}],",
+                                      padding, "'devToolsSnapshot':true}", NULL);
+  g_autoptr(EmberProfile) profile = ember_test_load_json(text);
+
+  ember_assert_warning(profile, "DevTools export");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -241,5 +252,6 @@ main(int argc, char **argv)
   g_test_add_func("/trace/damage", test_damage);
   g_test_add_func("/trace/threads", test_threads);
   g_test_add_func("/trace/profiles", test_profiles);
+  g_test_add_func("/trace/late-devtools-key", test_late_devtools_key);
   return g_test_run();
 }
