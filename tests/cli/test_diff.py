@@ -97,7 +97,8 @@ class DiffTest(CliTest):
 
     def test_a_run_equals_itself_in_every_format(self):
         formats = set()
-        for path in [self.folder / "before", *sorted(DATA.glob("*/*"))]:
+        ranks = self.write("rank.pfw", '{"name":"read","cat":"POSIX","ts":0,"dur":5,"ph":"X"}\n')
+        for path in [self.folder / "before", self.folder / ranks, *sorted(DATA.glob("*/*"))]:
             info = subprocess.run([CLI, "info", path, "--format", "json"], capture_output=True)
             if info.returncode != 0 or json.loads(info.stdout)["format"] in formats:
                 continue
