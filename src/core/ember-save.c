@@ -102,12 +102,19 @@ open_target(EmberSave *self, const char *path)
   return descriptor;
 }
 
+/* Replacing /dev/stdout would lose what a file behind ">>" already holds. */
+static gboolean
+is_standard_output(const char *path)
+{
+  return path == NULL || g_str_equal(path, "-") || g_str_equal(path, "/dev/stdout");
+}
+
 EmberSave *
 ember_save_begin(const char *path, GError **error)
 {
   g_autoptr(EmberSave) self = g_new0(EmberSave, 1);
   g_autoptr(GOutputStream) output = NULL;
-  const gboolean is_standard = path == NULL || g_str_equal(path, "-");
+  const gboolean is_standard = is_standard_output(path);
 
   self->name = is_standard ? NULL : g_filename_display_name(path);
   self->descriptor = is_standard ? STDOUT_FILENO : open_target(self, path);

@@ -35,6 +35,8 @@ static const Foreign signatures[] = {
   { BYTES("\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0"), old_pprof },
   { BYTES("heap profile: "), old_pprof },
   { BYTES("--- contention"), old_pprof },
+  { BYTES("--- mutex:"), old_pprof },
+  { BYTES("threadcreate profile: total "), old_pprof },
   { BYTES("goroutine profile: total "), old_pprof },
   { BYTES("v8-version,"),
     N_("it is a V8 log from “node --prof”, which cannot be read. Record again with “node "

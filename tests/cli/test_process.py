@@ -85,6 +85,13 @@ class Streams(CliTest):
         self.assertEqual((self.folder / "report").read_text(), self.text("top", stacks, "-o", "-"))
         self.assertIn("absent/report", self.refusal(1, "top", stacks, "-o", "absent/report"))
 
+    def test_dev_stdout_is_appended_to(self) -> None:
+        log = self.folder / self.write("log", "earlier\n")
+        with log.open("a") as output:
+            subprocess.run([CLI, "top", self.write("stacks", STACKS), "-o", "/dev/stdout"],
+                           cwd=self.folder, stdout=output, check=True)
+        self.assertEqual(log.read_text(), "earlier\n" + self.text("top", "stacks"))
+
     def test_a_report_does_not_replace_its_profile(self) -> None:
         self.refusal(2, "top", self.write("stacks", STACKS), "-o", "./stacks")
         self.assertEqual((self.folder / "stacks").read_text(), STACKS)
