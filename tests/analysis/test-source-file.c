@@ -125,7 +125,8 @@ main(int argc, char **argv)
   g_test_add_func("/source-file/search-folders", test_search_folders);
   g_test_add_func("/source-file/maps-match-whole-names", test_maps_match_whole_names);
   g_test_add_func("/source-file/learning", test_learning);
-  g_test_add_func("/source-file/one-file-teaches-its-neighbours", test_one_file_teaches_its_neighbours);
+  g_test_add_func("/source-file/one-file-teaches-its-neighbours",
+                  test_one_file_teaches_its_neighbours);
   g_test_add_func("/source-file/lines", test_lines);
   g_test_add_func("/source-file/huge-file", test_huge_file);
   return g_test_run();
