@@ -14,6 +14,7 @@ typedef struct {
   const EmberSnapshot *snapshot;
   const EmberStacks *stacks;
   gboolean weighs_inclusive;
+  gboolean lists_graph; /* its roots are all the functions of a graph */
   Climber *climbers;
   Climber *spare;
   guint32 *child_of_function; /* scratch space: an index plus one, else 0 */
@@ -86,12 +87,29 @@ match_function_list(const Source *source, const EmberTreeNode *node, EmberTreeNo
                   CLAMP(child->costs.inclusive, -estimated, estimated), estimated);
 }
 
+/* A function that is called but costs nothing in this event has no frame in an estimated tree. */
+static void
+add_missing_roots(const Source *source, GArray *children)
+{
+  for (guint32 i = 0; i < source->snapshot->n_listed; i++) {
+    const EmberTreeNode child = { .kind = EMBER_NODE_FUNCTION,
+                                  .subject = source->snapshot->listed[i] };
+
+    if (source->child_of_function[child.subject] == 0)
+      g_array_append_val(children, child);
+  }
+}
+
 static void
 expand(gpointer state, const EmberTreeNode *node, GArray *children)
 {
   Source *source = state;
   const guint32 *functions = source->stacks->frames->function;
   const guint32 n_left = climb(source, node, children);
+
+  if (node->kind == EMBER_NODE_ROOT && source->lists_graph)
+    add_missing_roots(source, children);
+
   EmberTreeNode *nodes = &g_array_index(children, EmberTreeNode, 0);
   gint64 start = node->source[0];
 
@@ -147,7 +165,8 @@ ember_tree_new_bottom_up(const EmberSnapshot *snapshot, EmberTreeShape shape, gu
   guint32 n_climbers = 0;
   guint32 capacity = 0;
 
-  *source = (Source){ snapshot, stacks, shape == EMBER_TREE_CALLERS };
+  *source = (Source){ snapshot, stacks, shape == EMBER_TREE_CALLERS,
+                      shape == EMBER_TREE_BOTTOM_UP && ember_snapshot_get_graph(snapshot) != NULL };
   for (guint32 frame = 1; frame < stacks->frames->length; frame++) {
     if (!is_of_interest(stacks, frame, shape, function))
       continue;
@@ -161,7 +180,7 @@ ember_tree_new_bottom_up(const EmberSnapshot *snapshot, EmberTreeShape shape, gu
   source->spare = g_new(Climber, n_climbers + 1);
   source->child_of_function = g_new0(guint32, snapshot->profile->n_functions);
 
-  root.has_children = n_climbers > 0;
+  root.has_children = n_climbers > 0 || (source->lists_graph && snapshot->n_listed > 0);
   root.weight = sum.weight;
   root.costs.inclusive = source->weighs_inclusive ? sum.costs.inclusive : snapshot->total;
   root.source[1] = n_climbers;

@@ -212,6 +212,13 @@ class MixedFormats(CliTest):
                                           [("Ir", 100), ("samples", 100)])
 
 
+class FunctionList(CliTest):
+    def test_a_function_without_cost_is_a_bottom_up_root_too(self) -> None:
+        graph = self.write("graph", "events: Dr\nfn=main\n1 5\ncfn=idle\ncalls=3 1\n1 0\n")
+        self.assertEqual(pick(self.json("tree", graph, "--bottom-up")["nodes"], "name", "calls"),
+                         [("main", 0), ("idle", 3)])
+
+
 class Output(CliTest):
     def test_no_profile_that_was_read_is_overwritten(self) -> None:
         base, run = self.write("base", STACKS), self.write("runs/one", STACKS)
