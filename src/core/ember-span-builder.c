@@ -430,10 +430,9 @@ open_span(Nesting *nesting, Span *span)
 }
 
 static void
-warn(EmberSpanBuilder *self, const char *path, guint count, const char *format)
+warn(EmberSpanBuilder *self, const char *name, guint count, const char *format)
 {
   if (count > 0) {
-    g_autofree char *name = g_filename_display_name(path);
     g_autofree char *message = g_strdup_printf(format, name, count);
 
     ember_builder_add_warning(self->builder, message);
@@ -441,7 +440,7 @@ warn(EmberSpanBuilder *self, const char *path, guint count, const char *format)
 }
 
 void
-ember_span_builder_finish(EmberSpanBuilder *self, const char *path)
+ember_span_builder_finish(EmberSpanBuilder *self, const char *name)
 {
   Nesting nesting = {
     .owner = self,
@@ -461,14 +460,14 @@ ember_span_builder_finish(EmberSpanBuilder *self, const char *path)
   g_free(nesting.costs);
   g_free(nesting.frames);
 
-  warn(self, path, self->n_overlapping,
+  warn(self, name, self->n_overlapping,
        ngettext("%s: %u span overlaps another without nesting in it, and starts a new root",
                 "%s: %u spans overlap others without nesting in them, and start new roots",
                 self->n_overlapping));
-  warn(self, path, self->n_left_open,
+  warn(self, name, self->n_left_open,
        ngettext("%s: %u span was left open, and ends with its thread",
                 "%s: %u spans were left open, and end with their threads", self->n_left_open));
-  warn(self, path, self->n_stray_ends,
+  warn(self, name, self->n_stray_ends,
        ngettext("%s: skipped %u end of a span that never began",
                 "%s: skipped %u ends of spans that never began", self->n_stray_ends));
 }

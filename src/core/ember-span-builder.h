@@ -38,8 +38,8 @@ void ember_span_builder_end(EmberSpanBuilder *self, const EmberSpan *span);
 /* Multiplies all times so far, for a format that names its unit last. */
 void ember_span_builder_scale_times(EmberSpanBuilder *self, gint64 numerator, gint64 denominator);
 
-/* Adds the spans to the builder, with a warning about @path that counts each of these: spans that
- * overlap, spans left open (they end with their part), and ends with nothing open. */
-void ember_span_builder_finish(EmberSpanBuilder *self, const char *path);
+/* Adds the spans to the builder, with a warning about the file @name that counts each of these:
+ * spans that overlap, spans left open (they end with their part), and ends with nothing open. */
+void ember_span_builder_finish(EmberSpanBuilder *self, const char *name);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberSpanBuilder, ember_span_builder_free)

@@ -348,12 +348,13 @@ static void
 add_costs(Trace *self)
 {
   EmberBuilder *builder = self->reader->builder;
+  g_autofree char *name = ember_describe_path(self->reader->path);
   const gint64 numerator = ember_power_of_ten(MAX(self->unit - self->read_unit, 0));
   const gint64 denominator = ember_power_of_ten(MAX(self->read_unit - self->unit, 0));
 
   if (numerator != denominator)
     ember_span_builder_scale_times(self->spans, numerator, denominator);
-  ember_span_builder_finish(self->spans, self->reader->path);
+  ember_span_builder_finish(self->spans, name);
 
   for (guint i = 0; i < self->aggregates->len; i++) {
     Aggregate *aggregate = &g_array_index(self->aggregates, Aggregate, i);

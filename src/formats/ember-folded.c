@@ -283,6 +283,13 @@ read_folded(EmberReader *reader, GError **error)
   return self.undecided == NULL || self.undecided->len == 0 || finish_as_differential(&self, error);
 }
 
+/* "{main}" and "[unknown]" are frames. */
+static gboolean
+starts_as_json(EmberText line)
+{
+  return ember_text_has_prefix(line, "{\"") || ember_text_has_prefix(line, "[{\"");
+}
+
 static gboolean
 sniff_folded(EmberText head)
 {
@@ -302,7 +309,8 @@ sniff_folded(EmberText head)
     /* A stack may be longer than all that there is to look at. */
     if (line.length == n_left && !is_whole) {
       if (n_good + n_bad == 0)
-        return ember_text_contains(line, ";") && memchr(line.data, '\0', line.length) == NULL;
+        return ember_text_contains(line, ";") && !starts_as_json(line) &&
+               memchr(line.data, '\0', line.length) == NULL;
     } else if (count_numbers(line) > 0) {
       has_stack |= ember_text_contains(line, ";");
       n_good++;

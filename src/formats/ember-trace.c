@@ -159,6 +159,7 @@ read_trace(EmberReader *reader, GError **error)
   g_autoptr(EmberTraceSamples) samples = ember_trace_samples_new(reader);
   g_autoptr(GString) details =
       ember_builder_keeps(builder, EMBER_KEEP_TIMES) ? g_string_new(NULL) : NULL;
+  g_autofree char *name = ember_describe_path(reader->path);
   Trace self = { reader, spans, threads, samples, details };
 
   if (ember_json_peek(reader->json) == EMBER_JSON_ARRAY) {
@@ -170,7 +171,7 @@ read_trace(EmberReader *reader, GError **error)
   /* After a cancellation or a limit, the loader has no use for the costs. */
   if (ember_stream_get_error(reader->stream) != NULL)
     return TRUE;
-  ember_span_builder_finish(spans, reader->path);
+  ember_span_builder_finish(spans, name);
 
   /* Samples and spans cover the same time twice, and the samples say more. */
   const guint32 n_span_parts = ember_builder_get_profile(builder)->n_parts;

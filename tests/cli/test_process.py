@@ -79,6 +79,10 @@ class Streams(CliTest):
         self.assertRegex(result.stderr.decode(), r"^emberscope-cli: warning: cut\.gz")
         self.assertNotIn(b"warning", result.stdout)
 
+    def test_warnings_name_standard_input(self) -> None:
+        trace = b'[{"name":"a","ph":"X","ts":0,"dur":5},{"ph":"E","ts":9}]'
+        self.assertIn(b"standard input: ", self.run_cli("top", "-", stdin=trace).stderr)
+
     def test_output_file(self) -> None:
         stacks = self.write("stacks", STACKS)
         self.assertEqual(self.text("top", stacks, "-o", "report"), "")

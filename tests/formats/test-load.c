@@ -164,6 +164,17 @@ test_refusals(void)
                             EMBER_ERROR_UNSUPPORTED, "Gecko");
 }
 
+/* Browsers write one long line, with semicolons in it, and the tables far from its start. */
+static void
+test_long_gecko_profile(void)
+{
+  g_autofree char *padding = g_strnfill(300U << 10, ';');
+  g_autofree char *text =
+      g_strconcat("{'libs':[{'path':'", padding, "'}],'threads':[{'stackTable':{}}]}", NULL);
+
+  ember_assert_json_refused(text, EMBER_ERROR_UNSUPPORTED, "Gecko");
+}
+
 /* Large enough for three pieces, with one damaged line near the end. */
 static GString *
 make_large_text(gboolean as_perf, guint *damaged_line)
@@ -338,5 +349,6 @@ main(int argc, char **argv)
   g_test_add_func("/load/pieces/error", test_error_in_a_later_piece);
   g_test_add_func("/load/progress-and-interruptions", test_progress_and_interruptions);
   g_test_add_func("/load/cancel-while-waiting-for-a-pipe", test_cancel_while_waiting_for_a_pipe);
+  g_test_add_func("/load/long-gecko-profile", test_long_gecko_profile);
   return g_test_run();
 }
