@@ -217,11 +217,62 @@ refuse_set(const EmberFileSet *set, const GPtrArray *failures, GError **error)
                 name);
 }
 
+/* The files of a set so far. Notes and logs whose lines end in numbers read as folded stacks of one
+ * frame, so in a folder with profiles of another format, such lists are left out. */
+typedef struct {
+  EmberBuilder *builder;
+  EmberBuilder *lists; /* not yet joined */
+  gboolean has_other_format;
+} Gathering;
+
+static void
+gathering_clear(Gathering *self)
+{
+  g_clear_pointer(&self->builder, ember_builder_free);
+  g_clear_pointer(&self->lists, ember_builder_free);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Gathering, gathering_clear)
+
+static gboolean
+has_callers(const EmberProfile *profile)
+{
+  for (guint32 node = 1; node < profile->nodes.length; node++) {
+    if (profile->nodes.nodes[node].parent != EMBER_ROOT)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+static void
+settle_lists(Gathering *self)
+{
+  if (self->lists != NULL && !self->has_other_format)
+    join(&self->builder, g_steal_pointer(&self->lists));
+  g_clear_pointer(&self->lists, ember_builder_free);
+}
+
+static void
+gather(Gathering *self, const char *path, EmberBuilder *builder)
+{
+  const EmberProfile *profile = ember_builder_get_profile(builder);
+  const gboolean is_folded = g_str_equal(profile->format, "folded");
+
+  if (is_folded && !has_callers(profile) && !g_str_has_suffix(path, ".folded")) {
+    join(&self->lists, builder);
+    return;
+  }
+  self->has_other_format |= !is_folded;
+  settle_lists(self);
+  join(&self->builder, builder);
+}
+
 static EmberBuilder *
 collect_set(Queue *queue, const EmberFileSet *set, GError **error)
 {
   g_autoptr(GPtrArray) failures = g_ptr_array_new();
   g_autoptr(EmberBuilder) builder = NULL;
+  g_auto(Gathering) gathering = { 0 };
   gboolean all_callgrind = TRUE;
 
   for (guint i = 0; i < set->files->len; i++) {
@@ -229,7 +280,7 @@ collect_set(Queue *queue, const EmberFileSet *set, GError **error)
 
     if (job->builder != NULL) {
       all_callgrind &= g_str_equal(ember_builder_get_profile(job->builder)->format, "callgrind");
-      join(&builder, g_steal_pointer(&job->builder));
+      gather(&gathering, job->path, g_steal_pointer(&job->builder));
     } else if (!can_go_on(set, job->error)) {
       g_propagate_error(error, g_steal_pointer(&job->error));
       return NULL;
@@ -237,6 +288,8 @@ collect_set(Queue *queue, const EmberFileSet *set, GError **error)
       g_ptr_array_add(failures, job->error);
     }
   }
+  settle_lists(&gathering);
+  builder = g_steal_pointer(&gathering.builder);
   if (builder == NULL) {
     refuse_set(set, failures, error);
     return NULL;

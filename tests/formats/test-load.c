@@ -111,6 +111,21 @@ test_folder(void)
 }
 
 static void
+test_logs_in_folder(void)
+{
+  g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
+
+  put(folder, "run/build.log", "step 1\nstep 2\n");
+  put_dump(folder, "run/callgrind.out.42", 1, 1, 70);
+  put(folder, "run/notes", "attempt 4\n");
+  assert_part_totals(folder, "run", "70");
+  put(folder, "stacks/1", "main 1\n");
+  put(folder, "stacks/2", "main;a 2\n");
+  put(folder, "stacks/3", "main 3\n");
+  assert_part_totals(folder, "stacks", "1 2 3");
+}
+
+static void
 test_broken_file_in_folder(void)
 {
   g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
@@ -350,5 +365,6 @@ main(int argc, char **argv)
   g_test_add_func("/load/progress-and-interruptions", test_progress_and_interruptions);
   g_test_add_func("/load/cancel-while-waiting-for-a-pipe", test_cancel_while_waiting_for_a_pipe);
   g_test_add_func("/load/long-gecko-profile", test_long_gecko_profile);
+  g_test_add_func("/load/logs-in-folder", test_logs_in_folder);
   return g_test_run();
 }
