@@ -8,6 +8,7 @@
 
 #define BUTTON_ZOOM 2.0
 #define RANGE_MARGIN 0.05
+#define TOOLTIP_WIDTH_CHARS 64
 
 struct _EmberTimelineView {
   EmberView parent_instance;
@@ -21,7 +22,7 @@ struct _EmberTimelineView {
   GMenuModel *slice_menu;
 
   GCancellable *search;
-  char *tooltip; /* of the slice under the pointer, once it has been asked for */
+  GtkWidget *tooltip; /* of the slice under the pointer, once it has been asked for */
 };
 
 G_DEFINE_FINAL_TYPE(EmberTimelineView, ember_timeline_view, EMBER_TYPE_VIEW)
@@ -91,7 +92,8 @@ update_range_label(EmberTimelineView *self)
       ember_timeline_time_text(end, to, to, (to - from) / 1000),
       ember_duration_text(length, to - from, EMBER_COST_SHORT));
 
-  gtk_label_set_text(self->range_label, text);
+  gtk_label_set_text(self->range_label, length);
+  gtk_widget_set_tooltip_text(GTK_WIDGET(self->range_label), text);
   gtk_widget_set_visible(self->range_box, has_range);
   gtk_widget_queue_draw(GTK_WIDGET(self->overview));
 }
@@ -151,7 +153,7 @@ show_timeline(EmberTimelineView *self, const EmberTimeline *timeline)
   const EmberTimeline *before = ember_timeline_chart_get_timeline(self->chart);
 
   ember_job_cancel(&self->search);
-  g_clear_pointer(&self->tooltip, g_free);
+  g_clear_object(&self->tooltip);
   ember_timeline_chart_set_timeline(self->chart, timeline,
                                     timeline != NULL && is_of_same_files(timeline, before));
   ember_timeline_overview_reset(self->overview);
@@ -251,8 +253,19 @@ on_picked(EmberTimelineView *self)
 static void
 on_pointed(EmberTimelineView *self)
 {
-  g_clear_pointer(&self->tooltip, g_free);
+  g_clear_object(&self->tooltip);
   update_status(self);
+}
+
+/* GTK's own tooltip breaks lines between words only, and a mangled name is one long word. */
+static GtkWidget *
+create_tooltip(const EmberTimeline *timeline, const EmberSlice *slice)
+{
+  g_autofree char *markup = ember_slice_get_markup(timeline, slice);
+
+  return g_object_ref_sink(g_object_new(
+      GTK_TYPE_LABEL, "label", markup, "use-markup", TRUE, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
+      PANGO_WRAP_WORD_CHAR, "max-width-chars", TOOLTIP_WIDTH_CHARS, NULL));
 }
 
 static gboolean
@@ -263,8 +276,8 @@ on_query_tooltip(EmberTimelineView *self, int x, int y, gboolean by_keyboard, Gt
   if (slice == NULL)
     return FALSE;
   if (self->tooltip == NULL)
-    self->tooltip = ember_slice_get_markup(ember_timeline_chart_get_timeline(self->chart), slice);
-  gtk_tooltip_set_markup(tooltip, self->tooltip);
+    self->tooltip = create_tooltip(ember_timeline_chart_get_timeline(self->chart), slice);
+  gtk_tooltip_set_custom(tooltip, self->tooltip);
   return TRUE;
 }
 
@@ -420,12 +433,6 @@ activate_range_of_slice(GtkWidget *widget, const char *action, GVariant *paramet
 }
 
 static void
-activate_clear_range(GtkWidget *widget, const char *action, GVariant *parameter)
-{
-  apply_range(EMBER_TIMELINE_VIEW(widget), 0, 0);
-}
-
-static void
 activate_copy(GtkWidget *widget, const char *action, GVariant *parameter)
 {
   g_autofree char *text = ember_timeline_view_copy(EMBER_VIEW(widget));
@@ -454,7 +461,7 @@ ember_timeline_view_dispose(GObject *object)
   EmberTimelineView *self = EMBER_TIMELINE_VIEW(object);
 
   ember_job_cancel(&self->search);
-  g_clear_pointer(&self->tooltip, g_free);
+  g_clear_object(&self->tooltip);
   if (self->chart != NULL)
     g_signal_handlers_disconnect_by_data(self->chart, self);
   self->chart = NULL;
@@ -468,7 +475,6 @@ install_actions(GtkWidgetClass *widget_class)
   gtk_widget_class_install_action(widget_class, "timeline.find", "s", activate_find);
   gtk_widget_class_install_action(widget_class, "timeline.range-of-slice", NULL,
                                   activate_range_of_slice);
-  gtk_widget_class_install_action(widget_class, "timeline.clear-range", NULL, activate_clear_range);
   gtk_widget_class_install_action(widget_class, "timeline.copy", NULL, activate_copy);
   gtk_widget_class_install_action(widget_class, "timeline.toggle-tracks", NULL,
                                   activate_toggle_tracks);
