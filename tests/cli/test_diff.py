@@ -8,11 +8,6 @@ from harness import CLI, DATA, CliTest, pick
 BEFORE = "main;a 10\nmain;b 10\nold 20\n"
 AFTER = "main;a 30\nmain;b 10\nyoung 40\n"
 
-DFTRACER = """[
-{"id":1,"name":"read","cat":"POSIX","pid":1,"tid":1,"ts":10,"dur":5,"ph":"X"}
-{"id":2,"name":"close","cat":"POSIX","pid":1,"tid":1,"ts":20,"dur":1,"ph":"X"}
-"""
-
 PROGRAM = {
     "main.c": "int left(int), right(int);\nint main(void) { return left(90) + right(70) == 1; }\n",
     "left/part.c": "static int sum(int n) { return n ? n + sum(n - 1) : 0; }\n"
