@@ -199,7 +199,7 @@
       <summary>The share of the height that the function list takes above the parts; 0 to fit the parts</summary>
     </key>
     <key name="view-share" type="d">
-      <default>0.68</default>
+      <default>0.69</default>
       <summary>The share of the height that the view takes above the details</summary>
     </key>
     <key name="group-by" type="s">

@@ -133,7 +133,7 @@ add_columns(EmberCallsPane *self)
     { EMBER_BY_CHANGE, _("Change"), _("The candidate’s cost less the baseline’s."),
       EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_cell },
     { EMBER_BY_RELATIVE_CHANGE, _("Relative"), _("The change as a share of the baseline."),
-      EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_cell },
+      EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_cell, .gives_way = TRUE },
     { EMBER_BY_BASE, _("Baseline"), NULL, EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_cell,
       .gives_way = TRUE },
     { EMBER_BY_CANDIDATE, _("Candidate"), NULL, EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_cell,

@@ -189,6 +189,7 @@ ember_detail_table_add_column(EmberDetailTable *self, EmberDetailColumn column, 
     .expand = is_name,
     .sortable = !self->is_path && column != EMBER_DETAIL_LOCATION,
     .fill = fill,
+    .gives_way = column == EMBER_DETAIL_LOCATION,
   };
 
   ember_table_add_column(self->table, &spec, self);

@@ -259,7 +259,7 @@ ember_events_view_init(EmberEventsView *self)
       12, .fill = fill_cost },
     { EMBER_EVENTS_NAME, _("Event"), _("Double-click an event to show it in all views"),
       EMBER_CELL_TEXT, 20, .expand = TRUE, .fill = fill_name },
-    { EMBER_EVENTS_FORMULA, _("Formula"), NULL, EMBER_CELL_TEXT, 16, .expand = TRUE,
+    { EMBER_EVENTS_FORMULA, _("Formula"), NULL, EMBER_CELL_TEXT, 10, .expand = TRUE,
       .fill = fill_formula },
   };
 

@@ -141,8 +141,7 @@ ember_filter_bar_refresh(EmberView *view, EmberChanges changes)
   if (changes & EMBER_CHANGED_QUERY)
     list_chips(self, query);
   show_what_is_left(self, ember_document_get_snapshot(document));
-  gtk_revealer_set_reveal_child(self->revealer, ember_document_is_filtered(document) ||
-                                                    ember_document_can_redo(document));
+  gtk_revealer_set_reveal_child(self->revealer, ember_document_is_filtered(document));
 }
 
 static void

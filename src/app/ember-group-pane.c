@@ -3,6 +3,7 @@
 #include "ember-cell-change.h"
 #include "ember-function-menu.h"
 #include "ember-group-rows.h"
+#include "ember-names.h"
 #include "ember-settings.h"
 #include "ember-table.h"
 
@@ -72,6 +73,11 @@ fill_name(EmberGroupPane *self, const EmberGroup *group, EmberCellContent *conte
   } else if (by == EMBER_GROUP_BY_CYCLE) {
     g_snprintf(content->buffer, sizeof content->buffer, _("Cycle %s"), group->name);
     content->text = content->buffer;
+  } else if (by == EMBER_GROUP_BY_CLASS && ember_document_get_short_names(get_document(self))) {
+    g_autofree char *shortened = ember_name_shorten(group->name);
+
+    content->text = g_string_assign(content->scratch, shortened)->str;
+    content->tooltip = group->name;
   } else if (by != EMBER_GROUP_BY_CLASS && slash != NULL && slash[1] != '\0') {
     content->text = slash + 1;
     content->detail = g_string_append_len(content->scratch, group->name, slash - group->name)->str;

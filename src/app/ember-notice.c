@@ -74,6 +74,24 @@ set_optional_text(GtkLabel *label, const char *text)
   gtk_widget_set_visible(GTK_WIDGET(label), text != NULL);
 }
 
+/* A line that ends at the hyphen of an option would be typed wrongly. */
+static void
+break_only_at_spaces(GtkLabel *label)
+{
+  g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
+  const char *text = gtk_label_get_text(label);
+
+  for (const char *word = text; *word != '\0'; word += strspn(word, " ")) {
+    PangoAttribute *attribute = pango_attr_allow_breaks_new(FALSE);
+
+    attribute->start_index = word - text;
+    word += strcspn(word, " ");
+    attribute->end_index = word - text;
+    pango_attr_list_insert(attributes, attribute);
+  }
+  gtk_label_set_attributes(label, attributes);
+}
+
 void
 ember_notice_set(EmberNotice *self, const char *icon_name, const char *title,
                  const char *description, const char *command)
@@ -82,6 +100,7 @@ ember_notice_set(EmberNotice *self, const char *icon_name, const char *title,
   gtk_label_set_text(self->title, title);
   set_optional_text(self->description, description);
   set_optional_text(self->command, command);
+  break_only_at_spaces(self->command);
   gtk_widget_queue_allocate(GTK_WIDGET(self));
 }
 

@@ -103,8 +103,8 @@ ember_reach_view_init(EmberReachView *self)
   ember_detail_table_add_column(
       callers, EMBER_DETAIL_INCLUSIVE, _("Share"),
       _("How much of the selected function’s inclusive cost arises below this caller"));
-  ember_detail_table_add_column(callers, EMBER_DETAIL_DISTANCE, _("Distance"), distance);
   ember_detail_table_add_column(callers, EMBER_DETAIL_FUNCTION, _("All Callers"), NULL);
+  ember_detail_table_add_column(callers, EMBER_DETAIL_DISTANCE, _("Distance"), distance);
 
   ember_detail_table_add_column(
       callees, EMBER_DETAIL_INCLUSIVE, _("Share"),
@@ -112,8 +112,8 @@ ember_reach_view_init(EmberReachView *self)
   ember_detail_table_add_column(
       callees, EMBER_DETAIL_SELF, _("Self"),
       _("How much of the selected function’s inclusive cost is this callee’s own code"));
-  ember_detail_table_add_column(callees, EMBER_DETAIL_DISTANCE, _("Distance"), distance);
   ember_detail_table_add_column(callees, EMBER_DETAIL_FUNCTION, _("All Callees"), NULL);
+  ember_detail_table_add_column(callees, EMBER_DETAIL_DISTANCE, _("Distance"), distance);
 
   self->tables[CALLERS] = callers;
   self->tables[CALLEES] = callees;

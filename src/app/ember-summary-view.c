@@ -137,7 +137,10 @@ add_totals(EmberSummaryView *self, const EmberQuery *query)
   const EmberProfile *profile = query->profile;
   const gboolean all_active = memchr(query->active_parts, 0, profile->n_parts) == NULL;
 
-  begin_section(self, all_active ? _("Totals") : _("Totals of the Active Parts"));
+  if (ember_document_get_base_snapshot(ember_view_get_document(EMBER_VIEW(self))) != NULL)
+    begin_section(self, _("Totals of the Candidate"));
+  else
+    begin_section(self, all_active ? _("Totals") : _("Totals of the Active Parts"));
   for (guint32 id = 0; id < profile->n_events; id++) {
     const EmberEvent *event = &profile->events[id];
     char buffer[EMBER_COST_TEXT_SIZE];

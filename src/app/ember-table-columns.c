@@ -65,8 +65,8 @@ count_digits(const char *text)
   guint halves = 0;
 
   for (const char *c = text; c != NULL && *c != '\0'; c = g_utf8_next_char(c))
-    halves += strchr(",. ", *c) != NULL ? 1 : strchr("%mM", *c) != NULL ? 3 : 2;
-  return (halves + 1) / 2;
+    halves += strchr(",. ", *c) != NULL ? 1 : strchr("%+mM", *c) != NULL ? 3 : 2;
+  return (halves + 2) / 2;
 }
 
 /* Returns the width that the cell needs, in digits, if it holds a number. */

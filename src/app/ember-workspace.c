@@ -12,9 +12,12 @@
 #include "ember-parts-pane.h"
 #include "ember-runs-pane.h"
 #include "ember-settings.h"
+#include "ember-tabs.h"
 
 #include <glib/gi18n.h>
 
+/* Roughly, in pixels. */
+#define TABS_HEIGHT 38
 #define MOST_PART_ROWS 6
 #define LEAST_RUNS_FOR_TREND 3
 
@@ -48,6 +51,15 @@ struct _EmberWorkspace {
 
 G_DEFINE_FINAL_TYPE(EmberWorkspace, ember_workspace, ADW_TYPE_BIN)
 
+static gboolean
+has_figures(EmberDocument *document, guint32 function)
+{
+  const EmberSnapshot *base = ember_document_get_base_snapshot(document);
+
+  return ember_document_get_snapshot(document)->costs[function].inclusive != 0 ||
+         (base != NULL && base->costs[function].inclusive != 0);
+}
+
 static void
 show_selection(EmberWorkspace *self)
 {
@@ -59,6 +71,12 @@ show_selection(EmberWorkspace *self)
     name = ember_cycle_get_name(cycle);
   else if (function != EMBER_NONE)
     name = ember_cut_text(ember_document_get_function_name(self->document, function), 300);
+  if (name != NULL && cycle == NULL && !has_figures(self->document, function)) {
+    g_autofree char *plain = name;
+
+    /* Translators: the selected function is in no active part, or a filter has removed it. */
+    name = g_strdup_printf(_("%s (no cost here)"), plain);
+  }
   gtk_label_set_text(self->selection_label, name != NULL ? name : "");
   gtk_widget_set_tooltip_text(GTK_WIDGET(self->selection_label), name);
 }
@@ -209,6 +227,25 @@ restore_position(GtkPaned *paned, const char *key, int size)
 }
 
 static void
+restore_positions(EmberWorkspace *self, int width, int height)
+{
+  restore_position(self->columns, "sidebar-share", width);
+  restore_position(self->sidebar, "functions-share", height);
+  restore_position(self->rows, "view-share", height - TABS_HEIGHT);
+}
+
+/* The window may have been maximised or resized while the profile was loading. */
+static gboolean
+restore_to_real_size(GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+  if (!gtk_widget_get_mapped(widget) || gtk_widget_get_width(widget) == 0)
+    return G_SOURCE_CONTINUE;
+  restore_positions(EMBER_WORKSPACE(widget), gtk_widget_get_width(widget),
+                    gtk_widget_get_height(widget));
+  return G_SOURCE_REMOVE;
+}
+
+static void
 save_position(GtkPaned *paned, const char *key)
 {
   const int size =
@@ -321,6 +358,7 @@ ember_workspace_class_init(EmberWorkspaceClass *klass)
   g_type_ensure(EMBER_TYPE_FUNCTION_PANE);
   g_type_ensure(EMBER_TYPE_PARTS_PANE);
   g_type_ensure(EMBER_TYPE_RUNS_PANE);
+  g_type_ensure(EMBER_TYPE_TABS);
   gtk_widget_class_set_css_name(widget_class, "workspace");
   gtk_widget_class_set_template_from_resource(widget_class, EMBER_RESOURCE("ember-workspace.ui"));
   gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, columns);
@@ -369,9 +407,8 @@ ember_workspace_new(EmberDocument *document, int width, int height)
   self->next_detail = ember_detail_pages;
   self->build_source = g_idle_add(build_next_page, self);
 
-  restore_position(self->columns, "sidebar-share", width);
-  restore_position(self->sidebar, "functions-share", height);
-  restore_position(self->rows, "view-share", height);
+  restore_positions(self, width, height);
+  gtk_widget_add_tick_callback(GTK_WIDGET(self), restore_to_real_size, NULL, NULL);
 
   g_signal_connect_object(document, "changed", G_CALLBACK(on_document_changed), self,
                           G_CONNECT_SWAPPED);
