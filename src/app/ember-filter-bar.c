@@ -144,6 +144,13 @@ ember_filter_bar_refresh(EmberView *view, EmberChanges changes)
   gtk_revealer_set_reveal_child(self->revealer, ember_document_is_filtered(document));
 }
 
+/* The newest chip is the one that the user has just made. */
+static void
+scroll_to_end(EmberFilterBar *self, GtkAdjustment *adjustment)
+{
+  gtk_adjustment_set_value(adjustment, gtk_adjustment_get_upper(adjustment));
+}
+
 static void
 remove_chip(GtkWidget *widget, const char *action, GVariant *parameter)
 {
@@ -169,6 +176,7 @@ ember_filter_bar_class_init(EmberFilterBarClass *klass)
   gtk_widget_class_bind_template_child(widget_class, EmberFilterBar, revealer);
   gtk_widget_class_bind_template_child(widget_class, EmberFilterBar, chips);
   gtk_widget_class_bind_template_child(widget_class, EmberFilterBar, left_label);
+  gtk_widget_class_bind_template_callback(widget_class, scroll_to_end);
 }
 
 static void

@@ -10,9 +10,22 @@ static EmberApplication *application;
 static EmberTestFolder *folder;
 static GPtrArray *written;
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+
+/* GLib abandons its first table of quarks by design, once GTK has filled it. Only far
+ * slower stack traces could name that leak, so what libraries allocate before main() is exempt. */
+__attribute__((section(".preinit_array"),
+               used)) static void (*const before_libraries)(void) = __lsan_disable;
+#define START_LOOKING_FOR_LEAKS() __lsan_enable()
+#else
+#define START_LOOKING_FOR_LEAKS()
+#endif
+
 void
 ember_harness_init(int *argc, char ***argv)
 {
+  START_LOOKING_FOR_LEAKS();
   g_test_init(argc, argv, NULL);
   application = ember_application_new();
   g_assert_true(g_application_register(G_APPLICATION(application), NULL, NULL));

@@ -6,6 +6,17 @@
 
 #include <gdk/x11/gdkx.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+
+/* GTK's file chooser leaks. The other tests look for leaks in the same code of ours. */
+int
+__lsan_is_turned_off(void)
+{
+  return 1;
+}
+#endif
+
 static void
 run_xdotool(const char *command, const char *argument)
 {
