@@ -136,6 +136,7 @@ convert(const EmberSnapshot *snapshot, guint32 *choice)
   g_autoptr(GBytes) bytes = NULL;
   g_autoptr(GError) error = NULL;
   gboolean has_total = FALSE;
+  gboolean is_recognised;
 
   if (source == NULL || !ember_writer_write(writer, source, stream, NULL, NULL))
     return;
@@ -144,7 +145,11 @@ convert(const EmberSnapshot *snapshot, guint32 *choice)
 
   g_output_stream_close(stream, NULL, NULL);
   bytes = g_memory_output_stream_steal_as_bytes(G_MEMORY_OUTPUT_STREAM(stream));
-  if (g_strcmp0(ember_fuzz_detect(bytes), writer->id) != 0)
+  is_recognised = g_strcmp0(ember_fuzz_detect(bytes), writer->id) == 0;
+  /* Folded stacks have no signature, so their names can spell that of any other format. */
+  if (!is_recognised && g_str_equal(writer->id, "folded"))
+    return;
+  if (!is_recognised)
     g_error("What the %s writer wrote is not taken for its format: %.*s", writer->id,
             (int) MIN(g_bytes_get_size(bytes), 200), (const char *) g_bytes_get_data(bytes, NULL));
   copy = ember_load_bytes(writer->id, bytes, &(EmberLoadOptions){ 0 }, &error);
