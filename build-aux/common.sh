@@ -15,7 +15,7 @@ app_packages=(
 # A display and a bus for the window, and the other programs that check what we write.
 test_packages=(
   xvfb xdotool dbus-daemon python3 locales
-  valgrind golang-go linux-perf
+  valgrind golang-go linux-perf groff-base
   chromium git desktop-file-utils appstream shared-mime-info libglib2.0-bin flatpak-builder
 )
 
