@@ -17,20 +17,40 @@ is_bottom_up(const EmberTree *tree)
   return shape == EMBER_TREE_BOTTOM_UP || shape == EMBER_TREE_BOTTOM_UP_SELF;
 }
 
-gint64
-ember_look_get_cost(const EmberTree *tree, const EmberCosts *costs)
+/* Whether the size of @node stands for self cost. The root has none, and stands for the total. */
+static gboolean
+is_sized_by_self(const EmberTree *tree, const EmberTreeNode *node)
 {
-  return is_bottom_up(tree) ? costs->self : costs->inclusive;
+  return is_bottom_up(tree) && node->kind != EMBER_NODE_ROOT;
+}
+
+static gint64
+get_cost(const EmberTree *tree, const EmberTreeNode *node)
+{
+  return is_sized_by_self(tree, node) ? node->costs.self : node->costs.inclusive;
+}
+
+static gint64
+get_base_cost(const EmberTree *tree, const EmberTreeNode *node)
+{
+  return is_sized_by_self(tree, node) ? node->base.self : node->base.inclusive;
+}
+
+static gboolean
+shows_self_change(const EmberLook *self, const EmberTree *tree, const EmberTreeNode *node)
+{
+  return self->by_self_change && !(is_bottom_up(tree) && node->kind == EMBER_NODE_ROOT);
 }
 
 double
 ember_look_get_change(const EmberLook *self, const EmberTree *tree, const EmberTreeNode *node)
 {
-  const double before = (double) ember_look_get_cost(tree, &node->base);
-  const double after = (double) ember_look_get_cost(tree, &node->costs);
+  const double before = (double) get_base_cost(tree, node);
+  const double after = (double) get_cost(tree, node);
   const double larger = MAX(fabs(before), fabs(after));
-  const double change =
-      self->by_self_change ? (double) node->costs.self - (double) node->base.self : after - before;
+  const double change = shows_self_change(self, tree, node)
+                            ? (double) node->costs.self - (double) node->base.self
+                            : after - before;
 
   return larger > 0 ? CLAMP(change / larger, -1, 1) : 0;
 }
@@ -151,17 +171,17 @@ ember_look_get_figure(const EmberLook *self, char buffer[EMBER_COST_TEXT_SIZE],
                       const EmberTree *tree, const EmberTreeNode *node, gboolean of_self,
                       EmberCostStyle style)
 {
-  const gint64 cost = of_self ? node->costs.self : ember_look_get_cost(tree, &node->costs);
+  const gint64 cost = of_self ? node->costs.self : get_cost(tree, node);
 
   /* Looking up, what children leave is the stacks that end here, which the tree does not count. */
   if (of_self && ember_tree_looks_up(tree)) {
     buffer[0] = '\0';
     return buffer;
   }
-  if (self->comparison != NULL && (self->by_self_change || of_self))
+  if (self->comparison != NULL && (of_self || shows_self_change(self, tree, node)))
     return write_self_change(buffer, tree, node, style);
   if (self->comparison != NULL)
-    return write_relative_change(buffer, ember_look_get_cost(tree, &node->base), cost, style);
+    return write_relative_change(buffer, get_base_cost(tree, node), cost, style);
   if (self->absolute)
     return ember_cost_text(buffer, cost, ember_tree_get_snapshot(tree)->event, style);
   return ember_percent_text(buffer, (double) cost, (double) ember_tree_get_snapshot(tree)->total,
@@ -224,8 +244,8 @@ add_significance(FactList *list, EmberSignificance significance)
 static void
 list_comparison(FactList *list, const EmberTree *tree, const EmberTreeNode *node, gboolean has_self)
 {
-  const gint64 before = ember_look_get_cost(tree, &node->base);
-  const gint64 after = ember_look_get_cost(tree, &node->costs);
+  const gint64 before = get_base_cost(tree, node);
+  const gint64 after = get_cost(tree, node);
 
   add_cost(list, _("Candidate"), after);
   add_fact(list, _("Baseline"), before, 0);
@@ -259,7 +279,7 @@ ember_look_list_facts(const EmberLook *self, const EmberTree *tree, const EmberT
              : !is_frame          ? _("Total")
              : is_bottom_up(tree) ? _("Self")
                                   : _("Inclusive"),
-             ember_look_get_cost(tree, &node->costs));
+             get_cost(tree, node));
     if (has_self)
       add_cost(&list, _("Self"), node->costs.self);
   }

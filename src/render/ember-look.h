@@ -29,10 +29,9 @@ gboolean ember_look_is_faded(const EmberLook *self, const EmberTreeNode *node);
 const char *ember_look_get_label(const EmberLook *self, char buffer[EMBER_LABEL_SIZE],
                                  const EmberTree *tree, guint32 node);
 
-/* The cost that the size of @node stands for: self cost in a bottom-up tree, else inclusive. */
-gint64 ember_look_get_cost(const EmberTree *tree, const EmberCosts *costs);
-/* The change of that cost, or of self cost, as a share of the larger side's cost: from -1 for a
- * frame that is gone to 1 for a new one. */
+/* The change of the cost that the size of @node stands for (self cost in a bottom-up tree, else
+ * inclusive), or of self cost, as a share of the larger side's cost: from -1 for a frame that is
+ * gone to 1 for a new one. */
 double ember_look_get_change(const EmberLook *self, const EmberTree *tree,
                              const EmberTreeNode *node);
 
@@ -56,7 +55,7 @@ typedef struct {
 
 #define EMBER_MAX_FACTS 10
 
-/* Returns how many @facts it filled in. The first is the cost of ember_look_get_cost(). */
+/* Returns how many @facts it filled in. The first is the cost that its size stands for. */
 guint ember_look_list_facts(const EmberLook *self, const EmberTree *tree, const EmberTreeNode *node,
                             EmberCostStyle style, EmberFact facts[EMBER_MAX_FACTS]);
 

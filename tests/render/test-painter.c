@@ -164,6 +164,27 @@ test_labels_fit(void)
 }
 
 static void
+test_root_is_the_total(void)
+{
+  static const EmberTreeShape shapes[] = { EMBER_TREE_TOP_DOWN, EMBER_TREE_BY_PART,
+                                           EMBER_TREE_BOTTOM_UP, EMBER_TREE_BOTTOM_UP_SELF };
+  g_autoptr(EmberProfile) profile = ember_test_load_text(stacks);
+  g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
+  const EmberLook look = { .absolute = TRUE };
+
+  for (guint i = 0; i < G_N_ELEMENTS(shapes); i++) {
+    g_autoptr(EmberTree) tree = ember_tree_new(snapshot, shapes[i], EMBER_NONE);
+    const EmberTreeNode *root = ember_tree_get_node(tree, EMBER_ROOT);
+    char figure[EMBER_COST_TEXT_SIZE];
+    EmberFact facts[EMBER_MAX_FACTS];
+
+    g_assert_cmpstr(ember_look_get_figure(&look, figure, tree, root, FALSE, 0), ==, "4");
+    ember_look_list_facts(&look, tree, root, 0, facts);
+    g_assert_cmpstr(facts[0].share, ==, "100.00%");
+  }
+}
+
+static void
 test_svg_pieces(void)
 {
   static const double numbers[] = { 0, 100, 0.5, -12.345678, -0.001, 0.07, 9.999, 1234567.8 };
@@ -193,6 +214,7 @@ main(int argc, char **argv)
   g_test_add_func("/painter/flames", test_flames);
   g_test_add_func("/painter/slivers-leave-no-hole", test_slivers_leave_no_hole);
   g_test_add_func("/painter/labels-fit", test_labels_fit);
+  g_test_add_func("/painter/root-is-the-total", test_root_is_the_total);
   g_test_add_data_func("/svg/flames", GINT_TO_POINTER(EMBER_LAYOUT_FLAME), test_svg_without_script);
   g_test_add_data_func("/svg/treemap", GINT_TO_POINTER(EMBER_LAYOUT_TREEMAP),
                        test_svg_without_script);
