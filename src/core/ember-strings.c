@@ -133,19 +133,31 @@ intern_repaired(EmberStrings *self, EmberText broken)
 }
 
 const char *
-ember_strings_intern(EmberStrings *self, EmberText text)
+ember_strings_intern_hashed(EmberStrings *self, EmberText text, guint32 hash)
 {
   static const char empty[] = "";
 
   if (text.length == 0)
     return empty;
 
-  const guint32 hash = ember_hash_text(text);
   const char *known = find(self, text, hash);
 
   if (known != NULL)
     return known;
   return is_valid(text) ? store(self, text, hash) : intern_repaired(self, text);
+}
+
+const char *
+ember_strings_intern(EmberStrings *self, EmberText text)
+{
+  return ember_strings_intern_hashed(self, text, text.length > 0 ? ember_hash_text(text) : 0);
+}
+
+void
+ember_strings_prefetch(const EmberStrings *self, guint32 hash)
+{
+  if (self->index.slots != NULL)
+    __builtin_prefetch(&self->index.slots[hash & self->index.mask]);
 }
 
 const char *

@@ -11,6 +11,10 @@ EmberStrings *ember_strings_new(void);
 EmberStrings *ember_strings_new_sharing(const EmberStrings *other);
 void ember_strings_free(EmberStrings *self);
 const char *ember_strings_intern(EmberStrings *self, EmberText text);
+/* The same with ember_hash_text() of @text done beforehand, perhaps on another thread. A prefetch
+ * a little earlier spares the lookup its wait for memory. */
+const char *ember_strings_intern_hashed(EmberStrings *self, EmberText text, guint32 hash);
+void ember_strings_prefetch(const EmberStrings *self, guint32 hash);
 /* The same for a string of any pool, without hashing or checking it again. */
 const char *ember_strings_import(EmberStrings *self, const char *interned);
 /* A pool numbers its strings from 0 as they come. The empty string has no number. */

@@ -63,16 +63,20 @@ struct _EmberCallgrindBody {
 /* Names */
 
 static const char *
-intern_name(EmberCallgrindBody *self, EmberText text)
+intern_name(EmberCallgrindBody *self, const EmberCallgrindName *name)
 {
+  const EmberText text = name->text;
+
   /* pprof tells callees of one name apart as "f [1/2]", but not where it defines them. */
   if (self->header->producer == EMBER_CALLGRIND_BY_PPROF && text.length > 0) {
     g_autofree char *copy = g_strndup(text.data, text.length);
 
     if (g_regex_match_simple(" \\[\\d+/\\d+\\]$", copy, G_REGEX_RAW, 0))
-      text.length = (gsize) (strrchr(copy, ' ') - copy);
+      return ember_builder_intern(self->builder, ember_text_between(copy, strrchr(copy, ' ')));
   }
-  return ember_text_is(text, "???") ? self->empty : ember_builder_intern(self->builder, text);
+  if (ember_text_is(text, "???"))
+    return self->empty;
+  return ember_strings_intern_hashed(self->profile->strings, text, name->hash);
 }
 
 /* Returns the text that @name stands for, and sets @entry to its place in @table, or to NULL. */
@@ -82,13 +86,12 @@ expand_name(EmberCallgrindBody *self, EmberCallgrindIds *table, const EmberCallg
 {
   *entry = name->has_id ? ember_callgrind_ids_get(table, name->id) : NULL;
   if (*entry == NULL)
-    return intern_name(self, name->text);
+    return intern_name(self, name);
 
   if ((*entry)->text == NULL)
     self->reader->held += 2 * sizeof **entry;
   if (name->text.length > 0) {
-    **entry =
-        (EmberCallgrindEntry){ .text = intern_name(self, name->text), .function = EMBER_NONE };
+    **entry = (EmberCallgrindEntry){ .text = intern_name(self, name), .function = EMBER_NONE };
   } else if ((*entry)->text == NULL) {
     g_autofree char *id = g_strdup_printf("%" G_GUINT64_FORMAT, name->id);
 
@@ -109,8 +112,11 @@ expand_path(EmberCallgrindBody *self, EmberCallgrindIds *table, const EmberCallg
 void
 ember_callgrind_body_expect(const EmberCallgrindBody *self, const EmberCallgrindItem *item)
 {
-  if (item->kind == EMBER_CALLGRIND_FUNCTION || item->kind == EMBER_CALLGRIND_CALL_FUNCTION)
-    ember_callgrind_ids_prefetch(&self->functions, item->name.id);
+  if (item->kind != EMBER_CALLGRIND_FUNCTION && item->kind != EMBER_CALLGRIND_CALL_FUNCTION)
+    return;
+  ember_callgrind_ids_prefetch(&self->functions, item->name.id);
+  if (item->name.text.length > 0)
+    ember_strings_prefetch(self->profile->strings, item->name.hash);
 }
 
 /* Functions */

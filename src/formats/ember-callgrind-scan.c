@@ -2,6 +2,7 @@
 #include "ember-callgrind-scan.h"
 
 #include "ember-callgrind-plain.h"
+#include "ember-id-table.h"
 #include "ember-limits.h"
 #include "ember-words.h"
 
@@ -397,6 +398,8 @@ scan_name(Scanner *self, EmberCallgrindKind kind, const char *at)
   }
   end = find_line_end(at);
   name.text = ember_text_trim(ember_text_between(at, end));
+  if (name.text.length > 0)
+    name.hash = ember_hash_text(name.text);
   add_item(self, kind)->name = name;
   if (kind == EMBER_CALLGRIND_FUNCTION)
     close_sum(self);

@@ -48,6 +48,7 @@ typedef struct {
 typedef struct {
   EmberText text;
   guint64 id;
+  guint32 hash; /* of the text, unless that is empty */
   bool has_id;
 } EmberCallgrindName;
 

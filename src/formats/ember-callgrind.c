@@ -180,7 +180,7 @@ read_blocks(Reading *self, GError **error)
     const guint32 n_items = is_cut_line(self, block) ? 0 : block->n_items;
 
     for (guint32 at = 0; at < n_items; at++) {
-      if (at + LOOKAHEAD < n_items)
+      if (at + LOOKAHEAD < n_items && block->items[at + LOOKAHEAD].kind != EMBER_CALLGRIND_COSTS)
         ember_callgrind_body_expect(self->body, &block->items[at + LOOKAHEAD]);
       reader->line = n_lines + block->items[at].line + 1;
       if (!read_item(self, block, &block->items[at], error))

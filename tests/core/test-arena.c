@@ -4,7 +4,9 @@
 static void
 test_pieces_do_not_overlap(void)
 {
-  enum { N_PIECES = 400 };
+  enum {
+    N_PIECES = 400
+  };
   EmberArena arena = { 0 };
   guint8 *pieces[N_PIECES];
   gsize sizes[N_PIECES];
