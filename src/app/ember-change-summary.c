@@ -100,10 +100,13 @@ show_verdict(EmberChangeSummary *self, const EmberComparison *comparison)
 {
   const EmberSignificance significance = comparison->unscaled_total.significance;
   g_autofree char *explanation = explain_verdict(comparison);
+  const gboolean is_pinned =
+      ember_document_get_pinned_baseline(ember_view_get_document(EMBER_VIEW(self))) != NULL;
   const char *classes[] = { "verdict", NULL, NULL };
 
   if (!comparison->knows_noise) {
-    set_or_hide(self->verdict, _("more runs would tell"));
+    /* Two views of one profile are as many runs as there can be. */
+    set_or_hide(self->verdict, is_pinned ? NULL : _("more runs would tell"));
     classes[1] = "unsure";
   } else if (!comparison->units_agree || comparison->unscaled_total.delta == 0) {
     set_or_hide(self->verdict, NULL);
@@ -130,7 +133,6 @@ show_total(EmberChangeSummary *self, const EmberComparison *comparison)
   else
     set_or_hide(self->headline, NULL);
   gtk_label_set_text(self->totals, totals);
-  gtk_widget_set_tooltip_text(GTK_WIDGET(self->totals), totals);
   show_verdict(self, comparison);
 }
 
@@ -224,11 +226,32 @@ show_empty_side(EmberChangeSummary *self, EmberDocument *document)
 {
   set_or_hide(self->headline, NULL);
   set_or_hide(self->verdict, NULL);
-  gtk_widget_set_tooltip_text(GTK_WIDGET(self->totals), NULL);
   gtk_label_set_text(self->totals, ember_get_compared_side(document, 0) == EMBER_SIDE_BASE
                                        ? _("There is no candidate, so the runs are added up")
                                        : _("There is no baseline, so the runs are added up"));
   gtk_label_set_text(self->causes_label, _("Move a run to the other side to compare them."));
+}
+
+/* That is how they start when a baseline is pinned. */
+static gboolean
+sides_are_the_same(const EmberComparison *comparison)
+{
+  const EmberQuery *base = comparison->sides[EMBER_SIDE_BASE].sum->query;
+  const EmberQuery *candidate = comparison->sides[EMBER_SIDE_CANDIDATE].sum->query;
+
+  return base->time_from == candidate->time_from && base->time_to == candidate->time_to &&
+         memcmp(base->active_parts, candidate->active_parts, base->profile->n_parts) == 0;
+}
+
+static void
+ask_for_candidate(EmberChangeSummary *self)
+{
+  remove_causes(self);
+  set_or_hide(self->headline, NULL);
+  set_or_hide(self->verdict, NULL);
+  gtk_label_set_text(self->totals, _("The baseline is pinned"));
+  gtk_label_set_text(self->causes_label,
+                     _("Choose other parts or another time range to compare with it."));
 }
 
 static void
@@ -244,7 +267,11 @@ ember_change_summary_refresh(EmberView *view, EmberChanges changes)
     return;
   if (comparison == NULL || (changes & EMBER_CHANGED_PROFILE))
     remove_causes(self);
-  if (comparison != NULL) {
+  if (comparison != NULL && ember_document_get_pinned_baseline(document) != NULL &&
+      sides_are_the_same(comparison)) {
+    ember_view_cancel(view);
+    ask_for_candidate(self);
+  } else if (comparison != NULL) {
     show_total(self, comparison);
     ember_view_run(view, &job, ember_comparison_ref(comparison));
   } else {

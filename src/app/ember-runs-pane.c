@@ -161,7 +161,7 @@ bind_row_button(gpointer owner, guint row, int column, GtkWidget *button)
   if (!has_run(owner, row))
     return;
   gtk_button_set_icon_name(GTK_BUTTON(button),
-                           is_pinned(owner) ? "document-edit-symbolic" : "list-remove-symbolic");
+                           is_pinned(owner) ? "document-edit-symbolic" : "window-close-symbolic");
   ember_widget_set_name(button, is_pinned(owner) ? _("Choose Parts and Time") : _("Remove Run"));
 }
 

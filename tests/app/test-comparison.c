@@ -108,6 +108,7 @@ test_summary(void)
   g_signal_emit_by_name(g_ptr_array_index(causes, 0), "clicked");
   g_assert_cmpuint(ember_document_get_selected_function(document), ==,
                    ember_test_find_function(ember_document_get_profile(document), "render"));
+  ember_harness_resize(window, 1024, 640);
   ember_harness_screenshot(window, "comparison-pair");
 
   /* The totals stay as recorded. Scaled by 1.5, "parse" falls by 200 and the new one adds 200. */
@@ -232,7 +233,7 @@ test_parts_as_sides(void)
   GtkWindow *window = ember_harness_open(path);
 
   ember_harness_activate(window, "win.pin-baseline");
-  assert_label(window, "headline", "±0");
+  assert_label(window, "totals", "The baseline is pinned");
   act_on_run(window, 0, "runs.edit");
   type_into_form(window, "parts_entry", "9");
   g_assert_true(gtk_widget_get_visible(ember_harness_find(
@@ -246,6 +247,7 @@ test_parts_as_sides(void)
   ember_assert_cell(find_runs(window), 0, EMBER_RUNS_TOTAL, "924");
   ember_assert_cell(find_runs(window), 1, EMBER_RUNS_NAME, "Parts 2-3");
   g_assert_true(ember_harness_shows_text(find_summary(window), "+115"));
+  g_assert_false(ember_harness_shows_text(find_summary(window), "more runs"));
   ember_harness_screenshot(window, "comparison-parts");
   ember_harness_close(window);
 }
