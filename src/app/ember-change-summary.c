@@ -73,10 +73,10 @@ describe_totals(const EmberComparison *comparison)
     return g_strdup_printf(_("The total stayed at %s"), candidate);
   if (margin > 0)
     /* Translators: two totals, their difference, and half of its confidence interval. */
-    return g_strdup_printf(_("The total went from %s to %s (%s ± %s)"), base, candidate, delta,
+    return g_strdup_printf(_("Total %s → %s (%s ± %s)"), base, candidate, delta,
                            ember_mean_text(spread, margin, comparison->event, EMBER_COST_SHORT));
   /* Translators: two totals and their difference. */
-  return g_strdup_printf(_("The total went from %s to %s (%s)"), base, candidate, delta);
+  return g_strdup_printf(_("Total %s → %s (%s)"), base, candidate, delta);
 }
 
 static char *
@@ -126,7 +126,7 @@ show_total(EmberChangeSummary *self, const EmberComparison *comparison)
   g_autofree char *totals =
       comparison->units_agree
           ? describe_totals(comparison)
-          : g_strdup(_("The runs are in different units, so shares of their totals are compared"));
+          : g_strdup(_("Shares are compared, as the runs have different units"));
 
   if (comparison->units_agree)
     show_headline(self, &comparison->unscaled_total);

@@ -282,6 +282,7 @@ static void
 ember_runs_pane_init(EmberRunsPane *self)
 {
   const EmberColumn columns[] = {
+    /* Translators: the column that says whether a run is a baseline or a candidate. */
     { EMBER_RUNS_SIDE, _("Side"), .width = 9, .fill = fill_side, .create = create_side_button,
       .bind = bind_side_button },
     { EMBER_RUNS_NAME, _("Run"), .width = 6, .expand = TRUE, .fill = fill_name },

@@ -238,6 +238,7 @@ add_columns(EmberTrendView *self)
     { EMBER_TREND_SPARKLINE, _("Trend"),
       _("The cost from run to run. The baseline’s dots are hollow."), .width = 12,
       .create = create_sparkline, .bind = bind_picture },
+    /* Translators: the column that says by how much a cost changed, and in which run. */
     { EMBER_TREND_SHIFT, _("Moved"),
       _("The run that best divides the costs into a before and an after, and how far their means "
         "are apart."),
@@ -245,6 +246,7 @@ add_columns(EmberTrendView *self)
     { EMBER_TREND_CHANGE, _("Change"), _("The candidate’s mean less the baseline’s."),
       .kind = EMBER_CELL_NUMBER, .width = 8, .sortable = TRUE, .fill = fill_change },
     { EMBER_TREND_INTERVAL, _("Noise"),
+      /* xgettext:no-c-format */
       _("The 95% confidence interval of the change. The line stands for no change."), .width = 8,
       .fill = fill_interval, .create = create_interval, .bind = bind_picture },
   };
@@ -319,7 +321,9 @@ show_note(EmberTrendView *self)
   if (self->rows->length == 0 && self->rows->matches != NULL)
     note = g_strdup(_("No function matches the search."));
   else if (self->rows->runs->len > MAX_RUN_COLUMNS)
-    note = g_strdup_printf(_("Only the last %u runs have a column."), MAX_RUN_COLUMNS);
+    note = g_strdup_printf(ngettext("Only the last %u run has a column.",
+                                    "Only the last %u runs have a column.", MAX_RUN_COLUMNS),
+                           MAX_RUN_COLUMNS);
   else if (self->rows->comparison->is_normalized)
     note = g_strdup(_("The runs are scaled to equal totals."));
   gtk_label_set_text(self->note, note != NULL ? note : "");
