@@ -144,11 +144,19 @@ ember_filter_bar_refresh(EmberView *view, EmberChanges changes)
   gtk_revealer_set_reveal_child(self->revealer, ember_document_is_filtered(document));
 }
 
-/* The newest chip is the one that the user has just made. */
+static gboolean
+scroll_after_layout(GtkWidget *widget, GdkFrameClock *clock, gpointer adjustment)
+{
+  gtk_adjustment_set_value(adjustment, gtk_adjustment_get_upper(adjustment));
+  return G_SOURCE_REMOVE;
+}
+
+/* The last chip is the one that the user has just made. */
 static void
 scroll_to_end(EmberFilterBar *self, GtkAdjustment *adjustment)
 {
-  gtk_adjustment_set_value(adjustment, gtk_adjustment_get_upper(adjustment));
+  gtk_widget_add_tick_callback(GTK_WIDGET(self), scroll_after_layout, g_object_ref(adjustment),
+                               g_object_unref);
 }
 
 static void

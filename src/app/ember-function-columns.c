@@ -101,7 +101,7 @@ ember_function_columns_add(EmberFunctionColumns *self)
     { EMBER_BY_SECOND_INCLUSIVE, "", inclusive, EMBER_CELL_NUMBER, 7, FALSE, TRUE, fill_number },
     { EMBER_BY_SECOND_SELF, "", own, EMBER_CELL_NUMBER, 7, FALSE, TRUE, fill_number },
     { EMBER_BY_CALLS, _("Calls"), _("How often it was called, by itself too."), EMBER_CELL_NUMBER,
-      4, FALSE, TRUE, fill_number },
+      4, FALSE, TRUE, fill_number, .gives_way = TRUE },
     { EMBER_BY_CHANGE, _("Change"), _("The candidate’s cost less the baseline’s."),
       EMBER_CELL_NUMBER, 7, FALSE, TRUE, fill_change },
     { EMBER_BY_RELATIVE_CHANGE, _("Relative"), _("The change as a share of the baseline."),

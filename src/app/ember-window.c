@@ -41,8 +41,8 @@ describe_total(const EmberSnapshot *snapshot)
                   EMBER_COST_SHORT | EMBER_COST_NAMED);
   if (snapshot->total == snapshot->unfiltered_total || snapshot->unfiltered_total == 0)
     return g_strdup(whole);
-  /* Translators: what the filters leave, such as "3.08 M of 7.82 M Ir (39.4%)". */
   return g_strdup_printf(
+      /* Translators: what the filters leave, such as "3.08 M of 7.82 M Ir (39.4%)". */
       _("%s of %s (%s)"),
       ember_cost_text(total, snapshot->total, snapshot->event, EMBER_COST_SHORT), whole,
       ember_percent_text(share, snapshot->total, snapshot->unfiltered_total, EMBER_COST_SHORT));

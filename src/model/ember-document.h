@@ -49,7 +49,7 @@ EmberDocument *ember_document_new(void);
 void ember_document_open(EmberDocument *self, const char *const *paths);
 /* Reads the files again. The query, the selection and the history are kept, by name. */
 void ember_document_reload(EmberDocument *self);
-/* These two read again too. Neither they nor a reload can be used on standard input. */
+/* These two read again too. Neither they nor a reload can be used on a pipe. */
 void ember_document_add_files(EmberDocument *self, const char *const *paths);
 void ember_document_set_reading(EmberDocument *self, EmberGranularity granularity, EmberTags tags,
                                 const char *split_by);
