@@ -194,6 +194,8 @@ ember_call_graph_new(const EmberSnapshot *snapshot, guint32 function,
   };
 
   self->snapshot = ember_snapshot_ref(snapshot);
+  if (options->comparison != NULL)
+    self->comparison = ember_comparison_ref(options->comparison);
   search_side(&search, CALLEES, function, options->callee_depth);
   search_side(&search, CALLERS, function, options->caller_depth);
   add_edges(self, &search);
@@ -213,6 +215,7 @@ clear_graph(gpointer data)
   EmberCallGraph *self = data;
 
   ember_snapshot_unref((EmberSnapshot *) self->snapshot);
+  g_clear_pointer(&self->comparison, ember_comparison_unref);
   g_free(self->nodes);
   g_free(self->edges);
 }
@@ -221,6 +224,15 @@ void
 ember_call_graph_unref(EmberCallGraph *self)
 {
   g_atomic_rc_box_release_full(self, clear_graph);
+}
+
+double
+ember_call_graph_get_change(const EmberCallGraph *self, guint32 node)
+{
+  const EmberFunctionChange change =
+      ember_comparison_get_change(self->comparison, self->nodes[node].function);
+
+  return ember_change_get_relative(&change.inclusive);
 }
 
 static const char *

@@ -5,7 +5,7 @@
  * rests on an estimate: of how much of the function's cost passes through each node. */
 #pragma once
 
-#include "ember-snapshot.h"
+#include "ember-comparison.h"
 
 /* On each side of the function. */
 #define EMBER_MAX_GRAPH_NODES 50U
@@ -13,7 +13,8 @@
 typedef struct {
   guint caller_depth; /* G_MAXUINT for no limit */
   guint callee_depth;
-  double min_share; /* of the function's inclusive cost, from 0 to 1 */
+  double min_share;                  /* of the function's inclusive cost, from 0 to 1 */
+  const EmberComparison *comparison; /* of which the Snapshot is the candidate; or NULL */
 } EmberCallGraphOptions;
 
 typedef struct {
@@ -33,7 +34,8 @@ typedef struct {
 
 typedef struct {
   const EmberSnapshot *snapshot;
-  EmberGraphNode *nodes; /* the first is the function itself */
+  EmberComparison *comparison; /* or NULL */
+  EmberGraphNode *nodes;       /* the first is the function itself */
   guint32 n_nodes;
   EmberGraphEdge *edges;
   guint32 n_edges;
@@ -45,6 +47,9 @@ EmberCallGraph *ember_call_graph_new(const EmberSnapshot *snapshot, guint32 func
                                      const EmberCallGraphOptions *options);
 EmberCallGraph *ember_call_graph_ref(const EmberCallGraph *self);
 void ember_call_graph_unref(EmberCallGraph *self);
+
+/* In a comparison, the change of a node's inclusive cost as a fraction of the baseline's. */
+double ember_call_graph_get_change(const EmberCallGraph *self, guint32 node);
 
 /* A few lines of text with the full names and exact figures. */
 char *ember_call_graph_describe_node(const EmberCallGraph *self, guint32 node);

@@ -126,7 +126,6 @@ static void
 wait_for_end(Run *run, GCancellable *cancellable)
 {
   g_autoptr(GMainContext) context = g_main_context_new();
-  g_autoptr(GMainContextPusher) pusher = g_main_context_pusher_new(context);
   g_autoptr(GSource) timeout = g_timeout_source_new((guint) (get_time_limit() * 1000));
   g_autoptr(GSource) cancelled = g_cancellable_source_new(cancellable);
 
@@ -135,6 +134,7 @@ wait_for_end(Run *run, GCancellable *cancellable)
   g_source_attach(timeout, context);
   g_source_attach(cancelled, context);
 
+  g_main_context_push_thread_default(context);
   run->pending = 3;
   g_input_stream_read_bytes_async(g_subprocess_get_stdout_pipe(run->process), READ_SIZE,
                                   G_PRIORITY_DEFAULT, run->stop, on_read, run);
@@ -144,6 +144,7 @@ wait_for_end(Run *run, GCancellable *cancellable)
   while (run->pending > 0)
     g_main_context_iteration(context, TRUE);
 
+  g_main_context_pop_thread_default(context);
   g_source_destroy(timeout);
   g_source_destroy(cancelled);
 }

@@ -11,7 +11,7 @@
 
 /* The input of each step: choosing the nodes, laying them out, and saving them. */
 typedef struct {
-  EmberSnapshot *snapshot;
+  EmberFigures *figures;
   guint32 function;
   EmberCallGraphOptions options;
   EmberCallGraph *graph;
@@ -27,7 +27,7 @@ struct _EmberCallGraphView {
   GtkLabel *callees_label;
   GtkLabel *minimum_label;
   GtkWidget *cut_label;
-  GtkWidget *sum_label;
+  GtkWidget *candidate_label;
   GtkSpinner *spinner;
   GtkStack *stack;
   EmberGraphCanvas *canvas;
@@ -49,7 +49,7 @@ free_request(gpointer data)
 {
   Request *request = data;
 
-  g_clear_pointer(&request->snapshot, ember_snapshot_unref);
+  g_clear_pointer(&request->figures, ember_figures_unref);
   g_clear_pointer(&request->graph, ember_call_graph_unref);
   g_strfreev(request->names);
   g_free(request->path);
@@ -103,7 +103,7 @@ choose_nodes(gpointer input, GCancellable *cancellable, GError **error)
 {
   const Request *request = input;
 
-  return ember_call_graph_new(request->snapshot, request->function, &request->options);
+  return ember_call_graph_new(request->figures->snapshot, request->function, &request->options);
 }
 
 static void
@@ -180,11 +180,11 @@ ember_call_graph_view_refresh(EmberView *view, EmberChanges changes)
   }
 
   request = g_new0(Request, 1);
-  request->snapshot = ember_snapshot_ref(ember_document_get_snapshot(document));
+  request->figures = ember_figures_ref(ember_document_get_figures(document));
   request->function = function;
   request->options = read_options(self);
-  gtk_widget_set_visible(self->sum_label,
-                         comparison != NULL && comparison->sides[EMBER_SIDE_CANDIDATE].n_runs > 1);
+  request->options.comparison = comparison;
+  gtk_widget_set_visible(self->candidate_label, comparison != NULL);
   ember_view_show_content(view);
   gtk_spinner_start(self->spinner);
   ember_view_run(view, &job, request);
@@ -346,7 +346,7 @@ ember_call_graph_view_class_init(EmberCallGraphViewClass *klass)
   gtk_widget_class_bind_template_child(widget_class, EmberCallGraphView, callees_label);
   gtk_widget_class_bind_template_child(widget_class, EmberCallGraphView, minimum_label);
   gtk_widget_class_bind_template_child(widget_class, EmberCallGraphView, cut_label);
-  gtk_widget_class_bind_template_child(widget_class, EmberCallGraphView, sum_label);
+  gtk_widget_class_bind_template_child(widget_class, EmberCallGraphView, candidate_label);
   gtk_widget_class_bind_template_child(widget_class, EmberCallGraphView, spinner);
   gtk_widget_class_bind_template_child(widget_class, EmberCallGraphView, stack);
   gtk_widget_class_bind_template_child(widget_class, EmberCallGraphView, canvas);

@@ -1,5 +1,6 @@
 /* The work behind the Source and Machine Code views: from a function to a Sheet. It uses no GTK,
- * and each of the three steps is the work() of an EmberJobType. */
+ * and each of the three steps is the work() of an EmberJobType, from an EmberCodeRequest to an
+ * EmberCodeResult. */
 #pragma once
 
 #include "ember-document.h"
@@ -29,7 +30,7 @@ EmberCodeRequest *ember_code_request_new(EmberDocument *document);
 void ember_code_request_free(gpointer request);
 void ember_code_result_free(gpointer result);
 
-gpointer ember_code_read_source(gpointer request, GCancellable *cancellable, GError **error);
+gpointer ember_code_read_source(gpointer data, GCancellable *cancellable, GError **error);
 /* The costs by address, which need no objdump and so can be shown at once. */
-gpointer ember_code_list_addresses(gpointer request, GCancellable *cancellable, GError **error);
-gpointer ember_code_disassemble(gpointer request, GCancellable *cancellable, GError **error);
+gpointer ember_code_list_addresses(gpointer data, GCancellable *cancellable, GError **error);
+gpointer ember_code_disassemble(gpointer data, GCancellable *cancellable, GError **error);

@@ -89,7 +89,7 @@ on_row_changed(EmberCodeView *self)
   gtk_widget_action_set_enabled(GTK_WIDGET(self), "code.previous-hot", n_hot > 0);
   gtk_widget_action_set_enabled(
       GTK_WIDGET(self), "code.open-in-editor",
-      row != NULL &&
+      sheet != NULL && row != NULL &&
           (sheet->source != NULL || (sheet->disassembly != NULL && row->place.line != 0)));
 }
 

@@ -477,8 +477,7 @@ ember_graph_canvas_get_layout(EmberGraphCanvas *self)
 void
 ember_graph_canvas_set_look(EmberGraphCanvas *self, EmberColorBy by, GBytes *matches)
 {
-  g_autoptr(GBytes) old = self->matches;
-
+  g_clear_pointer(&self->matches, g_bytes_unref);
   self->color_by = by;
   self->matches = matches != NULL ? g_bytes_ref(matches) : NULL;
   gtk_widget_queue_draw(GTK_WIDGET(self));

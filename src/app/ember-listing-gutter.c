@@ -251,10 +251,10 @@ draw_arrow(const Gutter *gutter, const EmberSheetArrow *arrow, gboolean is_curre
   const double tip = gutter->width - 1;
   const double lane = round(tip - HEAD_LENGTH - (arrow->lane + 0.7) * LANE_WIDTH) + nudge;
   /* An arrow leaves a little below the middle and arrives a little above, so both can be seen. */
-  const double from =
-      ember_listing_get_box(listing, arrow->from).top + listing->line_height / 2 + 3 + nudge;
+  const double from = ember_listing_get_box(listing, arrow->from).top +
+                      floor(listing->line_height / 2.0) + 3 + nudge;
   const double to =
-      ember_listing_get_box(listing, arrow->to).top + listing->line_height / 2 - 2 + nudge;
+      ember_listing_get_box(listing, arrow->to).top + floor(listing->line_height / 2.0) - 2 + nudge;
   const double bend = from < to ? 4 : -4;
 
   cairo_move_to(cr, tip, from);

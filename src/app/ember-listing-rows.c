@@ -178,7 +178,7 @@ draw_calls(EmberListing *self, GtkSnapshot *snapshot, const EmberRowBox *box)
     g_autoptr(PangoLayout) layout = NULL;
     const graphene_rect_t bounds = get_call_bounds(self, box, i, &layout);
     const double middle = bounds.origin.y + bounds.size.height / 2;
-    const double dot = round(bounds.size.height / 2);
+    const double dot = round(bounds.size.height / 2.0);
 
     if (!is_summary(row, i)) {
       draw_pill(snapshot, bounds,

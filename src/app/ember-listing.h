@@ -32,7 +32,7 @@ void ember_listing_go_to_row(EmberListing *self, guint32 row);
 void ember_listing_follow(EmberListing *self);
 
 /* A row's costs, calls and jumps as lines of text, or NULL if it has none. */
-char *ember_listing_describe_row(EmberListing *self, guint32 row);
+char *ember_listing_describe_row(EmberListing *self, guint32 id);
 
 /* A widget with the titles of the gutter's columns, to be placed above the listing. */
 GtkWidget *ember_listing_create_heading(EmberListing *self);

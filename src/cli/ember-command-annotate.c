@@ -200,7 +200,7 @@ add_file(Listing *listing, const EmberSiteFile *file, const EmberFileFinder *fin
       has_lines ? ember_source_file_load(finder, file->path, &error) : NULL;
   guint32 previous = 0;
 
-  if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND)) {
+  if (error != NULL && g_error_matches(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND)) {
     if (listing->for_people)
       ember_cli_warn(_("%s Try --source-dir or --path-map."), error->message);
   } else if (error != NULL) {

@@ -40,6 +40,19 @@ describe_node(EmberGraphBox *box, const EmberCallGraph *graph, guint32 node, con
   box->costs = g_strdup_printf(_("%s · self %s"),
                                format_cost(inclusive, graph->snapshot, costs->inclusive, style),
                                format_cost(self, graph->snapshot, costs->self, style));
+  if (graph->comparison != NULL) {
+    const double change = ember_call_graph_get_change(graph, node);
+
+    g_free(box->costs);
+    /* Translators: a function's inclusive cost, then how much that changed, in little room. */
+    box->costs =
+        isfinite(change)
+            ? g_strdup_printf(
+                  _("%s · change %s"), inclusive,
+                  ember_percent_text(self, change, 1, EMBER_COST_SHORT | EMBER_COST_SIGNED))
+            /* Translators: the inclusive cost of a function that the baseline does not have. */
+            : g_strdup_printf(_("%s · new"), inclusive);
+  }
   text_width = MAX(ember_svg_measure(box->name) * EMBER_GRAPH_FONT_SIZE,
                    ember_svg_measure(box->costs) * EMBER_GRAPH_SMALL_FONT_SIZE);
   box->width =

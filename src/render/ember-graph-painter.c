@@ -52,6 +52,10 @@ shape_node(const EmberGraphLayout *layout, const EmberGraphLook *look, guint32 n
     .fill = ember_palette_function_color(&look->palette, &snapshot->profile->functions[function]),
   };
 
+  if (layout->graph->comparison != NULL) {
+    shapes.fill = ember_palette_change_color(
+        &look->palette, CLAMP(ember_call_graph_get_change(layout->graph, node), -1, 1));
+  }
   if (look->matches != NULL && !look->matches[function])
     shapes.fill = ember_palette_fade(&look->palette, shapes.fill);
   shapes.bar = shapes.track;

@@ -1,4 +1,5 @@
 #include "ember-call-graph-view.h"
+#include "ember-document-runs.h"
 #include "ember-graph-canvas.h"
 #include "ember-test.h"
 #include "ember-tool-harness.h"
@@ -151,6 +152,23 @@ test_export(void)
 }
 
 static void
+test_comparison(void)
+{
+  GtkWindow *window = open_view();
+  const char *base =
+      ember_harness_write("base.folded", "start;main;parse 40\nstart;main;draw 38\n");
+
+  ember_document_add_runs(ember_harness_get_document(window), (const char *const[]){ base, NULL },
+                          EMBER_SIDE_BASE);
+  ember_harness_wait();
+  assert_nodes(window, "main parse read draw start");
+  g_assert_cmpstr(get_layout(window)->boxes[1].costs, ==, "60.0% · change +50.0%");
+  g_assert_cmpstr(get_layout(window)->boxes[2].costs, ==, "60.0% · new");
+  ember_harness_screenshot(window, "call-graph-compared");
+  ember_harness_close(window);
+}
+
+static void
 check_failure(const char *message)
 {
   GtkWindow *window = open_view();
@@ -181,6 +199,7 @@ main(int argc, char **argv)
   g_test_add_func("/call-graph-view/navigating", test_navigating);
   g_test_add_func("/call-graph-view/pan-and-zoom", test_pan_and_zoom);
   g_test_add_func("/call-graph-view/export", test_export);
+  g_test_add_func("/call-graph-view/comparison", test_comparison);
   g_test_add_func("/call-graph-view/broken-dot", test_broken_dot);
   return ember_harness_run();
 }
