@@ -1,12 +1,6 @@
 datadir = get_option('datadir')
 po_dir = meson.project_source_root() / 'po'
 
-# msgfmt needs a list of languages.
-if not fs.exists(po_dir / 'LINGUAS')
-  configure_file(output: 'LINGUAS', command: ['touch', '@OUTPUT@'])
-  po_dir = meson.current_build_dir()
-endif
-
 desktop_file = i18n.merge_file(
   input: app_id + '.desktop.in',
   output: app_id + '.desktop',
