@@ -124,8 +124,9 @@ describe_query(const EmberQuery *query)
   g_autofree char *parts = describe_parts(query);
   g_autofree char *range = describe_time_range(query);
 
+  /* A narrow pane cuts off the end, and two ranges of the same parts must still be told apart. */
   if (parts != NULL && range != NULL)
-    return g_strjoin(", ", parts, range, NULL);
+    return g_strjoin(", ", range, parts, NULL);
   if (parts == NULL && range == NULL)
     return g_strdup(_("The whole profile"));
   return g_strdup(parts != NULL ? parts : range);
