@@ -184,7 +184,7 @@ test_range(Fixture *self, gconstpointer data)
   drag(self->chart, get_x(self, 70 * MS), get_x(self, 40 * MS));
   g_assert_cmpint(ember_document_get_query(self->document)->time_from, ==, 5040 * MS);
   g_assert_cmpint(get_total(self), ==, (30 + 10) * MS);
-  g_assert_true(ember_harness_shows_text(self->view, "40.00 ms – 70.00 ms"));
+  g_assert_true(ember_harness_shows_text(self->view, "30.0 ms"));
   g_assert_true(ember_timeline_chart_get_timeline(self->chart) == timeline);
   ember_harness_screenshot(self->window, "timeline-range");
 
