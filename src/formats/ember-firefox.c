@@ -147,9 +147,22 @@ read_id(Firefox *self)
   return ember_decimal_parse(text, 0, &id) ? id : 0;
 }
 
+/* NULL if @key names no table of samples. */
+static Samples *
+find_samples(Thread *thread, EmberText key)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS(sample_tables); i++) {
+    if (ember_text_is(key, sample_tables[i].key))
+      return &thread->samples[i];
+  }
+  return NULL;
+}
+
 static void
 read_thread_member(Firefox *self, Thread *thread, EmberText key)
 {
+  Samples *samples = find_samples(thread, key);
+
   if (ember_text_is(key, "name"))
     thread->name =
         ember_builder_intern(self->builder, ember_json_text(ember_json_read(self->json)));
@@ -157,13 +170,10 @@ read_thread_member(Firefox *self, Thread *thread, EmberText key)
     thread->pid = read_id(self);
   else if (ember_text_is(key, "tid"))
     thread->id = read_id(self);
-  else
+  else if (samples == NULL)
     ember_firefox_tables_read_member(thread->tables, key);
-
-  for (gsize i = 0; i < G_N_ELEMENTS(sample_tables); i++) {
-    if (ember_text_is(key, sample_tables[i].key) && ember_json_enter_object(self->json))
-      read_samples(self, &thread->samples[i]);
-  }
+  else if (ember_json_enter_object(self->json))
+    read_samples(self, samples);
 }
 
 static void
