@@ -192,8 +192,7 @@ ember_table_new(const char *label)
 void
 ember_table_set_model(EmberTable *self, GListModel *model)
 {
-  g_autoptr(EmberRowSelection) old = self->selection;
-
+  g_clear_object(&self->selection);
   self->rows = model;
   self->selection = ember_row_selection_new(model);
   g_signal_connect_swapped(self->selection, "chosen", G_CALLBACK(on_chosen), self);

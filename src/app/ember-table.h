@@ -15,6 +15,7 @@
 
 #define EMBER_NO_ROW G_MAXUINT
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that initialisers use */
 typedef struct {
   int id;              /* the owner's; passed to the callbacks */
   const char *title;   /* translated */

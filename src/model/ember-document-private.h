@@ -15,6 +15,7 @@ typedef struct {
   guint32 cycle; /* its number, or 0 */
 } EmberPlace;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): one a window, grouped by subject */
 struct _EmberDocument {
   GObject parent_instance;
 

@@ -238,13 +238,11 @@ ember_document_get_search_text(EmberDocument *self)
 void
 ember_document_set_search_text(EmberDocument *self, const char *text)
 {
-  g_autofree char *old = NULL;
-
   if (text == NULL)
     text = "";
   if (g_str_equal(text, self->search_text))
     return;
-  old = self->search_text;
+  g_free(self->search_text);
   self->search_text = g_strdup(text);
   ember_document_restart_search(self);
   g_object_notify(G_OBJECT(self), "search-text");

@@ -108,9 +108,8 @@ choose_file(const char *path)
   give_focus(chooser);
   press("ctrl+l ctrl+a");
   run_xdotool("type", path);
-  g_object_add_weak_pointer(G_OBJECT(chooser), (gpointer *) &chooser);
   press("Return");
-  EMBER_HARNESS_WAIT_FOR(chooser == NULL);
+  EMBER_HARNESS_WAIT_FOR(ember_find_window(GTK_TYPE_DIALOG) == NULL);
   ember_harness_wait();
 }
 
