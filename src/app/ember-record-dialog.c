@@ -8,6 +8,8 @@
 
 /* Only the end of a long output is kept. */
 #define MAX_OUTPUT_CHARACTERS 40000
+/* Laying out each write would keep the window busy, and slow a talkative command down. */
+#define OUTPUT_MILLISECONDS 100
 
 typedef enum {
   STATE_EDITING,
@@ -40,6 +42,8 @@ struct _EmberRecordDialog {
   EmberRecording *recording;
   GtkFileChooserNative *chooser;
   GtkTextMark *output_end;
+  GString *unshown;
+  guint output_source;
 };
 
 G_DEFINE_FINAL_TYPE(EmberRecordDialog, ember_record_dialog, ADW_TYPE_WINDOW)
@@ -115,19 +119,45 @@ enter(EmberRecordDialog *self, State state, const char *status)
 }
 
 static void
-on_output(EmberRecordDialog *self, const char *text)
+show_output(EmberRecordDialog *self)
 {
   GtkTextBuffer *buffer = gtk_text_view_get_buffer(self->output);
   GtkTextIter start;
   GtkTextIter end;
 
   gtk_text_buffer_get_end_iter(buffer, &end);
-  gtk_text_buffer_insert(buffer, &end, text, -1);
+  gtk_text_buffer_insert(buffer, &end, self->unshown->str, -1);
+  g_string_truncate(self->unshown, 0);
   gtk_text_buffer_get_start_iter(buffer, &start);
   gtk_text_buffer_get_iter_at_offset(
       buffer, &end, MAX(gtk_text_buffer_get_char_count(buffer) - MAX_OUTPUT_CHARACTERS, 0));
   gtk_text_buffer_delete(buffer, &start, &end);
   gtk_text_view_scroll_mark_onscreen(self->output, self->output_end);
+}
+
+static gboolean
+show_output_in_time(gpointer data)
+{
+  EmberRecordDialog *self = data;
+
+  self->output_source = 0;
+  show_output(self);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+on_output(EmberRecordDialog *self, const char *text)
+{
+  GString *unshown = g_string_append(self->unshown, text);
+
+  if (unshown->len > MAX_OUTPUT_CHARACTERS) {
+    const char *keep =
+        g_utf8_find_next_char(unshown->str + unshown->len - MAX_OUTPUT_CHARACTERS, NULL);
+
+    g_string_erase(unshown, 0, keep - unshown->str);
+  }
+  if (self->output_source == 0)
+    self->output_source = g_timeout_add(OUTPUT_MILLISECONDS, show_output_in_time, self);
 }
 
 static void
@@ -146,6 +176,7 @@ on_finished(EmberRecordDialog *self)
 {
   const char *problem = ember_recording_get_problem(self->recording);
 
+  show_output(self);
   if (problem == NULL)
     open_profile(GTK_WIDGET(self), NULL, NULL);
   else
@@ -268,8 +299,16 @@ ember_record_dialog_dispose(GObject *object)
   if (self->chooser != NULL)
     gtk_native_dialog_destroy(GTK_NATIVE_DIALOG(self->chooser));
   g_clear_object(&self->chooser);
+  g_clear_handle_id(&self->output_source, g_source_remove);
   g_clear_object(&self->recording);
   G_OBJECT_CLASS(ember_record_dialog_parent_class)->dispose(object);
+}
+
+static void
+ember_record_dialog_finalize(GObject *object)
+{
+  g_string_free(EMBER_RECORD_DIALOG(object)->unshown, TRUE);
+  G_OBJECT_CLASS(ember_record_dialog_parent_class)->finalize(object);
 }
 
 static void
@@ -278,6 +317,7 @@ ember_record_dialog_class_init(EmberRecordDialogClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
   G_OBJECT_CLASS(klass)->dispose = ember_record_dialog_dispose;
+  G_OBJECT_CLASS(klass)->finalize = ember_record_dialog_finalize;
   gtk_widget_class_set_template_from_resource(widget_class,
                                               EMBER_RESOURCE("ember-record-dialog.ui"));
   gtk_widget_class_bind_template_child(widget_class, EmberRecordDialog, pages);
@@ -313,6 +353,7 @@ ember_record_dialog_init(EmberRecordDialog *self)
   g_autoptr(GAction) profiler = g_settings_create_action(settings, "record-profiler");
   GtkTextIter end;
 
+  self->unshown = g_string_new(NULL);
   g_action_map_add_action(G_ACTION_MAP(actions), profiler);
   gtk_widget_insert_action_group(GTK_WIDGET(self), "record", G_ACTION_GROUP(actions));
   gtk_widget_init_template(GTK_WIDGET(self));

@@ -157,9 +157,10 @@ test_force_stop(void)
       record(window, "sh -c 'trap \"\" INT; echo started; while :; do echo more; done'");
 
   EMBER_HARNESS_WAIT_FOR(has_output(dialog, "more"));
-  ember_harness_activate(dialog, "record.stop");
-  g_assert_true(ember_harness_shows_text(dialog, "Force Stop"));
-  ember_harness_activate(dialog, "record.stop");
+  /* The output never rests, so there is no waiting for the window to. */
+  gtk_widget_activate_action(GTK_WIDGET(dialog), "record.stop", NULL);
+  EMBER_HARNESS_WAIT_FOR(ember_harness_shows_text(dialog, "Force Stop"));
+  gtk_widget_activate_action(GTK_WIDGET(dialog), "record.stop", NULL);
   EMBER_HARNESS_WAIT_FOR(ember_harness_shows_text(dialog, "No profile was written"));
   g_assert_null(recorded);
   ember_harness_close(window);
