@@ -40,23 +40,18 @@ config.set_quoted('GETTEXT_PACKAGE', meson.project_name())
 configure_file(output: 'config.h', configuration: config)
 config_dep = declare_dependency(include_directories: '.')
 
-list_files = ['sh', '-c', 'cd "$0" && ls $1 2>/dev/null; true']
-
 # Each folder sees only the headers of those that it depends on, so a wrong include fails.
-foreach folder : ['src/core', 'src/formats', 'src/analysis', 'src/render', 'src/cli']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
-if fs.exists('po/meson.build')
-  subdir('po')
-endif
+subdir('src/core')
+subdir('src/formats')
+subdir('src/analysis')
+subdir('src/render')
+subdir('src/cli')
+subdir('po')
 if get_option('gui')
-  foreach folder : ['data', 'ui', 'src/model', 'src/app']
-    if fs.exists(folder / 'meson.build')
-      subdir(folder)
-    endif
-  endforeach
+  subdir('data')
+  subdir('ui')
+  subdir('src/model')
+  subdir('src/app')
 endif
 if get_option('tests')
   subdir('tests')

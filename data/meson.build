@@ -6,8 +6,7 @@ compiled_schema = gnome.compile_schemas(build_by_default: true, depend_files: sc
 
 gnome.post_install(glib_compile_schemas: true)
 
-foreach folder : ['completion', 'demo', 'desktop', 'man']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
+subdir('completion')
+subdir('demo')
+subdir('desktop')
+subdir('man')

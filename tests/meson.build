@@ -6,25 +6,84 @@ test_env = environment({
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'app/leaks.supp',
 })
 
+support_sources = [
+  'support/ember-naive.c',
+  'support/ember-test-costs.c',
+  'support/ember-test-folder.c',
+  'support/ember-test-tsan.c',
+  'support/ember-test.c',
+]
 support_deps = [formats_dep, render_dep]
 support_dep = declare_dependency(
-  link_with: static_library('ember-test-support',
-    run_command(list_files, meson.current_source_dir(), 'support/*.c', check: true).stdout().split(),
-    dependencies: support_deps),
+  link_with: static_library('ember-test-support', support_sources, dependencies: support_deps),
   include_directories: 'support',
   dependencies: support_deps,
 )
 
-foreach suite : ['core', 'formats', 'analysis', 'render']
-  foreach source : run_command(list_files, meson.current_source_dir(), suite / 'test-*.c', check: true).stdout().split()
+unit_tests = {
+  'core': [
+    'test-arena.c',
+    'test-builder.c',
+    'test-decimal.c',
+    'test-positions.c',
+    'test-save.c',
+  ],
+  'formats': [
+    'test-callgrind-dialects.c',
+    'test-callgrind-writer.c',
+    'test-callgrind.c',
+    'test-dart.c',
+    'test-dftracer.c',
+    'test-firefox.c',
+    'test-folded.c',
+    'test-json.c',
+    'test-load.c',
+    'test-perf-data.c',
+    'test-perf.c',
+    'test-pprof.c',
+    'test-pstats.c',
+    'test-pyinstrument.c',
+    'test-speedscope.c',
+    'test-stream.c',
+    'test-trace.c',
+    'test-v8.c',
+    'test-writers.c',
+  ],
+  'analysis': [
+    'test-annotation.c',
+    'test-comparison.c',
+    'test-graph.c',
+    'test-my-code.c',
+    'test-names.c',
+    'test-query.c',
+    'test-source-file.c',
+    'test-stack-properties.c',
+    'test-timeline.c',
+    'test-tool.c',
+    'test-trend.c',
+  ],
+  'render': [
+    'test-call-graph.c',
+    'test-layout.c',
+    'test-painter.c',
+    'test-palette.c',
+    'test-timeline.c',
+  ],
+}
+
+foreach suite, sources : unit_tests
+  foreach source : sources
     name = suite + '-' + fs.stem(source).substring(5)
-    test(name, executable('test-' + name, source, dependencies: support_dep, build_by_default: false),
+    test(name, executable('test-' + name, suite / source, dependencies: support_dep,
+                          build_by_default: false),
          suite: suite, env: test_env, protocol: 'tap', timeout: 300)
   endforeach
 endforeach
 
-foreach folder : ['cli', 'model', 'app', 'bench', 'fuzz']
-  if fs.exists(folder / 'meson.build') and (get_option('gui') or folder in ['cli', 'fuzz'])
-    subdir(folder)
-  endif
-endforeach
+subdir('cli')
+subdir('fuzz')
+if get_option('gui')
+  subdir('model')
+  subdir('app')
+  subdir('bench')
+endif

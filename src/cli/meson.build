@@ -1,4 +1,24 @@
-cli_sources = run_command(list_files, meson.current_source_dir(), '*.c', check: true).stdout().split()
+cli_sources = [
+  'ember-cli-compare.c',
+  'ember-cli-input.c',
+  'ember-cli-options.c',
+  'ember-cli-output.c',
+  'ember-command-annotate.c',
+  'ember-command-calls.c',
+  'ember-command-convert.c',
+  'ember-command-diff.c',
+  'ember-command-flamegraph.c',
+  'ember-command-info.c',
+  'ember-command-top.c',
+  'ember-command-tree.c',
+  'ember-escape.c',
+  'ember-flamegraph-options.c',
+  'ember-report-common.c',
+  'ember-report-table.c',
+  'ember-report.c',
+  'ember-tree-cut.c',
+  'main.c',
+]
 
 cli = executable('emberscope-cli', cli_sources,
   dependencies: [config_dep, formats_dep, render_dep],

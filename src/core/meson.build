@@ -1,4 +1,21 @@
-core_sources = run_command(list_files, meson.current_source_dir(), '*.c', check: true).stdout().split()
+core_sources = [
+  'ember-arena.c',
+  'ember-basics.c',
+  'ember-builder-finish.c',
+  'ember-builder.c',
+  'ember-decimal.c',
+  'ember-graph-builder.c',
+  'ember-id-table.c',
+  'ember-merge.c',
+  'ember-paths.c',
+  'ember-positions.c',
+  'ember-profile.c',
+  'ember-rows.c',
+  'ember-save.c',
+  'ember-span-builder.c',
+  'ember-stack-builder.c',
+  'ember-strings.c',
+]
 core_deps = [gio, libm, config_dep]
 
 core_dep = declare_dependency(

@@ -1,16 +1,34 @@
 with_display = find_program('with-display')
 
+harness_sources = [
+  'ember-flame-harness.c',
+  'ember-harness.c',
+  'ember-tool-harness.c',
+]
 harness_deps = [app_dep, support_dep, dependency('gtk4-x11')]
 harness_dep = declare_dependency(
-  link_with: static_library('ember-harness',
-    run_command(list_files, meson.current_source_dir(), 'ember-*.c', check: true).stdout().split(),
-    dependencies: harness_deps),
+  link_with: static_library('ember-harness', harness_sources, dependencies: harness_deps),
   sources: compiled_schema,
   include_directories: ['.', '../model'],
   dependencies: harness_deps,
 )
 
-foreach source : run_command(list_files, meson.current_source_dir(), 'test-*.c', check: true).stdout().split()
+foreach source : [
+  'test-call-graph-view.c',
+  'test-call-tree.c',
+  'test-code-views.c',
+  'test-comparison.c',
+  'test-details.c',
+  'test-export-dialog.c',
+  'test-filters.c',
+  'test-flame-view.c',
+  'test-gallery.c',
+  'test-keyboard.c',
+  'test-panes.c',
+  'test-record.c',
+  'test-timeline.c',
+  'test-window.c',
+]
   name = 'app-' + fs.stem(source).substring(5)
   test(name, with_display,
        args: executable('test-' + name, source, dependencies: harness_dep,

@@ -8,7 +8,18 @@ cli_test_env = {
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.project_source_root() / 'tests/app/leaks.supp',
 }
 
-foreach source : run_command(list_files, meson.current_source_dir(), 'test_*.py', check: true).stdout().split()
+foreach source : [
+  'test_annotate.py',
+  'test_convert.py',
+  'test_diff.py',
+  'test_docs.py',
+  'test_flamegraph.py',
+  'test_flamegraph_in_browser.py',
+  'test_input_limits.py',
+  'test_process.py',
+  'test_reports.py',
+  'test_tree.py',
+]
   test('cli-' + fs.stem(source).substring(5).replace('_', '-'), python,
        args: ['-B', files(source)], depends: cli, suite: 'cli', timeout: 600,
        env: cli_test_env)
