@@ -5,7 +5,7 @@ catalogues = i18n.gettext(meson.project_name(),
 )
 
 if get_option('tests')
-  foreach name : ['german']
+  foreach name : ['catalogues', 'german']
     test('po-' + name, find_program('python3'),
          args: ['-B', files(f'../tests/po/test_@name@.py')],
          depends: [cli, catalogues[0]], suite: 'po', timeout: 300,
