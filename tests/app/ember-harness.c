@@ -5,6 +5,8 @@
 #include "ember-window.h"
 
 #define PATIENCE (120 * G_TIME_SPAN_SECOND)
+/* The main loop never rests while a recorded command prints without end. */
+#define MOST_IDLE_STEPS 300
 
 static EmberApplication *application;
 static EmberTestFolder *folder;
@@ -91,10 +93,12 @@ static gboolean
 finish_jobs(void)
 {
   gboolean worked = FALSE;
+  const gint64 start = g_get_monotonic_time();
 
-  for (const gint64 start = g_get_monotonic_time();
-       ember_job_any_running() || g_main_context_pending(NULL);) {
+  for (guint steps = 0;
+       ember_job_any_running() || (g_main_context_pending(NULL) && steps < MOST_IDLE_STEPS);) {
     worked |= ember_job_any_running();
+    steps = ember_job_any_running() ? 0 : steps + 1;
     ember_harness_step(start, "the jobs to end");
   }
   return worked;
