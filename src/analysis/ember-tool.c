@@ -1,6 +1,7 @@
 #include "ember-tool.h"
 
 #include <errno.h>
+#include <glib-unix.h>
 #include <glib/gi18n.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -16,6 +17,7 @@ typedef struct {
   GString *complaints;
   guint pending;
   GError *error; /* why it was stopped */
+  GCancellable *cancellable;
 } Run;
 
 const char *
@@ -113,12 +115,13 @@ on_timeout(gpointer user_data)
 }
 
 static gboolean
-on_cancelled(GCancellable *cancellable, gpointer user_data)
+on_cancelled(int fd, GIOCondition condition, gpointer user_data)
 {
+  Run *run = user_data;
   GError *error = NULL;
 
-  g_cancellable_set_error_if_cancelled(cancellable, &error);
-  stop(user_data, error);
+  g_cancellable_set_error_if_cancelled(run->cancellable, &error);
+  stop(run, error);
   return G_SOURCE_REMOVE;
 }
 
@@ -127,8 +130,10 @@ wait_for_end(Run *run, GCancellable *cancellable)
 {
   g_autoptr(GMainContext) context = g_main_context_new();
   g_autoptr(GSource) timeout = g_timeout_source_new((guint) (get_time_limit() * 1000));
-  g_autoptr(GSource) cancelled = g_cancellable_source_new(cancellable);
+  /* A GCancellableSource can leak when another thread cancels it. */
+  g_autoptr(GSource) cancelled = g_unix_fd_source_new(g_cancellable_get_fd(cancellable), G_IO_IN);
 
+  run->cancellable = cancellable;
   g_source_set_callback(timeout, on_timeout, run, NULL);
   g_source_set_callback(cancelled, G_SOURCE_FUNC(on_cancelled), run, NULL);
   g_source_attach(timeout, context);
@@ -147,6 +152,7 @@ wait_for_end(Run *run, GCancellable *cancellable)
   g_main_context_pop_thread_default(context);
   g_source_destroy(timeout);
   g_source_destroy(cancelled);
+  g_cancellable_release_fd(cancellable);
 }
 
 /* The input is a file in memory: a pipe would raise SIGPIPE if the program did not read it all. */

@@ -160,11 +160,10 @@ end_process(gpointer process)
   return G_SOURCE_CONTINUE;
 }
 
-static gboolean
+static void
 end_cancelled_process(GCancellable *cancellable, gpointer process)
 {
   g_subprocess_force_exit(process);
-  return G_SOURCE_REMOVE;
 }
 
 /* A process may close its output and still not end. */
@@ -174,16 +173,19 @@ await_exit(Script *self)
   g_autoptr(GMainContext) context = g_main_context_new();
   G_GNUC_UNUSED g_autoptr(GMainContextPusher) pusher = g_main_context_pusher_new(context);
   g_autoptr(GSource) timeout = g_timeout_source_new(1000 * self->timeout);
-  g_autoptr(GSource) cancellation = g_cancellable_source_new(self->reader->cancellable);
+  GCancellable *cancellable = self->reader->cancellable;
+  const gulong handler = cancellable != NULL
+                             ? g_cancellable_connect(cancellable, G_CALLBACK(end_cancelled_process),
+                                                     self->process, NULL)
+                             : 0;
   gboolean exited = FALSE;
 
   g_source_set_callback(timeout, end_process, self->process, NULL);
-  g_source_set_callback(cancellation, G_SOURCE_FUNC(end_cancelled_process), self->process, NULL);
   g_source_attach(timeout, context);
-  g_source_attach(cancellation, context);
   g_subprocess_wait_async(self->process, NULL, note_exit, &exited);
   while (!exited)
     g_main_context_iteration(context, TRUE);
+  g_cancellable_disconnect(cancellable, handler);
 }
 
 /* What perf wrote to standard error, on one line. */
