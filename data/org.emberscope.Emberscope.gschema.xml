@@ -66,7 +66,7 @@
         <choice value="file"/>
       </choices>
       <default>'name'</default>
-      <summary>What the colour of a function stands for</summary>
+      <summary>What the color of a function stands for</summary>
     </key>
     <key name="call-tree-columns" type="as">
       <default>['calls', 'location']</default>
@@ -154,7 +154,7 @@
         <choice value="self"/>
       </choices>
       <default>'inclusive'</default>
-      <summary>Which change colours a comparison</summary>
+      <summary>Which change colors a comparison</summary>
     </key>
     <key name="flame-sides" type="s">
       <choices>
