@@ -33,6 +33,9 @@ get_figure(const EmberSnapshot *snapshot, Figure figure)
 static EmberMoments
 measure_side(const EmberSide *side, Figure figure)
 {
+  if (side->n_runs == 1)
+    return (EmberMoments){ 1, get_figure(side->runs[0], figure) * side->run_factors[0] };
+
   double few[FEW_RUNS];
   g_autofree double *many = side->n_runs > FEW_RUNS ? g_new(double, side->n_runs) : NULL;
   double *values = many != NULL ? many : few;
@@ -327,25 +330,35 @@ ember_comparison_sort(const EmberComparison *self, guint32 *functions, guint32 l
 guint
 ember_comparison_find_causes(const EmberComparison *self, guint32 *causes, guint most)
 {
-  g_autofree guint32 *functions =
-      g_memdup2(self->listed, self->profile->n_functions * sizeof *self->listed);
   const double direction =
       self->total.significance != EMBER_SIGNIFICANCE_NOISE ? self->total.delta : 0;
+  g_autofree double *sizes = g_new0(double, most + 1);
   double explained = 0;
+  guint n_found = 0;
   guint n_causes = 0;
 
-  ember_comparison_sort(self, functions, self->n_listed, EMBER_MEASURE_SELF, EMBER_CHANGE_SIZE);
-  for (guint32 i = 0; i < self->n_listed && n_causes < most; i++) {
+  /* The few largest so far are kept in order. */
+  for (guint32 i = 0; i < self->n_listed && most > 0; i++) {
     const EmberChange change =
-        measure_change(self, (Figure){ functions[i], EMBER_MEASURE_SELF }, self->threshold);
+        measure_change(self, (Figure){ self->listed[i], EMBER_MEASURE_SELF }, self->threshold);
+    const double size = fabs(change.delta);
 
-    if (change.delta == 0 || (direction != 0 && explained / direction >= EXPLAINED_SHARE))
-      break;
-    if (change.delta * direction < 0 || change.significance == EMBER_SIGNIFICANCE_NOISE)
+    if (size <= sizes[most - 1] || change.delta * direction < 0 ||
+        change.significance == EMBER_SIGNIFICANCE_NOISE)
       continue;
-    causes[n_causes++] = functions[i];
-    explained += change.delta;
+    n_found = MIN(n_found + 1, most);
+
+    guint at = n_found - 1;
+
+    for (; at > 0 && sizes[at - 1] < size; at--) {
+      sizes[at] = sizes[at - 1];
+      causes[at] = causes[at - 1];
+    }
+    sizes[at] = size;
+    causes[at] = self->listed[i];
   }
+  while (n_causes < n_found && (direction == 0 || explained < EXPLAINED_SHARE * fabs(direction)))
+    explained += sizes[n_causes++];
   return n_causes;
 }
 
