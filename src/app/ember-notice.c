@@ -13,6 +13,7 @@ struct _EmberNotice {
   GtkLabel *title;
   GtkLabel *description;
   GtkLabel *command;
+  guint fit_source;
 };
 
 G_DEFINE_FINAL_TYPE(EmberNotice, ember_notice, GTK_TYPE_WIDGET)
@@ -25,13 +26,25 @@ ember_notice_measure(GtkWidget *widget, GtkOrientation orientation, int for_size
 }
 
 static void
+fit_icon(gpointer data)
+{
+  EmberNotice *self = data;
+
+  self->fit_source = 0;
+  gtk_widget_set_visible(GTK_WIDGET(self->icon),
+                         gtk_widget_get_height(data) >= LEAST_HEIGHT_FOR_ICON &&
+                             gtk_image_get_icon_name(self->icon) != NULL);
+}
+
+static void
 ember_notice_size_allocate(GtkWidget *widget, int width, int height, int baseline)
 {
   EmberNotice *self = EMBER_NOTICE(widget);
   int unused;
 
-  gtk_widget_set_visible(GTK_WIDGET(self->icon), height >= LEAST_HEIGHT_FOR_ICON &&
-                                                     gtk_image_get_icon_name(self->icon) != NULL);
+  /* Showing a widget during layout would leave its ancestors without an allocation. */
+  if (self->fit_source == 0)
+    self->fit_source = g_idle_add_once(fit_icon, self);
   gtk_widget_measure(self->scroller, GTK_ORIENTATION_VERTICAL, width, &unused, NULL, NULL, NULL);
   gtk_widget_allocate(self->scroller, width, height, baseline, NULL);
 }
@@ -39,6 +52,7 @@ ember_notice_size_allocate(GtkWidget *widget, int width, int height, int baselin
 static void
 ember_notice_dispose(GObject *object)
 {
+  g_clear_handle_id(&EMBER_NOTICE(object)->fit_source, g_source_remove);
   gtk_widget_dispose_template(GTK_WIDGET(object), EMBER_TYPE_NOTICE);
   G_OBJECT_CLASS(ember_notice_parent_class)->dispose(object);
 }
