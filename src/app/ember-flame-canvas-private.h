@@ -22,6 +22,7 @@ struct _EmberFlameCanvas {
 
   GtkAdjustment *adjustments[2]; /* by GtkOrientation */
   gboolean configuring;
+  guint configure_source;
   EmberLabels *labels;
   guint font_serial;
   GdkTexture *texture; /* NULL when it has to be painted again */
@@ -30,6 +31,8 @@ struct _EmberFlameCanvas {
 void ember_flame_canvas_repaint(EmberFlameCanvas *self);
 /* Shows the zoom as it is, at once. */
 void ember_flame_canvas_settle(EmberFlameCanvas *self);
+/* The same for a new size, while GTK allocates. */
+void ember_flame_canvas_fit(EmberFlameCanvas *self);
 /* One step of the animation; @data is the canvas. */
 void ember_flame_canvas_fly(double progress, gpointer data);
 void ember_flame_canvas_read_adjustment(EmberFlameCanvas *self, GtkAdjustment *adjustment);

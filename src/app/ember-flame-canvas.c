@@ -171,7 +171,7 @@ ember_flame_canvas_size_allocate(GtkWidget *widget, int width, int height, int b
   if (self->layout != NULL && (viewport.width != self->layout->viewport.width ||
                                viewport.height != self->layout->viewport.height ||
                                viewport.row_height != self->layout->viewport.row_height))
-    ember_flame_canvas_settle(self);
+    ember_flame_canvas_fit(self);
 }
 
 static gboolean
@@ -222,6 +222,7 @@ ember_flame_canvas_dispose(GObject *object)
   EmberFlameCanvas *self = EMBER_FLAME_CANVAS(object);
 
   self->layout = NULL;
+  g_clear_handle_id(&self->configure_source, g_source_remove);
   g_clear_object(&self->animation);
   g_clear_object(&self->adjustments[GTK_ORIENTATION_HORIZONTAL]);
   g_clear_object(&self->adjustments[GTK_ORIENTATION_VERTICAL]);

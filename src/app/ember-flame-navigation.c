@@ -63,8 +63,8 @@ lay_out(EmberFlameCanvas *self, EmberZoom zoom)
   ember_flame_canvas_repaint(self);
 }
 
-void
-ember_flame_canvas_settle(EmberFlameCanvas *self)
+static void
+show_zoom(EmberFlameCanvas *self)
 {
   if (adw_animation_get_state(self->animation) == ADW_ANIMATION_PLAYING)
     adw_animation_pause(self->animation);
@@ -76,7 +76,33 @@ ember_flame_canvas_settle(EmberFlameCanvas *self)
     self->scroll = get_max_scroll(self);
     lay_out(self, self->zoom);
   }
-  configure_adjustments(self);
+}
+
+void
+ember_flame_canvas_settle(EmberFlameCanvas *self)
+{
+  show_zoom(self);
+  if (self->layout != NULL)
+    configure_adjustments(self);
+}
+
+static void
+configure_after_layout(gpointer data)
+{
+  EmberFlameCanvas *self = data;
+
+  self->configure_source = 0;
+  if (self->layout != NULL)
+    configure_adjustments(self);
+}
+
+/* A scroll bar that appeared during layout would leave the window without an allocation. */
+void
+ember_flame_canvas_fit(EmberFlameCanvas *self)
+{
+  show_zoom(self);
+  if (self->configure_source == 0)
+    self->configure_source = g_idle_add_once(configure_after_layout, self);
 }
 
 static void
