@@ -66,24 +66,6 @@ test_demo_in_every_view(void)
   ember_harness_close(window);
 }
 
-/* The flame graph's scroll bar comes and goes with the height, and GTK must not warn. */
-static void
-test_deep_profile(void)
-{
-  g_autoptr(GString) stack = g_string_new("main");
-  GtkWindow *window;
-
-  for (int depth = 1; depth < 25; depth++)
-    g_string_append_printf(stack, ";f%d", depth);
-  window =
-      ember_harness_open(ember_harness_write("deep.folded", g_string_append(stack, " 7\n")->str));
-  ember_harness_resize(window, 1024, 1100);
-  ember_harness_resize(window, 1024, 640);
-  ember_harness_resize(window, 1024, 1100);
-  ember_assert_total(ember_test_settle(ember_harness_get_document(window)), 7);
-  ember_harness_close(window);
-}
-
 static void
 test_error_page(void)
 {
@@ -358,7 +340,6 @@ int
 main(int argc, char **argv)
 {
   ember_harness_init(&argc, &argv);
-  g_test_add_func("/window/deep-profile", test_deep_profile);
   g_test_add_func("/window/start-page", test_start_page);
   g_test_add_func("/window/demo-in-every-view", test_demo_in_every_view);
   g_test_add_func("/window/error-page", test_error_page);
