@@ -57,12 +57,6 @@ ember_file_finder_new(const EmberQuery *query, const char *const *folders, const
   return self;
 }
 
-EmberFileFinder *
-ember_file_finder_ref(const EmberFileFinder *self)
-{
-  return g_atomic_rc_box_acquire((gpointer) self);
-}
-
 static void
 clear_finder(gpointer data)
 {

@@ -11,7 +11,6 @@ typedef struct _EmberFileFinder EmberFileFinder;
  * ember_path_map_check() refuses is ignored. @query gives the folder and age of the profile. */
 EmberFileFinder *ember_file_finder_new(const EmberQuery *query, const char *const *folders,
                                        const char *const *maps);
-EmberFileFinder *ember_file_finder_ref(const EmberFileFinder *self);
 void ember_file_finder_unref(EmberFileFinder *self);
 
 /* Tries the maps, the path itself, then ever shorter ends of it in each folder and beside the

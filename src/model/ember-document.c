@@ -424,15 +424,6 @@ ember_document_get_percent_of_parent(EmberDocument *self)
   return self->percent_of_parent;
 }
 
-const char *
-ember_document_format_cost(EmberDocument *self, char buffer[EMBER_COST_TEXT_SIZE],
-                           const EmberSnapshot *snapshot, gint64 cost)
-{
-  if (self->percent)
-    return ember_percent_text(buffer, cost, snapshot->total, EMBER_COST_EXACT);
-  return ember_cost_text(buffer, cost, snapshot->event, EMBER_COST_EXACT);
-}
-
 gboolean
 ember_document_get_short_names(EmberDocument *self)
 {

@@ -142,9 +142,6 @@ GBytes *ember_document_get_search_matches(EmberDocument *self);
 gboolean ember_document_get_percent(EmberDocument *self);
 /* Whether a view that has a parent for its rows takes percentages of that, not of the total. */
 gboolean ember_document_get_percent_of_parent(EmberDocument *self);
-/* A cost of @snapshot as the user wants it: a percentage of its total, or absolute. */
-const char *ember_document_format_cost(EmberDocument *self, char buffer[EMBER_COST_TEXT_SIZE],
-                                       const EmberSnapshot *snapshot, gint64 cost);
 EmberColorBy ember_document_get_color_by(EmberDocument *self);
 gboolean ember_document_get_short_names(EmberDocument *self);
 /* The name to show, shortened if the user wants that. It lasts as long as the profile is open. */

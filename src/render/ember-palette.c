@@ -234,14 +234,6 @@ ember_palette_function_color(const EmberPalette *self, const EmberFunctionInfo *
 }
 
 EmberColor
-ember_palette_group_color(const EmberPalette *self, const char *name)
-{
-  if (is_unknown_path(name))
-    return ember_theme_get(self->dark)->neutral;
-  return mix_family(self, &wheel, (Pick){ pick_for_path(name).hue, 0.5 });
-}
-
-EmberColor
 ember_palette_change_color(const EmberPalette *self, double change)
 {
   const double strength = MIN(fabs(change), 1);

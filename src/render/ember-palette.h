@@ -42,8 +42,6 @@ typedef struct {
 /* The fill of a box or swatch. Write on it in ember_color_ink(). */
 EmberColor ember_palette_function_color(const EmberPalette *self,
                                         const EmberFunctionInfo *function);
-/* The fill that stands for a whole object, file or class. */
-EmberColor ember_palette_group_color(const EmberPalette *self, const char *name);
 /* Blue at a @change of -1, grey at 0, orange at 1: apart in all common kinds of colour blindness.
  */
 EmberColor ember_palette_change_color(const EmberPalette *self, double change);
