@@ -32,20 +32,6 @@ fold_with_tags(const char *quoted, EmberTags tags)
   return ember_test_fold(snapshot);
 }
 
-/* @warning is NULL for a sound file. */
-static void
-assert_stacks(const char *json, const char *folded, const char *warning)
-{
-  g_autoptr(EmberProfile) profile = ember_test_load_json(json);
-  g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
-
-  ember_assert_folded(snapshot, folded);
-  if (warning != NULL)
-    ember_assert_warning(profile, warning);
-  else
-    ember_assert_no_warnings(profile);
-}
-
 static EmberFunctionFlags
 get_flags(const EmberProfile *profile, const char *name)
 {
@@ -121,12 +107,14 @@ test_address_ticks(void)
 static void
 test_odd_samples(void)
 {
-  assert_stacks(SAMPLES("{'stack': [2, 1]}, {'stack': []}"), "(unknown) 1\nmain;work 1\n", NULL);
-  assert_stacks(SAMPLES("{'stack': [9, 1]}, {'stack': [-1, 1]}, {'stack': [99999999999, 1]}"),
-                "main;(unknown) 3\n", "does not list");
-  assert_stacks(SAMPLES("{'stack': [1]}, {'tid': 1}, 4"), "main 1\n", "has no stack");
-  assert_stacks(SAMPLES("{'stack': [1]}, {'stack': [2], 'truncated': true}"),
-                "[Truncated];work 1\nmain 1\n", NULL);
+  ember_assert_json_stacks(SAMPLES("{'stack': [2, 1]}, {'stack': []}"),
+                           "(unknown) 1\nmain;work 1\n", NULL);
+  ember_assert_json_stacks(
+      SAMPLES("{'stack': [9, 1]}, {'stack': [-1, 1]}, {'stack': [99999999999, 1]}"),
+      "main;(unknown) 3\n", "does not list");
+  ember_assert_json_stacks(SAMPLES("{'stack': [1]}, {'tid': 1}, 4"), "main 1\n", "has no stack");
+  ember_assert_json_stacks(SAMPLES("{'stack': [1]}, {'stack': [2], 'truncated': true}"),
+                           "[Truncated];work 1\nmain 1\n", NULL);
 }
 
 static void
@@ -177,13 +165,14 @@ test_devtools(void)
 static void
 test_devtools_damage(void)
 {
-  assert_stacks(
+  ember_assert_json_stacks(
       "{'devToolsSnapshot': true, 'performance': {'cpuProfile': {"
       " 'stackFrames': {'1': {'name': 'a', 'parent': '2'}, '2': {'name': 'b', 'parent': '1'}},"
       " 'traceEvents': [{'ph': 'P', 'sf': '1'}]}}}",
       "b;a 1\n", "its own parents");
-  assert_stacks("{'type': '_CpuProfileTimeline', 'traceEvents': [{'ph': 'P', 'sf': '1'}]}",
-                "(unknown) 1\n", "does not list");
+  ember_assert_json_stacks(
+      "{'type': '_CpuProfileTimeline', 'traceEvents': [{'ph': 'P', 'sf': '1'}]}", "(unknown) 1\n",
+      "does not list");
 }
 
 static void
@@ -219,7 +208,7 @@ test_trie_layouts(void)
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS(tries); i++)
-    assert_stacks(tries[i], "main 3\nmain;work 7\n", NULL);
+    ember_assert_json_stacks(tries[i], "main 3\nmain;work 7\n", NULL);
 }
 
 static void
@@ -229,7 +218,7 @@ test_trie_tags(void)
   g_autofree char *by_user = fold_with_tags(json, EMBER_TAGS_USER);
   g_autofree char *by_vm = fold_with_tags(json, EMBER_TAGS_VM);
 
-  assert_stacks(json, "(unknown) 1\n[Truncated];work 5\nmain 3\n", NULL);
+  ember_assert_json_stacks(json, "(unknown) 1\n[Truncated];work 5\nmain 3\n", NULL);
   g_assert_cmpstr(by_user, ==, "Default;(unknown) 1\nDefault;[Truncated];work 5\nDefault;main 3\n");
   g_assert_cmpstr(by_vm, ==, "Script;(unknown) 1\nScript;[Truncated];work 5\nScript;main 3\n");
 }
@@ -237,10 +226,10 @@ test_trie_tags(void)
 static void
 test_trie_damage(void)
 {
-  assert_stacks(TRIE("exclusiveCodeTrie", "0,10,99999999999, 2,7,1, 1,7,0, 1"),
-                "(unknown) 3\nmain;work 7\n", "cut off");
-  assert_stacks(TRIE("exclusiveCodeTrie", "0,7,1, 77,7,1, 1,7,0"), "main;(unknown) 7\n",
-                "does not list");
+  ember_assert_json_stacks(TRIE("exclusiveCodeTrie", "0,10,99999999999, 2,7,1, 1,7,0, 1"),
+                           "(unknown) 3\nmain;work 7\n", "cut off");
+  ember_assert_json_stacks(TRIE("exclusiveCodeTrie", "0,7,1, 77,7,1, 1,7,0"), "main;(unknown) 7\n",
+                           "does not list");
 }
 
 static void

@@ -20,19 +20,6 @@
                                                                      "]"                           \
                                                                      "}"
 
-static void
-assert_stacks(const char *json, const char *event, const char *folded, const char *warning)
-{
-  g_autoptr(EmberProfile) profile = ember_test_load_json(json);
-  g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, event);
-
-  ember_assert_folded(snapshot, folded);
-  if (warning != NULL)
-    ember_assert_warning(profile, warning);
-  else
-    ember_assert_no_warnings(profile);
-}
-
 /* The counts are those of `perf script` on the recording that samply imported. */
 static void
 test_samply(void)
@@ -108,8 +95,8 @@ test_versions(void)
     g_autoptr(EmberProfile) profile = ember_test_load_json(files[i]);
     const EmberLocation *leaf = &profile->locations[profile->nodes.nodes[2].key];
 
-    assert_stacks(files[i], NULL, "main 1\nmain;work 2\n", NULL);
-    assert_stacks(files[i], "time", "main 500000\nmain;work 1000000\n", NULL);
+    ember_assert_json_event_stacks(files[i], NULL, "main 1\nmain;work 2\n", NULL);
+    ember_assert_json_event_stacks(files[i], "time", "main 500000\nmain;work 1000000\n", NULL);
     g_assert_cmpstr(ember_test_get_function(profile, "work")->file, ==, "app.c");
     g_assert_cmpstr(ember_test_get_function(profile, "work")->object, ==, "/bin/app");
     g_assert_cmpstr(ember_test_get_function(profile, "main")->object, ==, "");
@@ -123,30 +110,35 @@ test_versions(void)
 static void
 test_weights(void)
 {
-  assert_stacks(WITH(STACKS, "'samples': {'stack': [0, 1, null], 'weight': [2, 3, 4]}"), "samples",
-                "(unknown) 4\nmain 2\nmain;work 3\n", NULL);
-  assert_stacks(
+  ember_assert_json_event_stacks(
+      WITH(STACKS, "'samples': {'stack': [0, 1, null], 'weight': [2, 3, 4]}"), "samples",
+      "(unknown) 4\nmain 2\nmain;work 3\n", NULL);
+  ember_assert_json_event_stacks(
       WITH(STACKS, "'samples': {'stack': [1], 'weight': [0.25], 'weightType': 'tracing-ms'}"), NULL,
       "main;work 250000\n", NULL);
-  assert_stacks(WITH(STACKS, "'samples': {'stack': [1], 'weight': [4096], 'weightType': 'bytes'}"),
-                NULL, "main;work 4096\n", NULL);
-  assert_stacks(WITH(STACKS, TIMES ", 'nativeAllocations': {'stack': [1, 1], 'weight': [64, -64]}"),
-                "native-allocated", "main;work 64\n", NULL);
+  ember_assert_json_event_stacks(
+      WITH(STACKS, "'samples': {'stack': [1], 'weight': [4096], 'weightType': 'bytes'}"), NULL,
+      "main;work 4096\n", NULL);
+  ember_assert_json_event_stacks(
+      WITH(STACKS, TIMES ", 'nativeAllocations': {'stack': [1, 1], 'weight': [64, -64]}"),
+      "native-allocated", "main;work 64\n", NULL);
 }
 
 static void
 test_damage(void)
 {
-  assert_stacks(WITH(STACKS, "'samples': {'stack': [0, 1, 1], 'weight': [2, -3]}"), NULL,
-                "main 2\n", "negative");
-  assert_stacks(WITH(STACKS, "'samples': {'stack': [0, 2, -1]}"), NULL, "(unknown) 2\nmain 1\n",
-                "stack that the file does not list");
-  assert_stacks(WITH("'stackTable': {'frame': [0, 7], 'prefix': [null, 0]}", TIMES), NULL,
-                "main 1\nmain;(unknown) 2\n", "does not list");
-  assert_stacks(WITH("'stackTable': {'frame': [0, 1], 'prefix': [1, 0]}", TIMES), NULL,
-                "main 1\nmain;work 2\n", "taken for a root");
-  assert_stacks(WITH("'stackTable': {'frame': [0, 1], 'prefixOffset': [0, 5]}", TIMES), NULL,
-                "main 1\nwork 2\n", "taken for a root");
+  ember_assert_json_event_stacks(WITH(STACKS, "'samples': {'stack': [0, 1, 1], 'weight': [2, -3]}"),
+                                 NULL, "main 2\n", "negative");
+  ember_assert_json_event_stacks(WITH(STACKS, "'samples': {'stack': [0, 2, -1]}"), NULL,
+                                 "(unknown) 2\nmain 1\n", "stack that the file does not list");
+  ember_assert_json_event_stacks(
+      WITH("'stackTable': {'frame': [0, 7], 'prefix': [null, 0]}", TIMES), NULL,
+      "main 1\nmain;(unknown) 2\n", "does not list");
+  ember_assert_json_event_stacks(WITH("'stackTable': {'frame': [0, 1], 'prefix': [1, 0]}", TIMES),
+                                 NULL, "main 1\nmain;work 2\n", "taken for a root");
+  ember_assert_json_event_stacks(
+      WITH("'stackTable': {'frame': [0, 1], 'prefixOffset': [0, 5]}", TIMES), NULL,
+      "main 1\nwork 2\n", "taken for a root");
 }
 
 static void

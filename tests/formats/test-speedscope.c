@@ -11,20 +11,6 @@
 #define OPEN(frame, at) "{'type': 'O', 'frame': " #frame ", 'at': " #at "}"
 #define CLOSE(frame, at) "{'type': 'C', 'frame': " #frame ", 'at': " #at "}"
 
-/* @warning is NULL for a sound file. */
-static void
-assert_stacks(const char *json, const char *folded, const char *warning)
-{
-  g_autoptr(EmberProfile) profile = ember_test_load_json(json);
-  g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
-
-  ember_assert_folded(snapshot, folded);
-  if (warning != NULL)
-    ember_assert_warning(profile, warning);
-  else
-    ember_assert_no_warnings(profile);
-}
-
 /* The figures are those of pyinstrument's own tree of the same run. */
 static void
 test_recording(void)
@@ -43,8 +29,8 @@ test_recording(void)
 static void
 test_sampled(void)
 {
-  assert_stacks(FILE_OF(SAMPLED("[0, 1], [0, 3], []", "1.5, 2e-3, '4'", "milliseconds")),
-                "(unknown) 4000000\nmain;a 1502000\n", NULL);
+  ember_assert_json_stacks(FILE_OF(SAMPLED("[0, 1], [0, 3], []", "1.5, 2e-3, '4'", "milliseconds")),
+                           "(unknown) 4000000\nmain;a 1502000\n", NULL);
 }
 
 static void
@@ -69,11 +55,13 @@ test_units(void)
 static void
 test_sampled_damage(void)
 {
-  assert_stacks(FILE_OF(SAMPLED("[0], [1], [2]", "1, 2", "none")), "a 2\nmain 1\n", "unequal");
-  assert_stacks(FILE_OF(SAMPLED("[0], [1], [2]", "-1, null, 4", "none")), "b 4\n", "negative");
-  assert_stacks(FILE_OF(SAMPLED("[0, 4], [0, -1], [0, 1e30]", "1, 2, 4", "none")),
-                "main;(unknown) 7\n", "not among the 4");
-  assert_stacks(FILE_OF(SAMPLED("[0]", "3", "furlongs")), "main 3\n", "furlongs");
+  ember_assert_json_stacks(FILE_OF(SAMPLED("[0], [1], [2]", "1, 2", "none")), "a 2\nmain 1\n",
+                           "unequal");
+  ember_assert_json_stacks(FILE_OF(SAMPLED("[0], [1], [2]", "-1, null, 4", "none")), "b 4\n",
+                           "negative");
+  ember_assert_json_stacks(FILE_OF(SAMPLED("[0, 4], [0, -1], [0, 1e30]", "1, 2, 4", "none")),
+                           "main;(unknown) 7\n", "not among the 4");
+  ember_assert_json_stacks(FILE_OF(SAMPLED("[0]", "3", "furlongs")), "main 3\n", "furlongs");
   ember_assert_json_refused(
       FILE_OF(SAMPLED("[0], [0]", "9223372036854775807, 9223372036854775807", "none")),
       EMBER_ERROR_OVERFLOW, "64 bits");
@@ -82,22 +70,25 @@ test_sampled_damage(void)
 static void
 test_evented(void)
 {
-  assert_stacks(FILE_OF(EVENTED(OPEN(0, 2) "," OPEN(1, 3) "," CLOSE(1, 5) "," OPEN(2, 5) "," CLOSE(
-                    2, 9) "," CLOSE(0, 9) "," OPEN(2, 11) "," CLOSE(2, 19))),
-                "b 8\nmain 1\nmain;a 2\nmain;b 4\n", NULL);
+  ember_assert_json_stacks(
+      FILE_OF(EVENTED(OPEN(0, 2) "," OPEN(1, 3) "," CLOSE(1, 5) "," OPEN(2, 5) "," CLOSE(
+          2, 9) "," CLOSE(0, 9) "," OPEN(2, 11) "," CLOSE(2, 19))),
+      "b 8\nmain 1\nmain;a 2\nmain;b 4\n", NULL);
 }
 
 static void
 test_evented_damage(void)
 {
-  assert_stacks(FILE_OF(EVENTED(OPEN(0, 0) "," OPEN(1, 2) "," OPEN(2, 4) "," CLOSE(1, 7) "," CLOSE(
-                    2, 7) "," CLOSE(0, 10))),
-                "main 5\nmain;a 2\nmain;a;b 3\n", "closes before those inside");
-  assert_stacks(FILE_OF(EVENTED(OPEN(0, 0) "," CLOSE(1, 2) "," CLOSE(0, 3))), "main 3\n",
-                "not open");
-  assert_stacks(FILE_OF(EVENTED(OPEN(0, 0) "," OPEN(1, 5))), "main 5\nmain;a 15\n", "never closed");
-  assert_stacks(FILE_OF(EVENTED(OPEN(0, 4) "," OPEN(1, 1) "," CLOSE(1, 6) "," CLOSE(0, 7))),
-                "main 1\nmain;a 2\n", "back in time");
+  ember_assert_json_stacks(FILE_OF(EVENTED(OPEN(0, 0) "," OPEN(1, 2) "," OPEN(2, 4) "," CLOSE(
+                               1, 7) "," CLOSE(2, 7) "," CLOSE(0, 10))),
+                           "main 5\nmain;a 2\nmain;a;b 3\n", "closes before those inside");
+  ember_assert_json_stacks(FILE_OF(EVENTED(OPEN(0, 0) "," CLOSE(1, 2) "," CLOSE(0, 3))), "main 3\n",
+                           "not open");
+  ember_assert_json_stacks(FILE_OF(EVENTED(OPEN(0, 0) "," OPEN(1, 5))), "main 5\nmain;a 15\n",
+                           "never closed");
+  ember_assert_json_stacks(
+      FILE_OF(EVENTED(OPEN(0, 4) "," OPEN(1, 1) "," CLOSE(1, 6) "," CLOSE(0, 7))),
+      "main 1\nmain;a 2\n", "back in time");
 }
 
 static char *

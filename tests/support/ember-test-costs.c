@@ -120,3 +120,23 @@ ember_test_fold(const EmberSnapshot *snapshot)
   g_ptr_array_add(lines, NULL);
   return g_strjoinv("", (char **) lines->pdata);
 }
+
+void
+ember_assert_json_event_stacks(const char *json, const char *event, const char *folded,
+                               const char *warning)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load_json(json);
+  g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, event);
+
+  ember_assert_folded(snapshot, folded);
+  if (warning != NULL)
+    ember_assert_warning(profile, warning);
+  else
+    ember_assert_no_warnings(profile);
+}
+
+void
+ember_assert_json_stacks(const char *json, const char *folded, const char *warning)
+{
+  ember_assert_json_event_stacks(json, NULL, folded, warning);
+}

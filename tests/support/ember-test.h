@@ -42,6 +42,11 @@ EmberCosts ember_test_get_costs(const EmberSnapshot *snapshot, const char *name)
 /* The self costs of the snapshot's tree as sorted lines: "main 2\nmain;work 5\n". */
 char *ember_test_fold(const EmberSnapshot *snapshot);
 
+/* Loads @json, which must fold to @folded and give @warning, or none if that is NULL. */
+void ember_assert_json_stacks(const char *json, const char *folded, const char *warning);
+void ember_assert_json_event_stacks(const char *json, const char *event, const char *folded,
+                                    const char *warning);
+
 /* These are macros so that a failure names the line of the test. */
 #define ember_assert_total(snapshot, expected) g_assert_cmpint((snapshot)->total, ==, (expected))
 #define ember_assert_self(snapshot, name, expected)                                                \
