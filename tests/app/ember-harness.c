@@ -1,8 +1,11 @@
 #include "ember-harness.h"
 
+#include "config.h"
 #include "ember-application.h"
 #include "ember-test.h"
 #include "ember-window.h"
+
+#include <glib/gi18n.h>
 
 #define PATIENCE (120 * G_TIME_SPAN_SECOND)
 /* The main loop never rests while a recorded command prints without end. */
@@ -24,15 +27,39 @@ __attribute__((section(".preinit_array"),
 #define START_LOOKING_FOR_LEAKS()
 #endif
 
+/* As GNOME's Large Text does, with 1.25. */
+static void
+scale_text(void)
+{
+  const char *factor = g_getenv("EMBER_TEXT_SCALE");
+
+  if (factor != NULL)
+    g_object_set(gtk_settings_get_default(), "gtk-xft-dpi",
+                 (int) (g_ascii_strtod(factor, NULL) * 96 * 1024), NULL);
+}
+
+static void
+find_translations(void)
+{
+  const char *catalogues = g_getenv("EMBERSCOPE_LOCALE_DIR");
+
+  if (catalogues != NULL) {
+    bindtextdomain(GETTEXT_PACKAGE, catalogues);
+    textdomain(GETTEXT_PACKAGE);
+  }
+}
+
 void
 ember_harness_init(int *argc, char ***argv)
 {
   START_LOOKING_FOR_LEAKS();
   g_test_init(argc, argv, NULL);
+  find_translations();
   application = ember_application_new();
   g_assert_true(g_application_register(G_APPLICATION(application), NULL, NULL));
   g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, "gtk-cursor-blink",
                FALSE, "gtk-font-name", "Cantarell 11", "gtk-icon-theme-name", "Adwaita", NULL);
+  scale_text();
   folder = ember_test_folder_new();
   written = g_ptr_array_new_with_free_func(g_free);
 }
@@ -120,12 +147,27 @@ ember_harness_wait(void)
   } while (finish_jobs());
 }
 
+static void
+present(GtkWindow *window)
+{
+  const char *size = g_getenv("EMBER_WINDOW_SIZE");
+
+  if (size != NULL) {
+    char *end;
+    const int width = (int) g_ascii_strtoll(size, &end, 10);
+
+    g_assert_cmpint(*end, ==, 'x');
+    gtk_window_set_default_size(window, width, (int) g_ascii_strtoll(end + 1, NULL, 10));
+  }
+  gtk_window_present(window);
+}
+
 GtkWindow *
 ember_harness_open(const char *path)
 {
   EmberWindow *window = ember_window_new(GTK_APPLICATION(application), NULL);
 
-  gtk_window_present(GTK_WINDOW(window));
+  present(GTK_WINDOW(window));
   if (path != NULL)
     ember_window_use_files(window, EMBER_USE_OPEN, (const char *const[]){ path, NULL });
   ember_harness_wait();
@@ -142,7 +184,7 @@ ember_harness_host(GtkWidget *view, const char *path)
   g_object_set(view, "document", document, NULL);
   adw_window_set_content(ADW_WINDOW(window), view);
   gtk_window_set_default_size(window, 900, 560);
-  gtk_window_present(window);
+  present(window);
   if (path != NULL)
     ember_document_open(document, (const char *const[]){ path, NULL });
   ember_harness_wait();
@@ -313,12 +355,48 @@ ember_harness_resize(GtkWindow *window, int width, int height)
 }
 
 static void
-save_picture(GtkWidget *widget, const char *path)
+draw_widget(GtkSnapshot *snapshot, GtkWidget *widget, graphene_point_t corner)
 {
   g_autoptr(GdkPaintable) paintable = gtk_widget_paintable_new(widget);
+
+  gtk_snapshot_save(snapshot);
+  gtk_snapshot_translate(snapshot, &corner);
+  gdk_paintable_snapshot(paintable, snapshot, gdk_paintable_get_intrinsic_width(paintable),
+                         gdk_paintable_get_intrinsic_height(paintable));
+  gtk_snapshot_restore(snapshot);
+}
+
+/* Where the corner of @native is, measured from that of the surface of its window. */
+static graphene_point_t
+locate_native(GtkNative *native)
+{
+  double x;
+  double y;
+
+  gtk_native_get_surface_transform(native, &x, &y);
+  for (GdkSurface *surface = gtk_native_get_surface(native); GDK_IS_POPUP(surface);
+       surface = gdk_popup_get_parent(GDK_POPUP(surface))) {
+    x += gdk_popup_get_position_x(GDK_POPUP(surface));
+    y += gdk_popup_get_position_y(GDK_POPUP(surface));
+  }
+  return GRAPHENE_POINT_INIT(x, y);
+}
+
+/* Popovers are surfaces of their own, so a window's drawing leaves them out. */
+static void
+draw_popovers(GtkSnapshot *snapshot, GtkWindow *window)
+{
+  g_autoptr(GPtrArray) popovers = ember_harness_find_all(window, GTK_TYPE_POPOVER);
+
+  for (guint i = 0; i < popovers->len; i++)
+    if (gtk_widget_get_mapped(popovers->pdata[i]))
+      draw_widget(snapshot, popovers->pdata[i], locate_native(popovers->pdata[i]));
+}
+
+static void
+save_picture(GtkWidget *widget, const char *path)
+{
   const int scale = gtk_widget_get_scale_factor(widget);
-  const int width = gdk_paintable_get_intrinsic_width(paintable);
-  const int height = gdk_paintable_get_intrinsic_height(paintable);
   GtkSnapshot *snapshot = gtk_snapshot_new();
   g_autoptr(GskRenderNode) node = NULL;
   g_autoptr(GdkTexture) texture = NULL;
@@ -326,12 +404,13 @@ save_picture(GtkWidget *widget, const char *path)
   gtk_widget_queue_draw(widget);
   ember_harness_wait();
   gtk_snapshot_scale(snapshot, scale, scale);
-  gdk_paintable_snapshot(paintable, snapshot, width, height);
+  draw_widget(snapshot, widget, GRAPHENE_POINT_INIT(0, 0));
+  if (GTK_IS_WINDOW(widget))
+    draw_popovers(snapshot, GTK_WINDOW(widget));
   node = gtk_snapshot_free_to_node(snapshot);
   g_assert_nonnull(node);
-  texture =
-      gsk_renderer_render_texture(gtk_native_get_renderer(gtk_widget_get_native(widget)), node,
-                                  &GRAPHENE_RECT_INIT(0, 0, width * scale, height * scale));
+  texture = gsk_renderer_render_texture(gtk_native_get_renderer(gtk_widget_get_native(widget)),
+                                        node, NULL);
   g_assert_true(gdk_texture_save_to_png(texture, path));
 }
 

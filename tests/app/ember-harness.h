@@ -56,5 +56,7 @@ void ember_harness_click_row(EmberTable *table, guint row);
 
 void ember_harness_set_dark(gboolean dark);
 void ember_harness_resize(GtkWindow *window, int width, int height);
-/* Saves NAME-light.png and NAME-dark.png in the folder $EMBER_SCREENSHOTS, if that is set. */
+/* Saves NAME-light.png and NAME-dark.png in the folder $EMBER_SCREENSHOTS, if that is set. A
+ * window's picture has its open popovers. $EMBER_WINDOW_SIZE, such as 1024x640, is the size at
+ * which windows open, and $EMBER_TEXT_SCALE, such as 1.25, enlarges their text. */
 void ember_harness_screenshot(gpointer widget, const char *name);

@@ -65,7 +65,7 @@ test_object_and_copy(void)
   GtkWidget *menu = open_menu(functions, "parse");
   g_auto(GValue) copied = G_VALUE_INIT;
 
-  ember_harness_screenshot(menu, "function-menu");
+  ember_harness_screenshot(window, "function-menu");
   click_item(menu, "Copy Name");
   g_value_init(&copied, G_TYPE_STRING);
   gdk_content_provider_get_value(
