@@ -15,6 +15,7 @@ core_sources = [
   'ember-span-builder.c',
   'ember-stack-builder.c',
   'ember-strings.c',
+  'ember-timeout.c',
 ]
 core_deps = [gio, libm, config_dep]
 

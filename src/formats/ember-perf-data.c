@@ -2,6 +2,7 @@
  * reads the text as it comes. perf may be missing, fail, hang or print nonsense. */
 #include "ember-file-set.h"
 #include "ember-formats.h"
+#include "ember-timeout.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -50,15 +51,6 @@ script_clear(Script *self)
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Script, script_clear)
-
-static guint
-get_timeout(void)
-{
-  const char *text = g_getenv("EMBERSCOPE_TOOL_TIMEOUT");
-  const double seconds = text != NULL ? g_ascii_strtod(text, NULL) : 0;
-
-  return seconds > 0 ? (guint) ceil(MIN(seconds, 1e6)) : SILENT_SECONDS;
-}
 
 /* perf must be able to seek, so compressed data and standard input go through a file. */
 static gboolean
@@ -266,7 +258,7 @@ read_perf_data(EmberReader *reader, GError **error)
   g_auto(Script) self = {
     .reader = reader,
     .program = program != NULL && program[0] != '\0' ? program : "perf",
-    .timeout = get_timeout(),
+    .timeout = (guint) ceil(ember_get_tool_timeout(SILENT_SECONDS)),
     .complaints = -1,
   };
   g_autofree char *name = ember_describe_path(reader->path);
