@@ -270,7 +270,7 @@ is_wrapper(EmberText key)
 static void
 read_members(Dart *self)
 {
-  guint depth = ember_json_enter_object(self->json) ? 1 : 0;
+  guint depth = self->reader->successor != NULL || ember_json_enter_object(self->json) ? 1 : 0;
   EmberText key;
 
   while (depth > 0) {
@@ -429,6 +429,7 @@ read_dart(EmberReader *reader, GError **error)
     .symbols = ember_dart_symbols_new(reader),
     .stack = g_array_new(FALSE, FALSE, sizeof(guint32)),
     .last_part = EMBER_NONE,
+    .is_devtools_export = reader->successor != NULL,
   };
 
   ember_draft_init(&self.draft, reader);

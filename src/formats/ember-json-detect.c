@@ -13,8 +13,7 @@ typedef struct {
   const EmberFormat *const *formats;
   gsize best; /* the earliest format with a claim; their number while there is none */
   guint depth;
-  gboolean in_array; /* the outermost value is one */
-  GString *name;     /* of the member whose value comes next */
+  GString *name; /* of the member whose value comes next */
   gsize outer_length;
   gboolean has_name;
 } Contest;
@@ -87,10 +86,8 @@ on_array(void *context)
 {
   Contest *self = context;
 
-  if (self->depth == 0) {
-    self->in_array = TRUE;
+  if (self->depth == 0)
     self->outer_length = g_string_assign(self->name, "[]")->len;
-  }
   return on_object(self);
 }
 
@@ -100,17 +97,6 @@ on_close(void *context)
   Contest *self = context;
 
   return --self->depth > 0;
-}
-
-static int
-on_object_end(void *context)
-{
-  Contest *self = context;
-
-  /* Some writers open an array of events with an empty object. */
-  if (self->in_array && self->depth == 2 && self->name->len > self->outer_length)
-    return FALSE;
-  return on_close(self);
 }
 
 const EmberFormat *
@@ -123,7 +109,7 @@ ember_json_pick_format(EmberStream *stream, const EmberFormat *const *formats, g
     .yajl_string = on_string,
     .yajl_start_map = on_object,
     .yajl_map_key = on_key,
-    .yajl_end_map = on_object_end,
+    .yajl_end_map = on_close,
     .yajl_start_array = on_array,
     .yajl_end_array = on_close,
   };

@@ -13,6 +13,9 @@
 /* A nested call tree takes an object and an array for each frame. */
 #define MAX_NESTING (2 * EMBER_MAX_DEPTH + 16)
 #define MAX_RECORD_VALUES (4U << 20)
+/* Getting past a NaN takes a step for each level. */
+#define MAX_NAN_NESTING 64U
+#define LONGEST_NAN "-Infinity"
 
 typedef enum {
   INPUT_OPEN,
@@ -26,11 +29,13 @@ typedef enum {
 typedef struct {
   guint64 serial; /* its place among all values since the start */
   guint32 length;
+  EmberJsonType type;
 } OpenContainer;
 
 struct _EmberJson {
   EmberStream *stream;
   yajl_handle parser;
+  yajl_callbacks callbacks;
   InputState state;
   guint64 stop_offset;
 
@@ -140,7 +145,7 @@ open_container(EmberJson *self, EmberJsonType type)
   value->offset = self->chunk_offset + yajl_get_bytes_consumed(self->parser) - 1;
   EMBER_RESERVE(self->open, self->n_open, self->open_capacity);
   self->open[self->n_open++] =
-      (OpenContainer){ self->first_serial + self->n_queued - 1, self->length };
+      (OpenContainer){ self->first_serial + self->n_queued - 1, self->length, type };
   self->length = 0;
   return TRUE;
 }
@@ -175,8 +180,15 @@ on_close(void *context)
   return TRUE;
 }
 
+static gboolean
+parse(EmberJson *self, EmberText text)
+{
+  return yajl_parse(self->parser, (const guchar *) text.data, text.length) == yajl_status_ok;
+}
+
+/* Starts a parser that is just after a value in the open containers, or at the very beginning. */
 static void
-start_parser(EmberJson *self)
+replace_parser(EmberJson *self)
 {
   static const yajl_callbacks callbacks = {
     .yajl_null = on_null,
@@ -191,12 +203,25 @@ start_parser(EmberJson *self)
   };
 
   g_clear_pointer(&self->parser, yajl_free);
-  self->parser = yajl_alloc(&callbacks, NULL, self);
+  self->parser = yajl_alloc(&self->callbacks, NULL, self);
   yajl_config(self->parser, yajl_dont_validate_strings, 1);
   yajl_config(self->parser, yajl_allow_comments, 1);
   yajl_config(self->parser, yajl_allow_multiple_values, self->stream == NULL);
+
+  self->callbacks = (yajl_callbacks){ 0 };
+  for (guint32 i = 0; i < self->n_open; i++)
+    parse(self, self->open[i].type == EMBER_JSON_OBJECT ? EMBER_TEXT("{\"\":") : EMBER_TEXT("["));
+  if (self->n_open > 0)
+    parse(self, EMBER_TEXT("null"));
+  self->callbacks = callbacks;
+}
+
+static void
+start_parser(EmberJson *self)
+{
   self->n_open = 0;
   self->pending_key = (EmberText){ 0 };
+  replace_parser(self);
 }
 
 EmberJson *
@@ -248,11 +273,24 @@ settle_queue(EmberJson *self)
   g_string_chunk_clear(self->spare_copies);
 }
 
+/* yajl stops for good at the words that Python writes for numbers that are not finite. If one of
+ * them is at @start of @buffered, this ends the chunk behind it, and a new parser goes on there. */
 static gboolean
-parse_chunk(EmberJson *self)
+pass_nan(EmberJson *self, EmberText buffered, gsize start)
 {
-  return yajl_parse(self->parser, (const guchar *) self->chunk.data, self->chunk.length) ==
-         yajl_status_ok;
+  static const char *const words[] = { "NaN", "Infinity", LONGEST_NAN };
+  const EmberText rest = { buffered.data + start, buffered.length - start };
+
+  if (self->n_open == 0 || self->n_open > MAX_NAN_NESTING)
+    return FALSE;
+  for (gsize i = 0; i < G_N_ELEMENTS(words); i++) {
+    if (ember_text_has_prefix(rest, words[i])) {
+      self->chunk.length = start + strlen(words[i]);
+      replace_parser(self);
+      return push(self, EMBER_JSON_NUMBER, ember_text(words[i]));
+    }
+  }
+  return FALSE;
 }
 
 /* Parses one more chunk. Returns FALSE if the input has no more to give. */
@@ -268,17 +306,19 @@ refill(EmberJson *self)
 
   /* yajl scans an unfinished string from its start with each chunk, so those must grow. */
   const gsize wanted = MAX(CHUNK_BYTES, self->barren_bytes);
+  const EmberText buffered = ember_stream_peek(self->stream, wanted + strlen(LONGEST_NAN));
   const guint32 n_before = self->n_queued;
 
-  self->chunk = ember_stream_peek(self->stream, wanted);
-  self->chunk.length = MIN(self->chunk.length, wanted);
+  self->chunk = (EmberText){ buffered.data, MIN(buffered.length, wanted) };
   if (self->chunk.length == 0) {
     self->state = self->n_open == 0 ? INPUT_COMPLETE : INPUT_CUT;
   } else if (self->n_queued > MAX_RECORD_VALUES || self->stalled_bytes >= EMBER_MAX_LINE_BYTES) {
     self->state = INPUT_TOO_LARGE;
-  } else if (!parse_chunk(self)) {
-    self->stop_offset += MAX(yajl_get_bytes_consumed(self->parser), 1) - 1;
-    if (self->state == INPUT_OPEN)
+  } else if (!parse(self, self->chunk)) {
+    const gsize n_sound = MAX(yajl_get_bytes_consumed(self->parser), 1) - 1;
+
+    self->stop_offset += n_sound;
+    if (self->state == INPUT_OPEN && !pass_nan(self, buffered, n_sound))
       self->state = INPUT_MALFORMED;
   }
   self->stalled_bytes += self->chunk.length;
@@ -372,6 +412,12 @@ ember_json_next_element(EmberJson *self)
   return self->offered;
 }
 
+void
+ember_json_put_back(EmberJson *self)
+{
+  self->offered = FALSE;
+}
+
 gboolean
 ember_json_next_member(EmberJson *self, EmberText *key)
 {
@@ -427,7 +473,7 @@ ember_json_parse_line(EmberJson *self, EmberText line)
   /* After a closing bracket yajl holds no half-read token that would run on into the next line. */
   while (self->chunk.length > 0 && g_ascii_isspace(line.data[self->chunk.length - 1]))
     self->chunk.length--;
-  if (parse_chunk(self) && self->n_queued > 1 && self->queue[0].span == self->n_queued) {
+  if (parse(self, self->chunk) && self->n_queued > 1 && self->queue[0].span == self->n_queued) {
     const char last = line.data[self->chunk.length - 1];
 
     if (last != '}' && last != ']')

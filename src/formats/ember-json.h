@@ -8,7 +8,8 @@
  *           id = ember_json_int(ember_json_get(node, "id"), -1);
  *
  * No call fails. At a syntax error or an early end every open container just ends, the unfinished
- * record is dropped, and the loader reports it. Nothing recurses. Text may hold NUL bytes. */
+ * record is dropped, and the loader reports it. Nothing recurses. Text may hold NUL bytes. The NaN
+ * and Infinity that Python writes are numbers that no call can convert. */
 #pragma once
 
 #include "ember-reader.h"
@@ -51,6 +52,8 @@ gboolean ember_json_enter_array(EmberJson *self);
  * container's end they step out and return FALSE. @key lasts until the next member is asked for. */
 gboolean ember_json_next_member(EmberJson *self, EmberText *key);
 gboolean ember_json_next_element(EmberJson *self);
+/* Steps back before the member or element that was just moved to, and not yet read. */
+void ember_json_put_back(EmberJson *self);
 /* Skips the rest of the container and steps out. */
 void ember_json_leave(EmberJson *self);
 void ember_json_skip(EmberJson *self);
@@ -77,9 +80,8 @@ void ember_json_allow_open_array(EmberJson *self);
 char *ember_json_finish(EmberJson *self);
 
 /* For the loader: the format that claims a member of the JSON in @stream, of which nothing is
- * consumed. NULL if none does, or if it is not JSON. Members are offered as "key", those one level
- * down as "key.inner", and those of an outermost array's first object as "[].key". Among the
- * claims in the first 256 KiB the earliest of @formats wins; after that, the first claim. */
+ * consumed. NULL if none does, or if it is not JSON. Among the claims in the first 256 KiB the
+ * earliest of @formats wins; after that, the first claim. */
 const EmberFormat *ember_json_pick_format(EmberStream *stream, const EmberFormat *const *formats,
                                           gsize n_formats);
 

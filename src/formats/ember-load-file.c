@@ -145,6 +145,19 @@ piece_finish_json(Piece *self)
                     "%s", damage);
 }
 
+static void
+piece_hand_over(Piece *self)
+{
+  EmberReader *reader = &self->reader;
+
+  ember_builder_free(reader->builder);
+  reader->builder = ember_builder_new(reader->options->keep);
+  reader->held = 0;
+  g_clear_pointer(&reader->damage, g_array_unref);
+  self->format = reader->successor;
+  self->format->read(reader, &self->error);
+}
+
 static gpointer
 piece_read(gpointer data)
 {
@@ -155,6 +168,8 @@ piece_read(gpointer data)
   if (self->format->sniff == NULL)
     reader->json = ember_json_new(reader->stream);
   self->format->read(reader, &self->error);
+  if (reader->successor != NULL)
+    piece_hand_over(self);
   if (reader->json != NULL)
     piece_finish_json(self);
   if (self->error == NULL && !reader->is_plain_file)

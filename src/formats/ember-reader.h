@@ -9,6 +9,7 @@
 #define EMBER_BASE_MEMORY (256U << 20)
 #define EMBER_MEMORY_PER_BYTE 200U
 
+typedef struct _EmberFormat EmberFormat;
 typedef struct _EmberJson EmberJson;
 
 typedef struct {
@@ -27,6 +28,9 @@ typedef struct {
   /* A reader that gathers records before it gives them to the builder adds their bytes here, so
    * that they count towards the limit on memory. */
   gsize held;
+  /* A JSON reader that comes upon a member of another format puts it back, names that format here
+   * and returns. Its work is dropped, and the other reader goes on from that member. */
+  const EmberFormat *successor;
 
   /* Private. */
   GArray *damage;
@@ -41,7 +45,7 @@ void ember_reader_warn(EmberReader *self, const char *format, ...) G_GNUC_PRINTF
 gboolean ember_reader_fail(EmberReader *self, GError **error, EmberError code, const char *format,
                            ...) G_GNUC_PRINTF(4, 5);
 
-typedef struct {
+struct _EmberFormat {
   const char *id;    /* "callgrind", as `info` prints it */
   const char *title; /* "Callgrind", for people */
   /* How to record it so that stacks are whole and named; marked with N_(). May be NULL. */
@@ -53,7 +57,7 @@ typedef struct {
 
   /* Whether a member of the top-level JSON value settles that it is this format. @string is the
    * member's value if that is a string. Members are offered as "key", those one level down as
-   * "key.inner", and those of an outermost array's first object as "[].key". */
+   * "key.inner", and those of an outermost array's objects as "[].key". */
   gboolean (*claims_member)(EmberText key, EmberText string);
 
   /* Reads the whole input into the builder. Returns FALSE only if nothing can be used. A profile
@@ -64,7 +68,7 @@ typedef struct {
    * somewhere inside it, returns the offset of the first place from which read() needs nothing
    * that came before, or -1. The pieces' parts are joined by key. */
   gssize (*find_split)(EmberText window);
-} EmberFormat;
+};
 
 /* For the loader. */
 

@@ -1,4 +1,5 @@
 /* Trace Event JSON, as written by Chrome, clang -ftime-trace, tsc --generateTrace and others. */
+#include "ember-formats.h"
 #include "ember-span-builder.h"
 #include "ember-trace-samples.h"
 #include "ember-v8-samples.h"
@@ -125,6 +126,23 @@ read_array(Trace *self, void (*read_element)(Trace *self, const EmberJsonValue *
     read_element(self, value);
 }
 
+/* An export of Dart's DevTools is taken for a trace if a long timeline comes before its own keys.
+ * Returns whether the member @key is its CPU profile, or holds one and the JSON is now at that. */
+static gboolean
+find_devtools_profile(EmberJson *json, EmberText key)
+{
+  EmberText inner;
+
+  if (ember_text_is(key, "performance") && ember_json_enter_object(json)) {
+    while (ember_json_next_member(json, &inner)) {
+      if (ember_text_is(inner, "cpuProfile"))
+        return TRUE;
+    }
+    return FALSE;
+  }
+  return ember_text_is(key, "cpu-profiler");
+}
+
 static void
 read_members(Trace *self)
 {
@@ -137,14 +155,13 @@ read_members(Trace *self)
       read_array(self, read_event);
     } else if (ember_text_is(key, "samples")) {
       read_array(self, read_sample);
-    } else if (ember_text_is(key, "devToolsSnapshot")) {
-      /* It came too late to decide the format, and the input cannot be read again. */
-      ember_reader_warn(self->reader,
-                        _("this is a DevTools export with its keys in an unusual order, so its "
-                          "timeline is shown. For its CPU samples, put “devToolsSnapshot” first"));
     } else if (ember_text_is(key, "stackFrames") && ember_json_enter_object(json)) {
       while ((frame = ember_json_next_value(json)) != NULL)
         ember_trace_samples_read_frame(self->samples, frame);
+    } else if (find_devtools_profile(json, key)) {
+      ember_json_put_back(json);
+      self->reader->successor = ember_formats_find("dart");
+      return;
     }
   }
 }
@@ -168,8 +185,8 @@ read_trace(EmberReader *reader, GError **error)
   } else if (ember_json_enter_object(reader->json)) {
     read_members(&self);
   }
-  /* After a cancellation or a limit, the loader has no use for the costs. */
-  if (ember_stream_get_error(reader->stream) != NULL)
+  /* After a cancellation, a limit or a handover, the loader has no use for the costs. */
+  if (ember_stream_get_error(reader->stream) != NULL || reader->successor != NULL)
     return TRUE;
   ember_span_builder_finish(spans, name);
 

@@ -176,6 +176,30 @@ test_devtools_damage(void)
 }
 
 static void
+assert_stacks_after_timeline(const char *members, const char *folded, const char *warning)
+{
+  g_autofree char *json = g_strdup_printf(
+      "{'traceEvents': [{'ph': 'X', 'name': 'Frame', 'ts': 0, 'dur': 9}, 'damage'%*s], %s}",
+      1 << 20, "", members);
+
+  ember_assert_json_stacks(json, folded, warning);
+}
+
+#define ONE_SAMPLE "{'stackFrames': {'1': {'name': 'a'}}, 'traceEvents': [{'ph': 'P', 'sf': '1'}]}"
+
+static void
+test_devtools_timeline_first(void)
+{
+  assert_stacks_after_timeline("'devToolsSnapshot': true, 'cpu-profiler': " ONE_SAMPLE, "a 1\n",
+                               NULL);
+  assert_stacks_after_timeline("'performance': {'rate': 60, 'cpuProfile': " ONE_SAMPLE
+                               ", 'traceEvents': [{'ph': 'P'}]}, 'devToolsSnapshot': true",
+                               "a 1\n", NULL);
+  assert_stacks_after_timeline("'performance': {'samples': [1]}, 'devToolsSnapshot': true",
+                               "Frame 9000\n", "not an object");
+}
+
+static void
 test_observatory(void)
 {
   g_autoptr(EmberProfile) old = ember_test_load("dart/observatory-code.json");
@@ -265,6 +289,7 @@ main(int argc, char **argv)
   g_test_add_func("/dart/allocations-are-not-time", test_allocations_are_not_time);
   g_test_add_func("/dart/devtools", test_devtools);
   g_test_add_func("/dart/devtools/damage", test_devtools_damage);
+  g_test_add_func("/dart/devtools/timeline-first", test_devtools_timeline_first);
   g_test_add_func("/dart/observatory", test_observatory);
   g_test_add_func("/dart/trie/layouts", test_trie_layouts);
   g_test_add_func("/dart/trie/tags", test_trie_tags);

@@ -120,6 +120,29 @@ test_damage(void)
   assert_damage("[1] ?", 1, 4, "syntax error");
 }
 
+/* The padding moves each word across the border of the first chunk. */
+static void
+test_not_finite(void)
+{
+  for (int padding = 16320; padding < 16390; padding++) {
+    g_autofree char *text = g_strdup_printf(
+        "[%*s{\"a\": NaN, \"b\": [-Infinity,Infinity], \"c\": \": NaN\"}, NaN, 7]", padding, "");
+    g_auto(Input) in = open_text(text);
+    const EmberJsonValue *record;
+
+    g_assert_true(ember_json_enter_array(in.json));
+    record = ember_json_next_value(in.json);
+    assert_text(ember_json_get(record, "a")->text, "NaN");
+    g_assert_cmpuint(ember_json_get(record, "b")->length, ==, 2);
+    assert_text(ember_json_get(record, "c")->text, ": NaN");
+    g_assert_cmpint(ember_json_int(ember_json_next_value(in.json), -1), ==, -1);
+    g_assert_cmpint(ember_json_int(ember_json_next_value(in.json), -1), ==, 7);
+    g_assert_null(ember_json_finish(in.json));
+  }
+  assert_damage("[NaN, Nan]", 1, 6, "syntax error");
+  assert_damage("[1, Infini", 1, 4, "syntax error");
+}
+
 static void
 test_depth(void)
 {
@@ -185,7 +208,7 @@ test_pick(void)
 
   g_assert_cmpstr(pick("{\"events\": [], \"result\": {\"type\": \"Strong\"}}"), ==, "strong");
   g_assert_cmpstr(pick("{\"events\": [], \"result\": {\"type\": \"Other\"}}"), ==, "weak");
-  g_assert_cmpstr(pick("[{}, {\"args\": {\"x\": 1}, \"ph\": \"X\""), ==, "weak");
+  g_assert_cmpstr(pick("[{}, {\"version\": 1}, {\"args\": {\"x\": 1}, \"ph\": \"X\""), ==, "weak");
   g_assert_cmpstr(pick(late), ==, "weak");
   g_assert_null(pick("{\"a\": {\"b\": {\"events\": []}}}"));
   g_assert_null(pick("main;work 12"));
@@ -198,6 +221,7 @@ main(int argc, char **argv)
   g_test_add_func("/json/walk", test_walk);
   g_test_add_func("/json/chunk-borders", test_chunk_borders);
   g_test_add_func("/json/damage", test_damage);
+  g_test_add_func("/json/not-finite", test_not_finite);
   g_test_add_func("/json/depth", test_depth);
   g_test_add_func("/json/lines", test_lines);
   g_test_add_func("/json/pick", test_pick);

@@ -229,14 +229,13 @@ test_profiles(void)
 }
 
 static void
-test_late_devtools_key(void)
+test_odd_json(void)
 {
-  g_autofree char *padding = g_strnfill(1U << 20, ' ');
-  g_autofree char *text = g_strconcat("{'traceEvents':[{'name':'a','ts':0,'dur':9,'ph':'X'}],",
-                                      padding, "'devToolsSnapshot':true}", NULL);
-  g_autoptr(EmberProfile) profile = ember_test_load_json(text);
-
-  ember_assert_warning(profile, "DevTools export");
+  assert_stacks("[{'version': 2}, {'ph': 'X', 'name': 'a', 'ts': 0, 'dur': 9}]", "a 9000\n", NULL);
+  assert_stacks("[{'ph': 'X', 'name': 'a', 'ts': 0, 'dur': 9, 'args': {'loss': NaN}},"
+                " {'ph': 'X', 'name': 'b', 'ts': 9, 'dur': Infinity},"
+                " {'ph': 'X', 'name': 'c', 'ts': 9, 'dur': 1}]",
+                "a 9000\nc 1000\n", "without a usable time");
 }
 
 int
@@ -252,6 +251,6 @@ main(int argc, char **argv)
   g_test_add_func("/trace/damage", test_damage);
   g_test_add_func("/trace/threads", test_threads);
   g_test_add_func("/trace/profiles", test_profiles);
-  g_test_add_func("/trace/late-devtools-key", test_late_devtools_key);
+  g_test_add_func("/trace/odd-json", test_odd_json);
   return g_test_run();
 }
