@@ -17,12 +17,12 @@ sum_column(const gint64 *column, guint32 length, gint64 *total, gint64 *magnitud
   return TRUE;
 }
 
+/* Stops at the first overflow, as a magnitude that has wrapped no longer bounds its totals. */
 static gboolean
 sum_totals(EmberProfile *profile)
 {
   gint64 calls = 0;
   gint64 calls_magnitude = 0;
-  gboolean fits = TRUE;
 
   profile->magnitudes = g_new0(gint64, profile->n_events + 1);
   for (guint32 index = 0; index < profile->n_parts; index++) {
@@ -31,17 +31,20 @@ sum_totals(EmberProfile *profile)
 
     part->totals = g_new0(gint64, profile->n_events + 1);
     for (gsize table = 0; table < G_N_ELEMENTS(tables); table++) {
-      for (guint32 event = 0; event < MIN(tables[table]->n_costs, profile->n_events); event++)
-        fits &= sum_column(tables[table]->costs[event], tables[table]->length, &part->totals[event],
-                           &profile->magnitudes[event]);
+      for (guint32 event = 0; event < MIN(tables[table]->n_costs, profile->n_events); event++) {
+        if (!sum_column(tables[table]->costs[event], tables[table]->length, &part->totals[event],
+                        &profile->magnitudes[event]))
+          return FALSE;
+      }
     }
     for (guint table = 0; table < EMBER_N_PART_TABLES; table++) {
       const EmberRows *rows = ember_part_get_table(part, table);
 
-      fits &= sum_column(rows->counts, rows->length, &calls, &calls_magnitude);
+      if (!sum_column(rows->counts, rows->length, &calls, &calls_magnitude))
+        return FALSE;
     }
   }
-  return fits;
+  return TRUE;
 }
 
 static void
