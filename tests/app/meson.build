@@ -26,7 +26,10 @@ foreach source : [
   'test-keyboard.c',
   'test-panes.c',
   'test-record.c',
+  'test-table.c',
   'test-timeline.c',
+  'test-view-jobs.c',
+  'test-view-states.c',
   'test-window.c',
 ]
   name = 'app-' + fs.stem(source).substring(5)
