@@ -33,7 +33,7 @@ compare_maps(gconstpointer first, gconstpointer second)
 EmberFileFinder *
 ember_file_finder_new(const EmberQuery *query, const char *const *folders, const char *const *maps)
 {
-  EmberFileFinder *self = g_atomic_rc_box_new0(EmberFileFinder);
+  EmberFileFinder *self = g_new(EmberFileFinder, 1);
   const EmberProfile *profile = query->profile;
   guint32 part = 0;
 
@@ -57,19 +57,12 @@ ember_file_finder_new(const EmberQuery *query, const char *const *folders, const
   return self;
 }
 
-static void
-clear_finder(gpointer data)
+void
+ember_file_finder_free(EmberFileFinder *self)
 {
-  EmberFileFinder *self = data;
-
   g_ptr_array_unref(self->folders);
   g_ptr_array_unref(self->maps);
-}
-
-void
-ember_file_finder_unref(EmberFileFinder *self)
-{
-  g_atomic_rc_box_release_full(self, clear_finder);
+  g_free(self);
 }
 
 /* A file: URL as a path, and a Windows path with the slashes that this system uses. */

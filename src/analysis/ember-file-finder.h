@@ -11,7 +11,7 @@ typedef struct _EmberFileFinder EmberFileFinder;
  * ember_path_map_check() refuses is ignored. @query gives the folder and age of the profile. */
 EmberFileFinder *ember_file_finder_new(const EmberQuery *query, const char *const *folders,
                                        const char *const *maps);
-void ember_file_finder_unref(EmberFileFinder *self);
+void ember_file_finder_free(EmberFileFinder *self);
 
 /* Tries the maps, the path itself, then ever shorter ends of it in each folder and beside the
  * profile. @recorded may be a file: URL. Returns NULL if nothing is found. */
@@ -27,4 +27,4 @@ gboolean ember_path_map_check(const char *map, GError **error);
 /* The most general map that takes @recorded to @located, so that its neighbours are found too. */
 char *ember_path_map_learn(const char *recorded, const char *located);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberFileFinder, ember_file_finder_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberFileFinder, ember_file_finder_free)

@@ -1,5 +1,7 @@
 #include "ember-tool.h"
 
+#include "ember-timeout.h"
+
 #include <errno.h>
 #include <glib-unix.h>
 #include <glib/gi18n.h>
@@ -49,15 +51,6 @@ ember_tool_reject_output(const EmberTool *self, GError **error)
   g_set_error(error, EMBER_ERROR, EMBER_ERROR_TOOL,
               _("“%s” printed something that Emberscope does not understand."),
               ember_tool_get_program(self));
-}
-
-static double
-get_time_limit(void)
-{
-  const char *text = g_getenv("EMBERSCOPE_TOOL_TIMEOUT");
-  const double seconds = text != NULL ? g_ascii_strtod(text, NULL) : 0;
-
-  return seconds > 0 ? MIN(seconds, 86400) : EMBER_TOOL_SECONDS;
 }
 
 /* Takes @error. */
@@ -110,7 +103,7 @@ on_timeout(gpointer user_data)
 
   stop(run, g_error_new(EMBER_ERROR, EMBER_ERROR_TOOL,
                         _("“%s” was stopped because it did not finish within %g s."), run->program,
-                        get_time_limit()));
+                        ember_get_tool_timeout(EMBER_TOOL_SECONDS)));
   return G_SOURCE_REMOVE;
 }
 
@@ -129,7 +122,8 @@ static void
 wait_for_end(Run *run, GCancellable *cancellable)
 {
   g_autoptr(GMainContext) context = g_main_context_new();
-  g_autoptr(GSource) timeout = g_timeout_source_new((guint) (get_time_limit() * 1000));
+  g_autoptr(GSource) timeout =
+      g_timeout_source_new((guint) (ember_get_tool_timeout(EMBER_TOOL_SECONDS) * 1000));
   /* A GCancellableSource can leak when another thread cancels it. */
   g_autoptr(GSource) cancelled = g_unix_fd_source_new(g_cancellable_get_fd(cancellable), G_IO_IN);
 
