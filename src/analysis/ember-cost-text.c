@@ -138,6 +138,20 @@ ember_mean_text(char buffer[EMBER_COST_TEXT_SIZE], double cost, const EmberEvent
 }
 
 const char *
+ember_fixed_text(char buffer[EMBER_COST_TEXT_SIZE], gint64 value, guint scale, const char *unit,
+                 EmberCostStyle style)
+{
+  char number[EMBER_DECIMAL_SIZE];
+  const char *point = strchr(ember_decimal_format(number, value, scale), '.');
+
+  for (gsize places = point != NULL ? strlen(point + 1) : 0; places < scale; places++)
+    g_strlcat(number, places == 0 ? ".0" : "0", sizeof number);
+  write_number(buffer, number, value > 0, style);
+  append_name(buffer, unit);
+  return buffer;
+}
+
+const char *
 ember_percent_text(char buffer[EMBER_COST_TEXT_SIZE], double part, double whole,
                    EmberCostStyle style)
 {
@@ -148,4 +162,14 @@ ember_percent_text(char buffer[EMBER_COST_TEXT_SIZE], double part, double whole,
     append(buffer, "%");
   }
   return buffer;
+}
+
+gboolean
+ember_percent_parse(const char *text, double *percent)
+{
+  char *end;
+
+  *percent = g_ascii_strtod(text, &end);
+  return end != text && (*end == '\0' || g_str_equal(end, "%")) && isfinite(*percent) &&
+         *percent >= 0;
 }

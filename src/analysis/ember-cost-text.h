@@ -22,6 +22,14 @@ const char *ember_mean_text(char buffer[EMBER_COST_TEXT_SIZE], double cost, cons
                             EmberCostStyle style);
 const char *ember_duration_text(char buffer[EMBER_COST_TEXT_SIZE], gint64 nanoseconds,
                                 EmberCostStyle style);
+/* A stored number with @scale decimal places, all of which are written, then @unit: "1,500.20 s".
+ */
+const char *ember_fixed_text(char buffer[EMBER_COST_TEXT_SIZE], gint64 value, guint scale,
+                             const char *unit, EmberCostStyle style);
 /* "39.44%", or "39.4%" if short; empty if @whole is 0. */
 const char *ember_percent_text(char buffer[EMBER_COST_TEXT_SIZE], double part, double whole,
                                EmberCostStyle style);
+
+/* Reads "2.5" or "2.5%", with a point whatever the locale. FALSE unless it is finite and not
+ * negative. */
+gboolean ember_percent_parse(const char *text, double *percent);

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-cost-text.h"
 #include "ember-pattern.h"
 
 struct _EmberFilter {
@@ -34,18 +35,16 @@ filter_new(EmberFilterKind kind, char *label)
 static EmberFilter *
 new_prune(const char *argument, GError **error)
 {
-  char *end = NULL;
-  const double percent = g_ascii_strtod(argument, &end);
+  double percent;
 
-  if (end == argument || (*end != '\0' && !g_str_equal(end, "%")) ||
-      !(percent >= 0 && percent <= 100)) {
+  if (!ember_percent_parse(argument, &percent) || percent > 100) {
     g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE,
                 _("“%s” is not a percentage from 0 to 100, such as 0.5"), argument);
     return NULL;
   }
 
-  EmberFilter *self =
-      filter_new(EMBER_FILTER_PRUNE, g_strconcat(argument, *end == '\0' ? "%" : "", NULL));
+  EmberFilter *self = filter_new(
+      EMBER_FILTER_PRUNE, g_strconcat(argument, g_str_has_suffix(argument, "%") ? "" : "%", NULL));
 
   self->percent = percent;
   return self;

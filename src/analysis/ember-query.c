@@ -150,8 +150,8 @@ parse_moment(char *text, gint64 origin, gint64 *time)
     const char *suffix;
     int power;
     gint64 factor;
-  } units[] = { { "ns", 0, 1 }, { "us", 3, 1 }, { "µs", 3, 1 },
-                { "ms", 6, 1 }, { "s", 9, 1 },  { "min", 9, 60 } };
+  } units[] = { { "ns", 0, 1 }, { "us", 3, 1 },   { "µs", 3, 1 },   { "ms", 6, 1 },
+                { "s", 9, 1 },  { "min", 9, 60 }, { "h", 9, 3600 }, { "d", 9, 86400 } };
   gint64 offset = 0;
 
   if (*g_strstrip(text) == '\0')
@@ -187,7 +187,7 @@ ember_query_parse_time(EmberQuery *self, const char *text, GError **error)
   if (g_strv_length(ends) != 2 || !parse_moment(ends[0], origin, &from) ||
       !parse_moment(ends[1], origin, &to)) {
     g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE,
-                _("“%s” is not a time range. Write it as 1.5s..2s, in ns, us, ms, s or min."),
+                _("“%s” is not a time range. Write it as 1.5s..2s, in ns, us, ms, s, min, h or d."),
                 text);
     return FALSE;
   }

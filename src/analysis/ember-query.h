@@ -32,7 +32,8 @@ gboolean ember_query_has_time_range(const EmberQuery *self);
 /* These two read what users type, and fail with EMBER_ERROR_USAGE, changing nothing.
  * Parts are "1,3-4", "all", or a regular expression on their names. */
 gboolean ember_query_parse_parts(EmberQuery *self, const char *text, GError **error);
-/* "1.5s..2s" from the profile's start, in ns, us, ms, s or min; either end may be left out. */
+/* "1.5s..2s" from the profile's start, in ns, us, ms, s, min, h or d; either end may be left out.
+ */
 gboolean ember_query_parse_time(EmberQuery *self, const char *text, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberQuery, ember_query_free)

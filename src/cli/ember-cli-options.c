@@ -84,20 +84,15 @@ static gboolean
 parse_cycle_cut(const char *option, const char *value, gpointer data, GError **error)
 {
   EmberCli *self = data;
-  char *end;
-  double cut = g_ascii_strtod(value, &end);
-  const gboolean is_number = end != value;
+  const double whole = g_str_has_suffix(value, "%") ? 100 : 1;
+  double cut;
 
-  if (is_number && *end == '%') {
-    cut /= 100;
-    end++;
-  }
-  if (!is_number || *end != '\0' || !(cut >= 0 && cut <= 1)) {
+  if (!ember_percent_parse(value, &cut) || cut > whole) {
     g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE,
                 _("--cycle-cut takes a fraction from 0 to 1 or a percentage, not “%s”"), value);
     return FALSE;
   }
-  self->cycle_cut = cut;
+  self->cycle_cut = cut / whole;
   return TRUE;
 }
 

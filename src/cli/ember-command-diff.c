@@ -40,17 +40,13 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Gate, gate_clear)
 static gboolean
 parse_gate(Gate *gate, GError **error)
 {
-  char *end = NULL;
-
   if (fail_above_option == NULL) {
     if (function_option != NULL)
       g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE, _("--function needs --fail-above"));
     return function_option == NULL;
   }
   gate->is_set = TRUE;
-  gate->percent = g_ascii_strtod(fail_above_option, &end);
-  if (end == fail_above_option || (*end != '\0' && !g_str_equal(end, "%")) ||
-      !isfinite(gate->percent) || gate->percent < 0) {
+  if (!ember_percent_parse(fail_above_option, &gate->percent)) {
     g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE,
                 _("--fail-above needs a percentage such as 5%%, not “%s”"), fail_above_option);
     return FALSE;

@@ -115,6 +115,8 @@ test_time(void)
   g_assert_true(ember_query_parse_time(query, "1.5ms..2min", NULL));
   g_assert_cmpint(query->time_from - profile->start_time, ==, 1500000);
   g_assert_cmpint(query->time_to - profile->start_time, ==, 120000000000);
+  g_assert_true(ember_query_parse_time(query, "6 h..1.5d", NULL));
+  g_assert_cmpint(query->time_to - query->time_from, ==, 30 * 3600000000000);
   g_assert_true(ember_query_parse_time(query, "..20us", NULL));
   g_assert_cmpint(query->time_from, ==, G_MININT64);
   for (gsize i = 0; i < G_N_ELEMENTS(refused); i++)
@@ -228,6 +230,23 @@ test_cost_text(void)
   g_assert_cmpstr(ember_percent_text(buffer, 1, 0, EMBER_COST_EXACT), ==, "");
 }
 
+static void
+test_percent(void)
+{
+  static const char *const refused[] = {
+    "", "%", "5%%", "5 %", "2,5", "-1", "inf", "nan", "1e999"
+  };
+  double percent;
+
+  g_assert_true(ember_percent_parse("2.5", &percent));
+  g_assert_cmpfloat(percent, ==, 2.5);
+  g_assert_true(ember_percent_parse("1e3%", &percent));
+  g_assert_cmpfloat(percent, ==, 1000);
+  for (gsize i = 0; i < G_N_ELEMENTS(refused); i++)
+    g_assert_false(ember_percent_parse(refused[i], &percent));
+  g_assert_null(ember_filter_new(EMBER_FILTER_PRUNE, "100.1", NULL));
+}
+
 int
 main(int argc, char **argv)
 {
@@ -241,6 +260,7 @@ main(int argc, char **argv)
   g_test_add_func("/query/pathological-pattern", test_pathological_pattern);
   g_test_add_func("/query/resolve-function", test_resolve_function);
   g_test_add_func("/query/sort-is-stable", test_sort_is_stable);
+  g_test_add_func("/query/percent", test_percent);
   g_test_add_func("/query/cost-text", test_cost_text);
   return g_test_run();
 }
