@@ -206,3 +206,39 @@ ember_stacks_focus(const EmberStacks *self, const EmberProfile *profile, guint32
   g_free(rewrite.node_of);
   return ember_stacks_draft_finish(&rewrite.draft, NULL, NULL);
 }
+
+static gboolean
+continues_run(const EmberFrames *frames, const guint8 *libraries, guint32 frame)
+{
+  const guint32 parent = frames->parent[frame];
+
+  return parent != EMBER_ROOT && libraries[frames->function[frame]] &&
+         libraries[frames->function[parent]];
+}
+
+EmberStacks *
+ember_stacks_group(const EmberStacks *self, const EmberProfile *profile, const guint8 *libraries,
+                   guint8 **is_group)
+{
+  const EmberFrames *frames = self->frames;
+  EmberStacks *grouped;
+  Rewrite rewrite;
+
+  rewrite_init(&rewrite, self, profile);
+  for (guint32 frame = 1; frame < frames->length; frame++) {
+    if (continues_run(frames, libraries, frame))
+      absorb(&rewrite, frame);
+    else
+      keep_below(&rewrite, frame, get_new_parent(&rewrite, frame));
+  }
+  grouped = rewrite_finish(&rewrite);
+
+  *is_group = g_new0(guint8, grouped->frames->length);
+  for (guint32 node = 1; node < frames->n_nodes; node++) {
+    const guint32 frame = frames->of_node[node];
+
+    if (frame != EMBER_NONE && self->in_use[frame] && continues_run(frames, libraries, frame))
+      (*is_group)[grouped->frames->of_node[node]] = TRUE;
+  }
+  return grouped;
+}

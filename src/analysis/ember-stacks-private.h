@@ -12,6 +12,10 @@ EmberStacks *ember_stacks_filter(const EmberStacks *self, const EmberProfile *pr
                                  const EmberFilter *filter, const guint8 *matches);
 EmberStacks *ember_stacks_focus(const EmberStacks *self, const EmberProfile *profile,
                                 guint32 function);
+/* Makes each run of frames that @libraries marks one frame, that of its first function. @self knows
+ * the profile's nodes. Sets @is_group to a byte for each new frame: 1 if it took others in. */
+EmberStacks *ember_stacks_group(const EmberStacks *self, const EmberProfile *profile,
+                                const guint8 *libraries, guint8 **is_group);
 
 typedef struct {
   guint32 node;

@@ -1,5 +1,7 @@
 #include "ember-timeline.h"
 
+#include "ember-stacks-private.h"
+
 /* Further overlapping spans share the last lane. */
 #define MAX_LANES 16U
 /* Far beyond any run, and low enough for sums of two times. */
@@ -312,15 +314,26 @@ find_bounds(EmberTimeline *self)
   self->start = MIN(self->start, self->end);
 }
 
+static void
+choose_frames(EmberTimeline *self, const guint8 *libraries)
+{
+  const EmberStacks *stacks = ember_snapshot_get_stacks(self->snapshot);
+
+  if (libraries != NULL && stacks->frames->of_node != NULL)
+    stacks = self->grouped =
+        ember_stacks_group(stacks, self->snapshot->profile, libraries, &self->is_group);
+  self->frames = stacks->frames;
+}
+
 static gboolean
-build(EmberTimeline *self, GCancellable *cancellable, GError **error)
+build(EmberTimeline *self, const guint8 *libraries, GCancellable *cancellable, GError **error)
 {
   const EmberProfile *profile = self->snapshot->profile;
   GArray *tracks = g_array_new(FALSE, FALSE, sizeof(EmberTrack));
 
   find_bounds(self);
   if (profile->features & EMBER_HAS_TIMES)
-    self->frames = ember_snapshot_get_stacks(self->snapshot)->frames;
+    choose_frames(self, libraries);
   if (self->frames != NULL && self->frames->of_node != NULL) {
     index_frames(self);
     for (guint32 part = 0; part < profile->n_parts; part++) {
@@ -357,10 +370,17 @@ take_without_range(const EmberSnapshot *snapshot, GCancellable *cancellable, GEr
 EmberTimeline *
 ember_timeline_new(const EmberSnapshot *snapshot, GCancellable *cancellable, GError **error)
 {
+  return ember_timeline_new_grouped(snapshot, NULL, cancellable, error);
+}
+
+EmberTimeline *
+ember_timeline_new_grouped(const EmberSnapshot *snapshot, const guint8 *libraries,
+                           GCancellable *cancellable, GError **error)
+{
   g_autoptr(EmberTimeline) self = g_atomic_rc_box_new0(EmberTimeline);
 
   self->snapshot = take_without_range(snapshot, cancellable, error);
-  if (self->snapshot == NULL || !build(self, cancellable, error))
+  if (self->snapshot == NULL || !build(self, libraries, cancellable, error))
     return NULL;
   return g_steal_pointer(&self);
 }
@@ -379,6 +399,8 @@ clear_timeline(gpointer data)
   for (guint32 i = 0; i < self->n_tracks; i++)
     ember_track_clear(&self->tracks[i]);
   g_free(self->tracks);
+  g_clear_pointer(&self->grouped, ember_stacks_unref);
+  g_free(self->is_group);
   g_free(self->depths);
   g_free(self->jumps);
   if (self->snapshot != NULL)

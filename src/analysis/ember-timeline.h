@@ -20,6 +20,8 @@ typedef struct {
   float activity[EMBER_TIMELINE_BUCKETS];
 
   /* Private. */
+  EmberStacks *grouped; /* these two are NULL unless library frames are grouped */
+  guint8 *is_group;
   guint32 *depths;
   guint32 *jumps;
 } EmberTimeline;
@@ -27,15 +29,27 @@ typedef struct {
 /* Blocks. Fails as ember_snapshot_new() does. */
 EmberTimeline *ember_timeline_new(const EmberSnapshot *snapshot, GCancellable *cancellable,
                                   GError **error);
+/* The same with each run of library frames as one frame, that of its first function. @libraries is
+ * what ember_profile_find_libraries() gave; NULL groups nothing. */
+EmberTimeline *ember_timeline_new_grouped(const EmberSnapshot *snapshot, const guint8 *libraries,
+                                          GCancellable *cancellable, GError **error);
 EmberTimeline *ember_timeline_ref(const EmberTimeline *self);
 void ember_timeline_unref(EmberTimeline *self);
 
-/* Whether @query would give the same timeline, as it differs in its time range at most. */
+/* Whether @query would give the same timeline, if grouped alike, as it differs in its time range
+ * at most. */
 gboolean ember_timeline_answers(const EmberTimeline *self, const EmberQuery *query);
 
 /* A time on the profile's own clock as one of the timeline, and back. */
 gint64 ember_timeline_from_clock(const EmberTimeline *self, gint64 time);
 gint64 ember_timeline_to_clock(const EmberTimeline *self, gint64 time);
+
+/* Whether @frame stands for a run of two or more library frames, at least some of the time. */
+static inline gboolean
+ember_timeline_is_group(const EmberTimeline *self, guint32 frame)
+{
+  return self->is_group != NULL && self->is_group[frame];
+}
 
 /* The frame at @level of the stack that ends in @frame, where 0 is the outermost. */
 guint32 ember_timeline_get_ancestor(const EmberTimeline *self, guint32 frame, guint32 level);

@@ -38,6 +38,7 @@ analysis_sources = [
   'ember-stacks.c',
   'ember-statistics.c',
   'ember-timeline.c',
+  'ember-titles.c',
   'ember-tool.c',
   'ember-track.c',
   'ember-tree-bottom-up.c',

@@ -17,42 +17,54 @@
 
 static const EmberTool dot = { "dot", "GRAPHVIZ_DOT", "Graphviz" };
 
+/* What the texts of a layout are made from. */
+typedef struct {
+  const EmberCallGraph *graph;
+  gboolean percent;
+  EmberCostStyle locale; /* EMBER_COST_NEUTRAL or nothing */
+} Wording;
+
 static const char *
-format_cost(char buffer[EMBER_COST_TEXT_SIZE], const EmberSnapshot *snapshot, gint64 cost,
-            EmberGraphStyle style)
+format_cost(char buffer[EMBER_COST_TEXT_SIZE], const Wording *wording, gint64 cost)
 {
-  if (style.percent)
-    return ember_percent_text(buffer, cost, snapshot->total, EMBER_COST_SHORT);
-  return ember_cost_text(buffer, cost, snapshot->event, EMBER_COST_SHORT);
+  const EmberSnapshot *snapshot = wording->graph->snapshot;
+  const EmberCostStyle style = EMBER_COST_SHORT | wording->locale;
+
+  if (wording->percent)
+    return ember_percent_text(buffer, cost, snapshot->total, style);
+  return ember_cost_text(buffer, cost, snapshot->event, style);
+}
+
+static char *
+describe_costs(const Wording *wording, guint32 node)
+{
+  const EmberCallGraph *graph = wording->graph;
+  const EmberCosts *costs = &graph->snapshot->costs[graph->nodes[node].function];
+  char inclusive[EMBER_COST_TEXT_SIZE];
+  char other[EMBER_COST_TEXT_SIZE];
+
+  format_cost(inclusive, wording, costs->inclusive);
+  if (graph->comparison == NULL)
+    /* Translators: a function's inclusive cost, then its self cost, in little room. */
+    return g_strdup_printf(_("%s · self %s"), inclusive, format_cost(other, wording, costs->self));
+
+  const double change = ember_call_graph_get_change(graph, node);
+
+  if (!isfinite(change))
+    /* Translators: the inclusive cost of a function that the baseline does not have. */
+    return g_strdup_printf(_("%s · new"), inclusive);
+  ember_percent_text(other, change, 1, EMBER_COST_SHORT | EMBER_COST_SIGNED | wording->locale);
+  /* Translators: a function's inclusive cost, then how much that changed, in little room. */
+  return g_strdup_printf(_("%s · change %s"), inclusive, other);
 }
 
 static void
-describe_node(EmberGraphBox *box, const EmberCallGraph *graph, guint32 node, const char *name,
-              EmberGraphStyle style)
+describe_node(EmberGraphBox *box, const Wording *wording, guint32 node, const char *name)
 {
-  const EmberCosts *costs = &graph->snapshot->costs[graph->nodes[node].function];
-  char inclusive[EMBER_COST_TEXT_SIZE];
-  char self[EMBER_COST_TEXT_SIZE];
   double text_width;
 
   box->name = g_strdup(name);
-  /* Translators: a function's inclusive cost, then its self cost, in little room. */
-  box->costs = g_strdup_printf(_("%s · self %s"),
-                               format_cost(inclusive, graph->snapshot, costs->inclusive, style),
-                               format_cost(self, graph->snapshot, costs->self, style));
-  if (graph->comparison != NULL) {
-    const double change = ember_call_graph_get_change(graph, node);
-
-    g_free(box->costs);
-    /* Translators: a function's inclusive cost, then how much that changed, in little room. */
-    box->costs =
-        isfinite(change)
-            ? g_strdup_printf(
-                  _("%s · change %s"), inclusive,
-                  ember_percent_text(self, change, 1, EMBER_COST_SHORT | EMBER_COST_SIGNED))
-            /* Translators: the inclusive cost of a function that the baseline does not have. */
-            : g_strdup_printf(_("%s · new"), inclusive);
-  }
+  box->costs = describe_costs(wording, node);
   text_width = MAX(ember_svg_measure(box->name) * EMBER_GRAPH_FONT_SIZE,
                    ember_svg_measure(box->costs) * EMBER_GRAPH_SMALL_FONT_SIZE);
   box->width =
@@ -61,26 +73,27 @@ describe_node(EmberGraphBox *box, const EmberCallGraph *graph, guint32 node, con
 }
 
 static void
-describe_edge(EmberGraphArrow *arrow, const EmberCallGraph *graph, const EmberGraphEdge *edge,
-              EmberGraphStyle style)
+describe_edge(EmberGraphArrow *arrow, const Wording *wording, const EmberGraphEdge *edge)
 {
+  const EmberCallGraph *graph = wording->graph;
   const double whole = fabs((double) graph->snapshot->costs[graph->nodes[0].function].inclusive);
   char text[EMBER_COST_TEXT_SIZE];
 
   arrow->weight = edge->recursive || whole == 0 ? 0 : MIN(fabs((double) edge->cost) / whole, 1);
   arrow->width = 1 + (MAX_ARROW_WIDTH - 1) * arrow->weight;
-  arrow->cost =
-      g_strdup(edge->recursive ? "" : format_cost(text, graph->snapshot, edge->cost, style));
+  arrow->cost = g_strdup(edge->recursive ? "" : format_cost(text, wording, edge->cost));
   arrow->calls =
       edge->calls > 0
-          ? g_strconcat(ember_cost_text(text, edge->calls, NULL, EMBER_COST_EXACT), "×", NULL)
+          ? g_strconcat(ember_cost_text(text, edge->calls, NULL, wording->locale), "×", NULL)
           : g_strdup("");
 }
 
 /* All but the places. */
 static EmberGraphLayout *
-describe_graph(const EmberCallGraph *graph, const char *const *names, EmberGraphStyle style)
+describe_graph(const EmberCallGraph *graph, const char *const *names, EmberGraphStyle style,
+               EmberCostStyle locale)
 {
+  const Wording wording = { graph, style.percent, locale };
   EmberGraphLayout *self = g_atomic_rc_box_new0(EmberGraphLayout);
 
   self->graph = ember_call_graph_ref(graph);
@@ -88,9 +101,9 @@ describe_graph(const EmberCallGraph *graph, const char *const *names, EmberGraph
   self->boxes = g_new0(EmberGraphBox, graph->n_nodes);
   self->arrows = g_new0(EmberGraphArrow, graph->n_edges);
   for (guint32 node = 0; node < graph->n_nodes; node++)
-    describe_node(&self->boxes[node], graph, node, names[node], style);
+    describe_node(&self->boxes[node], &wording, node, names[node]);
   for (guint32 edge = 0; edge < graph->n_edges; edge++)
-    describe_edge(&self->arrows[edge], graph, &graph->edges[edge], style);
+    describe_edge(&self->arrows[edge], &wording, &graph->edges[edge]);
   return self;
 }
 
@@ -234,7 +247,7 @@ ember_graph_layout_new(const EmberCallGraph *graph, const char *const *names, Em
                        GCancellable *cancellable, GError **error)
 {
   static const char *const arguments[] = { "-Tplain", NULL };
-  g_autoptr(EmberGraphLayout) self = describe_graph(graph, names, style);
+  g_autoptr(EmberGraphLayout) self = describe_graph(graph, names, style, EMBER_COST_EXACT);
   g_autofree char *request = write_request(self);
   g_autofree char *reply = ember_tool_run(&dot, arguments, request, cancellable, error);
 
@@ -245,6 +258,30 @@ ember_graph_layout_new(const EmberCallGraph *graph, const char *const *names, Em
     return NULL;
   }
   return g_steal_pointer(&self);
+}
+
+EmberGraphLayout *
+ember_graph_layout_copy_for_export(const EmberGraphLayout *self)
+{
+  const EmberCallGraph *graph = self->graph;
+  const Wording wording = { graph, self->style.percent, EMBER_COST_NEUTRAL };
+  EmberGraphLayout *copy = g_atomic_rc_box_new(EmberGraphLayout);
+
+  *copy = *self;
+  ember_call_graph_ref(graph);
+  copy->boxes = g_memdup2(self->boxes, graph->n_nodes * sizeof *self->boxes);
+  copy->arrows = g_memdup2(self->arrows, graph->n_edges * sizeof *self->arrows);
+  for (guint32 node = 0; node < graph->n_nodes; node++) {
+    copy->boxes[node].name = g_strdup(self->boxes[node].name);
+    copy->boxes[node].costs = describe_costs(&wording, node);
+  }
+  for (guint32 edge = 0; edge < graph->n_edges; edge++) {
+    EmberGraphArrow *arrow = &copy->arrows[edge];
+
+    arrow->points = g_memdup2(arrow->points, arrow->n_points * sizeof *arrow->points);
+    describe_edge(arrow, &wording, &graph->edges[edge]);
+  }
+  return copy;
 }
 
 EmberGraphLayout *
@@ -352,7 +389,7 @@ GBytes *
 ember_call_graph_write_dot(const EmberCallGraph *graph, const char *const *names,
                            EmberGraphStyle style)
 {
-  g_autoptr(EmberGraphLayout) self = describe_graph(graph, names, style);
+  g_autoptr(EmberGraphLayout) self = describe_graph(graph, names, style, EMBER_COST_NEUTRAL);
   GString *text = g_string_new(NULL);
 
   g_string_append_printf(text,

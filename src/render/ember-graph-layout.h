@@ -56,6 +56,8 @@ typedef struct {
 EmberGraphLayout *ember_graph_layout_new(const EmberCallGraph *graph, const char *const *names,
                                          EmberGraphStyle style, GCancellable *cancellable,
                                          GError **error);
+/* The same places, with figures that ignore the locale. */
+EmberGraphLayout *ember_graph_layout_copy_for_export(const EmberGraphLayout *self);
 EmberGraphLayout *ember_graph_layout_ref(const EmberGraphLayout *self);
 void ember_graph_layout_unref(EmberGraphLayout *self);
 

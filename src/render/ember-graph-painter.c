@@ -1,5 +1,6 @@
 #include "ember-graph-painter.h"
 
+#include "ember-rect.h"
 #include "ember-svg.h"
 
 #include <glib/gi18n.h>
@@ -15,19 +16,12 @@
 #define DASH 4.0
 #define TITLE_HEIGHT 36.0
 
-typedef struct {
-  double x;
-  double y;
-  double width;
-  double height;
-} Bounds;
-
 /* What both outputs need to draw one node. */
 typedef struct {
-  Bounds box;
-  Bounds ring;
-  Bounds track;
-  Bounds bar; /* the inclusive cost's share of the total */
+  EmberRect box;
+  EmberRect ring;
+  EmberRect track;
+  EmberRect bar; /* the inclusive cost's share of the total */
   EmberColor fill;
   EmberColor ink;
   EmberColor track_color;
@@ -86,23 +80,9 @@ get_line_offset(const EmberGraphArrow *arrow)
 }
 
 static void
-trace_rounded(cairo_t *cr, Bounds bounds, double radius)
+fill_bounds(cairo_t *cr, EmberRect bounds, double radius, EmberColor color)
 {
-  const double right = bounds.x + bounds.width - radius;
-  const double bottom = bounds.y + bounds.height - radius;
-
-  cairo_new_sub_path(cr);
-  cairo_arc(cr, right, bounds.y + radius, radius, -G_PI_2, 0);
-  cairo_arc(cr, right, bottom, radius, 0, G_PI_2);
-  cairo_arc(cr, bounds.x + radius, bottom, radius, G_PI_2, G_PI);
-  cairo_arc(cr, bounds.x + radius, bounds.y + radius, radius, G_PI, 3 * G_PI_2);
-  cairo_close_path(cr);
-}
-
-static void
-fill_bounds(cairo_t *cr, Bounds bounds, double radius, EmberColor color)
-{
-  trace_rounded(cr, bounds, radius);
+  ember_rect_trace(cr, bounds, radius);
   ember_color_set_source(cr, color);
   cairo_fill(cr);
 }
@@ -201,7 +181,7 @@ ember_graph_paint(const EmberGraphLayout *layout, const EmberGraphLook *look, ca
     const EmberGraphPoint at = box->centre;
 
     if (node == 0 || node == look->marked_node) {
-      trace_rounded(cr, shapes.ring, EMBER_GRAPH_RADIUS + RING_GAP);
+      ember_rect_trace(cr, shapes.ring, EMBER_GRAPH_RADIUS + RING_GAP);
       ember_color_set_source(cr, node == look->marked_node ? theme->accent : theme->text);
       cairo_set_line_width(cr, RING_WIDTH);
       cairo_stroke(cr);
@@ -242,7 +222,7 @@ write_text(GString *svg, const char *text, double x, double y, double size, doub
 }
 
 static void
-write_bounds(GString *svg, Bounds bounds, double radius, const char *paint, EmberColor color)
+write_bounds(GString *svg, EmberRect bounds, double radius, const char *paint, EmberColor color)
 {
   g_string_append(svg, "<rect");
   ember_svg_set_bounds(svg, bounds.x, bounds.y, bounds.width, bounds.height);
@@ -354,6 +334,6 @@ ember_graph_drawing_new(const EmberGraphLayout *layout, const EmberPalette *pale
 {
   Subject *subject = g_new(Subject, 1);
 
-  *subject = (Subject){ ember_graph_layout_ref(layout), *palette };
+  *subject = (Subject){ ember_graph_layout_copy_for_export(layout), *palette };
   return ember_drawing_new(_("Call Graph"), 0, write_svg, subject, free_subject);
 }

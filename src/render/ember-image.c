@@ -7,6 +7,7 @@
 
 #define PIXELS_PER_INCH 96.0
 #define POINTS_PER_INCH 72.0
+#define MAX_PREVIEW_SCALE 2.0
 
 /* Only newer versions of librsvg bring a clean-up function, so this one needs a name of its own. */
 typedef RsvgHandle Handle;
@@ -70,10 +71,11 @@ paint(RsvgHandle *handle, const RsvgRectangle *size, cairo_surface_t *surface, d
 }
 
 static cairo_surface_t *
-paint_pixels(RsvgHandle *handle, const RsvgRectangle *size, double scale, GError **error)
+paint_pixels(RsvgHandle *handle, const RsvgRectangle *size, double scale, double max_height,
+             GError **error)
 {
   const double width = MAX(1, round(size->width * scale));
-  const double height = MAX(1, round(size->height * scale));
+  const double height = MAX(1, MIN(round(size->height * scale), max_height));
   g_autoptr(cairo_surface_t) surface = NULL;
 
   if (MAX(width, height) > EMBER_MAX_IMAGE_SIDE || width * height > EMBER_MAX_IMAGE_PIXELS) {
@@ -101,7 +103,7 @@ static gboolean
 write_png(RsvgHandle *handle, const RsvgRectangle *size, double scale, GByteArray *file,
           GError **error)
 {
-  g_autoptr(cairo_surface_t) surface = paint_pixels(handle, size, scale, error);
+  g_autoptr(cairo_surface_t) surface = paint_pixels(handle, size, scale, INFINITY, error);
 
   return surface != NULL &&
          check_status(cairo_surface_write_to_png_stream(surface, collect, file), error);
@@ -150,8 +152,8 @@ ember_preview_new(GBytes *svg, int max_width, int max_height, GError **error)
     return NULL;
   self->width = (int) ceil(size.width);
   self->height = (int) ceil(size.height);
-  self->surface =
-      paint_pixels(handle, &size, MIN(max_width / size.width, max_height / size.height), error);
+  self->surface = paint_pixels(handle, &size, MIN(max_width / size.width, MAX_PREVIEW_SCALE),
+                               max_height, error);
   return self->surface != NULL ? g_steal_pointer(&self) : NULL;
 }
 

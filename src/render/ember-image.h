@@ -28,7 +28,8 @@ typedef struct {
   int height;
 } EmberPreview;
 
-/* Paints @svg at most @max_width by @max_height pixels large. */
+/* Paints @svg @max_width pixels wide, but at most twice its size. What lies below @max_height
+ * pixels is cut off. */
 EmberPreview *ember_preview_new(GBytes *svg, int max_width, int max_height, GError **error);
 void ember_preview_free(EmberPreview *self);
 

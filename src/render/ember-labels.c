@@ -107,21 +107,27 @@ ember_labels_measure(EmberLabels *self, const char *text)
   return pango_units_to_double(look_up(self, text, LONG_BYTES)->width);
 }
 
+/* A shortened name has ellipses of its own, and a cut just after one would show two. */
 static int
-count_fitting_glyphs(const Shaped *shaped, int room)
+count_glyphs_before_cut(const EmberLabels *self, const Shaped *shaped, int room)
 {
+  const PangoGlyphItem *ellipsis = self->ellipsis->runs->data;
+  gboolean after_ellipsis = FALSE;
   int count = 0;
 
+  room -= self->ellipsis->width;
   for (const GSList *run = shaped->runs; run != NULL; run = run->next) {
-    const PangoGlyphString *glyphs = ((PangoGlyphItem *) run->data)->glyphs;
+    const PangoGlyphItem *item = run->data;
 
-    for (int i = 0; i < glyphs->num_glyphs; i++, count++) {
-      room -= glyphs->glyphs[i].geometry.width;
+    for (int i = 0; i < item->glyphs->num_glyphs; i++, count++) {
+      room -= item->glyphs->glyphs[i].geometry.width;
       if (room < 0)
-        return count;
+        return count - after_ellipsis;
+      after_ellipsis = item->glyphs->glyphs[i].glyph == ellipsis->glyphs->glyphs[0].glyph &&
+                       item->item->analysis.font == ellipsis->item->analysis.font;
     }
   }
-  return count;
+  return count - after_ellipsis;
 }
 
 /* Returns the width of the @count glyphs. */
@@ -163,7 +169,7 @@ ember_labels_draw(EmberLabels *self, cairo_t *cr, const char *text, double x, do
   if (shaped->width <= room && length <= LONG_BYTES)
     return show_glyphs(cr, shaped, G_MAXINT, round(x), baseline);
 
-  count = count_fitting_glyphs(shaped, room - self->ellipsis->width);
+  count = count_glyphs_before_cut(self, shaped, room);
   if (count < MIN_GLYPHS)
     return 0;
   width = show_glyphs(cr, shaped, count, round(x), baseline);

@@ -3,6 +3,7 @@
  * It grows its tree, and so belongs to one thread at a time with it. */
 #pragma once
 
+#include "ember-rect.h"
 #include "ember-tree.h"
 
 typedef enum {
@@ -15,13 +16,6 @@ typedef enum {
   EMBER_ORDER_NAME,
   EMBER_ORDER_TIME, /* only for a tree from ember_flame_chart_new() */
 } EmberOrder;
-
-typedef struct {
-  double x;
-  double y;
-  double width;
-  double height;
-} EmberRect;
 
 typedef enum {
   EMBER_BOX_FRAME,

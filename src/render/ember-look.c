@@ -2,6 +2,7 @@
 
 #include "ember-my-code.h"
 #include "ember-names.h"
+#include "ember-titles.h"
 #include "ember-tree-shape.h"
 
 #include <glib/gi18n.h>
@@ -105,7 +106,7 @@ ember_look_get_fill(const EmberLook *self, const EmberTree *tree, const EmberTre
     return neutral;
   fill = ember_palette_function_color(
       &self->palette, &ember_tree_get_snapshot(tree)->profile->functions[node->subject]);
-  return node->kind == EMBER_NODE_GROUP ? ember_color_mix(fill, neutral, 0.8) : fill;
+  return node->kind == EMBER_NODE_GROUP ? ember_palette_group_color(&self->palette, fill) : fill;
 }
 
 gboolean
@@ -119,7 +120,8 @@ const char *
 ember_look_get_label(const EmberLook *self, char buffer[EMBER_LABEL_SIZE], const EmberTree *tree,
                      guint32 node)
 {
-  const char *name = ember_tree_get_name(tree, node);
+  const char *name =
+      self->for_export ? ember_tree_get_name(tree, node) : ember_tree_get_title(tree, node);
   const EmberNodeKind kind = ember_tree_get_node(tree, node)->kind;
   const gboolean shortens = self->short_names && kind != EMBER_NODE_PART;
   g_autofree char *shortened = shortens ? ember_name_shorten(name) : NULL;
@@ -127,7 +129,7 @@ ember_look_get_label(const EmberLook *self, char buffer[EMBER_LABEL_SIZE], const
 
   if (!shortens && kind != EMBER_NODE_GROUP)
     return name;
-  g_snprintf(buffer, EMBER_LABEL_SIZE, "%s%s", kind == EMBER_NODE_GROUP ? "▸ " : "",
+  g_snprintf(buffer, EMBER_LABEL_SIZE, "%s%s", kind == EMBER_NODE_GROUP ? EMBER_GROUP_MARK : "",
              shortens ? shortened : name);
   g_utf8_validate(buffer, -1, &end);
   buffer[end - buffer] = '\0';

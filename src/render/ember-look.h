@@ -15,6 +15,7 @@ typedef struct {
   const guint8 *matches;             /* by function; the others are faded. NULL without a search. */
   gboolean short_names;
   gboolean absolute;      /* labels give costs, not shares */
+  gboolean for_export;    /* labels are names, not the titles of ember-titles.h */
   const char *count_name; /* replaces the name and unit of the event; may be NULL */
 } EmberLook;
 

@@ -95,25 +95,6 @@ get_fill(Painter *self, const EmberTreeNode *node)
   return slot->fill;
 }
 
-static void
-trace_box(cairo_t *cr, EmberRect bounds)
-{
-  const double radius = CORNER_RADIUS;
-  const double right = bounds.x + bounds.width - radius;
-  const double bottom = bounds.y + bounds.height - radius;
-
-  if (MIN(bounds.width, bounds.height) < MIN_ROUNDED_WIDTH) {
-    cairo_rectangle(cr, bounds.x, bounds.y, bounds.width, bounds.height);
-    return;
-  }
-  cairo_new_sub_path(cr);
-  cairo_arc(cr, right, bounds.y + radius, radius, -G_PI_2, 0);
-  cairo_arc(cr, right, bottom, radius, 0, G_PI_2);
-  cairo_arc(cr, bounds.x + radius, bottom, radius, G_PI_2, G_PI);
-  cairo_arc(cr, bounds.x + radius, bounds.y + radius, radius, G_PI, 3 * G_PI_2);
-  cairo_close_path(cr);
-}
-
 static cairo_pattern_t *
 make_stripes(double scale)
 {
@@ -295,8 +276,9 @@ ember_paint_function(cairo_t *cr, const EmberLayout *layout, guint32 function, E
     if (node->kind != EMBER_NODE_FUNCTION || node->subject != function)
       continue;
     bounds = ember_paint_get_bounds(layout, box, scale);
-    trace_box(cr,
-              (EmberRect){ bounds.x + 0.5, bounds.y + 0.5, bounds.width - 1, bounds.height - 1 });
+    bounds = (EmberRect){ bounds.x + 0.5, bounds.y + 0.5, bounds.width - 1, bounds.height - 1 };
+    ember_rect_trace(cr, bounds,
+                     MIN(bounds.width, bounds.height) < MIN_ROUNDED_WIDTH ? 0 : CORNER_RADIUS);
     cairo_stroke(cr);
   }
 }

@@ -244,6 +244,12 @@ ember_palette_change_color(const EmberPalette *self, double change)
 }
 
 EmberColor
+ember_palette_group_color(const EmberPalette *self, EmberColor fill)
+{
+  return ember_color_mix(fill, ember_theme_get(self->dark)->neutral, 0.8);
+}
+
+EmberColor
 ember_palette_fade(const EmberPalette *self, EmberColor fill)
 {
   const EmberTheme *theme = ember_theme_get(self->dark);

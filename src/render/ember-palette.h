@@ -45,6 +45,10 @@ EmberColor ember_palette_function_color(const EmberPalette *self,
 /* Blue at a @change of -1, grey at 0, orange at 1: apart in all common kinds of colour blindness.
  */
 EmberColor ember_palette_change_color(const EmberPalette *self, double change);
+/* A group of library frames has its first function's @fill, much paler, and this before its name.
+ */
+EmberColor ember_palette_group_color(const EmberPalette *self, EmberColor fill);
+#define EMBER_GROUP_MARK "▸ "
 /* @fill, faded towards the background: for what a search does not match. */
 EmberColor ember_palette_fade(const EmberPalette *self, EmberColor fill);
 

@@ -231,6 +231,9 @@ append_box(GString *svg, EmberLayout *layout, const EmberPictureOptions *options
 void
 ember_picture_append_frames(GString *svg, EmberLayout *layout, const EmberPictureOptions *options)
 {
+  EmberPictureOptions exported = *options;
+
+  exported.look.for_export = TRUE;
   for (guint i = 0; i < layout->boxes->len; i++)
-    append_box(svg, layout, options, &g_array_index(layout->boxes, EmberBox, i));
+    append_box(svg, layout, &exported, &g_array_index(layout->boxes, EmberBox, i));
 }

@@ -61,7 +61,7 @@
   function fit(text, room) {
     if (ruler.measureText(text).width <= room) return text;
     const characters = Array.from(text);
-    const cut = length => `${characters.slice(0, length).join('')}…`;
+    const cut = length => `${characters.slice(0, length).join('').replace(/…$/, '')}…`;
     let low = 0;
     for (let high = characters.length; low < high;) {
       const middle = Math.ceil((low + high) / 2);

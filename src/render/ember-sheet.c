@@ -361,8 +361,9 @@ ember_sheet_new_for_code(const EmberDisassembly *disassembly, const EmberFileFin
   g_autoptr(GHashTable) sources =
       g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify) ember_source_file_free);
   g_autofree guint8 *jumps = g_new0(guint8, disassembly->n_instructions);
-  CodeWriter writer = { finder, sources,
-                        with_bytes && disassembly->path != NULL ? BYTES_COLUMNS : 0 };
+  const gboolean has_code = disassembly->path != NULL;
+  CodeWriter writer = { finder, sources, with_bytes && has_code ? BYTES_COLUMNS : 0,
+                        has_code ? MIN_CODE_COLUMNS : 0 };
 
   self->disassembly = ember_disassembly_ref(disassembly);
   for (guint32 id = 0; id < disassembly->n_jumps; id++)
@@ -371,8 +372,7 @@ ember_sheet_new_for_code(const EmberDisassembly *disassembly, const EmberFileFin
     const gsize length = get_code(&disassembly->instructions[id], jumps[id]).length +
                          (jumps[id] ? JUMP_NOTE_COLUMNS : 2);
 
-    writer.code_columns =
-        MAX(writer.code_columns, CLAMP(length, MIN_CODE_COLUMNS, MAX_CODE_COLUMNS));
+    writer.code_columns = MAX(writer.code_columns, MIN(length, MAX_CODE_COLUMNS));
   }
 
   for (guint32 id = 0; id < disassembly->n_instructions; id++) {

@@ -113,7 +113,8 @@ ember_svg_append_fitted(GString *svg, const char *text, double columns)
       if (kept < MIN_CHARACTERS)
         return FALSE;
       append_escaped(svg, text, cut);
-      g_string_append(svg, "…");
+      if (!g_str_has_prefix(g_utf8_prev_char(cut), "…"))
+        g_string_append(svg, "…");
       return TRUE;
     }
   }

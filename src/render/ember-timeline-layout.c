@@ -9,6 +9,11 @@
 #define MIN_TICK_PIXELS 90
 #define AIM_PIXELS 2
 
+#define SECOND G_GINT64_CONSTANT(1000000000)
+#define MINUTE (60 * SECOND)
+#define HOUR (60 * MINUTE)
+#define DAY (24 * HOUR)
+
 EmberTimelineLayout *
 ember_timeline_layout_new(const EmberTimeline *timeline, int row_height, const guint32 *max_rows)
 {
@@ -220,14 +225,11 @@ ember_timeline_layout_hit(const EmberTimelineLayout *self, const EmberChartViewp
   return EMBER_HIT_NOTHING;
 }
 
-gint64
-ember_chart_viewport_get_tick_step(const EmberChartViewport *self)
+/* The least of 1, 2 and 5 times a power of ten times @unit that reaches @least. */
+static gint64
+round_step_up(double least, gint64 unit)
 {
-  /* The closer the zoom, the more digits a label has. */
-  const double pixels = MIN_TICK_PIXELS + 8 * log10(MAX(self->to / (self->to - self->from), 1));
-  const double least = MIN((self->to - self->from) * pixels / MAX(self->width, 1), 1e18);
-
-  for (gint64 power = 1;; power *= 10) {
+  for (gint64 power = unit;; power *= 10) {
     if ((double) power >= least)
       return power;
     if (2 * (double) power >= least)
@@ -237,22 +239,62 @@ ember_chart_viewport_get_tick_step(const EmberChartViewport *self)
   }
 }
 
+gint64
+ember_chart_viewport_get_tick_step(const EmberChartViewport *self)
+{
+  static const gint64 clock_steps[] = { 30 * SECOND, MINUTE, 2 * MINUTE, 5 * MINUTE, 10 * MINUTE,
+                                        30 * MINUTE, HOUR,   2 * HOUR,   6 * HOUR,   12 * HOUR };
+  /* The closer the zoom, the more digits a label has. */
+  const double pixels = MIN_TICK_PIXELS + 8 * log10(MAX(self->to / (self->to - self->from), 1));
+  const double least = MIN((self->to - self->from) * pixels / MAX(self->width, 1), 1e18);
+
+  if (least <= 20 * SECOND)
+    return round_step_up(least, 1);
+  for (gsize i = 0; i < G_N_ELEMENTS(clock_steps); i++) {
+    if ((double) clock_steps[i] >= least)
+      return clock_steps[i];
+  }
+  return round_step_up(least, DAY);
+}
+
+static gint64
+divide_rounding(gint64 time, gint64 unit)
+{
+  return time / unit + 2 * (time % unit) / unit;
+}
+
+const char *
+ember_timeline_styled_time_text(char buffer[EMBER_COST_TEXT_SIZE], gint64 time, gint64 largest,
+                                gint64 step, EmberCostStyle style)
+{
+  static const struct {
+    gint64 size;
+    const char *symbol;
+  } clock_units[] = { { DAY, "d" }, { HOUR, "h" }, { MINUTE, "min" } };
+  static const char *const decimal_units[] = { "ns", "µs", "ms", "s" };
+  guint unit = 0;
+  guint places = 0;
+
+  /* Nobody reads fractions of these, so they serve only where whole ones tell the times apart. */
+  for (gsize i = 0; i < G_N_ELEMENTS(clock_units); i++) {
+    if (step >= clock_units[i].size)
+      return ember_fixed_text(buffer, divide_rounding(time, clock_units[i].size), 0,
+                              clock_units[i].symbol, style);
+  }
+  while (unit + 1 < G_N_ELEMENTS(decimal_units) && largest >= ember_power_of_ten(3 * (unit + 1)))
+    unit++;
+
+  gint64 last_place = ember_power_of_ten(3 * unit);
+
+  for (; last_place > MAX(step, 1); last_place /= 10)
+    places++;
+  return ember_fixed_text(buffer, divide_rounding(time, last_place), places, decimal_units[unit],
+                          style);
+}
+
 const char *
 ember_timeline_time_text(char buffer[EMBER_COST_TEXT_SIZE], gint64 time, gint64 largest,
                          gint64 step)
 {
-  static const char *const units[] = { "ns", "µs", "ms", "s" };
-  guint unit = 0;
-
-  while (unit + 1 < G_N_ELEMENTS(units) && largest >= ember_power_of_ten(3 * (unit + 1)))
-    unit++;
-
-  const gint64 size = ember_power_of_ten(3 * unit);
-  int decimals = 0;
-
-  for (gint64 place = size; place > MAX(step, 1); place /= 10)
-    decimals++;
-  g_snprintf(buffer, EMBER_COST_TEXT_SIZE, "%.*f %s", decimals, (double) time / (double) size,
-             units[unit]);
-  return buffer;
+  return ember_timeline_styled_time_text(buffer, time, largest, step, EMBER_COST_EXACT);
 }

@@ -78,10 +78,13 @@ EmberTimelineHit ember_timeline_layout_hit(const EmberTimelineLayout *self,
                                            const EmberChartViewport *viewport, double x, double y,
                                            EmberSlice *slice);
 
-/* The time between two ticks of the ruler: 1, 2 or 5 times a power of ten. */
+/* The time between two ticks of the ruler: a round number of some unit, from ns up to days. */
 gint64 ember_chart_viewport_get_tick_step(const EmberChartViewport *self);
 /* @time, in the unit that suits @largest, and with the digits that tell times @step apart. */
 const char *ember_timeline_time_text(char buffer[EMBER_COST_TEXT_SIZE], gint64 time, gint64 largest,
                                      gint64 step);
+/* The same in a @style, which may be EMBER_COST_NEUTRAL. */
+const char *ember_timeline_styled_time_text(char buffer[EMBER_COST_TEXT_SIZE], gint64 time,
+                                            gint64 largest, gint64 step, EmberCostStyle style);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberTimelineLayout, ember_timeline_layout_free)

@@ -1,5 +1,7 @@
 #include "ember-timeline-scene.h"
 
+#include "ember-titles.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -18,16 +20,19 @@ typedef struct {
 } Drawing;
 
 static EmberColor
-get_fill(const Drawing *drawing, guint32 function)
+get_fill(const Drawing *drawing, guint32 frame)
 {
   const EmberTimelineScene *scene = drawing->scene;
+  const guint32 function = drawing->timeline->frames->function[frame];
   const EmberFunctionInfo *info = &drawing->timeline->snapshot->profile->functions[function];
 
   if (scene->colors[function] == 0)
     scene->colors[function] = CACHED | ember_palette_function_color(&scene->palette, info);
 
-  const EmberColor fill = scene->colors[function] & ~CACHED;
+  EmberColor fill = scene->colors[function] & ~CACHED;
 
+  if (ember_timeline_is_group(drawing->timeline, frame))
+    fill = ember_palette_group_color(&scene->palette, fill);
   return scene->matches == NULL || scene->matches[function]
              ? fill
              : ember_palette_fade(&scene->palette, fill);
@@ -70,8 +75,11 @@ draw_label(const Drawing *drawing, const EmberTimelineBox *box, const char *name
   const EmberColor ink = ember_color_ink(fill);
   const double end = box->x + box->width - PADDING;
   double x = box->x + PADDING;
+  g_autofree char *marked = ember_timeline_is_group(drawing->timeline, box->frame)
+                                ? g_strconcat(EMBER_GROUP_MARK, name, NULL)
+                                : NULL;
 
-  x += canvas->write(canvas, name, x, middle, end - x, ink) + 2 * PADDING;
+  x += canvas->write(canvas, marked != NULL ? marked : name, x, middle, end - x, ink) + 2 * PADDING;
   if (end - x < MIN_SUBJECT_WIDTH)
     return;
 
@@ -89,7 +97,7 @@ draw_box(const EmberTimelineBox *box, gpointer user_data)
   EmberCanvas *canvas = drawing->canvas;
   const guint32 function = drawing->timeline->frames->function[box->frame];
   const char *name = drawing->timeline->snapshot->profile->functions[function].name;
-  const EmberColor fill = get_fill(drawing, function);
+  const EmberColor fill = get_fill(drawing, box->frame);
   const int y =
       ember_timeline_layout_get_row_y(scene->layout, &scene->viewport, box->track, box->level);
   const int width = box->width - (box->width >= MIN_SEPARATED_WIDTH);
@@ -106,13 +114,20 @@ draw_box(const EmberTimelineBox *box, gpointer user_data)
                y + height / 2.0, fill);
 }
 
+static char *
+describe_track(const EmberTimeline *timeline, guint32 track, gboolean for_export)
+{
+  const EmberPartInfo *part = &timeline->snapshot->profile->parts[timeline->tracks[track].part];
+
+  /* Translators: a thread's name, on a second track for its spans that do not nest in the rest. */
+  return g_strdup_printf(timeline->tracks[track].lane > 0 ? _("%s (overlapping)") : "%s",
+                         for_export ? part->name : ember_part_info_get_title(part));
+}
+
 char *
 ember_timeline_describe_track(const EmberTimeline *timeline, guint32 track)
 {
-  const char *name = timeline->snapshot->profile->parts[timeline->tracks[track].part].name;
-
-  /* Translators: a thread's name, on a second track for its spans that do not nest in the rest. */
-  return g_strdup_printf(timeline->tracks[track].lane > 0 ? _("%s (overlapping)") : "%s", name);
+  return describe_track(timeline, track, FALSE);
 }
 
 static void
@@ -123,7 +138,7 @@ draw_header(const Drawing *drawing, guint32 track)
   const int y = ember_timeline_layout_get_header_y(scene->layout, &scene->viewport, track);
   const int height = scene->layout->header_height - 2;
   const int x = scene->indent + PADDING;
-  g_autofree char *name = ember_timeline_describe_track(drawing->timeline, track);
+  g_autofree char *name = describe_track(drawing->timeline, track, scene->for_export);
 
   drawing->canvas->fill(drawing->canvas, 0, y, scene->viewport.width, height,
                         ember_color_mix(theme->background, theme->text, 0.05), NULL);
@@ -146,7 +161,9 @@ draw_ticks(const Drawing *drawing, int top, int bottom, EmberColor color, gboole
     drawing->canvas->fill(drawing->canvas, x, top, 1, bottom - top, color, NULL);
     if (!labelled)
       continue;
-    ember_timeline_time_text(text, time, (gint64) viewport->to, step);
+    ember_timeline_styled_time_text(text, time, (gint64) viewport->to, step,
+                                    drawing->scene->for_export ? EMBER_COST_NEUTRAL
+                                                               : EMBER_COST_EXACT);
     /* A time that is cut short would be a wrong one. */
     if (x + (int) strlen(text) * drawing->scene->layout->row_height * 2 / 5 < viewport->width)
       drawing->canvas->write(drawing->canvas, text, x + PADDING + 1, bottom / 2.0, viewport->width,

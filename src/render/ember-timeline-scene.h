@@ -26,6 +26,7 @@ typedef struct {
   guint32 selected;      /* the function whose boxes are underlined, or EMBER_NONE */
   const guint8 *matches; /* by function, or NULL: the others are faded */
   int indent;            /* room before a track's name */
+  gboolean for_export;   /* numbers ignore the locale, and parts go by their names */
   /* May be NULL, for the names as they are. */
   const char *(*get_name)(gpointer user_data, guint32 function);
   gpointer user_data;

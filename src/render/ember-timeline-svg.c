@@ -144,6 +144,7 @@ draw(gpointer data, const EmberPage *page, GCancellable *cancellable, GError **e
     .colors = colors,
     .selected = EMBER_NONE,
     .matches = subject->matches,
+    .for_export = TRUE,
   };
   const int bottom = top + scene.viewport.height;
 

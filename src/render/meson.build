@@ -16,6 +16,7 @@ render_sources = [
   'ember-picture-frames.c',
   'ember-picture.c',
   'ember-plot.c',
+  'ember-rect.c',
   'ember-sheet.c',
   'ember-svg.c',
   'ember-timeline-layout.c',

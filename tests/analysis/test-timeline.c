@@ -1,4 +1,5 @@
 /* The timeline's slices, against examples and against a naive walk over random samples. */
+#include "ember-my-code.h"
 #include "ember-slice.h"
 #include "ember-stack-builder.h"
 #include "ember-test.h"
@@ -20,9 +21,8 @@ make_timeline(const EmberQuery *query)
 
 /* Each track's slices in preorder, as "name start-end" in microseconds with a dot a level. */
 static void
-assert_slices(const EmberQuery *query, const char *expected)
+assert_timeline(const EmberTimeline *timeline, const char *expected)
 {
-  g_autoptr(EmberTimeline) timeline = make_timeline(query);
   g_autoptr(GString) text = g_string_new(NULL);
 
   for (guint32 track = 0; track < timeline->n_tracks; track++) {
@@ -34,12 +34,20 @@ assert_slices(const EmberQuery *query, const char *expected)
         const EmberSlice slice = ember_slice_at(timeline, track, i, level);
 
         g_string_append_printf(text, "%.*s%s %d-%d ", (int) level, ".....",
-                               query->profile->functions[slice.function].name,
+                               timeline->snapshot->profile->functions[slice.function].name,
                                (int) (slice.start / 1000), (int) (slice.end / 1000));
       }
     }
   }
   g_assert_cmpstr(g_strchomp(text->str), ==, expected);
+}
+
+static void
+assert_slices(const EmberQuery *query, const char *expected)
+{
+  g_autoptr(EmberTimeline) timeline = make_timeline(query);
+
+  assert_timeline(timeline, expected);
 }
 
 static void
@@ -71,6 +79,30 @@ test_spans(void)
   assert_filtered(profile, EMBER_FILTER_DROP, "b", "a 0-0 a 8-10 a 10-15 .z 12-12");
   assert_filtered(profile, EMBER_FILTER_COLLAPSE_RECURSION, NULL,
                   "a 0-10 .b 0-4 .b 4-5 .b 7-8 a 10-15 .z 12-12");
+}
+
+/* The capitals are a library's. Two calls of S stay two, and the callbacks carry on below. */
+static void
+test_library_frames(void)
+{
+  g_autoptr(EmberProfile) profile =
+      ember_test_load_json("[" X("m", 0, 40) X("S", 0, 20) X("L", 2, 16) X("S", 3, 4) X("c", 4, 2)
+                               X("c", 10, 5) X("A", 11, 1) X("S", 20, 10) X("L", 20, 10));
+  g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
+  g_autofree guint8 *libraries =
+      ember_profile_find_libraries(profile, NULL, (const char *[]){ "^[A-Z]$", NULL }, NULL, NULL);
+  g_autoptr(EmberTimeline) timeline = ember_timeline_new_grouped(snapshot, libraries, NULL, NULL);
+  EmberSlice run;
+  EmberSlice single;
+
+  assert_timeline(timeline, "m 0-40 .S 0-20 ..c 4-6 ..c 10-15 ...A 11-12 .S 20-30");
+  g_assert_true(ember_slice_find(timeline, ember_test_find_function(profile, "S"),
+                                 EMBER_FIND_LONGEST, NULL, &run));
+  g_assert_true(ember_slice_find(timeline, ember_test_find_function(profile, "A"),
+                                 EMBER_FIND_LONGEST, NULL, &single));
+  g_assert_true(ember_timeline_is_group(timeline, run.frame));
+  g_assert_false(ember_timeline_is_group(timeline, single.frame));
+  g_assert_cmpint(ember_slice_measure(timeline, &run).self_time, ==, 13000);
 }
 
 static void
@@ -243,6 +275,7 @@ main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/timeline/spans", test_spans);
+  g_test_add_func("/timeline/library-frames", test_library_frames);
   g_test_add_func("/timeline/overlap", test_overlap);
   g_test_add_func("/timeline/idle-parts", test_idle_parts);
   g_test_add_func("/timeline/instants", test_instants);

@@ -205,6 +205,63 @@ test_svg_pieces(void)
   g_assert_false(ember_svg_append_fitted(svg, "&&&&&&", 3));
   g_assert_true(ember_svg_append_fitted(svg, "&&&&&&", 4.5));
   g_assert_cmpstr(svg->str, ==, "&amp;&amp;…");
+
+  g_string_truncate(svg, 0);
+  g_assert_true(ember_svg_append_fitted(svg, "A<…>::run", 5.5));
+  g_assert_cmpstr(svg->str, ==, "A&lt;…");
+}
+
+static void
+test_one_ellipsis(void)
+{
+  g_autoptr(EmberLabels) labels = new_labels();
+  cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, 200, 20);
+  cairo_t *cr = cairo_create(surface);
+  const double room = ember_labels_measure(labels, "Index<……") + 1;
+
+  g_assert_cmpfloat_with_epsilon(ember_labels_draw(labels, cr, "Index<…>::add(…)", 0, 10, room),
+                                 ember_labels_measure(labels, "Index<…"), 0.5);
+  cairo_destroy(cr);
+  cairo_surface_destroy(surface);
+}
+
+static GBytes *
+make_blank_svg(double width, double height)
+{
+  GString *svg = g_string_new(NULL);
+
+  ember_svg_begin(svg, width, height, "sans", 12, 0xffffff);
+  return g_string_free_to_bytes(g_string_append(svg, "</svg>"));
+}
+
+static void
+test_preview_is_cut(void)
+{
+  g_autoptr(GBytes) svg = make_blank_svg(200, 1000000);
+  g_autoptr(EmberPreview) narrow = ember_preview_new(svg, 100, 300, NULL);
+  g_autoptr(EmberPreview) wide = ember_preview_new(svg, 1000, 300, NULL);
+
+  g_assert_cmpint(narrow->height, ==, 1000000);
+  g_assert_cmpint(cairo_image_surface_get_width(narrow->surface), ==, 100);
+  g_assert_cmpint(cairo_image_surface_get_height(narrow->surface), ==, 300);
+  g_assert_cmpint(cairo_image_surface_get_width(wide->surface), ==, 400);
+}
+
+static void
+test_png_size_is_limited(void)
+{
+  static const double sizes[][2] = { { 32768, 1 }, { 1, 32768 }, { 15812, 15812 } };
+  g_autoptr(GBytes) longest = make_blank_svg(32767, 1);
+  g_autoptr(GBytes) png = ember_image_convert(longest, EMBER_IMAGE_PNG, 1, NULL);
+
+  g_assert_nonnull(png);
+  for (guint i = 0; i < G_N_ELEMENTS(sizes); i++) {
+    g_autoptr(GBytes) svg = make_blank_svg(sizes[i][0], sizes[i][1]);
+    g_autoptr(GError) error = NULL;
+
+    g_assert_null(ember_image_convert(svg, EMBER_IMAGE_PNG, 1, &error));
+    g_assert_error(error, EMBER_ERROR, EMBER_ERROR_LIMIT);
+  }
 }
 
 int
@@ -219,5 +276,8 @@ main(int argc, char **argv)
   g_test_add_data_func("/svg/treemap", GINT_TO_POINTER(EMBER_LAYOUT_TREEMAP),
                        test_svg_without_script);
   g_test_add_func("/svg/pieces", test_svg_pieces);
+  g_test_add_func("/painter/one-ellipsis", test_one_ellipsis);
+  g_test_add_func("/image/preview-is-cut", test_preview_is_cut);
+  g_test_add_func("/image/png-size-is-limited", test_png_size_is_limited);
   return g_test_run();
 }

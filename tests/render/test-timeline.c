@@ -1,4 +1,5 @@
 /* The timeline's layout, its pixels and its SVG. */
+#include "ember-my-code.h"
 #include "ember-test.h"
 #include "ember-timeline-paint.h"
 #include "ember-timeline-svg.h"
@@ -85,6 +86,32 @@ test_ticks(void)
   g_assert_cmpstr(ember_timeline_time_text(text, 20000, 90000, 10000), ==, "20 µs");
 }
 
+/* The label of the tick that follows @from, with 1,000 pixels for the times up to @to. */
+static void
+assert_first_tick(double from, double to, const char *expected)
+{
+  const EmberChartViewport viewport = { from * 1e9, to * 1e9, 1000 };
+  const gint64 step = ember_chart_viewport_get_tick_step(&viewport);
+  const gint64 time = ((gint64) viewport.from / step + 1) * step;
+  char text[EMBER_COST_TEXT_SIZE];
+
+  g_assert_cmpstr(ember_timeline_time_text(text, time, (gint64) viewport.to, step), ==, expected);
+}
+
+/* Ticks are at least 90 pixels apart, and further where labels are long. */
+static void
+test_long_times(void)
+{
+  assert_first_tick(0, 200, "20 s");
+  assert_first_tick(0, 300, "30 s");
+  assert_first_tick(0, 3000, "5 min");
+  assert_first_tick(0, 86400, "6 h");
+  assert_first_tick(0, 1e8, "200 d");
+  assert_first_tick(0, 2e9, "5,000 d");
+  assert_first_tick(1e7, 1e7 + 10, "10,000,002 s");
+  assert_first_tick(1e7, 1e7 + 0.001, "10,000,000.0002 s");
+}
+
 static EmberColor
 get_pixel(cairo_surface_t *image, int x, int y)
 {
@@ -121,15 +148,22 @@ test_paint(void)
   g_object_unref(context);
 }
 
-static void
-test_svg(void)
+static char *
+write_svg(const EmberTimelineLayout *layout)
 {
-  g_autoptr(EmberTimelineLayout) layout = lay_out(small_trace);
   g_autoptr(EmberDrawing) drawing = ember_timeline_drawing_new(
       &(EmberTimelineScene){ .layout = layout, .viewport = { 0, 1e6, 500, 10 } });
   g_autoptr(GBytes) svg =
       ember_drawing_write_svg(drawing, &(EmberPage){ .title = "<Run>", .width = 1020 }, NULL, NULL);
-  g_autofree char *text = g_strndup(g_bytes_get_data(svg, NULL), g_bytes_get_size(svg));
+
+  return g_strndup(g_bytes_get_data(svg, NULL), g_bytes_get_size(svg));
+}
+
+static void
+test_svg(void)
+{
+  g_autoptr(EmberTimelineLayout) layout = lay_out(small_trace);
+  g_autofree char *text = write_svg(layout);
   g_autoptr(GMarkupParseContext) parser =
       g_markup_parse_context_new(&(GMarkupParser){ 0 }, 0, NULL, NULL);
 
@@ -140,6 +174,22 @@ test_svg(void)
   ember_assert_contains(text, ">a&lt;b&gt;&amp;</text>");
 }
 
+static void
+test_svg_marks_groups(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load_json(
+      "[" X("std::sort", 0, 500) X("std::loop", 100, 300) X("std::swap", 500, 500));
+  g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
+  g_autofree guint8 *libraries = ember_profile_find_libraries(profile, NULL, NULL, NULL, NULL);
+  g_autoptr(EmberTimeline) timeline = ember_timeline_new_grouped(snapshot, libraries, NULL, NULL);
+  g_autoptr(EmberTimelineLayout) layout = ember_timeline_layout_new(timeline, ROW_HEIGHT, NULL);
+  g_autofree char *text = write_svg(layout);
+
+  ember_assert_contains(text, ">▸ std::sort</text>");
+  ember_assert_contains(text, ">std::swap</text>");
+  g_assert_null(strstr(text, "std::loop"));
+}
+
 int
 main(int argc, char **argv)
 {
@@ -147,6 +197,8 @@ main(int argc, char **argv)
   g_test_add_func("/timeline/boxes", test_boxes);
   g_test_add_func("/timeline/bounded", test_bounded);
   g_test_add_func("/timeline/ticks", test_ticks);
+  g_test_add_func("/timeline/long-times", test_long_times);
+  g_test_add_func("/timeline/svg-marks-groups", test_svg_marks_groups);
   g_test_add_func("/timeline/paint", test_paint);
   g_test_add_func("/timeline/svg", test_svg);
   return g_test_run();
