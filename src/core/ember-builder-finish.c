@@ -146,8 +146,7 @@ check_depth(EmberBuilder *self)
   for (guint32 node = 1; node < paths->length; node++) {
     const guint32 above = depths[paths->nodes[node].parent];
 
-    if (!ember_builder_has_room(self, above, EMBER_MAX_DEPTH,
-                                N_("a stack is more than %u frames deep, which is the limit")))
+    if (!ember_builder_has_room(self, above, &ember_limit_depth))
       return;
     depths[node] = above + 1;
   }

@@ -103,15 +103,6 @@ ember_builder_fail_overflow(EmberBuilder *self)
                      _("the costs add up to more than 64 bits can hold"));
 }
 
-gboolean
-ember_builder_has_room(EmberBuilder *self, guint32 length, guint32 limit, const char *message)
-{
-  if (G_LIKELY(length < limit))
-    return TRUE;
-  ember_builder_fail(self, EMBER_ERROR_LIMIT, _(message), limit);
-  return FALSE;
-}
-
 void
 ember_builder_add_note(EmberBuilder *self, EmberText name, EmberText value)
 {
@@ -138,8 +129,7 @@ ember_builder_add_formula(EmberBuilder *self, EmberText name, EmberText title, E
     if (g_array_index(formulas, EmberFormula, i).name == added.name)
       return;
   }
-  if (ember_builder_has_room(self, formulas->len, EMBER_MAX_EVENTS,
-                             N_("there are more than %u derived events, which is the limit")))
+  if (ember_builder_has_room(self, formulas->len, &ember_limit_formulas))
     g_array_append_val(formulas, added);
 }
 
@@ -167,8 +157,7 @@ ember_builder_add_event(EmberBuilder *self, EmberText name, const char *unit)
 
     added.name = ember_builder_intern(self, ember_text(longer));
   }
-  if (!ember_builder_has_room(self, profile->n_events, EMBER_MAX_EVENTS,
-                              N_("there are more than %u events, which is the limit")))
+  if (!ember_builder_has_room(self, profile->n_events, &ember_limit_events))
     return 0;
   EMBER_RESERVE(profile->events, profile->n_events, self->events_capacity);
   profile->events[profile->n_events] = added;
@@ -226,8 +215,7 @@ ember_builder_add_part(EmberBuilder *self, EmberText key)
 
   if (known != 0)
     return known - 1;
-  if (!ember_builder_has_room(self, profile->n_parts, EMBER_MAX_PARTS,
-                              N_("there are more than %u parts, which is the limit")))
+  if (!ember_builder_has_room(self, profile->n_parts, &ember_limit_parts))
     return 0;
 
   EMBER_RESERVE(profile->parts, profile->n_parts, self->parts_capacity);
@@ -348,8 +336,7 @@ ember_builder_add_interned_function(EmberBuilder *self, const EmberFunctionInfo 
     return id;
   }
 
-  if (!ember_builder_has_room(self, profile->n_functions, EMBER_MAX_FUNCTIONS,
-                              N_("there are more than %u functions, which is the limit")))
+  if (!ember_builder_has_room(self, profile->n_functions, &ember_limit_functions))
     return 0;
   if (profile->n_functions == self->functions_capacity) {
     EMBER_RESERVE(profile->functions, profile->n_functions, self->functions_capacity);
@@ -390,8 +377,7 @@ ember_builder_add_to_row(EmberBuilder *self, EmberRows *rows, EmberRowMemo *memo
   guint32 row = last != NULL ? *last : EMBER_NONE;
 
   if (row >= rows->length || rows->ids[row] != id) {
-    if (!ember_builder_has_room(self, self->n_rows, EMBER_MAX_ROWS,
-                                N_("there are more than %u samples, which is the limit")))
+    if (!ember_builder_has_room(self, self->n_rows, &ember_limit_rows))
       return EMBER_NONE;
     row = ember_rows_append(rows, id);
     self->n_rows++;

@@ -46,11 +46,6 @@ gsize ember_builder_get_size(const EmberBuilder *self);
 const GError *ember_builder_get_error(const EmberBuilder *self);
 void ember_builder_fail(EmberBuilder *self, EmberError code, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
-
-/* Whether one more of something fits below @limit; if not, the builder fails with @message,
- * which is marked with N_() and has one %u for the limit. */
-gboolean ember_builder_has_room(EmberBuilder *self, guint32 length, guint32 limit,
-                                const char *message);
 void ember_builder_fail_overflow(EmberBuilder *self);
 
 void ember_builder_add_note(EmberBuilder *self, EmberText name, EmberText value);

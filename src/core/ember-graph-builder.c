@@ -1,7 +1,5 @@
 #include "ember-graph-builder.h"
 
-#include <glib/gi18n.h>
-
 #include "ember-builder-private.h"
 
 #define LONGEST_EDGE_RUN 32
@@ -49,8 +47,7 @@ ember_builder_add_edge(EmberBuilder *self, EmberEdge edge)
 
   if (id != EMBER_NONE)
     return id;
-  if (!ember_builder_has_room(self, profile->n_edges, EMBER_MAX_NODES,
-                              N_("the call graph has more than %u edges, which is the limit")))
+  if (!ember_builder_has_room(self, profile->n_edges, &ember_limit_edges))
     return 0;
   EMBER_RESERVE(profile->edges, profile->n_edges, self->edges_capacity);
   profile->edges[profile->n_edges] = edge;

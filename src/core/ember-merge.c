@@ -197,8 +197,7 @@ match_scales(const Merge *merge, EmberPartInfo *part)
 static void
 merge_positions(const Merge *merge, EmberPartInfo *part, const EmberPositions *positions)
 {
-  const EmberRemap remap = { merge->functions, merge->source->n_functions, merge->events,
-                             merge->source->n_events, merge->target->profile->strings };
+  const EmberRemap remap = { merge->functions, merge->events, merge->target->profile->strings };
 
   if (positions == NULL || !ember_builder_keeps(merge->target, EMBER_KEEP_POSITIONS))
     return;

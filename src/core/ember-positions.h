@@ -39,9 +39,7 @@ void ember_positions_foreach(const EmberPositions *self, guint32 function, Ember
 /* How the ids of one profile translate to another's. */
 typedef struct {
   const guint32 *functions;
-  guint32 n_functions;
   const guint32 *events;
-  guint32 n_events;
   EmberStrings *strings; /* the pool of the new profile */
 } EmberRemap;
 

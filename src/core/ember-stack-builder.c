@@ -1,7 +1,5 @@
 #include "ember-stack-builder.h"
 
-#include <glib/gi18n.h>
-
 #include "ember-builder-private.h"
 
 static guint32
@@ -9,8 +7,7 @@ append_location(EmberBuilder *self, const EmberLocation *location)
 {
   EmberProfile *profile = self->profile;
 
-  if (!ember_builder_has_room(self, profile->n_locations, EMBER_MAX_NODES,
-                              N_("there are more than %u lines and addresses, which is the limit")))
+  if (!ember_builder_has_room(self, profile->n_locations, &ember_limit_locations))
     return 0;
   EMBER_RESERVE(profile->locations, profile->n_locations, self->locations_capacity);
   profile->locations[profile->n_locations] = *location;
@@ -86,11 +83,8 @@ ember_builder_add_node(EmberBuilder *self, guint32 parent, guint32 location)
 {
   EmberPaths *nodes = &self->profile->nodes;
 
-  if (G_UNLIKELY(nodes->length >= EMBER_MAX_NODES)) {
-    ember_builder_has_room(self, nodes->length, EMBER_MAX_NODES,
-                           N_("the call tree has more than %u nodes, which is the limit"));
+  if (!ember_builder_has_room(self, nodes->length, &ember_limit_nodes))
     return parent;
-  }
   return ember_paths_add(nodes, parent, location);
 }
 

@@ -6,6 +6,7 @@ core_sources = [
   'ember-decimal.c',
   'ember-graph-builder.c',
   'ember-id-table.c',
+  'ember-limits.c',
   'ember-merge.c',
   'ember-paths.c',
   'ember-positions.c',

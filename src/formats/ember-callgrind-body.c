@@ -406,8 +406,7 @@ add_self_cost(EmberCallgrindBody *self, const EmberPosition *position)
                                         &self->self_costs[event]);
   self->n_self_costs = MAX(self->n_self_costs, position->n_costs);
   if (G_UNLIKELY(overflows))
-    ember_builder_fail(self->builder, EMBER_ERROR_OVERFLOW,
-                       _("the costs add up to more than 64 bits can hold"));
+    ember_builder_fail_overflow(self->builder);
 }
 
 void

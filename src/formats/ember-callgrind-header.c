@@ -159,8 +159,8 @@ read_events(EmberCallgrindHeader *self, EmberText value, GError **error)
     const char *name = ember_builder_intern(self->builder, word);
 
     if (self->column_names->len == EMBER_MAX_EVENTS) {
-      g_set_error(error, EMBER_ERROR, EMBER_ERROR_LIMIT, _("there are more than %u events"),
-                  EMBER_MAX_EVENTS);
+      g_set_error(error, EMBER_ERROR, EMBER_ERROR_LIMIT, _(ember_limit_events.message),
+                  ember_limit_events.count);
       return FALSE;
     }
     if (g_ptr_array_find(self->column_names, name, NULL)) {

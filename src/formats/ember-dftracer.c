@@ -1,7 +1,7 @@
 /* DFTracer's .pfw files, of every generation: one trace event a line, with no commas between. */
 #include "ember-decimal.h"
 #include "ember-span-builder.h"
-#include "ember-trace-event.h"
+#include "ember-trace-threads.h"
 #include "ember-words.h"
 
 #include <glib/gi18n.h>

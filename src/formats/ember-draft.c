@@ -2,8 +2,6 @@
 
 #include "ember-limits.h"
 
-#include <glib/gi18n.h>
-
 void
 ember_draft_init(EmberDraft *self, EmberReader *reader)
 {
@@ -25,8 +23,7 @@ ember_draft_add_node(EmberDraft *self, guint32 parent, guint32 frame)
   const guint32 length = self->nodes.length;
   guint32 node;
 
-  if (!ember_builder_has_room(self->reader->builder, length, EMBER_MAX_NODES,
-                              N_("the call tree has more than %u nodes, which is the limit")))
+  if (!ember_builder_has_room(self->reader->builder, length, &ember_limit_nodes))
     return parent;
   node = ember_paths_add(&self->nodes, parent, frame);
   if (node == length)
@@ -64,8 +61,7 @@ ember_draft_add_row(EmberDraft *self, const EmberDraftRow *row)
     join_rows(self, &self->rows[same], row);
     return;
   }
-  if (!ember_builder_has_room(self->reader->builder, self->n_rows, EMBER_MAX_ROWS,
-                              N_("there are more than %u samples, which is the limit")))
+  if (!ember_builder_has_room(self->reader->builder, self->n_rows, &ember_limit_rows))
     return;
   self->reader->held += sizeof *row;
   if (joins)

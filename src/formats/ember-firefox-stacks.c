@@ -51,9 +51,7 @@ get(const EmberFirefoxStacks *self, EmberFirefoxColumn column, gint64 row)
 static guint32
 get_position(const EmberFirefoxStacks *self, EmberFirefoxColumn column, gint64 row)
 {
-  const gint64 position = get(self, column, row);
-
-  return position > 0 && position <= G_MAXUINT32 ? (guint32) position : 0;
+  return ember_to_position(get(self, column, row));
 }
 
 static const char *

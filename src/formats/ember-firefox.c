@@ -192,8 +192,7 @@ read_thread(Firefox *self)
 
   for (gsize i = 0; i < G_N_ELEMENTS(sample_tables); i++)
     has_samples |= !is_empty(&thread->samples[i]);
-  if (has_samples && ember_builder_has_room(self->builder, self->threads->len, EMBER_MAX_PARTS,
-                                            N_("there are more than %u parts, which is the limit")))
+  if (has_samples && ember_builder_has_room(self->builder, self->threads->len, &ember_limit_parts))
     g_ptr_array_add(self->threads, thread);
   else
     thread_free(thread);

@@ -1,8 +1,9 @@
 /* Folded stacks: "root;caller;leaf COUNT" on each line, or "… BEFORE AFTER" on every line of a
  * differential file. */
+#include "ember-limits.h"
 #include "ember-memo.h"
 #include "ember-reader.h"
-#include "ember-trail.h"
+#include "ember-stack-builder.h"
 #include "ember-words.h"
 
 #include <glib/gi18n.h>
@@ -132,7 +133,7 @@ take_callers(Folded *self, EmberText *line)
     at += self->steps[self->n_steps - 1].end + 1;
   }
   for (const char *stop; (stop = memchr(at, ';', end - at)) != NULL; at = stop + 1) {
-    if (!ember_check_depth(self->builder, self->n_steps + 1))
+    if (!ember_builder_has_room(self->builder, self->n_steps, &ember_limit_depth))
       break;
     node = add_frame(self, node, ember_text_between(at, stop));
     EMBER_RESERVE(self->steps, self->n_steps, self->steps_capacity);

@@ -16,7 +16,5 @@ ember_json_index(const EmberJsonValue *value)
 static inline guint32
 ember_json_position(const EmberJsonValue *value)
 {
-  const guint32 position = ember_json_index(value);
-
-  return position != EMBER_NONE ? position : 0;
+  return ember_to_position(ember_json_int(value, 0));
 }

@@ -1,5 +1,6 @@
 #include "ember-perf-stack.h"
 
+#include "ember-limits.h"
 #include "ember-memo.h"
 #include "ember-trail.h"
 #include "ember-words.h"
@@ -147,7 +148,7 @@ ember_perf_stack_push(EmberPerfStack *self, EmberText line)
 
   if (G_UNLIKELY(*known == EMBER_NONE) && (*known = learn_line(self, line)) == EMBER_NONE)
     return FALSE;
-  if (!ember_check_depth(self->builder, self->n_entries + 1))
+  if (!ember_builder_has_room(self->builder, self->n_entries, &ember_limit_depth))
     return TRUE;
   frame = *known;
   do {

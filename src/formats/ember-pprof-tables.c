@@ -91,11 +91,12 @@ table_find(const Table *table, guint64 id)
 static gboolean
 has_room(const EmberPprofTables *self, guint32 length)
 {
-  if (length >= EMBER_MAX_FUNCTIONS)
-    ember_builder_fail(self->reader->builder, EMBER_ERROR_LIMIT,
-                       _("one of its tables has more than %u entries, which is the limit"),
-                       EMBER_MAX_FUNCTIONS);
-  return length < EMBER_MAX_FUNCTIONS;
+  static const EmberLimit entries = {
+    EMBER_MAX_FUNCTIONS,
+    N_("one of its tables has more than %u entries, which is the limit"),
+  };
+
+  return ember_builder_has_room(self->reader->builder, length, &entries);
 }
 
 static void
@@ -230,20 +231,14 @@ is_dropped(EmberPprofTables *self, const char *name)
   return verdict != NULL;
 }
 
-static guint32
-clamp_line(guint64 line)
-{
-  return line <= G_MAXUINT32 ? line : 0;
-}
-
 static void
 add_frame(EmberPprofTables *self, const EmberFunctionText *function, guint64 line, guint64 address)
 {
   EmberBuilder *builder = self->reader->builder;
   const guint32 id = ember_builder_add_function(builder, function);
   const EmberPprofFrame frame = {
-    .location =
-        ember_builder_add_location_at(builder, id, EMBER_TEXT(""), clamp_line(line), address),
+    .location = ember_builder_add_location_at(builder, id, EMBER_TEXT(""),
+                                              ember_to_position((gint64) line), address),
     .dropped = is_dropped(self, ember_builder_get_profile(builder)->functions[id].name),
   };
 
@@ -268,7 +263,7 @@ describe_function(EmberPprofTables *self, guint64 id, EmberFunctionText *functio
   if (function->name.length == 0)
     function->name = ember_pprof_tables_get_string(self, fields[FUNCTION_SYSTEM_NAME]);
   function->file = ember_pprof_tables_get_string(self, fields[FUNCTION_FILE]);
-  function->line = clamp_line(fields[FUNCTION_LINE]);
+  function->line = ember_to_position((gint64) fields[FUNCTION_LINE]);
 }
 
 static gboolean

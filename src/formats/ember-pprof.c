@@ -66,11 +66,8 @@ add_column(Pprof *self, EmberText message)
 {
   const Column column = { .message = message };
 
-  if (self->columns->len < EMBER_MAX_EVENTS)
+  if (ember_builder_has_room(self->builder, self->columns->len, &ember_limit_events))
     g_array_append_val(self->columns, column);
-  else
-    ember_builder_fail(self->builder, EMBER_ERROR_LIMIT,
-                       _("there are more than %u events, which is the limit"), EMBER_MAX_EVENTS);
 }
 
 /* Returns as much of @whole as is one sound profile. */
@@ -278,7 +275,8 @@ add_stack(Pprof *self)
     const EmberPprofFrame *frames =
         ember_pprof_tables_get_frames(self->tables, self->locations.values[i], &n_frames);
 
-    if (!ember_check_depth(self->builder, (gsize) self->trail.depth + n_frames))
+    if (!ember_builder_has_room(self->builder, (gsize) self->trail.depth + n_frames - 1,
+                                &ember_limit_depth))
       break;
     while (n_frames-- > 0) {
       if (frames[n_frames].dropped && has_kept_frame)

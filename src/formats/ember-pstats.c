@@ -73,8 +73,8 @@ add_function(Pstats *self, EmberMarshalValue key)
     function.flags |= EMBER_FUNCTION_LIBRARY; /* built in */
   else
     function.file = file.string;
-  if (line.type == EMBER_MARSHAL_INTEGER && line.integer > 0 && line.integer <= G_MAXUINT32)
-    function.line = (guint32) line.integer;
+  if (line.type == EMBER_MARSHAL_INTEGER)
+    function.line = ember_to_position(line.integer);
   return ember_builder_add_interned_function(self->builder, &function);
 }
 

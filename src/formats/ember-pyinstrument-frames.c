@@ -2,6 +2,7 @@
 
 #include "ember-decimal.h"
 #include "ember-text-index.h"
+#include "ember-words.h"
 
 #define FIELD_END '\0'
 #define ATTRIBUTE_START '\1'
@@ -74,30 +75,12 @@ get_identity(const EmberPyFrames *self, guint32 frame)
   return &g_array_index(self->identities, Identity, identity);
 }
 
-/* Takes from @rest all up to the first @separator, and that too. */
-static EmberText
-take_field(EmberText *rest, char separator)
-{
-  const char *end = rest->data + rest->length;
-  const char *found = memchr(rest->data, separator, rest->length);
-  const EmberText field = ember_text_between(rest->data, found != NULL ? found : end);
-
-  *rest = ember_text_between(found != NULL ? found + 1 : end, end);
-  return field;
-}
-
 static gint64
 parse_number(EmberText text)
 {
   gint64 number;
 
   return ember_decimal_parse(text, 0, &number) ? number : 0;
-}
-
-static guint32
-as_line(gint64 number)
-{
-  return number > 0 && number <= G_MAXUINT32 ? (guint32) number : 0;
 }
 
 static guint32
@@ -109,9 +92,9 @@ add_identity(EmberPyFrames *self, EmberText text)
     EmberText rest = self->identity_texts.texts[id];
     Identity identity = { .function = EMBER_NONE };
 
-    identity.name = take_field(&rest, FIELD_END);
-    identity.file = take_field(&rest, FIELD_END);
-    identity.line = parse_number(take_field(&rest, FIELD_END));
+    identity.name = ember_text_take_until(&rest, FIELD_END);
+    identity.file = ember_text_take_until(&rest, FIELD_END);
+    identity.line = parse_number(ember_text_take_until(&rest, FIELD_END));
     g_array_append_val(self->identities, identity);
   }
   return id;
@@ -133,9 +116,9 @@ parse_frame(EmberPyFrames *self, EmberText rest)
 {
   Frame frame = { .class_use = EMBER_ROOT, .location = EMBER_NONE };
 
-  frame.identity = add_identity(self, take_field(&rest, ATTRIBUTE_START));
+  frame.identity = add_identity(self, ember_text_take_until(&rest, ATTRIBUTE_START));
   while (rest.length > 0) {
-    const EmberText attribute = take_field(&rest, ATTRIBUTE_START);
+    const EmberText attribute = ember_text_take_until(&rest, ATTRIBUTE_START);
     EmberText value;
 
     if (attribute.length < 2)
@@ -144,7 +127,7 @@ parse_frame(EmberPyFrames *self, EmberText rest)
     if (attribute.data[0] == 'c')
       frame.class_use = add_class_use(self, frame.identity, value);
     else if (attribute.data[0] == 'l')
-      frame.line = as_line(parse_number(value));
+      frame.line = ember_to_position(parse_number(value));
     else if (ember_text_is(attribute, "h1"))
       g_array_index(self->identities, Identity, frame.identity).flags |=
           EMBER_FUNCTION_WANTS_HIDING;
@@ -272,7 +255,7 @@ add_function(EmberPyFrames *self, const Identity *identity)
   g_autoptr(GString) name = g_string_new(NULL);
   EmberFunctionText function = {
     .file = identity->file,
-    .line = as_line(identity->line),
+    .line = ember_to_position(identity->line),
     .flags = identity->flags | (identity->is_application_code ? 0 : EMBER_FUNCTION_LIBRARY),
   };
 

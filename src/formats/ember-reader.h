@@ -12,6 +12,13 @@
 typedef struct _EmberFormat EmberFormat;
 typedef struct _EmberJson EmberJson;
 
+/* A line or column as a Profile keeps it: 0, for unknown, if @number cannot be one. */
+static inline guint32
+ember_to_position(gint64 number)
+{
+  return number > 0 && number < G_MAXUINT32 ? (guint32) number : 0;
+}
+
 typedef struct {
   const char *path; /* as the user gave it */
   EmberStream *stream;

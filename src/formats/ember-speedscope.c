@@ -239,8 +239,7 @@ read_track(Speedscope *self)
     read_track_member(self, track, key);
 
   if (track->nodes->len > 0 &&
-      ember_builder_has_room(self->builder, self->tracks->len, EMBER_MAX_PARTS,
-                             N_("there are more than %u parts, which is the limit")))
+      ember_builder_has_room(self->builder, self->tracks->len, &ember_limit_parts))
     g_ptr_array_add(self->tracks, track);
   else
     track_free(track);

@@ -134,7 +134,7 @@ read_chunk(EmberTraceSamples *self, Series *series, gint64 time, const EmberJson
       .chunk_time = time,
       .delta = ember_json_scaled(delta, MICROSECONDS, 0),
       .id = ember_json_int(id, EMBER_V8_NO_ID),
-      .line = ember_json_int(line, 0),
+      .line = ember_to_position(ember_json_int(line, 0)),
       .count = 1,
     };
 

@@ -2,7 +2,7 @@
  * trace's "stackFrames". Each becomes a part of its own, apart from its thread's spans. */
 #pragma once
 
-#include "ember-trace-event.h"
+#include "ember-trace-threads.h"
 
 typedef struct _EmberTraceSamples EmberTraceSamples;
 

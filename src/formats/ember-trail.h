@@ -2,22 +2,7 @@
  * frames then need no search in the tree. */
 #pragma once
 
-#include "ember-limits.h"
 #include "ember-stack-builder.h"
-
-#include <glib/gi18n.h>
-
-/* Fails the builder if a stack of @depth frames is past the limit, so that a reader can stop
- * gathering it. */
-static inline gboolean
-ember_check_depth(EmberBuilder *builder, gsize depth)
-{
-  if (G_LIKELY(depth <= EMBER_MAX_DEPTH))
-    return TRUE;
-  ember_builder_fail(builder, EMBER_ERROR_LIMIT,
-                     _("a stack is more than %u frames deep, which is the limit"), EMBER_MAX_DEPTH);
-  return FALSE;
-}
 
 /* A zeroed trail is empty. */
 typedef struct {

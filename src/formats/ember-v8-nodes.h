@@ -1,27 +1,10 @@
-/* The call tree of a JavaScript profile: nodes that name each other by id, in any order, and the
- * call frames that they stand for. Both .cpuprofile files and traces hold such trees. */
+/* The call tree of a JavaScript profile: nodes that name each other by id, in any order. Both
+ * .cpuprofile files and traces hold such trees. */
 #pragma once
 
-#include "ember-json.h"
+#include "ember-v8-frames.h"
 
 #define EMBER_V8_NO_ID G_MININT64
-
-/* Turns call frames into locations, remembering those that it has seen. */
-typedef struct _EmberV8Frames EmberV8Frames;
-
-typedef struct {
-  EmberText name;
-  EmberText url;
-  gint64 line; /* these two count from 1; anything lower is unknown */
-  gint64 column;
-} EmberV8Frame;
-
-EmberV8Frames *ember_v8_frames_new(EmberBuilder *builder);
-void ember_v8_frames_free(EmberV8Frames *self);
-/* EMBER_NONE for "(root)", which is no function. */
-guint32 ember_v8_frames_add(EmberV8Frames *self, const EmberV8Frame *frame);
-/* The same for a "callFrame" object. */
-guint32 ember_v8_frames_add_json(EmberV8Frames *self, const EmberJsonValue *call_frame);
 
 typedef struct _EmberV8Nodes EmberV8Nodes;
 
@@ -45,5 +28,4 @@ void ember_v8_nodes_add_spots(const EmberV8Nodes *self, guint32 part);
  * Returns FALSE if there are none. */
 gboolean ember_v8_nodes_add_hits(const EmberV8Nodes *self, guint32 part, gint64 duration);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberV8Frames, ember_v8_frames_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberV8Nodes, ember_v8_nodes_free)

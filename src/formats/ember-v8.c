@@ -303,7 +303,7 @@ claims_member(EmberText key, EmberText string)
 
 const EmberFormat ember_format_v8 = {
   .id = "v8",
-  .title = "V8 or JavaScriptCore",
+  .title = N_("V8 or JavaScriptCore"),
   .claims_member = claims_member,
   .read = read_v8,
 };

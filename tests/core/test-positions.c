@@ -101,8 +101,7 @@ test_one_function(void)
   g_autoptr(EmberStrings) strings = ember_strings_new();
   g_autofree Sample *sample = g_new0(Sample, 1);
   g_autoptr(EmberPositions) positions = pack_sample(sample, strings);
-  const EmberRemap same = { (guint32[]){ 0, 1, 2, 3, 4, 5, 6 }, N_FUNCTIONS, (guint32[]){ 0, 1, 2 },
-                            N_EVENTS, strings };
+  const EmberRemap same = { (guint32[]){ 0, 1, 2, 3, 4, 5, 6 }, (guint32[]){ 0, 1, 2 }, strings };
 
   sample->remap = &same;
   sample->only_function = sample->positions[N_RECORDS - 1].function;
@@ -117,8 +116,8 @@ test_remap_and_absorb(void)
   g_autoptr(EmberStrings) other_strings = ember_strings_new();
   g_autofree Sample *sample = g_new0(Sample, 1);
   EmberPositions *positions = pack_sample(sample, strings);
-  const EmberRemap remap = { (guint32[]){ 9, 9, 0, 5, 4, 3, 2 }, N_FUNCTIONS,
-                             (guint32[]){ 4, 0, 2 }, N_EVENTS, other_strings };
+  const EmberRemap remap = { (guint32[]){ 9, 9, 0, 5, 4, 3, 2 }, (guint32[]){ 4, 0, 2 },
+                             other_strings };
   g_autoptr(EmberPositions) twice = ember_positions_remap(positions, &remap);
 
   ember_positions_absorb(twice, ember_positions_remap(positions, &remap));
