@@ -65,6 +65,7 @@ unit_tests = {
   'render': [
     'test-call-graph.c',
     'test-layout.c',
+    'test-locale.c',
     'test-painter.c',
     'test-palette.c',
     'test-timeline.c',

@@ -122,18 +122,9 @@ static void
 test_decimal_comma(void)
 {
   g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
-  g_autofree char *locale = g_build_filename(folder->path, "de_DE", NULL);
-  const char *argv[] = { "localedef", "-i", "de_DE", "-f", "ISO-8859-1", locale, NULL };
-  int status = 1;
 
-  if (!g_spawn_sync(NULL, (char **) argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL,
-                    &status, NULL) ||
-      status != 0) {
-    g_test_skip("Needs localedef and its German definition, from the package locales");
+  if (!ember_test_make_german_locale(folder))
     return;
-  }
-
-  g_setenv("LOCPATH", folder->path, TRUE);
   for (guint i = 0; i < fixtures->len; i++) {
     g_autoptr(GBytes) bytes = ember_test_read(fixtures->pdata[i]);
     g_autofree char *expected = describe(bytes);

@@ -44,3 +44,20 @@ ember_test_folder_write(const EmberTestFolder *self, const char *name, const cha
   g_assert_no_error(error);
   return path;
 }
+
+gboolean
+ember_test_make_german_locale(const EmberTestFolder *folder)
+{
+  g_autofree char *locale = g_build_filename(folder->path, "de_DE", NULL);
+  const char *argv[] = { "localedef", "-i", "de_DE", "-f", "ISO-8859-1", locale, NULL };
+  int status = 1;
+
+  if (!g_spawn_sync(NULL, (char **) argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL,
+                    &status, NULL) ||
+      status != 0) {
+    g_test_skip("Needs localedef and its German definition, from the package locales");
+    return FALSE;
+  }
+  g_setenv("LOCPATH", folder->path, TRUE);
+  return TRUE;
+}

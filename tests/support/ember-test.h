@@ -88,5 +88,8 @@ void ember_test_folder_free(EmberTestFolder *self);
 /* Writes a file, and the folders that @name needs, and returns its path. @length may be -1. */
 char *ember_test_folder_write(const EmberTestFolder *self, const char *name, const char *contents,
                               gssize length);
+/* Builds the locale "de_DE" in the folder and points LOCPATH at it. If that cannot be done here,
+ * it marks the test as skipped and returns FALSE. */
+gboolean ember_test_make_german_locale(const EmberTestFolder *folder);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberTestFolder, ember_test_folder_free)
