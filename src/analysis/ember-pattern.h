@@ -14,7 +14,7 @@ typedef struct {
   gboolean gave_up;
 } EmberMatcher;
 
-/* FALSE for every text once the pattern has taken too long. */
+/* @text is UTF-8. FALSE for every text once the pattern has taken too long. */
 gboolean ember_matcher_test(EmberMatcher *self, const char *text);
 /* Returns FALSE with an EMBER_ERROR_USAGE if it gave up. */
 gboolean ember_matcher_finish(const EmberMatcher *self, GError **error);
