@@ -7,6 +7,9 @@
 /* Rows beyond the viewport are walked only to learn the graph's height, for which the frames of
  * at least this width will do. */
 #define UNSEEN_MIN_WIDTH 6.0
+/* What a graph of too many frames multiplies its least width by, and from what at least. */
+#define THINNING 4
+#define MIN_THINNED_WIDTH 0.1
 
 typedef struct {
   guint32 node;
@@ -132,10 +135,11 @@ place_ancestors(const Walk *walk)
     add_box(walk, EMBER_BOX_ANCESTOR, path[at], at, 0, self->viewport.width);
 }
 
-void
-ember_layout_place_flames(EmberLayout *self)
+/* Returns FALSE if the budget ended first. */
+static gboolean
+place_frames(EmberLayout *self)
 {
-  EmberViewport *viewport = &self->viewport;
+  const EmberViewport *viewport = &self->viewport;
   const gint64 weight = ember_tree_get_node(self->tree, self->zoom.node)->weight;
   const double width = viewport->width * self->zoom.scale;
   const Pending first = { self->zoom.node, -self->zoom.left * width };
@@ -151,16 +155,27 @@ ember_layout_place_flames(EmberLayout *self)
   if (viewport->height > 0)
     walk.end_depth = self->top_depth +
                      (guint32) ceil((viewport->scroll + viewport->height) / viewport->row_height);
+  self->n_rows = 0;
+  g_array_set_size(self->boxes, 0);
   place_ancestors(&walk);
   if (weight > 0)
     g_array_append_val(pending, first);
-  while (pending->len > 0) {
+  for (guint32 left = ember_layout_get_budget(self); left > 0 && pending->len > 0; left--) {
     const Pending frame = g_array_index(pending, Pending, pending->len - 1);
 
     g_array_set_size(pending, pending->len - 1);
     place_frame(&walk, frame);
   }
+  return pending->len == 0;
+}
 
+void
+ember_layout_place_flames(EmberLayout *self)
+{
+  EmberViewport *viewport = &self->viewport;
+
+  while (!place_frames(self) && THINNING * viewport->min_size < viewport->width)
+    viewport->min_size = THINNING * MAX(viewport->min_size, MIN_THINNED_WIDTH);
   if (viewport->height <= 0)
     viewport->height = MAX(self->n_rows, 1) * viewport->row_height;
   for (guint i = 0; viewport->upward && i < self->boxes->len; i++) {

@@ -1,6 +1,5 @@
 #include "ember-flame-chart.h"
 #include "ember-layout-private.h"
-#include "ember-tree-shape.h"
 
 /* Up to this many children, summing them again is cheaper than remembering the sum. */
 #define SMALL_FAMILY 32

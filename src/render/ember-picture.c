@@ -150,7 +150,6 @@ append_legend(const Page *page, double baseline)
   begin_text(page, start - size / 2, baseline, page->theme->dim_text);
   end_text(page, " text-anchor=\"end\"", less, G_MAXINT);
   for (guint i = 0; i < EMBER_N_LEGEND_STEPS; i++) {
-
     g_string_append(page->svg, "<rect");
     ember_svg_set_bounds(page->svg, start + i * SWATCH_WIDTH * size, baseline - 0.8 * size,
                          SWATCH_WIDTH * size - 1, 0.9 * size);

@@ -47,6 +47,7 @@ typedef struct {
   Tile area;       /* what is being shared out */
   gboolean passes; /* its frame has no box */
   Items items;
+  guint32 budget; /* the frames that may still be opened */
 } Walk;
 
 static guint32
@@ -327,13 +328,14 @@ place_tile(Walk *walk, const Tile *tile)
   const guint box_index = self->boxes->len;
 
   walk->area = *tile;
-  if (kind == EMBER_BOX_FRAME ||
+  if (kind == EMBER_BOX_FRAME || walk->budget == 0 ||
       (!node->has_children && (tile->run == 0 || kind == EMBER_BOX_NEST))) {
     ember_layout_add_box(self, EMBER_BOX_FRAME, tile->node, tile->level, tile->bounds);
     add_absorbed(self, tile->node, tile->level + 1, tile->bounds, node->weight);
     return;
   }
 
+  walk->budget--;
   /* One box without a label shows what belongs together. More of them are only rings. */
   walk->passes = hands_on(self, tile->node) || (kind == EMBER_BOX_NEST && tile->in_nest);
   if (!walk->passes) {
@@ -368,7 +370,7 @@ ember_layout_place_treemap(EmberLayout *self)
     .plain_height = viewport->height,
   };
   g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(Tile));
-  Walk walk = { .layout = self, .pending = pending };
+  Walk walk = { .layout = self, .pending = pending, .budget = ember_layout_get_budget(self) };
 
   if (ember_tree_get_node(self->tree, whole.node)->weight > 0 && width > 0 && height > 0)
     g_array_append_val(pending, whole);

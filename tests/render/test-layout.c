@@ -280,6 +280,48 @@ test_deep_stack(void)
   g_assert_cmpfloat(find_named(treemap, "leaf", EMBER_BOX_OWN)->bounds.height, >, 150);
 }
 
+/* 256 equal paths lead into one chain of calls, so the tree has 256 times its length in nodes. */
+static EmberLayout *
+lay_out_long_chain(EmberLayoutKind kind, guint length, const EmberViewport *viewport)
+{
+  g_autoptr(GString) text = g_string_new("events: Ir\n");
+
+  for (guint i = 0; i < 256; i++)
+    g_string_append_printf(text, "fn=way%u\ncfn=link0\ncalls=1 0\n0 1\n", i);
+  for (guint i = 0; i < length; i++)
+    g_string_append_printf(text, "fn=link%u\ncfn=link%u\ncalls=1 0\n0 256\n", i, i + 1);
+  g_string_append_printf(text, "fn=link%u\n0 256\n", length);
+
+  EmberLayout *layout = new_layout(text->str, kind, EMBER_ORDER_HEAVIEST);
+
+  ember_layout_update(layout, layout->zoom, viewport);
+  return layout;
+}
+
+static void
+test_endless_flames(void)
+{
+  g_autoptr(EmberLayout) layout = lay_out_long_chain(
+      EMBER_LAYOUT_FLAME, 10000, &(EmberViewport){ 256, .row_height = 16, .min_size = 0.5 });
+
+  /* Each way is 1 wide, so they all go, and not just those on the right. */
+  g_assert_cmpuint(layout->boxes->len, ==, 1);
+  g_assert_cmpfloat(layout->viewport.min_size, ==, 2);
+}
+
+static void
+test_endless_treemap(void)
+{
+  g_autoptr(EmberLayout) layout = lay_out_long_chain(
+      EMBER_LAYOUT_TREEMAP, 10000, &(EmberViewport){ 4000, 4000, .row_height = 16, .min_size = 2 });
+  guint n_closed = 0;
+
+  for (guint i = 0; i < layout->boxes->len; i++)
+    n_closed += get_node(layout, get_box(layout, i)->node)->depth == 1;
+  /* 2,000,000 frames reach the end of 199 ways, and into the next. */
+  g_assert_cmpuint(n_closed, ==, 256 - 200);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -294,5 +336,7 @@ main(int argc, char **argv)
   g_test_add_data_func("/layout/treemap/small-frames", GINT_TO_POINTER(EMBER_LAYOUT_TREEMAP),
                        test_small_frames_are_gathered);
   g_test_add_func("/layout/deep-stack", test_deep_stack);
+  g_test_add_func("/layout/flame/endless", test_endless_flames);
+  g_test_add_func("/layout/treemap/endless", test_endless_treemap);
   return g_test_run();
 }
