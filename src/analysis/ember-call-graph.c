@@ -114,17 +114,6 @@ search_side(Search *search, Side side, guint32 centre, guint max_depth)
   search->is_cut |= next != NULL;
 }
 
-static gboolean
-is_recursive(const EmberSnapshot *snapshot, const EmberCallCost *call)
-{
-  const EmberCycle *cycle = ember_snapshot_get_cycle(snapshot, call->caller);
-
-  if (!snapshot->tree_is_estimated)
-    return FALSE;
-  return call->caller == call->callee ||
-         (cycle != NULL && cycle == ember_snapshot_get_cycle(snapshot, call->callee));
-}
-
 static int
 compare_flows(gconstpointer first, gconstpointer second, gpointer flow_of)
 {
@@ -167,8 +156,11 @@ add_edges(EmberCallGraph *self, Search *search)
     const EmberCallCost *call = &search->calls[g_array_index(inner, guint32, i)];
     EmberGraphEdge *edge = &self->edges[i];
 
-    *edge = (EmberGraphEdge){ search->node_of[call->caller] - 1, search->node_of[call->callee] - 1,
-                              call->cost, call->calls, is_recursive(self->snapshot, call) };
+    *edge = (EmberGraphEdge){
+      search->node_of[call->caller] - 1, search->node_of[call->callee] - 1, call->cost, call->calls,
+      self->snapshot->tree_is_estimated &&
+          ember_snapshot_is_recursive_call(self->snapshot, call->caller, call->callee)
+    };
     self->nodes[edge->from].hidden_callees--;
     self->nodes[edge->to].hidden_callers--;
   }

@@ -17,3 +17,12 @@ GArray *ember_snapshot_list_callees(const EmberSnapshot *self, guint32 function)
 
 /* All of them, ordered by caller. */
 GArray *ember_snapshot_list_calls(const EmberSnapshot *self);
+
+/* Whether it is a call to the function itself, or within its cycle. */
+static inline gboolean
+ember_snapshot_is_recursive_call(const EmberSnapshot *self, guint32 caller, guint32 callee)
+{
+  const EmberCycle *cycle = ember_snapshot_get_cycle(self, caller);
+
+  return caller == callee || (cycle != NULL && cycle == ember_snapshot_get_cycle(self, callee));
+}

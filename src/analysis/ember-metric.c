@@ -304,7 +304,8 @@ fail_unknown(const EmberProfile *profile, const char *name, const char *const *d
     g_string_append_printf(names, "%s%s", i > 0 ? ", " : "", metric->event.name);
   }
   g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE,
-              _("This profile has no event “%s”. It has: %s"), name, names->str);
+              _("This profile has no event “%s”. It has: %s"), name,
+              g_strdelimit(names->str, "\n", ' '));
 }
 
 EmberMetric *

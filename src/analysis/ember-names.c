@@ -45,10 +45,10 @@ find_closing(const char *name, const char *open)
   guint round = 0;
 
   for (const char *at = open; *at != '\0'; at++) {
-    const gsize operator= measure_operator(name, at);
+    const gsize operator_length = measure_operator(name, at);
 
-    if (operator> 0)
-      at += operator- 1;
+    if (operator_length > 0)
+      at += operator_length - 1;
     else if (at[0] == '-' && at[1] == '>')
       at++;
     else if (*at == *open && round == 0)
@@ -92,17 +92,17 @@ next_token(Token *token)
 {
   const char *at = token->start = token->end;
   const gboolean after_operator = token->kind == TOKEN_OPERATOR;
-  const gsize operator= measure_operator(token->name, at);
+  const gsize operator_length = measure_operator(token->name, at);
   const char *closed =
       is_opening(*at) && !token->is_unbalanced ? find_closing(token->name, at) : NULL;
 
   if (*at == '\0')
     return FALSE;
   token->is_unbalanced |= is_opening(*at) && closed == NULL;
-  token->end = closed != NULL ? closed : at + MAX(1, operator);
+  token->end = closed != NULL ? closed : at + MAX(1, operator_length);
 
   if (closed == NULL)
-    token->kind = operator> 0 ? TOKEN_OPERATOR : TOKEN_CHARACTER;
+    token->kind = operator_length > 0 ? TOKEN_OPERATOR : TOKEN_CHARACTER;
   else if (token->follows_name && (*at == '<' || *at == '('))
     token->kind = *at == '<' ? TOKEN_TEMPLATE : TOKEN_ARGUMENTS;
   else

@@ -1,4 +1,4 @@
-/* Sorting, searching and naming a Snapshot's functions, on arrays of their ids. */
+/* Sorting and searching a Snapshot's functions, on arrays of their ids. */
 #pragma once
 
 #include "ember-snapshot.h"
@@ -23,9 +23,3 @@ guint8 *ember_profile_search(const EmberProfile *profile, const char *text);
 
 /* The share of the total that is in or below the functions marked in @matches, once per stack. */
 gint64 ember_snapshot_measure_matches(const EmberSnapshot *self, const guint8 *matches);
-
-/* The one listed function that a user means by @text: a whole name, a name without its argument
- * list, either followed by "@" and the end of its file or object (and ":LINE"), or else a part of
- * one name. Otherwise EMBER_NONE, and an EMBER_ERROR_USAGE that lists the candidates. */
-guint32 ember_snapshot_resolve_function(const EmberSnapshot *self, const char *text,
-                                        GError **error);

@@ -43,14 +43,11 @@ add_position(const EmberPosition *position, gpointer user_data)
 static void
 mark_recursive_calls(EmberSiteTable *self)
 {
-  const EmberCycle *cycle = ember_snapshot_get_cycle(self->snapshot, self->function);
-
   for (guint32 id = 0; id < self->calls->len; id++) {
     EmberSiteCall *call = ember_site_table_get_call(self, id);
 
     call->recursive =
-        call->callee == self->function ||
-        (cycle != NULL && ember_snapshot_get_cycle(self->snapshot, call->callee) == cycle);
+        ember_snapshot_is_recursive_call(self->snapshot, self->function, call->callee);
   }
 }
 

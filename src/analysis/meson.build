@@ -25,6 +25,7 @@ analysis_sources = [
   'ember-ranking.c',
   'ember-reach.c',
   'ember-renaming.c',
+  'ember-resolve.c',
   'ember-runs.c',
   'ember-site-table.c',
   'ember-site-text.c',

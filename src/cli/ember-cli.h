@@ -90,11 +90,13 @@ EmberQuery *ember_cli_make_query(const EmberCli *self, const EmberProfile *profi
 gboolean ember_cli_find_libraries(const EmberCli *self, const EmberProfile *profile,
                                   guint8 **libraries, GError **error);
 
-/* A command opens one of these two, once, after all that can fail with a usage error. Both belong
- * to @self. When the command has succeeded main() finishes them and reports a failed write; when it
- * has not, the file named by -o stays as it was. */
-GOutputStream *ember_cli_open_output(EmberCli *self, GError **error);
+/* A command opens its report once, after all that can fail with a usage error. It belongs to @self.
+ * When the command has succeeded main() finishes it and reports a failed write; when it has not,
+ * the file named by -o stays as it was. */
 EmberReport *ember_cli_open_report(EmberCli *self, GError **error);
+
+/* Whether the result goes to a terminal, be that standard output or named by -o. */
+gboolean ember_cli_writes_to_terminal(const EmberCli *self);
 
 /* Prints a line on standard error, with "warning:" in front and control characters made visible. */
 void ember_cli_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
@@ -110,6 +112,7 @@ gboolean ember_cli_parse_choice(const char *option, const char *value, const cha
 gboolean ember_cli_parse_bound(const char *option, const char *value, guint *bound, GError **error);
 
 /* For main(). */
+void ember_cli_say_lines(const char *format, ...) G_GNUC_PRINTF(1, 2);
 gboolean ember_cli_parse_options(EmberCli *self, int argc, char **argv, GError **error);
 gboolean ember_cli_finish_output(EmberCli *self, GError **error);
 void ember_cli_clear(EmberCli *self);

@@ -1,7 +1,7 @@
 /* emberscope-cli annotate: a function's cost by source line or by instruction. */
 #include "ember-cli.h"
 #include "ember-disassembly.h"
-#include "ember-ranking.h"
+#include "ember-resolve.h"
 #include "ember-site-text.h"
 #include "ember-source-file.h"
 
@@ -192,6 +192,15 @@ add_context(Listing *listing, const EmberSiteFile *file, const EmberSourceFile *
 }
 
 static void
+warn_of_unread_file(const GError *error)
+{
+  if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
+    ember_cli_warn(_("%s Try --source-dir or --path-map."), error->message);
+  else
+    ember_cli_warn("%s", error->message);
+}
+
+static void
 add_file(Listing *listing, const EmberSiteFile *file, const EmberFileFinder *finder)
 {
   const gboolean has_lines = listing->sites[file->first_site + file->n_sites - 1].place.line != 0;
@@ -200,12 +209,10 @@ add_file(Listing *listing, const EmberSiteFile *file, const EmberFileFinder *fin
       has_lines ? ember_source_file_load(finder, file->path, &error) : NULL;
   guint32 previous = 0;
 
-  if (error != NULL && g_error_matches(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND)) {
-    if (listing->for_people)
-      ember_cli_warn(_("%s Try --source-dir or --path-map."), error->message);
-  } else if (error != NULL) {
-    ember_cli_warn("%s", error->message);
-  }
+  /* Programs mostly want the figures alone. */
+  if (error != NULL &&
+      (listing->for_people || !g_error_matches(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND)))
+    warn_of_unread_file(error);
   if (source != NULL && source->newer)
     ember_cli_warn(_("%s is newer than the profile, so its lines may have moved."), source->path);
 
@@ -227,7 +234,8 @@ add_lines(Listing *listing, const EmberAnnotation *annotation, const EmberFileFi
     const EmberSiteFile *file = &annotation->files[i];
 
     if (listing->for_people)
-      ember_report_begin_table(listing->report, NULL, file->path, line_columns, N_COLUMNS);
+      ember_report_begin_table(listing->report, NULL, *file->path != '\0' ? file->path : NULL,
+                               line_columns, N_COLUMNS);
     add_file(listing, file, finder);
     if (listing->for_people)
       ember_report_end_table(listing->report);
@@ -345,7 +353,7 @@ disassemble(const EmberAnnotation *annotation, const EmberFileFinder *finder)
   disassembly = ember_disassembly_new(annotation, finder,
                                       intel ? EMBER_SYNTAX_INTEL : EMBER_SYNTAX_ATT, NULL, &error);
   if (disassembly == NULL) {
-    ember_cli_warn("%s", error->message);
+    warn_of_unread_file(error);
     return ember_disassembly_new_bare(annotation);
   }
   doubt = ember_disassembly_describe_doubt(disassembly);
@@ -363,7 +371,7 @@ report_annotation(EmberCli *cli, const EmberAnnotation *annotation, const EmberF
     .report = ember_cli_open_report(cli, error),
     .snapshot = annotation->snapshot,
     .detail = annotation->detail,
-    .for_people = cli->format == EMBER_REPORT_TEXT || cli->format == EMBER_REPORT_MARKDOWN,
+    .for_people = ember_report_format_is_for_people(cli->format),
     .rows_left = cli->limit,
     .sites = annotation->sites,
     .site_size = sizeof(EmberSite),
@@ -410,7 +418,7 @@ run(EmberCli *cli, GError **error)
   snapshot = ember_cli_take_snapshot(cli, error);
   if (snapshot == NULL)
     return FALSE;
-  function = ember_snapshot_resolve_function(snapshot, cli->function, error);
+  function = ember_resolve_function(snapshot, NULL, cli->function, error);
   if (function == EMBER_NONE)
     return FALSE;
 

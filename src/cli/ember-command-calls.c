@@ -1,8 +1,8 @@
 /* calls: who calls a function, and whom it calls. */
 #include "ember-calls.h"
 #include "ember-cli.h"
-#include "ember-ranking.h"
 #include "ember-report-common.h"
+#include "ember-resolve.h"
 
 static void
 add_function(EmberReport *report, const EmberSnapshot *snapshot, guint32 id)
@@ -25,16 +25,6 @@ add_function(EmberReport *report, const EmberSnapshot *snapshot, guint32 id)
                          ember_value_if(snapshot->has_calls, ember_value_count(costs->calls)));
   ember_report_add_field(report, "cycle", _("Cycle"),
                          cycle != NULL ? ember_value_id(cycle->number) : ember_value_null());
-}
-
-/* Such a call's cost counts the same work at every level, so it is no share of the total. */
-static gboolean
-is_recursive(const EmberSnapshot *snapshot, const EmberCallCost *call)
-{
-  const EmberCycle *cycle = ember_snapshot_get_cycle(snapshot, call->caller);
-
-  return call->caller == call->callee ||
-         (cycle != NULL && cycle == ember_snapshot_get_cycle(snapshot, call->callee));
 }
 
 static void
@@ -63,7 +53,9 @@ add_calls(EmberReport *report, const EmberSnapshot *snapshot, const GArray *call
     const EmberCallCost *call = &g_array_index(calls, EmberCallCost, i);
     const EmberFunctionInfo *function =
         &snapshot->profile->functions[of_callers ? call->caller : call->callee];
-    const gboolean recursive = is_recursive(snapshot, call);
+    /* Its cost then counts the same work at every level, so it is no share of the total. */
+    const gboolean recursive =
+        ember_snapshot_is_recursive_call(snapshot, call->caller, call->callee);
     const EmberValue values[] = {
       ember_value_text(of_callers ? "caller" : "callee"),
       ember_value_cost(call->cost, snapshot->event),
@@ -99,7 +91,7 @@ run(EmberCli *cli, GError **error)
 
   if (snapshot == NULL)
     return FALSE;
-  function = ember_snapshot_resolve_function(snapshot, cli->function, error);
+  function = ember_resolve_function(snapshot, NULL, cli->function, error);
   report = function != EMBER_NONE ? ember_cli_open_report(cli, error) : NULL;
   if (report == NULL)
     return FALSE;

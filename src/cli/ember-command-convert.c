@@ -1,9 +1,8 @@
 /* convert: writes profiles, merged into one, in another format. */
 #include "ember-cli.h"
+#include "ember-escape.h"
 #include "ember-snapshot-profile.h"
 #include "ember-writer.h"
-
-#include <unistd.h>
 
 static const EmberWriter *writer;
 
@@ -42,7 +41,7 @@ settle_target(const EmberCli *cli, GError **error)
                         _("Name the format to write with --to"));
     return FALSE;
   }
-  if (writer->gzipped && cli->output_path == NULL && isatty(STDOUT_FILENO)) {
+  if (writer->gzipped && ember_cli_writes_to_terminal(cli)) {
     g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE,
                 _("The %s format is binary. Name a file with -o, or redirect the output."),
                 writer->id);
@@ -73,6 +72,29 @@ note_losses(const EmberSnapshot *snapshot)
     ember_cli_say(format, _("Filtered stacks have no source lines."));
 }
 
+/* A file keeps the control characters of its names. A terminal would obey them. */
+static gboolean
+write_profile(const EmberCli *cli, const EmberProfile *profile, GError **error)
+{
+  if (!ember_cli_writes_to_terminal(cli))
+    return ember_writer_save(writer, profile, cli->output_path, NULL, error);
+
+  g_autoptr(GOutputStream) memory = g_memory_output_stream_new_resizable();
+
+  if (!ember_writer_write(writer, profile, memory, NULL, error) ||
+      !g_output_stream_write_all(memory, "", 1, NULL, NULL, error))
+    return FALSE;
+
+  GString *text = g_string_new(NULL);
+
+  ember_escape_terminal_lines(text,
+                              g_memory_output_stream_get_data(G_MEMORY_OUTPUT_STREAM(memory)));
+
+  g_autoptr(GBytes) visible = g_string_free_to_bytes(text);
+
+  return ember_save_bytes(cli->output_path, visible, NULL, error);
+}
+
 static gboolean
 run(EmberCli *cli, GError **error)
 {
@@ -93,7 +115,7 @@ run(EmberCli *cli, GError **error)
                         _("These parts, times and filters leave no cost to write"));
     return FALSE;
   }
-  if (!ember_writer_save(writer, profile, cli->output_path, NULL, error))
+  if (!write_profile(cli, profile, error))
     return FALSE;
   note_losses(snapshot);
   return TRUE;

@@ -5,6 +5,8 @@
 #include "ember-flamegraph-options.h"
 #include "ember-image.h"
 #include "ember-ranking.h"
+#include "ember-report-common.h"
+#include "ember-resolve.h"
 
 /* Narrower than this, a graph's estimate in full detail could have too many frames to write. */
 #define MIN_SHARE_IN_FULL_DETAIL 4e-5
@@ -25,17 +27,6 @@ make_flame_chart(const EmberSnapshot *snapshot, const EmberFlamegraphFlags *flag
     return NULL;
   return ember_plot_new_for_layout(ember_layout_new(tree, EMBER_LAYOUT_FLAME, EMBER_ORDER_TIME),
                                    !flags->inverted);
-}
-
-/* In a comparison it may be a function that only the baseline has. */
-static guint32
-find_function(const EmberPlotOptions *plot, const char *text, GError **error)
-{
-  if (plot->comparison != NULL &&
-      ember_snapshot_resolve_function(plot->snapshot, text, NULL) == EMBER_NONE)
-    return ember_snapshot_resolve_function(plot->comparison->sides[EMBER_SIDE_BASE].sum, text,
-                                           error);
-  return ember_snapshot_resolve_function(plot->snapshot, text, error);
 }
 
 static EmberPlot *
@@ -63,11 +54,47 @@ make_plot(const EmberCli *cli, const EmberSnapshot *snapshot, const EmberFlamegr
   plot.libraries = libraries;
   if (flags->around != NULL) {
     plot.direction = EMBER_PLOT_AROUND;
-    plot.function = find_function(&plot, flags->around, error);
+    plot.function = ember_resolve_function(snapshot, plot.comparison, flags->around, error);
     if (plot.function == EMBER_NONE)
       return NULL;
   }
   return ember_plot_new(&plot);
+}
+
+static void
+warn_if_thinned(const EmberPlot *plot, const EmberPictureOptions *picture)
+{
+  for (guint i = 0; i < plot->n_panels; i++) {
+    const EmberLayout *layout = plot->panels[i].layout;
+    const double wanted = MAX(picture->min_width, picture->min_share * layout->viewport.width);
+
+    if (layout->kind == EMBER_LAYOUT_FLAME && layout->viewport.min_size > wanted) {
+      ember_cli_warn(
+          _("The graph has too many frames, so those narrower than %g pixels are left out."),
+          layout->viewport.min_size);
+      return;
+    }
+  }
+}
+
+static void
+warn_if_empty(const EmberSnapshot *snapshot)
+{
+  g_autofree char *emptiness = ember_explain_emptiness(snapshot);
+
+  if (emptiness != NULL)
+    ember_cli_warn("%s", emptiness);
+}
+
+static void
+warn_if_misnamed(const char *path)
+{
+  static const char *const other_pictures[] = { ".jpg", ".jpeg", ".gif", ".webp", ".svgz", NULL };
+  const char *dot = path != NULL ? strrchr(path, '.') : NULL;
+  g_autofree char *ending = g_ascii_strdown(dot != NULL ? dot : "", -1);
+
+  if (g_strv_contains(other_pictures, ending))
+    ember_cli_warn(_("%s is written as SVG. The other kinds of picture are .png and .pdf."), path);
 }
 
 static gboolean
@@ -75,10 +102,8 @@ write_output(EmberCli *cli, GBytes *svg, double scale, GError **error)
 {
   g_autoptr(GBytes) file =
       ember_image_convert(svg, ember_image_format_for_path(cli->output_path), scale, error);
-  GOutputStream *output = file != NULL ? ember_cli_open_output(cli, error) : NULL;
 
-  return output != NULL && g_output_stream_write_all(output, g_bytes_get_data(file, NULL),
-                                                     g_bytes_get_size(file), NULL, NULL, error);
+  return file != NULL && ember_save_bytes(cli->output_path, file, NULL, error);
 }
 
 /* Sets @comparison if there is a baseline, and then returns the candidate's Snapshot. */
@@ -136,6 +161,10 @@ run(EmberCli *cli, GError **error)
   if (picture.subtitle == NULL)
     picture.subtitle = caption;
   svg = ember_picture_write(plot, &picture);
+  if (comparison == NULL)
+    warn_if_empty(snapshot);
+  warn_if_thinned(plot, &picture);
+  warn_if_misnamed(cli->output_path);
   return write_output(cli, svg, flags->scale, error);
 }
 

@@ -208,6 +208,8 @@ run(EmberCli *cli, GError **error)
 
   if (report == NULL)
     return FALSE;
+  if (sort_key == EMBER_SORT_CALLS && !snapshot->has_calls)
+    ember_cli_warn(_("This profile counts no calls, so --sort calls gives no order."));
   ember_report_add_totals(report, snapshot);
   if (is_grouped)
     add_groups(report, snapshot, cli->limit);

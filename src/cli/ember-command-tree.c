@@ -1,8 +1,8 @@
 /* tree: the call tree, from the roots down or from each function up. */
 #include "ember-cli-compare.h"
 #include "ember-my-code.h"
-#include "ember-ranking.h"
 #include "ember-report-common.h"
+#include "ember-resolve.h"
 #include "ember-tree-by-change.h"
 #include "ember-tree-cut.h"
 #include "ember-tree-shape.h"
@@ -258,7 +258,7 @@ grow_tree(const EmberCli *cli, const EmberSnapshot *snapshot, const EmberCompari
 
   if (subject != NULL) {
     shape = callers_of != NULL ? EMBER_TREE_CALLERS : EMBER_TREE_CALLEES;
-    function = ember_snapshot_resolve_function(snapshot, subject, error);
+    function = ember_resolve_function(snapshot, comparison, subject, error);
     if (function == EMBER_NONE)
       return NULL;
   } else if (bottom_up || by_part) {
@@ -302,6 +302,8 @@ run(EmberCli *cli, GError **error)
   if (report == NULL)
     return FALSE;
 
+  if (by_part && base_options.files != NULL)
+    ember_cli_warn(_("Parts of different runs are not paired, so each shows as new or gone."));
   if (limit == G_MAXUINT && !ember_tree_is_bounded(tree))
     limit = MAX_UNBOUNDED_NODES;
   nodes = ember_tree_cut(tree, levels, limit, &complete);

@@ -54,6 +54,21 @@ ember_escape_terminal(GString *out, const char *text)
 }
 
 static void
+escape_within_lines(GString *out, gunichar character)
+{
+  if (character == '\n')
+    g_string_append_c(out, '\n');
+  else
+    escape_for_terminal(out, character);
+}
+
+void
+ember_escape_terminal_lines(GString *out, const char *text)
+{
+  append_escaped(out, text, "", escape_within_lines);
+}
+
+static void
 escape_for_json(GString *out, gunichar character)
 {
   if (character == '"' || character == '\\')

@@ -39,13 +39,17 @@ static gboolean
 parse_number(const char *option, const char *value, double low, double high, double *number,
              GError **error)
 {
+  char least[G_ASCII_DTOSTR_BUF_SIZE];
+  char most[G_ASCII_DTOSTR_BUF_SIZE];
   char *end;
 
   *number = g_ascii_strtod(value, &end);
   if (end != value && *end == '\0' && *number >= low && *number <= high)
     return TRUE;
-  g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE,
-              _("%s takes a number from %.7g to %.7g, not “%s”"), option, low, high, value);
+  /* As they are to be typed, whatever the locale. */
+  g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE, _("%s takes a number from %s to %s, not “%s”"),
+              option, g_ascii_formatd(least, sizeof least, "%.7g", low),
+              g_ascii_formatd(most, sizeof most, "%.7g", high), value);
   return FALSE;
 }
 

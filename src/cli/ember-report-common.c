@@ -64,10 +64,26 @@ note_files_without_cost(EmberReport *self, const EmberSnapshot *snapshot)
                           n_without);
 }
 
+char *
+ember_explain_emptiness(const EmberSnapshot *snapshot)
+{
+  const EmberProfile *profile = snapshot->profile;
+  char length[EMBER_COST_TEXT_SIZE];
+
+  if (snapshot->n_listed > 0 || snapshot->unfiltered_total == 0)
+    return NULL;
+  if (!ember_query_has_time_range(snapshot->query))
+    return g_strdup(_("The filters leave nothing."));
+  ember_duration_text(length, profile->end_time - profile->start_time, EMBER_COST_EXACT);
+  return g_strdup_printf(_("Nothing is left in this time range. The whole profile lasts %s."),
+                         length);
+}
+
 void
 ember_report_add_totals(EmberReport *self, const EmberSnapshot *snapshot)
 {
   const EmberEvent *event = snapshot->event;
+  g_autofree char *emptiness = ember_explain_emptiness(snapshot);
 
   ember_report_add_field(self, "event", _("Event"), ember_value_text(event->name));
   ember_report_add_field(self, "unit", NULL, ember_value_text(event->unit));
@@ -79,7 +95,9 @@ ember_report_add_totals(EmberReport *self, const EmberSnapshot *snapshot)
   add_total_for_people(self, snapshot);
   add_parts_for_people(self, snapshot);
   note_files_without_cost(self, snapshot);
-  if (snapshot->costs_are_estimated && snapshot->query->filters->len == 0)
+  if (emptiness != NULL)
+    ember_report_add_note(self, "%s", emptiness);
+  else if (snapshot->costs_are_estimated && snapshot->query->filters->len == 0)
     ember_report_add_note(self, _("Inclusive costs are estimated: some of the files have stacks "
                                   "and some only calls."));
   else if (snapshot->costs_are_estimated)

@@ -8,6 +8,9 @@
  * much the filters left, and whether the figures are estimated. */
 void ember_report_add_totals(EmberReport *self, const EmberSnapshot *snapshot);
 
+/* A sentence on why @snapshot has no cost although its parts do; else NULL. */
+char *ember_explain_emptiness(const EmberSnapshot *snapshot);
+
 /* Tells people how many of @n_rows were left out, if any. */
 void ember_report_add_limit_note(EmberReport *self, guint limit, guint n_rows);
 

@@ -53,10 +53,10 @@ report_error(const EmberCli *cli, const GError *error)
     return cli->status;
 
   if (error->domain == G_OPTION_ERROR) {
-    ember_cli_say(_("%s\nTry “%s --help”."), error->message, g_get_prgname());
+    ember_cli_say_lines(_("%s\nTry “%s --help”."), error->message, g_get_prgname());
     return EMBER_EXIT_USAGE;
   }
-  ember_cli_say("%s", error->message);
+  ember_cli_say_lines("%s", error->message);
   return g_error_matches(error, EMBER_ERROR, EMBER_ERROR_USAGE) ? EMBER_EXIT_USAGE
                                                                 : EMBER_EXIT_FAILED;
 }
@@ -125,7 +125,7 @@ main(int argc, char **argv)
 
   command = find_command(argv[1]);
   if (command == NULL) {
-    ember_cli_say(_("“%s” is not a command.\nTry “emberscope-cli --help”."), argv[1]);
+    ember_cli_say_lines(_("“%s” is not a command.\nTry “emberscope-cli --help”."), argv[1]);
     return EMBER_EXIT_USAGE;
   }
   return run_command(command, argc - 1, argv + 1);

@@ -1,7 +1,9 @@
 /* What users type: events and formulas, parts, time ranges, filters and names; and what they read.
  */
 #include "ember-cost-text.h"
+#include "ember-pattern.h"
 #include "ember-ranking.h"
+#include "ember-resolve.h"
 #include "ember-test.h"
 
 #define CACHE_PROFILE                                                                              \
@@ -59,6 +61,36 @@ test_bad_definitions(void)
     g_assert_error(error, EMBER_ERROR, EMBER_ERROR_USAGE);
     ember_assert_contains(error->message, cases[i][1]);
   }
+}
+
+static void
+test_derived_depth(void)
+{
+  g_autoptr(GString) text = g_string_new("events: Ir\nevent: E0 = Ir\n");
+  g_autoptr(GError) error = NULL;
+
+  for (int i = 1; i <= 65; i++)
+    g_string_append_printf(text, "event: E%d = E%d + Ir\n", i, i - 1);
+
+  g_autoptr(EmberProfile) profile = ember_test_load_text(g_string_append(text, "fn=f\n1 1\n")->str);
+
+  g_assert_cmpint(evaluate(profile, "E64", NULL), ==, 65);
+  g_assert_null(ember_metric_new(profile, "E65", NULL, &error));
+  ember_assert_contains(error->message, "more than 64 deep");
+}
+
+/* Worked out anew at each mention, this would take 2^60 steps. */
+static void
+test_derived_doubling(void)
+{
+  g_autoptr(GString) text = g_string_new("events: Ir\nevent: E0 = Ir\n");
+
+  for (int i = 1; i <= 60; i++)
+    g_string_append_printf(text, "event: E%d = E%d + E%d\n", i, i - 1, i - 1);
+
+  g_autoptr(EmberProfile) profile = ember_test_load_text(g_string_append(text, "fn=f\n1 1\n")->str);
+
+  g_assert_cmpint(evaluate(profile, "E60", NULL), ==, G_GINT64_CONSTANT(1) << 60);
 }
 
 static void
@@ -167,6 +199,60 @@ test_pathological_pattern(void)
 }
 
 static void
+assert_gives_up(const char *expression, gsize length)
+{
+  g_autoptr(GRegex) pattern = ember_pattern_new(expression, NULL);
+  g_autofree char *name = g_strnfill(length, 'a');
+  /* With most of the allowance spent, the test need not wait for it. */
+  EmberMatcher matcher = { pattern, .slow_microseconds = 4900000 };
+
+  g_assert_false(ember_matcher_test(&matcher, name));
+  g_assert_false(ember_matcher_finish(&matcher, NULL));
+}
+
+/* Each place in the name takes fewer steps than the limit, and all together take many minutes. */
+static void
+test_pattern_on_long_name(void)
+{
+  assert_gives_up("(a|aa){1,18}[bc]", 60000);
+  assert_gives_up("(a|aa){1,10}[bc]", 60000000);
+}
+
+/* No name alone comes near a limit. */
+static void
+test_pattern_on_many_names(void)
+{
+  g_autoptr(GRegex) pattern = ember_pattern_new("(a|aa){1,10}[bc]", NULL);
+  g_autofree char *name = g_strnfill(1000, 'a');
+  EmberMatcher matcher = { pattern, .slow_microseconds = 4900000 };
+
+  for (int i = 0; i < 1000; i++)
+    ember_matcher_test(&matcher, name);
+  g_assert_false(ember_matcher_finish(&matcher, NULL));
+}
+
+static void
+test_long_names_still_match(void)
+{
+  static const struct {
+    const char *expression;
+    gboolean matches;
+  } cases[] = {
+    { "aéz$", TRUE }, { "(?<=é)z", TRUE }, { "^é", FALSE }, { "x|$", TRUE }, { "zz", FALSE }
+  };
+  g_autofree char *filler = g_strnfill(70000, 'a');
+  g_autofree char *name = g_strconcat(filler, "éz", NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(GRegex) pattern = ember_pattern_new(cases[i].expression, NULL);
+    EmberMatcher matcher = { pattern };
+
+    g_assert_cmpint(ember_matcher_test(&matcher, name), ==, cases[i].matches);
+    g_assert_true(ember_matcher_finish(&matcher, NULL));
+  }
+}
+
+static void
 test_resolve_function(void)
 {
   static const struct {
@@ -183,9 +269,9 @@ test_resolve_function(void)
 
   for (gsize i = 0; i < G_N_ELEMENTS(cases); i++)
     g_assert_cmpint(
-        snapshot->costs[ember_snapshot_resolve_function(snapshot, cases[i].text, NULL)].self, ==,
+        snapshot->costs[ember_resolve_function(snapshot, NULL, cases[i].text, NULL)].self, ==,
         cases[i].self);
-  g_assert_cmpuint(ember_snapshot_resolve_function(snapshot, "helper", &error), ==, EMBER_NONE);
+  g_assert_cmpuint(ember_resolve_function(snapshot, NULL, "helper", &error), ==, EMBER_NONE);
   ember_assert_contains(error->message, "\n  helper@/src/b.c@/bin/app\n  helper@/src/a.c@/bin/app");
 }
 
@@ -253,11 +339,16 @@ main(int argc, char **argv)
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/query/derived-events", test_derived_events);
   g_test_add_func("/query/bad-definitions", test_bad_definitions);
+  g_test_add_func("/query/derived-depth", test_derived_depth);
+  g_test_add_func("/query/derived-doubling", test_derived_doubling);
   g_test_add_func("/query/derived-overflow", test_derived_overflow);
   g_test_add_func("/query/parts", test_parts);
   g_test_add_func("/query/time", test_time);
   g_test_add_func("/query/filter-fields", test_filter_fields);
   g_test_add_func("/query/pathological-pattern", test_pathological_pattern);
+  g_test_add_func("/query/pattern-on-long-name", test_pattern_on_long_name);
+  g_test_add_func("/query/pattern-on-many-names", test_pattern_on_many_names);
+  g_test_add_func("/query/long-names-still-match", test_long_names_still_match);
   g_test_add_func("/query/resolve-function", test_resolve_function);
   g_test_add_func("/query/sort-is-stable", test_sort_is_stable);
   g_test_add_func("/query/percent", test_percent);

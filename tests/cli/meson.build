@@ -18,6 +18,8 @@ foreach source : [
   'test_input_limits.py',
   'test_process.py',
   'test_reports.py',
+  'test_saving.py',
+  'test_terminal.py',
   'test_tree.py',
 ]
   test('cli-' + fs.stem(source).substring(5).replace('_', '-'), python,

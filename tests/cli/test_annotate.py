@@ -115,6 +115,7 @@ class Recorded(CliTest):
         result = self.run_cli("annotate", "churn", moved)
         self.assertIn("/ci/job/churn.c was not found", result.stderr.decode())
         self.assertRegex(result.stdout.decode(), rf"[\d,]+ +{line_of('churn.c', 'divides')}\b")
+        self.assertIn(b"Try --source-dir", self.run_cli("annotate", "--asm", "churn", moved).stderr)
         for option in [f"--source-dir={self.build}", f"--path-map=/ci/job={self.build}"]:
             self.assertIn("/* divides */", self.text("annotate", "churn", moved, option))
             self.assertIn("div", self.text("annotate", "--asm", "churn", moved, option))

@@ -155,6 +155,13 @@ class FlamegraphTest(CliTest):
         self.assertIn("too large", self.refusal(1, "flamegraph", "profile", "-o", "old.png"))
         self.assertEqual((self.folder / "old.png").read_text(), "older")
 
+    def test_a_graph_with_endless_paths_is_thinned(self):
+        ways = "".join(f"fn=way{i}\ncfn=link0\ncalls=1 0\n0 1\n" for i in range(4000))
+        chain = "".join(f"fn=link{i}\ncfn=link{i + 1}\ncalls=1 0\n0 4000\n" for i in range(600))
+        graph = self.write("graph", f"events: Ir\n{ways}{chain}fn=link600\n0 4000\n")
+        self.assertIn(b"narrower than 0.4 pixels are left out",
+                      self.run_cli("flamegraph", graph, "-o", "/dev/null").stderr)
+
     def test_png_and_pdf(self):
         height = int(self.draw(STACKS, "--width", "400").root.get("height"))
         self.text("flamegraph", "profile", "--width", "400", "--scale", "2", "-o", "out.PNG")

@@ -2,7 +2,6 @@
 import gzip
 import os
 import pty
-import resource
 import subprocess
 import unittest
 
@@ -47,6 +46,22 @@ class Arguments(CliTest):
         ]:
             with self.subTest(arguments):
                 self.assertIn(words, self.refusal(2, *arguments))
+
+    def test_an_empty_result_says_why(self) -> None:
+        stacks = self.write("stacks", STACKS)
+        trace = self.write("trace", '[{"name":"a","ph":"X","ts":0,"dur":5}]')
+        self.assertIn("The filters leave nothing.", self.text("tree", stacks, "--focus", "absent"))
+        self.assertIn("whole profile lasts 5.000 µs", self.text("top", trace, "--time", "1s.."))
+        self.assertIn(b"leave nothing", self.run_cli("flamegraph", stacks, "--drop", "main").stderr)
+
+    def test_options_that_cannot_do_what_they_seem_to_warn(self) -> None:
+        stacks = self.write("stacks", STACKS)
+        for arguments, words in [
+            (["top", "--sort", "calls"], b"counts no calls"),
+            (["tree", "--by-part", "--base", stacks], b"not paired"),
+            (["flamegraph", "-o", "flames.JPG"], b"written as SVG"),
+        ]:
+            self.assertIn(words, self.run_cli(*arguments, stacks).stderr)
 
     def test_bad_input_names_the_file(self) -> None:
         self.assertIn("absent.prof", self.refusal(1, "top", "absent.prof"))
@@ -100,23 +115,6 @@ class Streams(CliTest):
         self.refusal(2, "top", self.write("stacks", STACKS), "-o", "./stacks")
         self.assertEqual((self.folder / "stacks").read_text(), STACKS)
 
-    def test_a_failed_write_leaves_the_old_file(self) -> None:
-        result = subprocess.run(
-            [CLI, "top", self.write("many", MANY), "--limit", "0", "-o", self.write("out", "old")],
-            cwd=self.folder, capture_output=True,
-            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)))
-        self.assertEqual(result.returncode, 1)
-        self.assertIn(b"Could not save out", result.stderr)
-        self.assertEqual((self.folder / "out").read_text(), "old")
-        self.assertEqual(sorted(os.listdir(self.folder)), ["many", "out"])
-
-    def test_a_full_disk_is_an_error(self) -> None:
-        with open("/dev/full", "wb") as full:
-            result = subprocess.run([CLI, "top", self.write("stacks", STACKS)], cwd=self.folder,
-                                    stdout=full, stderr=subprocess.PIPE)
-        self.assertEqual(result.returncode, 1)
-        self.assertIn(b"standard output", result.stderr)
-
     def test_a_closed_pipe_is_no_error(self) -> None:
         reader, writer = os.pipe()
         os.close(reader)
@@ -157,14 +155,6 @@ class Escaping(CliTest):
 
     def test_messages_spell_them_out_too(self) -> None:
         self.assertIn(r"f\x1bx", self.refusal(2, "calls", "f", self.profile("f\x1bx", "f\x1by")))
-
-    def test_csv_on_a_terminal_spells_them_out_too(self) -> None:
-        terminal, other_end = pty.openpty()
-        self.addCleanup(os.close, terminal)
-        self.addCleanup(os.close, other_end)
-        subprocess.run([CLI, "top", self.profile("a\x1bb"), "--format", "csv"], cwd=self.folder,
-                       stdout=other_end, check=True)
-        self.assertIn(rb"a\x1bb", os.read(terminal, 4096))
 
     def test_wide_characters_keep_columns_aligned(self) -> None:
         graph = "events: Ir\nfl=a.c\nfn=処理\n0 2\nfl=b.c\nfn=work\n0 1\n"

@@ -140,6 +140,8 @@ class Groups(CliTest):
     def test_a_class_counts_once_per_stack(self) -> None:
         stacks = self.write("stacks", "main;Cart::add(int);Cart::grow() 6\n"
                                       "main;Cart::add(int);Log::put() 3\nmain 1\n")
+        self.assertEqual(self.groups(self.write("generic", "List<int>::add(int) 3\n"),
+                                     "--group", "class", "--short-names"), [("List<…>", 3, 3, 1)])
         self.assertEqual(self.groups(stacks, "--group", "class"),
                          [("Cart", 6, 9, 2), ("Log", 3, 3, 1), ("", 1, 10, 1)])
         self.assertRegex(self.text("top", stacks, "--group=class", "--sort=inclusive", "--limit=1"),

@@ -115,6 +115,20 @@ class Tree(CliTest):
             ("big", 100, 101, 1, 0.01)])
         self.assertNotIn("self_base", self.json("tree", after)["nodes"][0])
 
+    def test_a_function_that_only_the_baseline_has(self) -> None:
+        runs = ["--base", self.write("before", "main;parse 4\n"),
+                self.write("after", "main;parse_fast 1\n")]
+        self.assertEqual(pick(self.json("tree", *runs, "--callers", "parse")["nodes"],
+                              "name", "inclusive_base", "inclusive"),
+                         [("parse", 4, 0), ("main", 4, 0)])
+        self.assertEqual(self.outline(*runs, "--callees", "pars"), [(0, "parse_fast", 1, 1)])
+
+    def test_an_endless_tree_stops(self) -> None:
+        # Every function is a root above all of its callers: 1,500 * 1,501 / 2 nodes.
+        deep = self.write("deep", ";".join(f"f{i}" for i in range(1500)) + " 1\n")
+        result = self.run_cli("tree", deep, "--bottom-up", "--format", "csv", "-o", "/dev/null")
+        self.assertIn(b"only its 1000000 heaviest nodes", result.stderr)
+
     def test_my_code(self) -> None:
         library = self.write("library", LIBRARY)
         self.assertEqual(pick(self.json("tree", library, "--my-code")["nodes"],
