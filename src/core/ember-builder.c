@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "ember-decimal.h"
+#include "ember-positions.h"
 
 EmberBuilder *
 ember_builder_new(EmberKeep keep)
@@ -70,7 +71,7 @@ ember_builder_get_size(const EmberBuilder *self)
   const gsize index_entry = 2 * sizeof(EmberIdSlot);
 
   return ember_strings_get_size(profile->strings) + self->row_bytes +
-         profile->n_parts * sizeof *profile->parts +
+         profile->n_parts * (sizeof *profile->parts + profile->n_events * sizeof(gint64)) +
          profile->n_functions * (sizeof *profile->functions + 2 * index_entry) +
          profile->n_locations * (sizeof *profile->locations + index_entry) +
          profile->n_edges * (sizeof *profile->edges + index_entry) +
@@ -189,8 +190,10 @@ ember_builder_raise_scale(EmberBuilder *self, guint32 event, guint scale)
   const gint64 factor = ember_power_of_ten(scale - profile->events[event].scale);
 
   profile->events[event].scale = scale;
-  for (guint32 part = 0; part < profile->n_parts; part++)
+  for (guint32 part = 0; part < profile->n_parts; part++) {
     ember_builder_scale_part(self, &profile->parts[part], event, factor);
+    ember_positions_scale(profile->parts[part].positions, event, factor);
+  }
 }
 
 gboolean

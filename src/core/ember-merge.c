@@ -182,29 +182,29 @@ translate_rows(const Merge *merge, EmberRows *rows, const guint32 *ids)
 }
 
 static void
-match_scales(const Merge *merge, EmberPartInfo *part)
+match_scales(const Merge *merge, EmberPartInfo *part, EmberPositions *positions)
 {
   for (guint32 event = 0; event < merge->source->n_events; event++) {
     const guint32 id = merge->events[event];
     const guint missing =
         merge->target->profile->events[id].scale - merge->source->events[event].scale;
 
-    if (missing > 0)
-      ember_builder_scale_part(merge->target, part, id, ember_power_of_ten(missing));
+    if (missing == 0)
+      continue;
+    ember_builder_scale_part(merge->target, part, id, ember_power_of_ten(missing));
+    ember_positions_scale(positions, id, ember_power_of_ten(missing));
   }
 }
 
-static void
-merge_positions(const Merge *merge, EmberPartInfo *part, const EmberPositions *positions)
+/* A copy of @positions with the target's ids, or NULL if there are none to keep. */
+static EmberPositions *
+translate_positions(const Merge *merge, const EmberPositions *positions)
 {
   const EmberRemap remap = { merge->functions, merge->events, merge->target->profile->strings };
 
   if (positions == NULL || !ember_builder_keeps(merge->target, EMBER_KEEP_POSITIONS))
-    return;
-  if (part->positions == NULL)
-    part->positions = ember_positions_remap(positions, &remap);
-  else
-    ember_positions_absorb(part->positions, ember_positions_remap(positions, &remap));
+    return NULL;
+  return ember_positions_remap(positions, &remap);
 }
 
 /* Empties the tables of @from. Its spots and positions are only read. */
@@ -215,6 +215,7 @@ merge_part(const Merge *merge, EmberPartInfo *from, const char *key)
                                               merge->functions };
   const guint32 index = ember_builder_add_part(merge->target, ember_text(key));
   EmberPartInfo *part = ember_builder_get_part(merge->target, index);
+  EmberPositions *positions = translate_positions(merge, from->positions);
 
   /* A thread goes by the last name that it had. */
   if (from->name[0] != '\0')
@@ -229,7 +230,7 @@ merge_part(const Merge *merge, EmberPartInfo *from, const char *key)
 
   for (guint table = 0; table < EMBER_N_PART_TABLES; table++)
     translate_rows(merge, ember_part_get_table(from, table), ids[table]);
-  match_scales(merge, from);
+  match_scales(merge, from, positions);
   for (guint table = 0; table < EMBER_N_PART_TABLES; table++) {
     EmberRows *rows = ember_part_get_table(part, table);
     EmberRows *added = ember_part_get_table(from, table);
@@ -250,7 +251,10 @@ merge_part(const Merge *merge, EmberPartInfo *from, const char *key)
     spot.location = merge->locations[spot.location];
     ember_builder_add_spot(merge->target, index, &spot);
   }
-  merge_positions(merge, part, from->positions);
+  if (part->positions == NULL)
+    part->positions = positions;
+  else if (positions != NULL)
+    ember_positions_absorb(part->positions, positions);
 }
 
 static gboolean

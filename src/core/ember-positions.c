@@ -26,6 +26,11 @@ typedef struct {
 } Run;
 
 typedef struct {
+  guint32 event;
+  guint64 factor; /* from a packed cost to the event's scale */
+} Column;
+
+typedef struct {
   GBytes *bytes;
   Run *runs;
   gsize n_runs;
@@ -33,7 +38,7 @@ typedef struct {
   gsize n_targets;
   const char **files;
   gsize n_files;
-  guint32 *events; /* by cost column */
+  Column *columns;
   guint32 n_columns;
 } Segment;
 
@@ -61,7 +66,7 @@ segment_clear(gpointer data)
   g_free(segment->runs);
   g_free(segment->targets);
   g_free((gpointer) segment->files);
-  g_free(segment->events);
+  g_free(segment->columns);
 }
 
 static EmberPositions *
@@ -170,12 +175,14 @@ ember_position_packer_add(EmberPositionPacker *self, const EmberPosition *positi
   const gsize room = (gsize) (MAX_FIXED_NUMBERS + n_costs) * MAX_NUMBER_BYTES;
   const gsize start = self->length;
   guint flags = position->kind;
+  gsize run_bytes = 0;
   guint8 *out;
 
   if (segment->n_runs == 0 || segment->runs[segment->n_runs - 1].function != position->function) {
     EMBER_RESERVE(segment->runs, segment->n_runs, self->run_capacity);
     segment->runs[segment->n_runs++].function = position->function;
     self->last = (EmberPlace){ 0 };
+    run_bytes = sizeof(Run);
   }
   EMBER_RESERVE(self->bytes, start + room, self->capacity);
 
@@ -190,7 +197,7 @@ ember_position_packer_add(EmberPositionPacker *self, const EmberPosition *positi
   self->length = (gsize) (out - self->bytes);
   segment->runs[segment->n_runs - 1].end = self->length;
   segment->n_columns = MAX(segment->n_columns, n_costs);
-  return self->length - start;
+  return self->length - start + run_bytes;
 }
 
 EmberPositions *
@@ -200,9 +207,9 @@ ember_position_packer_finish(EmberPositionPacker *self)
   Segment *segment = &self->segment;
 
   segment->bytes = g_bytes_new_take(g_realloc(self->bytes, self->length), self->length);
-  segment->events = g_new(guint32, segment->n_columns);
+  segment->columns = g_new(Column, segment->n_columns);
   for (guint32 column = 0; column < segment->n_columns; column++)
-    segment->events[column] = column;
+    segment->columns[column] = (Column){ column, 1 };
   g_array_append_vals(positions->segments, segment, 1);
   g_free(self);
   return positions;
@@ -265,11 +272,11 @@ get_costs(const Segment *segment, const guint8 **in, gint64 *costs)
   guint32 n_costs = 0;
 
   for (guint64 column = 0; column < n_columns; column++) {
-    const guint32 event = segment->events[column];
+    const guint32 event = segment->columns[column].event;
 
     while (n_costs <= event)
       costs[n_costs++] = 0;
-    costs[event] = (gint64) get_signed(in);
+    costs[event] = (gint64) (get_signed(in) * segment->columns[column].factor);
   }
   return n_costs;
 }
@@ -311,7 +318,7 @@ ember_positions_foreach(const EmberPositions *self, guint32 function, EmberPosit
     guint32 last_event = 0;
 
     for (guint32 column = 0; column < segment->n_columns; column++)
-      last_event = MAX(last_event, segment->events[column]);
+      last_event = MAX(last_event, segment->columns[column].event);
     costs = g_new(gint64, last_event + 1);
     for (gsize run = 0; run < segment->n_runs; run++) {
       if (function == EMBER_NONE || segment->runs[run].function == function)
@@ -337,9 +344,10 @@ remap_segment(const Segment *old, const EmberRemap *remap)
   segment.files = g_new(const char *, old->n_files);
   for (gsize at = 0; at < old->n_files; at++)
     segment.files[at] = ember_strings_intern(remap->strings, ember_text(old->files[at]));
-  segment.events = g_new(guint32, old->n_columns);
+  segment.columns = g_new(Column, old->n_columns);
   for (guint32 at = 0; at < old->n_columns; at++)
-    segment.events[at] = remap->events[old->events[at]];
+    segment.columns[at] =
+        (Column){ remap->events[old->columns[at].event], old->columns[at].factor };
   return segment;
 }
 
@@ -354,6 +362,19 @@ ember_positions_remap(const EmberPositions *self, const EmberRemap *remap)
     g_array_append_vals(copy->segments, &segment, 1);
   }
   return copy;
+}
+
+void
+ember_positions_scale(EmberPositions *self, guint32 event, gint64 factor)
+{
+  for (guint at = 0; self != NULL && at < self->segments->len; at++) {
+    const Segment *segment = &g_array_index(self->segments, Segment, at);
+
+    for (guint32 column = 0; column < segment->n_columns; column++) {
+      if (segment->columns[column].event == event)
+        segment->columns[column].factor *= (guint64) factor;
+    }
+  }
 }
 
 void

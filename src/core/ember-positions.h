@@ -45,6 +45,8 @@ typedef struct {
 
 /* Returns the same records under new ids. The packed bytes are shared, not copied. */
 EmberPositions *ember_positions_remap(const EmberPositions *self, const EmberRemap *remap);
+/* Multiplies the costs of @event. @self may be NULL. */
+void ember_positions_scale(EmberPositions *self, guint32 event, gint64 factor);
 /* Moves the records of @other, which uses the same ids, behind those of @self, and frees it. */
 void ember_positions_absorb(EmberPositions *self, EmberPositions *other);
 void ember_positions_free(EmberPositions *self);

@@ -11,6 +11,8 @@
 #include <unistd.h>
 
 #define DESCRIPTORS "/proc/self/fd"
+/* As many as Linux follows. */
+#define MAX_LINKS 40U
 #define BUFFER_BYTES (64U << 10)
 
 struct _EmberSave {
@@ -78,6 +80,25 @@ name_new_file(EmberSave *self)
   return self->temporary != NULL;
 }
 
+/* The name that @path leads to, which need not exist. NULL, with errno set, if its links loop. */
+static char *
+follow_links(const char *path)
+{
+  g_autofree char *target = g_strdup(path);
+
+  for (guint n_links = 0; n_links < MAX_LINKS; n_links++) {
+    g_autofree char *link = g_file_read_link(target, NULL);
+    g_autofree char *folder = g_path_get_dirname(target);
+
+    if (link == NULL)
+      return g_steal_pointer(&target);
+    g_free(target);
+    target = g_path_is_absolute(link) ? g_strdup(link) : g_build_filename(folder, link, NULL);
+  }
+  errno = ELOOP;
+  return NULL;
+}
+
 /* Returns a descriptor, or -1 with errno set. */
 static int
 open_target(EmberSave *self, const char *path)
@@ -91,7 +112,7 @@ open_target(EmberSave *self, const char *path)
   /* Renaming would replace a file that its owner has protected. */
   if (exists && g_access(path, W_OK) != 0)
     return -1;
-  self->target = exists ? realpath(path, NULL) : g_strdup(path);
+  self->target = exists ? realpath(path, NULL) : follow_links(path);
   if (self->target == NULL)
     return -1;
 

@@ -16,7 +16,7 @@ typedef struct {
 } Slot;
 
 struct _EmberCallgrindFeed {
-  EmberStream *stream;
+  EmberReader *reader;
   gboolean keep_positions;
   GThread *helpers[MAX_HELPERS];
   guint n_helpers;
@@ -45,12 +45,14 @@ peek_lines(EmberStream *stream)
 }
 
 static void
-copy_lines(EmberCallgrindBlock *block, EmberText text)
+copy_lines(EmberReader *reader, EmberCallgrindBlock *block, EmberText text)
 {
   const gsize size = text.length + EMBER_CALLGRIND_PADDING;
 
   if (size > block->text_capacity) {
+    reader->held -= block->text_capacity;
     block->text_capacity = size + size / 8;
+    reader->held += block->text_capacity;
     g_free(block->text);
     block->text = g_malloc(block->text_capacity);
   }
@@ -63,16 +65,17 @@ copy_lines(EmberCallgrindBlock *block, EmberText text)
 static gboolean
 read_slot(EmberCallgrindFeed *self)
 {
-  const EmberText text = peek_lines(self->stream);
+  EmberStream *stream = self->reader->stream;
+  const EmberText text = peek_lines(stream);
   Slot *slot = &self->slots[self->n_read % N_SLOTS];
 
   if (text.length == 0)
     return FALSE;
-  copy_lines(&slot->block, text);
-  slot->block.unterminated = ember_stream_line_was_cut(self->stream);
+  copy_lines(self->reader, &slot->block, text);
+  slot->block.unterminated = ember_stream_line_was_cut(stream);
   slot->before = self->columns;
   slot->scanned = FALSE;
-  ember_stream_skip_lines(self->stream, text.length, 0);
+  ember_stream_skip_lines(stream, text.length, 0);
 
   g_mutex_lock(&self->lock);
   self->n_read++;
@@ -117,6 +120,20 @@ help(gpointer data)
   return NULL;
 }
 
+/* Where the system grants no more threads, the one that takes the blocks scans them too. */
+static void
+start_helpers(EmberCallgrindFeed *self)
+{
+  while (self->n_helpers < self->max_helpers) {
+    GThread *helper = g_thread_try_new("callgrind", help, self, NULL);
+
+    if (helper != NULL)
+      self->helpers[self->n_helpers++] = helper;
+    else
+      self->max_helpers = self->n_helpers;
+  }
+}
+
 /* Reads in batches, as waking a helper costs as much as scanning a small block. The first block
  * goes alone, since it tells the columns. */
 static void
@@ -130,18 +147,18 @@ read_ahead(EmberCallgrindFeed *self)
     if (!read_slot(self))
       break;
   }
-  while (self->n_read > N_SLOTS && self->n_helpers < self->max_helpers)
-    self->helpers[self->n_helpers++] = g_thread_new("callgrind", help, self);
+  if (self->n_read > N_SLOTS)
+    start_helpers(self);
   g_cond_broadcast(&self->has_work);
 }
 
 EmberCallgrindFeed *
-ember_callgrind_feed_new(EmberStream *stream, gboolean keep_positions)
+ember_callgrind_feed_new(EmberReader *reader)
 {
   EmberCallgrindFeed *self = g_new0(EmberCallgrindFeed, 1);
 
-  self->stream = stream;
-  self->keep_positions = keep_positions;
+  self->reader = reader;
+  self->keep_positions = ember_builder_keeps(reader->builder, EMBER_KEEP_POSITIONS);
   self->max_helpers = MIN(g_get_num_processors() - 1, MAX_HELPERS);
   self->columns = EMBER_CALLGRIND_DEFAULT_COLUMNS;
   g_mutex_init(&self->lock);

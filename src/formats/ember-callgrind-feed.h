@@ -3,11 +3,11 @@
 #pragma once
 
 #include "ember-callgrind-scan.h"
-#include "ember-stream.h"
+#include "ember-reader.h"
 
 typedef struct _EmberCallgrindFeed EmberCallgrindFeed;
 
-EmberCallgrindFeed *ember_callgrind_feed_new(EmberStream *stream, gboolean keep_positions);
+EmberCallgrindFeed *ember_callgrind_feed_new(EmberReader *reader);
 void ember_callgrind_feed_free(EmberCallgrindFeed *self);
 
 /* The next scanned block, which lasts until the next call, or NULL at the end. */

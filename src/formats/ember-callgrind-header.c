@@ -155,6 +155,7 @@ read_events(EmberCallgrindHeader *self, EmberText value, GError **error)
   EmberText word;
 
   g_ptr_array_set_size(self->column_names, 0);
+  self->has_new_columns = TRUE;
   while ((word = ember_text_take_word(&value)).length > 0) {
     const char *name = ember_builder_intern(self->builder, word);
 
@@ -295,7 +296,9 @@ ember_callgrind_header_add_part(EmberCallgrindHeader *self)
     info->trigger = g_steal_pointer(&self->trigger);
   self->thread = 0;
   self->dump = 0;
-  add_events(self);
+  if (self->has_new_columns)
+    add_events(self);
+  self->has_new_columns = FALSE;
   return part;
 }
 

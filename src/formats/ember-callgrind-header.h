@@ -30,6 +30,7 @@ typedef struct {
   gint64 thread;
   gint64 dump;
   const char *trigger;
+  gboolean has_new_columns;
 
   /* Of the last part added. */
   GArray *column_events;       /* guint32 */

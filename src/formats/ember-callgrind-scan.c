@@ -8,6 +8,8 @@
 
 /* So many digits cannot overflow. */
 #define SAFE_DIGITS 18
+/* A sum has room for every event, however short its lines are. Valgrind has fewer than this. */
+#define MAX_SUMMED_EVENTS 32
 
 typedef struct {
   EmberCallgrindBlock *block;
@@ -20,7 +22,7 @@ typedef struct {
   guint32 sum;
   gboolean too_large;
   /* What plain lines have added to the sum. Their costs are too small to overflow in one block. */
-  gint64 plain_sums[EMBER_MAX_EVENTS + EMBER_PLAIN_MAX_WORDS];
+  gint64 plain_sums[MAX_SUMMED_EVENTS + EMBER_PLAIN_MAX_WORDS];
 } Scanner;
 
 static inline gboolean
@@ -234,7 +236,7 @@ add_costs(Scanner *self, const EmberCallgrindStep *step, guint32 length)
   EmberCallgrindBlock *block = self->block;
   EmberCallgrindItem *item = add_item(self, EMBER_CALLGRIND_COSTS);
 
-  if (!self->keep_positions && !self->after_call) {
+  if (!self->keep_positions && !self->after_call && self->columns.n_events <= MAX_SUMMED_EVENTS) {
     self->sum = block->n_items - 1;
     while (length < self->columns.n_events)
       block->costs[block->n_costs + length++] = 0;

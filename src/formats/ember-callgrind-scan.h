@@ -100,7 +100,7 @@ typedef struct {
 } EmberCallgrindBlock;
 
 /* Fills the items of @block, starting from @columns and leaving them as they are at its end.
- * Unless @keep_positions, jumps are left out and a function's self costs come as one sum. */
+ * Unless @keep_positions, jumps are left out and a function's self costs may come as one sum. */
 void ember_callgrind_scan(EmberCallgrindBlock *block, EmberCallgrindColumns *columns,
                           gboolean keep_positions);
 

@@ -171,8 +171,7 @@ static gboolean
 read_blocks(Reading *self, GError **error)
 {
   EmberReader *reader = self->reader;
-  g_autoptr(EmberCallgrindFeed) feed = ember_callgrind_feed_new(
-      reader->stream, ember_builder_keeps(reader->builder, EMBER_KEEP_POSITIONS));
+  g_autoptr(EmberCallgrindFeed) feed = ember_callgrind_feed_new(reader);
   const EmberCallgrindBlock *block;
   guint64 n_lines = 0;
 
@@ -188,7 +187,8 @@ read_blocks(Reading *self, GError **error)
     }
     n_lines += block->n_lines;
     reader->line = n_lines;
-    if (ember_builder_get_error(reader->builder) != NULL)
+    /* The feed reads far ahead, so the stream would notice a limit or a cancellation late. */
+    if (!ember_stream_check(reader->stream))
       return TRUE;
   }
   return TRUE;

@@ -81,11 +81,7 @@ ember_dart_symbols_free(EmberDartSymbols *self)
 static const char *
 intern(EmberDartSymbols *self, EmberText text)
 {
-  const gsize size = ember_strings_get_size(self->strings);
-  const char *string = ember_strings_intern(self->strings, text);
-
-  self->reader->held += ember_strings_get_size(self->strings) - size;
-  return string;
+  return ember_reader_intern(self->reader, self->strings, text);
 }
 
 /* NULL if @index is out of range. */

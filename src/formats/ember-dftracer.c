@@ -102,9 +102,10 @@ read_metadata(Trace *self, const EmberTraceEvent *event)
 
   /* Short hashes collide, so the latest definition holds. */
   for (guint table = 0; table < N_TABLES; table++) {
-    if (ember_text_is(event->name, tables[table]) && (table != FILES || self->details != NULL))
-      g_hash_table_insert(self->texts[table], g_strdup(make_key(self, value)),
-                          (gpointer) ember_builder_intern(builder, name));
+    if (ember_text_is(event->name, tables[table]) && (table != FILES || self->details != NULL) &&
+        g_hash_table_insert(self->texts[table], g_strdup(make_key(self, value)),
+                            (gpointer) ember_builder_intern(builder, name)))
+      self->reader->held += value.length;
   }
   if (ember_text_is(event->name, "HH"))
     set_host(self, name);

@@ -99,6 +99,28 @@ on_close(void *context)
   return --self->depth > 0;
 }
 
+static void
+zero_out(char *text, gsize length, const char *word)
+{
+  const gsize n_letters = strlen(word);
+
+  for (char *at = text; (at = memmem(at, text + length - at, word, n_letters)) != NULL;) {
+    memset(at, ' ', n_letters);
+    *at = '0';
+  }
+}
+
+/* yajl stops at Python's NaN and Infinity. No claim rests on these words, even inside a string. */
+static gboolean
+parse(yajl_handle parser, const char *data, gsize length)
+{
+  g_autofree char *copy = g_memdup2(data, length);
+
+  zero_out(copy, length, "NaN");
+  zero_out(copy, length, "Infinity");
+  return yajl_parse(parser, (const guchar *) copy, length) == yajl_status_ok;
+}
+
 const EmberFormat *
 ember_json_pick_format(EmberStream *stream, const EmberFormat *const *formats, gsize n_formats)
 {
@@ -125,8 +147,7 @@ ember_json_pick_format(EmberStream *stream, const EmberFormat *const *formats, g
     const EmberText head = ember_stream_peek(stream, wanted);
     const gsize end = MIN(head.length, wanted);
 
-    if (end == parsed ||
-        yajl_parse(parser, (const guchar *) head.data + parsed, end - parsed) != yajl_status_ok)
+    if (end == parsed || !parse(parser, head.data + parsed, end - parsed))
       break;
     parsed = end;
   }

@@ -4,6 +4,7 @@
 
 #include "ember-decimal.h"
 #include "ember-limits.h"
+#include "ember-words.h"
 
 #include <glib/gi18n.h>
 #include <yajl/yajl_parse.h>
@@ -273,13 +274,22 @@ settle_queue(EmberJson *self)
   g_string_chunk_clear(self->spare_copies);
 }
 
-/* yajl stops for good at the words that Python writes for numbers that are not finite. If one of
- * them is at @start of @buffered, this ends the chunk behind it, and a new parser goes on there. */
+/* Where in the chunk the parser stopped. */
+static gsize
+find_error(const EmberJson *self)
+{
+  return MAX(yajl_get_bytes_consumed(self->parser), 1) - 1;
+}
+
+/* yajl stops for good at the words that Python writes for numbers that are not finite. If it has
+ * met one, this ends the chunk behind the word, and a new parser goes on there. @buffered begins
+ * with the chunk and may be longer. */
 static gboolean
-pass_nan(EmberJson *self, EmberText buffered, gsize start)
+pass_nan(EmberJson *self, EmberText buffered)
 {
   static const char *const words[] = { "NaN", "Infinity", LONGEST_NAN };
-  const EmberText rest = { buffered.data + start, buffered.length - start };
+  const gsize start = find_error(self);
+  const EmberText rest = ember_text_drop(buffered, start);
 
   if (self->n_open == 0 || self->n_open > MAX_NAN_NESTING)
     return FALSE;
@@ -315,10 +325,8 @@ refill(EmberJson *self)
   } else if (self->n_queued > MAX_RECORD_VALUES || self->stalled_bytes >= EMBER_MAX_LINE_BYTES) {
     self->state = INPUT_TOO_LARGE;
   } else if (!parse(self, self->chunk)) {
-    const gsize n_sound = MAX(yajl_get_bytes_consumed(self->parser), 1) - 1;
-
-    self->stop_offset += n_sound;
-    if (self->state == INPUT_OPEN && !pass_nan(self, buffered, n_sound))
+    self->stop_offset += find_error(self);
+    if (self->state == INPUT_OPEN && !pass_nan(self, buffered))
       self->state = INPUT_MALFORMED;
   }
   self->stalled_bytes += self->chunk.length;
@@ -460,6 +468,17 @@ ember_json_next_value(EmberJson *self)
   return ember_json_next_element(self) ? ember_json_read(self) : NULL;
 }
 
+static gboolean
+parse_all(EmberJson *self, EmberText rest)
+{
+  for (self->chunk = rest; !parse(self, rest); self->chunk = rest) {
+    if (!pass_nan(self, rest))
+      return FALSE;
+    rest = ember_text_drop(rest, self->chunk.length);
+  }
+  return TRUE;
+}
+
 const EmberJsonValue *
 ember_json_parse_line(EmberJson *self, EmberText line)
 {
@@ -468,13 +487,12 @@ ember_json_parse_line(EmberJson *self, EmberText line)
     return NULL;
   self->n_queued = 0;
   g_string_chunk_clear(self->copies);
-  self->chunk = line;
 
   /* After a closing bracket yajl holds no half-read token that would run on into the next line. */
-  while (self->chunk.length > 0 && g_ascii_isspace(line.data[self->chunk.length - 1]))
-    self->chunk.length--;
-  if (parse(self, self->chunk) && self->n_queued > 1 && self->queue[0].span == self->n_queued) {
-    const char last = line.data[self->chunk.length - 1];
+  while (line.length > 0 && g_ascii_isspace(line.data[line.length - 1]))
+    line.length--;
+  if (parse_all(self, line) && self->n_queued > 1 && self->queue[0].span == self->n_queued) {
+    const char last = line.data[line.length - 1];
 
     if (last != '}' && last != ']')
       start_parser(self);

@@ -6,6 +6,7 @@
 #include "ember-merge.h"
 
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
 
 /* Below this, joining the pieces costs more than reading them together saves. */
 #define MIN_PIECE_BYTES (4U << 20)
@@ -275,18 +276,26 @@ label_builder(const Piece *self)
   ember_builder_sort_parts(builder);
 }
 
-/* A profiler that starts again empties its file, so what was read may be a mix of two runs. */
-static void
-warn_if_shrunk(const Piece *self, goffset size)
+static gboolean
+is_same_version(const GStatBuf *a, const GStatBuf *b)
 {
-  const goffset now = size > 0 ? ember_file_get_size(self->reader.path) : -1;
+  return a->st_ino == b->st_ino && a->st_size == b->st_size &&
+         a->st_mtim.tv_sec == b->st_mtim.tv_sec && a->st_mtim.tv_nsec == b->st_mtim.tv_nsec;
+}
 
-  if (now >= 0 && now < size) {
-    g_autofree char *name = ember_describe_path(self->reader.path);
+/* A profiler that starts again rewrites its file, so what was read may be a mix of two runs. A file
+ * that was only deleted has been read whole. */
+static void
+warn_if_changed(EmberBuilder *builder, const char *path, const GStatBuf *before)
+{
+  GStatBuf now;
+
+  if (g_stat(path, &now) == 0 && !is_same_version(before, &now)) {
+    g_autofree char *name = ember_describe_path(path);
     g_autofree char *warning =
-        g_strdup_printf(_("%s: it became shorter while it was read; open it again."), name);
+        g_strdup_printf(_("%s: it changed while it was read; open it again."), name);
 
-    ember_builder_add_warning(self->reader.builder, warning);
+    ember_builder_add_warning(builder, warning);
   }
 }
 
@@ -313,7 +322,6 @@ load(EmberLoading *loading, const char *path, EmberStream *stream, goffset size,
     g_propagate_error(error, g_steal_pointer(&whole.error));
     return NULL;
   }
-  warn_if_shrunk(&whole, size);
   label_builder(&whole);
   return g_steal_pointer(&whole.reader.builder);
 }
@@ -327,11 +335,18 @@ ember_load_stream(EmberLoading *loading, const char *path, EmberStream *stream, 
 EmberBuilder *
 ember_load_file(EmberLoading *loading, const char *path, GError **error)
 {
+  const goffset size = ember_file_get_size(path);
+  GStatBuf before;
+  const gboolean is_file = size >= 0 && g_stat(path, &before) == 0;
   g_autoptr(EmberStream) stream = ember_stream_open(path, loading->cancellable, error);
+  EmberBuilder *builder;
 
   if (stream == NULL) {
     name_file_in_error(error, path);
     return NULL;
   }
-  return load(loading, path, stream, ember_file_get_size(path), error);
+  builder = load(loading, path, stream, size, error);
+  if (builder != NULL && is_file)
+    warn_if_changed(builder, path, &before);
+  return builder;
 }

@@ -344,8 +344,8 @@ ember_perf_parse_header(EmberText line, EmberPerfHeader *header)
 static gboolean
 is_hex_command(EmberText line, EmberText word)
 {
-  return word.data == ember_text_trim_start(line).data && word.length < MIN_DATA_ADDRESS_DIGITS &&
-         !ember_text_is(word, "0");
+  return ember_text_trim_end(ember_text_between(line.data, word.data)).length == 0 &&
+         word.length < MIN_DATA_ADDRESS_DIGITS && !ember_text_is(word, "0");
 }
 
 void
@@ -356,6 +356,7 @@ ember_perf_parse_bare_header(EmberText line, EmberPerfHeader *header)
   EmberText rest = line;
   EmberText event = { line.data, 0 };
   EmberText frame = { end, 0 };
+  gboolean may_have_text = FALSE; /* behind the event */
 
   /* A data address may stand before the frame. A command such as "tmux: server" is no event. */
   while (rest.length > 0) {
@@ -367,8 +368,8 @@ ember_perf_parse_bare_header(EmberText line, EmberPerfHeader *header)
         fields_end = word.data;
     } else if (fields_end == end && is_event(word)) {
       event = word;
-    } else if (fields_end == end && word.length > 0 && event.length > 0 &&
-               !is_tracepoint((EmberText){ event.data, event.length - 1 })) {
+      may_have_text = is_tracepoint((EmberText){ event.data, event.length - 1 });
+    } else if (fields_end == end && word.length > 0 && !may_have_text) {
       event.length = 0;
     }
   }

@@ -23,6 +23,16 @@ ember_describe_path(const char *path)
   return g_str_equal(path, "-") ? g_strdup(_("standard input")) : g_filename_display_name(path);
 }
 
+const char *
+ember_reader_intern(EmberReader *self, EmberStrings *pool, EmberText text)
+{
+  const gsize size = ember_strings_get_size(pool);
+  const char *string = ember_strings_intern(pool, text);
+
+  self->held += ember_strings_get_size(pool) - size;
+  return string;
+}
+
 static Place
 get_place(const EmberReader *self)
 {

@@ -43,6 +43,9 @@ typedef struct {
   GArray *damage;
 } EmberReader;
 
+/* Interns @text in a @pool of the reader's own, whose growth counts as held. */
+const char *ember_reader_intern(EmberReader *self, EmberStrings *pool, EmberText text);
+
 /* Notes damage that the reader goes past, as a translated phrase such as "skipped a sample with a
  * negative weight". All calls with one @format become one warning, with the file, the first
  * call's place and text, and their number. The place is the stream's line, else its offset. */

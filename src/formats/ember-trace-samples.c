@@ -53,7 +53,7 @@ ember_trace_samples_new(EmberReader *reader)
   EmberTraceSamples *self = g_new0(EmberTraceSamples, 1);
 
   self->reader = reader;
-  self->frames = ember_v8_frames_new(reader->builder);
+  self->frames = ember_v8_frames_new(reader);
   self->stack_frames = ember_v8_nodes_new(reader);
   self->names = ember_strings_new();
   self->series = g_ptr_array_new_with_free_func(free_series);
@@ -72,14 +72,20 @@ ember_trace_samples_free(EmberTraceSamples *self)
   g_free(self);
 }
 
+static const char *
+intern(EmberTraceSamples *self, EmberText text)
+{
+  return ember_reader_intern(self->reader, self->names, text);
+}
+
 static Series *
 add_series(EmberTraceSamples *self, const EmberTraceEvent *event, gboolean is_v8)
 {
   Series *series = g_new(Series, 1);
 
   *series = (Series){
-    .pid = ember_strings_intern(self->names, event->pid),
-    .tid = ember_strings_intern(self->names, event->tid),
+    .pid = intern(self, event->pid),
+    .tid = intern(self, event->tid),
     .nodes = is_v8 ? ember_v8_nodes_new(self->reader) : NULL,
     .samples = g_array_new(FALSE, FALSE, sizeof(RawSample)),
     .start = EMBER_NO_TIME,
@@ -94,12 +100,12 @@ static Series *
 get_series(EmberTraceSamples *self, const EmberTraceEvent *event, EmberText id, gboolean is_v8)
 {
   g_autofree char *key =
-      g_strjoin("\n", is_v8 ? "v8" : "sf", ember_strings_intern(self->names, event->pid),
-                ember_strings_intern(self->names, id), NULL);
+      g_strjoin("\n", is_v8 ? "v8" : "sf", intern(self, event->pid), intern(self, id), NULL);
   Series *series = g_hash_table_lookup(self->series_by_key, key);
 
   if (series == NULL) {
     series = add_series(self, event, is_v8);
+    self->reader->held += strlen(key);
     g_hash_table_insert(self->series_by_key, g_steal_pointer(&key), series);
   }
   return series;
@@ -172,7 +178,7 @@ ember_trace_samples_read_v8(EmberTraceSamples *self, const EmberTraceEvent *even
 
   /* The chunks are written by the profiler's own thread. */
   if (opens) {
-    series->tid = ember_strings_intern(self->names, event->tid);
+    series->tid = intern(self, event->tid);
     series->start = time;
   }
   read_chunk(self, series, time, profile, data);
@@ -182,7 +188,7 @@ ember_trace_samples_read_v8(EmberTraceSamples *self, const EmberTraceEvent *even
 static gint64
 get_frame_id(EmberTraceSamples *self, EmberText key)
 {
-  return (gintptr) ember_strings_intern(self->names, key);
+  return (gintptr) intern(self, key);
 }
 
 void

@@ -8,18 +8,18 @@ typedef struct {
 } KnownFrame;
 
 struct _EmberV8Frames {
-  EmberBuilder *builder;
+  EmberReader *reader;
   GArray *known; /* KnownFrame */
   GStringChunk *texts;
   EmberIdTable index;
 };
 
 EmberV8Frames *
-ember_v8_frames_new(EmberBuilder *builder)
+ember_v8_frames_new(EmberReader *reader)
 {
   EmberV8Frames *self = g_new0(EmberV8Frames, 1);
 
-  self->builder = builder;
+  self->reader = reader;
   self->known = g_array_new(FALSE, FALSE, sizeof(KnownFrame));
   self->texts = g_string_chunk_new(4096);
   return self;
@@ -95,9 +95,10 @@ ember_v8_frames_add(EmberV8Frames *self, const EmberV8Frame *frame)
                frame->column },
   };
 
-  known.location = add_new_frame(self->builder, &known.frame);
+  known.location = add_new_frame(self->reader->builder, &known.frame);
   ember_id_table_insert(&self->index, hash, self->known->len);
   g_array_append_val(self->known, known);
+  self->reader->held += sizeof known + frame->name.length + frame->url.length;
   return known.location;
 }
 
@@ -115,7 +116,7 @@ ember_v8_frames_add_json(EmberV8Frames *self, const EmberJsonValue *call_frame)
   EmberV8Frame frame = { 0 };
 
   if (!ember_json_is(call_frame, EMBER_JSON_OBJECT))
-    return ember_builder_add_unknown_location(self->builder);
+    return ember_builder_add_unknown_location(self->reader->builder);
   EMBER_JSON_FOREACH (member, call_frame) {
     if (ember_text_is(member->key, "functionName"))
       frame.name = member->text;

@@ -13,7 +13,7 @@ typedef struct {
   gint64 column;
 } EmberV8Frame;
 
-EmberV8Frames *ember_v8_frames_new(EmberBuilder *builder);
+EmberV8Frames *ember_v8_frames_new(EmberReader *reader);
 void ember_v8_frames_free(EmberV8Frames *self);
 /* EMBER_NONE for "(root)", which is no function. */
 guint32 ember_v8_frames_add(EmberV8Frames *self, const EmberV8Frame *frame);

@@ -244,7 +244,7 @@ read_member(CpuProfile *self, EmberText key)
 static gboolean
 read_v8(EmberReader *reader, GError **error)
 {
-  g_autoptr(EmberV8Frames) frames = ember_v8_frames_new(reader->builder);
+  g_autoptr(EmberV8Frames) frames = ember_v8_frames_new(reader);
   g_autoptr(EmberV8Nodes) nodes = ember_v8_nodes_new(reader);
   g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(gint64));
   g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(gint64));

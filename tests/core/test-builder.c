@@ -1,5 +1,7 @@
-#include "ember-limits.h"
+#include "ember-builder-private.h"
+#include "ember-graph-builder.h"
 #include "ember-merge.h"
+#include "ember-positions.h"
 #include "ember-stack-builder.h"
 #include "ember-test.h"
 
@@ -81,6 +83,32 @@ test_absorb_matches_events_and_scales(void)
 }
 
 static void
+add_up_positions(const EmberPosition *position, gpointer sum)
+{
+  *(gint64 *) sum += position->costs[0];
+}
+
+static void
+test_positions_follow_the_scale(void)
+{
+  g_autoptr(EmberProfile) lines =
+      ember_test_load_text("event: samples : (samples)\nevents: samples\nfn=f\n1 3\n2 4\n");
+  g_autoptr(EmberProfile) fractions = ember_test_load_text("f 0.25\n");
+
+  for (guint32 place = 0; place < 2; place++) {
+    EmberBuilder *builder = ember_builder_new(EMBER_KEEP_ALL);
+    g_autoptr(EmberProfile) both = NULL;
+    gint64 sum = 0;
+
+    for (guint32 i = 0; i < 2; i++)
+      ember_builder_add_parts(builder, i == place ? lines : fractions, (const guint8[]){ TRUE });
+    both = ember_builder_finish(builder, NULL);
+    ember_positions_foreach(both->parts[place].positions, EMBER_NONE, add_up_positions, &sum);
+    g_assert_cmpint(sum, ==, 700);
+  }
+}
+
+static void
 test_absorb_joins_parts_by_key(void)
 {
   EmberBuilder *first = ember_builder_new(0);
@@ -130,6 +158,7 @@ static void
 test_limits(void)
 {
   EmberBuilder *events = ember_builder_new(0);
+  EmberBuilder *formulas = ember_builder_new(0);
   EmberBuilder *parts = ember_builder_new(0);
   EmberBuilder *depth = ember_builder_new(0);
   const guint32 location = ember_builder_add_unknown_location(depth);
@@ -139,8 +168,10 @@ test_limits(void)
     g_autofree char *name = g_strdup_printf("e%u", i);
 
     add_count(events, name);
+    ember_builder_add_formula(formulas, ember_text(name), EMBER_TEXT(""), EMBER_TEXT("Ir"));
   }
   assert_refused(events, EMBER_ERROR_LIMIT, "1024 events");
+  assert_refused(formulas, EMBER_ERROR_LIMIT, "1024 derived events");
   for (guint i = 0; i <= EMBER_MAX_PARTS; i++)
     ember_builder_add_part(parts, EMBER_TEXT(""));
   assert_refused(parts, EMBER_ERROR_LIMIT, "200000 parts");
@@ -149,15 +180,64 @@ test_limits(void)
   assert_refused(depth, EMBER_ERROR_LIMIT, "1000000 frames deep");
 }
 
+static void
+test_notes_are_limited(void)
+{
+  g_autoptr(EmberBuilder) builder = ember_builder_new(0);
+
+  for (guint i = 0; i < 300; i++) {
+    g_autofree char *value = g_strdup_printf("%u", i);
+
+    ember_builder_add_note(builder, EMBER_TEXT("note"), ember_text(value));
+  }
+  g_assert_cmpuint(builder->profile->notes->len, ==, 200);
+  g_assert_null(builder->error);
+}
+
+/* Filling these tables would take gigabytes, so the builder is only told that one is full. */
+static void
+test_large_limits(void)
+{
+  static const struct {
+    gboolean is_in_profile;
+    glong offset;
+    guint32 limit;
+    const char *words;
+  } tables[] = {
+    { TRUE, G_STRUCT_OFFSET(EmberProfile, n_functions), 20000000, "20000000 functions" },
+    { TRUE, G_STRUCT_OFFSET(EmberProfile, n_locations), 200000000, "200000000 lines" },
+    { TRUE, G_STRUCT_OFFSET(EmberProfile, nodes.length), 200000000, "200000000 nodes" },
+    { TRUE, G_STRUCT_OFFSET(EmberProfile, n_edges), 200000000, "200000000 edges" },
+    { FALSE, G_STRUCT_OFFSET(EmberBuilder, n_rows), 500000000, "500000000 samples" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(tables); i++) {
+    g_autoptr(EmberBuilder) builder = ember_builder_new(0);
+    gpointer owner = tables[i].is_in_profile ? (gpointer) builder->profile : builder;
+
+    add_leaf(builder, "part", "f", add_count(builder, "a"), "1");
+    ember_builder_add_call(builder, 0, (EmberEdge){ 0, 0 }, 1, NULL, 0);
+    G_STRUCT_MEMBER(guint32, owner, tables[i].offset) = tables[i].limit;
+    add_leaf(builder, "part", "g", 0, "1");
+    if (builder->error == NULL)
+      ember_builder_add_call(builder, 0, (EmberEdge){ 1, 0 }, 1, NULL, 0);
+    g_assert_error(builder->error, EMBER_ERROR, EMBER_ERROR_LIMIT);
+    ember_assert_contains(builder->error->message, tables[i].words);
+  }
+}
+
 int
 main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/builder/strings", test_strings);
   g_test_add_func("/builder/absorb/events-and-scales", test_absorb_matches_events_and_scales);
+  g_test_add_func("/builder/absorb/positions", test_positions_follow_the_scale);
   g_test_add_func("/builder/absorb/parts-by-key", test_absorb_joins_parts_by_key);
   g_test_add_func("/builder/units-keep-events-apart", test_units_keep_events_apart);
   g_test_add_func("/builder/overflow", test_overflow);
-  g_test_add_func("/builder/limits", test_limits);
+  g_test_add_func("/builder/limits/small", test_limits);
+  g_test_add_func("/builder/limits/notes", test_notes_are_limited);
+  g_test_add_func("/builder/limits/large", test_large_limits);
   return g_test_run();
 }

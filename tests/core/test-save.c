@@ -153,6 +153,25 @@ test_replace_through_a_link(void)
 }
 
 static void
+test_link_to_nothing(void)
+{
+  g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
+  g_autofree char *path = g_build_filename(folder->path, "file", NULL);
+  g_autofree char *link = g_build_filename(folder->path, "link", NULL);
+  g_autofree char *loop = g_build_filename(folder->path, "loop", NULL);
+  g_autoptr(GError) error = NULL;
+
+  g_assert_no_errno(symlink("file", link));
+  g_assert_true(save_text(link, "new", NULL));
+  assert_holds(path, "new");
+  g_assert_true(g_file_test(link, G_FILE_TEST_IS_SYMLINK));
+
+  g_assert_no_errno(symlink("loop", loop));
+  g_assert_false(save_text(loop, "new", &error));
+  g_assert_error(error, G_IO_ERROR, G_IO_ERROR_TOO_MANY_LINKS);
+}
+
+static void
 test_pipe_stays_a_pipe(void)
 {
   g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
@@ -174,6 +193,7 @@ main(int argc, char **argv)
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/save/failures", test_failures);
   g_test_add_func("/save/replace-through-a-link", test_replace_through_a_link);
+  g_test_add_func("/save/link-to-nothing", test_link_to_nothing);
   g_test_add_func("/save/pipe-stays-a-pipe", test_pipe_stays_a_pipe);
   return g_test_run();
 }

@@ -174,6 +174,17 @@ test_span_without_host(void)
   g_assert_cmpuint(profile->n_parts, ==, 1);
 }
 
+static void
+test_long_line(void)
+{
+  g_autofree char *text =
+      g_strdup_printf("{'ph': 'X', 'cat': 'POSIX', 'name': 'a', 'ts': 0, 'dur': 1}\n"
+                      "{'ph': 'X', 'cat': 'POSIX', 'name': 'b', 'ts': 1, 'dur': 1%*s}\n",
+                      4 << 20, "");
+
+  ember_assert_json_stacks(text, "a 1000\n", "line 2: skipped a line");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -188,5 +199,6 @@ main(int argc, char **argv)
   g_test_add_func("/dftracer/halves", test_halves);
   g_test_add_func("/dftracer/bad-first-line", test_bad_first_line);
   g_test_add_func("/dftracer/span-without-host", test_span_without_host);
+  g_test_add_func("/dftracer/long-line", test_long_line);
   return g_test_run();
 }

@@ -139,6 +139,12 @@ test_not_finite(void)
     g_assert_cmpint(ember_json_int(ember_json_next_value(in.json), -1), ==, 7);
     g_assert_null(ember_json_finish(in.json));
   }
+  for (guint depth = 64; depth <= 65; depth++) {
+    g_autofree char *opening = g_strnfill(depth, '[');
+    g_autofree char *text = g_strconcat(opening, "NaN", NULL);
+
+    assert_damage(text, 0, depth == 64 ? 67 : 65, depth == 64 ? "ends early" : "syntax error");
+  }
   assert_damage("[NaN, Nan]", 1, 6, "syntax error");
   assert_damage("[1, Infini", 1, 4, "syntax error");
 }
@@ -170,8 +176,9 @@ test_lines(void)
   for (gsize i = 0; i < G_N_ELEMENTS(bad); i++) {
     g_assert_null(ember_json_parse_line(json, ember_text(bad[i])));
     g_assert_cmpint(
-        ember_json_int(ember_json_get(ember_json_parse_line(json, EMBER_TEXT("{\"a\": 3} ")), "a"),
-                       0),
+        ember_json_int(
+            ember_json_get(ember_json_parse_line(json, EMBER_TEXT("{\"x\": NaN, \"a\": 3} ")), "a"),
+            0),
         ==, 3);
   }
 }
@@ -205,12 +212,14 @@ static void
 test_pick(void)
 {
   g_autofree char *late = g_strdup_printf("{\"pad\": \"%*s\", \"events\": []}", 1000000, "");
+  g_autofree char *too_late = g_strdup_printf("{%*s\"events\": []}", 64 << 20, "");
 
   g_assert_cmpstr(pick("{\"events\": [], \"result\": {\"type\": \"Strong\"}}"), ==, "strong");
   g_assert_cmpstr(pick("{\"events\": [], \"result\": {\"type\": \"Other\"}}"), ==, "weak");
   g_assert_cmpstr(pick("[{}, {\"version\": 1}, {\"args\": {\"x\": 1}, \"ph\": \"X\""), ==, "weak");
   g_assert_cmpstr(pick(late), ==, "weak");
   g_assert_null(pick("{\"a\": {\"b\": {\"events\": []}}}"));
+  g_assert_null(pick(too_late));
   g_assert_null(pick("main;work 12"));
 }
 

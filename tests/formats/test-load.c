@@ -1,6 +1,7 @@
 #include "ember-load-file.h"
 #include "ember-test.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 
 static const EmberLoadOptions keep_all = { .keep = EMBER_KEEP_ALL };
@@ -268,9 +269,11 @@ test_error_in_a_later_piece(void)
   ember_assert_contains(error->message, place);
 }
 
+/* At the third report of progress it cancels, or lets a mishap befall the file. */
 typedef struct {
-  GCancellable *cancellable; /* cancelled at the third report, if set */
-  const char *doomed_path;   /* emptied then, if set */
+  GCancellable *cancellable;
+  void (*mishap)(const char *path);
+  const char *path;
   guint n_reports;
   guint64 done;
   guint64 total;
@@ -284,10 +287,11 @@ watch_progress(guint64 done, guint64 total, gpointer user_data)
   g_assert_cmpuint(done, >, self->done);
   self->done = done;
   self->total = total;
-  if (++self->n_reports == 3) {
-    g_cancellable_cancel(self->cancellable);
-    g_assert_true(self->doomed_path == NULL || truncate(self->doomed_path, 0) == 0);
-  }
+  if (++self->n_reports != 3)
+    return;
+  g_cancellable_cancel(self->cancellable);
+  if (self->mishap != NULL)
+    self->mishap(self->path);
 }
 
 static EmberProfile *
@@ -299,7 +303,7 @@ load_watched(const char *path, Watcher *watcher, GError **error)
 }
 
 static void
-test_progress_and_interruptions(void)
+test_progress_and_cancelling(void)
 {
   g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
   guint line = 0;
@@ -308,21 +312,68 @@ test_progress_and_interruptions(void)
   g_autoptr(GCancellable) cancellable = g_cancellable_new();
   Watcher patient = { 0 };
   Watcher impatient = { .cancellable = cancellable };
-  Watcher destructive = { .doomed_path = path };
   g_autoptr(EmberProfile) whole = load_watched(path, &patient, NULL);
-  g_autoptr(EmberProfile) rest = NULL;
   g_autoptr(GError) error = NULL;
 
+  g_assert_nonnull(whole);
   g_assert_cmpuint(patient.done, ==, text->len);
   g_assert_cmpuint(patient.total, ==, text->len);
 
   g_assert_null(load_watched(path, &impatient, &error));
   g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
   g_assert_cmpuint(impatient.done, <, text->len / 4);
+}
 
-  rest = load_watched(path, &destructive, NULL);
-  g_assert_cmpint(rest->parts[0].totals[0], <, whole->parts[0].totals[0]);
-  ember_assert_warning(rest, "became shorter");
+static void
+empty_file(const char *path)
+{
+  g_assert_no_errno(truncate(path, 0));
+}
+
+static void
+overwrite_start(const char *path)
+{
+  const int file = open(path, O_WRONLY);
+
+  g_assert_cmpint(write(file, "b", 1), ==, 1);
+  close(file);
+}
+
+static void
+delete_file(const char *path)
+{
+  g_assert_no_errno(unlink(path));
+}
+
+#define N_LINES 300000
+
+static EmberProfile *
+load_despite(void (*mishap)(const char *path))
+{
+  g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
+  g_autoptr(GString) text = g_string_new(NULL);
+  g_autofree char *path = NULL;
+
+  for (guint i = 0; i < N_LINES; i++)
+    g_string_append(text, "a;b 1\n");
+  path = ember_test_folder_write(folder, "run", text->str, -1);
+  /* A file system's clock is too coarse to tell two quick writes apart. */
+  g_assert_no_errno(utimensat(AT_FDCWD, path, (struct timespec[]){ { 1 }, { 1 } }, 0));
+  return load_watched(path, &(Watcher){ .mishap = mishap, .path = path }, NULL);
+}
+
+static void
+test_file_changes_midway(void)
+{
+  g_autoptr(EmberProfile) emptied = load_despite(empty_file);
+  g_autoptr(EmberProfile) rewritten = load_despite(overwrite_start);
+  g_autoptr(EmberProfile) deleted = load_despite(delete_file);
+
+  g_assert_cmpint(emptied->parts[0].totals[0], <, N_LINES);
+  ember_assert_warning(emptied, "run: it changed while it was read");
+  ember_assert_warning(rewritten, "run: it changed while it was read");
+  g_assert_cmpint(deleted->parts[0].totals[0], ==, N_LINES);
+  ember_assert_no_warnings(deleted);
 }
 
 static gpointer
@@ -362,7 +413,8 @@ main(int argc, char **argv)
   g_test_add_data_func("/load/pieces/folded", GINT_TO_POINTER(FALSE), test_pieces);
   g_test_add_data_func("/load/pieces/perf", GINT_TO_POINTER(TRUE), test_pieces);
   g_test_add_func("/load/pieces/error", test_error_in_a_later_piece);
-  g_test_add_func("/load/progress-and-interruptions", test_progress_and_interruptions);
+  g_test_add_func("/load/progress-and-cancelling", test_progress_and_cancelling);
+  g_test_add_func("/load/file-changes-midway", test_file_changes_midway);
   g_test_add_func("/load/cancel-while-waiting-for-a-pipe", test_cancel_while_waiting_for_a_pipe);
   g_test_add_func("/load/long-gecko-profile", test_long_gecko_profile);
   g_test_add_func("/load/logs-in-folder", test_logs_in_folder);

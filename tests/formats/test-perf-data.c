@@ -1,8 +1,10 @@
 /* perf.data, with the real perf where it may record, and with scripts that misbehave in its place.
  */
+#include "ember-formats.h"
 #include "ember-test.h"
 
 #include <glib/gstdio.h>
+#include <unistd.h>
 
 #define SAMPLE "printf 'app 5 1.5: 7 cycles:\\n\\t 10 run (/app)\\n\\n'\n"
 
@@ -155,6 +157,25 @@ test_real(void)
   }
 }
 
+/* The stream starts far inside a file that is one hole, as if it had given that much already. */
+static void
+test_copy_is_limited(void)
+{
+  const gint64 limit = (gint64) 16 << 30;
+  g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
+  g_autofree char *path = ember_test_folder_write(folder, "hole", "", 0);
+  g_autoptr(EmberBuilder) builder = ember_builder_new(0);
+  g_autoptr(EmberStream) stream = NULL;
+  g_auto(EmberReader) reader = { .path = path, .builder = builder, .options = &options };
+  g_autoptr(GError) error = NULL;
+
+  g_assert_no_errno(truncate(path, limit + 1));
+  reader.stream = stream = ember_stream_open_range(path, limit, EMBER_STREAM_END, NULL, NULL);
+  g_assert_false(ember_formats_find("perf.data")->read(&reader, &error));
+  g_assert_error(error, EMBER_ERROR, EMBER_ERROR_LIMIT);
+  ember_assert_contains(error->message, "16 GiB");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -170,5 +191,6 @@ main(int argc, char **argv)
   g_test_add_data_func("/perf-data/cancelled/endless", "exec yes 'a 5 1.5: 7 cycles: 10 run (/a)'",
                        test_cancelled);
   g_test_add_func("/perf-data/real", test_real);
+  g_test_add_func("/perf-data/copy-is-limited", test_copy_is_limited);
   return g_test_run();
 }

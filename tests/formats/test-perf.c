@@ -322,6 +322,26 @@ test_advice(void)
   ember_assert_contains(for_truncated, "cut short at a depth of 127");
 }
 
+/* Looking at the event or the indentation again for each word behind them would take hours. */
+static void
+test_long_header(void)
+{
+  g_autofree char *event = g_strnfill(8U << 20, 'x');
+  g_autoptr(GString) text = g_string_new("app\n\t10 f (/a)\n\t20 main (/a)\n\n");
+  g_autoptr(EmberProfile) profile = NULL;
+  g_autoptr(EmberSnapshot) samples = NULL;
+
+  g_string_append_printf(text, "%s:switch:", event);
+  for (guint i = 0; i < 1000000; i++)
+    g_string_append(text, " x");
+  g_string_append_printf(text, "\n\t10 f (/a)\n\n%*s", 1 << 20, "");
+  for (guint i = 0; i < 100000; i++)
+    g_string_append_printf(text, " %16x", 1);
+  profile = ember_test_load_text(g_string_append(text, "\n")->str);
+  samples = ember_test_snapshot(profile, "samples");
+  ember_assert_total(samples, 3);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -342,5 +362,6 @@ main(int argc, char **argv)
   g_test_add_func("/perf/cut-samples", test_cut_samples);
   g_test_add_func("/perf/damage", test_damage);
   g_test_add_func("/perf/advice", test_advice);
+  g_test_add_func("/perf/long-header", test_long_header);
   return g_test_run();
 }

@@ -176,6 +176,13 @@ test_refusals(void)
   ASSERT_REFUSED("\3730", EMBER_ERROR_EMPTY, "cProfile");
 }
 
+static void
+test_long_string(void)
+{
+  ember_assert_text_refused("{)\3s\1\1\1\4", EMBER_ERROR_MALFORMED, "not from cProfile");
+  ember_assert_text_refused("{)\3s\1\1\1\3", EMBER_ERROR_MALFORMED, "cut off");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -190,5 +197,6 @@ main(int argc, char **argv)
   g_test_add_func("/pstats/position-is-identity", test_position_is_identity);
   g_test_add_func("/pstats/damage", test_damage);
   g_test_add_func("/pstats/refusals", test_refusals);
+  g_test_add_func("/pstats/long-string", test_long_string);
   return g_test_run();
 }

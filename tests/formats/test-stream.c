@@ -13,15 +13,7 @@ open_bytes(gconstpointer data, gsize length)
 static GByteArray *
 gzip(gconstpointer data, gsize length)
 {
-  g_autoptr(GZlibCompressor) compressor = g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP, 6);
-  g_autofree guint8 *packed = g_malloc(length + 1024);
-  gsize n_read = 0;
-  gsize n_written = 0;
-
-  g_assert_cmpint(g_converter_convert(G_CONVERTER(compressor), data, length, packed, length + 1024,
-                                      G_CONVERTER_INPUT_AT_END, &n_read, &n_written, NULL),
-                  ==, G_CONVERTER_FINISHED);
-  return g_byte_array_new_take(g_steal_pointer(&packed), n_written);
+  return g_bytes_unref_to_array(ember_test_gzip(data, length));
 }
 
 /* Lines of many lengths, some longer than the window, with letters of up to four bytes. */

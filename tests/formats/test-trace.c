@@ -232,7 +232,8 @@ static void
 test_odd_json(void)
 {
   assert_stacks("[{'version': 2}, {'ph': 'X', 'name': 'a', 'ts': 0, 'dur': 9}]", "a 9000\n", NULL);
-  assert_stacks("[{'ph': 'X', 'name': 'a', 'ts': 0, 'dur': 9, 'args': {'loss': NaN}},"
+  assert_stacks("[{'args': {'loss': NaN, 'low': -Infinity}, 'ph': 'X', 'name': 'a', 'ts': 0,"
+                " 'dur': 9},"
                 " {'ph': 'X', 'name': 'b', 'ts': 9, 'dur': Infinity},"
                 " {'ph': 'X', 'name': 'c', 'ts': 9, 'dur': 1}]",
                 "a 9000\nc 1000\n", "without a usable time");

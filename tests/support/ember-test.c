@@ -22,6 +22,21 @@ ember_test_read(const char *fixture)
   return g_bytes_new_take(contents, length);
 }
 
+GBytes *
+ember_test_gzip(const void *data, gsize length)
+{
+  g_autoptr(GZlibCompressor) compressor = g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP, -1);
+  const gsize room = length + 1024;
+  guint8 *packed = g_malloc(room);
+  gsize n_read = 0;
+  gsize n_written = 0;
+
+  g_assert_cmpint(g_converter_convert(G_CONVERTER(compressor), data, length, packed, room,
+                                      G_CONVERTER_INPUT_AT_END, &n_read, &n_written, NULL),
+                  ==, G_CONVERTER_FINISHED);
+  return g_bytes_new_take(packed, n_written);
+}
+
 EmberProfile *
 ember_test_load_with(const char *fixture, const EmberLoadOptions *options)
 {

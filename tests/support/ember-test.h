@@ -8,6 +8,7 @@
 
 char *ember_test_get_path(const char *fixture);
 GBytes *ember_test_read(const char *fixture);
+GBytes *ember_test_gzip(const void *data, gsize length);
 
 /* These keep all detail. Text is loaded under the name "input". */
 EmberProfile *ember_test_load(const char *fixture);
