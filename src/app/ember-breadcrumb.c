@@ -147,6 +147,8 @@ ember_breadcrumb_init(EmberBreadcrumb *self)
   self->box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0);
   self->remark = g_object_new(GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, "css-classes",
                               (const char *[]){ "dim-label", "numeric", NULL }, NULL);
+  /* Until there is a layout, which takes a while for a large profile. */
+  gtk_label_set_text(self->remark, _("Drawing…"));
   gtk_widget_set_parent(self->box, GTK_WIDGET(self));
   gtk_widget_set_parent(GTK_WIDGET(self->remark), GTK_WIDGET(self));
 }

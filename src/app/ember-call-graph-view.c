@@ -1,5 +1,6 @@
 #include "ember-call-graph-view.h"
 
+#include "ember-chooser.h"
 #include "ember-graph-canvas.h"
 #include "ember-notice.h"
 #include "ember-save.h"
@@ -34,12 +35,13 @@ struct _EmberCallGraphView {
   EmberNotice *failure;
 
   EmberCallGraph *graph;
-  GtkFileChooserNative *chooser;
   GCancellable *saving;
 };
 
 G_DEFINE_FINAL_TYPE(EmberCallGraphView, ember_call_graph_view, EMBER_TYPE_VIEW)
 
+static const char *const zoom_actions[] = { "graph.zoom-in", "graph.zoom-out",
+                                            "graph.zoom-to-fit" };
 static const char *const layout_keys[] = {
   "graph-caller-depth", "graph-callee-depth", "graph-min-percent", "graph-sideways", NULL,
 };
@@ -83,13 +85,21 @@ lay_out(gpointer input, GCancellable *cancellable, GError **error)
 }
 
 static void
+set_layout(EmberCallGraphView *self, const EmberGraphLayout *layout)
+{
+  ember_graph_canvas_set_layout(self->canvas, layout);
+  for (guint i = 0; i < G_N_ELEMENTS(zoom_actions); i++)
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), zoom_actions[i], layout != NULL);
+}
+
+static void
 on_laid_out(gpointer owner, gpointer result, const GError *error)
 {
   EmberCallGraphView *self = owner;
   g_autoptr(EmberGraphLayout) layout = result;
 
   gtk_spinner_stop(self->spinner);
-  ember_graph_canvas_set_layout(self->canvas, layout);
+  set_layout(self, layout);
   /* The toolbar stays, as a smaller graph may be the cure. */
   if (error != NULL)
     ember_notice_set(self->failure, "dialog-warning-symbolic", _("The Graph Cannot Be Laid Out"),
@@ -122,8 +132,7 @@ on_chosen(gpointer owner, gpointer result, const GError *error)
                                     (GDestroyNotify) ember_graph_layout_unref };
 
   set_graph(owner, result);
-  if (result != NULL)
-    ember_view_run(owner, &job, describe_graph(owner));
+  ember_view_run(owner, &job, describe_graph(owner));
 }
 
 static void
@@ -166,7 +175,7 @@ ember_call_graph_view_refresh(EmberView *view, EmberChanges changes)
 
   if (changes & EMBER_CHANGED_PROFILE || function == EMBER_NONE) {
     set_graph(self, NULL);
-    ember_graph_canvas_set_layout(self->canvas, NULL);
+    set_layout(self, NULL);
   }
   ember_graph_canvas_set_look(self->canvas, ember_document_get_color_by(document),
                               ember_document_get_search_matches(document));
@@ -233,7 +242,7 @@ on_saved(gpointer owner, gpointer result, const GError *error)
   if (error != NULL)
     ember_show_toast(owner, "%s", error->message);
   else
-    ember_show_toast(owner, _("Saved %s"), name);
+    ember_show_toast(owner, _("Saved “%s”"), name);
 }
 
 void
@@ -247,32 +256,22 @@ ember_call_graph_view_save_dot(EmberCallGraphView *self, const char *path)
 }
 
 static void
-on_file_chosen(EmberCallGraphView *self, int response)
+on_file_chosen(GtkWidget *widget, const char *path, const GError *error)
 {
-  g_autoptr(GtkFileChooserNative) chooser = g_steal_pointer(&self->chooser);
-  g_autoptr(GFile) file = gtk_file_chooser_get_file(GTK_FILE_CHOOSER(chooser));
+  EmberCallGraphView *self = EMBER_CALL_GRAPH_VIEW(widget);
 
-  if (response == GTK_RESPONSE_ACCEPT && self->graph != NULL && file != NULL &&
-      g_file_peek_path(file) != NULL)
-    ember_call_graph_view_save_dot(self, g_file_peek_path(file));
+  if (path == NULL)
+    on_saved(self, NULL, error);
+  else if (self->graph != NULL)
+    ember_call_graph_view_save_dot(self, path);
 }
 
 static void
 choose_file(GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  EmberCallGraphView *self = EMBER_CALL_GRAPH_VIEW(widget);
-  g_autofree char *name =
-      g_strconcat(ember_document_get_title(ember_view_get_document(EMBER_VIEW(self))), ".gv", NULL);
-
-  if (self->chooser != NULL)
-    return;
-  self->chooser =
-      gtk_file_chooser_native_new(_("Save as DOT"), GTK_WINDOW(gtk_widget_get_root(widget)),
-                                  GTK_FILE_CHOOSER_ACTION_SAVE, NULL, NULL);
-  gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(self->chooser), name);
-  g_signal_connect_swapped(self->chooser, "response", G_CALLBACK(on_file_chosen), self);
-  gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(self->chooser), TRUE);
-  gtk_native_dialog_show(GTK_NATIVE_DIALOG(self->chooser));
+  ember_choose_to_save(widget, _("Save as DOT"),
+                       ember_document_get_title(ember_view_get_document(EMBER_VIEW(widget))), ".gv",
+                       on_file_chosen);
 }
 
 static void
@@ -317,9 +316,6 @@ ember_call_graph_view_dispose(GObject *object)
 {
   EmberCallGraphView *self = EMBER_CALL_GRAPH_VIEW(object);
 
-  if (self->chooser != NULL)
-    gtk_native_dialog_destroy(GTK_NATIVE_DIALOG(self->chooser));
-  g_clear_object(&self->chooser);
   ember_job_cancel(&self->saving);
   g_clear_pointer(&self->graph, ember_call_graph_unref);
   gtk_widget_dispose_template(GTK_WIDGET(object), EMBER_TYPE_CALL_GRAPH_VIEW);
@@ -354,9 +350,8 @@ ember_call_graph_view_class_init(EmberCallGraphViewClass *klass)
   gtk_widget_class_bind_template_callback(widget_class, on_node_activated);
   gtk_widget_class_bind_template_callback(widget_class, on_node_menu);
 
-  gtk_widget_class_install_action(widget_class, "graph.zoom-in", NULL, zoom);
-  gtk_widget_class_install_action(widget_class, "graph.zoom-out", NULL, zoom);
-  gtk_widget_class_install_action(widget_class, "graph.zoom-to-fit", NULL, zoom);
+  for (guint i = 0; i < G_N_ELEMENTS(zoom_actions); i++)
+    gtk_widget_class_install_action(widget_class, zoom_actions[i], NULL, zoom);
   gtk_widget_class_install_action(widget_class, "graph.save-dot", NULL, choose_file);
   gtk_widget_class_add_binding_action(widget_class, GDK_KEY_plus, 0, "graph.zoom-in", NULL);
   gtk_widget_class_add_binding_action(widget_class, GDK_KEY_equal, 0, "graph.zoom-in", NULL);
@@ -387,4 +382,5 @@ ember_call_graph_view_init(EmberCallGraphView *self)
   g_signal_connect_object(settings, "changed", G_CALLBACK(on_setting_changed), self,
                           G_CONNECT_SWAPPED);
   set_graph(self, NULL);
+  set_layout(self, NULL);
 }

@@ -238,13 +238,15 @@ ember_call_tree_columns_add(EmberTable *table, EmberCallTreeRows *rows)
     { EMBER_TREE_COLUMN_FUNCTION, _("Function"), NULL, EMBER_CELL_TEXT, 32, .expand = TRUE,
       .fill = fill_function },
     { EMBER_TREE_COLUMN_INCLUSIVE_BASE, _("Incl. Before"),
-      _("The baseline’s inclusive cost on this path"), EMBER_CELL_NUMBER, 6, .fill = fill_change },
+      _("The baseline’s inclusive cost on this path"), EMBER_CELL_NUMBER, 6, .fill = fill_change,
+      .gives_way = TRUE },
     { EMBER_TREE_COLUMN_INCLUSIVE_CANDIDATE, _("After"),
-      _("The candidate’s inclusive cost on this path"), EMBER_CELL_NUMBER, 6, .fill = fill_change },
+      _("The candidate’s inclusive cost on this path"), EMBER_CELL_NUMBER, 6, .fill = fill_change,
+      .gives_way = TRUE },
     { EMBER_TREE_COLUMN_SELF_BASE, _("Self Before"), _("The baseline’s self cost on this path"),
-      EMBER_CELL_NUMBER, 6, .fill = fill_change },
+      EMBER_CELL_NUMBER, 6, .fill = fill_change, .gives_way = TRUE },
     { EMBER_TREE_COLUMN_SELF_CANDIDATE, _("After"), _("The candidate’s self cost on this path"),
-      EMBER_CELL_NUMBER, 6, .fill = fill_change },
+      EMBER_CELL_NUMBER, 6, .fill = fill_change, .gives_way = TRUE },
   };
 
   rows->n_levels = LEAST_LEVELS;

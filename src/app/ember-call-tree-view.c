@@ -1,8 +1,10 @@
 #include "ember-call-tree-view.h"
 
 #include "ember-call-tree-columns.h"
+#include "ember-look.h"
 #include "ember-my-code-button.h"
 #include "ember-my-code.h"
+#include "ember-notice.h"
 #include "ember-settings.h"
 #include "ember-tree-shape.h"
 
@@ -21,7 +23,9 @@ struct _EmberCallTreeView {
   guint8 *opened_groups;  /* by the function that starts them; NULL until there is one */
   gboolean opening_group; /* the next tree is to show the frames of the selected one */
 
+  GtkStack *stack;
   EmberTable *table;
+  EmberNotice *failure;
   GtkToggleButton *bottom_up;
   GtkWidget *estimated;
   GtkMenuButton *columns_button;
@@ -139,10 +143,14 @@ on_grown(gpointer owner, gpointer result, const GError *error)
   EmberCallTree *before = self->rows.tree;
   gboolean turned;
 
+  gtk_stack_set_visible_child(self->stack,
+                              result != NULL ? GTK_WIDGET(self->table) : GTK_WIDGET(self->failure));
   if (result == NULL) {
     /* Only the patterns can fail, and the button that edits them must stay in reach. */
     clear_rows(self);
-    ember_show_toast(GTK_WIDGET(self), "%s", error->message);
+    ember_notice_set(self->failure, "dialog-warning-symbolic",
+                     _("Library Frames Cannot Be Grouped"), error->message, NULL);
+    ember_view_show_content(EMBER_VIEW(self));
     return;
   }
   self->rows.tree = result;
@@ -274,25 +282,12 @@ on_row_expand(EmberCallTreeView *self, guint row, gboolean open)
     set_open(self, id, open);
 }
 
-/* One name a line, the outermost caller first. */
-static char *
-describe_stack(EmberCallTreeView *self, guint32 node)
-{
-  const guint32 depth = get_node(self, node)->depth;
-  const gboolean looks_up = ember_tree_looks_up(get_tree(self));
-  g_autofree const char **names = g_new0(const char *, depth + 1);
-
-  for (guint32 i = 0; i < depth; i++, node = get_node(self, node)->parent)
-    names[looks_up ? i : depth - 1 - i] = ember_tree_get_name(get_tree(self), node);
-  return g_strjoinv("\n", (char **) names);
-}
-
 static void
 on_row_menu(EmberCallTreeView *self, guint row, double x, double y)
 {
   const guint32 id = ember_outline_get_node(get_outline(self), row);
   const EmberTreeNode *node = get_node(self, id);
-  g_autofree char *stack = describe_stack(self, id);
+  g_autofree char *stack = ember_look_describe_stack(get_tree(self), id);
   g_autoptr(GMenu) menu = g_menu_new();
 
   select_node(self, id);
@@ -428,10 +423,13 @@ ember_call_tree_view_class_init(EmberCallTreeViewClass *klass)
   EMBER_VIEW_CLASS(klass)->copy = ember_call_tree_view_copy;
 
   g_type_ensure(EMBER_TYPE_MY_CODE_BUTTON);
+  g_type_ensure(EMBER_TYPE_NOTICE);
   g_type_ensure(EMBER_TYPE_TABLE);
   gtk_widget_class_set_template_from_resource(widget_class,
                                               EMBER_RESOURCE("ember-call-tree-view.ui"));
+  gtk_widget_class_bind_template_child(widget_class, EmberCallTreeView, stack);
   gtk_widget_class_bind_template_child(widget_class, EmberCallTreeView, table);
+  gtk_widget_class_bind_template_child(widget_class, EmberCallTreeView, failure);
   gtk_widget_class_bind_template_child(widget_class, EmberCallTreeView, bottom_up);
   gtk_widget_class_bind_template_child(widget_class, EmberCallTreeView, estimated);
   gtk_widget_class_bind_template_child(widget_class, EmberCallTreeView, columns_button);

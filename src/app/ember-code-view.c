@@ -1,9 +1,10 @@
 #include "ember-code-view.h"
 
+#include "ember-chooser.h"
 #include "ember-editor.h"
-#include "ember-portal.h"
 #include "ember-settings.h"
 #include "ember-source-preferences.h"
+#include "ember-tooltip-text.h"
 #include "ember-widgets.h"
 
 #include <glib/gi18n.h>
@@ -23,7 +24,6 @@ typedef struct {
   AdwBin *heading;
   EmberListing *listing;
 
-  GtkFileChooserNative *chooser;
   char *missing;
   EmberPlace wanted; /* where to go when the next sheet comes; its file is NULL for nowhere */
   guint hot;         /* the last hot place that the cursor was on */
@@ -179,11 +179,12 @@ static void
 show_notice(EmberCodeView *self, const char *notice, const char *missing)
 {
   EmberCodeViewPrivate *priv = get_private(self);
+  g_autofree char *tooltip = ember_tooltip_text(notice);
 
   g_free(priv->missing);
   priv->missing = g_strdup(missing);
   gtk_label_set_label(priv->notice, notice != NULL ? notice : "");
-  gtk_widget_set_tooltip_text(GTK_WIDGET(priv->notice), notice);
+  gtk_widget_set_tooltip_text(GTK_WIDGET(priv->notice), tooltip);
   gtk_widget_set_visible(priv->banner, notice != NULL);
   gtk_widget_set_visible(priv->locate_button, missing != NULL);
   gtk_widget_action_set_enabled(GTK_WIDGET(self), "code.locate", missing != NULL);
@@ -194,10 +195,11 @@ show_name(EmberCodeView *self, guint32 function)
 {
   EmberDocument *document = ember_view_get_document(EMBER_VIEW(self));
   GtkLabel *name = get_private(self)->name;
+  g_autofree char *tooltip =
+      ember_tooltip_text(ember_document_get_profile(document)->functions[function].name);
 
   gtk_label_set_label(name, ember_document_get_function_name(document, function));
-  gtk_widget_set_tooltip_text(GTK_WIDGET(name),
-                              ember_document_get_profile(document)->functions[function].name);
+  gtk_widget_set_tooltip_text(GTK_WIDGET(name), tooltip);
 }
 
 static void
@@ -230,8 +232,7 @@ ember_code_view_show(EmberCodeView *self, EmberCodeResult *result, gboolean more
     ember_listing_set_sheet(priv->listing, sheet, ember_view_get_document(EMBER_VIEW(self)));
     ember_listing_go_to_row(priv->listing, row);
     show_name(self, sheet->annotation->function);
-    if (!more_follows)
-      show_notice(self, result->notice, result->missing);
+    show_notice(self, result->notice, result->missing);
     gtk_spinner_set_spinning(priv->spinner, more_follows);
     gtk_widget_set_visible(priv->estimated, sheet->annotation->estimated);
     on_row_changed(self);
@@ -361,31 +362,22 @@ ember_code_view_locate(EmberCodeView *self, const char *path)
 }
 
 static void
-on_located(EmberCodeView *self, int response)
+on_located(GtkWidget *widget, const char *path, const GError *error)
 {
-  g_autoptr(GtkFileChooserNative) chooser = g_steal_pointer(&get_private(self)->chooser);
-  g_autoptr(GFile) file = gtk_file_chooser_get_file(GTK_FILE_CHOOSER(chooser));
-  g_autofree char *path = file != NULL ? ember_get_path_for_reading(file) : NULL;
-
-  if (response == GTK_RESPONSE_ACCEPT && path != NULL)
-    ember_code_view_locate(self, path);
+  if (path != NULL)
+    ember_code_view_locate(EMBER_CODE_VIEW(widget), path);
+  else
+    ember_show_toast(widget, "%s", error->message);
 }
 
 static void
 locate(GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  EmberCodeViewPrivate *priv = get_private(widget);
-  g_autofree char *name = g_path_get_basename(priv->missing);
+  g_autofree char *name = g_path_get_basename(get_private(widget)->missing);
   /* Translators: the title of a dialog in which to choose the file with this name. */
   g_autofree char *title = g_strdup_printf(_("Locate %s"), name);
 
-  if (priv->chooser != NULL)
-    return;
-  priv->chooser = gtk_file_chooser_native_new(title, GTK_WINDOW(gtk_widget_get_root(widget)),
-                                              GTK_FILE_CHOOSER_ACTION_OPEN, _("_Select"), NULL);
-  g_signal_connect_swapped(priv->chooser, "response", G_CALLBACK(on_located), widget);
-  gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(priv->chooser), TRUE);
-  gtk_native_dialog_show(GTK_NATIVE_DIALOG(priv->chooser));
+  ember_choose_to_read(widget, GTK_FILE_CHOOSER_ACTION_OPEN, title, _("_Select"), on_located);
 }
 
 static void
@@ -410,12 +402,7 @@ ember_code_view_grab_focus(GtkWidget *widget)
 static void
 ember_code_view_dispose(GObject *object)
 {
-  EmberCodeViewPrivate *priv = get_private(object);
-
-  if (priv->chooser != NULL)
-    gtk_native_dialog_destroy(GTK_NATIVE_DIALOG(priv->chooser));
-  g_clear_object(&priv->chooser);
-  g_clear_pointer(&priv->missing, g_free);
+  g_clear_pointer(&get_private(object)->missing, g_free);
   /* GTK 4.8 cannot dispose of the template of a parent class; EmberView lets the content go. */
   G_OBJECT_CLASS(ember_code_view_parent_class)->dispose(object);
 }

@@ -1,16 +1,17 @@
 #include "ember-export-dialog.h"
 
+#include "ember-chooser.h"
+#include "ember-export-preview.h"
 #include "ember-export-target.h"
 #include "ember-notice.h"
 #include "ember-settings.h"
-#include "ember-texture.h"
 #include "ember-view.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
 #define PREVIEW_WIDTH 1200
-#define PREVIEW_HEIGHT 1000
+#define PREVIEW_HEIGHT 8000
 #define MIN_DEFAULT_WIDTH 1200.0
 
 struct _EmberExportDialog {
@@ -18,7 +19,7 @@ struct _EmberExportDialog {
 
   GtkSpinner *spinner;
   GtkStack *stage;
-  GtkPicture *preview;
+  EmberExportPreview *preview;
   GtkLabel *size;
   EmberNotice *notice;
   GtkWidget *choices;
@@ -34,14 +35,14 @@ struct _EmberExportDialog {
 
   EmberSnapshot *snapshot;
   EmberDrawing *drawing;
-  char *name; /* of the file to suggest, without its extension */
+  char *name; /* of the document */
   GArray *targets;
-  GtkFileChooserNative *chooser;
 
   GBytes *svg;    /* for the choices as they are; NULL while it is being written */
   gboolean stale; /* the choices have changed since the running job began */
   int svg_width;  /* these two are those of the preview on show */
   int svg_height;
+  char *no_preview; /* why the last drawing failed, or NULL */
   GCancellable *drawing_job;
   GCancellable *saving_job;
 };
@@ -60,37 +61,59 @@ get_scale(EmberExportDialog *self)
   return get_target(self)->image == EMBER_IMAGE_PNG && gtk_switch_get_active(self->doubled) ? 2 : 1;
 }
 
-static void
-show_size(EmberExportDialog *self)
+static char *
+describe_size(EmberExportDialog *self)
 {
   g_autofree char *bytes = NULL;
-  g_autofree char *text = NULL;
+  g_autofree char *size = NULL;
 
-  if (self->svg == NULL || self->drawing_job != NULL) {
-    gtk_label_set_text(self->size, _("Drawing…"));
-    return;
-  }
+  if (self->svg == NULL || self->drawing_job != NULL)
+    return g_strdup(_("Drawing…"));
   bytes = g_format_size(g_bytes_get_size(self->svg));
   if (get_target(self)->image == EMBER_IMAGE_SVG)
     /* Translators: the width and height of a picture, and the size of its file. */
-    text = g_strdup_printf(_("%d × %d pixels, %s"), self->svg_width, self->svg_height, bytes);
+    size = g_strdup_printf(_("%d × %d pixels, %s"), self->svg_width, self->svg_height, bytes);
   else
-    text = g_strdup_printf(_("%d × %d pixels"), self->svg_width * get_scale(self),
+    size = g_strdup_printf(_("%d × %d pixels"), self->svg_width * get_scale(self),
                            self->svg_height * get_scale(self));
-  gtk_label_set_text(self->size, self->svg_width > 0 ? text : "");
+  return g_strjoin("\n", size,
+                   ember_export_preview_is_cut(self->preview)
+                       ? _("The preview shows only the top. The file has all of it.")
+                       : NULL,
+                   NULL);
+}
+
+static void
+explain_data(EmberExportDialog *self, const EmberExportTarget *target)
+{
+  g_auto(GStrv) losses = ember_writer_list_losses(target->writer, self->snapshot->profile);
+  g_autofree char *lost = g_strjoinv("\n", losses);
+  g_autofree char *description = g_strconcat(
+      _("The file gets the active parts, with the time range and the filters applied."), "\n\n",
+      lost[0] != '\0' ? lost : _("This format holds all that the profile has."), NULL);
+
+  ember_notice_set(self->notice, "document-save-symbolic", target->title, description, NULL);
 }
 
 static void
 show_state(EmberExportDialog *self)
 {
-  const gboolean is_picture = get_target(self)->writer == NULL;
+  const EmberExportTarget *target = get_target(self);
+  const gboolean is_picture = target->writer == NULL;
   const gboolean is_saving = self->saving_job != NULL;
+  g_autofree char *size = describe_size(self);
 
-  gtk_widget_action_set_enabled(GTK_WIDGET(self), "export.choose-file",
-                                !is_saving && (!is_picture || self->svg != NULL));
+  if (!is_picture)
+    explain_data(self, target);
+  else if (self->no_preview != NULL)
+    ember_notice_set(self->notice, "dialog-warning-symbolic", _("No Preview"), self->no_preview,
+                     NULL);
+  gtk_stack_set_visible_child_name(self->stage,
+                                   is_picture && self->no_preview == NULL ? "picture" : "notice");
+  gtk_label_set_text(self->size, size);
+  gtk_widget_action_set_enabled(GTK_WIDGET(self), "export.choose-file", !is_saving);
   gtk_widget_set_sensitive(self->choices, !is_saving);
   gtk_spinner_set_spinning(self->spinner, is_saving || (is_picture && self->drawing_job != NULL));
-  show_size(self);
 }
 
 static void
@@ -100,31 +123,23 @@ show_failure(EmberExportDialog *self, const GError *error)
   gtk_widget_set_visible(GTK_WIDGET(self->failure), error != NULL);
 }
 
-/* The preview: first the SVG, which can then be saved, and then its slower picture. librsvg cannot
- * be interrupted, so a change waits for the running job instead of starting one more. */
+static EmberSketch *
+sketch_choices(EmberExportDialog *self)
+{
+  return ember_sketch_new(self->drawing, &(EmberPage){ gtk_editable_get_text(self->title),
+                                                       gtk_spin_button_get_value(self->width),
+                                                       gtk_switch_get_active(self->dark) });
+}
 
-typedef struct {
-  EmberDrawing *drawing;
-  char *title;
-  EmberPage page;
-} Sketch;
+/* The preview: first the SVG, and then its slower picture. librsvg cannot be interrupted, so a
+ * change waits for the running job instead of starting one more. */
 
 static void redraw(EmberExportDialog *self);
-
-static void
-free_sketch(gpointer data)
-{
-  Sketch *sketch = data;
-
-  ember_drawing_unref(sketch->drawing);
-  g_free(sketch->title);
-  g_free(sketch);
-}
 
 static gpointer
 write_svg(gpointer input, GCancellable *cancellable, GError **error)
 {
-  const Sketch *sketch = input;
+  const EmberSketch *sketch = input;
 
   return ember_drawing_write_svg(sketch->drawing, &sketch->page, cancellable, error);
 }
@@ -140,12 +155,12 @@ on_preview_painted(gpointer owner, gpointer result, const GError *error)
 {
   EmberExportDialog *self = owner;
   g_autoptr(EmberPreview) preview = result;
-  g_autoptr(GdkTexture) texture = preview != NULL ? ember_texture_new(preview->surface) : NULL;
 
-  gtk_picture_set_paintable(self->preview, GDK_PAINTABLE(texture));
+  ember_export_preview_set(self->preview, preview);
   self->svg_width = preview != NULL ? preview->width : 0;
   self->svg_height = preview != NULL ? preview->height : 0;
-  show_failure(self, error);
+  g_free(self->no_preview);
+  self->no_preview = error != NULL ? g_strdup(error->message) : NULL;
   if (self->stale)
     redraw(self);
   show_state(self);
@@ -162,46 +177,25 @@ on_svg_written(gpointer owner, gpointer result, const GError *error)
 
   if (self->stale) {
     redraw(self);
-    return;
-  }
-  show_failure(self, error);
-  if (svg != NULL) {
+  } else if (svg == NULL) {
+    on_preview_painted(self, NULL, error);
+  } else {
     self->svg = g_bytes_ref(svg);
     ember_job_start(&self->drawing_job, &job, self, g_bytes_ref(svg));
   }
-  show_state(self);
 }
 
 static void
 redraw(EmberExportDialog *self)
 {
-  static const EmberJobType job = { write_svg, on_svg_written, free_sketch,
+  static const EmberJobType job = { write_svg, on_svg_written, (GDestroyNotify) ember_sketch_free,
                                     (GDestroyNotify) g_bytes_unref };
 
   g_clear_pointer(&self->svg, g_bytes_unref);
   self->stale = self->drawing_job != NULL;
-  if (!self->stale) {
-    Sketch *sketch = g_new(Sketch, 1);
-
-    sketch->drawing = ember_drawing_ref(self->drawing);
-    sketch->title = g_strdup(gtk_editable_get_text(self->title));
-    sketch->page = (EmberPage){ sketch->title, gtk_spin_button_get_value(self->width),
-                                gtk_switch_get_active(self->dark) };
-    ember_job_start(&self->drawing_job, &job, self, sketch);
-  }
+  if (!self->stale)
+    ember_job_start(&self->drawing_job, &job, self, sketch_choices(self));
   show_state(self);
-}
-
-static void
-explain_data(EmberExportDialog *self, const EmberExportTarget *target)
-{
-  g_auto(GStrv) losses = ember_writer_list_losses(target->writer, self->snapshot->profile);
-  g_autofree char *lost = g_strjoinv("\n", losses);
-  g_autofree char *description = g_strconcat(
-      _("The file gets the active parts, with the time range and the filters applied."), "\n\n",
-      lost[0] != '\0' ? lost : _("This format holds all that the profile has."), NULL);
-
-  ember_notice_set(self->notice, "document-save-symbolic", target->title, description, NULL);
 }
 
 static void
@@ -210,11 +204,8 @@ on_format_changed(EmberExportDialog *self)
   const EmberExportTarget *target = get_target(self);
 
   adw_action_row_set_subtitle(ADW_ACTION_ROW(self->format), target->description);
-  gtk_stack_set_visible_child_name(self->stage, target->writer != NULL ? "notice" : "picture");
   gtk_widget_set_visible(self->picture_choices, target->writer == NULL);
   gtk_widget_set_visible(self->double_row, target->image == EMBER_IMAGE_PNG);
-  if (target->writer != NULL)
-    explain_data(self, target);
   show_failure(self, NULL);
   show_state(self);
 }
@@ -253,54 +244,37 @@ void
 ember_export_dialog_save(EmberExportDialog *self, const char *path)
 {
   static const EmberJobType job = { save, on_saved, (GDestroyNotify) ember_export_free, g_free };
-  EmberExport *export;
+  EmberExport *export = g_new0(EmberExport, 1);
 
-  g_return_if_fail(get_target(self)->writer != NULL || self->svg != NULL);
-
-  export = g_new0(EmberExport, 1);
   export->target = *get_target(self);
   export->path = g_strdup(path);
+  export->sketch = self->drawing != NULL ? sketch_choices(self) : NULL;
   export->svg = self->svg != NULL ? g_bytes_ref(self->svg) : NULL;
   export->scale = get_scale(self);
   export->snapshot = ember_snapshot_ref(self->snapshot);
   ember_job_start(&self->saving_job, &job, self, export);
+  show_failure(self, NULL);
   show_state(self);
 }
 
 static void
-on_file_chosen(EmberExportDialog *self, int response)
+on_file_chosen(GtkWidget *widget, const char *path, const GError *error)
 {
-  g_autoptr(GtkFileChooserNative) chooser = g_steal_pointer(&self->chooser);
-  g_autoptr(GFile) file =
-      response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file(GTK_FILE_CHOOSER(chooser)) : NULL;
-  g_autoptr(GError) error = NULL;
-
-  if (file == NULL)
-    return;
-  if (g_file_peek_path(file) != NULL) {
-    ember_export_dialog_save(self, g_file_peek_path(file));
-    return;
-  }
-  error = g_error_new_literal(G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
-                              _("That place cannot be written to. Choose a local folder."));
-  show_failure(self, error);
+  if (path != NULL)
+    ember_export_dialog_save(EMBER_EXPORT_DIALOG(widget), path);
+  else
+    show_failure(EMBER_EXPORT_DIALOG(widget), error);
 }
 
 static void
 choose_file(GtkWidget *widget, const char *action, GVariant *parameter)
 {
   EmberExportDialog *self = EMBER_EXPORT_DIALOG(widget);
-  g_autofree char *name = g_strconcat(self->name, get_target(self)->extension, NULL);
 
-  if (self->chooser != NULL)
-    return;
-  self->chooser = gtk_file_chooser_native_new(_("Export"), GTK_WINDOW(self),
-                                              GTK_FILE_CHOOSER_ACTION_SAVE, NULL, NULL);
-  gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(self->chooser), name);
-  gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(self->chooser), TRUE);
-  g_signal_connect_object(self->chooser, "response", G_CALLBACK(on_file_chosen), self,
-                          G_CONNECT_SWAPPED);
-  gtk_native_dialog_show(GTK_NATIVE_DIALOG(self->chooser));
+  /* A width that was typed counts, even while its field still has the focus. */
+  gtk_spin_button_update(self->width);
+  ember_choose_to_save(widget, _("Export"), self->name, get_target(self)->extension,
+                       on_file_chosen);
 }
 
 static void
@@ -335,7 +309,7 @@ offer_picture(EmberExportDialog *self)
   g_signal_connect_swapped(self->title, "changed", G_CALLBACK(redraw), self);
   g_signal_connect_swapped(self->width, "value-changed", G_CALLBACK(redraw), self);
   g_signal_connect_swapped(self->dark, "notify::active", G_CALLBACK(redraw), self);
-  g_signal_connect_swapped(self->doubled, "notify::active", G_CALLBACK(show_size), self);
+  g_signal_connect_swapped(self->doubled, "notify::active", G_CALLBACK(show_state), self);
   redraw(self);
 }
 
@@ -347,7 +321,7 @@ ember_export_dialog_present(GtkWidget *widget, EmberDocument *document, EmberDra
 
   self->snapshot = ember_snapshot_ref(ember_document_get_snapshot(document));
   self->drawing = drawing != NULL ? ember_drawing_ref(drawing) : NULL;
-  self->name = g_strdelimit(g_strdup(ember_document_get_title(document)), G_DIR_SEPARATOR_S, '-');
+  self->name = g_strdup(ember_document_get_title(document));
   offer_formats(self);
   if (drawing != NULL)
     offer_picture(self);
@@ -366,7 +340,6 @@ ember_export_dialog_dispose(GObject *object)
     g_signal_handlers_disconnect_by_data(controls[i], self);
   ember_job_cancel(&self->drawing_job);
   ember_job_cancel(&self->saving_job);
-  g_clear_object(&self->chooser);
   gtk_widget_dispose_template(GTK_WIDGET(self), EMBER_TYPE_EXPORT_DIALOG);
   G_OBJECT_CLASS(ember_export_dialog_parent_class)->dispose(object);
 }
@@ -381,6 +354,7 @@ ember_export_dialog_finalize(GObject *object)
   g_clear_pointer(&self->targets, g_array_unref);
   g_clear_pointer(&self->svg, g_bytes_unref);
   g_free(self->name);
+  g_free(self->no_preview);
   G_OBJECT_CLASS(ember_export_dialog_parent_class)->finalize(object);
 }
 
@@ -394,6 +368,7 @@ ember_export_dialog_class_init(EmberExportDialogClass *klass)
   gtk_widget_class_install_action(widget_class, "export.choose-file", NULL, choose_file);
   gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
 
+  g_type_ensure(EMBER_TYPE_EXPORT_PREVIEW);
   g_type_ensure(EMBER_TYPE_NOTICE);
   gtk_widget_class_set_template_from_resource(widget_class,
                                               EMBER_RESOURCE("ember-export-dialog.ui"));

@@ -31,9 +31,29 @@ ember_export_targets_list(gboolean with_pictures)
   return targets;
 }
 
+EmberSketch *
+ember_sketch_new(EmberDrawing *drawing, const EmberPage *page)
+{
+  EmberSketch *self = g_new(EmberSketch, 1);
+
+  self->drawing = ember_drawing_ref(drawing);
+  self->page = *page;
+  self->page.title = self->title = g_strdup(page->title);
+  return self;
+}
+
+void
+ember_sketch_free(EmberSketch *self)
+{
+  ember_drawing_unref(self->drawing);
+  g_free(self->title);
+  g_free(self);
+}
+
 void
 ember_export_free(EmberExport *self)
 {
+  g_clear_pointer(&self->sketch, ember_sketch_free);
   g_clear_pointer(&self->svg, g_bytes_unref);
   g_clear_pointer(&self->snapshot, ember_snapshot_unref);
   g_free(self->path);
@@ -43,7 +63,12 @@ ember_export_free(EmberExport *self)
 static gboolean
 save_picture(const EmberExport *self, GCancellable *cancellable, GError **error)
 {
-  g_autoptr(GBytes) file = ember_image_convert(self->svg, self->target.image, self->scale, error);
+  g_autoptr(GBytes) svg =
+      self->svg != NULL
+          ? g_bytes_ref(self->svg)
+          : ember_drawing_write_svg(self->sketch->drawing, &self->sketch->page, cancellable, error);
+  g_autoptr(GBytes) file =
+      svg != NULL ? ember_image_convert(svg, self->target.image, self->scale, error) : NULL;
 
   return file != NULL && ember_save_bytes(self->path, file, cancellable, error);
 }

@@ -1,6 +1,7 @@
 /* The kinds of file that the window can export, pictures and data, and how each is saved. */
 #pragma once
 
+#include "ember-drawing.h"
 #include "ember-image.h"
 #include "ember-snapshot.h"
 #include "ember-writer.h"
@@ -17,11 +18,22 @@ typedef struct {
 /* A GArray of EmberExportTarget. */
 GArray *ember_export_targets_list(gboolean with_pictures);
 
+/* A drawing with the user's choices, for a worker. It owns its fields. */
+typedef struct {
+  EmberDrawing *drawing;
+  EmberPage page;
+  char *title; /* the page's */
+} EmberSketch;
+
+EmberSketch *ember_sketch_new(EmberDrawing *drawing, const EmberPage *page);
+void ember_sketch_free(EmberSketch *self);
+
 /* All that a worker needs to save one file. It owns its fields. */
 typedef struct {
   EmberExportTarget target;
   char *path;
-  GBytes *svg; /* for a picture */
+  EmberSketch *sketch; /* for a picture */
+  GBytes *svg;         /* of the sketch, or NULL if that has yet to be written */
   double scale;
   EmberSnapshot *snapshot; /* for data */
 } EmberExport;

@@ -2,6 +2,7 @@
 #include "ember-flame-canvas-private.h"
 #include "ember-flame-input.h"
 #include "ember-flame-tooltip.h"
+#include "ember-marks.h"
 #include "ember-painter.h"
 #include "ember-texture.h"
 
@@ -123,8 +124,7 @@ append_ring(EmberFlameCanvas *self, GtkSnapshot *snapshot, const EmberBox *box, 
 {
   const EmberRect bounds =
       ember_paint_get_bounds(self->layout, box, gtk_widget_get_scale_factor(GTK_WIDGET(self)));
-  const GdkRGBA rgba = { (float) (color >> 16) / 255, (float) ((color >> 8) & 0xff) / 255,
-                         (float) (color & 0xff) / 255, alpha };
+  const GdkRGBA rgba = ember_mark_color(color, alpha);
   GskRoundedRect outline;
 
   gsk_rounded_rect_init_from_rect(

@@ -40,6 +40,19 @@ ember_flame_recipe_unref(EmberFlameRecipe *self)
   g_atomic_rc_box_release_full(self, clear_recipe);
 }
 
+gboolean
+ember_flame_recipe_find_libraries(const EmberFlameRecipe *self, guint8 **libraries,
+                                  GCancellable *cancellable, GError **error)
+{
+  *libraries = NULL;
+  if (!self->groups_libraries)
+    return TRUE;
+  *libraries = ember_profile_find_libraries(
+      self->options.snapshot->profile, (const char *const *) self->show_patterns,
+      (const char *const *) self->hide_patterns, cancellable, error);
+  return *libraries != NULL;
+}
+
 EmberPlot *
 ember_flame_recipe_make_plot(const EmberFlameRecipe *self, GCancellable *cancellable,
                              GError **error)
@@ -47,14 +60,9 @@ ember_flame_recipe_make_plot(const EmberFlameRecipe *self, GCancellable *cancell
   EmberPlotOptions options = self->options;
   g_autofree guint8 *libraries = NULL;
 
-  if (self->groups_libraries) {
-    libraries = ember_profile_find_libraries(
-        options.snapshot->profile, (const char *const *) self->show_patterns,
-        (const char *const *) self->hide_patterns, cancellable, error);
-    if (libraries == NULL)
-      return NULL;
-    options.libraries = libraries;
-    options.opened = self->opened_groups;
-  }
+  if (!ember_flame_recipe_find_libraries(self, &libraries, cancellable, error))
+    return NULL;
+  options.libraries = libraries;
+  options.opened = libraries != NULL ? self->opened_groups : NULL;
   return ember_plot_new(&options);
 }

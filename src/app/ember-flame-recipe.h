@@ -1,6 +1,6 @@
-/* Everything that a worker needs to make the plot that a flame view shows. The view makes one for
- * each new plot, and an export makes the same plot from it again. Immutable once it is shared, and
- * reference-counted. */
+/* Everything that a worker needs to make the plot that a flame view shows, or a timeline. The view
+ * makes one for each new plot, and an export makes the same plot from it again. Immutable once it
+ * is shared, and reference-counted. */
 #pragma once
 
 #include "ember-document.h"
@@ -20,7 +20,9 @@ EmberFlameRecipe *ember_flame_recipe_new(EmberDocument *document, const guint8 *
 EmberFlameRecipe *ember_flame_recipe_ref(EmberFlameRecipe *self);
 void ember_flame_recipe_unref(EmberFlameRecipe *self);
 
-/* Blocks. */
+/* These block. @libraries is set to NULL if they are not to be grouped. */
+gboolean ember_flame_recipe_find_libraries(const EmberFlameRecipe *self, guint8 **libraries,
+                                           GCancellable *cancellable, GError **error);
 EmberPlot *ember_flame_recipe_make_plot(const EmberFlameRecipe *self, GCancellable *cancellable,
                                         GError **error);
 

@@ -1,5 +1,6 @@
 #include "ember-flame-tooltip.h"
 
+#include "ember-titles.h"
 #include "ember-widgets.h"
 
 #include <glib/gi18n.h>
@@ -131,7 +132,7 @@ ember_flame_fill_tooltip(GtkWidget *canvas, GtkTooltip *tooltip, const EmberLayo
   const EmberTreeNode *node = ember_tree_get_node(layout->tree, box->node);
   const gboolean is_rest = box->kind == EMBER_BOX_REST;
   g_autofree char *name =
-      ember_cut_text(ember_tree_get_name(layout->tree, box->node), MAX_NAME_LENGTH);
+      ember_cut_text(ember_tree_get_title(layout->tree, box->node), MAX_NAME_LENGTH);
   g_autofree char *place = describe_place(layout->tree, node);
   Card *card = get_card(canvas);
   EmberFact facts[EMBER_MAX_FACTS];
@@ -152,7 +153,7 @@ ember_flame_announce(GtkWidget *canvas, const EmberLayout *layout, const EmberLo
 
   if (layout != NULL && node != EMBER_NONE) {
     g_autofree char *name =
-        ember_cut_text(ember_tree_get_name(layout->tree, node), MAX_NAME_LENGTH);
+        ember_cut_text(ember_tree_get_title(layout->tree, node), MAX_NAME_LENGTH);
     EmberFact facts[EMBER_MAX_FACTS];
     const guint n_facts = ember_look_list_facts(
         look, layout->tree, ember_tree_get_node(layout->tree, node), EMBER_COST_SHORT, facts);

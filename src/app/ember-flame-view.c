@@ -4,9 +4,11 @@
 #include "ember-change-legend.h"
 #include "ember-flame-drawing.h"
 #include "ember-flame-panels.h"
+#include "ember-flame-settings.h"
 #include "ember-match-label.h"
 #include "ember-my-code-button.h"
 #include "ember-my-code.h"
+#include "ember-notice.h"
 #include "ember-settings.h"
 
 #include <glib/gi18n.h>
@@ -26,7 +28,8 @@ typedef struct {
   GtkMenuButton *options;
   GMenuModel *flame_options;
   GtkStack *stack;
-  GtkLabel *explanation;
+  EmberNotice *notice;
+  GtkWidget *status;
 
   GSimpleActionGroup *actions;
   EmberPlotDirection direction;
@@ -42,30 +45,9 @@ G_DEFINE_TYPE_WITH_PRIVATE(EmberFlameView, ember_flame_view, EMBER_TYPE_VIEW)
 
 #define PRIVATE(self) ((EmberFlameViewPrivate *) ember_flame_view_get_instance_private(self))
 
-/* The values of an action or a setting, in the order of their enum. */
+/* The values of an action, in the order of their enum. */
 static const char *const direction_names[] = { "top-down", "bottom-up", "around", NULL };
 static const char *const color_names[] = { "name", "object", "file", NULL };
-static const char *const order_names[] = { "heaviest", "name", NULL };
-static const char *const change_names[] = { "inclusive", "self", NULL };
-static const char *const sides_names[] = { "candidate", "baseline", "both", "side-by-side", NULL };
-
-static guint
-find_name(const char *const *names, const char *name)
-{
-  for (guint i = 0; names[i] != NULL; i++) {
-    if (g_str_equal(names[i], name))
-      return i;
-  }
-  return 0;
-}
-
-static guint
-read_choice(const char *key, const char *const *names)
-{
-  g_autofree char *name = g_settings_get_string(ember_settings_get(), key);
-
-  return find_name(names, name);
-}
 
 static EmberDocument *
 get_document(EmberFlameView *self)
@@ -141,7 +123,7 @@ apply_look(EmberFlameView *self)
   look.absolute = !ember_document_get_percent(document);
   look.short_names = ember_document_get_short_names(document);
   look.comparison = priv->recipe->options.comparison;
-  look.by_self_change = read_choice("flame-change", change_names) != 0;
+  look.by_self_change = ember_flame_settings_color_self_change();
   ember_flame_panels_set_look(priv->panels, &look, is_current(self) ? priv->selected : EMBER_NONE);
   ember_change_legend_set_look(priv->legend, &look);
 }
@@ -181,26 +163,37 @@ make_plot(gpointer input, GCancellable *cancellable, GError **error)
   return result;
 }
 
-/* Why there is no picture, or NULL. The toolbar stays, since it holds the way back. */
-static const char *
-explain_emptiness(const EmberFlameRecipe *recipe, const EmberPlot *plot)
+static gboolean
+has_cost(const EmberPlot *plot)
 {
   for (guint i = 0; i < plot->n_panels; i++) {
     const EmberLayout *layout = plot->panels[i].layout;
 
     if (ember_tree_get_node(layout->tree, layout->top)->weight > 0)
-      return NULL;
+      return TRUE;
   }
-  if (recipe->options.direction == EMBER_PLOT_AROUND)
-    return _("The selected function has no cost here. Select another one.");
-  return _("Nothing has a cost in this event with these parts and filters.");
+  return FALSE;
 }
 
+/* Shows the plot, or why there is none. The toolbar stays, since it holds the way back. */
 static void
-explain(EmberFlameView *self, const char *explanation)
+show_outcome(EmberFlameView *self, const Plotting *made, const GError *error)
 {
-  gtk_label_set_text(PRIVATE(self)->explanation, explanation != NULL ? explanation : "");
-  gtk_stack_set_visible_child_name(PRIVATE(self)->stack, explanation != NULL ? "empty" : "plot");
+  EmberFlameViewPrivate *priv = PRIVATE(self);
+  const gboolean has_plot = made != NULL && has_cost(made->plot);
+
+  if (made == NULL)
+    ember_notice_set(priv->notice, "dialog-warning-symbolic", _("Library Frames Cannot Be Grouped"),
+                     error->message, NULL);
+  else if (!has_plot && made->recipe->options.direction == EMBER_PLOT_AROUND)
+    ember_notice_set(
+        priv->notice, "edit-find-symbolic", _("No Cost Here"),
+        _("The selected function has no cost in this event, with these parts and filters."), NULL);
+  else if (!has_plot)
+    ember_notice_set(priv->notice, "edit-find-symbolic", _("No Cost to Show"),
+                     _("Nothing is left of this event with these parts and filters."), NULL);
+  gtk_stack_set_visible_child_name(priv->stack, has_plot ? "plot" : "empty");
+  gtk_widget_set_visible(priv->status, has_plot);
 }
 
 static void
@@ -210,11 +203,9 @@ on_plot_made(gpointer owner, gpointer result, const GError *error)
   EmberFlameViewPrivate *priv = PRIVATE(self);
   Plotting *made = result;
 
-  if (made == NULL) {
-    explain(self, error->message);
+  show_outcome(self, made, error);
+  if (made == NULL)
     return;
-  }
-  explain(self, explain_emptiness(made->recipe, made->plot));
   g_clear_pointer(&priv->recipe, ember_flame_recipe_unref);
   priv->recipe = ember_flame_recipe_ref(made->recipe);
   apply_look(self);
@@ -222,6 +213,8 @@ on_plot_made(gpointer owner, gpointer result, const GError *error)
   ember_flame_panels_focus_function(priv->panels, priv->selected, FALSE);
   gtk_widget_set_visible(priv->estimated, priv->recipe->options.snapshot->tree_is_estimated);
   gtk_widget_set_visible(priv->comparison_bar, priv->recipe->options.comparison != NULL);
+  ember_flame_settings_offer_parts(G_ACTION_MAP(priv->actions),
+                                   priv->recipe->options.comparison == NULL);
   rebuild_breadcrumb(self);
   free_plotting(made);
 }
@@ -241,10 +234,7 @@ start_plot(EmberFlameView *self)
                            ? priv->direction
                            : EMBER_PLOT_TOP_DOWN;
   options->function = priv->center;
-  options->order = read_choice("flame-order", order_names);
-  options->sides = read_choice("flame-sides", sides_names);
-  options->by_part = g_settings_get_boolean(ember_settings_get(), "flame-by-part");
-  options->upward = g_settings_get_boolean(ember_settings_get(), "flame-upward");
+  ember_flame_settings_read(options);
   request->viewport = ember_flame_canvas_get_viewport(get_canvas(self), options->kind);
   /* Before the first allocation there is no size, and a large window is the safe guess. */
   request->viewport.width = MAX(request->viewport.width, LARGE_WIDTH);
@@ -416,7 +406,7 @@ change_direction(GSimpleAction *action, GVariant *state, gpointer self)
   EmberFlameViewPrivate *priv = PRIVATE(self);
 
   g_simple_action_set_state(action, state);
-  priv->direction = find_name(direction_names, g_variant_get_string(state, NULL));
+  priv->direction = ember_find_choice(direction_names, g_variant_get_string(state, NULL));
   priv->center = priv->selected;
   replot(self);
 }
@@ -424,7 +414,7 @@ change_direction(GSimpleAction *action, GVariant *state, gpointer self)
 static void
 change_color_by(GSimpleAction *action, GVariant *state, gpointer self)
 {
-  const EmberColorBy by = find_name(color_names, g_variant_get_string(state, NULL));
+  const EmberColorBy by = ember_find_choice(color_names, g_variant_get_string(state, NULL));
 
   g_simple_action_set_state(action, state);
   if (get_document(self) != NULL && ember_document_get_color_by(get_document(self)) != by)
@@ -440,21 +430,6 @@ on_setting_changed(EmberFlameView *self, const char *key)
     replot(self);
 }
 
-static gboolean
-read_position(GValue *position, GVariant *name, gpointer names)
-{
-  g_value_set_uint(position, find_name(names, g_variant_get_string(name, NULL)));
-  return TRUE;
-}
-
-static GVariant *
-write_position(const GValue *position, const GVariantType *type, gpointer names)
-{
-  if (g_value_get_uint(position) >= g_strv_length(names))
-    return NULL;
-  return g_variant_new_string(((const char *const *) names)[g_value_get_uint(position)]);
-}
-
 static void
 add_actions(EmberFlameView *self)
 {
@@ -465,26 +440,14 @@ add_actions(EmberFlameView *self)
     { "direction", NULL, "s", "'top-down'", change_direction },
     { "color-by", NULL, "s", "'name'", change_color_by },
   };
-  static const char *const keys[] = { "flame-order", "flame-upward", "flame-by-part" };
   EmberFlameViewPrivate *priv = PRIVATE(self);
-  GSettings *settings = ember_settings_get();
 
   priv->actions = g_simple_action_group_new();
   g_action_map_add_action_entries(G_ACTION_MAP(priv->actions), entries, G_N_ELEMENTS(entries),
                                   self);
-  for (guint i = 0; i < G_N_ELEMENTS(keys); i++) {
-    g_autoptr(GAction) action = g_settings_create_action(settings, keys[i]);
-
-    g_action_map_add_action(G_ACTION_MAP(priv->actions), action);
-  }
+  ember_flame_settings_bind(G_ACTION_MAP(priv->actions), priv->change, priv->sides);
   gtk_widget_insert_action_group(GTK_WIDGET(self), "flame", G_ACTION_GROUP(priv->actions));
-  g_settings_bind_with_mapping(settings, "flame-change", priv->change, "selected",
-                               G_SETTINGS_BIND_DEFAULT, read_position, write_position,
-                               (gpointer) change_names, NULL);
-  g_settings_bind_with_mapping(settings, "flame-sides", priv->sides, "selected",
-                               G_SETTINGS_BIND_DEFAULT, read_position, write_position,
-                               (gpointer) sides_names, NULL);
-  g_signal_connect_object(settings, "changed", G_CALLBACK(on_setting_changed), self,
+  g_signal_connect_object(ember_settings_get(), "changed", G_CALLBACK(on_setting_changed), self,
                           G_CONNECT_SWAPPED);
 }
 
@@ -530,6 +493,7 @@ ember_flame_view_class_init(EmberFlameViewClass *klass)
   g_type_ensure(EMBER_TYPE_FLAME_PANELS);
   g_type_ensure(EMBER_TYPE_MATCH_LABEL);
   g_type_ensure(EMBER_TYPE_MY_CODE_BUTTON);
+  g_type_ensure(EMBER_TYPE_NOTICE);
   gtk_widget_class_set_template_from_resource(widget_class, EMBER_RESOURCE("ember-flame-view.ui"));
   gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, panels);
   gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, breadcrumb);
@@ -542,7 +506,8 @@ ember_flame_view_class_init(EmberFlameViewClass *klass)
   gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, options);
   gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, flame_options);
   gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, stack);
-  gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, explanation);
+  gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, notice);
+  gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, status);
   gtk_widget_class_bind_template_callback(widget_class, show_breadcrumb);
   gtk_widget_class_bind_template_callback(widget_class, on_crumb_chosen);
   gtk_widget_class_bind_template_callback(widget_class, on_frame_chosen);

@@ -1,5 +1,7 @@
 #include "ember-graph-canvas.h"
 
+#include "ember-tooltip-text.h"
+
 #include <adwaita.h>
 #include <math.h>
 
@@ -283,6 +285,7 @@ ember_graph_canvas_query_tooltip(GtkWidget *widget, int x, int y, gboolean from_
   EmberGraphCanvas *self = EMBER_GRAPH_CANVAS(widget);
   const guint32 node = from_keyboard ? self->marked : pick_node(self, x, y);
   g_autofree char *text = NULL;
+  g_autofree char *fitted = NULL;
   guint32 edge;
 
   if (self->layout == NULL || self->is_dragging || is_over_overview(self, x, y))
@@ -292,7 +295,8 @@ ember_graph_canvas_query_tooltip(GtkWidget *widget, int x, int y, gboolean from_
     text = ember_call_graph_describe_node(self->layout->graph, node);
   else if (edge != EMBER_NONE)
     text = ember_call_graph_describe_edge(self->layout->graph, edge);
-  gtk_tooltip_set_text(tooltip, text);
+  fitted = ember_tooltip_text(text);
+  gtk_tooltip_set_text(tooltip, fitted);
   return text != NULL;
 }
 

@@ -1,5 +1,6 @@
 /* The listing's gutter: cost columns, line numbers or addresses, and the arrows of jumps. */
 #include "ember-listing-private.h"
+#include "ember-tooltip-text.h"
 
 #include <adwaita.h>
 #include <glib/gi18n.h>
@@ -17,6 +18,8 @@ typedef enum {
   COLUMN_NUMBER,
   N_COLUMNS,
 } Column;
+
+G_STATIC_ASSERT(N_COLUMNS == EMBER_GUTTER_COLUMNS);
 
 typedef struct {
   EmberListing *listing;
@@ -74,29 +77,50 @@ format_number(const EmberSheet *sheet, char buffer[EMBER_COST_TEXT_SIZE], const 
   return buffer;
 }
 
-/* A text as wide as any in the column. */
-static const char *
-format_widest(const EmberListing *listing, char buffer[EMBER_COST_TEXT_SIZE], Column column)
+static void
+keep_longer(EmberListing *listing, Column column, const char *text)
+{
+  if (g_utf8_strlen(text, -1) > g_utf8_strlen(listing->longest[column], -1))
+    g_strlcpy(listing->longest[column], text, sizeof listing->longest[column]);
+}
+
+static void
+survey_cost(EmberListing *listing, Column column, const EmberSnapshot *snapshot, gint64 cost)
+{
+  char buffer[EMBER_COST_TEXT_SIZE];
+
+  if (cost != 0)
+    keep_longer(listing, column, format_cost(listing, buffer, snapshot, cost));
+}
+
+/* The largest figure need not be the longest: 999.0 ms is less than 1.000 s. */
+void
+ember_listing_gutter_survey(EmberListing *listing)
 {
   const EmberSheet *sheet = listing->sheet;
-  const guint32 function = sheet->annotation->function;
-  const EmberSnapshot *snapshot =
-      column == COLUMN_SECOND ? sheet->second : sheet->annotation->snapshot;
-  const EmberCosts *costs = &snapshot->costs[function];
-  guint32 last = sheet->rows->len - 1;
+  char buffer[EMBER_COST_TEXT_SIZE];
 
-  if (column == COLUMN_NUMBER) {
-    while (last > 0 && *format_number(sheet, buffer, &ember_sheet_get_row(sheet, last)->place) == 0)
-      last--;
-    return format_number(sheet, buffer, &ember_sheet_get_row(sheet, last)->place);
+  memset(listing->longest, 0, sizeof listing->longest);
+  for (guint32 id = 0; id < ember_listing_count_rows(listing); id++) {
+    const EmberSheetRow *row = ember_sheet_get_row(sheet, id);
+    const EmberSnapshot *snapshot = sheet->annotation->snapshot;
+    gint64 cost;
+
+    keep_longer(listing, COLUMN_NUMBER, format_number(sheet, buffer, &row->place));
+    if (row->site != NULL) {
+      survey_cost(listing, COLUMN_INCLUSIVE, snapshot, row->site->inclusive);
+      survey_cost(listing, COLUMN_SELF, snapshot, row->site->self);
+    }
+    for (guint i = 0; i < ember_listing_count_call_rows(row); i++) {
+      if (ember_listing_get_call_cost(row, i, &cost))
+        survey_cost(listing, COLUMN_INCLUSIVE, snapshot, cost);
+    }
+    if (sheet->second != NULL)
+      survey_cost(listing, COLUMN_SECOND, sheet->second, row->second);
+    if (sheet->base != NULL && ember_sheet_get_change(sheet, row) != 0)
+      keep_longer(listing, COLUMN_CHANGE,
+                  format_change(sheet, buffer, ember_sheet_get_change(sheet, row)));
   }
-  if (column == COLUMN_CHANGE)
-    return format_change(sheet, buffer,
-                         MAX(costs->inclusive, sheet->base->costs[function].inclusive));
-  if (listing->percent)
-    return ember_percent_text(buffer, 1, 1, EMBER_COST_EXACT);
-  return format_cost(listing, buffer, snapshot,
-                     column == COLUMN_SELF ? costs->self : costs->inclusive);
 }
 
 static void
@@ -111,7 +135,6 @@ begin_gutter(EmberListing *listing, cairo_t *cr)
 {
   const EmberSheet *sheet = listing->sheet;
   Gutter gutter = { listing, ember_theme_get(listing->palette.dark), cr };
-  char buffer[EMBER_COST_TEXT_SIZE];
 
   if (sheet == NULL || sheet->rows->len == 0)
     return gutter;
@@ -122,7 +145,7 @@ begin_gutter(EmberListing *listing, cairo_t *cr)
 
     if (title != NULL) {
       width = MAX(ember_labels_measure(listing->labels, title),
-                  ember_labels_measure(listing->labels, format_widest(listing, buffer, column)));
+                  ember_labels_measure(listing->labels, listing->longest[column]));
       width = ceil(width + 2 * PADDING + (column == COLUMN_NUMBER ? 0 : PADDING));
     }
     gutter.edges[column + 1] = gutter.edges[column] + width;
@@ -336,13 +359,15 @@ static gboolean
 on_query_tooltip(EmberListing *listing, int x, int y, gboolean from_keyboard, GtkTooltip *tooltip)
 {
   g_autofree char *text = NULL;
+  g_autofree char *fitted = NULL;
   GdkRectangle visible;
   GtkTextIter iter;
 
   gtk_text_view_get_visible_rect(GTK_TEXT_VIEW(listing), &visible);
   gtk_text_view_get_line_at_y(GTK_TEXT_VIEW(listing), &iter, visible.y + y, NULL);
   text = ember_listing_describe_row(listing, gtk_text_iter_get_line(&iter));
-  gtk_tooltip_set_text(tooltip, text);
+  fitted = ember_tooltip_text(text);
+  gtk_tooltip_set_text(tooltip, fitted);
   return text != NULL;
 }
 

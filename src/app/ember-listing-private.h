@@ -1,13 +1,16 @@
 /* What the listing's files share: the widget, its rows and its gutter. */
 #pragma once
 
+#include "ember-cost-text.h"
 #include "ember-labels.h"
 #include "ember-listing.h"
+#include "ember-marks.h"
 #include "ember-palette.h"
 
 /* More calls than this under one row are summed up in the last. */
 #define EMBER_LISTING_MAX_CALLS 8U
-#define EMBER_HEAT_COLOR 0xf57c1f
+
+#define EMBER_GUTTER_COLUMNS 5
 
 typedef enum {
   EMBER_SCROLL_DONE,
@@ -34,6 +37,7 @@ struct _EmberListing {
 
   int line_height;
   EmberLabels *labels; /* in the font for figures; NULL until it is needed */
+  char longest[EMBER_GUTTER_COLUMNS][EMBER_COST_TEXT_SIZE]; /* text in each column */
   GtkWidget *gutter;
   GtkWidget *heading; /* weak */
 };
@@ -65,7 +69,6 @@ guint32 ember_listing_get_row_at(EmberListing *self, int y);
 /* The call that is drawn at a point of the widget, or NULL. */
 const EmberSiteCall *ember_listing_pick_call(EmberListing *self, double widget_x, double widget_y);
 
-GdkRGBA ember_listing_make_rgba(EmberColor color, double alpha);
 void ember_listing_draw_layer(EmberListing *self, GtkTextViewLayer layer, GtkSnapshot *snapshot);
 
 /* The text of each of its call rows, or NULL if it has none. */
@@ -77,5 +80,7 @@ gboolean ember_listing_get_call_cost(const EmberSheetRow *row, guint index, gint
 double ember_listing_get_heat(EmberListing *self, gint64 cost);
 
 GtkWidget *ember_listing_gutter_new(EmberListing *listing);
+/* Finds the longest text of each column, for a new sheet or other words. */
+void ember_listing_gutter_survey(EmberListing *listing);
 /* Fits the gutter to the sheet, and draws it and its heading again. */
 void ember_listing_gutter_update(EmberListing *listing);

@@ -9,6 +9,8 @@
 
 #define MAX_NAME_CHARACTERS 72
 #define MAX_JUMP_NOTES 3U
+/* In line heights: less than this of a note would say nothing. */
+#define LEAST_NOTE_WIDTH 4
 
 guint
 ember_listing_count_call_rows(const EmberSheetRow *row)
@@ -108,17 +110,34 @@ get_call_x(EmberListing *self, guint32 row)
   return get_x(self, row, gtk_text_iter_get_line_offset(&iter)) + self->line_height / 2;
 }
 
+/* What is left to the right of @x. Notes are no part of the text, so scrolling may not reach them.
+ */
+static int
+get_room(EmberListing *self, int x)
+{
+  GdkRectangle visible;
+
+  gtk_text_view_get_visible_rect(GTK_TEXT_VIEW(self), &visible);
+  return visible.x + visible.width - self->line_height / 2 - x;
+}
+
 /* For what is drawn beside the code: in the interface's font, which tells it from the code. */
 static PangoLayout *
-create_note(EmberListing *self, const char *text)
+create_note(EmberListing *self, const char *text, int room, PangoEllipsizeMode cut)
 {
   GtkWidget *parent = gtk_widget_get_parent(GTK_WIDGET(self));
   PangoLayout *layout = gtk_widget_create_pango_layout(parent, text);
   g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
+  int width;
 
   pango_attr_list_insert(attributes, pango_attr_scale_new(0.85));
   pango_layout_set_attributes(layout, attributes);
   pango_layout_set_single_paragraph_mode(layout, TRUE);
+  pango_layout_get_pixel_size(layout, &width, NULL);
+  if (width > room) {
+    pango_layout_set_width(layout, MAX(room, LEAST_NOTE_WIDTH * self->line_height) * PANGO_SCALE);
+    pango_layout_set_ellipsize(layout, cut);
+  }
   return layout;
 }
 
@@ -126,20 +145,14 @@ static graphene_rect_t
 get_call_bounds(EmberListing *self, const EmberRowBox *box, guint index, PangoLayout **layout)
 {
   const char *const *texts = g_ptr_array_index(self->call_texts, box->row);
+  const int x = get_call_x(self, box->row);
+  const int padding = self->line_height + 8;
   int width;
 
-  *layout = create_note(self, texts[index]);
+  *layout = create_note(self, texts[index], get_room(self, x + padding), PANGO_ELLIPSIZE_MIDDLE);
   pango_layout_get_pixel_size(*layout, &width, NULL);
-  return GRAPHENE_RECT_INIT(get_call_x(self, box->row),
-                            box->top + (index + 1) * self->line_height + 1,
-                            width + self->line_height + 8, self->line_height - 2);
-}
-
-GdkRGBA
-ember_listing_make_rgba(EmberColor color, double alpha)
-{
-  return (GdkRGBA){ (color >> 16) / 255.0F, (color >> 8 & 0xff) / 255.0F, (color & 0xff) / 255.0F,
-                    (float) alpha };
+  return GRAPHENE_RECT_INIT(x, box->top + (index + 1) * self->line_height + 1, width + padding,
+                            self->line_height - 2);
 }
 
 static void
@@ -156,7 +169,7 @@ draw_pill(GtkSnapshot *snapshot, graphene_rect_t bounds, GdkRGBA color)
 static void
 draw_note(GtkSnapshot *snapshot, PangoLayout *layout, double x, double middle, EmberColor color)
 {
-  const GdkRGBA rgba = ember_listing_make_rgba(color, 1);
+  const GdkRGBA rgba = ember_mark_color(color, 1);
   int height;
 
   pango_layout_get_pixel_size(layout, NULL, &height);
@@ -182,9 +195,9 @@ draw_calls(EmberListing *self, GtkSnapshot *snapshot, const EmberRowBox *box)
 
     if (!is_summary(row, i)) {
       draw_pill(snapshot, bounds,
-                ember_listing_make_rgba(theme->accent, call == self->hovered ? 0.25 : 0.1));
+                ember_mark_color(theme->accent, call == self->hovered ? 0.25 : 0.1));
       draw_pill(snapshot, GRAPHENE_RECT_INIT(bounds.origin.x + 5, middle - dot / 2, dot, dot),
-                ember_listing_make_rgba(
+                ember_mark_color(
                     ember_palette_function_color(&self->palette, &functions[call->callee]), 1));
     }
     draw_note(snapshot, layout, bounds.origin.x + self->line_height, middle,
@@ -198,9 +211,12 @@ draw_jumps(EmberListing *self, GtkSnapshot *snapshot, const EmberRowBox *box)
   const EmberSheetRow *row = ember_sheet_get_row(self->sheet, box->row);
   const gboolean is_code = self->sheet->disassembly != NULL;
   const guint32 shown = MIN(row->n_jumps, is_code ? 1 : MAX_JUMP_NOTES);
+  const int x = get_x(self, box->row, is_code ? row->code_end : G_MAXINT) + self->line_height;
   g_autoptr(GString) text = g_string_new(NULL);
   g_autoptr(PangoLayout) layout = NULL;
 
+  if (get_room(self, x) < LEAST_NOTE_WIDTH * self->line_height)
+    return;
   for (guint32 i = 0; i < shown; i++) {
     const EmberJump *jump = &row->jumps[i];
     g_autofree char *words = is_code ? ember_jump_describe_counts(jump)
@@ -209,10 +225,8 @@ draw_jumps(EmberListing *self, GtkSnapshot *snapshot, const EmberRowBox *box)
     g_string_append_printf(text, "%s%s", i > 0 ? "  ·  " : "", words);
   }
   g_string_append(text, shown < row->n_jumps ? " …" : "");
-  layout = create_note(self, text->str);
-  draw_note(snapshot, layout,
-            get_x(self, box->row, is_code ? row->code_end : G_MAXINT) + self->line_height,
-            box->top + self->line_height / 2.0,
+  layout = create_note(self, text->str, get_room(self, x), PANGO_ELLIPSIZE_END);
+  draw_note(snapshot, layout, x, box->top + self->line_height / 2.0,
             box->row == self->row ? ember_theme_get(self->palette.dark)->accent
                                   : ember_theme_get(self->palette.dark)->dim_text);
 }
@@ -222,8 +236,8 @@ draw_heat(EmberListing *self, GtkSnapshot *snapshot, const EmberRowBox *box)
 {
   const EmberSite *site = ember_sheet_get_row(self->sheet, box->row)->site;
   const double heat = site != NULL ? ember_listing_get_heat(self, site->inclusive) : 0;
-  const GdkRGBA warm = ember_listing_make_rgba(EMBER_HEAT_COLOR, 0.26 * sqrt(heat));
-  const GdkRGBA mark = ember_listing_make_rgba(ember_theme_get(self->palette.dark)->accent, 1);
+  const GdkRGBA warm = ember_mark_color(EMBER_HEAT_COLOR, 0.26 * sqrt(heat));
+  const GdkRGBA mark = ember_mark_color(ember_theme_get(self->palette.dark)->accent, 1);
   GdkRectangle visible;
 
   gtk_text_view_get_visible_rect(GTK_TEXT_VIEW(self), &visible);

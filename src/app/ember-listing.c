@@ -1,6 +1,6 @@
 #include "ember-listing-private.h"
 
-#include <adwaita.h>
+#include "ember-tooltip-text.h"
 
 #define LINE_SPACING 1
 #define CURSOR_HEIGHT 0.35 /* where a row that is gone to ends up, from the top */
@@ -78,14 +78,16 @@ pop_up_menu(GtkWidget *widget, const char *action, GVariant *parameter)
 static void
 set_hovered(EmberListing *self, const EmberSiteCall *call)
 {
+  g_autofree char *name = NULL;
+
   if (call == self->hovered)
     return;
   self->hovered = call;
   gtk_widget_set_cursor_from_name(GTK_WIDGET(self), call != NULL ? "pointer" : "text");
-  gtk_widget_set_tooltip_text(
-      GTK_WIDGET(self),
-      call != NULL ? self->sheet->annotation->snapshot->profile->functions[call->callee].name
-                   : NULL);
+  if (call != NULL)
+    name = ember_tooltip_text(
+        self->sheet->annotation->snapshot->profile->functions[call->callee].name);
+  gtk_widget_set_tooltip_text(GTK_WIDGET(self), name);
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
@@ -305,7 +307,7 @@ static void
 follow_theme(EmberListing *self)
 {
   const gboolean dark = adw_style_manager_get_dark(adw_style_manager_get_default());
-  const GdkRGBA dim = ember_listing_make_rgba(ember_theme_get(dark)->dim_text, 1);
+  const GdkRGBA dim = ember_mark_color(ember_theme_get(dark)->dim_text, 1);
 
   self->palette.dark = dark;
   gtk_source_buffer_set_style_scheme(
@@ -463,6 +465,7 @@ ember_listing_redraw(EmberListing *self, EmberDocument *document)
   for (guint32 row = 0; row < ember_listing_count_rows(self); row++)
     g_ptr_array_add(self->call_texts,
                     ember_listing_describe_calls(ember_sheet_get_row(self->sheet, row), document));
+  ember_listing_gutter_survey(self);
   ember_listing_gutter_update(self);
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }

@@ -1,6 +1,7 @@
 #include "ember-slice-text.h"
 
 #include "ember-timeline-layout.h"
+#include "ember-widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -58,10 +59,8 @@ describe_origin(const EmberFunctionInfo *function)
 static void
 append_markup(GString *markup, const char *format, const char *text)
 {
-  const gboolean is_long = g_utf8_strlen(text, -1) > MAX_TOOLTIP_CHARACTERS;
-  g_autofree char *start = is_long ? g_utf8_substring(text, 0, MAX_TOOLTIP_CHARACTERS) : NULL;
-  g_autofree char *cut = is_long ? g_strconcat(start, "…", NULL) : NULL;
-  g_autofree char *escaped = g_markup_printf_escaped(format, is_long ? cut : text);
+  g_autofree char *cut = ember_cut_text(text, MAX_TOOLTIP_CHARACTERS);
+  g_autofree char *escaped = g_markup_printf_escaped(format, cut);
 
   if (*text != '\0')
     g_string_append(markup, escaped);
@@ -80,6 +79,9 @@ ember_slice_get_markup(const EmberTimeline *timeline, const EmberSlice *slice)
   append_markup(markup, "<b>%s</b>", function->name);
   append_markup(markup, "\n<span size='small' alpha='70%%'>%s</span>", origin);
   append_markup(markup, "\n%s", figures);
+  if (ember_timeline_is_group(timeline, slice->frame))
+    append_markup(markup, "\n<span alpha='70%%'>%s</span>",
+                  _("A run of library frames. Turn off “My Code Only” to show them."));
   for (guint i = 0; arguments[i] != NULL && i < MAX_TOOLTIP_ARGUMENTS; i++) {
     char *value = strstr(arguments[i], ": ");
 

@@ -1,9 +1,10 @@
 #include "ember-source-preferences.h"
 
+#include "ember-chooser.h"
 #include "ember-file-finder.h"
-#include "ember-portal.h"
 #include "ember-settings.h"
 #include "ember-view.h"
+#include "ember-widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -15,8 +16,8 @@ struct _EmberSourcePreferences {
 
   GtkListBox *folders;
   GtkListBox *maps;
+  GtkLabel *map_error;
   GtkWidget *editor;
-  GtkFileChooserNative *chooser;
 };
 
 G_DEFINE_FINAL_TYPE(EmberSourcePreferences, ember_source_preferences, ADW_TYPE_PREFERENCES_PAGE)
@@ -101,59 +102,42 @@ fill_lists(EmberSourcePreferences *self)
 }
 
 static void
-on_map_edited(GtkEditable *row)
+on_map_edited(EmberSourcePreferences *self, GtkEditable *row)
 {
-  const char *text = gtk_editable_get_text(row);
-
-  if (*text == '\0' || ember_path_map_check(text, NULL))
-    gtk_widget_remove_css_class(GTK_WIDGET(row), "error");
+  ember_show_entry_error(GTK_WIDGET(row), self->map_error, NULL);
 }
 
 static void
-on_map_applied(GtkEditable *row)
+on_map_applied(EmberSourcePreferences *self, GtkEditable *row)
 {
-  if (ember_path_map_check(gtk_editable_get_text(row), NULL)) {
+  g_autoptr(GError) error = NULL;
+
+  if (ember_path_map_check(gtk_editable_get_text(row), &error)) {
     ember_add_path_map(gtk_editable_get_text(row));
     gtk_editable_set_text(row, "");
-  } else {
-    gtk_widget_add_css_class(GTK_WIDGET(row), "error");
   }
+  ember_show_entry_error(GTK_WIDGET(row), self->map_error, error);
 }
 
 static void
-on_folder_chosen(EmberSourcePreferences *self, int response)
+on_folder_chosen(GtkWidget *widget, const char *path, const GError *error)
 {
-  g_autoptr(GtkFileChooserNative) chooser = g_steal_pointer(&self->chooser);
-  g_autoptr(GFile) folder = gtk_file_chooser_get_file(GTK_FILE_CHOOSER(chooser));
-  g_autofree char *path = folder != NULL ? ember_get_path_for_reading(folder) : NULL;
-
-  if (response == GTK_RESPONSE_ACCEPT && path != NULL)
+  if (path != NULL)
     ember_add_source_folder(path);
+  else
+    ember_show_toast(widget, "%s", error->message);
 }
 
 static void
 choose_folder(GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  EmberSourcePreferences *self = EMBER_SOURCE_PREFERENCES(widget);
-
-  if (self->chooser != NULL)
-    return;
-  self->chooser =
-      gtk_file_chooser_native_new(_("Add Source Folder"), GTK_WINDOW(gtk_widget_get_root(widget)),
-                                  GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, _("_Add"), NULL);
-  g_signal_connect_swapped(self->chooser, "response", G_CALLBACK(on_folder_chosen), self);
-  gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(self->chooser), TRUE);
-  gtk_native_dialog_show(GTK_NATIVE_DIALOG(self->chooser));
+  ember_choose_to_read(widget, GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, _("Add Source Folder"),
+                       _("_Add"), on_folder_chosen);
 }
 
 static void
 ember_source_preferences_dispose(GObject *object)
 {
-  EmberSourcePreferences *self = EMBER_SOURCE_PREFERENCES(object);
-
-  if (self->chooser != NULL)
-    gtk_native_dialog_destroy(GTK_NATIVE_DIALOG(self->chooser));
-  g_clear_object(&self->chooser);
   gtk_widget_dispose_template(GTK_WIDGET(object), EMBER_TYPE_SOURCE_PREFERENCES);
   G_OBJECT_CLASS(ember_source_preferences_parent_class)->dispose(object);
 }
@@ -168,6 +152,7 @@ ember_source_preferences_class_init(EmberSourcePreferencesClass *klass)
                                               EMBER_RESOURCE("ember-source-preferences.ui"));
   gtk_widget_class_bind_template_child(widget_class, EmberSourcePreferences, folders);
   gtk_widget_class_bind_template_child(widget_class, EmberSourcePreferences, maps);
+  gtk_widget_class_bind_template_child(widget_class, EmberSourcePreferences, map_error);
   gtk_widget_class_bind_template_child(widget_class, EmberSourcePreferences, editor);
   gtk_widget_class_bind_template_callback(widget_class, on_map_edited);
   gtk_widget_class_bind_template_callback(widget_class, on_map_applied);

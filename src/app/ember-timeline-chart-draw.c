@@ -1,8 +1,8 @@
 /* The chart is one cached picture. What follows the pointer lies over it, and costs no painting. */
 #include "ember-timeline-chart-private.h"
 
+#include "ember-marks.h"
 #include "ember-texture.h"
-#include "ember-timeline-marks.h"
 #include "ember-timeline-paint.h"
 
 #include <math.h>

@@ -1,10 +1,9 @@
 #include "ember-timeline-overview.h"
 
-#include "ember-timeline-marks.h"
+#include "ember-marks.h"
 
 #include <math.h>
 
-#define EMBER_ORANGE 0xf57c1fU
 #define TOP_MARGIN 4
 #define MIN_FRAME_WIDTH 5.0
 #define DRAG_THRESHOLD 3.0
@@ -72,8 +71,8 @@ draw_activity(const EmberTimeline *timeline, const EmberChartViewport *whole)
 
     cairo_rectangle(cr, x, whole->height - height, 1, height);
   }
-  ember_color_set_source(cr,
-                         ember_color_mix(ember_mark_get_theme()->background, EMBER_ORANGE, 0.5));
+  ember_color_set_source(
+      cr, ember_color_mix(ember_mark_get_theme()->background, EMBER_HEAT_COLOR, 0.5));
   cairo_fill(cr);
   cairo_destroy(cr);
   return node;

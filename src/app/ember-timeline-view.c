@@ -1,5 +1,6 @@
 #include "ember-timeline-view.h"
 
+#include "ember-flame-recipe.h"
 #include "ember-slice-text.h"
 #include "ember-timeline-overview.h"
 #include "ember-timeline-svg.h"
@@ -21,7 +22,9 @@ struct _EmberTimelineView {
   GtkInscription *status;
   GMenuModel *slice_menu;
 
+  gboolean must_regroup; /* "my code only" has changed since the timeline was built */
   GCancellable *search;
+  guint32 searched;   /* the function that it looks for */
   GtkWidget *tooltip; /* of the slice under the pointer, once it has been asked for */
 };
 
@@ -161,9 +164,14 @@ show_timeline(EmberTimelineView *self, const EmberTimeline *timeline)
 }
 
 static gpointer
-build_timeline(gpointer snapshot, GCancellable *cancellable, GError **error)
+build_timeline(gpointer input, GCancellable *cancellable, GError **error)
 {
-  return ember_timeline_new(snapshot, cancellable, error);
+  const EmberFlameRecipe *recipe = input;
+  g_autofree guint8 *libraries = NULL;
+
+  if (!ember_flame_recipe_find_libraries(recipe, &libraries, cancellable, error))
+    return NULL;
+  return ember_timeline_new_grouped(recipe->options.snapshot, libraries, cancellable, error);
 }
 
 static void
@@ -171,6 +179,7 @@ on_built(gpointer view, gpointer result, const GError *error)
 {
   g_autoptr(EmberTimeline) timeline = result;
 
+  EMBER_TIMELINE_VIEW(view)->must_regroup = FALSE;
   show_timeline(view, timeline);
   if (timeline == NULL)
     ember_view_show_empty(view, "dialog-warning-symbolic", _("The Timeline Cannot Be Shown"),
@@ -187,7 +196,8 @@ on_built(gpointer view, gpointer result, const GError *error)
 static void
 ember_timeline_view_refresh(EmberView *view, EmberChanges changes)
 {
-  static const EmberJobType job = { build_timeline, on_built, (GDestroyNotify) ember_snapshot_unref,
+  static const EmberJobType job = { build_timeline, on_built,
+                                    (GDestroyNotify) ember_flame_recipe_unref,
                                     (GDestroyNotify) ember_timeline_unref };
   EmberTimelineView *self = EMBER_TIMELINE_VIEW(view);
   const EmberSnapshot *snapshot = ember_document_get_snapshot(get_document(self));
@@ -204,13 +214,19 @@ ember_timeline_view_refresh(EmberView *view, EmberChanges changes)
   }
 
   follow_document(self);
-  if (!(changes & EMBER_CHANGED_SNAPSHOT))
+  if (!(changes & (EMBER_CHANGED_SNAPSHOT | EMBER_CHANGED_MY_CODE)))
     return;
-  if (timeline != NULL && timeline->n_tracks > 0 &&
+  self->must_regroup |= (changes & EMBER_CHANGED_MY_CODE) != 0;
+  if (!self->must_regroup && timeline != NULL && timeline->n_tracks > 0 &&
       ember_timeline_answers(timeline, snapshot->query))
     ember_view_cancel(view);
   else
-    ember_view_run(view, &job, ember_snapshot_ref(snapshot));
+    ember_view_run(view, &job, ember_flame_recipe_new(get_document(self), NULL));
+  /* What was said of another profile is not true of this one. */
+  if (ember_timeline_chart_get_timeline(self->chart) == NULL) {
+    gtk_inscription_set_text(self->status, _("Drawing…"));
+    ember_view_show_content(view);
+  }
 }
 
 static char *
@@ -369,6 +385,10 @@ on_found(gpointer view, gpointer result, const GError *error)
   EmberTimelineView *self = view;
   g_autofree EmberSlice *slice = result;
 
+  /* Picking the slice would undo a selection that was made since. */
+  if (get_timeline(self) == NULL ||
+      ember_document_get_selected_function(get_document(self)) != self->searched)
+    return;
   if (slice != NULL)
     ember_timeline_chart_pick(self->chart, slice, TRUE);
   else
@@ -397,6 +417,7 @@ activate_find(GtkWidget *widget, const char *action, GVariant *parameter)
     .start = cursor != NULL ? *cursor : (EmberSlice){ 0 },
   };
 
+  self->searched = function;
   ember_job_start(&self->search, &job, self, g_memdup2(&search, sizeof search));
 }
 

@@ -1,6 +1,7 @@
 #include "ember-flame-harness.h"
 
 #include "ember-flame-panels.h"
+#include "ember-tool-harness.h"
 
 EmberFlameCanvas *
 ember_flame_harness_get_canvas(GtkWindow *window)
@@ -45,20 +46,6 @@ ember_flame_harness_get_share(EmberFlameCanvas *canvas, const char *path)
   return box != NULL ? box->bounds.width / gtk_widget_get_width(GTK_WIDGET(canvas)) : 0;
 }
 
-static gpointer
-find_controller(EmberFlameCanvas *canvas, const char *name)
-{
-  g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(GTK_WIDGET(canvas));
-
-  for (guint i = 0; i < g_list_model_get_n_items(controllers); i++) {
-    g_autoptr(GObject) controller = g_list_model_get_item(controllers, i);
-
-    if (g_strcmp0(gtk_event_controller_get_name(GTK_EVENT_CONTROLLER(controller)), name) == 0)
-      return controller;
-  }
-  g_assert_not_reached();
-}
-
 void
 ember_flame_harness_click(EmberFlameCanvas *canvas, const char *path, int n_clicks)
 {
@@ -70,7 +57,8 @@ ember_flame_harness_click(EmberFlameCanvas *canvas, const char *path, int n_clic
   x = MAX(box->bounds.x, 0) + 4;
   y = box->bounds.y + 4;
   for (int n_press = 1; n_press <= n_clicks; n_press++)
-    g_signal_emit_by_name(find_controller(canvas, "click"), "released", n_press, x, y);
+    g_signal_emit_by_name(ember_harness_find_controller(canvas, "click"), "released", n_press, x,
+                          y);
   ember_harness_wait();
 }
 
@@ -79,7 +67,8 @@ ember_flame_harness_press(EmberFlameCanvas *canvas, guint key)
 {
   gboolean handled = FALSE;
 
-  g_signal_emit_by_name(find_controller(canvas, "keys"), "key-pressed", key, 0U, 0, &handled);
+  g_signal_emit_by_name(ember_harness_find_controller(canvas, "keys"), "key-pressed", key, 0U, 0,
+                        &handled);
   g_assert_true(handled);
   ember_harness_wait();
 }
@@ -89,8 +78,9 @@ ember_flame_harness_turn_wheel(EmberFlameCanvas *canvas, double x, double y, dou
 {
   gboolean handled = FALSE;
 
-  g_signal_emit_by_name(find_controller(canvas, "motion"), "motion", x, y);
-  g_signal_emit_by_name(find_controller(canvas, "wheel"), "scroll", 0.0, clicks, &handled);
+  g_signal_emit_by_name(ember_harness_find_controller(canvas, "motion"), "motion", x, y);
+  g_signal_emit_by_name(ember_harness_find_controller(canvas, "wheel"), "scroll", 0.0, clicks,
+                        &handled);
   g_assert_true(handled);
   ember_harness_wait();
 }
@@ -98,7 +88,7 @@ ember_flame_harness_turn_wheel(EmberFlameCanvas *canvas, double x, double y, dou
 void
 ember_flame_harness_drag(EmberFlameCanvas *canvas, double dx, double dy)
 {
-  g_signal_emit_by_name(find_controller(canvas, "drag"), "drag-update", dx, dy);
-  g_signal_emit_by_name(find_controller(canvas, "drag"), "drag-end", dx, dy);
+  g_signal_emit_by_name(ember_harness_find_controller(canvas, "drag"), "drag-update", dx, dy);
+  g_signal_emit_by_name(ember_harness_find_controller(canvas, "drag"), "drag-end", dx, dy);
   ember_harness_wait();
 }

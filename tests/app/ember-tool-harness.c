@@ -1,6 +1,7 @@
 #include "ember-tool-harness.h"
 
 #include <glib/gstdio.h>
+#include <sys/resource.h>
 
 void
 ember_harness_fake_tool(const char *variable, const char *commands)
@@ -30,6 +31,17 @@ ember_harness_break_tool(const char *variable, void (*check)(const char *message
   check("did not finish");
   g_unsetenv("EMBERSCOPE_TOOL_TIMEOUT");
   g_unsetenv(variable);
+}
+
+void
+ember_harness_set_disk_full(gboolean full)
+{
+  struct rlimit limit;
+
+  g_assert_no_errno(getrlimit(RLIMIT_FSIZE, &limit));
+  limit.rlim_cur = full ? 16 : limit.rlim_max;
+  g_assert_true(signal(SIGXFSZ, SIG_IGN) != SIG_ERR);
+  g_assert_no_errno(setrlimit(RLIMIT_FSIZE, &limit));
 }
 
 static gboolean
@@ -73,6 +85,20 @@ ember_harness_get_controller(gpointer widget, GType type)
     g_autoptr(GObject) controller = g_list_model_get_item(controllers, i);
 
     if (G_OBJECT_TYPE(controller) == type)
+      return controller;
+  }
+  g_assert_not_reached();
+}
+
+gpointer
+ember_harness_find_controller(gpointer widget, const char *name)
+{
+  g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(widget);
+
+  for (guint i = 0; i < g_list_model_get_n_items(controllers); i++) {
+    g_autoptr(GtkEventController) controller = g_list_model_get_item(controllers, i);
+
+    if (g_strcmp0(gtk_event_controller_get_name(controller), name) == 0)
       return controller;
   }
   g_assert_not_reached();

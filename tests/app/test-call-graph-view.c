@@ -152,6 +152,22 @@ test_export(void)
 }
 
 static void
+test_full_disk(void)
+{
+  GtkWindow *window = ember_harness_open(ember_harness_write("stacks.folded", stacks));
+  const char *path = ember_harness_write("kept.gv", "older");
+  EmberCallGraphView *view = ember_harness_show_view(window, EMBER_TYPE_CALL_GRAPH_VIEW);
+
+  ember_harness_set_disk_full(TRUE);
+  ember_call_graph_view_save_dot(view, path);
+  ember_harness_wait();
+  ember_harness_set_disk_full(FALSE);
+  g_assert_true(ember_harness_shows_text(window, path));
+  ember_assert_file(path, "older");
+  ember_harness_close(window);
+}
+
+static void
 test_comparison(void)
 {
   GtkWindow *window = open_view();
@@ -174,7 +190,7 @@ check_failure(const char *message)
   GtkWindow *window = open_view();
 
   g_assert_true(ember_harness_shows_text(window, message));
-  ember_harness_screenshot(window, "call-graph-failed");
+  g_assert_false(gtk_widget_is_sensitive(ember_harness_find(window, GTK_TYPE_BUTTON, "zoom_in")));
   assert_saves_dot(window);
 
   g_unsetenv("GRAPHVIZ_DOT");
@@ -199,6 +215,7 @@ main(int argc, char **argv)
   g_test_add_func("/call-graph-view/navigating", test_navigating);
   g_test_add_func("/call-graph-view/pan-and-zoom", test_pan_and_zoom);
   g_test_add_func("/call-graph-view/export", test_export);
+  g_test_add_func("/call-graph-view/full-disk", test_full_disk);
   g_test_add_func("/call-graph-view/comparison", test_comparison);
   g_test_add_func("/call-graph-view/broken-dot", test_broken_dot);
   return ember_harness_run();

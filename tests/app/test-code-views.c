@@ -321,6 +321,30 @@ test_long_file(void)
   ember_harness_close(window);
 }
 
+static int
+measure_gutter(const char *costs)
+{
+  g_autofree char *text = g_strconcat("events: Time_(10ns)\nfl=none.c\nfn=main\n", costs, NULL);
+  GtkWindow *window = open_view(EMBER_TYPE_SOURCE_VIEW, ember_harness_write("times.out", text));
+  int width;
+
+  g_object_set(ember_harness_get_document(window), "percent", FALSE, NULL);
+  ember_harness_wait();
+  width = gtk_widget_get_width(
+      gtk_text_view_get_gutter(GTK_TEXT_VIEW(get_listing(window)), GTK_TEXT_WINDOW_LEFT));
+  ember_harness_close(window);
+  return width;
+}
+
+/* Two lines of 600 ms need the room that one does, though their sum is a short text in seconds. */
+static void
+test_gutter_fits_each_figure(void)
+{
+  const int one = measure_gutter("1 60000000\n");
+
+  g_assert_cmpint(measure_gutter("1 60000000\n2 60000000\n"), ==, one);
+}
+
 static void
 test_editor(void)
 {
@@ -353,11 +377,15 @@ test_preferences(void)
   gtk_editable_set_text(entry, "no sign");
   g_signal_emit_by_name(entry, "apply");
   g_assert_true(gtk_widget_has_css_class(GTK_WIDGET(entry), "error"));
+  ember_harness_wait();
+  g_assert_true(ember_harness_shows_text(page, "“no sign” is not a path map"));
+  ember_harness_screenshot(dialog, "source-preferences-bad-map");
   gtk_editable_set_text(entry, map);
   g_signal_emit_by_name(entry, "apply");
   ember_add_source_folder("/home/user/<src> & more");
   ember_harness_wait();
   g_assert_true(ember_harness_shows_text(page, "<src> & more"));
+  g_assert_false(ember_harness_shows_text(page, "is not a path map"));
   ember_assert_contains(get_text(window), "work(mix(i));");
   ember_harness_screenshot(dialog, "source-preferences");
 
@@ -481,6 +509,7 @@ main(int argc, char **argv)
   g_test_add_func("/source/change-by-line", test_change_by_line);
   g_test_add_func("/source/another-file-is-not-compared", test_another_file_is_not_compared);
   g_test_add_func("/source/long-file", test_long_file);
+  g_test_add_func("/source/gutter-fits-each-figure", test_gutter_fits_each_figure);
   g_test_add_func("/source/editor", test_editor);
   g_test_add_func("/source/preferences", test_preferences);
   g_test_add_func("/machine-code/instructions", test_machine_code);

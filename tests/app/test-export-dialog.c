@@ -1,7 +1,10 @@
 #include "ember-export-dialog.h"
+#include "ember-export-preview.h"
 #include "ember-flame-harness.h"
 #include "ember-image.h"
 #include "ember-test.h"
+#include "ember-tool-harness.h"
+#include "ember-window-test.h"
 
 static const char stacks[] = "main;parse;read 30\nmain;parse 20\nmain;draw;fill 30\nidle 20\n";
 
@@ -30,13 +33,55 @@ tear_down(Fixture *f, gconstpointer data)
 }
 
 static void
+present(Fixture *f, EmberDrawing *drawing)
+{
+  g_set_weak_pointer(&f->dialog,
+                     ember_export_dialog_present(GTK_WIDGET(f->view), f->document, drawing));
+}
+
+static void
 open_dialog(Fixture *f, gboolean with_picture)
 {
   g_autoptr(EmberDrawing) drawing =
       with_picture ? EMBER_VIEW_GET_CLASS(f->view)->get_drawing(f->view) : NULL;
 
-  g_set_weak_pointer(&f->dialog,
-                     ember_export_dialog_present(GTK_WIDGET(f->view), f->document, drawing));
+  present(f, drawing);
+  ember_harness_wait();
+}
+
+static GBytes *
+draw_plain(gpointer size, const EmberPage *page, GCancellable *cancellable, GError **error)
+{
+  if (size == NULL) {
+    g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_FAILED, "Out of <ink>");
+    return NULL;
+  }
+  return g_string_free_to_bytes(g_string_append(
+      g_string_append(g_string_new("<svg xmlns='http://www.w3.org/2000/svg' "), size),
+      "><rect width='100%' height='100%' fill='orange'/></svg>"));
+}
+
+/* On a picture of one color whose root has the attributes @size; for NULL, on one that fails. */
+static void
+open_on_plain(Fixture *f, const char *size)
+{
+  g_autoptr(EmberDrawing) drawing =
+      ember_drawing_new("Plain", 0, draw_plain, g_strdup(size), g_free);
+
+  present(f, drawing);
+  ember_harness_wait();
+}
+
+static EmberExportPreview *
+get_preview(const Fixture *f)
+{
+  return ember_harness_find(f->dialog, EMBER_TYPE_EXPORT_PREVIEW, NULL);
+}
+
+static void
+close_dialog(Fixture *f)
+{
+  gtk_window_close(GTK_WINDOW(f->dialog));
   ember_harness_wait();
 }
 
@@ -68,8 +113,7 @@ save(Fixture *f, const char *name)
 static GBytes *
 get_preview_pixels(const Fixture *f, int *width, int *height)
 {
-  GdkTexture *texture = GDK_TEXTURE(
-      gtk_picture_get_paintable(ember_harness_find(f->dialog, GTK_TYPE_PICTURE, "preview")));
+  GdkTexture *texture = ember_export_preview_get_texture(get_preview(f));
   guchar *pixels;
 
   *width = gdk_texture_get_width(texture);
@@ -111,7 +155,7 @@ test_svg(Fixture *f, gconstpointer data)
   g_assert_null(strstr(text, "<title>draw"));
 
   /* librsvg makes of the saved file exactly what the dialog showed. */
-  rendered = ember_preview_new(svg, 1200, 1000, &error);
+  rendered = ember_preview_new(svg, 1200, 8000, &error);
   g_assert_no_error(error);
   g_assert_cmpint(rendered->width, ==, 600);
   g_assert_cmpint(cairo_image_surface_get_height(rendered->surface), ==, height);
@@ -185,12 +229,143 @@ test_failure(Fixture *f, gconstpointer data)
 }
 
 static void
+test_preview_sizes(Fixture *f, gconstpointer data)
+{
+  graphene_rect_t bounds;
+  int room;
+
+  open_on_plain(f, "width='120' height='40'");
+  bounds = ember_export_preview_get_bounds(get_preview(f));
+  g_assert_cmpfloat(bounds.size.width, ==, 120);
+  g_assert_cmpfloat(bounds.size.height, ==, 40);
+  room = gtk_widget_get_height(GTK_WIDGET(get_preview(f)));
+  close_dialog(f);
+
+  open_on_plain(f, "width='2000' height='2000'");
+  g_assert_cmpfloat(ember_export_preview_get_bounds(get_preview(f)).size.height, ==, room);
+  g_assert_false(ember_export_preview_is_cut(get_preview(f)));
+  close_dialog(f);
+
+  /* A tall one keeps the width, and scrolls. */
+  for (int is_huge = 0; is_huge <= 1; is_huge++) {
+    open_on_plain(f, is_huge ? "width='1200' height='500000'" : "width='1200' height='6000'");
+    bounds = ember_export_preview_get_bounds(get_preview(f));
+    g_assert_cmpfloat(bounds.size.width, ==, gtk_widget_get_width(GTK_WIDGET(get_preview(f))));
+    g_assert_cmpfloat(bounds.size.height, >, 4 * room);
+    g_assert_cmpint(ember_harness_shows_text(f->dialog, "only the top"), ==, is_huge);
+    close_dialog(f);
+  }
+}
+
+static void
+test_no_preview(Fixture *f, gconstpointer data)
+{
+  const char *path = ember_harness_write("kept.svg", "older");
+
+  open_on_plain(f, NULL);
+  choose_format(f, "PNG");
+  g_assert_true(ember_harness_shows_text(f->dialog, "Out of <ink>"));
+  g_assert_false(ember_harness_shows_text(f->dialog, "Drawing…"));
+  ember_harness_screenshot(f->dialog, "export-no-preview");
+  ember_export_dialog_save(f->dialog, path);
+  ember_harness_wait();
+  ember_assert_file(path, "older");
+  close_dialog(f);
+}
+
+static void
+test_full_disk(Fixture *f, gconstpointer data)
+{
+  static const char *const formats[] = { "SVG",       "PNG",   "PDF",       "Folded",
+                                         "Callgrind", "pprof", "speedscope" };
+  const char *path = ember_harness_write("kept", "older");
+
+  open_dialog(f, TRUE);
+  for (guint i = 0; i < G_N_ELEMENTS(formats); i++) {
+    choose_format(f, formats[i]);
+    g_assert_false(ember_harness_shows_text(f->dialog, path));
+    ember_harness_set_disk_full(TRUE);
+    ember_export_dialog_save(f->dialog, path);
+    ember_harness_wait();
+    ember_harness_set_disk_full(FALSE);
+    g_assert_nonnull(f->dialog);
+    g_assert_true(ember_harness_shows_text(f->dialog, path));
+    ember_assert_file(path, "older");
+  }
+  close_dialog(f);
+}
+
+static void
+test_too_large_for_png(Fixture *f, gconstpointer data)
+{
+  const char *path = ember_harness_write("kept.png", "older");
+
+  open_on_plain(f, "width='1200' height='500000'");
+  choose_format(f, "PNG");
+  ember_export_dialog_save(f->dialog, path);
+  ember_harness_wait();
+  g_assert_true(ember_harness_shows_text(f->dialog, "too large for PNG"));
+  ember_assert_file(path, "older");
+  close_dialog(f);
+}
+
+static void
+test_save_while_drawing(Fixture *f, gconstpointer data)
+{
+  GtkEditable *title;
+  g_autoptr(GBytes) svg = NULL;
+
+  open_dialog(f, TRUE);
+  title = ember_harness_find(f->dialog, ADW_TYPE_ENTRY_ROW, "title");
+  gtk_editable_set_text(title, "First");
+  gtk_editable_set_text(title, "Second");
+  svg = save(f, "out.svg");
+  ember_assert_contains((const char *) g_bytes_get_data(svg, NULL), ">Second<");
+}
+
+static void
+test_chooser(Fixture *f, gconstpointer data)
+{
+  g_autofree char *name = NULL;
+  GtkDialog *chooser;
+
+  open_dialog(f, TRUE);
+  gtk_editable_set_text(ember_harness_find(f->dialog, GTK_TYPE_SPIN_BUTTON, "width"), "700");
+  ember_harness_activate(f->dialog, "export.choose-file");
+  g_assert_true(ember_harness_shows_text(f->dialog, "700 × "));
+  chooser = ember_find_window(GTK_TYPE_FILE_CHOOSER_DIALOG);
+  name = gtk_file_chooser_get_current_name(GTK_FILE_CHOOSER(chooser));
+  g_assert_cmpstr(name, ==, "a.folded.svg");
+  gtk_dialog_response(chooser, GTK_RESPONSE_CANCEL);
+  ember_harness_wait();
+  g_assert_null(ember_find_window(GTK_TYPE_FILE_CHOOSER_DIALOG));
+
+  /* It can be opened again, and goes with the dialog. */
+  ember_harness_activate(f->dialog, "export.choose-file");
+  g_assert_nonnull(ember_find_window(GTK_TYPE_FILE_CHOOSER_DIALOG));
+  close_dialog(f);
+  g_assert_null(ember_find_window(GTK_TYPE_FILE_CHOOSER_DIALOG));
+}
+
+static void
 test_cancel_while_drawing(Fixture *f, gconstpointer data)
 {
   open_dialog(f, TRUE);
   gtk_switch_set_active(ember_harness_find(f->dialog, GTK_TYPE_SWITCH, "dark"), TRUE);
-  gtk_window_close(GTK_WINDOW(f->dialog));
-  ember_harness_wait();
+  close_dialog(f);
+}
+
+static void
+test_cancel_while_saving(Fixture *f, gconstpointer data)
+{
+  const char *path = ember_harness_write("either.svg", "older");
+  g_autofree char *text = NULL;
+
+  open_dialog(f, TRUE);
+  ember_export_dialog_save(f->dialog, path);
+  close_dialog(f);
+  g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
+  g_assert_true(g_str_equal(text, "older") || g_str_has_suffix(text, "</svg>\n"));
 }
 
 static void
@@ -209,5 +384,12 @@ main(int argc, char **argv)
   add("/export-dialog/data", EMBER_LAYOUT_FLAME, test_data);
   add("/export-dialog/failure", EMBER_LAYOUT_FLAME, test_failure);
   add("/export-dialog/cancel-while-drawing", EMBER_LAYOUT_FLAME, test_cancel_while_drawing);
+  add("/export-dialog/cancel-while-saving", EMBER_LAYOUT_FLAME, test_cancel_while_saving);
+  add("/export-dialog/preview-sizes", EMBER_LAYOUT_FLAME, test_preview_sizes);
+  add("/export-dialog/no-preview", EMBER_LAYOUT_FLAME, test_no_preview);
+  add("/export-dialog/full-disk", EMBER_LAYOUT_FLAME, test_full_disk);
+  add("/export-dialog/too-large-for-png", EMBER_LAYOUT_FLAME, test_too_large_for_png);
+  add("/export-dialog/save-while-drawing", EMBER_LAYOUT_FLAME, test_save_while_drawing);
+  add("/export-dialog/chooser", EMBER_LAYOUT_FLAME, test_chooser);
   return ember_harness_run();
 }

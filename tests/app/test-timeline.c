@@ -4,6 +4,7 @@
 #include "ember-timeline-chart.h"
 #include "ember-timeline-overview.h"
 #include "ember-timeline-view.h"
+#include "ember-tool-harness.h"
 
 #include <math.h>
 
@@ -47,20 +48,6 @@ tear_down(Fixture *self, gconstpointer contents)
   ember_harness_close(self->window);
 }
 
-static GtkEventController *
-find_controller(gpointer widget, const char *name)
-{
-  g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(widget);
-
-  for (guint i = 0;; i++) {
-    g_autoptr(GtkEventController) controller = g_list_model_get_item(controllers, i);
-
-    g_assert_nonnull(controller);
-    if (g_strcmp0(gtk_event_controller_get_name(controller), name) == 0)
-      return controller;
-  }
-}
-
 static EmberChartViewport
 get_viewport(const Fixture *self)
 {
@@ -88,7 +75,7 @@ get_y(const Fixture *self, guint32 track, int level)
 static void
 click(const Fixture *self, int n_presses, gint64 time, guint32 track, int level)
 {
-  g_signal_emit_by_name(find_controller(self->chart, "click"), "released", n_presses,
+  g_signal_emit_by_name(ember_harness_find_controller(self->chart, "click"), "released", n_presses,
                         get_x(self, time), get_y(self, track, level));
   ember_harness_wait();
 }
@@ -96,7 +83,7 @@ click(const Fixture *self, int n_presses, gint64 time, guint32 track, int level)
 static void
 drag(gpointer widget, double from, double to)
 {
-  GtkEventController *gesture = find_controller(widget, "drag");
+  GtkEventController *gesture = ember_harness_find_controller(widget, "drag");
 
   g_signal_emit_by_name(gesture, "drag-begin", from, 10.0);
   g_signal_emit_by_name(gesture, "drag-update", to - from, 0.0);
@@ -109,8 +96,8 @@ press(const Fixture *self, guint key, GdkModifierType modifiers)
 {
   gboolean handled;
 
-  g_signal_emit_by_name(find_controller(self->chart, "keys"), "key-pressed", key, 0, modifiers,
-                        &handled);
+  g_signal_emit_by_name(ember_harness_find_controller(self->chart, "keys"), "key-pressed", key, 0,
+                        modifiers, &handled);
   g_assert_true(handled);
   ember_harness_wait();
 }
@@ -162,15 +149,15 @@ test_tooltip(Fixture *self, gconstpointer data)
 {
   g_autofree char *text = NULL;
 
-  g_signal_emit_by_name(find_controller(self->chart, "motion"), "motion", get_x(self, 15 * MS),
-                        get_y(self, 0, 1));
+  g_signal_emit_by_name(ember_harness_find_controller(self->chart, "motion"), "motion",
+                        get_x(self, 15 * MS), get_y(self, 0, 1));
 
   g_autofree char *markup = ember_slice_get_markup(ember_timeline_chart_get_timeline(self->chart),
                                                    ember_timeline_chart_get_pointed(self->chart));
 
   g_assert_true(pango_parse_markup(markup, -1, 0, NULL, &text, NULL, NULL));
   g_assert_cmpstr(text, ==, "parse\n10.00 ms · self 10.00 ms · at 10.0 ms\ndetail: a<b>&c");
-  g_signal_emit_by_name(find_controller(self->chart, "motion"), "leave");
+  g_signal_emit_by_name(ember_harness_find_controller(self->chart, "motion"), "leave");
   g_assert_null(ember_timeline_chart_get_pointed(self->chart));
 }
 
@@ -267,11 +254,11 @@ test_collapse(Fixture *self, gconstpointer data)
 static void
 test_menu_and_filters(Fixture *self, gconstpointer data)
 {
-  g_signal_emit_by_name(find_controller(self->chart, "menu"), "pressed", 1, get_x(self, 25 * MS),
-                        get_y(self, 0, 1));
+  g_signal_emit_by_name(ember_harness_find_controller(self->chart, "menu"), "pressed", 1,
+                        get_x(self, 25 * MS), get_y(self, 0, 1));
   ember_harness_wait();
 
-  GtkWidget *menu = ember_harness_find(self->view, GTK_TYPE_POPOVER_MENU, NULL);
+  GtkWidget *menu = gtk_widget_get_last_child(GTK_WIDGET(self->view));
 
   g_assert_true(ember_harness_shows_text(menu, "Use as Time Range"));
   gtk_popover_popdown(GTK_POPOVER(menu));
@@ -325,6 +312,28 @@ test_no_times(Fixture *self, gconstpointer data)
 }
 
 static void
+test_my_code(Fixture *self, gconstpointer data)
+{
+  g_autofree char *markup = NULL;
+
+  g_object_set(self->document, "hide-patterns", (const char *[]){ "parse", "read", NULL },
+               "my-code-only", TRUE, NULL);
+  ember_harness_wait();
+  g_assert_cmpuint(ember_timeline_chart_get_scene(self->chart).layout->n_rows[0], ==, 2);
+  click(self, 1, 32 * MS, 0, 1);
+  markup = ember_slice_get_markup(ember_timeline_chart_get_timeline(self->chart),
+                                  ember_timeline_chart_get_cursor(self->chart));
+  g_assert_nonnull(strstr(markup, "library frames"));
+
+  /* A change of the patterns counts, also when another change follows at once. */
+  g_object_set(self->document, "hide-patterns", (const char *[]){ NULL }, NULL);
+  EMBER_HARNESS_WAIT_FOR(ember_view_is_running(self->view));
+  ember_view_invalidate(self->view, EMBER_CHANGED_SNAPSHOT);
+  ember_harness_wait();
+  g_assert_cmpuint(ember_timeline_chart_get_scene(self->chart).layout->n_rows[0], ==, 3);
+}
+
+static void
 add(const char *path, const char *contents, void (*test)(Fixture *self, gconstpointer data))
 {
   g_test_add(path, Fixture, contents, set_up, test, tear_down);
@@ -343,6 +352,7 @@ main(int argc, char **argv)
   add("/timeline/collapse", trace, test_collapse);
   add("/timeline/menu-and-filters", trace, test_menu_and_filters);
   add("/timeline/export", trace, test_export);
+  add("/timeline/my-code", trace, test_my_code);
   add("/timeline/no-times", "main;work 3\n", test_no_times);
   return ember_harness_run();
 }

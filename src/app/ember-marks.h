@@ -1,9 +1,11 @@
-/* Plain shapes in a picture's colours, for what the timeline's widgets draw over it. */
+/* Plain shapes in a picture's colours, for what widgets draw over it or beside it. */
 #pragma once
 
 #include "ember-color.h"
 
 #include <adwaita.h>
+
+#define EMBER_HEAT_COLOR 0xf57c1fU
 
 static inline const EmberTheme *
 ember_mark_get_theme(void)
