@@ -291,11 +291,20 @@ starts_as_json(EmberText line)
   return ember_text_has_prefix(line, "{\"") || ember_text_has_prefix(line, "[{\"");
 }
 
+/* Such as "version: 1", which is how a file of another format looks if it is cut off early. */
+static gboolean
+is_key_and_number(EmberText line)
+{
+  ember_text_take_last_word(&line);
+  return ember_text_has_suffix(ember_text_trim_end(line), ":");
+}
+
 static gboolean
 sniff_folded(EmberText head)
 {
   const gboolean is_whole = head.length < SNIFFED_BYTES;
   gboolean has_stack = FALSE;
+  gboolean has_key = FALSE;
   guint n_good = 0;
   guint n_bad = 0;
 
@@ -314,11 +323,14 @@ sniff_folded(EmberText head)
                memchr(line.data, '\0', line.length) == NULL;
     } else if (count_numbers(line) > 0) {
       has_stack |= ember_text_contains(line, ";");
+      has_key |= is_key_and_number(line);
       n_good++;
     } else {
       n_bad++;
     }
   }
+  if (n_good == 1 && has_key && !has_stack)
+    return FALSE;
   /* Other text may have lines that end in a number too, but rarely with a semicolon. */
   return n_good > 0 && (has_stack ? n_bad <= 3 * n_good : 2 * n_bad <= n_good);
 }

@@ -34,7 +34,9 @@ test_fractions(void)
 {
   g_autoptr(EmberProfile) profile = ember_test_load_text("a 3\nb 0.5\nc 0.125\n");
   g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
+  g_autoptr(EmberProfile) rounded = ember_test_load_text("a 0.12345678\n");
 
+  g_assert_cmpint(rounded->parts[0].totals[0], ==, 123457);
   g_assert_cmpuint(profile->events[0].scale, ==, 3);
   ember_assert_total(snapshot, 3625);
   ember_assert_self(snapshot, "b", 500);
@@ -105,6 +107,8 @@ test_damage(void)
   ember_assert_text_refused("a 9000000000000000000\nb 9000000000000000000\n", EMBER_ERROR_OVERFLOW,
                             "64 bits");
   ember_assert_text_refused("a;b 0\n", EMBER_ERROR_EMPTY, "no cost");
+  ember_assert_text_refused("version: 1\n", EMBER_ERROR_UNKNOWN_FORMAT, "Folded stacks");
+  assert_reads_as("main;init: 1\n", "main;init: 1\n");
   ember_assert_text_refused("Dear all,\nwe meet in room 12\nas usual.\n",
                             EMBER_ERROR_UNKNOWN_FORMAT, "Folded stacks");
 }

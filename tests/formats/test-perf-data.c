@@ -3,6 +3,7 @@
 #include "ember-formats.h"
 #include "ember-test.h"
 
+#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <unistd.h>
 
@@ -64,6 +65,7 @@ test_failing(void)
   assert_refused("echo incompatible file format >&2; exit 1", "failed: incompatible file format");
   assert_refused("kill -KILL $$", "no reason");
   assert_refused("yes noise | head -c 1000000 >&2; exit 1", "noise noise");
+  assert_refused("head -c 1000000 /dev/zero >&2 || echo no room", "something other than samples");
 }
 
 static void
@@ -176,6 +178,33 @@ test_copy_is_limited(void)
   ember_assert_contains(error->message, "16 GiB");
 }
 
+/* The script tells the name of the temporary copy through a pipe, which ends only when it does. */
+static void
+test_nothing_is_left_behind(void)
+{
+  g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
+  g_autofree char *witness = g_build_filename(folder->path, "witness", NULL);
+  g_autofree char *perf = ember_test_folder_write(
+      folder, "perf",
+      "#!/bin/sh\nexec 3>\"${0%/*}/witness\"\nprintf %s \"${2#--input=}\" >&3\n"
+      "head -c 100000 /dev/zero\nexec sleep 600\n",
+      -1);
+  char copy[PATH_MAX] = "";
+  int reading;
+
+  g_assert_no_errno(g_chmod(perf, 0700));
+  g_assert_no_errno(mkfifo(witness, 0600));
+  reading = open(witness, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+  g_setenv("PERF", perf, TRUE);
+  ember_assert_text_refused("PERFILE2", EMBER_ERROR_TOOL, "something other than samples");
+
+  g_assert_no_errno(fcntl(reading, F_SETFL, 0));
+  g_assert_cmpint(read(reading, copy, sizeof copy - 1), >, 0);
+  g_assert_false(g_file_test(copy, G_FILE_TEST_EXISTS));
+  g_assert_cmpint(read(reading, copy, 1), ==, 0);
+  close(reading);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -192,5 +221,6 @@ main(int argc, char **argv)
                        test_cancelled);
   g_test_add_func("/perf-data/real", test_real);
   g_test_add_func("/perf-data/copy-is-limited", test_copy_is_limited);
+  g_test_add_func("/perf-data/nothing-is-left-behind", test_nothing_is_left_behind);
   return g_test_run();
 }

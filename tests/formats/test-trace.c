@@ -239,6 +239,23 @@ test_odd_json(void)
                 "a 9000\nc 1000\n", "without a usable time");
 }
 
+/* Each value is cut at 1000 bytes, and no more are taken once there are 4000 in all. */
+static void
+test_long_arguments(void)
+{
+  g_autofree char *value = g_strnfill(5000, 'x');
+  g_autoptr(GString) json = g_string_new("[{'ph': 'X', 'ts': 0, 'dur': 1, 'args': {");
+  g_autoptr(GString) expected = g_string_new(NULL);
+  g_autoptr(EmberProfile) profile = NULL;
+
+  for (guint i = 0; i < 9; i++)
+    g_string_append_printf(json, "%s'%u': '%s'", i > 0 ? "," : "", i, value);
+  for (guint i = 0; i < 4; i++)
+    g_string_append_printf(expected, "%s%u: %.1000s…", i > 0 ? "\n" : "", i, value);
+  profile = ember_test_load_json(g_string_append(json, "}}]")->str);
+  g_assert_true(has_details(profile, expected->str));
+}
+
 int
 main(int argc, char **argv)
 {
@@ -253,5 +270,6 @@ main(int argc, char **argv)
   g_test_add_func("/trace/threads", test_threads);
   g_test_add_func("/trace/profiles", test_profiles);
   g_test_add_func("/trace/odd-json", test_odd_json);
+  g_test_add_func("/trace/long-arguments", test_long_arguments);
   return g_test_run();
 }

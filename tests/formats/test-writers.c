@@ -152,6 +152,29 @@ test_no_room(void)
   }
 }
 
+static void
+write_and_fail(EmberWriting *writing)
+{
+  g_string_append(writing->out, "half");
+  writing->error = g_error_new_literal(G_IO_ERROR, G_IO_ERROR_NO_SPACE, "No space left");
+}
+
+static void
+test_failed_save(void)
+{
+  g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
+  g_autofree char *path = ember_test_folder_write(folder, "out", "old", -1);
+  g_autoptr(EmberProfile) profile = ember_test_load_text("a 1\n");
+  g_autoptr(GError) error = NULL;
+  g_autofree char *text = NULL;
+
+  g_assert_false(
+      ember_writer_save(&(EmberWriter){ .write = write_and_fail }, profile, path, NULL, &error));
+  ember_assert_contains(error->message, "out: No space left");
+  g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
+  g_assert_cmpstr(text, ==, "old");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -166,5 +189,6 @@ main(int argc, char **argv)
   g_test_add_func("/writers/pprof/read-by-go", test_go_reads_pprof);
   g_test_add_func("/writers/losses", test_losses);
   g_test_add_func("/writers/no-room", test_no_room);
+  g_test_add_func("/writers/failed-save", test_failed_save);
   return g_test_run();
 }

@@ -73,21 +73,48 @@ describe(GBytes *bytes)
   return g_string_free(text, FALSE);
 }
 
-/* Whatever is left must be sound enough to go through every view. */
+/* Whether the format marks its end. In the others, a cut between two records cannot be seen. */
+static gboolean
+marks_its_end(const EmberProfile *profile, GBytes *bytes)
+{
+  static const char *const open_ended[] = { "folded", "perf", "dftracer", "pprof", NULL };
+
+  if (g_str_equal(profile->format, "trace-event"))
+    return *(const char *) g_bytes_get_data(bytes, NULL) != '[';
+  if (g_str_equal(profile->format, "callgrind"))
+    return profile->n_parts == 1 && (g_str_has_prefix(profile->producer, "callgrind-") ||
+                                     g_str_has_prefix(profile->producer, "xdebug 3"));
+  return !g_strv_contains(open_ended, profile->format);
+}
+
+/* Whatever is left must be sound enough to go through every view. If it passes without a word, it
+ * must be the whole profile or, where the cut cannot be seen, a part of it. */
 static void
 test_cut(gconstpointer fixture)
 {
-  g_autoptr(GBytes) whole = ember_test_read(fixture);
-  const gsize size = g_bytes_get_size(whole);
+  g_autoptr(GBytes) bytes = ember_test_read(fixture);
+  g_autoptr(EmberProfile) whole = load(bytes);
+  const gsize size = g_bytes_get_size(bytes);
   const gsize n_cuts = g_test_thorough() ? size : MIN(MAX_CUTS, MAX_CUT_BYTES / size + 1);
   const gsize step = MAX(size / n_cuts, 1);
 
   for (gsize length = 0; length < size; length += step) {
-    g_autoptr(GBytes) cut = g_bytes_new(g_bytes_get_data(whole, NULL), length);
+    g_autoptr(GBytes) cut = g_bytes_new(g_bytes_get_data(bytes, NULL), length);
     g_autoptr(EmberProfile) profile = load(cut);
 
-    if (profile != NULL)
-      ember_fuzz_examine(profile, length);
+    if (profile == NULL)
+      continue;
+    ember_fuzz_examine(profile, length);
+    if (profile->warnings->len > 0 || whole == NULL)
+      continue;
+    /* The start of a first line, such as "app 42", may be a sound file of folded stacks. */
+    if (g_str_equal(profile->format, "folded") &&
+        memchr(g_bytes_get_data(bytes, NULL), '\n', length) == NULL)
+      continue;
+    g_assert_cmpstr(profile->format, ==, whole->format);
+    g_assert_cmpint(profile->magnitudes[0], <=, whole->magnitudes[0]);
+    if (marks_its_end(whole, bytes))
+      g_assert_cmpint(profile->magnitudes[0], ==, whole->magnitudes[0]);
   }
 }
 
