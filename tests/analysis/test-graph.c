@@ -230,6 +230,23 @@ test_dense_graph_stays_bounded(void)
   g_assert_cmpuint(assert_tree_keeps_costs(snapshot, EMBER_TREE_TOP_DOWN_BOUNDED), <, 1200000);
 }
 
+/* Pieces that are too small to split would still each go down the whole chain. */
+static void
+test_long_chain_stays_bounded(void)
+{
+  g_autoptr(GString) text = g_string_new("link1000 2000");
+
+  for (guint i = 0; i < 2000; i++)
+    g_string_append_printf(text, ", way%u>link0 1 1", i);
+  for (guint i = 0; i < 1000; i++)
+    g_string_append_printf(text, ", link%u>link%u 1 2000", i, i + 1);
+
+  g_autoptr(EmberProfile) profile = make_graph(text->str);
+  g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
+
+  g_assert_cmpuint(assert_tree_keeps_costs(snapshot, EMBER_TREE_TOP_DOWN_BOUNDED), <, 1000000);
+}
+
 static void
 test_filters_leave_others_exact(void)
 {
@@ -265,6 +282,7 @@ main(int argc, char **argv)
   g_test_add_func("/estimate/threads-stay-roots", test_threads_stay_roots);
   g_test_add_func("/estimate/keeps-self-costs", test_estimate_keeps_self_costs);
   g_test_add_func("/estimate/dense-graph-stays-bounded", test_dense_graph_stays_bounded);
+  g_test_add_func("/estimate/long-chain-stays-bounded", test_long_chain_stays_bounded);
   g_test_add_func("/estimate/filters-leave-others-exact", test_filters_leave_others_exact);
   return g_test_run();
 }

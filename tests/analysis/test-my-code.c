@@ -188,6 +188,21 @@ test_random_stacks_keep_their_costs(void)
   }
 }
 
+/* A tree of callers may have no practical end, so one group does not follow it all the way. */
+static void
+test_endless_run_is_split(void)
+{
+  g_autoptr(GString) text = g_string_new(NULL);
+
+  for (guint i = 0; i < 6000; i++)
+    g_string_append(text, "std::f;");
+
+  g_autoptr(EmberTree) tree =
+      group(g_string_append(text, "leaf 1\n")->str, EMBER_TREE_BOTTOM_UP_SELF, NULL);
+
+  assert_heaviest_path(tree, "leaf 1/1, std::f[5000] 1/1, std::f[1000] 1/1");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -199,5 +214,6 @@ main(int argc, char **argv)
   g_test_add_func("/my-code/opened-group", test_opened_group);
   g_test_add_func("/my-code/bottom-up", test_bottom_up);
   g_test_add_func("/my-code/random-stacks-keep-their-costs", test_random_stacks_keep_their_costs);
+  g_test_add_func("/my-code/endless-run-is-split", test_endless_run_is_split);
   return g_test_run();
 }

@@ -57,6 +57,8 @@ test_hanging(void)
   g_setenv("EMBERSCOPE_TOOL_TIMEOUT", "0.1", TRUE);
   assert_fails("exec sleep 600", "did not finish within 0.1 s");
   assert_fails("exec sleep 600 >&- 2>&-", "did not finish");
+  /* Its child outlives it, and holds the pipes for as long as they are read. */
+  assert_fails("while echo; do sleep 0.01; done & wait", "did not finish");
   g_unsetenv("EMBERSCOPE_TOOL_TIMEOUT");
 }
 

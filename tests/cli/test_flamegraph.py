@@ -174,6 +174,7 @@ class FlamegraphTest(CliTest):
         self.write("profile", STACKS)
         for flags, words in [(["--colors", "pink"], "wakeup"), (["--width", "wide"], "--width"),
                              (["--height", "nan"], "--height"), (["--minwidth", "-1"], "--minwidth"),
+                             (["--width", "1000001"], "from 100 to 1000000"),
                              (["--bgcolors", "#12"], "grey"), (["--reverse", "--by-part"], "only one"),
                              (["--flamechart", "--treemap"], "--flamechart"), (["--around", "no"], "no")]:
             with self.subTest(flags):

@@ -121,6 +121,8 @@ test_nonsense_from_dot(void)
     "graph 1 2 2\nnode 0 1 1\nnode 1 1 2\nedge 0 1 4000000000 1 1",
     "graph 1 2 2\nnode 0 1 1\nnode 1 1 2\nedge 0 1 4 1 1 1",
     "graph 1 2 2\nnode 0 1 1\nnode 1 1 2",
+    "graph 1 2 2\nnode 0 1 1\nedge 0 1 4 1 1 1 1 1 1 1 1 x 1 1",
+    "node 0 1 1\nnode 1 1 2\nedge 0 1 4 1 1 1 1 1 1 1 1 x 1 1",
   };
   g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
   g_autoptr(EmberCallGraph) graph = choose("a;b 1\n", "a", (EmberCallGraphOptions){ 1, 1, 0 });

@@ -190,6 +190,28 @@ test_svg_marks_groups(void)
   g_assert_null(strstr(text, "std::loop"));
 }
 
+/* 200 stacks of 500 frames, of which about 440 rows fit, with no frame in common. */
+static void
+test_svg_is_bounded(void)
+{
+  g_autoptr(GString) json = g_string_new("[");
+  guint n_boxes = 0;
+
+  for (int i = 0; i < 200 * 500; i++)
+    g_string_append_printf(json, "{'ph': 'X', 'name': 'f', 'ts': %d, 'dur': 5},", i / 500 * 5);
+
+  g_autoptr(EmberTimelineLayout) layout = lay_out(json->str);
+  g_autofree char *text = write_svg(layout);
+  g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+
+  for (guint i = 0; lines[i] != NULL; i++)
+    n_boxes += g_str_has_suffix(lines[i], "<title>f</title></rect>");
+  g_assert_cmpuint(n_boxes, >, 20000);
+  g_assert_cmpuint(n_boxes, <=, 50000);
+  ember_assert_contains(text, "width=\"1000\" height=\"8000\">");
+  ember_assert_contains(text, "The rest did not fit");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -201,5 +223,6 @@ main(int argc, char **argv)
   g_test_add_func("/timeline/svg-marks-groups", test_svg_marks_groups);
   g_test_add_func("/timeline/paint", test_paint);
   g_test_add_func("/timeline/svg", test_svg);
+  g_test_add_func("/timeline/svg-is-bounded", test_svg_is_bounded);
   return g_test_run();
 }
