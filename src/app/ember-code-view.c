@@ -1,6 +1,7 @@
 #include "ember-code-view.h"
 
 #include "ember-chooser.h"
+#include "ember-document-runs.h"
 #include "ember-editor.h"
 #include "ember-settings.h"
 #include "ember-source-preferences.h"
@@ -15,6 +16,7 @@ typedef struct {
   GtkLabel *name;
   AdwBin *title;
   GtkWidget *estimated;
+  GtkWidget *candidate;
   GtkSpinner *spinner;
   GtkLabel *hot_label;
   GMenu *menu;
@@ -225,16 +227,19 @@ ember_code_view_show(EmberCodeView *self, EmberCodeResult *result, gboolean more
     clear(self);
     EMBER_CODE_VIEW_GET_CLASS(self)->explain_nothing(self);
   } else {
+    EmberDocument *document = ember_view_get_document(EMBER_VIEW(self));
     const guint32 row = choose_row(self, sheet);
 
     priv->wanted.file = NULL;
     ember_view_show_content(EMBER_VIEW(self));
-    ember_listing_set_sheet(priv->listing, sheet, ember_view_get_document(EMBER_VIEW(self)));
+    ember_listing_set_sheet(priv->listing, sheet, document);
     ember_listing_go_to_row(priv->listing, row);
     show_name(self, sheet->annotation->function);
     show_notice(self, result->notice, result->missing);
     gtk_spinner_set_spinning(priv->spinner, more_follows);
     gtk_widget_set_visible(priv->estimated, sheet->annotation->estimated);
+    gtk_widget_set_visible(priv->candidate,
+                           sheet->base == NULL && ember_document_get_comparison(document) != NULL);
     on_row_changed(self);
   }
   ember_code_result_free(result);
@@ -421,6 +426,7 @@ ember_code_view_class_init(EmberCodeViewClass *klass)
   gtk_widget_class_bind_template_child_private(widget_class, EmberCodeView, name);
   gtk_widget_class_bind_template_child_private(widget_class, EmberCodeView, title);
   gtk_widget_class_bind_template_child_private(widget_class, EmberCodeView, estimated);
+  gtk_widget_class_bind_template_child_private(widget_class, EmberCodeView, candidate);
   gtk_widget_class_bind_template_child_private(widget_class, EmberCodeView, spinner);
   gtk_widget_class_bind_template_child_private(widget_class, EmberCodeView, hot_label);
   gtk_widget_class_bind_template_child_private(widget_class, EmberCodeView, menu);

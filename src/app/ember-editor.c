@@ -65,5 +65,6 @@ ember_open_in_editor(GtkWidget *widget, const char *path, guint line)
 
   if (!(*command != '\0' ? run_command(command, path, line, &error)
                          : launch_text_editor(widget, path, &error)))
-    ember_show_toast(widget, "%s", error->message);
+    /* Translators: %s is the reason. */
+    ember_show_toast(widget, _("Could not start the editor: %s"), error->message);
 }

@@ -32,11 +32,15 @@ static Card *
 new_card(void)
 {
   Card *card = g_new0(Card, 1);
+  g_autoptr(PangoAttrList) no_hyphens = pango_attr_list_new();
   GtkWidget *grid =
       g_object_new(GTK_TYPE_GRID, "column-spacing", 14, "row-spacing", 2, "margin-top", 4, NULL);
 
   card->box = g_object_ref_sink(gtk_box_new(GTK_ORIENTATION_VERTICAL, 2));
   card->name = new_label(0, "heading");
+  /* A hyphen would be read as part of the name. */
+  pango_attr_list_insert(no_hyphens, pango_attr_insert_hyphens_new(FALSE));
+  gtk_label_set_attributes(card->name, no_hyphens);
   g_object_set(card->name, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "lines", MAX_NAME_LINES,
                "ellipsize", PANGO_ELLIPSIZE_END, NULL);
   card->place = new_label(0, "dim-label");

@@ -123,7 +123,7 @@ get_room(EmberListing *self, int x)
 
 /* For what is drawn beside the code: in the interface's font, which tells it from the code. */
 static PangoLayout *
-create_note(EmberListing *self, const char *text, int room, PangoEllipsizeMode cut)
+create_note(EmberListing *self, const char *text, int room)
 {
   GtkWidget *parent = gtk_widget_get_parent(GTK_WIDGET(self));
   PangoLayout *layout = gtk_widget_create_pango_layout(parent, text);
@@ -136,7 +136,7 @@ create_note(EmberListing *self, const char *text, int room, PangoEllipsizeMode c
   pango_layout_get_pixel_size(layout, &width, NULL);
   if (width > room) {
     pango_layout_set_width(layout, MAX(room, LEAST_NOTE_WIDTH * self->line_height) * PANGO_SCALE);
-    pango_layout_set_ellipsize(layout, cut);
+    pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_END);
   }
   return layout;
 }
@@ -149,7 +149,7 @@ get_call_bounds(EmberListing *self, const EmberRowBox *box, guint index, PangoLa
   const int padding = self->line_height + 8;
   int width;
 
-  *layout = create_note(self, texts[index], get_room(self, x + padding), PANGO_ELLIPSIZE_MIDDLE);
+  *layout = create_note(self, texts[index], get_room(self, x + padding));
   pango_layout_get_pixel_size(*layout, &width, NULL);
   return GRAPHENE_RECT_INIT(x, box->top + (index + 1) * self->line_height + 1, width + padding,
                             self->line_height - 2);
@@ -225,7 +225,7 @@ draw_jumps(EmberListing *self, GtkSnapshot *snapshot, const EmberRowBox *box)
     g_string_append_printf(text, "%s%s", i > 0 ? "  ·  " : "", words);
   }
   g_string_append(text, shown < row->n_jumps ? " …" : "");
-  layout = create_note(self, text->str, get_room(self, x), PANGO_ELLIPSIZE_END);
+  layout = create_note(self, text->str, get_room(self, x));
   draw_note(snapshot, layout, x, box->top + self->line_height / 2.0,
             box->row == self->row ? ember_theme_get(self->palette.dark)->accent
                                   : ember_theme_get(self->palette.dark)->dim_text);

@@ -76,8 +76,9 @@ ember_slice_get_markup(const EmberTimeline *timeline, const EmberSlice *slice)
   g_auto(GStrv) arguments = g_strsplit(details != NULL ? details : "", "\n", -1);
   GString *markup = g_string_new(NULL);
 
-  append_markup(markup, "<b>%s</b>", function->name);
-  append_markup(markup, "\n<span size='small' alpha='70%%'>%s</span>", origin);
+  append_markup(markup, "<span weight='bold' insert_hyphens='false'>%s</span>", function->name);
+  append_markup(markup, "\n<span size='small' insert_hyphens='false' alpha='70%%'>%s</span>",
+                origin);
   append_markup(markup, "\n%s", figures);
   if (ember_timeline_is_group(timeline, slice->frame))
     append_markup(markup, "\n<span alpha='70%%'>%s</span>",
@@ -89,7 +90,7 @@ ember_slice_get_markup(const EmberTimeline *timeline, const EmberSlice *slice)
       continue;
     *value = '\0';
     append_markup(markup, "\n<span alpha='70%%'>%s:</span> ", arguments[i]);
-    append_markup(markup, "%s", value + strlen(": "));
+    append_markup(markup, "<span insert_hyphens='false'>%s</span>", value + strlen(": "));
   }
   return g_string_free(markup, FALSE);
 }

@@ -112,7 +112,13 @@ ember_source_view_explain_nothing(EmberCodeView *code_view)
   const EmberFeatures features =
       ember_document_get_profile(ember_view_get_document(view))->features;
 
-  if (features & (EMBER_HAS_LINES | EMBER_HAS_ADDRESSES)) {
+  if (features & EMBER_HAS_ADDRESSES && !(features & EMBER_HAS_LINES)) {
+    ember_view_show_empty(view, "text-x-generic-symbolic", _("No Source Lines for This Function"),
+                          _("The profile has only addresses. Their lines come from the program or "
+                            "library, which was not found or has no debug information. Locate it "
+                            "under Machine Code, or build it with -g and record again."),
+                          NULL);
+  } else if (features & EMBER_HAS_LINES) {
     ember_view_show_empty(view, "text-x-generic-symbolic", _("No Source Lines for This Function"),
                           _("Its code has no debug information. Build it with -g, or install the "
                             "debug symbols of its library, and record again."),

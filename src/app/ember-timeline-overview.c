@@ -5,6 +5,7 @@
 #include <math.h>
 
 #define TOP_MARGIN 4
+#define MIN_BAR_HEIGHT 4.0
 #define MIN_FRAME_WIDTH 5.0
 #define DRAG_THRESHOLD 3.0
 #define WHEEL_ZOOM 1.5
@@ -69,7 +70,8 @@ draw_activity(const EmberTimeline *timeline, const EmberChartViewport *whole)
     /* The root keeps one deep recursion from flattening all else. */
     const double height = ceil(sqrt(sum / (end - first)) * (whole->height - TOP_MARGIN));
 
-    cairo_rectangle(cr, x, whole->height - height, 1, height);
+    if (sum > 0)
+      cairo_rectangle(cr, x, whole->height, 1, -MAX(height, MIN_BAR_HEIGHT));
   }
   ember_color_set_source(
       cr, ember_color_mix(ember_mark_get_theme()->background, EMBER_HEAT_COLOR, 0.5));

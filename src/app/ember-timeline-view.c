@@ -17,6 +17,7 @@ struct _EmberTimelineView {
   EmberTimelineChart *chart;
   EmberTimelineOverview *overview;
   GtkScrollbar *scrollbar;
+  GtkWidget *candidate;
   GtkWidget *range_box;
   GtkLabel *range_label;
   GtkInscription *status;
@@ -134,6 +135,7 @@ follow_document(EmberTimelineView *self)
   };
 
   ember_timeline_chart_set_look(self->chart, &look);
+  gtk_widget_set_visible(self->candidate, ember_document_get_figures(document)->comparison != NULL);
   update_range(self, timeline);
   update_status(self);
   gtk_widget_action_set_enabled(GTK_WIDGET(self), "timeline.find", look.selected != EMBER_NONE);
@@ -524,6 +526,7 @@ ember_timeline_view_class_init(EmberTimelineViewClass *klass)
   gtk_widget_class_bind_template_child(widget_class, EmberTimelineView, chart);
   gtk_widget_class_bind_template_child(widget_class, EmberTimelineView, overview);
   gtk_widget_class_bind_template_child(widget_class, EmberTimelineView, scrollbar);
+  gtk_widget_class_bind_template_child(widget_class, EmberTimelineView, candidate);
   gtk_widget_class_bind_template_child(widget_class, EmberTimelineView, range_box);
   gtk_widget_class_bind_template_child(widget_class, EmberTimelineView, range_label);
   gtk_widget_class_bind_template_child(widget_class, EmberTimelineView, status);

@@ -318,9 +318,7 @@ show_note(EmberTrendView *self)
 {
   g_autofree char *note = NULL;
 
-  if (self->rows->length == 0 && self->rows->matches != NULL)
-    note = g_strdup(_("No function matches the search."));
-  else if (self->rows->runs->len > MAX_RUN_COLUMNS)
+  if (self->rows->runs->len > MAX_RUN_COLUMNS)
     note = g_strdup_printf(ngettext("Only the last %u run has a column.",
                                     "Only the last %u runs have a column.", MAX_RUN_COLUMNS),
                            MAX_RUN_COLUMNS);
@@ -352,6 +350,11 @@ show_rows(gpointer owner, gpointer rows, const GError *error)
                                  self->rows->comparison->knows_noise);
   ember_table_set_length(self->table, self->rows->length);
   g_clear_pointer(&old, ember_trend_rows_unref);
+  if (self->rows->length == 0 && self->rows->matches != NULL)
+    ember_view_show_empty(owner, "edit-find-symbolic", _("No Function Matches"),
+                          _("Names, files and objects are searched."), NULL);
+  else
+    ember_view_show_content(owner);
   show_note(self);
   show_selection(self);
 }
@@ -374,7 +377,6 @@ rearrange(EmberTrendView *self)
                           _("Add runs with Compare, and put at least one on each side."), NULL);
     return;
   }
-  ember_view_show_content(EMBER_VIEW(self));
   match_columns(self, runs->len);
 
   rows = ember_trend_rows_new();

@@ -238,6 +238,7 @@ test_newer_source(void)
   g_assert_no_errno(utime(path, &(struct utimbuf){ 1, 1 }));
   window = open_view(EMBER_TYPE_SOURCE_VIEW, path);
   g_assert_true(ember_harness_shows_text(window, "newer than the profile"));
+  ember_harness_screenshot(window, "source-newer");
   ember_harness_close(window);
 }
 
@@ -294,6 +295,7 @@ test_another_file_is_not_compared(void)
     window = compare((const char *const[]){ i == 0 ? moved_lines : edited, NULL },
                      (const char *const[]){ found_profile, NULL });
     g_assert_true(ember_harness_shows_text(window, "not the same in the baseline"));
+    ember_harness_screenshot(window, "source-not-compared");
     assert_row(window, 1, "Inclusive 1 Ir, self 1 Ir");
     ember_harness_close(window);
   }

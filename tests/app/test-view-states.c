@@ -238,6 +238,9 @@ test_timeline(void)
   chart = ember_harness_find(view, EMBER_TYPE_TIMELINE_CHART, NULL);
   check("timeline", NULL);
   check_menu(0, "timeline-options", "My Code Only");
+  ember_harness_select(window, "Total Frontend");
+  ember_harness_activate(view, "timeline.find::next");
+  check("timeline-not-found", "The selected function is not on the timeline");
   ember_harness_select(window, "Frontend");
   ember_harness_activate(view, "timeline.find::longest");
   g_signal_emit_by_name(chart, "menu", 200.0, 10.0);
@@ -249,7 +252,7 @@ test_timeline(void)
   ember_harness_activate(view, "timeline.find::longest");
   ember_harness_activate(view, "timeline.range-of-slice");
   ember_harness_activate(view, "timeline.zoom::all");
-  check("timeline-compared", NULL);
+  check("timeline-compared", "candidate");
   ember_harness_close(window);
 }
 
@@ -265,6 +268,9 @@ test_code(void)
   check_menu(1, "source-files", NULL);
   ember_harness_press_key(ember_code_view_get_listing(EMBER_CODE_VIEW(view)), GDK_KEY_Menu);
   check_popover("source-menu", NULL);
+  g_settings_set_string(ember_settings_get(), "editor-command", "/no/such/editor");
+  ember_harness_activate(view, "code.open-in-editor");
+  check("source-no-editor", "/no/such/editor");
   drop("search_boxes");
   check("source-no-cost", "No Cost Here");
   ember_document_undo(document);
@@ -274,10 +280,21 @@ test_code(void)
 
   open_fixture("callgrind/sums-parts.callgrind");
   visit(EMBER_TYPE_MACHINE_CODE_VIEW);
-  check("machine-code-missing", NULL);
+  check("machine-code", NULL);
   check_menu(0, "machine-code-options", NULL);
+  ember_document_pin_baseline(document, (const guint8[]){ 0, 1, 0, 0 }, G_MININT64, G_MAXINT64);
+  check("machine-code-compared", "candidate");
   ember_document_select_function(document, EMBER_NONE);
   check("machine-code-no-function", "No Function Selected");
+  ember_harness_close(window);
+
+  open_path(ember_harness_write("perf.txt",
+                                "app 7 1.000000: 1000 cycles:\n\t1130 main+0x7 (/ci/job/app)\n\n"));
+  visit(EMBER_TYPE_SOURCE_VIEW);
+  check("source-only-addresses",
+        "The profile has only addresses. Their lines come from the program or "
+        "library, which was not found or has no debug information. Locate it "
+        "under Machine Code, or build it with -g and record again.");
   ember_harness_close(window);
 
   open_path(ember_harness_write("stacks.folded", "main;work 3\n"));
@@ -287,13 +304,14 @@ test_code(void)
   check("machine-code-no-addresses", "No Addresses in This Profile");
   ember_harness_close(window);
 
-  open_path(ember_harness_write(
-      "bare.out",
-      "positions: instr line\nevents: Ir\nfn=bare\n0 0 5\nfl=a.c\nfn=main\n0x10 3 1\n"));
+  open_path(ember_harness_write("bare.out", "positions: instr line\nevents: Ir\nfn=bare\n0 0 "
+                                            "5\nob=/ci/job/app\nfl=a.c\nfn=main\n0x10 3 1\n"));
   visit(EMBER_TYPE_SOURCE_VIEW);
   check("source-no-lines-here", "No Source Lines for This Function");
   visit(EMBER_TYPE_MACHINE_CODE_VIEW);
   check("machine-code-no-addresses-here", "No Addresses for This Function");
+  ember_harness_select(window, "main");
+  check("machine-code-missing", "/ci/job/app");
   ember_harness_close(window);
 }
 
@@ -345,7 +363,8 @@ test_runs(void)
   ember_document_set_search_text(document, "nothing");
   EMBER_HARNESS_WAIT_FOR(ember_table_get_length(ember_harness_find(view, EMBER_TYPE_TABLE, NULL)) ==
                          0);
-  check("runs-no-match", "No function matches the search.");
+  check("runs-no-match", "No Function Matches");
+  g_assert_nonnull(ember_view_get_empty_title(EMBER_VIEW(view)));
   for (guint run = 0; run < 3; run++)
     ember_document_set_run_side(document, run, EMBER_SIDE_CANDIDATE);
   check("runs-empty", "Nothing to Compare");
