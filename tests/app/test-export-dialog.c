@@ -329,6 +329,10 @@ test_chooser(Fixture *f, gconstpointer data)
   g_autofree char *name = NULL;
   GtkDialog *chooser;
 
+#ifdef __SANITIZE_ADDRESS__
+  g_test_skip("GTK's file chooser leaks, in libcloudproviders and in listing folders");
+  return;
+#endif
   open_dialog(f, TRUE);
   gtk_editable_set_text(ember_harness_find(f->dialog, GTK_TYPE_SPIN_BUTTON, "width"), "700");
   ember_harness_activate(f->dialog, "export.choose-file");
