@@ -11,7 +11,7 @@
     </key>
     <key name="window-maximized" type="b">
       <default>false</default>
-      <summary>Whether the window is maximised</summary>
+      <summary>Whether the window is maximized</summary>
     </key>
     <key name="percent" type="b">
       <default>true</default>
@@ -33,7 +33,7 @@
       <range min="0" max="1"/>
       <default>0</default>
       <summary>Cycle cut</summary>
-      <description>The search for cycles skips calls below this fraction of their caller’s largest incoming call.</description>
+      <description>Cycle detection skips calls below this fraction of their caller’s largest incoming call.</description>
     </key>
     <key name="definitions" type="as">
       <default>[]</default>

@@ -92,7 +92,9 @@ show_about(GSimpleAction *action, GVariant *parameter, gpointer application)
                         _("Emberscope"), "application-icon", EMBER_APP_ID, "version", EMBER_VERSION,
                         "developer-name", _("The Emberscope Project"), "comments",
                         _("Explore performance profiles, export flame graphs and compare runs."),
-                        "license-type", GTK_LICENSE_GPL_3_0, NULL);
+                        /* Translators: say who, or what, made the translation. */
+                        "translator-credits", _("translator-credits"), "license-type",
+                        GTK_LICENSE_GPL_3_0, NULL);
 }
 
 /* Closing each window lets it save its state and stop its work. */

@@ -1,6 +1,9 @@
 #include "ember-banner.h"
 
 #include "ember-view.h"
+#include "ember-widgets.h"
+
+#define MAX_CHARACTERS 320
 
 struct _EmberBanner {
   AdwBin parent_instance;
@@ -21,8 +24,9 @@ void
 ember_banner_show(EmberBanner *self, const char *text)
 {
   if (text != NULL) {
-    gtk_label_set_text(self->label, text);
-    gtk_widget_set_tooltip_text(GTK_WIDGET(self->label), text);
+    g_autofree char *shown = ember_cut_text(text, MAX_CHARACTERS);
+
+    gtk_label_set_text(self->label, shown);
   }
   gtk_revealer_set_reveal_child(self->revealer, text != NULL);
 }

@@ -1,4 +1,4 @@
-/* A strip across the window with one line of plain text, a button, and a way to dismiss it.
+/* A strip across the window with a few lines of plain text, a button, and a way to dismiss it.
  *
  * A template sets the button's "button-label" and "action-name". */
 #pragma once

@@ -42,7 +42,6 @@ ember_chain_view_show(EmberDetailView *view, const EmberFindings *detail)
     return;
   }
   ember_detail_table_show(self->table, detail->snapshot, detail->lists[0], detail->snapshot->total);
-  ember_detail_table_set_estimated(self->table, detail->snapshot->tree_is_estimated);
   ember_table_set_column_visible(table, EMBER_DETAIL_LOCATION,
                                  ember_profile_has_locations(detail->snapshot->profile));
   for (guint row = 0; row < detail->lists[0]->len; row++) {

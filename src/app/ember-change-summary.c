@@ -2,6 +2,7 @@
 
 #include "ember-cell-change.h"
 #include "ember-run-names.h"
+#include "ember-tooltip-text.h"
 #include "ember-widgets.h"
 
 #include <glib/gi18n.h>
@@ -151,6 +152,7 @@ make_cause_button(EmberDocument *document, const EmberComparison *comparison, gu
   const EmberFunctionChange change = ember_comparison_get_change(comparison, function);
   g_autoptr(GString) scratch = g_string_new("");
   g_autofree char *name = ember_cut_text(ember_document_get_function_name(document, function), 200);
+  g_autofree char *whole = NULL;
   g_autofree char *tooltip = NULL;
   EmberCellContent content = { .scratch = scratch };
   GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
@@ -158,7 +160,8 @@ make_cause_button(EmberDocument *document, const EmberComparison *comparison, gu
   GtkWidget *button;
 
   ember_cell_set_change(&content, comparison, &change.self);
-  tooltip = g_strjoin("\n", name, content.tooltip, NULL);
+  whole = g_strjoin("\n", name, content.tooltip, NULL);
+  tooltip = ember_tooltip_text(whole);
   delta = gtk_label_new(content.text);
   set_tone(GTK_LABEL(delta), content.tone);
   gtk_box_append(GTK_BOX(box),

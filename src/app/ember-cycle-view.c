@@ -86,7 +86,7 @@ explain_absence(EmberCycleView *self, const EmberSnapshot *snapshot)
                           _("This profile has whole stacks, so recursion is counted exactly."),
                           NULL);
   } else if (!snapshot->query->find_cycles) {
-    title = _("Cycles Are Not Looked For");
+    title = _("Cycle Detection Is Off");
     reason = _("The inclusive costs of functions that call each other may count twice.");
   } else if (snapshot->costs_are_estimated) {
     reason = _("These figures come from the estimated tree, which has none.");
@@ -114,9 +114,8 @@ ember_cycle_view_show(EmberDetailView *view, const EmberFindings *detail)
   if (cycle != NULL) {
     ember_detail_table_show(self->members, snapshot, detail->lists[MEMBERS], snapshot->total);
     ember_detail_table_show(self->entries, snapshot, detail->lists[ENTRIES], snapshot->total);
-    heading = g_strdup_printf(
-        ngettext("Cycle %u has %'u member", "Cycle %u has %'u members", cycle->n_members),
-        cycle->number, cycle->n_members);
+    heading =
+        g_strdup_printf(ngettext("%'u member", "%'u members", cycle->n_members), cycle->n_members);
   } else {
     ember_detail_table_clear(self->members);
     ember_detail_table_clear(self->entries);
@@ -200,7 +199,7 @@ add_tables(EmberCycleView *self)
   ember_detail_table_add_column(self->entries, EMBER_DETAIL_CALLS, _("Calls"), NULL);
   ember_detail_table_add_column(self->entries, EMBER_DETAIL_FUNCTION, _("Caller"),
                                 _("A function outside the cycle that calls into it"));
-  ember_detail_table_add_column(self->entries, EMBER_DETAIL_TARGET, _("Enters Through"),
+  ember_detail_table_add_column(self->entries, EMBER_DETAIL_TARGET, _("Enters At"),
                                 _("The member that it calls"));
   adw_bin_set_child(self->tables, ember_detail_table_pair(self->members, self->entries));
 }

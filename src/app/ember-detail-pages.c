@@ -7,11 +7,13 @@
 
 #include <glib/gi18n.h>
 
+#define OF_PATHS (EMBER_PAGE_NEEDS_COST | EMBER_PAGE_OF_TREE | EMBER_PAGE_OF_CANDIDATE)
+
 const EmberPageInfo ember_detail_pages[] = {
-  { "all-calls", N_("All Calls"), ember_reach_view_get_type },
-  { "chain", N_("Chain"), ember_chain_view_get_type },
+  { "all-calls", N_("All Calls"), ember_reach_view_get_type, OF_PATHS },
+  { "chain", N_("Chain"), ember_chain_view_get_type, OF_PATHS },
   { "parts", N_("Parts"), ember_part_costs_view_get_type },
-  { "events", N_("Events"), ember_events_view_get_type },
-  { "cycle", N_("Cycle"), ember_cycle_view_get_type },
+  { "events", N_("Events"), ember_events_view_get_type, EMBER_PAGE_OF_CANDIDATE },
+  { "cycle", N_("Cycle"), ember_cycle_view_get_type, EMBER_PAGE_OF_CANDIDATE },
   { NULL },
 };

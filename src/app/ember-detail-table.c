@@ -1,5 +1,6 @@
 #include "ember-detail-table.h"
 
+#include "ember-order.h"
 #include "ember-view.h"
 
 struct _EmberDetailTable {
@@ -115,12 +116,8 @@ sort_rows(EmberDetailTable *self)
     ember_table_get_sort(self->table, &reversed);
     g_qsort_with_data(self->order, length, sizeof *self->order, compare_rows, self);
   }
-  for (guint i = 0; reversed && i < length / 2; i++) {
-    const guint32 other = self->order[length - 1 - i];
-
-    self->order[length - 1 - i] = self->order[i];
-    self->order[i] = other;
-  }
+  if (reversed)
+    ember_reverse_ids(self->order, length);
   ember_table_set_length(self->table, length);
 }
 
@@ -189,7 +186,8 @@ ember_detail_table_add_column(EmberDetailTable *self, EmberDetailColumn column, 
     .expand = is_name,
     .sortable = !self->is_path && column != EMBER_DETAIL_LOCATION,
     .fill = fill,
-    .gives_way = column == EMBER_DETAIL_LOCATION,
+    .gives_way = column == EMBER_DETAIL_LOCATION || column == EMBER_DETAIL_CALLS ||
+                 column == EMBER_DETAIL_DISTANCE,
   };
 
   ember_table_add_column(self->table, &spec, self);

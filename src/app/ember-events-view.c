@@ -83,15 +83,11 @@ set_rows(gpointer owner, gpointer result, const GError *error)
   EmberEventsView *self = owner;
   g_autoptr(GArray) before = self->rows;
   const guint selected = ember_table_get_selected(self->table);
-  gboolean has_formulas = FALSE;
 
   self->rows = result;
   ember_table_set_length(self->table, self->rows != NULL ? self->rows->len : 0);
   if (before != NULL && self->rows != NULL && before->len == self->rows->len)
     ember_table_select(self->table, selected);
-  for (guint row = 0; self->rows != NULL && row < self->rows->len; row++)
-    has_formulas |= get_row(self, row)->metric->formula != NULL;
-  ember_table_set_column_visible(self->table, EMBER_EVENTS_FORMULA, has_formulas);
 }
 
 static void
@@ -144,6 +140,18 @@ fill_cost(gpointer owner, guint row, int column, EmberCellContent *content)
   }
 }
 
+/* The formula comes first, as the menu of events has the title too. */
+static const char *
+describe(const EmberMetric *metric, GString *text)
+{
+  const char *title = metric->event.title;
+
+  if (metric->formula == NULL)
+    return title;
+  g_string_printf(text, "= %s%s%s", metric->formula, *title != '\0' ? " · " : "", title);
+  return text->str;
+}
+
 static void
 fill_name(gpointer owner, guint row, int column, EmberCellContent *content)
 {
@@ -152,7 +160,8 @@ fill_name(gpointer owner, guint row, int column, EmberCellContent *content)
   const EventRow *event = get_row(owner, row);
 
   content->text = event->metric->event.name;
-  content->detail = event->problem != NULL ? event->problem : event->metric->event.title;
+  content->detail =
+      event->problem != NULL ? event->problem : describe(event->metric, content->scratch);
   if (shown != NULL && g_str_equal(shown->event->name, content->text)) {
     /* Translators: a badge behind the name of the event that the views measure. */
     content->badge = C_("event", "shown");
@@ -161,13 +170,6 @@ fill_name(gpointer owner, guint row, int column, EmberCellContent *content)
     /* Translators: a badge behind the name of the event that has extra columns. */
     content->badge = C_("event", "second");
   }
-}
-
-static void
-fill_formula(gpointer owner, guint row, int column, EmberCellContent *content)
-{
-  content->text = get_row(owner, row)->metric->formula;
-  content->tone = EMBER_TONE_DIM;
 }
 
 static void
@@ -252,15 +254,13 @@ ember_events_view_init(EmberEventsView *self)
 {
   const EmberColumn columns[] = {
     { EMBER_EVENTS_INCLUSIVE, _("Inclusive"), _("The cost of the selection and all that it calls"),
-      EMBER_CELL_NUMBER, 12, .fill = fill_cost },
-    { EMBER_EVENTS_SELF, _("Self"), _("The cost of the selection’s own code"), EMBER_CELL_NUMBER,
-      12, .fill = fill_cost },
-    { EMBER_EVENTS_TOTAL, _("Total"), _("The cost of all functions together"), EMBER_CELL_NUMBER,
-      12, .fill = fill_cost },
+      EMBER_CELL_NUMBER, 7, .fill = fill_cost },
+    { EMBER_EVENTS_SELF, _("Self"), _("The cost of the selection’s own code"), EMBER_CELL_NUMBER, 7,
+      .fill = fill_cost },
+    { EMBER_EVENTS_TOTAL, _("Total"), _("The cost of all functions together"), EMBER_CELL_NUMBER, 7,
+      .fill = fill_cost },
     { EMBER_EVENTS_NAME, _("Event"), _("Double-click an event to show it in all views"),
       EMBER_CELL_TEXT, 20, .expand = TRUE, .fill = fill_name },
-    { EMBER_EVENTS_FORMULA, _("Formula"), NULL, EMBER_CELL_TEXT, 10, .expand = TRUE,
-      .fill = fill_formula },
   };
 
   gtk_widget_init_template(GTK_WIDGET(self));

@@ -8,7 +8,6 @@ typedef enum {
   EMBER_EVENTS_SELF,
   EMBER_EVENTS_TOTAL,
   EMBER_EVENTS_NAME,
-  EMBER_EVENTS_FORMULA,
 } EmberEventsColumn;
 
 #define EMBER_TYPE_EVENTS_VIEW (ember_events_view_get_type())

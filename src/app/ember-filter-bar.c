@@ -1,6 +1,8 @@
 #include "ember-filter-bar.h"
 
+#include "ember-overflow-row.h"
 #include "ember-timeline-layout.h"
+#include "ember-tooltip-text.h"
 #include "ember-widgets.h"
 
 #include <glib/gi18n.h>
@@ -13,8 +15,10 @@ struct _EmberFilterBar {
   EmberView parent_instance;
 
   GtkRevealer *revealer;
-  GtkBox *chips;
+  EmberOverflowRow *chips;
   GtkLabel *left_label;
+
+  GMenu *menu; /* an item for each chip */
 };
 
 static const struct {
@@ -43,23 +47,18 @@ add_chip(EmberFilterBar *self, int target, const char *word, const char *argumen
 {
   GtkWidget *chip = gtk_button_new();
   GtkBox *box = GTK_BOX(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 5));
-  g_autofree char *tooltip =
-      g_strconcat(argument, *argument != '\0' ? "\n" : "", explanation, NULL);
+  g_autofree char *whole = g_strconcat(argument, *argument != '\0' ? "\n" : "", explanation, NULL);
+  g_autofree char *tooltip = ember_tooltip_text(whole);
   /* Translators: the accessible name of a chip, such as "Remove filter: Focus main". */
   g_autofree char *name = g_strdup_printf(_("Remove filter: %s %s"), word, argument);
+  g_autofree char *item = ember_menu_label(name);
 
   gtk_box_append(box, g_object_new(GTK_TYPE_LABEL, "label", word, "css-classes",
                                    (const char *const[]){ "kind", NULL }, NULL));
-  if (*argument != '\0') {
-    const int length = (int) MIN(g_utf8_strlen(argument, -1), MAX_CHIP_CHARACTERS + 1);
-
-    gtk_box_append(
-        box,
-        g_object_new(GTK_TYPE_LABEL, "label", argument, "single-line-mode", TRUE, "ellipsize",
-                     length > MAX_CHIP_CHARACTERS ? PANGO_ELLIPSIZE_MIDDLE : PANGO_ELLIPSIZE_NONE,
-                     "width-chars", length > MAX_CHIP_CHARACTERS ? length : -1, "max-width-chars",
-                     MAX_CHIP_CHARACTERS, NULL));
-  }
+  if (*argument != '\0')
+    gtk_box_append(box, g_object_new(GTK_TYPE_LABEL, "label", argument, "single-line-mode", TRUE,
+                                     "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "max-width-chars",
+                                     MAX_CHIP_CHARACTERS, NULL));
   gtk_box_append(box, gtk_image_new_from_icon_name("window-close-symbolic"));
 
   gtk_button_set_child(GTK_BUTTON(chip), GTK_WIDGET(box));
@@ -69,7 +68,10 @@ add_chip(EmberFilterBar *self, int target, const char *word, const char *argumen
   gtk_widget_set_tooltip_text(chip, tooltip);
   gtk_actionable_set_action_target(GTK_ACTIONABLE(chip), "i", target);
   gtk_actionable_set_action_name(GTK_ACTIONABLE(chip), "filters.remove");
-  gtk_box_append(self->chips, chip);
+  ember_overflow_row_append(self->chips, chip);
+  /* The last chip is the one that the user has just made. */
+  ember_overflow_row_keep(self->chips, chip);
+  ember_menu_append(self->menu, item, "filters.remove", g_variant_new_int32(target));
 }
 
 static void
@@ -93,10 +95,13 @@ static void
 list_chips(EmberFilterBar *self, const EmberQuery *query)
 {
   const gboolean had_focus = gtk_widget_get_focus_child(GTK_WIDGET(self->chips)) != NULL;
-  GtkWidget *chip;
+  const guint n_chips = query->filters->len + (ember_query_has_time_range(query) ? 1 : 0);
+  g_autofree char *count = g_strdup_printf(ngettext("%'u Filter", "%'u Filters", n_chips), n_chips);
 
-  while ((chip = gtk_widget_get_first_child(GTK_WIDGET(self->chips))) != NULL)
-    gtk_box_remove(self->chips, chip);
+  ember_overflow_row_set_menu_label(self->chips, count);
+  ember_overflow_row_remove_all(self->chips);
+  g_clear_object(&self->menu);
+  self->menu = g_menu_new();
   if (ember_query_has_time_range(query))
     add_time_chip(self, query);
   for (guint i = 0; i < query->filters->len; i++) {
@@ -106,9 +111,8 @@ list_chips(EmberFilterBar *self, const EmberQuery *query)
     add_chip(self, (int) i, g_dpgettext2(NULL, "filter", kinds[kind].word),
              ember_filter_get_label(filter), _(kinds[kind].explanation));
   }
-  chip = gtk_widget_get_first_child(GTK_WIDGET(self->chips));
-  if (had_focus && chip != NULL)
-    gtk_widget_grab_focus(chip);
+  if (had_focus)
+    gtk_widget_child_focus(GTK_WIDGET(self->chips), GTK_DIR_TAB_FORWARD);
 }
 
 static void
@@ -144,19 +148,10 @@ ember_filter_bar_refresh(EmberView *view, EmberChanges changes)
   gtk_revealer_set_reveal_child(self->revealer, ember_document_is_filtered(document));
 }
 
-static gboolean
-scroll_after_layout(GtkWidget *widget, GdkFrameClock *clock, gpointer adjustment)
-{
-  gtk_adjustment_set_value(adjustment, gtk_adjustment_get_upper(adjustment));
-  return G_SOURCE_REMOVE;
-}
-
-/* The last chip is the one that the user has just made. */
 static void
-scroll_to_end(EmberFilterBar *self, GtkAdjustment *adjustment)
+offer_menu(GtkMenuButton *button, gpointer data)
 {
-  gtk_widget_add_tick_callback(GTK_WIDGET(self), scroll_after_layout, g_object_ref(adjustment),
-                               g_object_unref);
+  gtk_menu_button_set_menu_model(button, G_MENU_MODEL(EMBER_FILTER_BAR(data)->menu));
 }
 
 static void
@@ -172,23 +167,32 @@ remove_chip(GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
+ember_filter_bar_finalize(GObject *object)
+{
+  g_clear_object(&EMBER_FILTER_BAR(object)->menu);
+  G_OBJECT_CLASS(ember_filter_bar_parent_class)->finalize(object);
+}
+
+static void
 ember_filter_bar_class_init(EmberFilterBarClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
+  G_OBJECT_CLASS(klass)->finalize = ember_filter_bar_finalize;
   EMBER_VIEW_CLASS(klass)->refresh = ember_filter_bar_refresh;
   EMBER_VIEW_CLASS(klass)->works_without_parts = TRUE;
 
+  g_type_ensure(EMBER_TYPE_OVERFLOW_ROW);
   gtk_widget_class_install_action(widget_class, "filters.remove", "i", remove_chip);
   gtk_widget_class_set_template_from_resource(widget_class, EMBER_RESOURCE("ember-filter-bar.ui"));
   gtk_widget_class_bind_template_child(widget_class, EmberFilterBar, revealer);
   gtk_widget_class_bind_template_child(widget_class, EmberFilterBar, chips);
   gtk_widget_class_bind_template_child(widget_class, EmberFilterBar, left_label);
-  gtk_widget_class_bind_template_callback(widget_class, scroll_to_end);
 }
 
 static void
 ember_filter_bar_init(EmberFilterBar *self)
 {
   gtk_widget_init_template(GTK_WIDGET(self));
+  ember_overflow_row_set_menu(self->chips, _("All Filters"), offer_menu, self);
 }

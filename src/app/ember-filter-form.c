@@ -59,6 +59,9 @@ finish_entry(EmberFilterForm *self, GtkEditable *entry, const GError *error)
 {
   GtkWidget *popover = gtk_widget_get_ancestor(GTK_WIDGET(self), GTK_TYPE_POPOVER);
 
+  /* The two entries share the label. */
+  ember_show_entry_error(GTK_WIDGET(self->pattern_entry), self->error_label, NULL);
+  ember_show_entry_error(GTK_WIDGET(self->time_entry), self->error_label, NULL);
   ember_show_entry_error(GTK_WIDGET(entry), self->error_label, error);
   if (error != NULL)
     return;

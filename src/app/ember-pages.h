@@ -3,10 +3,18 @@
 
 #include <glib-object.h>
 
+/* What the heading of the details has to say about a page. */
+typedef enum {
+  EMBER_PAGE_NEEDS_COST = 1 << 0,   /* it is empty for a function that has none */
+  EMBER_PAGE_OF_TREE = 1 << 1,      /* its figures are estimated if the tree is */
+  EMBER_PAGE_OF_CANDIDATE = 1 << 2, /* it does not compare */
+} EmberPageTraits;
+
 typedef struct {
   const char *name;        /* in the settings; NULL ends a table */
   const char *title;       /* not yet translated */
   GType (*get_type)(void); /* of an EmberView */
+  EmberPageTraits traits;
 } EmberPageInfo;
 
 extern const EmberPageInfo ember_view_pages[];

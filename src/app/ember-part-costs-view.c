@@ -3,6 +3,7 @@
 #include "ember-ranking.h"
 #include "ember-reach.h"
 #include "ember-table.h"
+#include "ember-titles.h"
 
 #include <glib/gi18n.h>
 
@@ -43,6 +44,22 @@ get_key(const EmberPartCostsView *self, guint32 part, int column)
   }
 }
 
+static const char *
+describe_role(EmberPartCostsView *self, guint32 part)
+{
+  const EmberSnapshot *snapshot = self->detail->snapshot;
+  const EmberSnapshot *base =
+      ember_document_get_base_snapshot(ember_view_get_document(EMBER_VIEW(self)));
+
+  if (snapshot->query->active_parts[part])
+    return NULL;
+  if (base != NULL && base->profile == snapshot->profile && base->query->active_parts[part])
+    /* Translators: a badge behind the name of a part that is on that side of a comparison. */
+    return _("baseline");
+  /* Translators: a badge behind the name of a part that does not count at present. */
+  return _("inactive");
+}
+
 static void
 fill(gpointer owner, guint row, int column, EmberCellContent *content)
 {
@@ -52,10 +69,9 @@ fill(gpointer owner, guint row, int column, EmberCellContent *content)
   const EmberPartInfo *part = &snapshot->profile->parts[id];
 
   if (column == EMBER_PART_COSTS_PART) {
-    content->text = part->name;
+    content->text = ember_part_info_get_title(part);
     content->detail = part->trigger;
-    /* Translators: a badge behind the name of a part that does not count at present. */
-    content->badge = snapshot->query->active_parts[id] ? NULL : _("inactive");
+    content->badge = describe_role(self, id);
   } else if (column == EMBER_PART_COSTS_CALLS) {
     ember_cell_set_count(content, get_key(self, id, column));
   } else {
@@ -137,11 +153,11 @@ ember_part_costs_view_init(EmberPartCostsView *self)
   const EmberColumn columns[] = {
     { EMBER_PART_COSTS_INCLUSIVE, _("Inclusive"),
       _("The cost of the function and all that it calls; percentages are of the part’s own total"),
-      EMBER_CELL_NUMBER, 14, .sortable = TRUE, .fill = fill },
+      EMBER_CELL_NUMBER, 10, .sortable = TRUE, .fill = fill },
     { EMBER_PART_COSTS_SELF, _("Self"),
       _("The cost of the function’s own code; percentages are of the part’s own total"),
-      EMBER_CELL_NUMBER, 14, .sortable = TRUE, .fill = fill },
-    { EMBER_PART_COSTS_CALLS, _("Calls"), NULL, EMBER_CELL_NUMBER, 8, .sortable = TRUE,
+      EMBER_CELL_NUMBER, 10, .sortable = TRUE, .fill = fill },
+    { EMBER_PART_COSTS_CALLS, _("Calls"), NULL, EMBER_CELL_NUMBER, 4, .sortable = TRUE,
       .fill = fill },
     { EMBER_PART_COSTS_PART, _("Part"), _("Double-click a part to see it alone, and again for all"),
       EMBER_CELL_TEXT, 16, .expand = TRUE, .sortable = TRUE, .fill = fill },

@@ -4,6 +4,7 @@
 #include "ember-part.h"
 #include "ember-ranking.h"
 #include "ember-table.h"
+#include "ember-titles.h"
 #include "ember-widgets.h"
 
 #include <glib/gi18n.h>
@@ -71,9 +72,9 @@ fill_cell(gpointer owner, guint row, int column, EmberCellContent *content)
     ember_cell_set_count(content, self->order[row] + 1);
     content->tone = EMBER_TONE_DIM;
   } else if (column == EMBER_PARTS_COLUMN_NAME) {
-    content->text = info->name;
+    content->text = ember_part_info_get_title(info);
     content->detail = strstr(info->name, info->trigger) == NULL ? info->trigger : NULL;
-    g_string_printf(content->scratch, "%s\n%s%s%s", info->name, info->trigger,
+    g_string_printf(content->scratch, "%s\n%s%s%s", content->text, info->trigger,
                     *info->trigger != '\0' ? "\n" : "", info->path);
     content->tooltip = content->scratch->str;
   } else {
@@ -115,7 +116,7 @@ bind_check(gpointer self, guint row, int column, GtkWidget *check)
     return;
   gtk_check_button_set_active(GTK_CHECK_BUTTON(check), ember_part_get_active(part));
   gtk_accessible_update_property(GTK_ACCESSIBLE(check), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                 ember_part_get_info(part)->name, -1);
+                                 ember_part_info_get_title(ember_part_get_info(part)), -1);
 }
 
 static void
@@ -278,7 +279,7 @@ ember_parts_pane_init(EmberPartsPane *self)
     { EMBER_PARTS_COLUMN_NUMBER, _("#"), NULL, EMBER_CELL_NUMBER, 2, .sortable = TRUE,
       .fill = fill_cell },
     { EMBER_PARTS_COLUMN_NAME, _("Part"),
-      _("A thread, process, dump or file of the profile. Only the ticked ones count."),
+      _("A thread, process, dump or file of the profile. Only the checked ones count."),
       EMBER_CELL_TEXT, 12, .expand = TRUE, .fill = fill_cell },
     { EMBER_PARTS_COLUMN_COST, _("Cost"), _("The whole cost of the part, before any filter."),
       EMBER_CELL_NUMBER, 10, .sortable = TRUE, .fill = fill_cell },

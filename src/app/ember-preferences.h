@@ -1,4 +1,4 @@
-/* The preferences: the settings that have no control in the main window. */
+/* The preferences: appearance, names and cycles, and the page on sources. */
 #pragma once
 
 #include <adwaita.h>

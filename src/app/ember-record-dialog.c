@@ -1,5 +1,7 @@
 #include "ember-record-dialog.h"
 
+#include "ember-chooser.h"
+#include "ember-portal.h"
 #include "ember-recording.h"
 #include "ember-settings.h"
 #include "ember-view.h"
@@ -33,6 +35,7 @@ struct _EmberRecordDialog {
   GtkWidget *instructions;
   GtkWidget *caches;
   GtkSpinner *spinner;
+  GtkWidget *failure_icon;
   GtkLabel *status;
   GtkTextView *output;
 
@@ -40,7 +43,6 @@ struct _EmberRecordDialog {
   gboolean again;
   EmberRecordedFunc done;
   EmberRecording *recording;
-  GtkFileChooserNative *chooser;
   GtkTextMark *output_end;
   GString *unshown;
   guint output_source;
@@ -95,6 +97,7 @@ update(EmberRecordDialog *self)
   gtk_button_set_label(self->stop_button,
                        self->state == STATE_STOPPING ? _("_Force Stop") : _("_Stop"));
   gtk_widget_set_visible(GTK_WIDGET(self->spinner), is_running);
+  gtk_widget_set_visible(self->failure_icon, self->state == STATE_FAILED);
   gtk_widget_set_visible(self->open_button, get_profile(self) != NULL);
   gtk_widget_set_sensitive(self->callgrind_options, get_profiler() == EMBER_PROFILER_CALLGRIND);
   adw_action_row_set_subtitle(self->folder_row, folder_markup);
@@ -238,40 +241,41 @@ on_command_activated(GtkWidget *dialog)
   gtk_widget_activate_action(dialog, "record.start", NULL);
 }
 
-static void
-on_chosen(EmberRecordDialog *self, int response)
+/* The settings hold only UTF-8. */
+static gboolean
+is_usable(const char *path)
 {
-  g_autoptr(GtkFileChooserNative) chooser = g_steal_pointer(&self->chooser);
-  g_autoptr(GFile) file = gtk_file_chooser_get_file(GTK_FILE_CHOOSER(chooser));
-  const char *path =
-      response == GTK_RESPONSE_ACCEPT && file != NULL ? g_file_peek_path(file) : NULL;
-
-  if (path == NULL || !g_utf8_validate(path, -1, NULL))
-    return;
-  if (gtk_file_chooser_get_action(GTK_FILE_CHOOSER(chooser)) == GTK_FILE_CHOOSER_ACTION_OPEN) {
-    g_autofree char *quoted = g_shell_quote(path);
-
-    gtk_editable_set_text(self->command, quoted);
-  } else {
-    g_settings_set_string(ember_settings_get(), "record-folder", path);
-  }
+  return path != NULL && g_utf8_validate(path, -1, NULL);
 }
 
 static void
-choose(GtkWidget *widget, const char *action, GVariant *parameter)
+on_program_chosen(GtkWidget *dialog, const char *path, const GError *error)
 {
-  EmberRecordDialog *self = EMBER_RECORD_DIALOG(widget);
-  const gboolean is_program = g_str_equal(action, "record.choose-program");
+  g_autofree char *quoted = is_usable(path) ? g_shell_quote(path) : NULL;
 
-  if (self->chooser != NULL)
-    return;
-  self->chooser = gtk_file_chooser_native_new(
-      is_program ? _("Choose a Program") : _("Choose a Folder"), GTK_WINDOW(self),
-      is_program ? GTK_FILE_CHOOSER_ACTION_OPEN : GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
-      _("_Select"), NULL);
-  g_signal_connect_swapped(self->chooser, "response", G_CALLBACK(on_chosen), self);
-  gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(self->chooser), TRUE);
-  gtk_native_dialog_show(GTK_NATIVE_DIALOG(self->chooser));
+  if (quoted != NULL)
+    gtk_editable_set_text(EMBER_RECORD_DIALOG(dialog)->command, quoted);
+}
+
+static void
+on_folder_chosen(GtkWidget *dialog, const char *path, const GError *error)
+{
+  if (is_usable(path))
+    g_settings_set_string(ember_settings_get(), "record-folder", path);
+}
+
+static void
+choose_program(GtkWidget *dialog, const char *action, GVariant *parameter)
+{
+  ember_choose_to_read(dialog, GTK_FILE_CHOOSER_ACTION_OPEN, _("Choose a Program"), _("_Select"),
+                       on_program_chosen);
+}
+
+static void
+choose_folder(GtkWidget *dialog, const char *action, GVariant *parameter)
+{
+  ember_choose_to_read(dialog, GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, _("Choose a Folder"),
+                       _("_Select"), on_folder_chosen);
 }
 
 /* Greys out a profiler that is missing, and chooses the other. */
@@ -284,7 +288,8 @@ check_profiler(EmberProfiler profiler, AdwActionRow *row, const char *advice)
   if (ember_profiler_is_installed(profiler))
     return;
   gtk_widget_set_sensitive(adw_action_row_get_activatable_widget(row), FALSE);
-  adw_action_row_set_subtitle(row, advice);
+  adw_action_row_set_subtitle(
+      row, ember_is_sandboxed() ? _("It cannot run inside the Flatpak sandbox.") : advice);
   if (ember_profiler_is_installed(other))
     g_settings_set_string(ember_settings_get(), "record-profiler",
                           other == EMBER_PROFILER_PERF ? "perf" : "callgrind");
@@ -296,9 +301,6 @@ ember_record_dialog_dispose(GObject *object)
   EmberRecordDialog *self = EMBER_RECORD_DIALOG(object);
 
   g_signal_handlers_disconnect_by_data(ember_settings_get(), self);
-  if (self->chooser != NULL)
-    gtk_native_dialog_destroy(GTK_NATIVE_DIALOG(self->chooser));
-  g_clear_object(&self->chooser);
   g_clear_handle_id(&self->output_source, g_source_remove);
   g_clear_object(&self->recording);
   G_OBJECT_CLASS(ember_record_dialog_parent_class)->dispose(object);
@@ -332,6 +334,7 @@ ember_record_dialog_class_init(EmberRecordDialogClass *klass)
   gtk_widget_class_bind_template_child(widget_class, EmberRecordDialog, instructions);
   gtk_widget_class_bind_template_child(widget_class, EmberRecordDialog, caches);
   gtk_widget_class_bind_template_child(widget_class, EmberRecordDialog, spinner);
+  gtk_widget_class_bind_template_child(widget_class, EmberRecordDialog, failure_icon);
   gtk_widget_class_bind_template_child(widget_class, EmberRecordDialog, status);
   gtk_widget_class_bind_template_child(widget_class, EmberRecordDialog, output);
   gtk_widget_class_bind_template_callback(widget_class, on_command_activated);
@@ -340,8 +343,8 @@ ember_record_dialog_class_init(EmberRecordDialogClass *klass)
   gtk_widget_class_install_action(widget_class, "record.stop", NULL, stop);
   gtk_widget_class_install_action(widget_class, "record.open", NULL, open_profile);
   gtk_widget_class_install_action(widget_class, "record.edit", NULL, edit);
-  gtk_widget_class_install_action(widget_class, "record.choose-program", NULL, choose);
-  gtk_widget_class_install_action(widget_class, "record.choose-folder", NULL, choose);
+  gtk_widget_class_install_action(widget_class, "record.choose-program", NULL, choose_program);
+  gtk_widget_class_install_action(widget_class, "record.choose-folder", NULL, choose_folder);
   gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
 }
 

@@ -7,5 +7,5 @@
 #define EMBER_TYPE_RUN_FORM (ember_run_form_get_type())
 G_DECLARE_FINAL_TYPE(EmberRunForm, ember_run_form, EMBER, RUN_FORM, GtkPopover)
 
-/* It must not outlast the document's profile, which ember_view_popup() sees to. */
+/* It must close with the document's profile, which ember_view_popup() sees to. */
 GtkWidget *ember_run_form_new(EmberDocument *document, guint run);

@@ -1,6 +1,7 @@
 #include "ember-run-names.h"
 
 #include "ember-decimal.h"
+#include "ember-titles.h"
 
 #include <glib/gi18n.h>
 
@@ -95,7 +96,7 @@ describe_parts(const EmberQuery *query)
   if (n_active == 0)
     return g_strdup(_("No part"));
   if (n_active == 1)
-    return g_strdup(query->profile->parts[last].name);
+    return g_strdup(ember_part_info_get_title(&query->profile->parts[last]));
   /* Translators: the numbers of several parts, such as "1,3-4". */
   return g_strdup_printf(_("Parts %s"), numbers);
 }

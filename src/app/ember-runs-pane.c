@@ -239,6 +239,7 @@ ember_runs_pane_refresh(EmberView *view, EmberChanges changes)
   }
   gtk_widget_set_size_request(GTK_WIDGET(self->table), -1,
                               (int) (MIN(n_runs, MOST_ROWS_WANTED) + 2) * ROW_HEIGHT);
+  ember_table_set_column_visible(self->table, EMBER_RUNS_TOTAL, self->runs != NULL);
   gtk_widget_set_visible(self->add_button, !is_pinned(self));
   gtk_widget_action_set_enabled(GTK_WIDGET(self), "runs.remove", !is_pinned(self));
   if (ember_table_get_length(self->table) != n_runs)

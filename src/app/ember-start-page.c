@@ -7,8 +7,8 @@
 
 #include <glib/gi18n.h>
 
-/* More would not fit the smallest window. */
-#define MAX_ROWS 4
+/* More would not fit a window that is 640 pixels high. The Open menu has the others. */
+#define MAX_ROWS 3
 
 struct _EmberStartPage {
   AdwBin parent_instance;

@@ -1,16 +1,17 @@
 #include "ember-tabs.h"
 
-#include "ember-view.h"
+#include "ember-overflow-row.h"
 #include "ember-widgets.h"
+
+#include <glib/gi18n.h>
 
 struct _EmberTabs {
   AdwBin parent_instance;
 
-  GtkAdjustment *adjustment;
-  GtkStackSwitcher *switcher;
-  GtkMenuButton *more_button;
-
-  guint update_source;
+  EmberOverflowRow *row;
+  GSimpleAction *action; /* its state is the name of the page on show */
+  GtkStack *stack;
+  GListModel *pages;
 };
 
 enum {
@@ -21,50 +22,65 @@ enum {
 G_DEFINE_FINAL_TYPE(EmberTabs, ember_tabs, ADW_TYPE_BIN)
 
 static void
-reveal_current_tab(EmberTabs *self)
+on_tab_toggled(GtkToggleButton *tab, EmberTabs *self)
 {
-  GtkWidget *switcher = GTK_WIDGET(self->switcher);
-  graphene_rect_t bounds;
+  const gboolean active = gtk_toggle_button_get_active(tab);
 
-  for (GtkWidget *tab = gtk_widget_get_first_child(switcher); tab != NULL;
-       tab = gtk_widget_get_next_sibling(tab))
-    if (gtk_toggle_button_get_active(GTK_TOGGLE_BUTTON(tab)) &&
-        gtk_widget_compute_bounds(tab, switcher, &bounds))
-      gtk_adjustment_clamp_page(self->adjustment, bounds.origin.x,
-                                bounds.origin.x + bounds.size.width);
+  gtk_accessible_update_state(GTK_ACCESSIBLE(tab), GTK_ACCESSIBLE_STATE_SELECTED, active, -1);
+  if (active)
+    ember_overflow_row_keep(self->row, GTK_WIDGET(tab));
 }
 
 static void
-update(gpointer data)
+add_tab(EmberTabs *self, GtkStackPage *page)
 {
-  EmberTabs *self = data;
-  int needed;
+  GtkWidget *tab =
+      g_object_new(GTK_TYPE_TOGGLE_BUTTON, "accessible-role", GTK_ACCESSIBLE_ROLE_TAB, "label",
+                   gtk_stack_page_get_title(page), "focus-on-click", FALSE, NULL);
 
-  self->update_source = 0;
-  gtk_widget_measure(GTK_WIDGET(self->switcher), GTK_ORIENTATION_HORIZONTAL, -1, &needed, NULL,
-                     NULL, NULL);
-  gtk_widget_set_visible(GTK_WIDGET(self->more_button),
-                         needed > gtk_widget_get_width(GTK_WIDGET(self)));
-  reveal_current_tab(self);
+  gtk_accessible_update_relation(GTK_ACCESSIBLE(tab), GTK_ACCESSIBLE_RELATION_CONTROLS, page, NULL,
+                                 -1);
+  g_object_bind_property(page, "visible", tab, "visible", G_BINDING_SYNC_CREATE);
+  g_signal_connect(tab, "toggled", G_CALLBACK(on_tab_toggled), self);
+  ember_overflow_row_append(self->row, tab);
+  gtk_actionable_set_action_target(GTK_ACTIONABLE(tab), "s", gtk_stack_page_get_name(page));
+  gtk_actionable_set_action_name(GTK_ACTIONABLE(tab), "tabs.show");
 }
 
-/* The adjustment changes during a layout, which must not be disturbed. */
 static void
-update_soon(EmberTabs *self)
+on_pages_changed(EmberTabs *self, guint position, guint removed, guint added)
 {
-  if (self->update_source == 0 && gtk_widget_get_mapped(GTK_WIDGET(self)))
-    self->update_source = g_idle_add_once(update, self);
+  for (guint i = position; i < position + added; i++) {
+    g_autoptr(GObject) page = g_list_model_get_item(self->pages, i);
+
+    add_tab(self, GTK_STACK_PAGE(page));
+  }
+}
+
+static void
+follow_stack(EmberTabs *self)
+{
+  const char *name = gtk_stack_get_visible_child_name(self->stack);
+
+  if (name != NULL)
+    g_simple_action_set_state(self->action, g_variant_new_string(name));
+}
+
+static void
+show_page(EmberTabs *self, GVariant *name)
+{
+  gtk_stack_set_visible_child_name(self->stack, g_variant_get_string(name, NULL));
 }
 
 static void
 list_pages(GtkMenuButton *button, gpointer data)
 {
-  GtkStack *stack = gtk_stack_switcher_get_stack(EMBER_TABS(data)->switcher);
+  EmberTabs *self = data;
   g_autoptr(GMenu) menu = g_menu_new();
 
-  for (GtkWidget *child = gtk_widget_get_first_child(GTK_WIDGET(stack)); child != NULL;
-       child = gtk_widget_get_next_sibling(child)) {
-    GtkStackPage *page = gtk_stack_get_page(stack, child);
+  for (guint i = 0; i < g_list_model_get_n_items(self->pages); i++) {
+    g_autoptr(GObject) item = g_list_model_get_item(self->pages, i);
+    GtkStackPage *page = GTK_STACK_PAGE(item);
 
     if (gtk_stack_page_get_visible(page))
       ember_menu_append(menu, gtk_stack_page_get_title(page), "tabs.show",
@@ -74,10 +90,14 @@ list_pages(GtkMenuButton *button, gpointer data)
 }
 
 static void
-show_page(GtkWidget *widget, const char *action, GVariant *name)
+set_stack(EmberTabs *self, GtkStack *stack)
 {
-  gtk_stack_set_visible_child_name(gtk_stack_switcher_get_stack(EMBER_TABS(widget)->switcher),
-                                   g_variant_get_string(name, NULL));
+  self->stack = stack;
+  self->pages = G_LIST_MODEL(gtk_stack_get_pages(stack));
+  g_signal_connect_object(self->pages, "items-changed", G_CALLBACK(on_pages_changed), self,
+                          G_CONNECT_SWAPPED);
+  g_signal_connect_object(stack, "notify::visible-child", G_CALLBACK(follow_stack), self,
+                          G_CONNECT_SWAPPED);
 }
 
 static void
@@ -85,51 +105,51 @@ ember_tabs_set_property(GObject *object, guint id, const GValue *value, GParamSp
 {
   EmberTabs *self = EMBER_TABS(object);
 
-  if (id == PROP_STACK) {
-    gtk_stack_switcher_set_stack(self->switcher, g_value_get_object(value));
-    g_signal_connect_object(g_value_get_object(value), "notify::visible-child",
-                            G_CALLBACK(update_soon), self, G_CONNECT_SWAPPED);
-  } else if (id == PROP_LABEL) {
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self->switcher), GTK_ACCESSIBLE_PROPERTY_LABEL,
+  if (id == PROP_STACK)
+    set_stack(self, g_value_get_object(value));
+  else if (id == PROP_LABEL)
+    gtk_accessible_update_property(GTK_ACCESSIBLE(self->row), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                    g_value_get_string(value), -1);
-  } else {
+  else
     G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
-  }
 }
 
 static void
-ember_tabs_dispose(GObject *object)
+ember_tabs_finalize(GObject *object)
 {
-  g_clear_handle_id(&EMBER_TABS(object)->update_source, g_source_remove);
-  G_OBJECT_CLASS(ember_tabs_parent_class)->dispose(object);
+  g_clear_object(&EMBER_TABS(object)->pages);
+  g_clear_object(&EMBER_TABS(object)->action);
+  G_OBJECT_CLASS(ember_tabs_parent_class)->finalize(object);
 }
 
 static void
 ember_tabs_class_init(EmberTabsClass *klass)
 {
   GObjectClass *object_class = G_OBJECT_CLASS(klass);
-  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
   const GParamFlags flags = G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS;
 
   object_class->set_property = ember_tabs_set_property;
-  object_class->dispose = ember_tabs_dispose;
+  object_class->finalize = ember_tabs_finalize;
   g_object_class_install_property(object_class, PROP_STACK,
                                   g_param_spec_object("stack", NULL, NULL, GTK_TYPE_STACK, flags));
   g_object_class_install_property(object_class, PROP_LABEL,
                                   g_param_spec_string("label", NULL, NULL, NULL, flags));
-
-  gtk_widget_class_install_action(widget_class, "tabs.show", "s", show_page);
-  gtk_widget_class_set_css_name(widget_class, "embertabs");
-  gtk_widget_class_set_template_from_resource(widget_class, EMBER_RESOURCE("ember-tabs.ui"));
-  gtk_widget_class_bind_template_child(widget_class, EmberTabs, adjustment);
-  gtk_widget_class_bind_template_child(widget_class, EmberTabs, switcher);
-  gtk_widget_class_bind_template_child(widget_class, EmberTabs, more_button);
-  gtk_widget_class_bind_template_callback(widget_class, update_soon);
+  gtk_widget_class_set_css_name(GTK_WIDGET_CLASS(klass), "embertabs");
 }
 
 static void
 ember_tabs_init(EmberTabs *self)
 {
-  gtk_widget_init_template(GTK_WIDGET(self));
-  gtk_menu_button_set_create_popup_func(self->more_button, list_pages, self, NULL);
+  g_autoptr(GSimpleActionGroup) actions = g_simple_action_group_new();
+
+  self->action =
+      g_simple_action_new_stateful("show", G_VARIANT_TYPE_STRING, g_variant_new_string(""));
+  g_signal_connect_swapped(self->action, "activate", G_CALLBACK(show_page), self);
+  g_action_map_add_action(G_ACTION_MAP(actions), G_ACTION(self->action));
+  gtk_widget_insert_action_group(GTK_WIDGET(self), "tabs", G_ACTION_GROUP(actions));
+
+  self->row = g_object_new(EMBER_TYPE_OVERFLOW_ROW, "accessible-role", GTK_ACCESSIBLE_ROLE_TAB_LIST,
+                           "valign", GTK_ALIGN_CENTER, NULL);
+  ember_overflow_row_set_menu(self->row, _("All Tabs"), list_pages, self);
+  adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->row));
 }

@@ -1,5 +1,5 @@
-/* A row of flat tabs for a GtkStack. When they do not all fit, the row scrolls, and a menu at its
- * end lists them.
+/* A row of flat tabs for a GtkStack. When they do not all fit, it shows the current one and as many
+ * others as do, and a menu at its end lists them all. The stack starts empty and only gains pages.
  *
  * A template sets "stack", and "label", its accessible name. */
 #pragma once

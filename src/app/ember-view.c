@@ -53,7 +53,7 @@ refresh(EmberView *self)
   if (!klass->works_without_parts && !has_active_part(figures)) {
     ember_view_cancel(self);
     ember_view_show_empty(self, "checkbox-symbolic", _("No Part Is Active"),
-                          klass->is_minor ? NULL : _("Tick a part to see its costs."), NULL);
+                          klass->is_minor ? NULL : _("Choose a part to see its costs."), NULL);
     priv->lacks_parts = TRUE;
     return;
   }
@@ -82,7 +82,9 @@ ember_view_invalidate(EmberView *self, EmberChanges changes)
   priv->pending |= changes;
   if (changes & EMBER_CHANGED_PROFILE) {
     ember_view_cancel(self);
-    g_clear_pointer(&priv->menu, gtk_widget_unparent);
+    /* Only closed: GTK 4.8's tooltip timer outlives a popover that is removed while it is open. */
+    if (priv->menu != NULL)
+      gtk_popover_popdown(GTK_POPOVER(priv->menu));
   }
   /* Ahead of input, so that no click meets ids of a profile that has gone. */
   if (priv->refresh_source == 0 && gtk_widget_get_mapped(GTK_WIDGET(self)))

@@ -143,8 +143,8 @@ show_shortcuts(GSimpleAction *action, GVariant *parameter, gpointer window)
   gtk_window_present(shortcuts);
 }
 
-static void
-show_summary(GSimpleAction *action, GVariant *parameter, gpointer window)
+static GtkWindow *
+make_summary(EmberWindow *self)
 {
   g_autoptr(GtkBuilder) builder = NULL;
   GtkWindow *summary;
@@ -152,10 +152,19 @@ show_summary(GSimpleAction *action, GVariant *parameter, gpointer window)
   g_type_ensure(EMBER_TYPE_SUMMARY_VIEW);
   builder = gtk_builder_new_from_resource(EMBER_RESOURCE("ember-summary-window.ui"));
   summary = GTK_WINDOW(gtk_builder_get_object(builder, "window"));
-  ember_view_set_document(EMBER_VIEW(gtk_builder_get_object(builder, "view")),
-                          EMBER_WINDOW(window)->document);
-  gtk_window_set_transient_for(summary, window);
-  gtk_window_present(summary);
+  ember_view_set_document(EMBER_VIEW(gtk_builder_get_object(builder, "view")), self->document);
+  gtk_window_set_transient_for(summary, GTK_WINDOW(self));
+  return summary;
+}
+
+static void
+show_summary(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  EmberWindow *self = window;
+
+  if (self->summary == NULL)
+    self->summary = make_summary(self);
+  gtk_window_present(self->summary);
 }
 
 static void

@@ -2,10 +2,10 @@
 
 #include "ember-calls-pane.h"
 #include "ember-change-summary.h"
+#include "ember-details-pane.h"
 #include "ember-document-runs.h"
 #include "ember-filter-bar.h"
 #include "ember-filter-form.h"
-#include "ember-function-list.h"
 #include "ember-function-pane.h"
 #include "ember-menus.h"
 #include "ember-pages.h"
@@ -37,49 +37,17 @@ struct _EmberWorkspace {
   EmberView *filter_form;
   EmberView *filter_bar;
   GtkStack *views;
-  GtkWidget *details_box;
-  GtkLabel *selection_label;
-  GtkStack *details;
+  EmberDetailsPane *details_pane;
+  GtkStack *details; /* its pages */
 
   EmberDocument *document;
   /* The pages are made one by one while the profile loads, which keeps the window responsive. */
   const EmberPageInfo *next_view;
   const EmberPageInfo *next_detail;
   guint build_source;
-  GtkWidget *page_before_cycle; /* while the selection of a cycle has brought up its page */
 };
 
 G_DEFINE_FINAL_TYPE(EmberWorkspace, ember_workspace, ADW_TYPE_BIN)
-
-static gboolean
-has_figures(EmberDocument *document, guint32 function)
-{
-  const EmberSnapshot *base = ember_document_get_base_snapshot(document);
-
-  return ember_document_get_snapshot(document)->costs[function].inclusive != 0 ||
-         (base != NULL && base->costs[function].inclusive != 0);
-}
-
-static void
-show_selection(EmberWorkspace *self)
-{
-  const guint32 function = ember_document_get_selected_function(self->document);
-  const EmberCycle *cycle = ember_document_get_selected_cycle(self->document);
-  g_autofree char *name = NULL;
-
-  if (cycle != NULL)
-    name = ember_cycle_get_name(cycle);
-  else if (function != EMBER_NONE)
-    name = ember_cut_text(ember_document_get_function_name(self->document, function), 300);
-  if (name != NULL && cycle == NULL && !has_figures(self->document, function)) {
-    g_autofree char *plain = name;
-
-    /* Translators: the selected function is in no active part, or a filter has removed it. */
-    name = g_strdup_printf(_("%s (no cost here)"), plain);
-  }
-  gtk_label_set_text(self->selection_label, name != NULL ? name : "");
-  gtk_widget_set_tooltip_text(GTK_WIDGET(self->selection_label), name);
-}
 
 /* Until the user moves the divider, the parts take what a few rows need. */
 static void
@@ -122,22 +90,6 @@ choose_panes(EmberWorkspace *self, const EmberProfile *profile)
   set_page_visible(self->views, "runs", n_runs >= LEAST_RUNS_FOR_TREND);
   set_page_visible(self->details, "parts", profile->n_parts > 1);
   set_page_visible(self->details, "cycle", (profile->features & EMBER_HAS_GRAPH) != 0);
-}
-
-static void
-follow_cycle(EmberWorkspace *self)
-{
-  GtkWidget *cycle_page = gtk_stack_get_child_by_name(self->details, "cycle");
-  GtkWidget *shown = gtk_stack_get_visible_child(self->details);
-
-  if (ember_document_get_selected_cycle(self->document) == NULL) {
-    if (self->page_before_cycle != NULL && shown == cycle_page)
-      gtk_stack_set_visible_child(self->details, self->page_before_cycle);
-    self->page_before_cycle = NULL;
-  } else if (shown != cycle_page) {
-    self->page_before_cycle = shown;
-    gtk_stack_set_visible_child(self->details, cycle_page);
-  }
 }
 
 static void
@@ -211,10 +163,6 @@ on_document_changed(EmberWorkspace *self, EmberChanges changes)
   }
   if (changes & EMBER_CHANGED_QUERY)
     choose_panes(self, profile);
-  if (changes & EMBER_CHANGED_SELECTION)
-    follow_cycle(self);
-  if (changes & (EMBER_CHANGED_SELECTION | EMBER_CHANGED_DISPLAY | EMBER_CHANGED_SNAPSHOT))
-    show_selection(self);
 }
 
 static void
@@ -227,21 +175,23 @@ restore_position(GtkPaned *paned, const char *key, int size)
 }
 
 static void
-restore_positions(EmberWorkspace *self, int width, int height)
+restore_positions(EmberWorkspace *self, int width, int height, int rows_height)
 {
   restore_position(self->columns, "sidebar-share", width);
   restore_position(self->sidebar, "functions-share", height);
-  restore_position(self->rows, "view-share", height - TABS_HEIGHT);
+  restore_position(self->rows, "view-share", rows_height);
 }
 
-/* The window may have been maximised or resized while the profile was loading. */
+/* The window may have been resized while the profile was loading, and the summary of a comparison
+ * takes its own height. */
 static gboolean
 restore_to_real_size(GtkWidget *widget, GdkFrameClock *clock, gpointer data)
 {
   if (!gtk_widget_get_mapped(widget) || gtk_widget_get_width(widget) == 0)
     return G_SOURCE_CONTINUE;
   restore_positions(EMBER_WORKSPACE(widget), gtk_widget_get_width(widget),
-                    gtk_widget_get_height(widget));
+                    gtk_widget_get_height(widget),
+                    gtk_widget_get_height(GTK_WIDGET(EMBER_WORKSPACE(widget)->rows)));
   return G_SOURCE_REMOVE;
 }
 
@@ -353,6 +303,7 @@ ember_workspace_class_init(EmberWorkspaceClass *klass)
   widget_class->grab_focus = ember_workspace_grab_focus;
 
   g_type_ensure(EMBER_TYPE_CHANGE_SUMMARY);
+  g_type_ensure(EMBER_TYPE_DETAILS_PANE);
   g_type_ensure(EMBER_TYPE_FILTER_BAR);
   g_type_ensure(EMBER_TYPE_FILTER_FORM);
   g_type_ensure(EMBER_TYPE_FUNCTION_PANE);
@@ -374,9 +325,7 @@ ember_workspace_class_init(EmberWorkspaceClass *klass)
   gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, filter_form);
   gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, filter_bar);
   gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, views);
-  gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, details_box);
-  gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, selection_label);
-  gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, details);
+  gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, details_pane);
 }
 
 static void
@@ -385,8 +334,9 @@ ember_workspace_init(EmberWorkspace *self)
   GSettings *settings = ember_settings_get();
 
   gtk_widget_init_template(GTK_WIDGET(self));
+  self->details = ember_details_pane_get_stack(self->details_pane);
   g_settings_bind(settings, "show-sidebar", self->sidebar, "visible", G_SETTINGS_BIND_GET);
-  g_settings_bind(settings, "show-details", self->details_box, "visible", G_SETTINGS_BIND_GET);
+  g_settings_bind(settings, "show-details", self->details_pane, "visible", G_SETTINGS_BIND_GET);
 }
 
 EmberWorkspace *
@@ -398,7 +348,8 @@ ember_workspace_new(EmberDocument *document, int width, int height)
                                self->parts_pane,
                                self->change_summary,
                                self->filter_form,
-                               self->filter_bar };
+                               self->filter_bar,
+                               EMBER_VIEW(self->details_pane) };
 
   self->document = document;
   for (guint i = 0; i < G_N_ELEMENTS(panes); i++)
@@ -407,7 +358,7 @@ ember_workspace_new(EmberDocument *document, int width, int height)
   self->next_detail = ember_detail_pages;
   self->build_source = g_idle_add(build_next_page, self);
 
-  restore_positions(self, width, height);
+  restore_positions(self, width, height, height - TABS_HEIGHT);
   gtk_widget_add_tick_callback(GTK_WIDGET(self), restore_to_real_size, NULL, NULL);
 
   g_signal_connect_object(document, "changed", G_CALLBACK(on_document_changed), self,
