@@ -14,6 +14,7 @@
 static EmberApplication *application;
 static EmberTestFolder *folder;
 static GPtrArray *written;
+static gboolean ignoring_jobs;
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/lsan_interface.h>
@@ -115,6 +116,18 @@ wait_for_frame(GtkWidget *window)
   g_signal_handler_disconnect(clock, handler);
 }
 
+void
+ember_harness_ignore_jobs(gboolean ignore)
+{
+  ignoring_jobs = ignore;
+}
+
+static gboolean
+awaits_job(void)
+{
+  return !ignoring_jobs && ember_job_any_running();
+}
+
 /* Returns whether there was any work to wait for. */
 static gboolean
 finish_jobs(void)
@@ -123,9 +136,9 @@ finish_jobs(void)
   const gint64 start = g_get_monotonic_time();
 
   for (guint steps = 0;
-       ember_job_any_running() || (g_main_context_pending(NULL) && steps < MOST_IDLE_STEPS);) {
-    worked |= ember_job_any_running();
-    steps = ember_job_any_running() ? 0 : steps + 1;
+       awaits_job() || (g_main_context_pending(NULL) && steps < MOST_IDLE_STEPS);) {
+    worked |= awaits_job();
+    steps = awaits_job() ? 0 : steps + 1;
     ember_harness_step(start, "the jobs to end");
   }
   return worked;
@@ -156,7 +169,7 @@ present(GtkWindow *window)
     char *end;
     const int width = (int) g_ascii_strtoll(size, &end, 10);
 
-    g_assert_cmpint(*end, ==, 'x');
+    g_assert_true(*end == 'x');
     gtk_window_set_default_size(window, width, (int) g_ascii_strtoll(end + 1, NULL, 10));
   }
   gtk_window_present(window);
@@ -393,22 +406,30 @@ draw_popovers(GtkSnapshot *snapshot, GtkWindow *window)
       draw_widget(snapshot, popovers->pdata[i], locate_native(popovers->pdata[i]));
 }
 
-static void
-save_picture(GtkWidget *widget, const char *path)
+/* NULL if a redraw has been queued since the last frame. */
+static GskRenderNode *
+draw_picture(GtkWidget *widget)
 {
   const int scale = gtk_widget_get_scale_factor(widget);
-  GtkSnapshot *snapshot = gtk_snapshot_new();
-  g_autoptr(GskRenderNode) node = NULL;
-  g_autoptr(GdkTexture) texture = NULL;
+  GtkSnapshot *snapshot;
 
   gtk_widget_queue_draw(widget);
   ember_harness_wait();
+  snapshot = gtk_snapshot_new();
   gtk_snapshot_scale(snapshot, scale, scale);
   draw_widget(snapshot, widget, GRAPHENE_POINT_INIT(0, 0));
   if (GTK_IS_WINDOW(widget))
     draw_popovers(snapshot, GTK_WINDOW(widget));
-  node = gtk_snapshot_free_to_node(snapshot);
-  g_assert_nonnull(node);
+  return gtk_snapshot_free_to_node(snapshot);
+}
+
+static void
+save_picture(GtkWidget *widget, const char *path)
+{
+  g_autoptr(GskRenderNode) node = NULL;
+  g_autoptr(GdkTexture) texture = NULL;
+
+  EMBER_HARNESS_WAIT_FOR((node = draw_picture(widget)) != NULL);
   texture = gsk_renderer_render_texture(gtk_native_get_renderer(gtk_widget_get_native(widget)),
                                         node, NULL);
   g_assert_true(gdk_texture_save_to_png(texture, path));

@@ -23,6 +23,8 @@ EmberDocument *ember_harness_get_document(GtkWindow *window);
 
 /* Until no job runs, nothing is pending, and every window has been drawn. */
 void ember_harness_wait(void);
+/* While this is on, waiting does not include jobs, so that a test can look at one midway. */
+void ember_harness_ignore_jobs(gboolean ignore);
 /* For what happens outside jobs, such as timers. Fails after a generous time. */
 #define EMBER_HARNESS_WAIT_FOR(condition)                                                          \
   for (const gint64 start_ = g_get_monotonic_time(); !(condition);)                                \

@@ -26,6 +26,18 @@ ember_find_window(GType type)
   return NULL;
 }
 
+/* The one window on screen, apart from @known. */
+static inline gpointer
+ember_find_other_window(GtkWindow *known)
+{
+  g_autoptr(GList) windows = gtk_window_list_toplevels();
+
+  for (const GList *window = windows; window != NULL; window = window->next)
+    if (window->data != known && gtk_widget_get_visible(window->data))
+      return window->data;
+  g_assert_not_reached();
+}
+
 /* The last table in a pane is its own; any before it is of a pane within. */
 static inline EmberTable *
 ember_find_table(GtkWindow *window, GType pane)

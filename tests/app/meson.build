@@ -24,13 +24,16 @@ foreach source : [
   'test-flame-view.c',
   'test-gallery.c',
   'test-keyboard.c',
+  'test-mishaps.c',
   'test-panes.c',
   'test-record.c',
   'test-table.c',
   'test-timeline.c',
+  'test-tour.c',
   'test-view-jobs.c',
   'test-view-states.c',
   'test-window.c',
+  'test-workspace.c',
 ]
   name = 'app-' + fs.stem(source).substring(5)
   test(name, with_display,

@@ -155,6 +155,7 @@ test_empty_side(void)
   ember_harness_wait();
   act_on_run(window, 0, "runs.move");
   g_assert_true(ember_harness_shows_text(find_summary(window), "There is no baseline"));
+  g_assert_false(ember_table_get_column_visible(find_runs(window), EMBER_RUNS_TOTAL));
   g_assert_cmpstr(
       ember_view_get_empty_title(ember_harness_show_view(window, EMBER_TYPE_TREND_VIEW)), ==,
       "Nothing to Compare");

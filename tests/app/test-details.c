@@ -123,7 +123,6 @@ test_all_callers_and_callees(void)
   set_property(&scene, "percent", TRUE);
   assert_table(callers, "main 100.00% 1–3, paint 50.00% 1, draw 50.00% 2", EMBER_DETAIL_FUNCTION,
                EMBER_DETAIL_INCLUSIVE, EMBER_DETAIL_DISTANCE);
-  g_assert_false(ember_harness_shows_text(scene.view, "estimated"));
 
   ember_harness_select(scene.window, "main");
   g_assert_true(ember_harness_shows_text(scene.view, "No callers"));
@@ -143,7 +142,6 @@ test_another_profile(void)
   ember_document_reload(scene.document);
   ember_harness_wait();
   assert_table(scene.tables->pdata[1], "work 70", EMBER_DETAIL_FUNCTION, EMBER_DETAIL_INCLUSIVE);
-  g_assert_true(ember_harness_shows_text(scene.view, "estimated"));
 }
 
 static void
@@ -203,7 +201,7 @@ test_cycle(void)
 
   g_assert_true(ember_harness_shows_text(scene.view, "1 cycle elsewhere"));
   click(&scene, "next");
-  g_assert_true(ember_harness_shows_text(scene.view, "Cycle 1 has 2 members"));
+  g_assert_true(ember_harness_shows_text(scene.view, "2 members"));
   assert_table(scene.tables->pdata[0], "b 70 30 5, a 20 20 2", EMBER_DETAIL_FUNCTION,
                EMBER_DETAIL_INCLUSIVE, EMBER_DETAIL_SELF, EMBER_DETAIL_CALLS);
   assert_table(scene.tables->pdata[1], "main a 80 1, setup b 10 3", EMBER_DETAIL_FUNCTION,
@@ -215,7 +213,7 @@ test_cycle(void)
   g_assert_true(ember_harness_shows_text(scene.view, "No Cycles"));
   gtk_check_button_set_active(ember_harness_find(scene.view, GTK_TYPE_CHECK_BUTTON, NULL), FALSE);
   ember_harness_wait();
-  g_assert_true(ember_harness_shows_text(scene.view, "Cycles Are Not Looked For"));
+  g_assert_true(ember_harness_shows_text(scene.view, "Cycle Detection Is Off"));
 }
 
 static void

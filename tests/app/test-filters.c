@@ -58,6 +58,43 @@ test_menu_and_chips(void)
 }
 
 static void
+test_undo_hides_the_bar(void)
+{
+  GtkWindow *window = ember_open_text("stacks", RUN_BEFORE);
+  GtkWidget *bar = ember_harness_find(window, EMBER_TYPE_FILTER_BAR, NULL);
+
+  ember_test_add_filter(ember_harness_get_document(window), EMBER_FILTER_HIDE, "work");
+  ember_harness_wait();
+  ember_assert_shown(bar, "100.0% left");
+  ember_harness_activate(window, "win.undo");
+  g_assert_cmpint(gtk_widget_get_height(bar), ==, 0);
+  ember_harness_close(window);
+}
+
+static void
+test_more_chips_than_fit(void)
+{
+  GtkWindow *window = ember_open_text("stacks", RUN_BEFORE);
+  GtkWidget *bar = ember_harness_find(window, EMBER_TYPE_FILTER_BAR, NULL);
+  EmberDocument *document = ember_harness_get_document(window);
+
+  for (guint i = 0; i < 18; i++)
+    ember_test_add_filter(document, EMBER_FILTER_HIDE, "nothing");
+  ember_test_add_filter(document, EMBER_FILTER_DROP, "work");
+  ember_test_add_filter(document, EMBER_FILTER_DROP, "gone");
+  ember_harness_wait();
+  ember_assert_shown(bar, "gone");
+  ember_assert_not_shown(bar, "work");
+  ember_assert_shown(bar, "20 Filters");
+
+  gtk_menu_button_popup(ember_harness_find(bar, GTK_TYPE_MENU_BUTTON, NULL));
+  ember_harness_wait();
+  click_item(bar, "Remove filter: Drop work");
+  ember_assert_total(ember_test_settle(document), 80);
+  ember_harness_close(window);
+}
+
+static void
 test_object_and_copy(void)
 {
   GtkWindow *window = ember_open_text("threads", TWO_THREADS);
@@ -140,6 +177,8 @@ main(int argc, char **argv)
 {
   ember_harness_init(&argc, &argv);
   g_test_add_func("/filters/menu-and-chips", test_menu_and_chips);
+  g_test_add_func("/filters/undo-hides-the-bar", test_undo_hides_the_bar);
+  g_test_add_func("/filters/more-chips-than-fit", test_more_chips_than_fit);
   g_test_add_func("/filters/object-and-copy", test_object_and_copy);
   g_test_add_func("/filters/form", test_form);
   g_test_add_func("/filters/time-range", test_time_range);

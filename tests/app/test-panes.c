@@ -237,6 +237,19 @@ test_groups(void)
 }
 
 static void
+test_class_groups_follow_short_names(void)
+{
+  GtkWindow *window = ember_open_text("classes", "main;std::vector<int>::at(int) 5\n");
+  EmberTable *groups = ember_find_table(window, EMBER_TYPE_GROUP_PANE);
+
+  ember_harness_activate(window, "win.group-by::class");
+  ember_assert_shown(groups, "std::vector<…>");
+  ember_harness_activate(window, "win.short-names");
+  ember_assert_shown(groups, "std::vector<int>");
+  ember_harness_close(window);
+}
+
+static void
 test_names_stay_text(void)
 {
   GtkWindow *window =
@@ -293,6 +306,7 @@ main(int argc, char **argv)
   g_test_add_func("/panes/callers-and-history", test_callers_and_history);
   g_test_add_func("/panes/cycles", test_cycles);
   g_test_add_func("/panes/groups", test_groups);
+  g_test_add_func("/panes/class-groups-follow-short-names", test_class_groups_follow_short_names);
   g_test_add_func("/panes/names-stay-text", test_names_stay_text);
   g_test_add_func("/panes/comparison", test_comparison);
   return ember_harness_run();

@@ -2,6 +2,7 @@
 #include "ember-machine-code-view.h"
 #include "ember-record-dialog.h"
 #include "ember-test.h"
+#include "ember-tool-harness.h"
 
 #include <signal.h>
 
@@ -232,6 +233,104 @@ test_missing_profilers(void)
   ember_harness_close(window);
 }
 
+static void
+test_broken_profiler(gconstpointer name)
+{
+  const char *variable = g_str_equal(name, "perf") ? "PERF" : "VALGRIND";
+  GtkWindow *window = open_window();
+  GtkWindow *dialog;
+
+  g_settings_set_string(ember_settings_get(), "record-profiler", name);
+  ember_harness_fake_tool(variable, "echo '<no> permission' >&2; exit 255");
+  dialog = record(window, "true");
+  EMBER_HARNESS_WAIT_FOR(ember_harness_shows_text(dialog, "No profile was written"));
+  g_assert_true(has_output(dialog, "<no> permission"));
+  g_assert_false(ember_harness_shows_text(dialog, "Open Profile"));
+
+  ember_harness_fake_tool(variable, "trap '' INT; echo hanging; exec sleep 600");
+  ember_harness_activate(dialog, "record.start");
+  EMBER_HARNESS_WAIT_FOR(has_output(dialog, "hanging"));
+  ember_harness_activate(dialog, "record.stop");
+  ember_harness_activate(dialog, "record.stop");
+  EMBER_HARNESS_WAIT_FOR(ember_harness_shows_text(dialog, "No profile was written"));
+
+  /* It can be found, and cannot be started. */
+  g_settings_set_string(ember_settings_get(), "record-folder", "/no/such/folder");
+  ember_harness_activate(dialog, "record.start");
+  g_assert_true(ember_harness_shows_text(dialog, "/no/such/folder"));
+  g_assert_null(recorded);
+  g_unsetenv(variable);
+  ember_harness_close(window);
+}
+
+static void
+test_endless_nonsense(void)
+{
+  GtkWindow *window = open_window();
+  GtkWindow *dialog;
+  g_autofree char *text = NULL;
+
+  ember_harness_fake_tool("VALGRIND",
+                          "for i in 1 2 3 4; do yes \"$(printf 'a\\377ä')\" | head -n 9000;"
+                          "sleep 0.15; done; echo the end");
+  dialog = record(window, "true");
+  EMBER_HARNESS_WAIT_FOR(ember_harness_shows_text(dialog, "No profile was written"));
+  text = get_text(dialog);
+  g_assert_true(g_str_has_suffix(text, "the end\n"));
+  g_assert_cmpint(g_utf8_strlen(text, -1), <=, 40000);
+  g_unsetenv("VALGRIND");
+  ember_harness_close(window);
+}
+
+/* The window goes while output waits to be shown. */
+static void
+test_close_window_while_recording(void)
+{
+  GtkWindow *window = open_window();
+  GtkWindow *dialog;
+  gint64 closed;
+
+  ember_harness_fake_tool("VALGRIND", "exec yes");
+  dialog = record(window, "true");
+  EMBER_HARNESS_WAIT_FOR(has_output(dialog, "y"));
+  for (guint i = 0; i < 5; i++)
+    g_main_context_iteration(NULL, TRUE);
+  g_object_add_weak_pointer(G_OBJECT(dialog), (gpointer *) &dialog);
+  ember_harness_close(window);
+  g_assert_null(dialog);
+  closed = g_get_monotonic_time();
+  EMBER_HARNESS_WAIT_FOR(g_get_monotonic_time() - closed > G_TIME_SPAN_SECOND / 5);
+  g_assert_null(recorded);
+  g_unsetenv("VALGRIND");
+}
+
+/* The loop of editing, measuring and comparing, in the application's own window. */
+static void
+test_record_again_compares(void)
+{
+  GtkWindow *window = ember_harness_open(NULL);
+  EmberDocument *document = ember_harness_get_document(window);
+  GSettings *settings = ember_settings_get();
+
+  /* It is run as "perf record -g -o FILE -- demo TEXT", and a profile is known by its content. */
+  ember_harness_fake_tool("PERF", "printf \"$7\" >\"$4\"");
+  g_settings_set_string(settings, "record-profiler", "perf");
+  g_settings_set_string(settings, "record-command", "demo nonsense");
+  ember_harness_activate(window, "win.record-again");
+  EMBER_HARNESS_WAIT_FOR(ember_harness_shows_text(window, "Could Not Open"));
+
+  g_settings_set_string(settings, "record-command", "demo 'events: Ir\\nfn=main\\n1 100\\n'");
+  ember_harness_activate(window, "win.record-again");
+  EMBER_HARNESS_WAIT_FOR(ember_harness_shows_text(window, "100 Ir"));
+
+  g_settings_set_string(settings, "record-command", "demo 'events: Ir\\nfn=main\\n1 80\\n'");
+  ember_harness_activate(window, "win.record-again");
+  EMBER_HARNESS_WAIT_FOR(ember_harness_shows_text(window, "-20.0%"));
+  ember_assert_total(ember_document_get_base_snapshot(document), 100);
+  g_unsetenv("PERF");
+  ember_harness_close(window);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -249,5 +348,10 @@ main(int argc, char **argv)
   g_test_add_func("/record/failing-command", test_failing_command);
   g_test_add_func("/record/missing-command", test_missing_command);
   g_test_add_func("/record/missing-profilers", test_missing_profilers);
+  g_test_add_data_func("/record/broken-callgrind", "callgrind", test_broken_profiler);
+  g_test_add_data_func("/record/broken-perf", "perf", test_broken_profiler);
+  g_test_add_func("/record/endless-nonsense", test_endless_nonsense);
+  g_test_add_func("/record/close-window-while-recording", test_close_window_while_recording);
+  g_test_add_func("/record/record-again-compares", test_record_again_compares);
   return ember_harness_run();
 }

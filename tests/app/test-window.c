@@ -5,22 +5,7 @@
 #include "ember-recent.h"
 #include "ember-window-test.h"
 
-#include <fcntl.h>
-#include <glib/gstdio.h>
 #include <librsvg/rsvg.h>
-#include <sys/ioctl.h>
-
-/* The one window on screen, apart from @known. */
-static gpointer
-find_other_window(GtkWindow *known)
-{
-  g_autoptr(GList) windows = gtk_window_list_toplevels();
-
-  for (const GList *window = windows; window != NULL; window = window->next)
-    if (window->data != known && gtk_widget_get_visible(window->data))
-      return window->data;
-  g_assert_not_reached();
-}
 
 static void
 test_start_page(void)
@@ -106,51 +91,12 @@ test_warning_and_reload(void)
 
   ember_harness_write("damaged", "torn");
   ember_harness_activate(window, "win.reload");
-  dialog = find_other_window(window);
+  dialog = ember_find_other_window(window);
   ember_assert_shown(dialog, "damaged");
   ember_assert_shown(window, "fresh");
   ember_harness_screenshot(dialog, "reload-failed");
   gtk_window_destroy(dialog);
   ember_harness_close(window);
-}
-
-/* A pipe that is held open keeps the load waiting for as long as the test likes. */
-static void
-test_cancel_and_close_while_loading(void)
-{
-  const char *path = ember_harness_write("pipe", "");
-
-  g_assert_cmpint(g_unlink(path), ==, 0);
-  g_assert_cmpint(mkfifo(path, 0600), ==, 0);
-  for (int closing = FALSE; closing <= TRUE; closing++) {
-    const int writer = g_open(path, O_RDWR, 0);
-    GtkWindow *window = ember_harness_open(NULL);
-    int unread = (int) write(writer, RUN_BEFORE, strlen(RUN_BEFORE));
-
-    ember_window_use_files(EMBER_WINDOW(window), EMBER_USE_OPEN,
-                           (const char *const[]){ path, NULL });
-    EMBER_HARNESS_WAIT_FOR(ioctl(writer, FIONREAD, &unread) == 0 && unread == 0);
-    ember_assert_shown(window, "Reading pipe");
-    if (!closing) {
-      gtk_widget_activate_action(GTK_WIDGET(window), "win.cancel", NULL);
-      ember_assert_shown(window, "Open a Profile");
-    }
-    gtk_window_destroy(window);
-    close(writer);
-    ember_harness_wait();
-  }
-}
-
-static void
-test_closing_frees_the_document(void)
-{
-  GtkWindow *window = ember_open_text("threads", TWO_THREADS);
-  EmberDocument *document = ember_harness_get_document(window);
-
-  g_object_add_weak_pointer(G_OBJECT(document), (gpointer *) &document);
-  ember_document_set_active_parts(document, (const guint8[]){ 1, 0 });
-  ember_harness_close(window);
-  g_assert_null(document);
 }
 
 static void
@@ -165,7 +111,7 @@ test_second_window_remembers(void)
   ember_window_use_files(EMBER_WINDOW(window), EMBER_USE_OPEN,
                          (const char *const[]){ ember_harness_write("two", RUN_AFTER), NULL });
   ember_harness_wait();
-  second = find_other_window(window);
+  second = ember_find_other_window(window);
   ember_assert_total(ember_test_settle(ember_harness_get_document(window)), 100);
   ember_assert_total(ember_test_settle(ember_harness_get_document(second)), 160);
   g_assert_true(gtk_widget_get_mapped(ember_harness_find(second, EMBER_TYPE_CALL_TREE_VIEW, NULL)));
@@ -215,7 +161,7 @@ test_export_follows_the_parts(void)
   ember_document_set_active_parts(ember_harness_get_document(window), (const guint8[]){ 1, 0 });
   ember_harness_wait();
   ember_harness_activate(window, "win.export");
-  ember_export_dialog_save(find_other_window(window), path);
+  ember_export_dialog_save(ember_find_other_window(window), path);
   ember_harness_wait();
   ember_assert_shown(window, "picture.svg");
 
@@ -253,68 +199,6 @@ test_other_readings(void)
 }
 
 static void
-show_any_page(GtkStack *stack, GRand *random)
-{
-  g_autoptr(GListModel) pages = G_LIST_MODEL(gtk_stack_get_pages(stack));
-  g_autoptr(GObject) page = g_list_model_get_item(
-      pages, g_rand_int_range(random, 0, (int) g_list_model_get_n_items(pages)));
-  GtkWidget *child = gtk_stack_page_get_child(GTK_STACK_PAGE(page));
-
-  if (gtk_widget_get_visible(child))
-    gtk_stack_set_visible_child(stack, child);
-}
-
-/* An impatient user, who waits for nothing while the file turns into other profiles. */
-static void
-test_storm(void)
-{
-  static const char *const contents[] = { TWO_THREADS, ONE_CYCLE, TWO_SPANS, RUN_BEFORE };
-  static const char *const actions[] = {
-    "win.back",        "win.undo",        "win.percent",       "win.my-code-only",
-    "win.merge-names", "win.swap-sides",  "win.pin-baseline",  "win.stop-comparing",
-    "win.cancel",      "win.find-cycles", "win.clear-filters",
-  };
-  g_autoptr(GRand) random = g_rand_new_with_seed(2);
-  GtkWindow *window = ember_open_text("changing", TWO_THREADS);
-  EmberDocument *document = ember_harness_get_document(window);
-
-  ember_harness_activate(window, "win.group-by::file");
-  for (guint i = 0; i < 400; i++) {
-    const EmberProfile *profile = ember_document_get_profile(document);
-    const guint32 function = g_rand_int_range(random, 0, (int) profile->n_functions);
-    const guint8 parts[] = { g_rand_int_range(random, 0, 4) > 0, g_rand_boolean(random) };
-
-    ember_document_select_function(document, function);
-    if (i % 3 == 0)
-      ember_document_set_active_parts(document, parts);
-    if (i % 17 == 0)
-      ember_test_add_filter(document, g_rand_int_range(random, 0, EMBER_FILTER_DROP + 1), "r");
-    if (i % 10 == 0 && !ember_document_is_loading(document)) {
-      ember_harness_write("changing",
-                          contents[g_rand_int_range(random, 0, G_N_ELEMENTS(contents))]);
-      ember_document_reload(document);
-    }
-    gtk_widget_activate_action(GTK_WIDGET(window),
-                               actions[g_rand_int_range(random, 0, G_N_ELEMENTS(actions))], NULL);
-    show_any_page(ember_harness_find(window, GTK_TYPE_STACK, i % 2 ? "views" : "details"), random);
-    for (int steps = g_rand_int_range(random, 0, 12); steps > 0; steps--)
-      g_main_context_iteration(NULL, ember_job_any_running());
-  }
-
-  ember_harness_write("changing", RUN_AFTER);
-  ember_document_reload(document);
-  ember_test_settle(document);
-  ember_document_stop_comparing(document);
-  ember_document_clear_filters(document);
-  ember_document_set_active_parts(document, (const guint8[]){ 1 });
-  ember_harness_activate(window, "win.group-by::none");
-  g_assert_cmpuint(ember_table_get_length(ember_find_table(window, EMBER_TYPE_FUNCTION_PANE)), ==,
-                   3);
-  ember_assert_shown(window, "160 samples");
-  ember_harness_close(window);
-}
-
-static void
 test_dialogs(void)
 {
   GtkWindow *window = ember_open_text("threads", TWO_THREADS);
@@ -324,7 +208,7 @@ test_dialogs(void)
     GtkWindow *dialog;
 
     ember_harness_activate(window, actions[i]);
-    dialog = find_other_window(window);
+    dialog = ember_find_other_window(window);
     ember_harness_screenshot(dialog, actions[i]);
     if (EMBER_IS_PREFERENCES(dialog)) {
       adw_combo_row_set_selected(ember_harness_find(dialog, ADW_TYPE_COMBO_ROW, "color_row"), 1);
@@ -344,13 +228,10 @@ main(int argc, char **argv)
   g_test_add_func("/window/demo-in-every-view", test_demo_in_every_view);
   g_test_add_func("/window/error-page", test_error_page);
   g_test_add_func("/window/warning-and-reload", test_warning_and_reload);
-  g_test_add_func("/window/cancel-and-close-while-loading", test_cancel_and_close_while_loading);
-  g_test_add_func("/window/closing-frees-the-document", test_closing_frees_the_document);
   g_test_add_func("/window/second-window-remembers", test_second_window_remembers);
   g_test_add_func("/window/drop", test_drop);
   g_test_add_func("/window/export-follows-the-parts", test_export_follows_the_parts);
   g_test_add_func("/window/other-readings", test_other_readings);
-  g_test_add_func("/window/storm", test_storm);
   g_test_add_func("/window/dialogs", test_dialogs);
   return ember_harness_run();
 }
