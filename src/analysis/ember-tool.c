@@ -22,8 +22,8 @@ typedef struct {
   GCancellable *cancellable;
 } Run;
 
-const char *
-ember_tool_get_program(const EmberTool *self)
+static const char *
+get_program(const EmberTool *self)
 {
   const char *chosen = g_getenv(self->variable);
 
@@ -33,7 +33,7 @@ ember_tool_get_program(const EmberTool *self)
 char *
 ember_tool_find(const EmberTool *self, GError **error)
 {
-  const char *program = ember_tool_get_program(self);
+  const char *program = get_program(self);
   char *path = g_find_program_in_path(program);
 
   if (path == NULL) {
@@ -49,8 +49,7 @@ void
 ember_tool_reject_output(const EmberTool *self, GError **error)
 {
   g_set_error(error, EMBER_ERROR, EMBER_ERROR_TOOL,
-              _("“%s” printed something that Emberscope does not understand."),
-              ember_tool_get_program(self));
+              _("“%s” printed something that Emberscope does not understand."), get_program(self));
 }
 
 /* Takes @error. */
@@ -167,7 +166,7 @@ give_input(GSubprocessLauncher *launcher, const char *input, GError **error)
 static GSubprocess *
 launch(const EmberTool *self, const char *const *arguments, const char *input, GError **error)
 {
-  const char *program = ember_tool_get_program(self);
+  const char *program = get_program(self);
   g_autofree char *path = ember_tool_find(self, error);
   /* Only with inherited descriptors does GLib spawn without copying all our page tables. */
   g_autoptr(GSubprocessLauncher) launcher =
@@ -221,7 +220,7 @@ ember_tool_run(const EmberTool *self, const char *const *arguments, const char *
   g_autoptr(GCancellable) stopper = g_cancellable_new();
   g_autoptr(GString) output = g_string_new(NULL);
   g_autoptr(GString) complaints = g_string_new(NULL);
-  Run run = { ember_tool_get_program(self), NULL, stopper, output, complaints };
+  Run run = { get_program(self), NULL, stopper, output, complaints };
 
   if (g_cancellable_set_error_if_cancelled(cancellable, error))
     return NULL;

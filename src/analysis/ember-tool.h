@@ -14,9 +14,6 @@ typedef struct {
   const char *package;  /* what to install if it is missing */
 } EmberTool;
 
-/* The program that would be run, for messages. */
-const char *ember_tool_get_program(const EmberTool *self);
-
 /* Its absolute path, or an error that says what to install. */
 char *ember_tool_find(const EmberTool *self, GError **error);
 

@@ -43,8 +43,11 @@ shows_self_change(const EmberLook *self, const EmberTree *tree, const EmberTreeN
   return self->by_self_change && !(is_bottom_up(tree) && node->kind == EMBER_NODE_ROOT);
 }
 
-double
-ember_look_get_change(const EmberLook *self, const EmberTree *tree, const EmberTreeNode *node)
+/* The change of the cost that the size of @node stands for (self cost in a bottom-up tree, else
+ * inclusive), or of self cost, as a share of the larger side's cost: from -1 for a frame that is
+ * gone to 1 for a new one. */
+static double
+get_change(const EmberLook *self, const EmberTree *tree, const EmberTreeNode *node)
 {
   const double before = (double) get_base_cost(tree, node);
   const double after = (double) get_cost(tree, node);
@@ -95,7 +98,7 @@ ember_look_get_fill(const EmberLook *self, const EmberTree *tree, const EmberTre
   EmberColor fill;
 
   if (self->comparison != NULL) {
-    const double change = ember_look_get_change(self, tree, node);
+    const double change = get_change(self, tree, node);
 
     fill = get_change_color(self, change);
     if (change != 0 && get_significance(self, tree, node) == EMBER_SIGNIFICANCE_NOISE)

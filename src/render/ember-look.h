@@ -30,12 +30,6 @@ gboolean ember_look_is_faded(const EmberLook *self, const EmberTreeNode *node);
 const char *ember_look_get_label(const EmberLook *self, char buffer[EMBER_LABEL_SIZE],
                                  const EmberTree *tree, guint32 node);
 
-/* The change of the cost that the size of @node stands for (self cost in a bottom-up tree, else
- * inclusive), or of self cost, as a share of the larger side's cost: from -1 for a frame that is
- * gone to 1 for a new one. */
-double ember_look_get_change(const EmberLook *self, const EmberTree *tree,
-                             const EmberTreeNode *node);
-
 #define EMBER_N_LEGEND_STEPS 9
 
 /* The colours of change, from the greatest fall to the greatest rise. */

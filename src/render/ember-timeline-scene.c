@@ -124,12 +124,6 @@ describe_track(const EmberTimeline *timeline, guint32 track, gboolean for_export
                          for_export ? part->name : ember_part_info_get_title(part));
 }
 
-char *
-ember_timeline_describe_track(const EmberTimeline *timeline, guint32 track)
-{
-  return describe_track(timeline, track, FALSE);
-}
-
 static void
 draw_header(const Drawing *drawing, guint32 track)
 {

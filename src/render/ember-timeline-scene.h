@@ -34,5 +34,3 @@ typedef struct {
 
 /* The caller has painted the background. */
 void ember_timeline_scene_draw(const EmberTimelineScene *self, EmberCanvas *canvas);
-
-char *ember_timeline_describe_track(const EmberTimeline *timeline, guint32 track);

@@ -202,10 +202,9 @@ test_svg_is_bounded(void)
 
   g_autoptr(EmberTimelineLayout) layout = lay_out(json->str);
   g_autofree char *text = write_svg(layout);
-  g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
 
-  for (guint i = 0; lines[i] != NULL; i++)
-    n_boxes += g_str_has_suffix(lines[i], "<title>f</title></rect>");
+  for (const char *at = text; *at != '\0'; at++)
+    n_boxes += *at == '<' && strncmp(at, "<title>f<", strlen("<title>f<")) == 0;
   g_assert_cmpuint(n_boxes, >, 20000);
   g_assert_cmpuint(n_boxes, <=, 50000);
   ember_assert_contains(text, "width=\"1000\" height=\"8000\">");
