@@ -26,7 +26,6 @@ ember_code_request_free(gpointer request)
   EmberCodeRequest *self = request;
 
   ember_figures_unref(self->figures);
-  g_clear_pointer(&self->annotation, ember_annotation_unref);
   g_strfreev(self->folders);
   g_strfreev(self->maps);
   g_free(self);
@@ -182,12 +181,16 @@ ember_code_disassemble(gpointer data, GCancellable *cancellable, GError **error)
   const EmberCodeRequest *request = data;
   g_autoptr(EmberFileFinder) finder = create_finder(request, request->figures->snapshot);
   g_autoptr(GError) problem = NULL;
-  g_autoptr(EmberDisassembly) disassembly =
-      ember_disassembly_new(request->annotation, finder, request->syntax, cancellable, &problem);
+  g_autoptr(EmberAnnotation) annotation =
+      ember_annotation_new(request->figures->snapshot, request->function, EMBER_BY_INSTRUCTION);
+  g_autoptr(EmberDisassembly) disassembly = NULL;
   EmberCodeResult *result = g_new0(EmberCodeResult, 1);
 
+  if (!ember_annotation_has_detail(annotation))
+    return result;
+  disassembly = ember_disassembly_new(annotation, finder, request->syntax, cancellable, &problem);
   if (disassembly == NULL) {
-    disassembly = ember_disassembly_new_bare(request->annotation);
+    disassembly = ember_disassembly_new_bare(annotation);
     result->notice = g_strdup(problem->message);
   } else {
     result->notice = ember_disassembly_describe_doubt(disassembly);

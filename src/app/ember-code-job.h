@@ -1,5 +1,5 @@
 /* The work behind the Source and Machine Code views: from a function to a Sheet. It uses no GTK,
- * and each of the three steps is the work() of an EmberJobType, from an EmberCodeRequest to an
+ * and each of the three jobs is the work() of an EmberJobType, from an EmberCodeRequest to an
  * EmberCodeResult. */
 #pragma once
 
@@ -15,8 +15,6 @@ typedef struct {
   gboolean with_bytes;
   /* For source: the file to show, or NULL for the function's own. */
   const char *file;
-  /* What the step before found, or NULL. */
-  EmberAnnotation *annotation;
 } EmberCodeRequest;
 
 typedef struct {

@@ -3,14 +3,15 @@
 #include <glib/gi18n.h>
 
 /* objdump is usually done by then, and the listing is spared a flicker. */
-#define PATIENCE_MILLISECONDS 70
+#define PATIENCE_MILLISECONDS 100
 
 struct _EmberMachineCodeView {
   EmberCodeView parent_instance;
 
   GtkLabel *object_label;
-  EmberCodeResult *interim; /* the costs alone, for while objdump runs */
+  /* For the costs alone, which are shown while a slow objdump runs. */
   guint interim_source;
+  GCancellable *interim_job;
 };
 
 G_DEFINE_FINAL_TYPE(EmberMachineCodeView, ember_machine_code_view, EMBER_TYPE_CODE_VIEW)
@@ -29,7 +30,7 @@ static void
 drop_interim(EmberMachineCodeView *self)
 {
   g_clear_handle_id(&self->interim_source, g_source_remove);
-  g_clear_pointer(&self->interim, ember_code_result_free);
+  ember_job_cancel(&self->interim_job);
 }
 
 static void
@@ -41,62 +42,18 @@ show(EmberMachineCodeView *self, EmberCodeResult *result, gboolean more_follows)
   ember_code_view_show(EMBER_CODE_VIEW(self), result, more_follows);
 }
 
-static gboolean
-show_interim(gpointer data)
-{
-  EmberMachineCodeView *self = data;
-
-  self->interim_source = 0;
-  /* Otherwise the job was cancelled, and these costs are out of date. */
-  if (ember_view_is_running(EMBER_VIEW(self)))
-    show(self, g_steal_pointer(&self->interim), TRUE);
-  drop_interim(self);
-  return G_SOURCE_REMOVE;
-}
-
 static void
-on_disassembled(gpointer owner, gpointer result, const GError *error)
+on_listed(gpointer owner, gpointer result, const GError *error)
 {
-  if (result != NULL)
-    show(owner, result, FALSE);
-}
-
-static void
-on_listed(gpointer owner, gpointer data, const GError *error)
-{
-  static const EmberJobType job = {
-    ember_code_disassemble,
-    on_disassembled,
-    ember_code_request_free,
-    ember_code_result_free,
-  };
-  const EmberSheet *shown = ember_listing_get_sheet(ember_code_view_get_listing(owner));
-  EmberMachineCodeView *self = owner;
-  EmberCodeResult *result = data;
-  const EmberAnnotation *annotation;
-  EmberCodeRequest *request;
-
-  if (result == NULL || result->sheet == NULL) {
-    on_disassembled(owner, result, error);
-    return;
-  }
-  annotation = result->sheet->annotation;
-  request = ember_code_request_new(ember_view_get_document(owner));
-  request->annotation = ember_annotation_ref(annotation);
-  request->function = annotation->function;
-  ember_view_run(owner, &job, request);
-
-  /* For new figures of the same function, the old text is better than none meanwhile. */
-  if (shown != NULL && shown->annotation->function == annotation->function) {
+  /* Otherwise the disassembly was cancelled, and these costs are out of date. */
+  if (ember_view_is_running(owner))
+    show(owner, result, TRUE);
+  else
     ember_code_result_free(result);
-  } else {
-    self->interim = result;
-    self->interim_source = g_timeout_add(PATIENCE_MILLISECONDS, show_interim, self);
-  }
 }
 
-static void
-ember_machine_code_view_load(EmberCodeView *view, EmberCodeRequest *request)
+static gboolean
+list_costs_meanwhile(gpointer data)
 {
   static const EmberJobType job = {
     ember_code_list_addresses,
@@ -104,8 +61,38 @@ ember_machine_code_view_load(EmberCodeView *view, EmberCodeRequest *request)
     ember_code_request_free,
     ember_code_result_free,
   };
+  EmberMachineCodeView *self = data;
+  EmberDocument *document = ember_view_get_document(EMBER_VIEW(self));
 
-  drop_interim(EMBER_MACHINE_CODE_VIEW(view));
+  self->interim_source = 0;
+  if (ember_view_is_running(EMBER_VIEW(self)) &&
+      ember_document_get_selected_function(document) != EMBER_NONE)
+    ember_job_start(&self->interim_job, &job, self, ember_code_request_new(document));
+  return G_SOURCE_REMOVE;
+}
+
+static void
+on_disassembled(gpointer owner, gpointer result, const GError *error)
+{
+  show(owner, result, FALSE);
+}
+
+static void
+ember_machine_code_view_load(EmberCodeView *view, EmberCodeRequest *request)
+{
+  static const EmberJobType job = {
+    ember_code_disassemble,
+    on_disassembled,
+    ember_code_request_free,
+    ember_code_result_free,
+  };
+  const EmberSheet *shown = ember_listing_get_sheet(ember_code_view_get_listing(view));
+  EmberMachineCodeView *self = EMBER_MACHINE_CODE_VIEW(view);
+
+  drop_interim(self);
+  /* For new figures of the same function, the old text is better than none meanwhile. */
+  if (shown == NULL || shown->annotation->function != request->function)
+    self->interim_source = g_timeout_add(PATIENCE_MILLISECONDS, list_costs_meanwhile, self);
   ember_view_run(EMBER_VIEW(view), &job, request);
 }
 
