@@ -414,3 +414,63 @@ ember_graph_free(EmberGraph *self)
   g_free(self->cycle_members);
   g_free(self);
 }
+
+static gint64
+measure_function_rows(Summing *summing, const EmberRows *rows, guint32 function, gint64 *calls)
+{
+  gint64 sum = 0;
+
+  for (guint32 row = 0; row < rows->length; row++) {
+    if (rows->ids[row] == function) {
+      add(summing, &sum, measure_row(summing, rows, row));
+      *calls += rows->counts != NULL ? rows->counts[row] : 0;
+    }
+  }
+  return sum;
+}
+
+/* The rule of sum_inclusive() and sum_cycles(), for one function in one part. */
+static void
+measure_calls(Summing *summing, const EmberSnapshot *snapshot, const EmberRows *calls,
+              guint32 function, EmberCosts *costs)
+{
+  const EmberCycle *cycle = ember_snapshot_get_cycle(snapshot, function);
+  gint64 incoming = 0;
+  gint64 with_callees = costs->self;
+  gboolean is_called = FALSE;
+
+  for (guint32 row = 0; row < calls->length; row++) {
+    const EmberEdge edge = snapshot->profile->edges[calls->ids[row]];
+    const gint64 count = edge.callee == function && calls->counts != NULL ? calls->counts[row] : 0;
+
+    costs->calls += count;
+    if (edge.callee == function && edge.caller != function) {
+      add(summing, &incoming, measure_row(summing, calls, row));
+      is_called |= count > 0;
+    } else if (edge.caller == function && edge.callee != function &&
+               (cycle == NULL || ember_snapshot_get_cycle(snapshot, edge.callee) != cycle)) {
+      add(summing, &with_callees, measure_row(summing, calls, row));
+    }
+  }
+  costs->inclusive = is_called && cycle == NULL ? incoming : with_callees;
+}
+
+EmberCosts
+ember_graph_measure_part(const EmberSnapshot *snapshot, const EmberPartInfo *part, guint32 function)
+{
+  const gint64 total =
+      ember_metric_evaluate(snapshot->query->metric, part->totals, snapshot->profile->n_events);
+  Summing summing = { .query = snapshot->query };
+  EmberCosts costs = { 0 };
+
+  costs.self = measure_function_rows(&summing, &part->self_costs, function, &costs.calls);
+  if (part->stated_costs.length > 0)
+    costs.inclusive = measure_function_rows(&summing, &part->stated_costs, function, &costs.calls);
+  else
+    measure_calls(&summing, snapshot, &part->call_costs, function, &costs);
+  if (summing.overflow)
+    costs.inclusive = total;
+  if (costs.self >= 0 && costs.self <= total)
+    costs.inclusive = CLAMP(costs.inclusive, costs.self, total);
+  return costs;
+}

@@ -36,4 +36,9 @@ typedef struct {
 EmberGraph *ember_graph_new(const EmberQuery *query, GError **error);
 void ember_graph_free(EmberGraph *self);
 
+/* The costs of @function in @part alone, active or not, with the cycles of @snapshot. Calls that
+ * overflow count as the part's total. */
+EmberCosts ember_graph_measure_part(const EmberSnapshot *snapshot, const EmberPartInfo *part,
+                                    guint32 function);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberGraph, ember_graph_free)

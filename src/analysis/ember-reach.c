@@ -1,5 +1,7 @@
 #include "ember-reach.h"
 
+#include "ember-graph.h"
+
 typedef struct {
   guint32 *index_after; /* by function: its place in the list plus one, or 0 */
   GArray *list;
@@ -189,71 +191,6 @@ measure_stack_parts(const EmberSnapshot *self, guint32 function, EmberCosts *cos
   }
 }
 
-/* Sums that only a damaged file could overflow are kept wide, and bounded at the end. */
-static __int128
-measure_row(const EmberMetric *metric, const EmberRows *rows, guint32 row)
-{
-  __int128 sum = 0;
-
-  for (guint i = 0; i < metric->n_terms; i++) {
-    const gint64 *column = ember_rows_get_costs(rows, metric->terms[i].event);
-
-    sum += column != NULL ? (__int128) column[row] * metric->terms[i].factor : 0;
-    sum = CLAMP(sum, -G_MAXINT64, G_MAXINT64);
-  }
-  return sum;
-}
-
-static __int128
-measure_function_rows(const EmberMetric *metric, const EmberRows *rows, guint32 function,
-                      gint64 *calls)
-{
-  __int128 sum = 0;
-
-  for (guint32 row = 0; row < rows->length; row++) {
-    if (rows->ids[row] == function) {
-      sum += measure_row(metric, rows, row);
-      *calls += rows->counts != NULL ? rows->counts[row] : 0;
-    }
-  }
-  return sum;
-}
-
-static EmberCosts
-measure_graph_part(const EmberSnapshot *self, const EmberPartInfo *part, guint32 function)
-{
-  const EmberMetric *metric = self->query->metric;
-  const EmberRows *calls = &part->call_costs;
-  const EmberCycle *cycle = ember_snapshot_get_cycle(self, function);
-  const gint64 total = ember_metric_evaluate(metric, part->totals, self->profile->n_events);
-  EmberCosts costs = { 0 };
-  __int128 inclusive = measure_function_rows(metric, &part->stated_costs, function, &costs.calls);
-  __int128 incoming = 0;
-  __int128 outgoing = 0;
-  gboolean is_called = FALSE;
-
-  costs.self = (gint64) measure_function_rows(metric, &part->self_costs, function, &costs.calls);
-  for (guint32 row = 0; row < calls->length && part->stated_costs.length == 0; row++) {
-    const EmberEdge edge = self->profile->edges[calls->ids[row]];
-    const gint64 count = edge.callee == function && calls->counts != NULL ? calls->counts[row] : 0;
-
-    costs.calls += count;
-    if (edge.callee == function && edge.caller != function) {
-      incoming += measure_row(metric, calls, row);
-      is_called |= count > 0;
-    } else if (edge.caller == function && edge.callee != function &&
-               (cycle == NULL || ember_snapshot_get_cycle(self, edge.callee) != cycle)) {
-      outgoing += measure_row(metric, calls, row);
-    }
-  }
-  if (part->stated_costs.length == 0)
-    inclusive = is_called && cycle == NULL ? incoming : costs.self + outgoing;
-  costs.inclusive =
-      (gint64) (costs.self >= 0 && costs.self <= total ? CLAMP(inclusive, costs.self, total)
-                                                       : inclusive);
-  return costs;
-}
-
 EmberCosts *
 ember_snapshot_measure_parts(const EmberSnapshot *self, guint32 function)
 {
@@ -264,7 +201,7 @@ ember_snapshot_measure_parts(const EmberSnapshot *self, guint32 function)
     measure_stack_parts(self, function, costs);
   for (guint32 part = 0; part < profile->n_parts; part++) {
     if (profile->parts[part].samples.length == 0)
-      costs[part] = measure_graph_part(self, &profile->parts[part], function);
+      costs[part] = ember_graph_measure_part(self, &profile->parts[part], function);
   }
   return costs;
 }
