@@ -39,11 +39,8 @@ G_DEFINE_FINAL_TYPE(EmberCall, ember_call, EMBER_TYPE_LAZY_ITEM)
 static gboolean
 repeats(const EmberSnapshot *snapshot, guint32 one, guint32 other)
 {
-  const EmberCycle *cycle = ember_snapshot_get_cycle(snapshot, one);
-
-  if (!snapshot->tree_is_estimated || snapshot->costs_are_estimated)
-    return FALSE;
-  return one == other || (cycle != NULL && cycle == ember_snapshot_get_cycle(snapshot, other));
+  return snapshot->tree_is_estimated && !snapshot->costs_are_estimated &&
+         ember_snapshot_is_recursive_call(snapshot, one, other);
 }
 
 /* Adds the calls of one of the figures' Snapshots. @rows maps a function to its row, plus one. */

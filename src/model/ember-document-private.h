@@ -13,7 +13,7 @@
 typedef struct {
   guint32 function;
   guint32 cycle; /* its number, or 0 */
-} EmberPlace;
+} EmberVisit;
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): one a window, grouped by subject */
 struct _EmberDocument {
@@ -49,7 +49,7 @@ struct _EmberDocument {
   GPtrArray *metrics;
   EmberLazyList *parts;
 
-  GArray *history; /* EmberPlace */
+  GArray *history; /* EmberVisit */
   guint history_position;
 
   char *search_text;
@@ -96,6 +96,8 @@ void ember_document_drop_idle_steps(EmberDocument *self);
 /* ember-document-selection.c */
 /* Moves the history from @old, which may be NULL, to the profile now on show. */
 void ember_document_carry_selection(EmberDocument *self, const EmberProfile *old);
+
+/* ember-document-search.c */
 void ember_document_restart_search(EmberDocument *self);
 
 /* ember-part.c */

@@ -1,26 +1,20 @@
-/* The selected function with its history, and the search. */
+/* The selected function with its history. */
 #include "ember-document-private.h"
 #include "ember-my-code.h"
 #include "ember-names.h"
-#include "ember-ranking.h"
 
 #define MAX_HISTORY 200
 
-typedef struct {
-  EmberProfile *profile;
-  char *text;
-} Search;
-
-static EmberPlace
-get_place(EmberDocument *self)
+static EmberVisit
+get_visit(EmberDocument *self)
 {
   if (self->history->len == 0)
-    return (EmberPlace){ EMBER_NONE, 0 };
-  return g_array_index(self->history, EmberPlace, self->history_position);
+    return (EmberVisit){ EMBER_NONE, 0 };
+  return g_array_index(self->history, EmberVisit, self->history_position);
 }
 
 static void
-push_place(EmberDocument *self, EmberPlace place)
+push_visit(EmberDocument *self, EmberVisit place)
 {
   if (self->history->len > 0)
     g_array_set_size(self->history, self->history_position + 1);
@@ -31,13 +25,13 @@ push_place(EmberDocument *self, EmberPlace place)
 }
 
 static void
-visit(EmberDocument *self, EmberPlace place)
+visit(EmberDocument *self, EmberVisit place)
 {
-  const EmberPlace current = get_place(self);
+  const EmberVisit current = get_visit(self);
 
   if (place.function == current.function && place.cycle == current.cycle)
     return;
-  push_place(self, place);
+  push_visit(self, place);
   ember_document_emit(self, EMBER_CHANGED_SELECTION);
 }
 
@@ -87,7 +81,7 @@ ember_document_carry_selection(EmberDocument *self, const EmberProfile *old)
   guint kept = 0;
 
   for (guint i = 0; old != NULL && i < self->history->len; i++) {
-    const guint32 was = g_array_index(self->history, EmberPlace, i).function;
+    const guint32 was = g_array_index(self->history, EmberVisit, i).function;
     guint32 function;
 
     if (was == EMBER_NONE)
@@ -99,24 +93,24 @@ ember_document_carry_selection(EmberDocument *self, const EmberProfile *old)
       continue;
     if (i <= self->history_position)
       position = kept;
-    g_array_index(self->history, EmberPlace, kept++) = (EmberPlace){ function, 0 };
+    g_array_index(self->history, EmberVisit, kept++) = (EmberVisit){ function, 0 };
   }
   g_array_set_size(self->history, kept);
   self->history_position = position;
   if (kept == 0) {
     const EmberComparison *comparison = self->figures->comparison;
-    EmberPlace first = { 0 };
+    EmberVisit first = { 0 };
 
     if (comparison == NULL || ember_comparison_find_causes(comparison, &first.function, 1) == 0)
       first.function = choose_first_function(snapshot);
-    push_place(self, first);
+    push_visit(self, first);
   }
 }
 
 guint32
 ember_document_get_selected_function(EmberDocument *self)
 {
-  return get_place(self).function;
+  return get_visit(self).function;
 }
 
 void
@@ -125,14 +119,14 @@ ember_document_select_function(EmberDocument *self, guint32 function)
   g_return_if_fail(self->figures != NULL);
   g_return_if_fail(function == EMBER_NONE || function < self->query->profile->n_functions);
 
-  visit(self, (EmberPlace){ function, 0 });
+  visit(self, (EmberVisit){ function, 0 });
 }
 
 const EmberCycle *
 ember_document_get_selected_cycle(EmberDocument *self)
 {
   const EmberSnapshot *snapshot = ember_document_get_snapshot(self);
-  const guint32 number = get_place(self).cycle;
+  const guint32 number = get_visit(self).cycle;
 
   for (guint32 i = 0; number != 0 && i < snapshot->n_cycles; i++)
     if (snapshot->cycles[i].number == number)
@@ -149,7 +143,7 @@ ember_document_select_cycle(EmberDocument *self, const EmberCycle *cycle)
   for (guint32 i = 1; i < cycle->n_members; i++)
     if (costs[cycle->members[i]].inclusive > costs[heaviest].inclusive)
       heaviest = cycle->members[i];
-  visit(self, (EmberPlace){ heaviest, cycle->number });
+  visit(self, (EmberVisit){ heaviest, cycle->number });
 }
 
 gboolean
@@ -180,76 +174,4 @@ ember_document_go_forward(EmberDocument *self)
     return;
   self->history_position++;
   ember_document_emit(self, EMBER_CHANGED_SELECTION);
-}
-
-static void
-free_search(gpointer data)
-{
-  Search *search = data;
-
-  ember_profile_unref(search->profile);
-  g_free(search->text);
-  g_free(search);
-}
-
-static gpointer
-find_matches(gpointer input, GCancellable *cancellable, GError **error)
-{
-  const Search *search = input;
-
-  return g_bytes_new_take(ember_profile_search(search->profile, search->text),
-                          search->profile->n_functions);
-}
-
-static void
-matches_found(gpointer owner, gpointer matches, const GError *error)
-{
-  EmberDocument *self = owner;
-
-  g_clear_pointer(&self->search_matches, g_bytes_unref);
-  self->search_matches = matches;
-  ember_document_emit(self, EMBER_CHANGED_SEARCH);
-}
-
-static const EmberJobType search_job = { find_matches, matches_found, free_search,
-                                         (GDestroyNotify) g_bytes_unref };
-
-void
-ember_document_restart_search(EmberDocument *self)
-{
-  const EmberProfile *profile = ember_document_get_profile(self);
-
-  ember_job_cancel(&self->search_job);
-  if (profile != NULL && *self->search_text != '\0') {
-    const Search search = { ember_profile_ref(profile), g_strdup(self->search_text) };
-
-    ember_job_start(&self->search_job, &search_job, self, g_memdup2(&search, sizeof search));
-  } else if (self->search_matches != NULL) {
-    matches_found(self, NULL, NULL);
-  }
-}
-
-const char *
-ember_document_get_search_text(EmberDocument *self)
-{
-  return self->search_text;
-}
-
-void
-ember_document_set_search_text(EmberDocument *self, const char *text)
-{
-  if (text == NULL)
-    text = "";
-  if (g_str_equal(text, self->search_text))
-    return;
-  g_free(self->search_text);
-  self->search_text = g_strdup(text);
-  ember_document_restart_search(self);
-  g_object_notify(G_OBJECT(self), "search-text");
-}
-
-GBytes *
-ember_document_get_search_matches(EmberDocument *self)
-{
-  return self->search_matches;
 }

@@ -352,7 +352,7 @@ ember_document_init(EmberDocument *self)
   self->undo = g_ptr_array_new_with_free_func((GDestroyNotify) ember_narrowing_free);
   self->redo = g_ptr_array_new_with_free_func((GDestroyNotify) ember_narrowing_free);
   self->parts = ember_part_list_new(self);
-  self->history = g_array_new(FALSE, FALSE, sizeof(EmberPlace));
+  self->history = g_array_new(FALSE, FALSE, sizeof(EmberVisit));
   self->shortened = g_hash_table_new_full(NULL, NULL, NULL, g_free);
   self->search_text = g_strdup("");
   self->definitions = g_new0(char *, 1);

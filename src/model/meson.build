@@ -4,6 +4,7 @@ model_sources = [
   'ember-document-load.c',
   'ember-document-query.c',
   'ember-document-runs.c',
+  'ember-document-search.c',
   'ember-document-selection.c',
   'ember-document-watch.c',
   'ember-document.c',
