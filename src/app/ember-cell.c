@@ -1,5 +1,7 @@
 #include "ember-cell.h"
 
+#include "ember-tooltip-text.h"
+
 #include <adwaita.h>
 #include <math.h>
 
@@ -197,15 +199,15 @@ get_centered_top(PangoLayout *layout, int height)
   return (height - text_height) / 2;
 }
 
-static void
+/* Returns whether it had to be cut. Measuring it first would shape a long text twice. */
+static gboolean
 cut_to(EmberCell *self, PangoLayout *layout, int width)
 {
-  if (get_layout_width(layout) <= width)
-    return;
-  self->was_cut = TRUE;
   pango_layout_set_width(layout, MAX(1, width) * PANGO_SCALE);
   pango_layout_set_ellipsize(layout, self->kind == EMBER_CELL_PATH ? PANGO_ELLIPSIZE_START
                                                                    : PANGO_ELLIPSIZE_END);
+  self->was_cut |= pango_layout_is_ellipsized(layout);
+  return pango_layout_is_ellipsized(layout);
 }
 
 static void
@@ -241,22 +243,22 @@ draw_words(EmberCell *self, GtkSnapshot *snapshot, int left, int right, int heig
 
     badge = make_layout(self, self->badge, pango_attr_scale_new(0.82));
     badge_width = GAP + get_layout_width(badge) + 2 * BADGE_PADDING;
-    if (room - badge_width >= MIN(badge_width, get_layout_width(text)))
+    if (room >= 2 * badge_width || room - badge_width >= get_layout_width(text))
       room -= badge_width;
     else
       g_clear_object(&badge);
   }
   cut_to(self, text, room);
   room -= get_layout_width(text);
-  if (self->detail != NULL)
+  if (self->detail != NULL && room > GAP) {
     detail = make_layout(self, self->detail, NULL);
-  if (detail != NULL && room - GAP >= MIN(get_layout_width(detail), LEAST_DETAIL_WIDTH)) {
-    cut_to(self, detail, room - GAP);
-    room -= GAP + get_layout_width(detail);
-  } else if (detail != NULL) {
-    g_clear_object(&detail);
-    self->was_cut = TRUE;
+    if (cut_to(self, detail, room - GAP) && room - GAP < LEAST_DETAIL_WIDTH)
+      g_clear_object(&detail);
   }
+  if (detail != NULL)
+    room -= GAP + get_layout_width(detail);
+  else
+    self->was_cut |= self->detail != NULL;
 
   if (self->kind == EMBER_CELL_NUMBER)
     left += room;
@@ -318,11 +320,13 @@ ember_cell_query_tooltip(GtkWidget *widget, int x, int y, gboolean keyboard, Gtk
 {
   EmberCell *self = EMBER_CELL(widget);
   g_autofree char *words = NULL;
+  g_autofree char *fitted = NULL;
 
   if (self->tooltip == NULL && self->was_cut)
     words = g_strjoin(" ", self->text, self->detail, NULL);
-  gtk_tooltip_set_text(tooltip, words != NULL ? words : self->tooltip);
-  return words != NULL || self->tooltip != NULL;
+  fitted = ember_tooltip_text(words != NULL ? words : self->tooltip);
+  gtk_tooltip_set_text(tooltip, fitted);
+  return fitted != NULL;
 }
 
 static void

@@ -11,9 +11,7 @@ fill_cycle_name(const EmberCycle *cycle, EmberCellContent *content)
   g_autofree char *name = ember_cycle_get_name(cycle);
 
   g_strlcpy(content->buffer, name, sizeof content->buffer);
-  g_string_printf(content->scratch,
-                  ngettext("%'u function that calls itself", "%'u functions that call each other",
-                           cycle->n_members),
+  g_string_printf(content->scratch, ngettext("%'u function", "%'u functions", cycle->n_members),
                   cycle->n_members);
   content->text = content->buffer;
   content->tone = EMBER_TONE_STRONG;
@@ -108,7 +106,7 @@ ember_function_columns_add(EmberFunctionColumns *self)
       EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_change },
     { EMBER_BY_NAME, _("Function"), NULL, EMBER_CELL_TEXT, 16, TRUE, TRUE, fill_words },
     { EMBER_BY_BASE, _("Baseline"), NULL, EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_change,
-      .gives_way = TRUE },
+      .gives_way = TRUE, .needs_next = TRUE },
     { EMBER_BY_CANDIDATE, _("Candidate"), NULL, EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_change,
       .gives_way = TRUE },
     { EMBER_BY_LOCATION, _("Location"), _("Its source file, and its program or library."),

@@ -31,7 +31,8 @@ struct _EmberFunctionPane {
   gboolean comparing;
   gboolean setting_search; /* the entry is being made to follow the document */
   GSimpleAction *sort_action;
-  /* These two wait until the rows are arranged. */
+  /* These wait until the rows are arranged. */
+  gboolean has_new_figures;
   Scroll scroll;
   gboolean wants_focus;
 };
@@ -97,7 +98,11 @@ on_arranged(EmberFunctionPane *self)
     return;
   self->columns.parent_cost = ember_group_pane_get_cost(self->group_pane);
   ember_function_columns_choose(&self->columns);
-  ember_table_refresh(self->table);
+  if (self->has_new_figures)
+    ember_table_refresh(self->table);
+  else
+    ember_table_reorder(self->table);
+  self->has_new_figures = FALSE;
   explain_empty_list(self);
   row = show_selection(self);
   if (self->scroll != SCROLL_NOWHERE)
@@ -170,6 +175,7 @@ ember_function_pane_refresh(EmberView *view, EmberChanges changes)
   }
 
   if (changes & (EMBER_CHANGED_SNAPSHOT | EMBER_CHANGED_SEARCH)) {
+    self->has_new_figures |= (changes & (EMBER_CHANGED_SNAPSHOT | EMBER_CHANGED_DISPLAY)) != 0;
     if ((changes & EMBER_CHANGED_SEARCH) && !(changes & EMBER_CHANGED_PROFILE))
       self->scroll = *text != '\0' ? SCROLL_TO_TOP : SCROLL_TO_SELECTION;
     rearrange(self);
@@ -315,7 +321,7 @@ ember_function_pane_init(EmberFunctionPane *self)
   g_autofree char *sort = g_settings_get_string(ember_settings_get(), "sort-by");
 
   gtk_widget_init_template(GTK_WIDGET(self));
-  g_object_set(self->search_entry, "placeholder-text", _("Search functions"), NULL);
+  g_object_set(self->search_entry, "placeholder-text", _("Search"), NULL);
   gtk_search_entry_set_key_capture_widget(GTK_SEARCH_ENTRY(self->search_entry),
                                           GTK_WIDGET(self->table));
 

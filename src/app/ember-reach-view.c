@@ -82,8 +82,6 @@ ember_reach_view_show(EmberDetailView *view, const EmberFindings *detail)
                                  EMBER_DETAIL_FUNCTION, title);
     ember_detail_table_show(self->tables[i], detail->snapshot, detail->lists[i], detail->whole);
   }
-  ember_detail_table_set_estimated(self->tables[CALLERS],
-                                   detail != NULL && detail->snapshot->tree_is_estimated);
 }
 
 static void

@@ -1,6 +1,5 @@
 #include "ember-row-selection.h"
 
-#define ROWS_PER_STEP 40
 /* A list view makes no further widgets for the rows past this one. */
 #define ROWS_WITH_WIDGETS 200
 
@@ -9,7 +8,6 @@ struct _EmberRowSelection {
 
   GListModel *model;
   guint length; /* of the rows that have been passed on */
-  guint step_source;
   GtkBitset *rows;
 };
 
@@ -32,7 +30,11 @@ get_item(GListModel *model, guint position)
 {
   const EmberRowSelection *self = EMBER_ROW_SELECTION(model);
 
-  return position < self->length ? g_list_model_get_item(self->model, position) : NULL;
+  if (position >= self->length)
+    return NULL;
+  if (position >= g_list_model_get_n_items(self->model))
+    return g_object_new(get_item_type(model), NULL);
+  return g_list_model_get_item(self->model, position);
 }
 
 static void
@@ -43,19 +45,31 @@ list_model_init(GListModelInterface *iface)
   iface->get_item = get_item;
 }
 
-/* Takes @rows. */
+static guint
+count_real_rows(const EmberRowSelection *self)
+{
+  return MIN(self->length, g_list_model_get_n_items(self->model));
+}
+
+/* Takes @rows. GTK binds every row of a changed range again, so a selection that moves is told as
+ * two changes, without the rows between them. */
 static void
 replace_rows(EmberRowSelection *self, GtkBitset *rows)
 {
   g_autoptr(GtkBitset) changes = self->rows;
+  GtkSelectionModel *model = GTK_SELECTION_MODEL(self);
 
   self->rows = rows;
   gtk_bitset_difference(changes, rows);
-  if (!gtk_bitset_is_empty(changes)) {
-    const guint first = gtk_bitset_get_minimum(changes);
 
-    gtk_selection_model_selection_changed(GTK_SELECTION_MODEL(self), first,
-                                          gtk_bitset_get_maximum(changes) - first + 1);
+  const guint first = gtk_bitset_get_minimum(changes);
+  const guint last = gtk_bitset_get_maximum(changes);
+
+  if (gtk_bitset_get_size(changes) == 2) {
+    gtk_selection_model_selection_changed(model, first, 1);
+    gtk_selection_model_selection_changed(model, last, 1);
+  } else if (!gtk_bitset_is_empty(changes)) {
+    gtk_selection_model_selection_changed(model, first, last - first + 1);
   }
 }
 
@@ -81,7 +95,7 @@ set_selection(GtkSelectionModel *model, GtkBitset *selected, GtkBitset *mask)
   gtk_bitset_intersect(added, mask);
   gtk_bitset_subtract(rows, mask);
   gtk_bitset_union(rows, added);
-  gtk_bitset_remove_range_closed(rows, get_n_items(G_LIST_MODEL(self)), G_MAXUINT);
+  gtk_bitset_remove_range_closed(rows, count_real_rows(self), G_MAXUINT);
   replace_rows(self, rows);
   g_signal_emit(self, chosen_signal, 0);
   return TRUE;
@@ -107,22 +121,26 @@ set_length(EmberRowSelection *self, guint length)
   const guint kept = MIN(old_length, length);
 
   self->length = length;
-  gtk_bitset_remove_range_closed(self->rows, length, G_MAXUINT);
   if (length != old_length)
     g_list_model_items_changed(G_LIST_MODEL(self), kept, old_length - kept, length - kept);
 }
 
-static void
-follow_length(gpointer data)
+gboolean
+ember_row_selection_step(EmberRowSelection *self, guint most_added, guint most_dropped)
 {
-  EmberRowSelection *self = data;
   const guint wanted = g_list_model_get_n_items(self->model);
+  const guint with_widgets = MIN(self->length, ROWS_WITH_WIDGETS);
+  GtkBitset *rows = gtk_bitset_copy(self->rows);
 
-  g_clear_handle_id(&self->step_source, g_source_remove);
-  set_length(self,
-             self->length < ROWS_WITH_WIDGETS ? MIN(wanted, self->length + ROWS_PER_STEP) : wanted);
-  if (self->length < wanted)
-    self->step_source = g_idle_add_once(follow_length, self);
+  gtk_bitset_remove_range_closed(rows, wanted, G_MAXUINT);
+  replace_rows(self, rows);
+  if (wanted > self->length && self->length < ROWS_WITH_WIDGETS)
+    set_length(self, MIN(wanted, self->length + most_added));
+  else if (wanted < with_widgets && with_widgets - wanted > most_dropped)
+    set_length(self, with_widgets - most_dropped);
+  else
+    set_length(self, wanted);
+  return self->length != wanted;
 }
 
 void
@@ -137,8 +155,6 @@ ember_row_selection_finalize(GObject *object)
 {
   EmberRowSelection *self = EMBER_ROW_SELECTION(object);
 
-  g_signal_handlers_disconnect_by_data(self->model, self);
-  g_clear_handle_id(&self->step_source, g_source_remove);
   g_object_unref(self->model);
   gtk_bitset_unref(self->rows);
   G_OBJECT_CLASS(ember_row_selection_parent_class)->finalize(object);
@@ -164,8 +180,6 @@ ember_row_selection_new(GListModel *model)
   EmberRowSelection *self = g_object_new(EMBER_TYPE_ROW_SELECTION, NULL);
 
   self->model = g_object_ref(model);
-  g_signal_connect_swapped(model, "items-changed", G_CALLBACK(follow_length), self);
-  follow_length(self);
   return self;
 }
 
@@ -173,8 +187,8 @@ void
 ember_row_selection_set(EmberRowSelection *self, guint row)
 {
   ember_row_selection_reach(self, row);
-  replace_rows(self, row < get_n_items(G_LIST_MODEL(self)) ? gtk_bitset_new_range(row, 1)
-                                                           : gtk_bitset_new_empty());
+  replace_rows(self,
+               row < count_real_rows(self) ? gtk_bitset_new_range(row, 1) : gtk_bitset_new_empty());
 }
 
 const GtkBitset *

@@ -76,7 +76,8 @@ update_cell(const EmberTableColumn *column, GtkWidget *cell)
   const guint row = ember_table_get_cell_row(cell);
   EmberCellContent content;
 
-  if (row >= ember_table_get_length(column->table))
+  gtk_widget_set_child_visible(cell, row < ember_table_get_length(column->table));
+  if (!gtk_widget_get_child_visible(cell))
     return 0;
   if (column->spec.bind != NULL) {
     column->spec.bind(column->owner, row, column->spec.id, cell);
@@ -99,11 +100,10 @@ set_needed_width(EmberTableColumn *column, guint digits)
   fit_column(column);
 }
 
-/* A number is never cut short: its column grows to hold the widest that has been bound. */
+/* A number is never cut short: its column grows from @digits to hold the widest that is bound. */
 static void
-update_column(EmberTableColumn *column)
+update_column(EmberTableColumn *column, guint digits)
 {
-  guint digits = column->spec.width;
   GHashTableIter iter;
   gpointer cell;
 
@@ -121,8 +121,21 @@ update_column(EmberTableColumn *column)
 void
 ember_table_refresh(EmberTable *self)
 {
-  for (guint i = 0; i < self->columns->len; i++)
-    update_column(self->columns->pdata[i]);
+  for (guint i = 0; i < self->columns->len; i++) {
+    EmberTableColumn *column = self->columns->pdata[i];
+
+    update_column(column, column->spec.width);
+  }
+}
+
+void
+ember_table_reorder(EmberTable *self)
+{
+  for (guint i = 0; i < self->columns->len; i++) {
+    EmberTableColumn *column = self->columns->pdata[i];
+
+    update_column(column, column->needed_width);
+  }
 }
 
 static void
@@ -283,8 +296,12 @@ ember_table_make_room(EmberTable *self)
     gboolean shown = column->wanted;
 
     if (shown && column->spec.gives_way) {
-      room -= column->width;
-      shown = room >= 0;
+      const EmberTableColumn *next = column->spec.needs_next && i + 1 < self->columns->len
+                                         ? self->columns->pdata[i + 1]
+                                         : NULL;
+
+      shown = room >= column->width + (next != NULL ? next->width : 0);
+      room = shown ? room - column->width : -1;
     }
     if (shown && column->column == NULL)
       put_in_view(column);

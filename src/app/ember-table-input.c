@@ -35,8 +35,11 @@ get_row_of(EmberTable *self, GtkWidget *widget)
     return EMBER_NO_ROW;
   for (GtkWidget *holder = gtk_widget_get_first_child(row_widget); holder != NULL;
        holder = gtk_widget_get_next_sibling(holder))
-    if (gtk_widget_get_first_child(holder) != NULL)
-      return ember_table_get_cell_row(gtk_widget_get_first_child(holder));
+    if (gtk_widget_get_first_child(holder) != NULL) {
+      const guint row = ember_table_get_cell_row(gtk_widget_get_first_child(holder));
+
+      return row < ember_table_get_length(self) ? row : EMBER_NO_ROW;
+    }
   return EMBER_NO_ROW;
 }
 

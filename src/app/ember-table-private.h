@@ -26,14 +26,18 @@ struct _EmberTable {
   GtkWidget *list; /* the view's inner GtkListView */
   GListModel *rows;
   EmberRowSelection *selection;
-  GPtrArray *columns; /* EmberTableColumn */
+  guint step_tick;       /* while the view has yet to reach the length of the rows */
+  gboolean has_new_rows; /* for the coming frame */
+  GPtrArray *columns;    /* EmberTableColumn */
   GString *scratch;
 
   guint scroll_row; /* to be brought on screen, or EMBER_NO_ROW */
   guint scroll_tick;
   gboolean scroll_has_waited;
   gboolean scroll_takes_focus;
-  gboolean resized; /* in the frame that is being drawn */
+  /* In the frame that is being drawn. */
+  gboolean is_scrolling;
+  gboolean resized;
 
   int sort_column;
   gboolean sort_reversed;

@@ -1,9 +1,12 @@
-/* The widget itself: its rows, its selection and its text. */
+/* The widget itself: its rows, its selection and its scrolling. */
 #include "ember-properties.h"
 #include "ember-table-private.h"
 
 /* In pixels, below the last row of a table that is as high as its rows. */
 #define BOTTOM_MARGIN 4
+#define ROWS_PER_STEP 24
+/* Taken to be on screen while the table has no size. */
+#define FIRST_ROWS 40
 
 enum {
   PROP_LABEL = 1,
@@ -21,7 +24,44 @@ on_chosen(EmberTable *self)
 static void
 on_activate(EmberTable *self, guint row)
 {
-  g_signal_emit_by_name(self, "row-activated", row);
+  if (row < ember_table_get_length(self))
+    g_signal_emit_by_name(self, "row-activated", row);
+}
+
+/* Further down, the widgets are those of other rows, and dropping in steps would make new ones. */
+static gboolean
+step_towards_length(EmberTable *self, guint most_added, guint most_dropped)
+{
+  const gboolean at_top = gtk_adjustment_get_value(ember_table_get_vadjustment(self)) == 0;
+
+  return ember_row_selection_step(self->selection, most_added, at_top ? most_dropped : G_MAXUINT);
+}
+
+static gboolean
+step_each_frame(GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+  EmberTable *self = EMBER_TABLE(widget);
+  const gboolean has_new_rows = self->has_new_rows;
+
+  self->has_new_rows = FALSE;
+  if (has_new_rows || step_towards_length(self, ROWS_PER_STEP, ROWS_PER_STEP))
+    return G_SOURCE_CONTINUE;
+  self->step_tick = 0;
+  return G_SOURCE_REMOVE;
+}
+
+/* The frame that shows new rows has enough to do, so it only makes those that are on screen. */
+static void
+follow_length(EmberTable *self)
+{
+  const guint height = gtk_widget_get_height(GTK_WIDGET(self));
+  const guint on_screen =
+      height > 0 ? 1 + height / ember_cell_get_height(GTK_WIDGET(self->view)) : FIRST_ROWS;
+  const guint made = g_list_model_get_n_items(G_LIST_MODEL(self->selection));
+
+  self->has_new_rows = TRUE;
+  if (step_towards_length(self, on_screen - MIN(made, on_screen), 0) && self->step_tick == 0)
+    self->step_tick = gtk_widget_add_tick_callback(GTK_WIDGET(self), step_each_frame, NULL, NULL);
 }
 
 /* GTK 4.8 makes widgets for the rows around where it was last scrolled to, and leaves rows blank
@@ -32,7 +72,7 @@ renew_anchor(EmberTable *self)
 {
   GtkAdjustment *adjustment = ember_table_get_vadjustment(self);
 
-  if (gtk_adjustment_get_upper(adjustment) > gtk_adjustment_get_page_size(adjustment))
+  if (gtk_adjustment_get_value(adjustment) > 0)
     g_signal_emit_by_name(adjustment, "value-changed");
   else
     gtk_widget_activate_action(self->list, "list.scroll-to-item", "u", 0);
@@ -42,6 +82,7 @@ renew_anchor(EmberTable *self)
 static void
 on_painted(EmberTable *self)
 {
+  self->is_scrolling = FALSE;
   if (!self->resized)
     return;
   self->resized = FALSE;
@@ -56,6 +97,27 @@ static void
 on_size_changed(EmberTable *self)
 {
   self->resized = TRUE;
+}
+
+static void
+ember_table_measure(GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum,
+                    int *natural, int *minimum_baseline, int *natural_baseline)
+{
+  gtk_widget_measure(EMBER_TABLE(widget)->scroller, orientation, for_size, minimum, natural, NULL,
+                     NULL);
+}
+
+/* GTK keeps the row that it last scrolled to at the same share of the height, so a table that gets
+ * lower would push its first rows away. */
+static void
+ember_table_size_allocate(GtkWidget *widget, int width, int height, int baseline)
+{
+  EmberTable *self = EMBER_TABLE(widget);
+
+  if (height < gtk_widget_get_allocated_height(self->scroller) && !self->is_scrolling &&
+      gtk_adjustment_get_value(ember_table_get_vadjustment(self)) == 0)
+    gtk_widget_activate_action(self->list, "list.scroll-to-item", "u", 0);
+  gtk_widget_allocate(self->scroller, width, height, baseline, NULL);
 }
 
 static void
@@ -83,6 +145,7 @@ ember_table_dispose(GObject *object)
 
   if (self->scroller != NULL) {
     g_signal_handlers_disconnect_by_data(gtk_column_view_get_sorter(self->view), self);
+    g_signal_handlers_disconnect_by_data(self->rows, self);
     gtk_column_view_set_model(self->view, NULL);
     ember_table_remove_columns(self);
   }
@@ -131,6 +194,8 @@ ember_table_class_init(EmberTableClass *klass)
   object_class->finalize = ember_table_finalize;
   object_class->get_property = ember_table_get_property;
   object_class->set_property = ember_table_set_property;
+  widget_class->measure = ember_table_measure;
+  widget_class->size_allocate = ember_table_size_allocate;
   widget_class->map = ember_table_map;
   widget_class->unmap = ember_table_unmap;
 
@@ -146,7 +211,6 @@ ember_table_class_init(EmberTableClass *klass)
                G_TYPE_UINT, G_TYPE_DOUBLE, G_TYPE_DOUBLE);
   g_signal_new("sort-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 
-  gtk_widget_class_set_layout_manager_type(widget_class, GTK_TYPE_BIN_LAYOUT);
   gtk_widget_class_set_css_name(widget_class, "embertable");
   ember_table_class_install_input(widget_class);
 }
@@ -192,11 +256,15 @@ ember_table_new(const char *label)
 void
 ember_table_set_model(EmberTable *self, GListModel *model)
 {
+  if (self->rows != NULL)
+    g_signal_handlers_disconnect_by_data(self->rows, self);
   g_clear_object(&self->selection);
   self->rows = model;
   self->selection = ember_row_selection_new(model);
   g_signal_connect_swapped(self->selection, "chosen", G_CALLBACK(on_chosen), self);
+  g_signal_connect_swapped(model, "items-changed", G_CALLBACK(follow_length), self);
   gtk_column_view_set_model(self->view, GTK_SELECTION_MODEL(self->selection));
+  follow_length(self);
 }
 
 void
@@ -212,6 +280,12 @@ guint
 ember_table_get_length(EmberTable *self)
 {
   return g_list_model_get_n_items(self->rows);
+}
+
+gboolean
+ember_table_is_catching_up(EmberTable *self)
+{
+  return g_list_model_get_n_items(G_LIST_MODEL(self->selection)) != ember_table_get_length(self);
 }
 
 void
@@ -230,6 +304,7 @@ ember_table_scroll_now(EmberTable *self, guint row)
   if (row >= ember_table_get_length(self))
     return;
   ember_row_selection_reach(self->selection, row);
+  self->is_scrolling = TRUE;
   gtk_widget_activate_action(self->list, "list.scroll-to-item", "u", row);
   if (self->scroll_takes_focus ||
       (gtk_widget_get_focus_child(self->list) != NULL && ember_table_is_selected(self, row)))
@@ -307,66 +382,4 @@ ember_table_fill(const EmberTableColumn *column, guint row, EmberCellContent *co
   *content = (EmberCellContent){ .scratch = g_string_truncate(column->table->scratch, 0) };
   if (column->spec.fill != NULL)
     column->spec.fill(column->owner, row, column->spec.id, content);
-}
-
-char *
-ember_table_get_text(EmberTable *self, guint row, int column)
-{
-  const EmberTableColumn *found = ember_table_find_column(self, column);
-  EmberCellContent content;
-
-  g_return_val_if_fail(found != NULL && row < ember_table_get_length(self), NULL);
-
-  ember_table_fill(found, row, &content);
-  return g_strdup(content.text != NULL ? content.text : "");
-}
-
-/* A tab or a line end inside a name would break the table that is pasted. */
-static void
-append_field(GString *text, const char *field)
-{
-  for (const char *c = field; c != NULL && *c != '\0'; c++)
-    g_string_append_c(text, g_ascii_iscntrl(*c) ? ' ' : *c);
-}
-
-/* The titles for EMBER_NO_ROW. */
-static void
-append_line(EmberTable *self, GString *text, guint row)
-{
-  const char *separator = "";
-
-  for (guint i = 0; i < self->columns->len; i++) {
-    const EmberTableColumn *column = self->columns->pdata[i];
-    EmberCellContent content = { .text = column->title };
-
-    if (column->spec.fill == NULL || !column->wanted)
-      continue;
-    if (row != EMBER_NO_ROW)
-      ember_table_fill(column, row, &content);
-    g_string_append_printf(text, "%s%*s", separator, (int) MIN(content.indent, 100) * 2, "");
-    append_field(text, content.text);
-    if (content.detail != NULL && *content.detail != '\0') {
-      g_string_append_c(text, ' ');
-      append_field(text, content.detail);
-    }
-    separator = "\t";
-  }
-  g_string_append_c(text, '\n');
-}
-
-char *
-ember_table_copy_selected(EmberTable *self)
-{
-  GtkBitsetIter iter;
-  GString *text;
-  guint row;
-
-  if (!gtk_bitset_iter_init_first(&iter, ember_row_selection_get(self->selection), &row))
-    return NULL;
-  text = g_string_new(NULL);
-  append_line(self, text, EMBER_NO_ROW);
-  do
-    append_line(self, text, row);
-  while (gtk_bitset_iter_next(&iter, &row));
-  return g_string_free(text, FALSE);
 }

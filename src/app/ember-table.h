@@ -30,6 +30,7 @@ typedef struct {
   void (*bind)(gpointer owner, guint row, int column, GtkWidget *cell);
   /* Left out, from the last one on, while the table is too narrow. Copied rows still have it. */
   gboolean gives_way;
+  gboolean needs_next; /* it gives way with the next column, as it means little alone */
 } EmberColumn;
 
 #define EMBER_TYPE_TABLE (ember_table_get_type())
@@ -51,8 +52,13 @@ void ember_table_set_model(EmberTable *self, GListModel *model);
 /* Call whenever the data has changed: it fills every cell again, and clears the selection. */
 void ember_table_set_length(EmberTable *self, guint length);
 guint ember_table_get_length(EmberTable *self);
+/* Whether it is still making or dropping rows of widgets, which it spreads over a few frames. */
+gboolean ember_table_is_catching_up(EmberTable *self);
 /* Fills every cell again, for the same rows. */
 void ember_table_refresh(EmberTable *self);
+/* The same, for figures that were only sorted or searched: no column gets narrower, so none jumps.
+ */
+void ember_table_reorder(EmberTable *self);
 
 /* Selects @row alone, or nothing for EMBER_NO_ROW. */
 void ember_table_select(EmberTable *self, guint row);

@@ -74,6 +74,7 @@ app_sources = [
   'ember-summary-view.c',
   'ember-table-columns.c',
   'ember-table-input.c',
+  'ember-table-text.c',
   'ember-table.c',
   'ember-tabs.c',
   'ember-texture.c',

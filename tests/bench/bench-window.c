@@ -117,6 +117,7 @@ typedef struct {
   GtkEditable *search_entry;
   EmberFlameCanvas *canvas;
   EmberTable *functions;
+  GtkColumnView *columns; /* of that table */
 } Stage;
 
 static void
@@ -152,7 +153,7 @@ search(const Stage *stage, int step)
 static void
 sort(const Stage *stage, int step)
 {
-  GtkColumnView *view = ember_harness_find(stage->functions, GTK_TYPE_COLUMN_VIEW, NULL);
+  GtkColumnView *view = stage->columns;
   GListModel *columns = gtk_column_view_get_columns(view);
   g_autoptr(GPtrArray) sortable = g_ptr_array_new_with_free_func(g_object_unref);
 
@@ -171,8 +172,7 @@ sort(const Stage *stage, int step)
 static void
 scroll(const Stage *stage, int step)
 {
-  GtkAdjustment *adjustment = gtk_scrollable_get_vadjustment(
-      ember_harness_find(stage->functions, GTK_TYPE_COLUMN_VIEW, NULL));
+  GtkAdjustment *adjustment = ember_table_get_vadjustment(stage->functions);
 
   gtk_adjustment_set_value(adjustment, step % 4 == 3
                                            ? gtk_adjustment_get_upper(adjustment) * step / N_STEPS
@@ -207,17 +207,21 @@ time_frames(GtkWindow *window)
   GtkWidget *pane = ember_harness_find(window, EMBER_TYPE_FUNCTION_PANE, NULL);
   GtkWidget *view = ember_harness_show_view(window, EMBER_TYPE_FLAME_VIEW);
   g_autoptr(GPtrArray) tables = ember_harness_find_all(pane, EMBER_TYPE_TABLE);
+  EmberTable *functions = g_ptr_array_index(tables, tables->len - 1); /* the first is of groups */
   const Stage stage = {
     ember_harness_find(pane, GTK_TYPE_SEARCH_ENTRY, NULL),
     ember_harness_find(view, EMBER_TYPE_FLAME_CANVAS, NULL),
-    g_ptr_array_index(tables, tables->len - 1), /* the first is of groups */
+    functions,
+    ember_harness_find(functions, GTK_TYPE_COLUMN_VIEW, NULL),
   };
 
   for (gsize at = 0; at < G_N_ELEMENTS(actions); at++) {
     begin_step(actions[at].name);
     for (int step = 0; step < N_STEPS; step++) {
       actions[at].act(&stage, step);
-      settle(window);
+      do
+        settle(window);
+      while (ember_table_is_catching_up(stage.functions));
     }
   }
   if (ember_document_get_profile(ember_harness_get_document(window))->features & EMBER_HAS_TIMES)
