@@ -400,6 +400,21 @@ test_cancel_while_waiting_for_a_pipe(void)
   g_thread_join(thread);
 }
 
+/* pprof is read whole before the work on it begins, so no read is there to be cancelled. */
+static void
+test_cancel_after_the_last_read(void)
+{
+  g_autofree char *path = ember_test_get_path("pprof/cpu.pb.gz");
+  g_autoptr(EmberStream) stream = ember_stream_open(path, NULL, NULL);
+  g_autoptr(GCancellable) cancellable = g_cancellable_new();
+  EmberLoading loading = { .options = &keep_all, .cancellable = cancellable };
+  g_autoptr(GError) error = NULL;
+
+  g_cancellable_cancel(cancellable);
+  g_assert_null(ember_load_stream(&loading, path, stream, &error));
+  g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -418,5 +433,6 @@ main(int argc, char **argv)
   g_test_add_func("/load/cancel-while-waiting-for-a-pipe", test_cancel_while_waiting_for_a_pipe);
   g_test_add_func("/load/long-gecko-profile", test_long_gecko_profile);
   g_test_add_func("/load/logs-in-folder", test_logs_in_folder);
+  g_test_add_func("/load/cancel-after-the-last-read", test_cancel_after_the_last_read);
   return g_test_run();
 }

@@ -149,6 +149,22 @@ test_broken_utf16(void)
   ember_assert_warning(profile, "UTF-16");
 }
 
+/* This reader stops at the end of its dictionary, long before the checksum. */
+static void
+test_checksum_behind_the_profile(void)
+{
+  g_autoptr(GByteArray) bytes = g_bytes_unref_to_array(ember_test_read("pstats/orders.pstats"));
+  g_autofree guint8 *padding = g_malloc0(1U << 20);
+  g_autoptr(GByteArray) packed = NULL;
+  g_autoptr(EmberProfile) profile = NULL;
+
+  g_byte_array_append(bytes, padding, 1U << 20);
+  packed = gzip(bytes->data, bytes->len);
+  packed->data[packed->len - 8] ^= 1;
+  profile = ember_test_load_bytes(packed->data, packed->len);
+  ember_assert_warning(profile, "the gzip checksum is wrong");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -168,5 +184,6 @@ main(int argc, char **argv)
                        "[{\"ph\":\"X\",\"name\":\"a\",\"ts\":0,\"dur\":1,\"pid\":1,\"tid\":1}]",
                        test_gzip_checksum);
   g_test_add_func("/stream/gzip/cut", test_cut_gzip_gives_what_it_holds);
+  g_test_add_func("/stream/gzip/checksum/behind-the-profile", test_checksum_behind_the_profile);
   return g_test_run();
 }

@@ -22,6 +22,7 @@ typedef struct {
   /* Among gigabytes of units, this comes after every so many MiB. */
   const char *between;
   guint period;
+  guint n_blocks;          /* MiB of units, if gigabytes would pass another limit first */
   gboolean has_all_events; /* a Callgrind header with as many as there may be comes first */
 } Case;
 
@@ -66,7 +67,8 @@ static const Case cases[] = {
   { "depth/folded", "", "f;", 1000001, "f 1\n", "1000000" },
   { "depth/perf", "a 1 1.0: 1 c:\n", "\t1 f (a)\n", .words = "1000000" },
   { "events/pprof", "", "\x0a\x02\x08\x01", 1025, "", "1024" },
-  { "events/callgrind", "events:", " E#", 1025, "\nfn=f\n1 1\n", "1024" },
+  { "events/callgrind", "events:", " E#", 1025, "\nfn=f\n1 1\n",
+    "line 1: there are more than 1024" },
   { "parts/speedscope", SPEEDSCOPE_HEAD, "{'samples':[[]]},", .words = "200000" },
   { "parts/firefox", FIREFOX_HEAD, "{'samples':{'stack':[0]}},", .words = "200000" },
   { "parts/trace", "[", "{'ph': 'X', 'name': 'f', 'tid': #, 'ts': 0, 'dur': 1},", 200001, "",
@@ -89,7 +91,7 @@ static const Case cases[] = {
   { "bomb/json-string", "{'frame_records': ['", "a", .words = "64 MiB" },
   { "bomb/json-record", "{'frame_records': [[", "1,", .words = "4194304 values" },
   { "bomb/json-nesting", "{'frame_records': [], 'other': ", "[", .words = "2000016 levels" },
-  { "bomb/pprof", PPROF_HEAD, "2~", .words = MEMORY },
+  { "bomb/pprof", PPROF_HEAD, "2~", .words = MEMORY, .n_blocks = 30 },
   { "bomb/pstats", PSTATS_HEAD, ")\1NT", .words = MEMORY },
 
   /* Long texts that a reader keeps apart from the profile. */
@@ -150,7 +152,7 @@ make_bomb(const Case *test)
 
   append_gzipped(file, test->head, 0, 0);
   append_gzipped(block, test->unit, 0, BLOCK_BYTES);
-  for (guint i = 1; i <= BOMB_BLOCKS; i++) {
+  for (guint i = 1; i <= (test->n_blocks > 0 ? test->n_blocks : BOMB_BLOCKS); i++) {
     g_byte_array_append(file, block->data, block->len);
     if (test->between != NULL && i % test->period == 0)
       append_gzipped(file, test->between, i, 0);

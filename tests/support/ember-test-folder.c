@@ -4,6 +4,16 @@
 #include <ftw.h>
 #include <glib/gstdio.h>
 
+static GSList *folders; /* those that exist */
+
+/* A test that fails aborts, which leaves its files to be looked at. */
+__attribute__((destructor)) static void
+delete_forgotten_folders(void)
+{
+  while (folders != NULL)
+    ember_test_folder_free(folders->data);
+}
+
 EmberTestFolder *
 ember_test_folder_new(void)
 {
@@ -12,6 +22,7 @@ ember_test_folder_new(void)
 
   self->path = g_dir_make_tmp("emberscope-test-XXXXXX", &error);
   g_assert_no_error(error);
+  folders = g_slist_prepend(folders, self);
   return self;
 }
 
@@ -27,6 +38,7 @@ ember_test_folder_free(EmberTestFolder *self)
   const int open_folders = 16;
 
   g_assert_no_errno(nftw(self->path, remove_entry, open_folders, FTW_DEPTH | FTW_PHYS));
+  folders = g_slist_remove(folders, self);
   g_free(self->path);
   g_free(self);
 }

@@ -79,7 +79,7 @@ void ember_assert_json_event_stacks(const char *json, const char *event, const c
   }                                                                                                \
   G_STMT_END
 
-/* A new empty folder. Freeing it deletes it with all that it holds. */
+/* A new empty folder. Freeing it, or else a normal exit, deletes it with all that it holds. */
 typedef struct {
   char *path;
 } EmberTestFolder;
