@@ -219,6 +219,8 @@ sniff_callgrind(EmberText head)
 {
   static const char *const marks[] = { "# callgrind format", "events:", "creator:" };
 
+  if (ember_text_breaks_at_cr(head))
+    return FALSE;
   while (head.length > 0) {
     const EmberText line = ember_text_trim_start(ember_text_take_until(&head, '\n'));
 

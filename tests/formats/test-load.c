@@ -174,6 +174,7 @@ test_refusals(void)
   ember_assert_text_refused("\x5e\x97\xca\xfd", EMBER_ERROR_UNSUPPORTED, "Sysprof");
   ember_assert_text_refused("a;b 1\ra;c 2\r", EMBER_ERROR_UNSUPPORTED, "CR alone");
   ember_assert_text_refused("a 5 1.5: cycles:\r\t10 f (/a)\r", EMBER_ERROR_UNSUPPORTED, "CR alone");
+  ember_assert_text_refused("events: Ir\rfn=f\r1 1\r", EMBER_ERROR_UNSUPPORTED, "CR alone");
   ember_assert_text_refused("--- mutex:\ncycles/second=9\n", EMBER_ERROR_UNSUPPORTED, "legacy");
   ember_assert_bytes_refused("FLR\0\0\2", 6, EMBER_ERROR_UNSUPPORTED, "JFR");
   ember_assert_json_refused("{'meta': {'version': 27}, 'threads': [{'stackTable': {}}]}",
