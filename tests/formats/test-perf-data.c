@@ -172,7 +172,8 @@ test_copy_is_limited(void)
   g_autoptr(GError) error = NULL;
 
   g_assert_no_errno(truncate(path, limit + 1));
-  reader.stream = stream = ember_stream_open_range(path, limit, EMBER_STREAM_END, NULL, NULL);
+  stream = ember_stream_open_range(path, limit, EMBER_STREAM_END, NULL, NULL);
+  reader.stream = stream;
   g_assert_false(ember_formats_find("perf.data")->read(&reader, &error));
   g_assert_error(error, EMBER_ERROR, EMBER_ERROR_LIMIT);
   ember_assert_contains(error->message, "16 GiB");
