@@ -228,12 +228,13 @@ def frames_row(bench: Bench, name: str) -> Row:
     # A profile without times has no timeline.
     done = [step for step in steps if f"{step} own" in figures]
     typical = {step: measure.percentile(figures[f"{step} own"], 0.95) for step in done}
+    slowest = max(max(figures[f"{step} own"]) for step in done)
     whole = [seconds for step in done for seconds in figures[f"{step} whole"]]
     stall = max(seconds for step in done for seconds in figures.get(f"{step} stall", [0]))
     loading_stall = max(figures.get("load stall", [0]))
     return [
         *(duration(typical[step]) if step in done else "" for step in steps),
-        *map(duration, [stall, loading_stall, measure.percentile(whole, 0.95)]),
+        *map(duration, [slowest, stall, loading_stall, measure.percentile(whole, 0.95)]),
         verdict(max(typical.values()) < 0.016 and max(stall, loading_stall) <= 0.1),
     ]
 
@@ -330,7 +331,7 @@ SECTIONS = [
         "frames",
         "The main thread, 95th percentile of its own work (targets 16 ms, and 100 ms for a stall)",
         "Profile|Zoom|Hover|Search|Sort|Scroll|Timeline"
-        "|Longest stall|While loading|With rasterising|Target",
+        "|Slowest frame|Longest stall|While loading|With rasterising|Target",
         on_each(WORKLOADS, frames_row),
     ),
     Section(
