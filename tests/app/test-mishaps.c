@@ -1,6 +1,8 @@
 /* What goes wrong while a window is open. These prove most under AddressSanitizer. */
+#include "ember-chain-view.h"
 #include "ember-change-summary.h"
 #include "ember-group-pane.h"
+#include "ember-runs-pane.h"
 #include "ember-window-test.h"
 
 #include <fcntl.h>
@@ -95,11 +97,11 @@ test_rows_of_the_last_profile(gconstpointer page)
   for (guint i = 0; i < tables->len; i++) {
     const guint length = ember_table_get_length(tables->pdata[i]);
 
-    if (length > 0 && gtk_widget_get_mapped(tables->pdata[i])) {
-      g_signal_emit_by_name(tables->pdata[i], "row-activated", length - 1);
-      g_assert_cmpuint(ember_document_get_selected_function(document), <, 3);
-      g_assert_cmpstr(ember_test_get_selected(document), ==, "main");
-    }
+    /* Only the calls keep their rows meanwhile. */
+    g_assert_true(length == 0 || g_str_equal(page, "calls"));
+    for (guint row = 0; row < length; row++)
+      g_signal_emit_by_name(tables->pdata[i], "row-activated", row);
+    g_assert_cmpstr(ember_test_get_selected(document), ==, "main");
   }
   ember_harness_wait();
   ember_assert_not_shown(window, "old");
@@ -151,6 +153,38 @@ test_causes_of_the_last_profile(void)
   ember_assert_shown(summary, "old299");
   replace_profile(window);
   ember_assert_not_shown(summary, "old299");
+  ember_harness_close(window);
+}
+
+static void
+test_work_on_the_last_profile(void)
+{
+  GtkWindow *window = ember_open_text("threads", TWO_THREADS);
+  EmberDocument *document = ember_harness_get_document(window);
+  EmberView *chain = ember_harness_show_view(window, EMBER_TYPE_CHAIN_VIEW);
+
+  ember_test_select(document, "parse");
+  run_what_precedes_input();
+  g_assert_true(ember_view_is_running(chain));
+  ember_document_open(document,
+                      (const char *const[]){ ember_harness_write("next", RUN_AFTER), NULL });
+  g_assert_false(ember_view_is_running(chain));
+  ember_harness_close(window);
+}
+
+/* A cell can be filled between the document's change and the pane's refresh. */
+static void
+test_row_of_a_removed_run(void)
+{
+  const char *path = ember_harness_write("run", RUN_AFTER);
+  GtkWindow *window = ember_harness_open(path);
+  EmberDocument *document = ember_harness_get_document(window);
+
+  ember_document_add_runs(document, (const char *const[]){ path, path, NULL }, EMBER_SIDE_BASE);
+  ember_harness_wait();
+  ember_document_remove_run(document, 2);
+  EMBER_HARNESS_WAIT_FOR(ember_document_count_runs(document) == 2);
+  ember_assert_cell(ember_find_table(window, EMBER_TYPE_RUNS_PANE), 2, EMBER_RUNS_NAME, "");
   ember_harness_close(window);
 }
 
@@ -366,6 +400,8 @@ main(int argc, char **argv)
   g_test_add_func("/mishaps/stale/group", test_group_of_the_last_profile);
   g_test_add_func("/mishaps/stale/menu", test_menu_of_the_last_profile);
   g_test_add_func("/mishaps/stale/causes", test_causes_of_the_last_profile);
+  g_test_add_func("/mishaps/stale/work", test_work_on_the_last_profile);
+  g_test_add_func("/mishaps/stale/run", test_row_of_a_removed_run);
   g_test_add_func("/mishaps/file-deleted", test_file_deleted);
   g_test_add_func("/mishaps/file-name-in-latin-1", test_file_name_in_latin_1);
   g_test_add_func("/mishaps/cancel-while-loading", test_cancel_while_loading);

@@ -282,19 +282,28 @@ test_endless_nonsense(void)
   ember_harness_close(window);
 }
 
+static gboolean
+quit_loop(gpointer loop)
+{
+  g_main_loop_quit(loop);
+  return G_SOURCE_REMOVE;
+}
+
 /* The window goes while output waits to be shown. */
 static void
 test_close_window_while_recording(void)
 {
   GtkWindow *window = open_window();
   GtkWindow *dialog;
+  g_autoptr(GMainLoop) loop = g_main_loop_new(NULL, FALSE);
   gint64 closed;
 
   ember_harness_fake_tool("VALGRIND", "exec yes");
   dialog = record(window, "true");
   EMBER_HARNESS_WAIT_FOR(has_output(dialog, "y"));
-  for (guint i = 0; i < 5; i++)
-    g_main_context_iteration(NULL, TRUE);
+  /* Output is read at this priority. */
+  g_idle_add_full(G_PRIORITY_LOW, quit_loop, loop, NULL);
+  g_main_loop_run(loop);
   g_object_add_weak_pointer(G_OBJECT(dialog), (gpointer *) &dialog);
   ember_harness_close(window);
   g_assert_null(dialog);
