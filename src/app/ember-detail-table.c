@@ -15,7 +15,6 @@ struct _EmberDetailTable {
 
   EmberTable *table;
   GtkLabel *empty;
-  GtkWidget *estimated;
 };
 
 G_DEFINE_FINAL_TYPE(EmberDetailTable, ember_detail_table, ADW_TYPE_BIN)
@@ -218,12 +217,6 @@ ember_detail_table_clear(EmberDetailTable *self)
   self->rows = NULL;
 }
 
-void
-ember_detail_table_set_estimated(EmberDetailTable *self, gboolean estimated)
-{
-  gtk_widget_set_visible(self->estimated, estimated);
-}
-
 GtkWidget *
 ember_detail_table_pair(EmberDetailTable *left, EmberDetailTable *right)
 {
@@ -254,7 +247,6 @@ ember_detail_table_class_init(EmberDetailTableClass *klass)
                                               EMBER_RESOURCE("ember-detail-table.ui"));
   gtk_widget_class_bind_template_child(widget_class, EmberDetailTable, table);
   gtk_widget_class_bind_template_child(widget_class, EmberDetailTable, empty);
-  gtk_widget_class_bind_template_child(widget_class, EmberDetailTable, estimated);
   gtk_widget_class_bind_template_callback(widget_class, sort_rows);
   gtk_widget_class_bind_template_callback(widget_class, on_row_activated);
   gtk_widget_class_bind_template_callback(widget_class, on_row_menu);

@@ -43,8 +43,6 @@ void ember_detail_table_add_column(EmberDetailTable *self, EmberDetailColumn col
 void ember_detail_table_show(EmberDetailTable *self, const EmberSnapshot *snapshot,
                              const GArray *rows, gint64 whole);
 void ember_detail_table_clear(EmberDetailTable *self);
-/* Shows or hides the label "estimated". */
-void ember_detail_table_set_estimated(EmberDetailTable *self, gboolean estimated);
 
 /* Two tables side by side, each half as wide. */
 GtkWidget *ember_detail_table_pair(EmberDetailTable *left, EmberDetailTable *right);

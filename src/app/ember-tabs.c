@@ -40,6 +40,7 @@ add_tab(EmberTabs *self, GtkStackPage *page)
 
   gtk_accessible_update_relation(GTK_ACCESSIBLE(tab), GTK_ACCESSIBLE_RELATION_CONTROLS, page, NULL,
                                  -1);
+  gtk_accessible_update_state(GTK_ACCESSIBLE(tab), GTK_ACCESSIBLE_STATE_SELECTED, FALSE, -1);
   g_object_bind_property(page, "visible", tab, "visible", G_BINDING_SYNC_CREATE);
   g_signal_connect(tab, "toggled", G_CALLBACK(on_tab_toggled), self);
   ember_overflow_row_append(self->row, tab);

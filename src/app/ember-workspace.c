@@ -260,6 +260,9 @@ ember_workspace_show_view(EmberWorkspace *self, guint index)
   for (GtkWidget *view = gtk_widget_get_first_child(GTK_WIDGET(self->views)); view != NULL;
        view = gtk_widget_get_next_sibling(view)) {
     if (gtk_widget_get_visible(view) && index-- == 0) {
+      /* The stack would hand the focus on to the view's first button. */
+      if (gtk_widget_get_focus_child(GTK_WIDGET(self->views)) != NULL)
+        gtk_root_set_focus(gtk_widget_get_root(view), NULL);
       gtk_stack_set_visible_child(self->views, view);
       focus_content(view);
       return;

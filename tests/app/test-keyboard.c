@@ -1,6 +1,7 @@
 /* The main job with nothing but keys, which xdotool sends through the X server. */
 #include "ember-call-tree-view.h"
 #include "ember-export-dialog.h"
+#include "ember-flame-canvas.h"
 #include "ember-flame-view.h"
 #include "ember-window-test.h"
 
@@ -91,6 +92,8 @@ test_explore(void)
   g_assert_true(focus_is_in(window, EMBER_TYPE_CALL_TREE_VIEW));
   press("Home");
   g_assert_cmpstr(ember_test_get_selected(document), ==, "main");
+  press("alt+1");
+  g_assert_true(focus_is_in(window, EMBER_TYPE_FLAME_CANVAS));
   press("ctrl+p");
   g_assert_false(ember_document_get_percent(document));
   ember_harness_close(window);
@@ -140,56 +143,11 @@ test_open_and_export(void)
   g_assert_null(window);
 }
 
-static gboolean
-has_name(GtkWidget *control)
-{
-  g_autoptr(GPtrArray) labels = ember_harness_find_all(control, GTK_TYPE_LABEL);
-  GtkWidget *owner = gtk_widget_get_parent(control);
-
-  for (guint i = 0; i < labels->len; i++)
-    if (*gtk_label_get_text(labels->pdata[i]) != '\0')
-      return TRUE;
-  /* The button inside a menu button goes by that one's name. */
-  if (GTK_IS_MENU_BUTTON(owner))
-    control = owner;
-  return gtk_test_accessible_has_property(GTK_ACCESSIBLE(control), GTK_ACCESSIBLE_PROPERTY_LABEL) ||
-         gtk_test_accessible_has_relation(GTK_ACCESSIBLE(control),
-                                          GTK_ACCESSIBLE_RELATION_LABELLED_BY);
-}
-
-static void
-test_controls_have_names(void)
-{
-  GtkWindow *window = ember_open_text("threads", TWO_THREADS);
-  const GType types[] = { GTK_TYPE_BUTTON,       GTK_TYPE_CHECK_BUTTON, GTK_TYPE_ENTRY,
-                          GTK_TYPE_SEARCH_ENTRY, GTK_TYPE_SPIN_BUTTON,  GTK_TYPE_COLUMN_VIEW };
-
-  for (guint t = 0; t < G_N_ELEMENTS(types); t++) {
-    g_autoptr(GPtrArray) controls = ember_harness_find_all(window, types[t]);
-
-    for (guint i = 0; i < controls->len; i++) {
-      GtkWidget *control = controls->pdata[i];
-      GtkWidget *view = gtk_widget_get_ancestor(control, EMBER_TYPE_VIEW);
-
-      /* GTK and libadwaita answer for the parts of their own widgets. */
-      if (GTK_IS_SPIN_BUTTON(gtk_widget_get_parent(control)) ||
-          gtk_widget_get_ancestor(control, GTK_TYPE_WINDOW_CONTROLS) != NULL ||
-          gtk_widget_get_ancestor(control, ADW_TYPE_SPLIT_BUTTON) != NULL)
-        continue;
-      if (!has_name(control))
-        g_test_fail_printf("A %s in %s has no name", G_OBJECT_TYPE_NAME(control),
-                           view != NULL ? G_OBJECT_TYPE_NAME(view) : "the window");
-    }
-  }
-  ember_harness_close(window);
-}
-
 int
 main(int argc, char **argv)
 {
   ember_harness_init(&argc, &argv);
   g_test_add_func("/keyboard/explore", test_explore);
   g_test_add_func("/keyboard/open-and-export", test_open_and_export);
-  g_test_add_func("/keyboard/controls-have-names", test_controls_have_names);
   return ember_harness_run();
 }

@@ -1,5 +1,6 @@
 /* Visits every page, menu, dialog and empty state around the views, in the smallest window that is
- * supported, and checks that each fits. It reads no text, so it runs in any language.
+ * supported, and checks that each fits and that its controls have names. It reads no text, so it
+ * runs in any language.
  *
  * $EMBER_TOUR_PROFILE and $EMBER_TOUR_CANDIDATE name Callgrind files to show in place of the demo.
  */
@@ -13,11 +14,13 @@
 #include "ember-run-form.h"
 #include "ember-runs-pane.h"
 #include "ember-source-preferences.h"
+#include "ember-tabs.h"
 #include "ember-tool-harness.h"
 #include "ember-window-test.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <sys/ioctl.h>
 
 #define WIDTH 1024
 #define HEIGHT 640
@@ -74,6 +77,59 @@ assert_not_cut(GtkWidget *label, const char *name)
     g_test_fail_printf("%s cuts “%s”", name, gtk_label_get_text(GTK_LABEL(label)));
 }
 
+static gboolean
+has_name(GtkWidget *control)
+{
+  g_autoptr(GPtrArray) labels = ember_harness_find_all(control, GTK_TYPE_LABEL);
+  GtkWidget *owner = gtk_widget_get_parent(control);
+
+  for (guint i = 0; i < labels->len; i++)
+    if (*gtk_label_get_text(labels->pdata[i]) != '\0')
+      return TRUE;
+  /* The button inside a menu button goes by that one's name. */
+  if (GTK_IS_MENU_BUTTON(owner))
+    control = owner;
+  return gtk_test_accessible_has_property(GTK_ACCESSIBLE(control), GTK_ACCESSIBLE_PROPERTY_LABEL) ||
+         gtk_test_accessible_has_relation(GTK_ACCESSIBLE(control),
+                                          GTK_ACCESSIBLE_RELATION_LABELLED_BY);
+}
+
+/* GTK and libadwaita answer for the parts of their own widgets. */
+static gboolean
+is_the_toolkits(GtkWidget *control)
+{
+  const GType owners[] = { GTK_TYPE_SPIN_BUTTON, GTK_TYPE_WINDOW_CONTROLS,
+                           GTK_TYPE_SHORTCUTS_WINDOW, ADW_TYPE_SPLIT_BUTTON,
+                           ADW_TYPE_ABOUT_WINDOW };
+
+  for (guint i = 0; i < G_N_ELEMENTS(owners); i++)
+    if (gtk_widget_get_ancestor(gtk_widget_get_parent(control), owners[i]) != NULL)
+      return TRUE;
+  return GTK_IS_SEARCH_ENTRY(control) && ADW_IS_PREFERENCES_WINDOW(gtk_widget_get_root(control));
+}
+
+static void
+assert_controls_have_names(GtkWidget *window, const char *name)
+{
+  const GType types[] = { GTK_TYPE_BUTTON,     GTK_TYPE_CHECK_BUTTON, GTK_TYPE_ENTRY,
+                          GTK_TYPE_SWITCH,     GTK_TYPE_SEARCH_ENTRY, GTK_TYPE_SPIN_BUTTON,
+                          GTK_TYPE_COLUMN_VIEW };
+
+  for (guint t = 0; t < G_N_ELEMENTS(types); t++) {
+    g_autoptr(GPtrArray) controls = ember_harness_find_all(window, types[t]);
+
+    for (guint i = 0; i < controls->len; i++) {
+      GtkWidget *control = controls->pdata[i];
+
+      if (!is_the_toolkits(control) && !has_name(control)) {
+        g_test_message("%s: a %s in a %s has no name", name, G_OBJECT_TYPE_NAME(control),
+                       G_OBJECT_TYPE_NAME(gtk_widget_get_parent(control)));
+        g_test_fail();
+      }
+    }
+  }
+}
+
 static void
 look(gpointer window, const char *name)
 {
@@ -81,6 +137,7 @@ look(gpointer window, const char *name)
 
   ember_harness_wait();
   assert_fits(window, name);
+  assert_controls_have_names(window, name);
   labels = ember_harness_find_all(window, GTK_TYPE_LABEL);
   for (guint i = 0; i < labels->len; i++)
     if (gtk_widget_get_mapped(labels->pdata[i]))
@@ -178,22 +235,44 @@ test_start(void)
   ember_harness_close(window);
 }
 
+/* A pipe that is held open keeps the load waiting. It then turns out to be empty. */
 static void
-test_loading(void)
+look_at_load(GtkWindow *window, EmberFileUse use, const char *name)
 {
   const char *path = ember_harness_write("callgrind.out.4242", "");
-  GtkWindow *window = ember_harness_open(NULL);
   int writer;
+  int unread;
 
   g_assert_no_errno(g_unlink(path));
   g_assert_no_errno(mkfifo(path, 0600));
   writer = g_open(path, O_RDWR, 0);
-  ember_window_use_files(EMBER_WINDOW(window), EMBER_USE_OPEN, (const char *const[]){ path, NULL });
+  unread = (int) write(writer, "\n", 1);
+  ember_window_use_files(EMBER_WINDOW(window), use, (const char *const[]){ path, NULL });
+  EMBER_HARNESS_WAIT_FOR(ioctl(writer, FIONREAD, &unread) == 0 && unread == 0);
+  EMBER_HARNESS_WAIT_FOR(gtk_widget_get_mapped(ember_harness_find(
+      window, GTK_TYPE_PROGRESS_BAR, use == EMBER_USE_OPEN ? "loading_bar" : "reloading_bar")));
   ember_harness_ignore_jobs(TRUE);
-  look(window, "loading");
+  look(window, name);
   ember_harness_ignore_jobs(FALSE);
   close(writer);
+  ember_harness_wait();
+  g_assert_no_errno(g_unlink(path));
+}
+
+static void
+test_loading(void)
+{
+  GtkWindow *window = ember_harness_open(NULL);
+
+  look_at_load(window, EMBER_USE_OPEN, "loading");
   look(window, "error-empty");
+  ember_harness_close(window);
+
+  window = open_profile();
+  look_at_load(window, EMBER_USE_BASELINE, "reloading");
+  gtk_window_destroy(ember_find_other_window(window));
+  gtk_widget_show(ember_harness_find(window, EMBER_TYPE_DROP_ZONES, NULL));
+  look(window, "drop-zones");
   ember_harness_close(window);
 }
 
@@ -236,6 +315,10 @@ test_menus(void)
 
   window = open_fixture("dart/orders.json");
   look_at_menu(window, "reading_button", "menu-reading");
+  gtk_paned_set_position(ember_harness_find(window, GTK_TYPE_PANED, "columns"), WIDTH * 2 / 3);
+  ember_harness_wait();
+  open_menu(ember_harness_find(window, EMBER_TYPE_TABS, NULL), NULL);
+  look_at_popover(window, "menu-tabs");
   ember_harness_close(window);
 }
 
@@ -363,6 +446,8 @@ test_comparison(void)
   ember_document_open_runs(document, (const char *const[]){ other, NULL },
                            (const char *const[]){ candidate, NULL });
   look(window, "different-units");
+  ember_harness_select(window, "fib");
+  look_at_detail(window, "chain", "only-in-baseline");
   ember_harness_close(window);
 }
 
