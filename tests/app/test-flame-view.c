@@ -320,25 +320,6 @@ test_deep_stack(void)
   ember_harness_close(f.window);
 }
 
-/* GTK warns if a scroll bar appears while only a part of the window is laid out. */
-static void
-test_pane_shrinks(void)
-{
-  GtkWindow *window =
-      ember_harness_open(ember_harness_write("tall.folded", "a;b;c;d;e;f;g;h;i;j;k;l 1\n"));
-  EmberFlameCanvas *canvas = ember_flame_harness_get_canvas(window);
-  GtkAdjustment *scroll = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(canvas));
-  GtkPaned *paned = GTK_PANED(gtk_widget_get_ancestor(GTK_WIDGET(canvas), GTK_TYPE_PANED));
-
-  for (int fits = 0; fits < 4; fits++) {
-    gtk_paned_set_position(paned, fits % 2 ? 500 : 250);
-    ember_harness_wait();
-    g_assert_cmpint(gtk_adjustment_get_upper(scroll) == gtk_adjustment_get_page_size(scroll), ==,
-                    fits % 2);
-  }
-  ember_harness_close(window);
-}
-
 static void
 test_treemap(void)
 {
@@ -447,7 +428,6 @@ main(int argc, char **argv)
   g_test_add_func("/flame-view/library-groups", test_library_groups);
   g_test_add_func("/flame-view/menu", test_menu);
   g_test_add_func("/flame-view/deep-stack", test_deep_stack);
-  g_test_add_func("/flame-view/pane-shrinks", test_pane_shrinks);
   g_test_add_func("/flame-view/treemap", test_treemap);
   g_test_add_func("/flame-view/comparison", test_comparison);
   return ember_harness_run();

@@ -341,6 +341,47 @@ test_timeline_finds_too_late(void)
   assert_closes(&scene);
 }
 
+/* Any search that ends first is picked, and then forgotten with its timeline. */
+static void
+test_timeline_rebuilt_while_finding(void)
+{
+  const Scene scene = open_scene(EMBER_TYPE_TIMELINE_VIEW);
+
+  add_filter(&scene, EMBER_FILTER_HIDE, "main");
+  EMBER_HARNESS_WAIT_FOR(ember_view_is_running(scene.view));
+  while (ember_view_is_running(scene.view)) {
+    gtk_widget_activate_action(GTK_WIDGET(scene.view), "timeline.find", "s", "next");
+    g_main_context_iteration(NULL, FALSE);
+  }
+  ember_harness_wait();
+  g_assert_null(ember_timeline_chart_get_cursor(get_chart(&scene)));
+  assert_closes(&scene);
+}
+
+/* The timeline on show is right again before the one for the filter is ready. */
+static void
+test_timeline_filter_undone(void)
+{
+  const Scene scene = open_scene(EMBER_TYPE_TIMELINE_VIEW);
+  g_autoptr(GString) text = g_string_new("[" SPAN("main", 0, 99999) "," SPAN("draw", 1, 1));
+
+  for (int i = 1; i < 20000; i++)
+    g_string_append_printf(text, ",{\"ph\":\"X\",\"name\":\"parse\",\"ts\":%d,\"dur\":1}", 2 * i);
+  begin_reload(&scene, g_string_append_c(text, ']')->str);
+  ember_harness_wait();
+
+  gtk_widget_hide(GTK_WIDGET(scene.view));
+  add_filter(&scene, EMBER_FILTER_HIDE, "main");
+  ember_harness_wait();
+  ember_document_undo(scene.document);
+  g_main_context_iteration(NULL, FALSE);
+  g_usleep(G_USEC_PER_SEC / 5);
+  gtk_widget_show(GTK_WIDGET(scene.view));
+  ember_harness_wait();
+  g_assert_cmpuint(ember_timeline_chart_get_scene(get_chart(&scene)).layout->n_rows[0], ==, 2);
+  assert_closes(&scene);
+}
+
 static void
 test_runs_during_reload(void)
 {
@@ -379,6 +420,8 @@ main(int argc, char **argv)
   g_test_add_func("/view-jobs/machine-code-follows-selection", test_machine_code_follows_selection);
   g_test_add_func("/view-jobs/timeline-during-reload", test_timeline_during_reload);
   g_test_add_func("/view-jobs/timeline-finds-too-late", test_timeline_finds_too_late);
+  g_test_add_func("/view-jobs/timeline-rebuilt-while-finding", test_timeline_rebuilt_while_finding);
+  g_test_add_func("/view-jobs/timeline-filter-undone", test_timeline_filter_undone);
   g_test_add_func("/view-jobs/runs-during-reload", test_runs_during_reload);
   return ember_harness_run();
 }

@@ -371,6 +371,37 @@ test_runs(void)
   ember_harness_close(window);
 }
 
+/* A scroll bar that appears during layout makes GTK warn, but only if the window resizes in the
+ * same frame: the box between that and the pane is then skipped, and left without a size. */
+static void
+test_panes_move(void)
+{
+  const GType types[] = { EMBER_TYPE_FLAME_VIEW, EMBER_TYPE_TREEMAP_VIEW,
+                          EMBER_TYPE_CALL_GRAPH_VIEW, EMBER_TYPE_TIMELINE_VIEW };
+  g_autofree char *path = ember_test_get_path("trace/clang.json");
+
+  for (guint i = 0; i < G_N_ELEMENTS(types); i++) {
+    g_autoptr(GtkWidget) pane = g_object_ref_sink(g_object_new(types[i], NULL));
+    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
+    GtkPaned *paned = g_object_new(GTK_TYPE_PANED, "orientation", GTK_ORIENTATION_VERTICAL,
+                                   "vexpand", TRUE, "end-child", gtk_label_new(NULL), NULL);
+
+    window = ember_harness_host(pane, path);
+    adw_window_set_content(ADW_WINDOW(window), box);
+    gtk_box_append(GTK_BOX(box), GTK_WIDGET(paned));
+    gtk_paned_set_start_child(paned, pane);
+    for (int step = 0; step < 4; step++) {
+      const int height = step % 2 == 0 ? 500 : 220;
+
+      gtk_widget_queue_resize(GTK_WIDGET(window));
+      gtk_paned_set_position(paned, height);
+      ember_harness_wait();
+      g_assert_cmpint(gtk_widget_get_height(pane), ==, height);
+    }
+    ember_harness_close(window);
+  }
+}
+
 static void
 check_export(const char *picture, guint format)
 {
@@ -474,6 +505,7 @@ main(int argc, char **argv)
   g_test_add_func("/view-states/code", test_code);
   g_test_add_func("/view-states/comparison", test_comparison);
   g_test_add_func("/view-states/runs", test_runs);
+  g_test_add_func("/view-states/panes-move", test_panes_move);
   g_test_add_func("/view-states/export", test_export);
   g_test_add_func("/view-states/tooltips", test_tooltips);
   g_test_add_func("/view-states/tooltip-text", test_tooltip_text);
