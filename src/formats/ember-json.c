@@ -316,10 +316,12 @@ refill(EmberJson *self)
 
   /* yajl scans an unfinished string from its start with each chunk, so those must grow. */
   const gsize wanted = MAX(CHUNK_BYTES, self->barren_bytes);
-  const EmberText buffered = ember_stream_peek(self->stream, wanted + strlen(LONGEST_NAN));
+  const EmberText buffered = ember_stream_peek(self->stream, wanted);
+  /* Unless the input ends here, a word that begins in the chunk must be whole in the buffer. */
+  const gsize n_usable = buffered.length - (buffered.length >= wanted ? strlen(LONGEST_NAN) : 0);
   const guint32 n_before = self->n_queued;
 
-  self->chunk = (EmberText){ buffered.data, MIN(buffered.length, wanted) };
+  self->chunk = (EmberText){ buffered.data, MIN(n_usable, wanted) };
   if (self->chunk.length == 0) {
     self->state = self->n_open == 0 ? INPUT_COMPLETE : INPUT_CUT;
   } else if (self->n_queued > MAX_RECORD_VALUES || self->stalled_bytes >= EMBER_MAX_LINE_BYTES) {

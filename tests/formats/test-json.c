@@ -120,11 +120,11 @@ test_damage(void)
   assert_damage("[1] ?", 1, 4, "syntax error");
 }
 
-/* The padding moves each word across the border of the first chunk. */
+/* The padding moves each word across the border of a chunk, which is also that of the window. */
 static void
 test_not_finite(void)
 {
-  for (int padding = 16320; padding < 16390; padding++) {
+  for (int padding = 131000; padding < 131080; padding++) {
     g_autofree char *text = g_strdup_printf(
         "[%*s{\"a\": NaN, \"b\": [-Infinity,Infinity], \"c\": \": NaN\"}, NaN, 7]", padding, "");
     g_auto(Input) in = open_text(text);
