@@ -64,7 +64,6 @@ check(const char *picture, const char *text)
   int least_width;
 
   ember_harness_wait();
-  ember_harness_screenshot(window, picture);
   if (text != NULL)
     ember_assert_shown(window, gettext(text));
   else
@@ -72,6 +71,7 @@ check(const char *picture, const char *text)
   gtk_widget_measure(view, GTK_ORIENTATION_HORIZONTAL, -1, &least_width, NULL, NULL, NULL);
   g_assert_cmpint(least_width, <=, gtk_widget_get_width(view));
   g_assert_cmpint(gtk_widget_get_width(GTK_WIDGET(window)), <=, WIDTH);
+  ember_harness_screenshot(window, picture);
 }
 
 static void
