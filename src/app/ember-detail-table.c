@@ -170,8 +170,8 @@ ember_detail_table_add_column(EmberDetailTable *self, EmberDetailColumn column, 
                               const char *tooltip)
 {
   static const guint widths[] = {
-    [EMBER_DETAIL_INCLUSIVE] = 7, [EMBER_DETAIL_SELF] = 7,      [EMBER_DETAIL_CALLS] = 4,
-    [EMBER_DETAIL_DISTANCE] = 3,  [EMBER_DETAIL_FUNCTION] = 10, [EMBER_DETAIL_TARGET] = 10,
+    [EMBER_DETAIL_INCLUSIVE] = 7, [EMBER_DETAIL_SELF] = 7,     [EMBER_DETAIL_CALLS] = 4,
+    [EMBER_DETAIL_DISTANCE] = 3,  [EMBER_DETAIL_FUNCTION] = 8, [EMBER_DETAIL_TARGET] = 10,
     [EMBER_DETAIL_LOCATION] = 24,
   };
   const gboolean is_name = column == EMBER_DETAIL_FUNCTION || column == EMBER_DETAIL_TARGET;

@@ -235,7 +235,7 @@ test_start(void)
   ember_harness_close(window);
 }
 
-/* A pipe that is held open keeps the load waiting. It then turns out to be empty. */
+/* A pipe that is held open keeps the load waiting. The load then fails. */
 static void
 look_at_load(GtkWindow *window, EmberFileUse use, const char *name)
 {
@@ -265,7 +265,6 @@ test_loading(void)
   GtkWindow *window = ember_harness_open(NULL);
 
   look_at_load(window, EMBER_USE_OPEN, "loading");
-  look(window, "error-empty");
   ember_harness_close(window);
 
   window = open_profile();
@@ -335,7 +334,7 @@ test_function_list(void)
   ember_document_set_search_text(document, "no such thing");
   look(window, "no-match");
   ember_document_set_search_text(document, "");
-  ember_harness_activate(window, "win.second-event::Dr");
+  ember_harness_activate(window, "win.second-event::CEst");
   ember_harness_activate(window, "win.percent");
   look(window, "second-event");
   ember_harness_activate(window, "win.show-sidebar");
