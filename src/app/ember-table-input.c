@@ -50,6 +50,7 @@ ember_table_focus_row(EmberTable *self, guint row)
 
   if (widget == NULL || gtk_widget_get_root(widget) == NULL)
     return FALSE;
+  self->needs_anchor = TRUE;
   /* Grabbing would pass the focus on to a check box in the row. */
   gtk_root_set_focus(gtk_widget_get_root(widget), widget);
   return TRUE;

@@ -35,9 +35,7 @@ struct _EmberTable {
   guint scroll_tick;
   gboolean scroll_has_waited;
   gboolean scroll_takes_focus;
-  /* In the frame that is being drawn. */
-  gboolean is_scrolling;
-  gboolean resized;
+  gboolean needs_anchor; /* it was resized or scrolled for the frame that is being drawn */
 
   int sort_column;
   gboolean sort_reversed;

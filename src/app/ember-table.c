@@ -17,6 +17,7 @@ G_DEFINE_FINAL_TYPE(EmberTable, ember_table, GTK_TYPE_WIDGET)
 static void
 on_chosen(EmberTable *self)
 {
+  self->needs_anchor = TRUE;
   if (gtk_bitset_get_size(ember_row_selection_get(self->selection)) == 1)
     g_signal_emit_by_name(self, "row-selected", ember_table_get_selected(self));
 }
@@ -66,7 +67,9 @@ follow_length(EmberTable *self)
 
 /* GTK 4.8 makes widgets for the rows around where it was last scrolled to, and leaves rows blank
  * that come on screen because the list got shorter or the table higher. Scrolling to where it
- * already is mends that. */
+ * already is mends that. At the top, it also stops GTK from keeping the last row that was scrolled
+ * to or focused at its share of the height, which pushes the first rows out of a table that gets
+ * lower. */
 static void
 renew_anchor(EmberTable *self)
 {
@@ -82,10 +85,9 @@ renew_anchor(EmberTable *self)
 static void
 on_painted(EmberTable *self)
 {
-  self->is_scrolling = FALSE;
-  if (!self->resized)
+  if (!self->needs_anchor)
     return;
-  self->resized = FALSE;
+  self->needs_anchor = FALSE;
   if (ember_table_get_length(self) > 0 && gtk_widget_get_height(self->list) > 0)
     renew_anchor(self);
   ember_table_make_room(self);
@@ -96,28 +98,7 @@ on_painted(EmberTable *self)
 static void
 on_size_changed(EmberTable *self)
 {
-  self->resized = TRUE;
-}
-
-static void
-ember_table_measure(GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum,
-                    int *natural, int *minimum_baseline, int *natural_baseline)
-{
-  gtk_widget_measure(EMBER_TABLE(widget)->scroller, orientation, for_size, minimum, natural, NULL,
-                     NULL);
-}
-
-/* GTK keeps the row that it last scrolled to at the same share of the height, so a table that gets
- * lower would push its first rows away. */
-static void
-ember_table_size_allocate(GtkWidget *widget, int width, int height, int baseline)
-{
-  EmberTable *self = EMBER_TABLE(widget);
-
-  if (height < gtk_widget_get_allocated_height(self->scroller) && !self->is_scrolling &&
-      gtk_adjustment_get_value(ember_table_get_vadjustment(self)) == 0)
-    gtk_widget_activate_action(self->list, "list.scroll-to-item", "u", 0);
-  gtk_widget_allocate(self->scroller, width, height, baseline, NULL);
+  self->needs_anchor = TRUE;
 }
 
 static void
@@ -133,7 +114,7 @@ ember_table_map(GtkWidget *widget)
   GTK_WIDGET_CLASS(ember_table_parent_class)->map(widget);
   g_signal_connect_swapped(gtk_widget_get_frame_clock(widget), "after-paint",
                            G_CALLBACK(on_painted), widget);
-  EMBER_TABLE(widget)->resized = FALSE;
+  EMBER_TABLE(widget)->needs_anchor = FALSE;
   ember_table_fit_columns(EMBER_TABLE(widget));
   ember_table_scroll_to(EMBER_TABLE(widget), EMBER_TABLE(widget)->scroll_row);
 }
@@ -194,8 +175,6 @@ ember_table_class_init(EmberTableClass *klass)
   object_class->finalize = ember_table_finalize;
   object_class->get_property = ember_table_get_property;
   object_class->set_property = ember_table_set_property;
-  widget_class->measure = ember_table_measure;
-  widget_class->size_allocate = ember_table_size_allocate;
   widget_class->map = ember_table_map;
   widget_class->unmap = ember_table_unmap;
 
@@ -211,6 +190,7 @@ ember_table_class_init(EmberTableClass *klass)
                G_TYPE_UINT, G_TYPE_DOUBLE, G_TYPE_DOUBLE);
   g_signal_new("sort-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 
+  gtk_widget_class_set_layout_manager_type(widget_class, GTK_TYPE_BIN_LAYOUT);
   gtk_widget_class_set_css_name(widget_class, "embertable");
   ember_table_class_install_input(widget_class);
 }
@@ -304,7 +284,7 @@ ember_table_scroll_now(EmberTable *self, guint row)
   if (row >= ember_table_get_length(self))
     return;
   ember_row_selection_reach(self->selection, row);
-  self->is_scrolling = TRUE;
+  self->needs_anchor = TRUE;
   gtk_widget_activate_action(self->list, "list.scroll-to-item", "u", row);
   if (self->scroll_takes_focus ||
       (gtk_widget_get_focus_child(self->list) != NULL && ember_table_is_selected(self, row)))

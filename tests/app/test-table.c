@@ -140,6 +140,30 @@ test_rows_being_dropped(Fixture *fixture, gconstpointer data)
   assert_rows_on_screen(fixture);
 }
 
+/* With other layout to do in that frame, a table that scrolled while it was laid out would make
+ * GTK warn. */
+static void
+test_pane_gets_lower(Fixture *fixture, gconstpointer data)
+{
+  g_autoptr(GtkWidget) table = g_object_ref(GTK_WIDGET(fixture->table));
+  GtkPaned *paned = GTK_PANED(gtk_paned_new(GTK_ORIENTATION_VERTICAL));
+
+  adw_window_set_content(ADW_WINDOW(fixture->window), GTK_WIDGET(paned));
+  gtk_paned_set_start_child(paned, gtk_label_new("Above"));
+  gtk_paned_set_end_child(paned, table);
+  gtk_paned_set_position(paned, 30);
+  ember_table_set_length(fixture->table, 100);
+  catch_up(fixture);
+  ember_harness_click_row(fixture->table, 9);
+  gtk_widget_grab_focus(table);
+  ember_harness_wait();
+  gtk_widget_queue_resize(GTK_WIDGET(fixture->window));
+  gtk_paned_set_position(paned, 200);
+  ember_harness_wait();
+  g_assert_cmpfloat(gtk_adjustment_get_value(ember_table_get_vadjustment(fixture->table)), ==, 0);
+  assert_rows_on_screen(fixture);
+}
+
 static GListModel *
 get_columns(const Fixture *fixture)
 {
@@ -187,6 +211,7 @@ main(int argc, char **argv)
   g_test_add("/table/lengths-and-sizes", Fixture, NULL, set_up, test_lengths_and_sizes, tear_down);
   g_test_add("/table/rows-being-dropped", Fixture, NULL, set_up, test_rows_being_dropped,
              tear_down);
+  g_test_add("/table/pane-gets-lower", Fixture, NULL, set_up, test_pane_gets_lower, tear_down);
   g_test_add("/table/widths", Fixture, NULL, set_up, test_widths, tear_down);
   g_test_add("/table/pair-gives-way", Fixture, NULL, set_up, test_pair_gives_way, tear_down);
   return ember_harness_run();
