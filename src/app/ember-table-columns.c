@@ -48,7 +48,7 @@ fit_column(EmberTableColumn *column)
 {
   column->width = measure_column(column);
   if (column->column != NULL)
-    gtk_column_view_column_set_fixed_width(column->column, column->width);
+    gtk_column_view_column_set_fixed_width(column->column, column->width - column->given_up);
 }
 
 void
@@ -279,6 +279,18 @@ take_out_of_view(EmberTableColumn *column)
   g_hash_table_remove_all(column->cells);
 }
 
+/* Names that are cut short are better than a column that is out of sight. */
+static void
+squeeze(EmberTableColumn *column, int lacking)
+{
+  const int given_up = CLAMP(lacking, 0, column->width / 2);
+
+  if (column->given_up == given_up)
+    return;
+  column->given_up = given_up;
+  fit_column(column);
+}
+
 void
 ember_table_make_room(EmberTable *self)
 {
@@ -290,6 +302,12 @@ ember_table_make_room(EmberTable *self)
 
     if (column->wanted && !column->spec.gives_way)
       room -= column->width;
+  }
+  for (guint i = 0; i < self->columns->len; i++) {
+    EmberTableColumn *column = self->columns->pdata[i];
+
+    if (column->spec.expand && column->spec.kind != EMBER_CELL_NUMBER)
+      squeeze(column, -room);
   }
   for (guint i = 0; i < self->columns->len; i++) {
     EmberTableColumn *column = self->columns->pdata[i];

@@ -12,9 +12,10 @@ typedef struct {
   char *title;
   GtkColumnViewColumn *column; /* NULL while it is not on show */
   int width;                   /* in pixels */
-  GHashTable *cells;           /* the widgets that are bound to a row */
-  gboolean wanted;             /* by its owner; it may still have given way */
-  guint needed_width;          /* in digits: its owner's wish, or its widest number so far */
+  int given_up;       /* of that width, by a column that expands, in a table that is too narrow */
+  GHashTable *cells;  /* the widgets that are bound to a row */
+  gboolean wanted;    /* by its owner; it may still have given way */
+  guint needed_width; /* in digits: its owner's wish, or its widest number so far */
 } EmberTableColumn;
 
 struct _EmberTable {

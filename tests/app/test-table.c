@@ -7,6 +7,7 @@ enum {
   NUMBER,
   LEFT_OF_PAIR,
   RIGHT_OF_PAIR,
+  NAME,
 };
 
 typedef struct {
@@ -204,6 +205,19 @@ test_pair_gives_way(Fixture *fixture, gconstpointer data)
   g_assert_cmpuint(g_list_model_get_n_items(get_columns(fixture)), ==, 3);
 }
 
+static void
+test_names_are_squeezed(Fixture *fixture, gconstpointer data)
+{
+  const EmberColumn names = { NAME, "Name", NULL, EMBER_CELL_TEXT, 90, TRUE, FALSE, fill_number };
+  GtkAdjustment *sideways = gtk_scrollable_get_hadjustment(
+      ember_harness_find(fixture->table, GTK_TYPE_COLUMN_VIEW, NULL));
+
+  ember_table_add_column(fixture->table, &names, fixture);
+  ember_table_set_length(fixture->table, 3);
+  ember_harness_wait();
+  g_assert_cmpfloat(gtk_adjustment_get_upper(sideways), ==, gtk_adjustment_get_page_size(sideways));
+}
+
 int
 main(int argc, char **argv)
 {
@@ -214,5 +228,7 @@ main(int argc, char **argv)
   g_test_add("/table/pane-gets-lower", Fixture, NULL, set_up, test_pane_gets_lower, tear_down);
   g_test_add("/table/widths", Fixture, NULL, set_up, test_widths, tear_down);
   g_test_add("/table/pair-gives-way", Fixture, NULL, set_up, test_pair_gives_way, tear_down);
+  g_test_add("/table/names-are-squeezed", Fixture, NULL, set_up, test_names_are_squeezed,
+             tear_down);
   return ember_harness_run();
 }
