@@ -4,8 +4,9 @@
 
 #include <math.h>
 
-/* A picture that is higher than this, for its width, would be too small to judge as a whole. */
-#define TALL 1.25
+/* A picture that is higher than both of these would be too small to judge as a whole. */
+#define TALL_FOR_WIDTH 1.25
+#define TALL_IN_PIXELS 900
 
 struct _EmberExportPreview {
   GtkWidget parent_instance;
@@ -74,7 +75,7 @@ ember_export_preview_measure(GtkWidget *widget, GtkOrientation orientation, int 
 
   *minimum = *natural = 0;
   if (orientation == GTK_ORIENTATION_VERTICAL && for_size > 0 && self->texture != NULL &&
-      self->height > TALL * self->width)
+      self->height > MAX(TALL_FOR_WIDTH * self->width, TALL_IN_PIXELS))
     *minimum = *natural = (int) ceil(self->height * MIN(1, for_size / self->width));
 }
 

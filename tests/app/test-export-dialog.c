@@ -246,6 +246,10 @@ test_preview_sizes(Fixture *f, gconstpointer data)
   g_assert_false(ember_export_preview_is_cut(get_preview(f)));
   close_dialog(f);
 
+  open_on_plain(f, "width='300' height='600'");
+  g_assert_cmpfloat(ember_export_preview_get_bounds(get_preview(f)).size.height, ==, room);
+  close_dialog(f);
+
   /* A tall one keeps the width, and scrolls. */
   for (int is_huge = 0; is_huge <= 1; is_huge++) {
     open_on_plain(f, is_huge ? "width='1200' height='500000'" : "width='1200' height='6000'");
