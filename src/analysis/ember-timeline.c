@@ -368,14 +368,8 @@ take_without_range(const EmberSnapshot *snapshot, GCancellable *cancellable, GEr
 }
 
 EmberTimeline *
-ember_timeline_new(const EmberSnapshot *snapshot, GCancellable *cancellable, GError **error)
-{
-  return ember_timeline_new_grouped(snapshot, NULL, cancellable, error);
-}
-
-EmberTimeline *
-ember_timeline_new_grouped(const EmberSnapshot *snapshot, const guint8 *libraries,
-                           GCancellable *cancellable, GError **error)
+ember_timeline_new(const EmberSnapshot *snapshot, const guint8 *libraries,
+                   GCancellable *cancellable, GError **error)
 {
   g_autoptr(EmberTimeline) self = g_atomic_rc_box_new0(EmberTimeline);
 

@@ -26,13 +26,11 @@ typedef struct {
   guint32 *jumps;
 } EmberTimeline;
 
-/* Blocks. Fails as ember_snapshot_new() does. */
-EmberTimeline *ember_timeline_new(const EmberSnapshot *snapshot, GCancellable *cancellable,
-                                  GError **error);
-/* The same with each run of library frames as one frame, that of its first function. @libraries is
- * what ember_profile_find_libraries() gave; NULL groups nothing. */
-EmberTimeline *ember_timeline_new_grouped(const EmberSnapshot *snapshot, const guint8 *libraries,
-                                          GCancellable *cancellable, GError **error);
+/* Blocks, and fails as ember_snapshot_new() does. With @libraries, from
+ * ember_profile_find_libraries(), each run of library frames is one frame, that of its first
+ * function; NULL groups nothing. */
+EmberTimeline *ember_timeline_new(const EmberSnapshot *snapshot, const guint8 *libraries,
+                                  GCancellable *cancellable, GError **error);
 EmberTimeline *ember_timeline_ref(const EmberTimeline *self);
 void ember_timeline_unref(EmberTimeline *self);
 

@@ -173,7 +173,7 @@ build_timeline(gpointer input, GCancellable *cancellable, GError **error)
 
   if (!ember_flame_recipe_find_libraries(recipe, &libraries, cancellable, error))
     return NULL;
-  return ember_timeline_new_grouped(recipe->options.snapshot, libraries, cancellable, error);
+  return ember_timeline_new(recipe->options.snapshot, libraries, cancellable, error);
 }
 
 static void

@@ -13,7 +13,7 @@ static EmberTimeline *
 make_timeline(const EmberQuery *query)
 {
   g_autoptr(EmberSnapshot) snapshot = ember_test_run_query(query);
-  EmberTimeline *timeline = ember_timeline_new(snapshot, NULL, NULL);
+  EmberTimeline *timeline = ember_timeline_new(snapshot, NULL, NULL, NULL);
 
   g_assert_nonnull(timeline);
   return timeline;
@@ -91,7 +91,7 @@ test_library_frames(void)
   g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
   g_autofree guint8 *libraries =
       ember_profile_find_libraries(profile, NULL, (const char *[]){ "^[A-Z]$", NULL }, NULL, NULL);
-  g_autoptr(EmberTimeline) timeline = ember_timeline_new_grouped(snapshot, libraries, NULL, NULL);
+  g_autoptr(EmberTimeline) timeline = ember_timeline_new(snapshot, libraries, NULL, NULL);
   EmberSlice run;
   EmberSlice single;
 

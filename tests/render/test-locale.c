@@ -93,7 +93,7 @@ test_timeline(gconstpointer folder)
   g_autoptr(EmberProfile) profile =
       ember_test_load_json("[{'ph': 'X', 'name': 'main', 'ts': 0, 'dur': 1500000}]");
   g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
-  g_autoptr(EmberTimeline) timeline = ember_timeline_new(snapshot, NULL, NULL);
+  g_autoptr(EmberTimeline) timeline = ember_timeline_new(snapshot, NULL, NULL, NULL);
   g_autoptr(EmberTimelineLayout) layout = ember_timeline_layout_new(timeline, 16, NULL);
   g_autoptr(EmberDrawing) drawing = ember_timeline_drawing_new(
       &(EmberTimelineScene){ .layout = layout, .viewport = { 0, 1.5e9, 1000, 100 } });
