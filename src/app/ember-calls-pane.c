@@ -127,7 +127,8 @@ add_columns(EmberCallsPane *self)
       _("Double-click a function to go to it."), EMBER_CELL_TEXT, 12, TRUE, TRUE, fill_cell },
     { EMBER_BY_INCLUSIVE, _("Cost"), cost, EMBER_CELL_NUMBER, 7, FALSE, TRUE, fill_cell },
     { EMBER_BY_SECOND_INCLUSIVE, "", cost, EMBER_CELL_NUMBER, 7, FALSE, TRUE, fill_cell },
-    { EMBER_BY_CALLS, _("Calls"), NULL, EMBER_CELL_NUMBER, 4, FALSE, TRUE, fill_cell },
+    { EMBER_BY_CALLS, _("Calls"), NULL, EMBER_CELL_NUMBER, 4, FALSE, TRUE, fill_cell,
+      .gives_way = TRUE },
     { EMBER_BY_COST_PER_CALL, _("Per Call"), _("The mean cost of one call."), EMBER_CELL_NUMBER, 4,
       FALSE, TRUE, fill_cell, .gives_way = TRUE },
     { EMBER_BY_CHANGE, _("Change"), _("The candidate’s cost less the baseline’s."),
@@ -135,7 +136,7 @@ add_columns(EmberCallsPane *self)
     { EMBER_BY_RELATIVE_CHANGE, _("Relative"), _("The change as a share of the baseline."),
       EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_cell, .gives_way = TRUE },
     { EMBER_BY_BASE, _("Baseline"), NULL, EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_cell,
-      .gives_way = TRUE },
+      .gives_way = TRUE, .needs_next = TRUE },
     { EMBER_BY_CANDIDATE, _("Candidate"), NULL, EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_cell,
       .gives_way = TRUE },
   };

@@ -279,11 +279,11 @@ take_out_of_view(EmberTableColumn *column)
   g_hash_table_remove_all(column->cells);
 }
 
-/* Names that are cut short are better than a column that is out of sight. */
+/* Names give up to half of their room, if that spares the table from scrolling sideways. */
 static void
 squeeze(EmberTableColumn *column, int lacking)
 {
-  const int given_up = CLAMP(lacking, 0, column->width / 2);
+  const int given_up = lacking > 0 && lacking <= column->width / 2 ? lacking : 0;
 
   if (column->given_up == given_up)
     return;
