@@ -229,6 +229,9 @@ sniff_callgrind(EmberText head)
           !ember_text_contains(line, "::"))
         return TRUE;
     }
+    /* A pprof file has a NUL before its first name, and a name may hold such a line. */
+    if (memchr(line.data, '\0', line.length) != NULL)
+      return FALSE;
   }
   return FALSE;
 }
