@@ -34,7 +34,8 @@ typedef struct {
   guint32 node;
   guint32 level; /* a box belongs to the last one before it that has a lower level */
   EmberBoxKind kind;
-  float uncovered; /* in a treemap, the area inside it of slivers that have no box */
+  float uncovered;      /* in a treemap, the area inside it of slivers that have no box */
+  gboolean follows_gap; /* in a treemap, the frames right above it had no room for their tabs */
 } EmberBox;
 
 /* Whether it stands for its node as a whole. */
@@ -43,6 +44,9 @@ ember_box_is_frame(const EmberBox *box)
 {
   return box->kind != EMBER_BOX_REST && box->kind != EMBER_BOX_ABSORBED;
 }
+
+/* Goes before the label of a box that follows a gap. */
+#define EMBER_GAP_MARK "… › "
 
 static inline gboolean
 ember_box_has_label(const EmberBox *box)

@@ -201,6 +201,7 @@ paint_label(Painter *self, const EmberBox *box)
   char buffer[EMBER_LABEL_SIZE];
   char figure[EMBER_COST_TEXT_SIZE];
   EmberBoxColors colors;
+  g_autofree char *marked = NULL;
   const char *label;
   double used;
 
@@ -212,6 +213,8 @@ paint_label(Painter *self, const EmberBox *box)
   if (box->kind == EMBER_BOX_TAB)
     paint_chevron(self, bounds, colors.fill);
   label = ember_look_get_label(self->look, buffer, layout->tree, box->node);
+  if (box->follows_gap)
+    label = marked = g_strconcat(EMBER_GAP_MARK, label, NULL);
   ember_color_set_source(self->cr, colors.ink);
   used = ember_labels_draw(self->labels, self->cr, label, x, middle, room);
   if (used == 0 || (room - used < 2 * row_height && !slides) || !ember_box_has_figure(box))

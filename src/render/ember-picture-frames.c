@@ -152,6 +152,8 @@ append_label(const Frame *self)
   const double column = options->font_size * options->glyph_width;
   const char *ending = self->box->kind == EMBER_BOX_TAB ? " ›" : "";
   const double columns = (self->bounds.width - 1.5 * LABEL_PADDING) / column - (ending[0] != '\0');
+  g_autofree char *label =
+      g_strconcat(self->box->follows_gap ? EMBER_GAP_MARK : "", self->label, NULL);
   GString *svg = self->svg;
   const gsize start = svg->len;
 
@@ -164,12 +166,12 @@ append_label(const Frame *self)
                            BASELINE_BELOW_MIDDLE * options->font_size);
   ember_svg_set_color(svg, "fill", ember_color_ink(self->colors.fill));
   g_string_append_c(svg, '>');
-  if (!ember_svg_append_fitted(svg, self->label, columns)) {
+  if (!ember_svg_append_fitted(svg, label, columns)) {
     g_string_truncate(svg, start);
     return;
   }
   if (self->figure[0] != '\0' &&
-      ember_svg_measure(self->label) + ember_svg_measure(self->figure) + FIGURE_SPACING / column <=
+      ember_svg_measure(label) + ember_svg_measure(self->figure) + FIGURE_SPACING / column <=
           columns) {
     g_string_append(svg, "<tspan");
     ember_svg_set_number(svg, "dx", FIGURE_SPACING);

@@ -18,6 +18,7 @@
 /* A tab is about as wide as its name. These are in row heights. */
 #define TAB_PADDING 1.3
 #define TAB_PER_BYTE 0.34
+#define GAP_MARK_WIDTH 1.3
 #define MIN_TAB_SQUEEZE 0.55
 #define MAX_TAB_BYTES 22
 #define MAX_TABS 8U
@@ -287,6 +288,7 @@ add_tabs(EmberLayout *self, const Tile *tile)
   EmberRect tab = { tile->bounds.x, tile->bounds.y, 0, self->viewport.row_height };
   double width = measure_tab(self, tile->node);
   double squeeze;
+  double gap;
   guint32 count = 1;
 
   for (; count <= tile->run && count < MAX_TABS; count++) {
@@ -299,13 +301,16 @@ add_tabs(EmberLayout *self, const Tile *tile)
   }
   if (count < 2)
     return FALSE;
+  gap = count <= tile->run ? self->viewport.row_height * GAP_MARK_WIDTH : 0;
+  width += gap;
   squeeze = MIN(1, tile->bounds.width / width);
   for (guint32 i = count; i-- > 0; tab.x += tab.width) {
-    tab.width =
-        i > 0 ? squeeze * measure_tab(self, nodes[i]) : tile->bounds.x + tile->bounds.width - tab.x;
+    tab.width = i > 0 ? squeeze * (measure_tab(self, nodes[i]) + (i == count - 1 ? gap : 0))
+                      : tile->bounds.x + tile->bounds.width - tab.x;
     ember_layout_add_box(self, i > 0 ? EMBER_BOX_TAB : EMBER_BOX_LAST_TAB, nodes[i],
                          tile->level + 1, tab);
   }
+  g_array_index(self->boxes, EmberBox, self->boxes->len - count).follows_gap = gap > 0;
   return TRUE;
 }
 

@@ -231,6 +231,23 @@ test_self_cost_has_a_tile(void)
 }
 
 static void
+test_missing_tabs_are_marked(void)
+{
+  g_autoptr(EmberLayout) layout =
+      new_layout("first_of_a_long_run;second_of_the_run;near;last 30\n"
+                 "first_of_a_long_run;second_of_the_run;near;last;work 70\n",
+                 EMBER_LAYOUT_TREEMAP, EMBER_ORDER_HEAVIEST);
+
+  ember_layout_update(layout, layout->zoom,
+                      &(EmberViewport){ .width = 200, .height = 400, .row_height = 20 });
+  g_assert_true(find_named(layout, "near", EMBER_BOX_TAB)->follows_gap);
+  ember_layout_update(layout, layout->zoom,
+                      &(EmberViewport){ .width = 800, .height = 400, .row_height = 20 });
+  for (guint i = 0; i < layout->boxes->len; i++)
+    g_assert_false(g_array_index(layout->boxes, EmberBox, i).follows_gap);
+}
+
+static void
 test_small_frames_are_gathered(gconstpointer kind)
 {
   const EmberViewport viewport = {
@@ -333,6 +350,7 @@ main(int argc, char **argv)
   g_test_add_func("/layout/treemap/random", test_random_treemaps);
   g_test_add_func("/layout/treemap/squarified", test_squarified);
   g_test_add_func("/layout/treemap/self-cost", test_self_cost_has_a_tile);
+  g_test_add_func("/layout/treemap/missing-tabs-are-marked", test_missing_tabs_are_marked);
   g_test_add_data_func("/layout/treemap/small-frames", GINT_TO_POINTER(EMBER_LAYOUT_TREEMAP),
                        test_small_frames_are_gathered);
   g_test_add_func("/layout/deep-stack", test_deep_stack);
