@@ -1,5 +1,7 @@
 #include "ember-sheet.h"
 
+#include "ember-site-text.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -15,7 +17,9 @@
 /* Between these, the code's column is as wide as its widest instruction. */
 #define MIN_CODE_COLUMNS 30U
 #define MAX_CODE_COLUMNS 46U
-#define JUMP_NOTE_COLUMNS 28U
+/* A jump's note is in a smaller, proportional font. */
+#define COLUMNS_PER_NOTE_CHARACTER 0.8
+#define NOTE_MARGIN_COLUMNS 4U
 
 static EmberSheet *
 create(const EmberAnnotation *annotation)
@@ -278,7 +282,8 @@ typedef struct {
   GHashTable *sources; /* by path in the profile; NULL for one that was not read */
   guint bytes_columns;
   guint code_columns;
-  EmberPlace quoted; /* the last source position that was shown */
+  guint note_columns; /* for the longest note of a jump */
+  EmberPlace quoted;  /* the last source position that was shown */
 } CodeWriter;
 
 static EmberText
@@ -346,7 +351,7 @@ add_instruction(EmberSheet *self, CodeWriter *writer, const EmberInstruction *in
   file_name = g_path_get_basename(site->place.file);
   row->remark_start = pad_row(self->text, start,
                               MAX(writer->bytes_columns + writer->code_columns,
-                                  row->code_end + (jumps ? JUMP_NOTE_COLUMNS : 2)));
+                                  row->code_end + (jumps ? writer->note_columns : 2)));
   append_text(self->text, ember_text(file_name));
   g_string_append_printf(self->text, ":%u  ", site->place.line);
   append_text(self->text, quote_line(writer, &site->place));
@@ -366,11 +371,17 @@ ember_sheet_new_for_code(const EmberDisassembly *disassembly, const EmberFileFin
                         has_code ? MIN_CODE_COLUMNS : 0 };
 
   self->disassembly = ember_disassembly_ref(disassembly);
-  for (guint32 id = 0; id < disassembly->n_jumps; id++)
+  for (guint32 id = 0; id < disassembly->n_jumps; id++) {
+    g_autofree char *note = ember_jump_describe_counts(&disassembly->jumps[id]);
+    const guint columns =
+        (guint) ceil(COLUMNS_PER_NOTE_CHARACTER * (double) g_utf8_strlen(note, -1));
+
     jumps[disassembly->jumps[id].site] = TRUE;
+    writer.note_columns = MAX(writer.note_columns, NOTE_MARGIN_COLUMNS + columns);
+  }
   for (guint32 id = 0; id < disassembly->n_instructions; id++) {
     const gsize length = get_code(&disassembly->instructions[id], jumps[id]).length +
-                         (jumps[id] ? JUMP_NOTE_COLUMNS : 2);
+                         (jumps[id] ? writer.note_columns : 2);
 
     writer.code_columns = MAX(writer.code_columns, MIN(length, MAX_CODE_COLUMNS));
   }
