@@ -104,6 +104,25 @@ test_cancel_or_close_midway(void)
 }
 
 static void
+test_close_while_searching_or_checking(void)
+{
+  g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
+
+  for (guint round = 0; round < 2; round++) {
+    EmberDocument *document = ember_test_open_document(folder, "profile", TWO_THREADS);
+
+    /* Left alone, it soon checks whether its files have changed. */
+    if (round == 0)
+      ember_document_set_search_text(document, "work");
+    while (!ember_job_any_running())
+      g_main_context_iteration(NULL, TRUE);
+    g_signal_connect(document, "changed", G_CALLBACK(forbid_change), NULL);
+    g_object_unref(document);
+    ember_test_finish_jobs();
+  }
+}
+
+static void
 test_cancelled_reload(void)
 {
   g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
@@ -176,6 +195,8 @@ main(int argc, char **argv)
   g_test_add_func("/mishaps/file-rewritten-or-deleted", test_file_rewritten_or_deleted);
   g_test_add_func("/mishaps/failed-query-is-taken-back", test_failed_query_is_taken_back);
   g_test_add_func("/mishaps/cancel-or-close-midway", test_cancel_or_close_midway);
+  g_test_add_func("/mishaps/close-while-searching-or-checking",
+                  test_close_while_searching_or_checking);
   g_test_add_func("/mishaps/cancelled-reload", test_cancelled_reload);
   g_test_add_func("/mishaps/part-outlives-document", test_part_outlives_document);
   g_test_add_func("/mishaps/storm-of-toggles", test_storm_of_toggles);
