@@ -3,7 +3,7 @@
 #include "ember-view.h"
 #include "ember-widgets.h"
 
-#define MAX_CHARACTERS 320
+#define MAX_CHARACTERS 450
 
 struct _EmberBanner {
   AdwBin parent_instance;

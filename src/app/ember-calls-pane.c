@@ -176,6 +176,9 @@ on_arranged(EmberCallsPane *self)
   choose_columns(self, ember_call_list_get_figures(self->list));
   ember_table_select(self->table, EMBER_NO_ROW);
   ember_table_refresh(self->table);
+  gtk_label_set_text(self->empty_label, function == EMBER_NONE ? _("No Function Selected")
+                                        : self->direction == EMBER_CALLERS ? _("No callers")
+                                                                           : _("No callees"));
   gtk_widget_set_visible(GTK_WIDGET(self->empty_label), ember_table_get_length(self->table) == 0);
   if (function != self->shown_function) {
     /* With the keyboard, Enter after Enter follows the dearest calls. */
@@ -271,6 +274,5 @@ ember_calls_pane_new(EmberDirection direction)
   ember_table_set_model(self->table, G_LIST_MODEL(self->list));
   add_columns(self);
   g_object_set(self->table, "label", callers ? _("Callers") : _("Callees"), NULL);
-  gtk_label_set_text(self->empty_label, callers ? _("No callers") : _("No callees"));
   return GTK_WIDGET(self);
 }

@@ -83,7 +83,7 @@ ember_detail_view_refresh(EmberView *view, EmberChanges changes)
 
   if (function == EMBER_NONE) {
     ember_view_cancel(view);
-    ember_view_show_empty(view, NULL, _("No Function Is Selected"), NULL, NULL);
+    ember_view_show_empty(view, NULL, _("No Function Selected"), NULL, NULL);
   } else if (changes & (EMBER_CHANGED_SNAPSHOT | EMBER_CHANGED_SELECTION)) {
     const Request request = { ember_snapshot_ref(ember_document_get_snapshot(document)), function,
                               EMBER_DETAIL_VIEW_GET_CLASS(self)->compute };

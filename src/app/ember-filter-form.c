@@ -59,7 +59,10 @@ finish_entry(EmberFilterForm *self, GtkEditable *entry, const GError *error)
 {
   GtkWidget *popover = gtk_widget_get_ancestor(GTK_WIDGET(self), GTK_TYPE_POPOVER);
 
-  /* The two entries share the label. */
+  /* The two entries share the label, which goes below the row of the one in question. */
+  gtk_box_reorder_child_after(GTK_BOX(gtk_widget_get_parent(self->time_row)),
+                              GTK_WIDGET(self->error_label),
+                              gtk_widget_get_parent(GTK_WIDGET(entry)));
   ember_show_entry_error(GTK_WIDGET(self->pattern_entry), self->error_label, NULL);
   ember_show_entry_error(GTK_WIDGET(self->time_entry), self->error_label, NULL);
   ember_show_entry_error(GTK_WIDGET(entry), self->error_label, error);

@@ -171,8 +171,11 @@ build_timeline(gpointer input, GCancellable *cancellable, GError **error)
   const EmberFlameRecipe *recipe = input;
   g_autofree guint8 *libraries = NULL;
 
-  if (!ember_flame_recipe_find_libraries(recipe, &libraries, cancellable, error))
+  if (!ember_flame_recipe_find_libraries(recipe, &libraries, cancellable, error)) {
+    g_prefix_error(error, "%s\n",
+                   _("Correct the patterns of “My Code Only” in the Flame Graph, or turn it off."));
     return NULL;
+  }
   return ember_timeline_new(recipe->options.snapshot, libraries, cancellable, error);
 }
 

@@ -203,6 +203,7 @@ test_empty_trees(void)
                  NULL);
     ember_document_undo(document);
     check(states[i][0], states[i][1]);
+    g_assert_true(ember_harness_shows_text(window, "My Code Only"));
     g_object_set(document, "my-code-only", FALSE, NULL);
     ember_harness_wait();
     ember_assert_not_shown(view, gettext(states[i][1]));
