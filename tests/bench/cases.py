@@ -73,9 +73,10 @@ class Bench:
         program = self.program("tests/bench/bench-analysis")
         return measure.read_figures([program, work, str(self.repeat), *paths])
 
-    def drive_window(self, work: str, path: Path) -> Mapping[str, Sequence[float]]:
+    def drive_window(self, work: str, path: Path) -> list[Mapping[str, Sequence[float]]]:
         program = self.program("tests/bench/bench-window")
-        return measure.read_figures([WITH_DISPLAY, program, work, path])
+        return [measure.read_figures([WITH_DISPLAY, program, work, path])
+                for _ in range(self.repeat)]
 
 
 def duration(seconds: float) -> str:
@@ -223,31 +224,38 @@ def comparisons(bench: Bench) -> Iterator[Case]:
 
 
 def frames_row(bench: Bench, name: str) -> Row:
-    figures = bench.drive_window("frames", bench.workload(name))
+    runs = bench.drive_window("frames", bench.workload(name))
     steps = ["zoom", "hover", "search", "sort", "scroll", "timeline"]
     # A profile without times has no timeline.
-    done = [step for step in steps if f"{step} own" in figures]
-    typical = {step: measure.percentile(figures[f"{step} own"], 0.95) for step in done}
-    slowest = max(max(figures[f"{step} own"]) for step in done)
-    whole = [seconds for step in done for seconds in figures[f"{step} whole"]]
-    stall = max(seconds for step in done for seconds in figures.get(f"{step} stall", [0]))
-    loading_stall = max(figures.get("load stall", [0]))
+    done = [step for step in steps if f"{step} own" in runs[0]]
+
+    def across_runs(kind: str, of_steps: list[str], share: float) -> float:
+        return statistics.median(
+            measure.percentile(
+                [seconds for step in of_steps for seconds in run.get(f"{step} {kind}", [0])], share
+            )
+            for run in runs
+        )
+
+    typical = {step: across_runs("own", [step], 0.95) for step in done}
+    stalls = [across_runs("stall", done, 1), across_runs("stall", ["load"], 1)]
     return [
         *(duration(typical[step]) if step in done else "" for step in steps),
-        *map(duration, [slowest, stall, loading_stall, measure.percentile(whole, 0.95)]),
-        verdict(max(typical.values()) < 0.016 and max(stall, loading_stall) <= 0.1),
+        *map(duration, [across_runs("own", done, 1), *stalls, across_runs("whole", done, 0.95)]),
+        verdict(max(typical.values()) < 0.016 and max(stalls) <= 0.1),
     ]
 
 
 def selection(bench: Bench) -> Iterator[Row]:
-    figures = bench.drive_window("select", bench.workload("parts.callgrind"))
-    for step, seconds in figures.items():
+    runs = bench.drive_window("select", bench.workload("parts.callgrind"))
+    for step in runs[0]:
         if match := re.fullmatch("select Ember(.*?)(View|Pane)?", step):
-            slowest = duration(max(seconds))
-            if "Graph" not in step:  # which waits for dot, and has no target
-                slowest += f": {verdict(max(seconds) <= 0.1)}"
+            typical = statistics.median(statistics.median(run[step]) for run in runs)
+            slowest = statistics.median(max(run[step]) for run in runs)
+            # The call graph waits for dot, and has no target.
+            judged = "" if "Graph" in step else f": {verdict(slowest <= 0.1)}"
             title = re.sub("(?<=.)(?=[A-Z])", " ", match[1])
-            yield [title, duration(statistics.median(seconds)), slowest]
+            yield [title, duration(typical), duration(slowest) + judged]
 
 
 # Growth
