@@ -61,6 +61,7 @@ replace_rows(EmberRowSelection *self, GtkBitset *rows)
 
   self->rows = rows;
   gtk_bitset_difference(changes, rows);
+  gtk_bitset_remove_range_closed(changes, self->length, G_MAXUINT);
 
   const guint first = gtk_bitset_get_minimum(changes);
   const guint last = gtk_bitset_get_maximum(changes);
@@ -186,9 +187,8 @@ ember_row_selection_new(GListModel *model)
 void
 ember_row_selection_set(EmberRowSelection *self, guint row)
 {
-  ember_row_selection_reach(self, row);
-  replace_rows(self,
-               row < count_real_rows(self) ? gtk_bitset_new_range(row, 1) : gtk_bitset_new_empty());
+  replace_rows(self, row < g_list_model_get_n_items(self->model) ? gtk_bitset_new_range(row, 1)
+                                                                 : gtk_bitset_new_empty());
 }
 
 const GtkBitset *

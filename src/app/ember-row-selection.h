@@ -16,7 +16,7 @@ EmberRowSelection *ember_row_selection_new(GListModel *model);
 /* Takes a step towards the model's length, and returns whether another is due. The limits count
  * the first rows, which have widgets while the view is at its top. */
 gboolean ember_row_selection_step(EmberRowSelection *self, guint most_added, guint most_dropped);
-/* Selects @row alone, or nothing if there is no such row. */
+/* Selects @row alone, though it may still be held back, or nothing if there is no such row. */
 void ember_row_selection_set(EmberRowSelection *self, guint row);
 const GtkBitset *ember_row_selection_get(EmberRowSelection *self);
 /* Passes on all rows at once, if @row is among those that are still held back. */

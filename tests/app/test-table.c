@@ -122,6 +122,19 @@ test_lengths_and_sizes(Fixture *fixture, gconstpointer data)
 }
 
 static void
+test_selecting_a_row_to_come(Fixture *fixture, gconstpointer data)
+{
+  GtkColumnView *view = ember_harness_find(fixture->table, GTK_TYPE_COLUMN_VIEW, NULL);
+
+  ember_table_set_length(fixture->table, 1000);
+  ember_table_select(fixture->table, 150);
+  g_assert_true(ember_table_is_catching_up(fixture->table));
+  g_assert_cmpuint(ember_table_get_selected(fixture->table), ==, 150);
+  catch_up(fixture);
+  g_assert_true(gtk_selection_model_is_selected(gtk_column_view_get_model(view), 150));
+}
+
+static void
 test_rows_being_dropped(Fixture *fixture, gconstpointer data)
 {
   ember_table_set_length(fixture->table, 1000);
@@ -226,6 +239,8 @@ main(int argc, char **argv)
   g_test_add("/table/rows-being-dropped", Fixture, NULL, set_up, test_rows_being_dropped,
              tear_down);
   g_test_add("/table/pane-gets-lower", Fixture, NULL, set_up, test_pane_gets_lower, tear_down);
+  g_test_add("/table/selecting-a-row-to-come", Fixture, NULL, set_up, test_selecting_a_row_to_come,
+             tear_down);
   g_test_add("/table/widths", Fixture, NULL, set_up, test_widths, tear_down);
   g_test_add("/table/pair-gives-way", Fixture, NULL, set_up, test_pair_gives_way, tear_down);
   g_test_add("/table/names-are-squeezed", Fixture, NULL, set_up, test_names_are_squeezed,
