@@ -213,8 +213,10 @@ paint_label(Painter *self, const EmberBox *box)
   if (box->kind == EMBER_BOX_TAB)
     paint_chevron(self, bounds, colors.fill);
   label = ember_look_get_label(self->look, buffer, layout->tree, box->node);
-  if (box->follows_gap)
-    label = marked = g_strconcat(EMBER_GAP_MARK, label, NULL);
+  if (box->follows_gap) {
+    marked = g_strconcat(EMBER_GAP_MARK, label, NULL);
+    label = marked;
+  }
   ember_color_set_source(self->cr, colors.ink);
   used = ember_labels_draw(self->labels, self->cr, label, x, middle, room);
   if (used == 0 || (room - used < 2 * row_height && !slides) || !ember_box_has_figure(box))
