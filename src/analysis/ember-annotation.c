@@ -173,6 +173,28 @@ list_files(EmberAnnotation *self)
   self->files = g_array_steal(files, NULL);
 }
 
+static int
+compare_addresses(gconstpointer first, gconstpointer second)
+{
+  return EMBER_COMPARE(*(const guint64 *) first, *(const guint64 *) second);
+}
+
+static void
+list_addresses(EmberAnnotation *self, const EmberSiteTable *table)
+{
+  g_autoptr(GArray) addresses = g_array_new(FALSE, FALSE, sizeof(guint64));
+
+  for (guint32 id = 0; id < table->sites->len; id++) {
+    const guint64 address = ember_site_table_get_site(table, id)->place.address;
+
+    if (address != 0)
+      g_array_append_val(addresses, address);
+  }
+  g_array_sort(addresses, compare_addresses);
+  self->n_addresses = addresses->len;
+  self->addresses = g_array_steal(addresses, NULL);
+}
+
 static EmberAnnotation *
 annotate(EmberSiteTable *table)
 {
@@ -196,6 +218,8 @@ annotate(EmberSiteTable *table)
   take_table(self, table);
   if (self->detail == EMBER_BY_LINE)
     list_files(self);
+  else
+    list_addresses(self, table);
   return self;
 }
 
@@ -235,6 +259,7 @@ clear_annotation(gpointer data)
   g_free(self->calls);
   g_free(self->jumps);
   g_free(self->files);
+  g_free(self->addresses);
 }
 
 void

@@ -65,6 +65,10 @@ typedef struct {
   guint32 n_jumps;
   EmberSiteFile *files; /* by line only: the function's own first, then the heaviest */
   guint32 n_files;
+  /* By instruction only, in order: those of the sites, and those that cost nothing in this event.
+   */
+  guint64 *addresses;
+  guint32 n_addresses;
 } EmberAnnotation;
 
 /* Blocks for one pass over the function's positions, or over the profile's stacks. */

@@ -5,7 +5,15 @@
 
 #include <glib/gi18n.h>
 
+/* Disassembling this much that is not wanted is quicker than starting objdump again. */
+#define MAX_SKIPPED_BYTES (32U << 10)
+
 typedef struct {
+  const EmberDisassembly *disassembly;
+  EmberObjdump *objdump;
+  EmberSyntax syntax;
+  GCancellable *cancellable;
+
   GArray *instructions;
   GStringChunk *strings;
   EmberRange range;
@@ -60,39 +68,75 @@ parse_line(Parser *parser, char *line)
     g_array_append_val(parser->instructions, instruction);
 }
 
+/* Adds the instructions of the parser's range, from a listing of @span, which holds it. */
 static gboolean
-disassemble_range(Parser *parser, const EmberDisassembly *self, EmberSyntax syntax,
-                  GCancellable *cancellable, GError **error)
+disassemble_span(Parser *parser, EmberRange span, GError **error)
 {
+  const EmberDisassembly *self = parser->disassembly;
   /* Reading on a little keeps the last instruction whole. */
-  const guint64 stop = MAX(parser->range.end, parser->range.end + 16);
-  g_autofree char *from =
-      g_strdup_printf("--start-address=0x%" G_GINT64_MODIFIER "x", parser->range.start);
+  const guint64 stop = MAX(span.end, span.end + 16);
+  g_autofree char *from = g_strdup_printf("--start-address=0x%" G_GINT64_MODIFIER "x", span.start);
   g_autofree char *to = g_strdup_printf("--stop-address=0x%" G_GINT64_MODIFIER "x", stop);
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-  g_auto(GStrv) arguments = NULL;
+  g_auto(GStrv) options = NULL;
   g_autofree char *output = NULL;
 
   g_strv_builder_add_many(builder, "-d", "-C", "-w", "-z", from, to, NULL);
-  if (syntax == EMBER_SYNTAX_INTEL)
+  if (parser->syntax == EMBER_SYNTAX_INTEL)
     g_strv_builder_add(builder, "-Mintel");
   /* Callgrind has the lines already, and reading debug information can take seconds. */
   if (self->annotation->sampled)
     g_strv_builder_add(builder, "-l");
-  g_strv_builder_add_many(builder, "--", self->path, NULL);
-  arguments = g_strv_builder_end(builder);
+  options = g_strv_builder_end(builder);
 
-  output =
-      ember_tool_run(&ember_objdump, (const char *const *) arguments, NULL, cancellable, error);
+  output = ember_objdump_run(parser->objdump, (const char *const *) options, self->path,
+                             parser->cancellable, error);
   if (output == NULL)
     return FALSE;
   if (strstr(output, "file format") == NULL) {
-    ember_tool_reject_output(&ember_objdump, error);
+    ember_objdump_reject_output(error);
     return FALSE;
   }
   parser->source = (EmberPlace){ .file = "" };
   for (char *rest = output, *line; (line = strsep(&rest, "\n")) != NULL;)
     parse_line(parser, line);
+  return TRUE;
+}
+
+static gboolean
+disassemble_range(Parser *parser, EmberRange range, EmberRange span, GError **error)
+{
+  GArray *instructions = parser->instructions;
+  const guint first = instructions->len;
+
+  parser->range = range;
+  if (!disassemble_span(parser, span, error))
+    return FALSE;
+  if (range.start == span.start ||
+      (first < instructions->len &&
+       g_array_index(instructions, EmberInstruction, first).site.place.address == range.start))
+    return TRUE;
+  /* Data or padding before the range has put objdump out of step with the instructions. */
+  g_array_set_size(instructions, first);
+  return disassemble_span(parser, range, error);
+}
+
+/* Ranges that lie near each other share one listing. */
+static gboolean
+disassemble_ranges(Parser *parser, const EmberRange *ranges, guint n_ranges, GError **error)
+{
+  EmberRange span = { 0 };
+
+  for (guint i = 0; i < n_ranges; i++) {
+    if (ranges[i].end > span.end) {
+      span = ranges[i];
+      for (guint next = i + 1;
+           next < n_ranges && ranges[next].start - span.end <= MAX_SKIPPED_BYTES; next++)
+        span.end = ranges[next].end;
+    }
+    if (!disassemble_range(parser, ranges[i], span, error))
+      return FALSE;
+  }
   return TRUE;
 }
 
@@ -283,21 +327,18 @@ find_object(EmberDisassembly *self, const EmberFileFinder *finder, GError **erro
 
 EmberDisassembly *
 ember_disassembly_new(const EmberAnnotation *annotation, const EmberFileFinder *finder,
-                      EmberSyntax syntax, GCancellable *cancellable, GError **error)
+                      EmberObjdump *objdump, EmberSyntax syntax, GCancellable *cancellable,
+                      GError **error)
 {
   g_autoptr(EmberDisassembly) self = create(annotation);
   g_autoptr(GArray) instructions = g_array_new(FALSE, FALSE, sizeof(EmberInstruction));
   g_auto(EmberObjectMap) map = { 0 };
-  Parser parser = { instructions, self->strings };
+  Parser parser = { self, objdump, syntax, cancellable, instructions, self->strings };
 
   if (!find_object(self, finder, error) ||
-      !ember_object_map_init(&map, annotation, self->path, cancellable, error))
+      !ember_object_map_init(&map, annotation, self->path, objdump, cancellable, error) ||
+      !disassemble_ranges(&parser, (const EmberRange *) map.ranges->data, map.ranges->len, error))
     return NULL;
-  for (guint i = 0; i < map.ranges->len; i++) {
-    parser.range = g_array_index(map.ranges, EmberRange, i);
-    if (!disassemble_range(&parser, self, syntax, cancellable, error))
-      return NULL;
-  }
   self->bias = map.bias;
   self->differs = instructions->len == 0 && map.ranges->len > 0;
   join(self, instructions);
@@ -362,7 +403,7 @@ annotate_with_own_lines(const EmberDisassembly *self)
 
 EmberAnnotation *
 ember_annotate_lines(const EmberSnapshot *snapshot, guint32 function, const EmberFileFinder *finder,
-                     GCancellable *cancellable)
+                     EmberObjdump *objdump, GCancellable *cancellable)
 {
   g_autoptr(EmberAnnotation) by_line = ember_annotation_new(snapshot, function, EMBER_BY_LINE);
   g_autoptr(EmberAnnotation) by_instruction = NULL;
@@ -372,7 +413,8 @@ ember_annotate_lines(const EmberSnapshot *snapshot, guint32 function, const Embe
       ember_annotation_has_detail(by_line))
     return g_steal_pointer(&by_line);
   by_instruction = ember_annotation_new(snapshot, function, EMBER_BY_INSTRUCTION);
-  self = ember_disassembly_new(by_instruction, finder, EMBER_SYNTAX_ATT, cancellable, NULL);
+  self =
+      ember_disassembly_new(by_instruction, finder, objdump, EMBER_SYNTAX_ATT, cancellable, NULL);
   if (self == NULL || self->newer)
     return g_steal_pointer(&by_line);
   return annotate_with_own_lines(self);

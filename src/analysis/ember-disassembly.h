@@ -4,6 +4,7 @@
 
 #include "ember-annotation.h"
 #include "ember-file-finder.h"
+#include "ember-objdump.h"
 
 typedef enum {
   EMBER_SYNTAX_ATT,
@@ -41,8 +42,9 @@ EmberDisassembly *ember_disassembly_new_bare(const EmberAnnotation *annotation);
 
 /* Blocks while objdump runs. Fails with G_IO_ERROR_NOT_FOUND if the function's object is not. */
 EmberDisassembly *ember_disassembly_new(const EmberAnnotation *annotation,
-                                        const EmberFileFinder *finder, EmberSyntax syntax,
-                                        GCancellable *cancellable, GError **error);
+                                        const EmberFileFinder *finder, EmberObjdump *objdump,
+                                        EmberSyntax syntax, GCancellable *cancellable,
+                                        GError **error);
 EmberDisassembly *ember_disassembly_ref(const EmberDisassembly *self);
 void ember_disassembly_unref(EmberDisassembly *self);
 
@@ -59,6 +61,7 @@ char *ember_disassembly_describe_doubt(const EmberDisassembly *self);
 /* A function's annotation by line. Where the profile has only addresses, as perf's usually do, the
  * lines come from the debug information of its object, if that is still the same. */
 EmberAnnotation *ember_annotate_lines(const EmberSnapshot *snapshot, guint32 function,
-                                      const EmberFileFinder *finder, GCancellable *cancellable);
+                                      const EmberFileFinder *finder, EmberObjdump *objdump,
+                                      GCancellable *cancellable);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberDisassembly, ember_disassembly_unref)

@@ -5,11 +5,9 @@
 #define PAGE_BYTES 4096U
 /* Addresses further apart are disassembled separately, such as a function and its cold part. */
 #define MAX_GAP 4096U
-/* Each range is one run of objdump. The costs beyond them are shown without their text. */
+/* Each range can be a run of objdump. The costs beyond them are shown without their text. */
 #define MAX_RANGES 16U
 #define MAX_SYMBOL_BYTES (1U << 20)
-
-const EmberTool ember_objdump = { "objdump", "OBJDUMP", "binutils" };
 
 typedef struct {
   EmberRange range;
@@ -23,6 +21,7 @@ typedef struct {
 
 typedef struct {
   const EmberAnnotation *annotation;
+  EmberObjdump *objdump;
   GArray *sections; /* those that hold code */
   GArray *symbols;  /* of functions */
   guint64 lowest;   /* of the profile's addresses */
@@ -88,8 +87,8 @@ static gboolean
 read_table(Tables *tables, const char *option, const char *path, GCancellable *cancellable,
            GError **error)
 {
-  const char *const arguments[] = { option, "-C", "-w", "--", path, NULL };
-  g_autofree char *output = ember_tool_run(&ember_objdump, arguments, NULL, cancellable, error);
+  const char *const options[] = { option, "-C", "-w", NULL };
+  g_autofree char *output = ember_objdump_run(tables->objdump, options, path, cancellable, error);
   const gboolean is_read = output != NULL;
 
   for (char *rest = output, *line; (line = strsep(&rest, "\n")) != NULL;) {
@@ -199,9 +198,17 @@ add_range(GArray *ranges, EmberRange range)
     g_array_append_val(ranges, range);
 }
 
+/* All that ran, so that a rare event such as a cache miss is seen among the code around it. */
+static void
+list_executed_ranges(EmberObjectMap *self, const EmberAnnotation *annotation)
+{
+  for (guint32 i = 0; i < annotation->n_addresses; i++)
+    add_range(self->ranges, (EmberRange){ annotation->addresses[i], annotation->addresses[i] + 1 });
+}
+
 /* Samples fall on few instructions, so all of the symbol around them is shown. */
 static void
-list_ranges(EmberObjectMap *self, const Tables *tables)
+list_sampled_ranges(EmberObjectMap *self, const Tables *tables)
 {
   const EmberAnnotation *annotation = tables->annotation;
   const Symbol *symbol = NULL;
@@ -234,7 +241,7 @@ place_samples(EmberObjectMap *self, Tables *tables, const char *path, GCancellab
   if (!read_table(tables, "-ht", path, cancellable, error))
     return FALSE;
   if (tables->sections->len == 0) {
-    ember_tool_reject_output(&ember_objdump, error);
+    ember_objdump_reject_output(error);
     return FALSE;
   }
   /* A stripped library still names what it exports. For a static program this fails. */
@@ -251,17 +258,21 @@ place_samples(EmberObjectMap *self, Tables *tables, const char *path, GCancellab
 
 gboolean
 ember_object_map_init(EmberObjectMap *self, const EmberAnnotation *annotation, const char *path,
-                      GCancellable *cancellable, GError **error)
+                      EmberObjdump *objdump, GCancellable *cancellable, GError **error)
 {
   g_autoptr(GArray) sections = g_array_new(FALSE, FALSE, sizeof(Section));
   g_autoptr(GArray) symbols = g_array_new(FALSE, FALSE, sizeof(Symbol));
-  Tables tables = { annotation, sections, symbols };
+  Tables tables = { annotation, objdump, sections, symbols };
 
   *self = (EmberObjectMap){ .ranges = g_array_new(FALSE, FALSE, sizeof(EmberRange)) };
-  if (annotation->sampled && ember_annotation_has_detail(annotation) &&
+  if (!annotation->sampled) {
+    list_executed_ranges(self, annotation);
+    return TRUE;
+  }
+  if (ember_annotation_has_detail(annotation) &&
       !place_samples(self, &tables, path, cancellable, error))
     return FALSE;
-  list_ranges(self, &tables);
+  list_sampled_ranges(self, &tables);
   return TRUE;
 }
 

@@ -7,9 +7,7 @@
 #pragma once
 
 #include "ember-annotation.h"
-#include "ember-tool.h"
-
-extern const EmberTool ember_objdump;
+#include "ember-objdump.h"
 
 typedef struct {
   guint64 start;
@@ -23,7 +21,8 @@ typedef struct {
 
 /* Blocks, and may run objdump on @path, which is absolute. */
 gboolean ember_object_map_init(EmberObjectMap *self, const EmberAnnotation *annotation,
-                               const char *path, GCancellable *cancellable, GError **error);
+                               const char *path, EmberObjdump *objdump, GCancellable *cancellable,
+                               GError **error);
 void ember_object_map_clear(EmberObjectMap *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(EmberObjectMap, ember_object_map_clear)

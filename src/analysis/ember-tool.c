@@ -183,8 +183,8 @@ launch(const EmberTool *self, const char *const *arguments, const char *input, G
   g_strv_builder_addv(builder, (const char **) arguments);
   argv = g_strv_builder_end(builder);
   g_subprocess_launcher_setenv(launcher, "LC_ALL", "C", TRUE);
-  /* On a large binary, objdump spends half of its time on the page faults of its heap. */
-  g_subprocess_launcher_setenv(launcher, "GLIBC_TUNABLES", "glibc.malloc.hugetlb=1", FALSE);
+  if (self->has_large_heap)
+    g_subprocess_launcher_setenv(launcher, "GLIBC_TUNABLES", "glibc.malloc.hugetlb=1", FALSE);
 
   if (input == NULL || give_input(launcher, input, &cause))
     process = g_subprocess_launcher_spawnv(launcher, (const char *const *) argv, &cause);

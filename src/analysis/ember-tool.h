@@ -12,6 +12,8 @@ typedef struct {
   const char *program;  /* looked up on PATH */
   const char *variable; /* an environment variable that names another program to use */
   const char *package;  /* what to install if it is missing */
+  /* Page faults would take half of its time, so it is asked to use huge pages. */
+  gboolean has_large_heap;
 } EmberTool;
 
 /* Its absolute path, or an error that says what to install. */

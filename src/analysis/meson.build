@@ -18,6 +18,7 @@ analysis_sources = [
   'ember-metric.c',
   'ember-my-code.c',
   'ember-names.c',
+  'ember-objdump.c',
   'ember-object-map.c',
   'ember-outline.c',
   'ember-pattern.c',

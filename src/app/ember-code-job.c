@@ -5,13 +5,14 @@
 #include <glib/gi18n.h>
 
 EmberCodeRequest *
-ember_code_request_new(EmberDocument *document)
+ember_code_request_new(EmberDocument *document, EmberObjdump *objdump)
 {
   GSettings *settings = ember_settings_get();
   EmberCodeRequest *self = g_new0(EmberCodeRequest, 1);
 
   self->figures = ember_figures_ref(ember_document_get_figures(document));
   self->function = ember_document_get_selected_function(document);
+  self->objdump = ember_objdump_ref(objdump);
   self->folders = g_settings_get_strv(settings, "source-folders");
   self->maps = g_settings_get_strv(settings, "path-maps");
   self->syntax =
@@ -26,6 +27,7 @@ ember_code_request_free(gpointer request)
   EmberCodeRequest *self = request;
 
   ember_figures_unref(self->figures);
+  ember_objdump_unref(self->objdump);
   g_strfreev(self->folders);
   g_strfreev(self->maps);
   g_free(self);
@@ -93,7 +95,7 @@ add_base(const EmberCodeRequest *request, EmberCodeResult *result, GCancellable 
   const EmberSide *side = &request->figures->comparison->sides[EMBER_SIDE_BASE];
   g_autoptr(EmberFileFinder) finder = create_finder(request, side->sum);
   g_autoptr(EmberAnnotation) base =
-      ember_annotate_lines(side->sum, request->function, finder, cancellable);
+      ember_annotate_lines(side->sum, request->function, finder, request->objdump, cancellable);
   const EmberSheet *sheet = result->sheet;
   const char *file =
       ember_source_match_base(sheet->annotation, sheet->file, sheet->source, base, finder);
@@ -111,8 +113,8 @@ ember_code_read_source(gpointer data, GCancellable *cancellable, GError **error)
   const EmberCodeRequest *request = data;
   const EmberFigures *figures = request->figures;
   g_autoptr(EmberFileFinder) finder = create_finder(request, figures->snapshot);
-  g_autoptr(EmberAnnotation) annotation =
-      ember_annotate_lines(figures->snapshot, request->function, finder, cancellable);
+  g_autoptr(EmberAnnotation) annotation = ember_annotate_lines(
+      figures->snapshot, request->function, finder, request->objdump, cancellable);
   const gboolean has_lines = ember_annotation_has_detail(annotation);
   const char *file = choose_file(request, annotation);
   g_autoptr(GError) problem = NULL;
@@ -135,8 +137,8 @@ ember_code_read_source(gpointer data, GCancellable *cancellable, GError **error)
   result->sheet->factor = get_factor(request);
 
   if (figures->second != NULL) {
-    g_autoptr(EmberAnnotation) second =
-        ember_annotate_lines(figures->second, request->function, finder, cancellable);
+    g_autoptr(EmberAnnotation) second = ember_annotate_lines(figures->second, request->function,
+                                                             finder, request->objdump, cancellable);
 
     ember_sheet_add_second(result->sheet, second);
   }
@@ -188,7 +190,8 @@ ember_code_disassemble(gpointer data, GCancellable *cancellable, GError **error)
 
   if (!ember_annotation_has_detail(annotation))
     return result;
-  disassembly = ember_disassembly_new(annotation, finder, request->syntax, cancellable, &problem);
+  disassembly = ember_disassembly_new(annotation, finder, request->objdump, request->syntax,
+                                      cancellable, &problem);
   if (disassembly == NULL) {
     disassembly = ember_disassembly_new_bare(annotation);
     result->notice = g_strdup(problem->message);

@@ -9,6 +9,7 @@
 typedef struct {
   EmberFigures *figures;
   guint32 function;
+  EmberObjdump *objdump;
   GStrv folders;
   GStrv maps;
   EmberSyntax syntax;
@@ -24,7 +25,7 @@ typedef struct {
 } EmberCodeResult;
 
 /* For the selected function, with the user's settings. */
-EmberCodeRequest *ember_code_request_new(EmberDocument *document);
+EmberCodeRequest *ember_code_request_new(EmberDocument *document, EmberObjdump *objdump);
 void ember_code_request_free(gpointer request);
 void ember_code_result_free(gpointer result);
 

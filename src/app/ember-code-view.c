@@ -26,6 +26,7 @@ typedef struct {
   AdwBin *heading;
   EmberListing *listing;
 
+  EmberObjdump *objdump; /* a new one for each profile */
   char *missing;
   EmberPlace wanted; /* where to go when the next sheet comes; its file is NULL for nowhere */
   guint hot;         /* the last hot place that the cursor was on */
@@ -95,12 +96,19 @@ on_row_changed(EmberCodeView *self)
           (sheet->source != NULL || (sheet->disassembly != NULL && row->place.line != 0)));
 }
 
+EmberCodeRequest *
+ember_code_view_create_request(EmberCodeView *self)
+{
+  return ember_code_request_new(ember_view_get_document(EMBER_VIEW(self)),
+                                get_private(self)->objdump);
+}
+
 static void
 load(EmberCodeView *self)
 {
   const EmberCodeViewPrivate *priv = get_private(self);
   const EmberSheet *sheet = get_sheet(self);
-  EmberCodeRequest *request = ember_code_request_new(ember_view_get_document(EMBER_VIEW(self)));
+  EmberCodeRequest *request = ember_code_view_create_request(self);
 
   if (priv->wanted.file != NULL)
     request->file = priv->wanted.file;
@@ -253,8 +261,11 @@ ember_code_view_refresh(EmberView *view, EmberChanges changes)
   EmberDocument *document = ember_view_get_document(view);
   const guint32 function = ember_document_get_selected_function(document);
 
-  if (changes & EMBER_CHANGED_PROFILE)
+  if (changes & EMBER_CHANGED_PROFILE) {
     clear(self);
+    g_clear_pointer(&priv->objdump, ember_objdump_unref);
+    priv->objdump = ember_objdump_new();
+  }
   if (changes & EMBER_CHANGED_DISPLAY && get_sheet(self) != NULL) {
     ember_listing_redraw(priv->listing, document);
     show_name(self, get_sheet(self)->annotation->function);
@@ -408,6 +419,7 @@ static void
 ember_code_view_dispose(GObject *object)
 {
   g_clear_pointer(&get_private(object)->missing, g_free);
+  g_clear_pointer(&get_private(object)->objdump, ember_objdump_unref);
   /* GTK 4.8 cannot dispose of the template of a parent class; EmberView lets the content go. */
   G_OBJECT_CLASS(ember_code_view_parent_class)->dispose(object);
 }

@@ -21,6 +21,8 @@ struct _EmberCodeViewClass {
   void (*explain_nothing)(EmberCodeView *self);
 };
 
+/* For the selected function. */
+EmberCodeRequest *ember_code_view_create_request(EmberCodeView *self);
 /* Takes @result. With @more_follows, the view shows that it is still at work. */
 void ember_code_view_show(EmberCodeView *self, EmberCodeResult *result, gboolean more_follows);
 /* Moves to @place, loading its file if that is another. A line of 0 is the file's hottest. */

@@ -346,11 +346,12 @@ disassemble(const EmberAnnotation *annotation, const EmberFileFinder *finder)
 {
   g_autoptr(GError) error = NULL;
   g_autofree char *doubt = NULL;
+  g_autoptr(EmberObjdump) objdump = ember_objdump_new();
   EmberDisassembly *disassembly;
 
   if (!ember_annotation_has_detail(annotation))
     return ember_disassembly_new_bare(annotation);
-  disassembly = ember_disassembly_new(annotation, finder,
+  disassembly = ember_disassembly_new(annotation, finder, objdump,
                                       intel ? EMBER_SYNTAX_INTEL : EMBER_SYNTAX_ATT, NULL, &error);
   if (disassembly == NULL) {
     warn_of_unread_file(error);
@@ -409,6 +410,7 @@ run(EmberCli *cli, GError **error)
   g_autoptr(EmberSnapshot) snapshot = NULL;
   g_autoptr(EmberAnnotation) annotation = NULL;
   g_autoptr(EmberFileFinder) finder = NULL;
+  g_autoptr(EmberObjdump) objdump = ember_objdump_new();
   guint32 function;
 
   for (guint i = 0; maps != NULL && maps[i] != NULL; i++) {
@@ -424,8 +426,9 @@ run(EmberCli *cli, GError **error)
 
   finder = ember_file_finder_new(snapshot->query, (const char *const *) folders,
                                  (const char *const *) maps);
-  annotation = detail == EMBER_BY_LINE ? ember_annotate_lines(snapshot, function, finder, NULL)
-                                       : ember_annotation_new(snapshot, function, detail);
+  annotation = detail == EMBER_BY_LINE
+                   ? ember_annotate_lines(snapshot, function, finder, objdump, NULL)
+                   : ember_annotation_new(snapshot, function, detail);
   if (!ember_annotation_has_detail(annotation)) {
     ember_cli_warn("%s", detail == EMBER_BY_LINE
                              ? _("The profile has no source lines for this function. Native code "

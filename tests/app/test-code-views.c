@@ -420,6 +420,35 @@ test_machine_code(void)
 }
 
 static void
+test_objdump_is_not_asked_twice(void)
+{
+  const char *log = ember_harness_write("objdump.log", "");
+  g_autofree char *counting = g_strdup_printf("printf x >>'%s'\n%s", log, objdump);
+  GtkWindow *window;
+
+  ember_harness_fake_tool("OBJDUMP", counting);
+  window = open_view(EMBER_TYPE_MACHINE_CODE_VIEW, found_profile);
+  ember_harness_select(window, "work<&>");
+  ember_assert_file(log, "xx");
+  ember_harness_select(window, "main");
+  ember_document_set_event(ember_harness_get_document(window), "Dr");
+  ember_harness_wait();
+  /* Only the call costs any of this event. */
+  ember_assert_contains(get_text(window), "push");
+  ember_assert_file(log, "xx");
+
+  ember_harness_write("checkout/app", "another binary");
+  ember_harness_activate(get_view(window), "code.show-instruction-bytes");
+  ember_assert_file(log, "xxx");
+  ember_document_reload(ember_harness_get_document(window));
+  ember_harness_wait();
+  ember_assert_file(log, "xxxx");
+  ember_harness_close(window);
+  write_files();
+  g_unsetenv("OBJDUMP");
+}
+
+static void
 check_costs_without_text(const char *message)
 {
   GtkWindow *window = open_view(EMBER_TYPE_MACHINE_CODE_VIEW, found_profile);
@@ -515,6 +544,7 @@ main(int argc, char **argv)
   g_test_add_func("/source/editor", test_editor);
   g_test_add_func("/source/preferences", test_preferences);
   g_test_add_func("/machine-code/instructions", test_machine_code);
+  g_test_add_func("/machine-code/objdump-is-not-asked-twice", test_objdump_is_not_asked_twice);
   g_test_add_func("/machine-code/broken-objdump", test_broken_objdump);
   g_test_add_func("/machine-code/missing-binary-is-located", test_missing_binary_is_located);
   g_test_add_func("/machine-code/costs-do-not-wait-for-objdump",

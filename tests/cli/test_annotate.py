@@ -1,4 +1,5 @@
 """emberscope-cli annotate, on a program that the tests build and run under Valgrind."""
+import json
 import os
 import re
 import shutil
@@ -213,6 +214,25 @@ class Written(CliTest):
         self.assertIn(b"--dump-instr=yes", self.run_cli("annotate", "--asm", "main", graph).stderr)
         stacks = self.write("stacks.folded", "main;work 3\n")
         self.assertIn(b"no source lines", self.run_cli("annotate", "work", stacks).stderr)
+
+    @unittest.skipUnless(os.uname().machine == "x86_64", "the code is x86's")
+    def test_function_with_a_cold_part(self):
+        counter = self.folder / self.write("objdump", '#!/bin/sh\nprintf x >>runs\nexec objdump "$@"\n')
+        counter.chmod(0o755)
+        profile = self.write("cold.out", "positions: instr\nevents: Ir\nob=cold.o\nfn=main\n"
+                             "0x10 5\n0x2010 3\n0x2012 2\n")
+        # 0xe8 begins a call, which takes the four bytes after it for its target.
+        for last_byte, runs in [("0x90", "x"), ("0xe8", "xx")]:
+            self.write("cold.s", f".fill 16, 1, 0x90\nret\n.fill 0x1ffe, 1, 0x90\n.byte {last_byte}\n"
+                       "xor %eax, %eax\nleave\n.fill 16, 1, 0x90\n")
+            tool(self.folder, "cc", "-c", "cold.s")
+            self.write("runs", "")
+            result = self.run_cli("annotate", "--asm", "main", profile, "--format", "json",
+                                  env={"OBJDUMP": str(counter)})
+            rows = json.loads(result.stdout)["instructions"]
+            self.assertEqual([(row["text"].split()[0], row["self"]) for row in rows],
+                             [("ret", 5), ("xor", 3), ("leave", 2)])
+            self.assertEqual((self.folder / "runs").read_text(), runs)
 
     def test_only_regular_files_are_read(self):
         os.mkfifo(self.folder / "pipe.c")
