@@ -1,4 +1,5 @@
 /* Drives the real window and times its main thread, for run.py. Prints lines of "STEP SECONDS". */
+#include "bench-film.h"
 #include "ember-flame-view.h"
 #include "ember-function-pane.h"
 #include "ember-harness.h"
@@ -17,10 +18,11 @@ static struct {
   const char *step; /* NULL while nothing is reported */
   gint64 busy_since;
   gint64 snapshot_end;
-  gint64 last_drawn;
   gint64 frame_work;
   gint64 turn_work;
   guint n_frames;
+  GskRenderNode *scene; /* of the frame that is being drawn */
+  Film *film;           /* NULL while frames are not kept */
   void (*snapshot_window)(GtkWidget *widget, GtkSnapshot *snapshot);
 } watch;
 
@@ -55,7 +57,12 @@ poll_and_count(GPollFD *files, guint n_files, int timeout)
 static void
 snapshot_and_count(GtkWidget *widget, GtkSnapshot *snapshot)
 {
-  watch.snapshot_window(widget, snapshot);
+  GtkSnapshot *own = gtk_snapshot_new();
+
+  watch.snapshot_window(widget, own);
+  g_clear_pointer(&watch.scene, gsk_render_node_unref);
+  watch.scene = gtk_snapshot_free_to_node(own);
+  gtk_snapshot_append_node(snapshot, watch.scene);
   watch.snapshot_end = g_get_monotonic_time();
 }
 
@@ -67,7 +74,8 @@ on_after_paint(void)
   watch.n_frames++;
   if (watch.snapshot_end == 0)
     return;
-  watch.last_drawn = now;
+  if (watch.film != NULL)
+    film_add_frame(watch.film, watch.scene, now);
   count_work_until(watch.snapshot_end);
   report(watch.step, "own", watch.frame_work);
   report(watch.step, "whole", watch.frame_work + now - watch.snapshot_end);
@@ -228,6 +236,28 @@ time_frames(GtkWindow *window)
     time_timeline(window);
 }
 
+static void
+time_view(GtkWindow *window, GtkWidget *view, const guint32 *functions, guint32 n_functions)
+{
+  Film *films[N_SELECTIONS];
+  gint64 starts[N_SELECTIONS];
+
+  for (guint32 rank = 0; rank < n_functions; rank++) {
+    watch.film = films[rank] = film_new();
+    starts[rank] = g_get_monotonic_time();
+    ember_document_select_function(ember_harness_get_document(window), functions[rank]);
+    settle(window);
+    film_end(g_steal_pointer(&watch.film), window);
+  }
+  for (guint32 rank = 0; rank < n_functions; rank++) {
+    const char *name = G_OBJECT_TYPE_NAME(view);
+
+    report("select", name, MAX(film_find_filled_time(films[rank]) - starts[rank], 0));
+    report("rest", name, MAX(film_get_rest_time(films[rank]) - starts[rank], 0));
+    film_free(films[rank]);
+  }
+}
+
 /* Selects the functions with the most self cost, which are the ones that people open. */
 static void
 time_selections(GtkWindow *window)
@@ -250,13 +280,7 @@ time_selections(GtkWindow *window)
     ember_harness_show_view(window, EMBER_TYPE_FLAME_VIEW);
     ember_document_select_function(document, functions[n_selections]);
     ember_harness_show_view(window, G_OBJECT_TYPE(view));
-    for (guint32 rank = 0; rank < n_selections; rank++) {
-      const gint64 start = g_get_monotonic_time();
-
-      ember_document_select_function(document, functions[rank]);
-      settle(window);
-      report("select", G_OBJECT_TYPE_NAME(view), MAX(watch.last_drawn - start, 0));
-    }
+    time_view(window, view, functions, n_selections);
   }
 }
 

@@ -252,10 +252,11 @@ def selection(bench: Bench) -> Iterator[Row]:
         if match := re.fullmatch("select Ember(.*?)(View|Pane)?", step):
             typical = statistics.median(statistics.median(run[step]) for run in runs)
             slowest = statistics.median(max(run[step]) for run in runs)
+            rest = statistics.median(max(run[step.replace("select", "rest")]) for run in runs)
             # The call graph waits for dot, and has no target.
             judged = "" if "Graph" in step else f": {verdict(slowest <= 0.1)}"
             title = re.sub("(?<=.)(?=[A-Z])", " ", match[1])
-            yield [title, duration(typical), duration(slowest) + judged]
+            yield [title, duration(typical), duration(slowest) + judged, duration(rest)]
 
 
 # Growth
@@ -345,7 +346,7 @@ SECTIONS = [
     Section(
         "selection",
         "From selecting a function in `parts.callgrind` to the drawn view",
-        "View|Median|Slowest (target 100 ms)",
+        "View|Median|Slowest (target 100 ms)|Slowest until the scroll bars rest",
         lambda bench: iter([("", lambda: selection(bench))]),
     ),
     Section(

@@ -1,5 +1,6 @@
 bench_analysis = executable('bench-analysis', 'bench-analysis.c',
   dependencies: [formats_dep, render_dep])
-bench_window = executable('bench-window', 'bench-window.c', dependencies: harness_dep)
+bench_window = executable('bench-window', 'bench-film.c', 'bench-window.c',
+  dependencies: harness_dep)
 
 alias_target('bench-programs', bench_analysis, bench_window, cli, emberscope)
