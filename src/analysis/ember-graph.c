@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <stdbool.h>
 
+#include "ember-calls.h"
 #include "ember-cycles.h"
 
 void
@@ -447,8 +448,8 @@ measure_calls(Summing *summing, const EmberSnapshot *snapshot, const EmberRows *
     if (edge.callee == function && edge.caller != function) {
       add(summing, &incoming, measure_row(summing, calls, row));
       is_called |= count > 0;
-    } else if (edge.caller == function && edge.callee != function &&
-               (cycle == NULL || ember_snapshot_get_cycle(snapshot, edge.callee) != cycle)) {
+    } else if (edge.caller == function &&
+               !ember_snapshot_is_recursive_call(snapshot, function, edge.callee)) {
       add(summing, &with_callees, measure_row(summing, calls, row));
     }
   }

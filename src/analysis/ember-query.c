@@ -64,6 +64,12 @@ ember_query_add_filter(EmberQuery *self, const EmberFilter *filter)
 }
 
 gboolean
+ember_query_is_filtered(const EmberQuery *self)
+{
+  return self->filters->len > 0 || ember_query_has_time_range(self);
+}
+
+gboolean
 ember_query_has_time_range(const EmberQuery *self)
 {
   return self->time_from != G_MININT64 || self->time_to != G_MAXINT64;

@@ -28,6 +28,8 @@ void ember_query_free(EmberQuery *self);
 void ember_query_set_metric(EmberQuery *self, const EmberMetric *metric);
 void ember_query_add_filter(EmberQuery *self, const EmberFilter *filter);
 gboolean ember_query_has_time_range(const EmberQuery *self);
+/* Whether it has a filter or a time range. */
+gboolean ember_query_is_filtered(const EmberQuery *self);
 
 /* These two read what users type, and fail with EMBER_ERROR_USAGE, changing nothing.
  * Parts are "1,3-4", "all", or a regular expression on their names. */

@@ -84,8 +84,7 @@ describe_page(EmberDetailsPane *self, EmberDocument *document)
   const EmberSnapshot *base = ember_document_get_base_snapshot(document);
   const guint32 function = ember_document_get_selected_function(document);
   const EmberPageTraits traits = get_traits(self);
-  const gboolean is_filtered =
-      snapshot->query->filters->len > 0 || ember_query_has_time_range(snapshot->query);
+  const gboolean is_filtered = ember_query_is_filtered(snapshot->query);
   const gboolean is_missing = function != EMBER_NONE && !occurs_in(snapshot, function);
   const gboolean is_in_baseline = is_missing && occurs_in(base, function);
   const gboolean is_blank = is_missing && (traits & EMBER_PAGE_NEEDS_COST) &&

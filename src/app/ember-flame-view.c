@@ -47,8 +47,6 @@ G_DEFINE_TYPE_WITH_PRIVATE(EmberFlameView, ember_flame_view, EMBER_TYPE_VIEW)
 
 /* The values of an action, in the order of their enum. */
 static const char *const direction_names[] = { "top-down", "bottom-up", "around", NULL };
-static const char *const color_names[] = { "name", "object", "file", NULL };
-
 static EmberDocument *
 get_document(EmberFlameView *self)
 {
@@ -275,7 +273,8 @@ ember_flame_view_refresh(EmberView *view, EmberChanges changes)
   if (changes & EMBER_CHANGED_DISPLAY) {
     g_action_group_change_action_state(
         G_ACTION_GROUP(priv->actions), "color-by",
-        g_variant_new_string(color_names[ember_document_get_color_by(get_document(self))]));
+        g_variant_new_string(
+            ember_color_by_names[ember_document_get_color_by(get_document(self))]));
     rebuild_breadcrumb(self);
   }
 }
@@ -414,11 +413,12 @@ change_direction(GSimpleAction *action, GVariant *state, gpointer self)
 static void
 change_color_by(GSimpleAction *action, GVariant *state, gpointer self)
 {
-  const EmberColorBy by = ember_find_choice(color_names, g_variant_get_string(state, NULL));
+  const EmberColorBy by =
+      ember_find_choice(ember_color_by_names, g_variant_get_string(state, NULL));
 
   g_simple_action_set_state(action, state);
   if (get_document(self) != NULL && ember_document_get_color_by(get_document(self)) != by)
-    g_object_set(get_document(self), "color-by", color_names[by], NULL);
+    g_object_set(get_document(self), "color-by", ember_color_by_names[by], NULL);
 }
 
 static void

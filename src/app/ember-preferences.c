@@ -16,7 +16,6 @@ struct _EmberPreferences {
 
 /* The values of two settings, in the order of the rows' lists. */
 static const char *const styles[] = { "system", "light", "dark", NULL };
-static const char *const colors[] = { "name", "object", "file", NULL };
 
 G_DEFINE_FINAL_TYPE(EmberPreferences, ember_preferences, ADW_TYPE_PREFERENCES_WINDOW)
 
@@ -67,7 +66,7 @@ ember_preferences_init(EmberPreferences *self)
 
   gtk_widget_init_template(GTK_WIDGET(self));
   bind_choice("color-scheme", self->style_row, styles);
-  bind_choice("color-by", self->color_row, colors);
+  bind_choice("color-by", self->color_row, ember_color_by_names);
   g_settings_bind(settings, "short-names", self->short_names_switch, "active", 0);
   g_settings_bind(settings, "demangle", self->demangle_switch, "active", 0);
   g_settings_bind(settings, "find-cycles", self->cycles_switch, "active", 0);

@@ -177,8 +177,7 @@ ember_document_set_time_range(EmberDocument *self, gint64 from, gint64 to)
 gboolean
 ember_document_is_filtered(EmberDocument *self)
 {
-  return self->query != NULL &&
-         (self->query->filters->len > 0 || ember_query_has_time_range(self->query));
+  return self->query != NULL && ember_query_is_filtered(self->query);
 }
 
 gboolean

@@ -25,12 +25,6 @@ enum {
   N_PROPS
 };
 
-static const char *const color_by_names[] = {
-  [EMBER_COLOR_BY_NAME] = "name",
-  [EMBER_COLOR_BY_OBJECT] = "object",
-  [EMBER_COLOR_BY_FILE] = "file",
-};
-
 static GParamSpec *properties[N_PROPS];
 static guint changed_signal;
 static guint failed_signal;
@@ -151,7 +145,7 @@ ember_document_get_property(GObject *object, guint id, GValue *value, GParamSpec
     g_value_set_boolean(value, self->short_names);
     break;
   case PROP_COLOR_BY:
-    g_value_set_string(value, color_by_names[self->color_by]);
+    g_value_set_string(value, ember_color_by_names[self->color_by]);
     break;
   case PROP_DEMANGLE:
     g_value_set_boolean(value, self->demangle);
@@ -219,8 +213,8 @@ store_color_by(EmberColorBy *field, const GValue *value)
 {
   const EmberColorBy old = *field;
 
-  for (guint i = 0; i < G_N_ELEMENTS(color_by_names); i++)
-    if (g_strcmp0(color_by_names[i], g_value_get_string(value)) == 0)
+  for (guint i = 0; ember_color_by_names[i] != NULL; i++)
+    if (g_strcmp0(ember_color_by_names[i], g_value_get_string(value)) == 0)
       *field = i;
   return *field != old;
 }

@@ -52,7 +52,7 @@ static const char *const scheme_names[] = {
   "perl",  "red", "green", "blue", "aqua",   "yellow", "purple", "orange",
 };
 
-static const char *const field_names[] = { "name", "object", "file" };
+const char *const ember_color_by_names[] = { "name", "object", "file", NULL };
 
 /* Two independent numbers from 0 to 1. */
 typedef struct {
@@ -262,12 +262,12 @@ ember_palette_parse(EmberPalette *self, const char *name, GError **error)
 {
   g_autoptr(GString) known = g_string_new(NULL);
 
-  for (guint i = 0; i < G_N_ELEMENTS(field_names); i++) {
-    if (g_str_equal(name, field_names[i])) {
+  for (guint i = 0; ember_color_by_names[i] != NULL; i++) {
+    if (g_str_equal(name, ember_color_by_names[i])) {
       self->by = (EmberColorBy) i;
       return TRUE;
     }
-    g_string_append_printf(known, "%s%s", i > 0 ? ", " : "", field_names[i]);
+    g_string_append_printf(known, "%s%s", i > 0 ? ", " : "", ember_color_by_names[i]);
   }
   for (guint i = 0; i < G_N_ELEMENTS(scheme_names); i++) {
     if (g_str_equal(name, scheme_names[i])) {

@@ -12,6 +12,9 @@ typedef enum {
   EMBER_COLOR_BY_FILE,
 } EmberColorBy;
 
+/* As settings and --palette spell them. It ends with NULL. */
+extern const char *const ember_color_by_names[];
+
 /* A family of colours for names. All but the first are those of flamegraph.pl. */
 typedef enum {
   EMBER_SCHEME_EMBER,
