@@ -320,13 +320,10 @@ ember_cell_query_tooltip(GtkWidget *widget, int x, int y, gboolean keyboard, Gtk
 {
   EmberCell *self = EMBER_CELL(widget);
   g_autofree char *words = NULL;
-  g_autofree char *fitted = NULL;
 
   if (self->tooltip == NULL && self->was_cut)
     words = g_strjoin(" ", self->text, self->detail, NULL);
-  fitted = ember_tooltip_text(words != NULL ? words : self->tooltip);
-  gtk_tooltip_set_text(tooltip, fitted);
-  return fitted != NULL;
+  return ember_answer_tooltip(tooltip, words != NULL ? words : self->tooltip);
 }
 
 static void

@@ -189,12 +189,11 @@ static void
 show_notice(EmberCodeView *self, const char *notice, const char *missing)
 {
   EmberCodeViewPrivate *priv = get_private(self);
-  g_autofree char *tooltip = ember_tooltip_text(notice);
 
   g_free(priv->missing);
   priv->missing = g_strdup(missing);
   gtk_label_set_label(priv->notice, notice != NULL ? notice : "");
-  gtk_widget_set_tooltip_text(GTK_WIDGET(priv->notice), tooltip);
+  ember_set_tooltip(priv->notice, notice);
   gtk_widget_set_visible(priv->banner, notice != NULL);
   gtk_widget_set_visible(priv->locate_button, missing != NULL);
   gtk_widget_action_set_enabled(GTK_WIDGET(self), "code.locate", missing != NULL);
@@ -205,11 +204,9 @@ show_name(EmberCodeView *self, guint32 function)
 {
   EmberDocument *document = ember_view_get_document(EMBER_VIEW(self));
   GtkLabel *name = get_private(self)->name;
-  g_autofree char *tooltip =
-      ember_tooltip_text(ember_document_get_profile(document)->functions[function].name);
 
   gtk_label_set_label(name, ember_document_get_function_name(document, function));
-  gtk_widget_set_tooltip_text(GTK_WIDGET(name), tooltip);
+  ember_set_tooltip(name, ember_document_get_profile(document)->functions[function].name);
 }
 
 static void

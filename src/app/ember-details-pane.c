@@ -50,7 +50,6 @@ show_name(EmberDetailsPane *self, EmberDocument *document)
   const guint32 function = ember_document_get_selected_function(document);
   const EmberCycle *cycle = ember_document_get_selected_cycle(document);
   g_autofree char *name = NULL;
-  g_autofree char *tooltip = NULL;
 
   if (cycle != NULL)
     name = ember_cycle_get_name(cycle);
@@ -58,8 +57,7 @@ show_name(EmberDetailsPane *self, EmberDocument *document)
     name =
         ember_cut_text(ember_document_get_function_name(document, function), MAX_NAME_CHARACTERS);
   gtk_label_set_text(self->selection_label, name != NULL ? name : "");
-  tooltip = ember_tooltip_text(name);
-  gtk_widget_set_tooltip_text(GTK_WIDGET(self->selection_label), tooltip);
+  ember_set_tooltip(self->selection_label, name);
 }
 
 static void

@@ -1,6 +1,7 @@
 #include "ember-event-editor.h"
 
 #include "ember-formula.h"
+#include "ember-tooltip-text.h"
 #include "ember-view.h"
 #include "ember-widgets.h"
 
@@ -71,7 +72,7 @@ check_entry(EmberEventEditor *self)
     accepted =
         ember_metric_check_definition(profile, text, (const char *const *) others->pdata, &error);
   ember_show_entry_error(GTK_WIDGET(self->entry), self->problem, error);
-  gtk_widget_set_tooltip_text(GTK_WIDGET(self->problem), error != NULL ? error->message : NULL);
+  ember_set_tooltip(self->problem, error != NULL ? error->message : NULL);
   gtk_button_set_label(self->save, own != NULL ? C_("verb", "Change") : _("Add"));
   gtk_widget_set_sensitive(GTK_WIDGET(self->save), accepted != NULL && g_strcmp0(own, text) != 0);
   gtk_widget_set_visible(self->remove, own != NULL);

@@ -48,7 +48,6 @@ add_chip(EmberFilterBar *self, int target, const char *word, const char *argumen
   GtkWidget *chip = gtk_button_new();
   GtkBox *box = GTK_BOX(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 5));
   g_autofree char *whole = g_strconcat(argument, *argument != '\0' ? "\n" : "", explanation, NULL);
-  g_autofree char *tooltip = ember_tooltip_text(whole);
   /* Translators: the accessible name of a chip, such as "Remove filter: Focus main". */
   g_autofree char *name = g_strdup_printf(_("Remove filter: %s %s"), word, argument);
   g_autofree char *item = ember_menu_label(name);
@@ -65,7 +64,7 @@ add_chip(EmberFilterBar *self, int target, const char *word, const char *argumen
   gtk_widget_add_css_class(chip, "chip");
   gtk_widget_set_valign(chip, GTK_ALIGN_CENTER);
   ember_widget_set_name(chip, name);
-  gtk_widget_set_tooltip_text(chip, tooltip);
+  ember_set_tooltip(chip, whole);
   gtk_actionable_set_action_target(GTK_ACTIONABLE(chip), "i", target);
   gtk_actionable_set_action_name(GTK_ACTIONABLE(chip), "filters.remove");
   ember_overflow_row_append(self->chips, chip);

@@ -285,7 +285,6 @@ ember_graph_canvas_query_tooltip(GtkWidget *widget, int x, int y, gboolean from_
   EmberGraphCanvas *self = EMBER_GRAPH_CANVAS(widget);
   const guint32 node = from_keyboard ? self->marked : pick_node(self, x, y);
   g_autofree char *text = NULL;
-  g_autofree char *fitted = NULL;
   guint32 edge;
 
   if (self->layout == NULL || self->is_dragging || is_over_overview(self, x, y))
@@ -295,9 +294,7 @@ ember_graph_canvas_query_tooltip(GtkWidget *widget, int x, int y, gboolean from_
     text = ember_call_graph_describe_node(self->layout->graph, node);
   else if (edge != EMBER_NONE)
     text = ember_call_graph_describe_edge(self->layout->graph, edge);
-  fitted = ember_tooltip_text(text);
-  gtk_tooltip_set_text(tooltip, fitted);
-  return text != NULL;
+  return ember_answer_tooltip(tooltip, text);
 }
 
 static void

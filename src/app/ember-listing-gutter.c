@@ -359,16 +359,13 @@ static gboolean
 on_query_tooltip(EmberListing *listing, int x, int y, gboolean from_keyboard, GtkTooltip *tooltip)
 {
   g_autofree char *text = NULL;
-  g_autofree char *fitted = NULL;
   GdkRectangle visible;
   GtkTextIter iter;
 
   gtk_text_view_get_visible_rect(GTK_TEXT_VIEW(listing), &visible);
   gtk_text_view_get_line_at_y(GTK_TEXT_VIEW(listing), &iter, visible.y + y, NULL);
   text = ember_listing_describe_row(listing, gtk_text_iter_get_line(&iter));
-  fitted = ember_tooltip_text(text);
-  gtk_tooltip_set_text(tooltip, fitted);
-  return text != NULL;
+  return ember_answer_tooltip(tooltip, text);
 }
 
 static GtkWidget *

@@ -78,16 +78,13 @@ pop_up_menu(GtkWidget *widget, const char *action, GVariant *parameter)
 static void
 set_hovered(EmberListing *self, const EmberSiteCall *call)
 {
-  g_autofree char *name = NULL;
-
   if (call == self->hovered)
     return;
   self->hovered = call;
   gtk_widget_set_cursor_from_name(GTK_WIDGET(self), call != NULL ? "pointer" : "text");
-  if (call != NULL)
-    name = ember_tooltip_text(
-        self->sheet->annotation->snapshot->profile->functions[call->callee].name);
-  gtk_widget_set_tooltip_text(GTK_WIDGET(self), name);
+  ember_set_tooltip(
+      self, call != NULL ? self->sheet->annotation->snapshot->profile->functions[call->callee].name
+                         : NULL);
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 

@@ -1,5 +1,7 @@
 #include "ember-machine-code-view.h"
 
+#include "ember-tooltip-text.h"
+
 #include <glib/gi18n.h>
 
 /* objdump is usually done by then, and the listing is spared a flicker. */
@@ -23,7 +25,7 @@ show_object(EmberMachineCodeView *self, const EmberAnnotation *annotation)
   g_autofree char *name = g_path_get_basename(object);
 
   gtk_label_set_label(self->object_label, *object != '\0' ? name : "");
-  gtk_widget_set_tooltip_text(GTK_WIDGET(self->object_label), object);
+  ember_set_tooltip(self->object_label, object);
 }
 
 static void

@@ -1,5 +1,6 @@
 #include "ember-source-view.h"
 
+#include "ember-tooltip-text.h"
 #include "ember-widgets.h"
 
 #include <glib/gi18n.h>
@@ -62,7 +63,7 @@ show_files(EmberSourceView *self, const EmberSheet *sheet)
                  : g_strdup(name);
 
   gtk_label_set_label(self->file_label, label);
-  gtk_widget_set_tooltip_text(GTK_WIDGET(self->file_button), path);
+  ember_set_tooltip(self->file_button, path);
   gtk_menu_button_set_menu_model(self->file_button, menu);
   gtk_menu_button_set_always_show_arrow(self->file_button, others > 0);
   for (guint32 i = 0; i < annotation->n_files; i++) {

@@ -46,3 +46,20 @@ ember_tooltip_text(const char *text)
   }
   return g_string_free(rows, FALSE);
 }
+
+void
+ember_set_tooltip(gpointer widget, const char *text)
+{
+  g_autofree char *fitted = ember_tooltip_text(text);
+
+  gtk_widget_set_tooltip_text(GTK_WIDGET(widget), fitted);
+}
+
+gboolean
+ember_answer_tooltip(GtkTooltip *tooltip, const char *text)
+{
+  g_autofree char *fitted = ember_tooltip_text(text);
+
+  gtk_tooltip_set_text(tooltip, fitted);
+  return text != NULL;
+}
