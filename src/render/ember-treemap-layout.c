@@ -349,6 +349,8 @@ place_tile(Walk *walk, const Tile *tile)
     ember_layout_add_box(self, kind, tile->node, tile->level, tile->bounds);
     if (kind == EMBER_BOX_HEADED && add_tabs(self, tile))
       g_array_index(self->boxes, EmberBox, box_index).kind = EMBER_BOX_NEST;
+    else if (kind == EMBER_BOX_HEADED)
+      g_array_index(self->boxes, EmberBox, box_index).follows_gap = tile->run > 0;
     if (choose_kind(&self->viewport, plain.width, plain.height) == EMBER_BOX_HEADED)
       plain = inset(&self->viewport, plain);
     walk->area.level++;

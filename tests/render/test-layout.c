@@ -242,6 +242,9 @@ test_missing_tabs_are_marked(void)
                       &(EmberViewport){ .width = 200, .height = 400, .row_height = 20 });
   g_assert_true(find_named(layout, "near", EMBER_BOX_TAB)->follows_gap);
   ember_layout_update(layout, layout->zoom,
+                      &(EmberViewport){ .width = 56, .height = 400, .row_height = 20 });
+  g_assert_true(find_named(layout, "last", EMBER_BOX_HEADED)->follows_gap);
+  ember_layout_update(layout, layout->zoom,
                       &(EmberViewport){ .width = 800, .height = 400, .row_height = 20 });
   for (guint i = 0; i < layout->boxes->len; i++)
     g_assert_false(g_array_index(layout->boxes, EmberBox, i).follows_gap);
