@@ -1,6 +1,6 @@
 /* How files get into a window: choosers, drops and the recent ones. */
+#include "ember-chooser.h"
 #include "ember-locations.h"
-#include "ember-portal.h"
 #include "ember-recent.h"
 #include "ember-window-private.h"
 
@@ -37,41 +37,24 @@ ember_window_use_files(EmberWindow *self, EmberFileUse use, const char *const *p
 }
 
 static void
-on_chooser_response(EmberWindow *self, int response)
+on_chosen(GtkWidget *owner, const char *const *paths, gpointer use, const GError *error)
 {
-  g_autoptr(GtkFileChooserNative) chooser = g_steal_pointer(&self->chooser);
-  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-  g_autoptr(GListModel) files = NULL;
-  g_auto(GStrv) paths = NULL;
-
-  if (response != GTK_RESPONSE_ACCEPT)
-    return;
-  files = gtk_file_chooser_get_files(GTK_FILE_CHOOSER(chooser));
-  for (guint i = 0; i < g_list_model_get_n_items(files); i++) {
-    g_autoptr(GFile) file = g_list_model_get_item(files, i);
-    g_autofree char *path = ember_get_path_for_reading(file);
-
-    if (path != NULL)
-      g_strv_builder_add(builder, path);
-  }
-  paths = g_strv_builder_end(builder);
+  if (error != NULL)
+    ember_show_toast(owner, "%s", error->message);
   if (paths[0] != NULL)
-    ember_window_use_files(self, self->chooser_use, (const char *const *) paths);
+    ember_window_use_files(EMBER_WINDOW(owner), GPOINTER_TO_UINT(use), paths);
 }
 
-static void
-start_beside_profile(EmberWindow *self)
+static GFile *
+find_profile_folder(EmberWindow *self)
 {
   const EmberProfile *profile = ember_document_get_profile(self->document);
   g_autoptr(GFile) file = NULL;
-  g_autoptr(GFile) folder = NULL;
 
   if (profile == NULL || profile->paths->len == 0)
-    return;
+    return NULL;
   file = g_file_new_for_path(profile->paths->pdata[0]);
-  folder = g_file_get_parent(file);
-  if (folder != NULL)
-    gtk_file_chooser_set_current_folder(GTK_FILE_CHOOSER(self->chooser), folder, NULL);
+  return g_file_get_parent(file);
 }
 
 /* It offers no filters, as a profile is known by its content and can have any name. */
@@ -84,17 +67,11 @@ ember_window_choose_files(EmberWindow *self, EmberFileUse use, GtkFileChooserAct
     [EMBER_USE_BASELINE] = _("Add Runs to the Baseline"),
     [EMBER_USE_CANDIDATE] = _("Add Runs to the Candidate"),
   };
+  g_autoptr(GFile) folder = find_profile_folder(self);
 
-  if (self->chooser != NULL)
-    return;
-  self->chooser_use = use;
-  self->chooser = gtk_file_chooser_native_new(titles[use], GTK_WINDOW(self), kind,
-                                              use == EMBER_USE_OPEN ? _("_Open") : _("_Add"), NULL);
-  gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(self->chooser), TRUE);
-  gtk_file_chooser_set_select_multiple(GTK_FILE_CHOOSER(self->chooser), TRUE);
-  start_beside_profile(self);
-  g_signal_connect_swapped(self->chooser, "response", G_CALLBACK(on_chooser_response), self);
-  gtk_native_dialog_show(GTK_NATIVE_DIALOG(self->chooser));
+  ember_choose_several(GTK_WIDGET(self), kind, titles[use],
+                       use == EMBER_USE_OPEN ? _("_Open") : _("_Add"), folder, on_chosen,
+                       GUINT_TO_POINTER(use));
 }
 
 void

@@ -34,8 +34,6 @@ struct _EmberWindow {
   EmberDocument *document;
   EmberWorkspace *workspace; /* made when the first load starts */
   GtkWindow *summary;        /* made when it is first asked for, and hidden when closed */
-  GtkFileChooserNative *chooser;
-  EmberFileUse chooser_use;
 };
 
 /* ember-window-actions.c */

@@ -281,9 +281,6 @@ ember_window_dispose(GObject *object)
     ember_document_cancel(self->document);
   }
   ember_window_remove_actions(self);
-  if (self->chooser != NULL)
-    gtk_native_dialog_destroy(GTK_NATIVE_DIALOG(self->chooser));
-  g_clear_object(&self->chooser);
   G_OBJECT_CLASS(ember_window_parent_class)->dispose(object);
 }
 
