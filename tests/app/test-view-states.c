@@ -21,6 +21,7 @@
 
 #define WIDTH 1024
 #define HEIGHT 640
+#define MAX_TOOLTIP_ATTEMPTS 8
 
 static GtkWindow *window;
 static EmberDocument *document;
@@ -125,11 +126,17 @@ check_tooltip(gpointer widget, double x, double y, const char *picture, const ch
 
   gtk_native_get_surface_transform(GTK_NATIVE(window), &left, &top);
   gtk_widget_translate_coordinates(widget, GTK_WIDGET(window), x + left, y + top, &x, &y);
-  for (int step = 0; step < 2; step++) {
-    move_pointer(((int) x + step) * scale, (int) y * scale);
-    ember_harness_wait();
+  /* GTK can miss a pointer that arrives just after another tooltip has gone. */
+  for (int attempt = 0; find_tooltip() == NULL; attempt++) {
+    const gint64 patience = g_get_monotonic_time() + (attempt + 1) * G_TIME_SPAN_SECOND;
+
+    g_assert_cmpint(attempt, <, MAX_TOOLTIP_ATTEMPTS);
+    for (int step = 0; step < 2; step++) {
+      move_pointer(((int) x + step) * scale, (int) y * scale);
+      ember_harness_wait();
+    }
+    EMBER_HARNESS_WAIT_FOR(find_tooltip() != NULL || g_get_monotonic_time() > patience);
   }
-  EMBER_HARNESS_WAIT_FOR(find_tooltip() != NULL);
   ember_harness_wait();
   ember_assert_shown(find_tooltip(), gettext(text));
   g_assert_cmpint(gtk_widget_get_width(find_tooltip()), <, WIDTH);
