@@ -1,5 +1,5 @@
-/* The spelling of function names in C++, Rust, Go, Python, PHP and JavaScript. A string that is
- * returned is new. */
+/* The spelling of function names in C++, Rust, Go, Python, PHP, Ruby, Java and JavaScript. A string
+ * that is returned is new. */
 #pragma once
 
 #include "ember-basics.h"

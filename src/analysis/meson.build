@@ -17,6 +17,8 @@ analysis_sources = [
   'ember-matching.c',
   'ember-metric.c',
   'ember-my-code.c',
+  'ember-name-class.c',
+  'ember-name-tokens.c',
   'ember-names.c',
   'ember-objdump.c',
   'ember-object-map.c',
