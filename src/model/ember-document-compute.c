@@ -2,9 +2,19 @@
 #include "ember-document-private.h"
 
 static char *
-identify_part(const EmberPartInfo *part)
+identify_by_name(const EmberPartInfo *part)
 {
   return g_strdup_printf("%s\n%s", part->path, part->name);
+}
+
+/* A name says only what tells the parts apart, so it can change when another is added. */
+static char *
+identify_by_numbers(const EmberPartInfo *part)
+{
+  if (part->pid == 0 && part->thread == 0 && part->dump == 0)
+    return identify_by_name(part);
+  return g_strdup_printf("%s\n\n%" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %" G_GINT64_FORMAT,
+                         part->path, part->pid, part->thread, part->dump);
 }
 
 /* A part that was there before stays as the user left it; a new one starts as it would alone. */
@@ -13,11 +23,15 @@ carry_active_parts(const EmberQuery *old, EmberQuery *query)
 {
   g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
-  for (guint32 i = 0; i < old->profile->n_parts; i++)
-    g_hash_table_insert(known, identify_part(&old->profile->parts[i]), &old->active_parts[i]);
+  for (guint32 i = 0; i < old->profile->n_parts; i++) {
+    g_hash_table_insert(known, identify_by_name(&old->profile->parts[i]), &old->active_parts[i]);
+    g_hash_table_insert(known, identify_by_numbers(&old->profile->parts[i]), &old->active_parts[i]);
+  }
   for (guint32 i = 0; i < query->profile->n_parts; i++) {
-    g_autofree char *identity = identify_part(&query->profile->parts[i]);
-    const guint8 *active = g_hash_table_lookup(known, identity);
+    g_autofree char *name = identify_by_name(&query->profile->parts[i]);
+    g_autofree char *numbers = identify_by_numbers(&query->profile->parts[i]);
+    const guint8 *active =
+        g_hash_table_lookup(known, g_hash_table_contains(known, name) ? name : numbers);
 
     if (active != NULL)
       query->active_parts[i] = *active;

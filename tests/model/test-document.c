@@ -217,6 +217,25 @@ test_add_files(void)
   ember_assert_total(ember_test_settle(document), 260);
 }
 
+/* "Thread 2" becomes "Thread 2, dump 1". */
+static void
+test_renamed_part_stays_off(void)
+{
+  g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
+  g_autoptr(EmberDocument) document = ember_test_open_document(
+      folder, "callgrind.out.7",
+      "# callgrind format\npart: 1\nthread: 1\nevents: Ir\nfn=main\n1 1\ntotals: 1\n"
+      "part: 1\nthread: 2\nevents: Ir\nfn=main\n1 20\n");
+
+  ember_document_set_active_parts(document, (const guint8[]){ 1, 0 });
+  ember_assert_total(ember_test_settle(document), 1);
+  g_free(ember_test_folder_write(
+      folder, "callgrind.out.7.2",
+      "# callgrind format\npart: 2\nthread: 1\nevents: Ir\nfn=main\n1 300\n", -1));
+  ember_document_reload(document);
+  ember_assert_total(ember_test_settle(document), 301);
+}
+
 static void
 wait_until_outdated(EmberDocument *document)
 {
@@ -258,6 +277,7 @@ main(int argc, char **argv)
   g_test_add_func("/document/undo-and-redo", test_undo_and_redo);
   g_test_add_func("/document/prune-replaces-prune", test_prune_replaces_prune);
   g_test_add_func("/document/time-range", test_time_range);
+  g_test_add_func("/document/renamed-part-stays-off", test_renamed_part_stays_off);
   g_test_add_func("/document/history", test_history);
   g_test_add_func("/document/cycles", test_cycles);
   g_test_add_func("/document/names", test_names);
