@@ -33,7 +33,8 @@ struct _EmberDocument {
   GPtrArray *monitors;
   guint watch_timer;
   GCancellable *watch_job;
-  gboolean outdated;
+  char *changes_on_disk; /* NULL unless it is outdated */
+  gint64 last_change_time;
 
   EmberQuery *query;
   EmberQuery *pinned;

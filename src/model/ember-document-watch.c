@@ -4,30 +4,39 @@
 
 /* A profiler writes in bursts, so the files are looked at no more often than this. */
 #define SETTLE_MS 400
+/* A change after this long is news again, for those who dismissed the last. */
+#define QUIET_MICROSECONDS (2 * G_TIME_SPAN_SECOND)
 
+/* Takes @changes. */
 static void
-set_outdated(EmberDocument *self, gboolean outdated)
+set_changes(EmberDocument *self, char *changes)
 {
-  if (self->outdated == outdated)
+  g_autofree char *before = self->changes_on_disk;
+  const gint64 now = g_get_monotonic_time();
+  const gboolean was_quiet = now - self->last_change_time >= QUIET_MICROSECONDS;
+
+  self->changes_on_disk = changes;
+  if (g_strcmp0(before, changes) == 0)
     return;
-  self->outdated = outdated;
-  g_object_notify(G_OBJECT(self), "outdated");
+  self->last_change_time = now;
+  if (before == NULL || changes == NULL || was_quiet)
+    g_object_notify(G_OBJECT(self), "outdated");
 }
 
 static gpointer
 check_files(gpointer sources, GCancellable *cancellable, GError **error)
 {
-  return GINT_TO_POINTER(ember_sources_are_outdated(sources));
+  return ember_sources_describe_changes(sources);
 }
 
 static void
-files_checked(gpointer owner, gpointer result, const GError *error)
+files_checked(gpointer owner, gpointer changes, const GError *error)
 {
-  set_outdated(owner, GPOINTER_TO_INT(result));
+  set_changes(owner, changes);
 }
 
 static const EmberJobType check_job = { check_files, files_checked,
-                                        (GDestroyNotify) ember_sources_free, NULL };
+                                        (GDestroyNotify) ember_sources_free, g_free };
 
 static void
 start_check(gpointer data)
@@ -86,11 +95,11 @@ ember_document_unwatch(EmberDocument *self)
   g_ptr_array_set_size(self->monitors, 0);
   g_clear_handle_id(&self->watch_timer, g_source_remove);
   ember_job_cancel(&self->watch_job);
-  set_outdated(self, FALSE);
+  set_changes(self, NULL);
 }
 
 gboolean
 ember_document_is_outdated(EmberDocument *self)
 {
-  return self->outdated;
+  return self->changes_on_disk != NULL;
 }

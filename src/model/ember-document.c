@@ -127,7 +127,7 @@ ember_document_get_property(GObject *object, guint id, GValue *value, GParamSpec
     g_value_set_boolean(value, ember_document_is_busy(self));
     break;
   case PROP_OUTDATED:
-    g_value_set_boolean(value, self->outdated);
+    g_value_set_boolean(value, ember_document_is_outdated(self));
     break;
   case PROP_ERROR_MESSAGE:
     g_value_set_string(value, self->error_message);

@@ -186,18 +186,20 @@ make_stamp(const EmberRun *run)
   return g_string_free(stamp, FALSE);
 }
 
-gboolean
-ember_sources_are_outdated(const EmberSources *self)
+char *
+ember_sources_describe_changes(const EmberSources *self)
 {
+  GString *changes = g_string_new(NULL);
+
   for (guint i = 0; i < self->runs->len; i++) {
     const EmberRun *run = ember_sources_get_run(self, i);
     g_autofree char *stamp = make_stamp(run);
 
     /* Once the files are gone, what is on screen is all that is left. */
     if (*stamp != '\0' && g_strcmp0(stamp, run->stamp) != 0)
-      return TRUE;
+      g_string_append(changes, stamp);
   }
-  return FALSE;
+  return g_string_free(changes, changes->len == 0);
 }
 
 static void

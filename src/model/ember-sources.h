@@ -53,7 +53,8 @@ void ember_run_forget(EmberRun *run);
 /* These two block. Progress is stored atomically, in thousandths, or -1 while it is unknown. */
 gboolean ember_sources_load(EmberSources *self, gint *progress, GCancellable *cancellable,
                             GError **error);
-/* Whether a file has been written, or has joined a family or folder, since it was read. */
-gboolean ember_sources_are_outdated(const EmberSources *self);
+/* NULL unless a file has been written, or has joined a family or folder, since it was read. The
+ * text is another after each such change. */
+char *ember_sources_describe_changes(const EmberSources *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberSources, ember_sources_free)

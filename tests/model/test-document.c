@@ -236,16 +236,11 @@ test_renamed_part_stays_off(void)
   ember_assert_total(ember_test_settle(document), 301);
 }
 
-static void
-wait_until_outdated(EmberDocument *document)
-{
-  const gint64 deadline = g_get_monotonic_time() + G_TIME_SPAN_MINUTE;
-
-  while (!ember_document_is_outdated(document) && g_get_monotonic_time() < deadline)
-    if (!g_main_context_iteration(NULL, FALSE))
-      g_usleep(1000);
-  g_assert_true(ember_document_is_outdated(document));
-}
+#define WAIT_FOR(condition)                                                                        \
+  for (const gint64 start = g_get_monotonic_time(); !(condition); g_usleep(1000)) {                \
+    g_assert_cmpint(g_get_monotonic_time() - start, <, G_TIME_SPAN_MINUTE);                        \
+    g_main_context_iteration(NULL, FALSE);                                                         \
+  }
 
 static void
 test_notices_changes(void)
@@ -255,16 +250,32 @@ test_notices_changes(void)
       ember_test_open_document(folder, "callgrind.out.7", "events: Ir\nfn=main\n1 10\n");
 
   g_free(ember_test_folder_write(folder, "notes.txt", "no profile", -1));
-  g_assert_false(ember_sources_are_outdated(ember_document_get_sources(document)));
+  g_assert_null(ember_sources_describe_changes(ember_document_get_sources(document)));
 
   g_free(ember_test_folder_write(folder, "callgrind.out.7.1", "events: Ir\nfn=main\n1 5\n", -1));
-  wait_until_outdated(document);
+  WAIT_FOR(ember_document_is_outdated(document));
   ember_document_reload(document);
   ember_assert_total(ember_test_settle(document), 15);
   g_assert_false(ember_document_is_outdated(document));
 
   g_free(ember_test_folder_write(folder, "callgrind.out.7", "events: Ir\nfn=main\n1 700\n", -1));
-  wait_until_outdated(document);
+  WAIT_FOR(ember_document_is_outdated(document));
+}
+
+static void
+test_later_change_is_announced(void)
+{
+  g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
+  g_autoptr(EmberDocument) document =
+      ember_test_open_document(folder, "callgrind.out.7", "events: Ir\nfn=main\n1 10\n");
+  guint notices = 0;
+
+  g_free(ember_test_folder_write(folder, "callgrind.out.7.1", "events: Ir\nfn=main\n1 5\n", -1));
+  WAIT_FOR(ember_document_is_outdated(document));
+  g_signal_connect_swapped(document, "notify::outdated", G_CALLBACK(count_call), &notices);
+  g_usleep(2 * G_TIME_SPAN_SECOND);
+  g_free(ember_test_folder_write(folder, "callgrind.out.7.2", "events: Ir\nfn=main\n1 5\n", -1));
+  WAIT_FOR(notices > 0);
 }
 
 int
@@ -278,6 +289,7 @@ main(int argc, char **argv)
   g_test_add_func("/document/prune-replaces-prune", test_prune_replaces_prune);
   g_test_add_func("/document/time-range", test_time_range);
   g_test_add_func("/document/renamed-part-stays-off", test_renamed_part_stays_off);
+  g_test_add_func("/document/later-change-is-announced", test_later_change_is_announced);
   g_test_add_func("/document/history", test_history);
   g_test_add_func("/document/cycles", test_cycles);
   g_test_add_func("/document/names", test_names);
