@@ -13,7 +13,9 @@ const EmberPageInfo ember_detail_pages[] = {
   { "all-calls", N_("All Calls"), ember_reach_view_get_type, OF_PATHS },
   { "chain", N_("Chain"), ember_chain_view_get_type, OF_PATHS },
   { "parts", N_("Parts"), ember_part_costs_view_get_type },
-  { "events", N_("Events"), ember_events_view_get_type, EMBER_PAGE_OF_CANDIDATE },
-  { "cycle", N_("Cycle"), ember_cycle_view_get_type, EMBER_PAGE_OF_CANDIDATE },
+  { "events", N_("Events"), ember_events_view_get_type,
+    EMBER_PAGE_OF_CANDIDATE | EMBER_PAGE_OF_CYCLE },
+  { "cycle", N_("Cycle"), ember_cycle_view_get_type,
+    EMBER_PAGE_OF_CANDIDATE | EMBER_PAGE_OF_CYCLE },
   { NULL },
 };

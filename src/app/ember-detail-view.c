@@ -1,10 +1,6 @@
 #include "ember-detail-view.h"
 
-#include "ember-widgets.h"
-
 #include <glib/gi18n.h>
-
-#define MAX_TITLE_CHARACTERS 40
 
 typedef struct {
   EmberFindings *detail;
@@ -92,20 +88,6 @@ ember_detail_view_refresh(EmberView *view, EmberChanges changes)
   } else if ((changes & EMBER_CHANGED_DISPLAY) && priv->detail != NULL) {
     EMBER_DETAIL_VIEW_GET_CLASS(self)->show(self, priv->detail);
   }
-}
-
-char *
-ember_detail_view_format_title(EmberDetailView *self, const EmberFindings *detail,
-                               const char *plain, const char *format)
-{
-  EmberDocument *document = ember_view_get_document(EMBER_VIEW(self));
-  g_autofree char *name = NULL;
-
-  if (ember_document_get_selected_cycle(document) == NULL)
-    return g_strdup(plain);
-  name = ember_cut_text(ember_document_get_function_name(document, detail->function),
-                        MAX_TITLE_CHARACTERS);
-  return g_strdup_printf(format, g_strdelimit(name, "\r\n", ' '));
 }
 
 static void

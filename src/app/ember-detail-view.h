@@ -23,8 +23,3 @@ struct _EmberDetailViewClass {
   /* @detail lasts until the next call. With NULL, the view must let go of the one before. */
   void (*show)(EmberDetailView *self, const EmberFindings *detail);
 };
-
-/* The title @plain. While a cycle is selected, @detail is of one member, and the title is @format
- * with that member's name in place of its %s. */
-char *ember_detail_view_format_title(EmberDetailView *self, const EmberFindings *detail,
-                                     const char *plain, const char *format);

@@ -49,15 +49,23 @@ show_name(EmberDetailsPane *self, EmberDocument *document)
 {
   const guint32 function = ember_document_get_selected_function(document);
   const EmberCycle *cycle = ember_document_get_selected_cycle(document);
-  g_autofree char *name = NULL;
+  const gboolean shows_cycle = cycle != NULL && (get_traits(self) & EMBER_PAGE_OF_CYCLE);
+  g_autofree char *cycle_name = cycle != NULL ? ember_cycle_get_name(cycle) : NULL;
+  g_autofree char *name = function != EMBER_NONE
+                              ? ember_cut_text(ember_document_get_function_name(document, function),
+                                               MAX_NAME_CHARACTERS)
+                              : g_strdup("");
+  g_autofree char *member =
+      /* Translators: a function, and a name such as "Cycle 3". */
+      cycle != NULL ? g_strdup_printf(_("%s, the heaviest in %s"), name, cycle_name) : NULL;
 
-  if (cycle != NULL)
-    name = ember_cycle_get_name(cycle);
-  else if (function != EMBER_NONE)
-    name =
-        ember_cut_text(ember_document_get_function_name(document, function), MAX_NAME_CHARACTERS);
-  gtk_label_set_text(self->selection_label, name != NULL ? name : "");
-  ember_set_tooltip(self->selection_label, name);
+  gtk_label_set_text(self->selection_label, shows_cycle      ? cycle_name
+                                            : member != NULL ? member
+                                                             : name);
+  ember_set_tooltip(self->selection_label,
+                    function != EMBER_NONE && !shows_cycle
+                        ? ember_document_get_profile(document)->functions[function].name
+                        : NULL);
 }
 
 static void

@@ -105,16 +105,12 @@ static void
 ember_part_costs_view_show(EmberDetailView *view, const EmberFindings *detail)
 {
   EmberPartCostsView *self = EMBER_PART_COSTS_VIEW(view);
-  g_autofree char *title = NULL;
 
   self->detail = detail;
   sort_rows(self);
-  if (detail == NULL)
-    return;
-  /* Translators: the title of a list of parts; %s is the function whose cost in each is shown. */
-  title = ember_detail_view_format_title(view, detail, _("Part"), _("%s in Each Part"));
-  ember_table_set_column_title(self->table, EMBER_PART_COSTS_PART, title);
-  ember_table_set_column_visible(self->table, EMBER_PART_COSTS_CALLS, detail->snapshot->has_calls);
+  if (detail != NULL)
+    ember_table_set_column_visible(self->table, EMBER_PART_COSTS_CALLS,
+                                   detail->snapshot->has_calls);
 }
 
 /* Makes it the only active part; if it is that already, makes all active. */

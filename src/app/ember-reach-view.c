@@ -66,21 +66,13 @@ ember_reach_view_compute(EmberFindings *detail)
 static void
 ember_reach_view_show(EmberDetailView *view, const EmberFindings *detail)
 {
-  const char *const titles[N_LISTS] = { _("All Callers"), _("All Callees") };
-  const char *const formats[N_LISTS] = { _("All Callers of %s"), _("All Callees of %s") };
   EmberReachView *self = EMBER_REACH_VIEW(view);
 
   for (guint i = 0; i < N_LISTS; i++) {
-    g_autofree char *title = NULL;
-
-    if (detail == NULL) {
+    if (detail != NULL)
+      ember_detail_table_show(self->tables[i], detail->snapshot, detail->lists[i], detail->whole);
+    else
       ember_detail_table_clear(self->tables[i]);
-      continue;
-    }
-    title = ember_detail_view_format_title(view, detail, titles[i], formats[i]);
-    ember_table_set_column_title(ember_detail_table_get_table(self->tables[i]),
-                                 EMBER_DETAIL_FUNCTION, title);
-    ember_detail_table_show(self->tables[i], detail->snapshot, detail->lists[i], detail->whole);
   }
 }
 

@@ -145,16 +145,6 @@ test_another_profile(void)
 }
 
 static void
-test_a_cycle_stands_for_its_heaviest_member(void)
-{
-  g_auto(Scene) scene = scene_open(EMBER_TYPE_REACH_VIEW, graph, "main");
-
-  ember_document_select_cycle(scene.document, ember_document_get_snapshot(scene.document)->cycles);
-  ember_harness_wait();
-  g_assert_true(ember_harness_shows_text(scene.view, "All Callers of b"));
-}
-
-static void
 test_chain(void)
 {
   g_auto(Scene) scene = scene_open(EMBER_TYPE_CHAIN_VIEW, stacks, "paint");
@@ -309,8 +299,6 @@ main(int argc, char **argv)
   ember_harness_init(&argc, &argv);
   g_test_add_func("/details/all-callers-and-callees", test_all_callers_and_callees);
   g_test_add_func("/details/another-profile", test_another_profile);
-  g_test_add_func("/details/a-cycle-stands-for-its-heaviest-member",
-                  test_a_cycle_stands_for_its_heaviest_member);
   g_test_add_func("/details/chain", test_chain);
   g_test_add_func("/details/part-costs", test_part_costs);
   g_test_add_func("/details/cycle", test_cycle);

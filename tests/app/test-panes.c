@@ -1,4 +1,5 @@
 /* The function list, callers and callees, parts and groups, in the real window. */
+#include "ember-chain-view.h"
 #include "ember-cycle-view.h"
 #include "ember-flame-view.h"
 #include "ember-group-pane.h"
@@ -206,6 +207,9 @@ test_cycles(void)
   g_assert_cmpuint(ember_table_get_selected(functions), ==, 1);
   g_assert_true(gtk_widget_get_mapped(ember_harness_find(window, EMBER_TYPE_CYCLE_VIEW, NULL)));
   ember_harness_screenshot(window, "cycle");
+  g_assert_false(ember_harness_shows_text(window, "the heaviest in"));
+  ember_harness_show_view(window, EMBER_TYPE_CHAIN_VIEW);
+  ember_assert_shown(window, "even, the heaviest in Cycle 1");
 
   ember_harness_activate(window, "win.find-cycles");
   g_assert_cmpuint(ember_table_get_length(functions), ==, 3);
