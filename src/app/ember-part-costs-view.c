@@ -51,6 +51,10 @@ describe_role(EmberPartCostsView *self, guint32 part)
   const EmberSnapshot *base =
       ember_document_get_base_snapshot(ember_view_get_document(EMBER_VIEW(self)));
 
+  if (snapshot->query->active_parts[part] && ember_query_is_filtered(snapshot->query) &&
+      snapshot->profile->parts[part].self_costs.length > 0)
+    /* Translators: a badge behind the name of a part to whose figures no filter applies. */
+    return _("unfiltered");
   if (snapshot->query->active_parts[part])
     return NULL;
   if (base != NULL && base->profile == snapshot->profile && base->query->active_parts[part])

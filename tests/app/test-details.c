@@ -162,7 +162,10 @@ static void
 test_part_costs(void)
 {
   g_auto(Scene) scene = scene_open(EMBER_TYPE_PART_COSTS_VIEW, two_parts, "main");
+  g_autoptr(EmberFilter) filter = ember_filter_new(EMBER_FILTER_HIDE, "main", NULL);
+  g_autoptr(GPtrArray) cells = NULL;
   EmberTable *table = scene.tables->pdata[0];
+  GtkWidget *name = NULL;
 
   assert_table(table, "40 30, 100 40", EMBER_PART_COSTS_INCLUSIVE, EMBER_PART_COSTS_SELF);
   ember_table_set_sort(table, EMBER_PART_COSTS_SELF, FALSE);
@@ -175,6 +178,15 @@ test_part_costs(void)
   g_assert_cmpuint(ember_table_get_length(table), ==, 2);
   activate_row(table, 1);
   ember_assert_total(ember_document_get_snapshot(scene.document), 140);
+
+  ember_document_add_filter(scene.document, filter);
+  ember_harness_wait();
+  cells = ember_harness_find_all(table, EMBER_TYPE_CELL);
+  for (guint i = 0; i < cells->len; i++) {
+    if (g_str_equal(ember_cell_get_text(cells->pdata[i]), "Dump 1"))
+      name = cells->pdata[i];
+  }
+  gtk_test_accessible_assert_property(name, GTK_ACCESSIBLE_PROPERTY_LABEL, "Dump 1, unfiltered");
 }
 
 static void
