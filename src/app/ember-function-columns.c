@@ -61,10 +61,12 @@ fill_change(gpointer owner, guint row, int column, EmberCellContent *content)
 static gint64
 choose_whole(EmberFunctionColumns *self, const EmberSnapshot *snapshot, int column)
 {
-  if (column == EMBER_BY_SELF && self->parent_cost != 0 &&
-      ember_document_get_percent_of_parent(self->document))
-    return self->parent_cost;
-  return snapshot->total;
+  const gint64 parent = column == EMBER_BY_SELF          ? self->parent_cost
+                        : column == EMBER_BY_SECOND_SELF ? self->second_parent_cost
+                                                         : 0;
+
+  return parent != 0 && ember_document_get_percent_of_parent(self->document) ? parent
+                                                                             : snapshot->total;
 }
 
 static void

@@ -10,8 +10,9 @@ typedef struct {
   EmberTable *table;
   EmberFunctionList *list;
   EmberDocument *document;
-  EmberMeasure measure; /* the cost that a comparison shows */
-  gint64 parent_cost;   /* that of the chosen group, or 0 */
+  EmberMeasure measure;      /* the cost that a comparison shows */
+  gint64 parent_cost;        /* that of the chosen group, or 0 */
+  gint64 second_parent_cost; /* the same in the second event */
 } EmberFunctionColumns;
 
 void ember_function_columns_add(EmberFunctionColumns *self);

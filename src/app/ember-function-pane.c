@@ -80,23 +80,29 @@ static void
 explain_empty_list(EmberFunctionPane *self)
 {
   const gboolean searching = *ember_document_get_search_text(get_document(self)) != '\0';
+  const char *searched =
+      ember_group_pane_has_choice(self->group_pane)
+          ? _("Only the chosen group is searched. Choose “All functions” to search the rest.")
+          : _("Names, files and objects are searched.");
 
   gtk_widget_set_visible(GTK_WIDGET(self->notice), ember_table_get_length(self->table) == 0);
   ember_notice_set(self->notice, searching ? "edit-find-symbolic" : NULL,
                    searching ? _("No Function Matches") : _("No Function Has a Cost"),
-                   searching ? _("Names, files and objects are searched.")
-                             : _("Try another event, other parts or fewer filters."),
+                   searching ? searched : _("Try another event, other parts or fewer filters."),
                    NULL);
 }
 
 static void
 on_arranged(EmberFunctionPane *self)
 {
+  const EmberFigures *figures;
   guint row;
 
   if (get_document(self) == NULL)
     return;
-  self->columns.parent_cost = ember_group_pane_get_cost(self->group_pane);
+  figures = ember_function_list_get_figures(self->list);
+  self->columns.parent_cost = ember_group_pane_measure(self->group_pane, figures->snapshot);
+  self->columns.second_parent_cost = ember_group_pane_measure(self->group_pane, figures->second);
   ember_function_columns_choose(&self->columns);
   if (self->has_new_figures)
     ember_table_refresh(self->table);

@@ -179,7 +179,7 @@ follow_selection(EmberGroupPane *self)
 {
   const guint32 function = ember_document_get_selected_function(get_document(self));
 
-  if (is_current(self) && self->chosen != EMBER_NONE && function != EMBER_NONE &&
+  if (ember_group_pane_has_choice(self) && function != EMBER_NONE &&
       self->rows->groups->group_of[function] != self->chosen)
     choose(self, self->rows->groups->group_of[function]);
 }
@@ -209,7 +209,7 @@ ember_group_pane_list_members(EmberGroupPane *self)
   guint32 n_functions;
   guint8 *members;
 
-  if (!is_current(self) || self->chosen == EMBER_NONE)
+  if (!ember_group_pane_has_choice(self))
     return NULL;
   n_functions = self->rows->figures->snapshot->profile->n_functions;
   members = g_malloc(n_functions);
@@ -218,12 +218,25 @@ ember_group_pane_list_members(EmberGroupPane *self)
   return g_bytes_new_take(members, n_functions);
 }
 
-gint64
-ember_group_pane_get_cost(EmberGroupPane *self)
+gboolean
+ember_group_pane_has_choice(EmberGroupPane *self)
 {
-  if (!is_current(self) || self->chosen == EMBER_NONE)
+  return is_current(self) && self->chosen != EMBER_NONE;
+}
+
+gint64
+ember_group_pane_measure(EmberGroupPane *self, const EmberSnapshot *snapshot)
+{
+  double cost = 0;
+
+  if (snapshot == NULL || !ember_group_pane_has_choice(self) ||
+      snapshot->profile != self->rows->figures->snapshot->profile)
     return 0;
-  return self->rows->groups->groups[self->chosen].costs.self;
+  for (guint32 i = 0; i < snapshot->n_listed; i++) {
+    if (self->rows->groups->group_of[snapshot->listed[i]] == self->chosen)
+      cost += (double) snapshot->costs[snapshot->listed[i]].self;
+  }
+  return (gint64) CLAMP(cost, -0x1p62, 0x1p62);
 }
 
 static void

@@ -14,5 +14,6 @@ G_DECLARE_FINAL_TYPE(EmberGroupPane, ember_group_pane, EMBER, GROUP_PANE, EmberV
 
 /* One byte a function of the document's profile, 1 for those of the chosen group; NULL for all. */
 GBytes *ember_group_pane_list_members(EmberGroupPane *self);
-/* The self cost of the chosen group, or 0 if all functions are. */
-gint64 ember_group_pane_get_cost(EmberGroupPane *self);
+gboolean ember_group_pane_has_choice(EmberGroupPane *self);
+/* The chosen group's self cost in @snapshot, which may be NULL; 0 if none is chosen. */
+gint64 ember_group_pane_measure(EmberGroupPane *self, const EmberSnapshot *snapshot);

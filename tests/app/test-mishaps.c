@@ -117,7 +117,9 @@ test_group_of_the_last_profile(void)
 
   ember_harness_activate(window, "win.group-by::file");
   ember_harness_click_row(ember_find_table(window, EMBER_TYPE_GROUP_PANE), 1);
-  g_assert_cmpint(ember_group_pane_get_cost(groups), ==, 40 * 300);
+  g_assert_cmpint(ember_group_pane_measure(
+                      groups, ember_document_get_snapshot(ember_harness_get_document(window))),
+                  ==, 40 * 300);
   replace_profile(window);
   g_assert_null(ember_group_pane_list_members(groups));
   ember_harness_wait();

@@ -230,6 +230,13 @@ test_groups(void)
   ember_harness_activate(window, "win.percent-of-parent");
   ember_assert_table(functions, EMBER_BY_SELF, "worker 41.67%, main 8.33%, parse 50.00%");
   ember_harness_screenshot(window, "groups");
+  /* Of the object's 27 reads. */
+  ember_document_set_second_event(ember_harness_get_document(window), "Dr");
+  ember_harness_wait();
+  ember_assert_table(functions, EMBER_BY_SECOND_SELF, "worker 74.07%, main 3.70%, parse 22.22%");
+  ember_document_set_search_text(ember_harness_get_document(window), "libdraw");
+  EMBER_HARNESS_WAIT_FOR(ember_harness_shows_text(window, "Only the chosen group is searched"));
+  ember_document_set_search_text(ember_harness_get_document(window), "");
 
   ember_harness_select(window, "main");
   ember_harness_select(window, "draw");
