@@ -132,6 +132,25 @@ simplify_class(const char *start, const char *end)
   return g_string_free(text, FALSE);
 }
 
+static const char *
+find_class_start(const char *name)
+{
+  name += ember_name_measure_jit_prefix(name);
+  name += ember_name_measure_thunk_prefix(name);
+  return ember_name_skip_return_type(skip_module_and_type(name));
+}
+
+gsize
+ember_name_find_class_end(const char *name)
+{
+  g_autofree char *stripped = ember_name_strip_build_marks(name);
+  const char *text = stripped != NULL ? stripped : name;
+  const char *start = find_class_start(text);
+  const char *end = find_class_end(start);
+
+  return end > start && strncmp(name, text, end - text) == 0 ? end - text : 0;
+}
+
 char *
 ember_name_find_class(const char *name)
 {
@@ -141,10 +160,7 @@ ember_name_find_class(const char *name)
     return special;
 
   g_autofree char *stripped = ember_name_strip_build_marks(name);
-  const char *start = stripped != NULL ? stripped : name;
+  const char *start = find_class_start(stripped != NULL ? stripped : name);
 
-  start += ember_name_measure_jit_prefix(start);
-  start += ember_name_measure_thunk_prefix(start);
-  start = ember_name_skip_return_type(skip_module_and_type(start));
   return simplify_class(start, find_class_end(start));
 }

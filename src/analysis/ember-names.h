@@ -9,6 +9,8 @@ char *ember_name_shorten(const char *name);
 
 /* The class or namespace that the function is in, or "". A lambda is in its function's class. */
 char *ember_name_find_class(const char *name);
+/* Where that ends in @name, which is at a separator such as "::"; or 0. */
+gsize ember_name_find_class_end(const char *name);
 
 /* The part of @name that perf would print: without return type and final argument list. */
 EmberText ember_name_find_bare(const char *name);

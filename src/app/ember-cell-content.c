@@ -72,6 +72,7 @@ ember_cell_set_function(EmberCellContent *content, EmberDocument *document,
   content->text = snapshot->profile == ember_document_get_profile(document)
                       ? ember_document_get_function_name(document, function)
                       : info->name;
+  content->is_function = TRUE;
   content->badge = ember_describe_function_kind(info->flags);
   if (cycle != NULL) {
     /* Translators: a badge behind the name of a function that is a member of this cycle. */

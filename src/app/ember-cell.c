@@ -1,5 +1,6 @@
 #include "ember-cell.h"
 
+#include "ember-names.h"
 #include "ember-tooltip-text.h"
 
 #include <adwaita.h>
@@ -20,7 +21,7 @@
 
 /* A cell shows a line or so of a name, and a name can be megabytes long. */
 #define MAX_TEXT_BYTES 600
-#define MAX_TOOLTIP_BYTES 2000
+#define MAX_TOOLTIP_BYTES 2400
 
 #define DIM_ALPHA 0.58f
 
@@ -36,6 +37,7 @@ struct _EmberCell {
   EmberTone tone;
   guint indent;
   EmberExpander expander;
+  gboolean is_function;
   gboolean was_cut; /* when it was last drawn */
 };
 
@@ -210,6 +212,22 @@ cut_to(EmberCell *self, PangoLayout *layout, int width)
   return pango_layout_is_ellipsized(layout);
 }
 
+/* Otherwise all methods of a class with a long name would read the same. */
+static void
+drop_long_class(EmberCell *self, PangoLayout *cut_name, int width)
+{
+  const gsize end = ember_name_find_class_end(self->text);
+  g_autofree char *rest = NULL;
+  PangoRectangle place = { .x = G_MAXINT };
+
+  if (end < strlen(pango_layout_get_text(cut_name)))
+    pango_layout_index_to_pos(cut_name, (int) end, &place);
+  if (end == 0 || place.x < width * PANGO_SCALE / 2)
+    return;
+  rest = g_strconcat("…", self->text + end + (self->text[end] == '.'), NULL);
+  pango_layout_set_text(cut_name, rest, -1);
+}
+
 static void
 draw_badge(EmberCell *self, GtkSnapshot *snapshot, PangoLayout *layout, int x, int height)
 {
@@ -248,7 +266,8 @@ draw_words(EmberCell *self, GtkSnapshot *snapshot, int left, int right, int heig
     else
       g_clear_object(&badge);
   }
-  cut_to(self, text, room);
+  if (cut_to(self, text, room) && self->is_function)
+    drop_long_class(self, text, room);
   room -= get_layout_width(text);
   if (self->detail != NULL && room > GAP) {
     detail = make_layout(self, self->detail, NULL);
@@ -407,6 +426,7 @@ ember_cell_set_content(EmberCell *self, const EmberCellContent *content)
       self->tone != content->tone || self->indent != content->indent ||
       self->expander != content->expander)
     gtk_widget_queue_draw(GTK_WIDGET(self));
+  self->is_function = content->is_function;
   self->bar = content->bar;
   self->tone = content->tone;
   self->indent = content->indent;

@@ -30,12 +30,13 @@ typedef enum {
 /* It starts zeroed. The strings are plain text, may be NULL, and are copied. */
 typedef struct {
   const char *text;
-  const char *detail;  /* dimmed, after the text */
-  const char *badge;   /* a word in a pill, after the text */
-  const char *tooltip; /* without one, text that is cut short is its own tooltip */
-  double bar;          /* the share of the cell's width that a bar fills, from 0 to 1 */
-  EmberTone tone;      /* of the text; worse and better colour the bar too */
-  guint indent;        /* in levels */
+  const char *detail;   /* dimmed, after the text */
+  const char *badge;    /* a word in a pill, after the text */
+  const char *tooltip;  /* without one, text that is cut short is its own tooltip */
+  gboolean is_function; /* its name loses its class first if it does not fit */
+  double bar;           /* the share of the cell's width that a bar fills, from 0 to 1 */
+  EmberTone tone;       /* of the text; worse and better colour the bar too */
+  guint indent;         /* in levels */
   EmberExpander expander;
   char buffer[EMBER_COST_TEXT_SIZE]; /* room for the text */
   GString *scratch;                  /* empty; room for a longer string */

@@ -1,7 +1,7 @@
 #include "ember-tooltip-text.h"
 
-#define ROW_LENGTH 72
-#define MAX_ROWS 4
+#define ROW_LENGTH 80
+#define MAX_ROWS 25
 
 /* Where the row that starts at @text ends: after a space in its second half, if there is one. */
 static const char *

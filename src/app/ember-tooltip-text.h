@@ -4,7 +4,7 @@
 
 #include <gtk/gtk.h>
 
-/* @text with each long line broken, and cut short after a few rows. NULL gives NULL. */
+/* @text with each long line broken, and cut short after 25 rows. NULL gives NULL. */
 char *ember_tooltip_text(const char *text);
 
 /* Gives @widget the fitted @text as its tooltip, or none for NULL. */

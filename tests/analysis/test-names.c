@@ -48,6 +48,15 @@ test_shorten(void)
 }
 
 static void
+test_class_end(void)
+{
+  g_assert_cmpuint(ember_name_find_class_end("a::B<…>::atom()'c::d"), ==, strlen("a::B<…>"));
+  g_assert_cmpuint(ember_name_find_class_end("a.(*B).Serve"), ==, strlen("a.(*B)"));
+  g_assert_cmpuint(ember_name_find_class_end("handle_intel.constprop.0"), ==, 0);
+  g_assert_cmpuint(ember_name_find_class_end("void sort<int>(int)"), ==, 0);
+}
+
+static void
 test_class(void)
 {
   static const Case cases[] = {
@@ -197,6 +206,7 @@ main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/names/shorten", test_shorten);
+  g_test_add_func("/names/class-end", test_class_end);
   g_test_add_func("/names/class", test_class);
   g_test_add_func("/names/context", test_context);
   g_test_add_func("/names/build-marks", test_build_marks);

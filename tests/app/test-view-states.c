@@ -140,7 +140,7 @@ check_tooltip(gpointer widget, double x, double y, const char *picture, const ch
   ember_harness_wait();
   ember_assert_shown(find_tooltip(), gettext(text));
   g_assert_cmpint(gtk_widget_get_width(find_tooltip()), <, WIDTH);
-  g_assert_cmpint(gtk_widget_get_height(find_tooltip()), <, HEIGHT / 2);
+  g_assert_cmpint(gtk_widget_get_height(find_tooltip()), <, HEIGHT);
   ember_harness_screenshot(find_tooltip(), picture);
   move_pointer(9999, 9999);
   EMBER_HARNESS_WAIT_FOR(find_tooltip() == NULL);
