@@ -46,21 +46,54 @@ add_node(Search *search, guint32 function)
   }
 }
 
+static guint32
+get_near_end(const EmberCallCost *call, Side side)
+{
+  return side == CALLEES ? call->caller : call->callee;
+}
+
+static gboolean
+stays_in_cycle(const Search *search, const EmberCallCost *call)
+{
+  return call->caller != call->callee &&
+         ember_snapshot_is_recursive_call(search->snapshot, call->caller, call->callee);
+}
+
+static double
+measure_calls_in_cycle(const Search *search, Side side, guint32 function)
+{
+  double cost = 0;
+
+  if (ember_snapshot_get_cycle(search->snapshot, function) == NULL)
+    return 0;
+  for (guint32 id = 0; id < search->n_calls; id++) {
+    if (get_near_end(&search->calls[id], side) == function &&
+        stays_in_cycle(search, &search->calls[id]))
+      cost += fabs((double) search->calls[id].cost);
+  }
+  return cost;
+}
+
 /* Passes a candidate's flow on to its neighbours, in proportion to the costs of its calls. */
 static void
 expand(Search *search, Side side, GArray *candidates, guint32 *candidate_of, Candidate from)
 {
   const double inclusive = fabs((double) search->snapshot->costs[from.function].inclusive);
+  /* These are no part of the inclusive cost, and can be many times as much. */
+  const double in_cycle = measure_calls_in_cycle(search, side, from.function);
 
   for (guint32 id = 0; id < search->n_calls; id++) {
     const EmberCallCost *call = &search->calls[id];
     const guint32 far = side == CALLEES ? call->callee : call->caller;
+    const double cost = fabs((double) call->cost);
     Candidate *next;
+    double whole;
     double flow;
 
-    if ((side == CALLEES ? call->caller : call->callee) != from.function)
+    if (get_near_end(call, side) != from.function)
       continue;
-    flow = inclusive > 0 ? from.flow * MIN(fabs((double) call->cost) / inclusive, 1) : 0;
+    whole = stays_in_cycle(search, call) ? MAX(in_cycle, inclusive) : inclusive;
+    flow = whole > 0 ? MIN(from.flow * MIN(cost / whole, 1), cost) : 0;
     search->flow_of[id] = MAX(search->flow_of[id], flow);
     if (candidate_of[far] == 0) {
       g_array_append_vals(candidates, &(Candidate){ far, from.depth + 1, 0, id }, 1);

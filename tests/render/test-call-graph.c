@@ -61,6 +61,25 @@ test_choice(void)
   assert_chooses((EmberCallGraphOptions){ 0, 1, 0 }, "work hash sort log", 3);
 }
 
+/* Of eval's own 100, work has 90. 1% of its calls within the cycle go through rare, and each of the
+ * two spends 1 in a leaf. */
+static void
+test_choice_in_a_cycle(void)
+{
+  g_autoptr(EmberCallGraph) graph =
+      choose("events: Ir\n"
+             "fn=eval\n1 10\ncfn=work\ncalls=1 1\n1 90\n"
+             "cfn=call\ncalls=9 1\n1 49500\ncfn=rare\ncalls=1 1\n1 500\n"
+             "fn=call\ncfn=eval\ncalls=9 1\n1 49499\ncfn=check\ncalls=1 1\n1 1\n"
+             "fn=rare\ncfn=eval\ncalls=1 1\n1 499\ncfn=note\ncalls=1 1\n1 1\n"
+             "fn=work\n1 90\nfn=check\n1 1\nfn=note\n1 1\n",
+             "eval", (EmberCallGraphOptions){ 0, G_MAXUINT, 0.05 });
+  g_autofree const char **names = list_names(graph);
+  g_autofree char *joined = g_strjoinv(" ", (char **) names);
+
+  g_assert_cmpstr(joined, ==, "eval call work");
+}
+
 static void
 test_hidden_calls_are_counted(void)
 {
@@ -178,6 +197,7 @@ main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/call-graph/choice", test_choice);
+  g_test_add_func("/call-graph/choice-in-a-cycle", test_choice_in_a_cycle);
   g_test_add_func("/call-graph/hidden-calls-are-counted", test_hidden_calls_are_counted);
   g_test_add_func("/call-graph/size-is-bounded", test_size_is_bounded);
   g_test_add_func("/call-graph/layout", test_layout);
