@@ -32,6 +32,13 @@ typedef struct {
   gboolean recursive;
 } EmberGraphEdge;
 
+/* Such an edge is drawn thin and dashed. */
+static inline gboolean
+ember_graph_edge_loops(const EmberGraphEdge *edge)
+{
+  return edge->recursive || edge->from == edge->to;
+}
+
 typedef struct {
   const EmberSnapshot *snapshot;
   EmberComparison *comparison; /* or NULL */

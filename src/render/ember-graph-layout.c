@@ -79,7 +79,8 @@ describe_edge(EmberGraphArrow *arrow, const Wording *wording, const EmberGraphEd
   const double whole = fabs((double) graph->snapshot->costs[graph->nodes[0].function].inclusive);
   char text[EMBER_COST_TEXT_SIZE];
 
-  arrow->weight = edge->recursive || whole == 0 ? 0 : MIN(fabs((double) edge->cost) / whole, 1);
+  arrow->weight =
+      ember_graph_edge_loops(edge) || whole == 0 ? 0 : MIN(fabs((double) edge->cost) / whole, 1);
   arrow->width = 1 + (MAX_ARROW_WIDTH - 1) * arrow->weight;
   arrow->cost = g_strdup(edge->recursive ? "" : format_cost(text, wording, edge->cost));
   arrow->calls =
@@ -127,12 +128,14 @@ write_request(const EmberGraphLayout *self)
     const EmberGraphArrow *arrow = &self->arrows[edge];
     const glong length = MAX(g_utf8_strlen(arrow->cost, -1), g_utf8_strlen(arrow->calls, -1));
     g_autofree char *room = g_strnfill(length + 2, 'x');
+    /* Sideways, a label stands on its edge, of whose width dot knows nothing. */
+    const char *gap = self->style.sideways ? "\\nx" : "";
 
     /* dot keeps heavy edges short and straight, so the hot path is the easiest to follow. */
-    g_string_append_printf(text, "%u -> %u [weight=%d, label=\"%s%s\"];\n",
+    g_string_append_printf(text, "%u -> %u [weight=%d, label=\"%s%s%s\"];\n",
                            self->graph->edges[edge].from, self->graph->edges[edge].to,
                            1 + (int) (20 * arrow->weight), room,
-                           *arrow->cost != '\0' && *arrow->calls != '\0' ? "\\nx" : "");
+                           *arrow->cost != '\0' && *arrow->calls != '\0' ? "\\nx" : "", gap);
   }
   g_string_append(text, "}\n");
   return g_string_free(text, FALSE);
@@ -411,7 +414,8 @@ ember_call_graph_write_dot(const EmberCallGraph *graph, const char *const *names
     g_string_append_printf(text, "  n%u -> n%u [", graph->edges[edge].from, graph->edges[edge].to);
     append_label(text, self->arrows[edge].cost, self->arrows[edge].calls);
     ember_svg_set_number(text, "penwidth", self->arrows[edge].width);
-    g_string_append(text, graph->edges[edge].recursive ? " style=dashed];\n" : "];\n");
+    g_string_append(text,
+                    ember_graph_edge_loops(&graph->edges[edge]) ? " style=dashed];\n" : "];\n");
   }
   g_string_append(text, "}\n");
   return g_string_free_to_bytes(text);

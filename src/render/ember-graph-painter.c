@@ -145,7 +145,8 @@ paint_arrow(const EmberGraphLayout *layout, const EmberGraphLook *look, guint32 
     cairo_curve_to(cr, at[1].x, at[1].y, at[2].x, at[2].y, at[3].x, at[3].y);
   ember_color_set_source(cr, get_arrow_color(layout, look, edge));
   cairo_set_line_width(cr, arrow->width);
-  cairo_set_dash(cr, &(double){ DASH }, layout->graph->edges[edge].recursive ? 1 : 0, 0);
+  cairo_set_dash(cr, &(double){ DASH }, ember_graph_edge_loops(&layout->graph->edges[edge]) ? 1 : 0,
+                 0);
   cairo_stroke(cr);
 
   cairo_set_dash(cr, NULL, 0, 0);
@@ -245,7 +246,7 @@ write_arrow(GString *svg, const EmberGraphLayout *layout, const EmberGraphLook *
   g_string_append_c(svg, '"');
   ember_svg_set_color(svg, "stroke", color);
   ember_svg_set_number(svg, "stroke-width", arrow->width);
-  if (layout->graph->edges[edge].recursive)
+  if (ember_graph_edge_loops(&layout->graph->edges[edge]))
     ember_svg_set_number(svg, "stroke-dasharray", DASH);
   g_string_append(svg, "/><polygon points=\"");
   write_points(svg, arrow->head, G_N_ELEMENTS(arrow->head));
