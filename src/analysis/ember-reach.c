@@ -1,6 +1,7 @@
 #include "ember-reach.h"
 
 #include "ember-graph.h"
+#include "ember-snapshot-private.h"
 
 typedef struct {
   guint32 *index_after; /* by function: its place in the list plus one, or 0 */
@@ -48,6 +49,47 @@ reaches_finish(Reaches *reaches)
   return reaches->list;
 }
 
+/* A tree has no calls that close a cycle, and pools the smallest. The graph has them all. */
+static void
+follow_graph(Reaches *reaches, const EmberSnapshot *snapshot, guint32 function, gboolean upward)
+{
+  const EmberGraph *graph = ember_snapshot_get_graph(snapshot);
+  const EmberProfile *profile = snapshot->profile;
+
+  if (graph == NULL)
+    return;
+
+  /* Each function's edges are a linked list, of ids plus one. */
+  g_autofree guint32 *first = g_new0(guint32, profile->n_functions);
+  g_autofree guint32 *next = g_new(guint32, profile->n_edges);
+  g_autofree guint32 *distances = g_new0(guint32, profile->n_functions);
+  g_autofree guint32 *queue = g_new(guint32, profile->n_functions);
+  guint32 length = 0;
+
+  for (guint32 id = 0; id < profile->n_edges; id++) {
+    const guint32 near = upward ? profile->edges[id].callee : profile->edges[id].caller;
+
+    if (graph->edge_used[id] && graph->edge_costs[id] != 0) {
+      next[id] = first[near];
+      first[near] = id + 1;
+    }
+  }
+  queue[length++] = function;
+  for (guint32 done = 0; done < length; done++) {
+    for (guint32 link = first[queue[done]]; link != 0; link = next[link - 1]) {
+      const guint32 far =
+          upward ? profile->edges[link - 1].caller : profile->edges[link - 1].callee;
+      const gboolean is_in_tree = reaches->index_after[far] != 0;
+
+      if (far == function || distances[far] != 0)
+        continue;
+      distances[far] = distances[queue[done]] + 1;
+      queue[length++] = far;
+      note_reach(reaches, far, distances[far])->lacks_costs = !is_in_tree;
+    }
+  }
+}
+
 /* The topmost places of the function below a frame. */
 typedef struct {
   gint64 cost;
@@ -81,6 +123,7 @@ ember_snapshot_list_all_callers(const EmberSnapshot *self, guint32 function)
     above->nearest = above->nearest == 0 ? here.nearest + 1 : MIN(above->nearest, here.nearest + 1);
     above->farthest = MAX(above->farthest, here.farthest + 1);
   }
+  follow_graph(&reaches, self, function, TRUE);
   return reaches_finish(&reaches);
 }
 
@@ -111,6 +154,7 @@ ember_snapshot_list_all_callees(const EmberSnapshot *self, guint32 function)
       counted_until[callee] = frames->end[frame];
     }
   }
+  follow_graph(&reaches, self, function, FALSE);
   return reaches_finish(&reaches);
 }
 
@@ -157,6 +201,28 @@ ember_snapshot_find_chain(const EmberSnapshot *self, guint32 function, guint32 *
       *position = length;
   }
   return chain;
+}
+
+gint64 *
+ember_snapshot_measure_chain(const EmberSnapshot *self, const GArray *chain)
+{
+  const EmberStacks *stacks = ember_snapshot_get_stacks(self);
+  const EmberFrames *frames = stacks->frames;
+  gint64 *costs = g_new0(gint64, chain->len + 1);
+  guint32 frame = EMBER_ROOT;
+
+  for (guint i = 0; i < chain->len; i++) {
+    guint32 child = frame + 1;
+
+    while (child < frames->end[frame] &&
+           frames->function[child] != g_array_index(chain, EmberChainLink, i).function)
+      child = frames->end[child];
+    if (child >= frames->end[frame])
+      break;
+    frame = child;
+    costs[i] = stacks->inclusive[frame];
+  }
+  return costs;
 }
 
 static void

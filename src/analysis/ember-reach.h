@@ -11,6 +11,8 @@ typedef struct {
   gint64 self;     /* for a callee, the part of that which is its own; else 0 */
   guint32 nearest; /* in calls: 1 is direct */
   guint32 farthest;
+  /* Only a graph's calls lead there, and not its estimated tree, so the costs are not known. */
+  gboolean lacks_costs;
 } EmberReach;
 
 /* Both return a GArray of EmberReach, heaviest first, without @function itself. */
@@ -25,6 +27,9 @@ typedef struct {
 /* The stack down to the heaviest place of @function, and on through the heaviest callees: a GArray
  * of EmberChainLink, outermost first. @position is the index of that place, or EMBER_NONE. */
 GArray *ember_snapshot_find_chain(const EmberSnapshot *self, guint32 function, guint32 *position);
+
+/* What the path of a @chain costs down to each of its links, in another Snapshot of its profile. */
+gint64 *ember_snapshot_measure_chain(const EmberSnapshot *self, const GArray *chain);
 
 /* The costs of @function in every part, active or not, by part. Filters do not apply to graph
  * parts. Free with g_free(). */

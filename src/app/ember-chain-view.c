@@ -20,11 +20,14 @@ ember_chain_view_compute(EmberFindings *detail)
   guint32 position;
   g_autoptr(GArray) chain =
       ember_snapshot_find_chain(detail->snapshot, detail->function, &position);
+  g_autofree gint64 *second_costs =
+      detail->second != NULL ? ember_snapshot_measure_chain(detail->second, chain) : NULL;
 
   detail->lists[0] = g_array_sized_new(FALSE, FALSE, sizeof(EmberDetailRow), chain->len);
   for (guint i = 0; i < chain->len; i++) {
     const EmberChainLink *link = &g_array_index(chain, EmberChainLink, i);
     const EmberDetailRow row = { link->function, .costs = link->costs,
+                                 .second_cost = second_costs != NULL ? second_costs[i] : 0,
                                  .stands_out = i == position };
 
     g_array_append_val(detail->lists[0], row);
@@ -42,6 +45,7 @@ ember_chain_view_show(EmberDetailView *view, const EmberFindings *detail)
     return;
   }
   ember_detail_table_show(self->table, detail->snapshot, detail->lists[0], detail->snapshot->total);
+  ember_detail_table_set_second(self->table, detail->second);
   ember_table_set_column_visible(table, EMBER_DETAIL_LOCATION,
                                  ember_profile_has_locations(detail->snapshot->profile));
   for (guint row = 0; row < detail->lists[0]->len; row++) {
@@ -68,6 +72,8 @@ ember_chain_view_init(EmberChainView *self)
                                 _("The cost on this path of the function and all that it calls"));
   ember_detail_table_add_column(self->table, EMBER_DETAIL_SELF, _("Self"),
                                 _("The cost on this path of the function’s own code"));
+  ember_detail_table_add_column(self->table, EMBER_DETAIL_SECOND, "",
+                                _("The cost on this path of the function and all that it calls"));
   ember_detail_table_add_column(self->table, EMBER_DETAIL_CALLS, _("Calls"),
                                 _("How often it was called on this path"));
   ember_detail_table_add_column(self->table, EMBER_DETAIL_FUNCTION, _("Most Expensive Call Chain"),

@@ -3,12 +3,15 @@
 #include "ember-order.h"
 #include "ember-view.h"
 
+#include <glib/gi18n.h>
+
 struct _EmberDetailTable {
   AdwBin parent_instance;
 
   gboolean is_path;
   gboolean has_calls_column;
   const EmberSnapshot *snapshot;
+  const EmberSnapshot *second;
   const GArray *rows;
   gint64 whole;
   guint32 *order;
@@ -48,6 +51,13 @@ fill(gpointer owner, guint position, int column, EmberCellContent *content)
   EmberDocument *document = ember_view_get_document(get_view(self));
   const EmberDetailRow *row = get_row(self, position);
 
+  if (row->lacks_costs && (column == EMBER_DETAIL_INCLUSIVE || column == EMBER_DETAIL_SELF)) {
+    content->text = "?";
+    content->tone = EMBER_TONE_DIM;
+    content->tooltip =
+        _("The share cannot be estimated: the way there closes a cycle, or costs very little.");
+    return;
+  }
   switch ((EmberDetailColumn) column) {
   case EMBER_DETAIL_INCLUSIVE:
     ember_cell_set_cost(content, document, self->snapshot->event, row->costs.inclusive,
@@ -55,6 +65,11 @@ fill(gpointer owner, guint position, int column, EmberCellContent *content)
     break;
   case EMBER_DETAIL_SELF:
     ember_cell_set_cost(content, document, self->snapshot->event, row->costs.self, self->whole);
+    break;
+  case EMBER_DETAIL_SECOND:
+    if (self->second != NULL)
+      ember_cell_set_cost(content, document, self->second->event, row->second_cost,
+                          self->second->total);
     break;
   case EMBER_DETAIL_CALLS:
     ember_cell_set_count(content, row->costs.calls);
@@ -172,7 +187,7 @@ ember_detail_table_add_column(EmberDetailTable *self, EmberDetailColumn column, 
   static const guint widths[] = {
     [EMBER_DETAIL_INCLUSIVE] = 7, [EMBER_DETAIL_SELF] = 7,     [EMBER_DETAIL_CALLS] = 4,
     [EMBER_DETAIL_DISTANCE] = 3,  [EMBER_DETAIL_FUNCTION] = 8, [EMBER_DETAIL_TARGET] = 10,
-    [EMBER_DETAIL_LOCATION] = 24,
+    [EMBER_DETAIL_LOCATION] = 24, [EMBER_DETAIL_SECOND] = 7,
   };
   const gboolean is_name = column == EMBER_DETAIL_FUNCTION || column == EMBER_DETAIL_TARGET;
   const gboolean is_text = is_name || column == EMBER_DETAIL_LOCATION;
@@ -210,10 +225,20 @@ ember_detail_table_show(EmberDetailTable *self, const EmberSnapshot *snapshot, c
 }
 
 void
+ember_detail_table_set_second(EmberDetailTable *self, const EmberSnapshot *second)
+{
+  self->second = second;
+  ember_table_set_column_visible(self->table, EMBER_DETAIL_SECOND, second != NULL);
+  if (second != NULL)
+    ember_table_set_column_title(self->table, EMBER_DETAIL_SECOND, second->event->name);
+  ember_table_refresh(self->table);
+}
+
+void
 ember_detail_table_clear(EmberDetailTable *self)
 {
   ember_table_set_length(self->table, 0);
-  self->snapshot = NULL;
+  self->snapshot = self->second = NULL;
   self->rows = NULL;
 }
 

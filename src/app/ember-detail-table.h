@@ -10,6 +10,8 @@ typedef struct {
   guint32 function;
   guint32 target; /* the function that it calls, for EMBER_DETAIL_TARGET */
   EmberCosts costs;
+  gint64 second_cost;
+  gboolean lacks_costs;
   guint32 nearest; /* distances, in calls */
   guint32 farthest;
   gboolean stands_out;
@@ -19,6 +21,7 @@ typedef struct {
 typedef enum {
   EMBER_DETAIL_INCLUSIVE,
   EMBER_DETAIL_SELF,
+  EMBER_DETAIL_SECOND, /* inclusive, in the second event */
   EMBER_DETAIL_CALLS,
   EMBER_DETAIL_DISTANCE,
   EMBER_DETAIL_FUNCTION,
@@ -42,6 +45,8 @@ void ember_detail_table_add_column(EmberDetailTable *self, EmberDetailColumn col
  * until the next call. */
 void ember_detail_table_show(EmberDetailTable *self, const EmberSnapshot *snapshot,
                              const GArray *rows, gint64 whole);
+/* For EMBER_DETAIL_SECOND, which is hidden for NULL. It is borrowed too. */
+void ember_detail_table_set_second(EmberDetailTable *self, const EmberSnapshot *second);
 void ember_detail_table_clear(EmberDetailTable *self);
 
 /* Two tables side by side, each half as wide. */

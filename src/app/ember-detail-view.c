@@ -7,7 +7,7 @@ typedef struct {
 } EmberDetailViewPrivate;
 
 typedef struct {
-  EmberSnapshot *snapshot;
+  EmberFigures *figures;
   guint32 function;
   void (*compute)(EmberFindings *detail);
 } Request;
@@ -19,7 +19,7 @@ request_free(gpointer data)
 {
   Request *request = data;
 
-  ember_snapshot_unref(request->snapshot);
+  ember_figures_unref(request->figures);
   g_free(request);
 }
 
@@ -29,6 +29,7 @@ detail_free(gpointer data)
   EmberFindings *detail = data;
 
   ember_snapshot_unref(detail->snapshot);
+  g_clear_pointer(&detail->second, ember_snapshot_unref);
   for (guint i = 0; i < G_N_ELEMENTS(detail->lists); i++)
     g_clear_pointer(&detail->lists[i], g_array_unref);
   g_free(detail);
@@ -40,7 +41,9 @@ compute(gpointer input, GCancellable *cancellable, GError **error)
   const Request *request = input;
   EmberFindings *detail = g_new0(EmberFindings, 1);
 
-  detail->snapshot = ember_snapshot_ref(request->snapshot);
+  detail->snapshot = ember_snapshot_ref(request->figures->snapshot);
+  if (request->figures->second != NULL)
+    detail->second = ember_snapshot_ref(request->figures->second);
   detail->function = request->function;
   request->compute(detail);
   return detail;
@@ -81,7 +84,7 @@ ember_detail_view_refresh(EmberView *view, EmberChanges changes)
     ember_view_cancel(view);
     ember_view_show_empty(view, NULL, _("No Function Selected"), NULL, NULL);
   } else if (changes & (EMBER_CHANGED_SNAPSHOT | EMBER_CHANGED_SELECTION)) {
-    const Request request = { ember_snapshot_ref(ember_document_get_snapshot(document)), function,
+    const Request request = { ember_figures_ref(ember_document_get_figures(document)), function,
                               EMBER_DETAIL_VIEW_GET_CLASS(self)->compute };
 
     ember_view_run(view, &job, g_memdup2(&request, sizeof request));

@@ -6,6 +6,7 @@
 
 typedef struct {
   EmberSnapshot *snapshot;
+  EmberSnapshot *second; /* in the second event, or NULL */
   guint32 function;
   /* The subclass sets these, as far as it needs them. */
   GArray *lists[2];

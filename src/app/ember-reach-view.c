@@ -28,6 +28,7 @@ make_rows(const GArray *reached)
     const EmberReach *reach = &g_array_index(reached, EmberReach, i);
     const EmberDetailRow row = { .function = reach->function,
                                  .costs = { .self = reach->self, .inclusive = reach->cost },
+                                 .lacks_costs = reach->lacks_costs,
                                  .nearest = reach->nearest,
                                  .farthest = reach->farthest };
 

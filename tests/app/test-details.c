@@ -133,6 +133,38 @@ test_all_callers_and_callees(void)
   ember_harness_wait();
 }
 
+/* main enters the cycle at a, so the estimated tree has no call from b back to a. */
+static void
+test_call_that_closes_a_cycle(void)
+{
+  g_auto(Scene) scene = scene_open(EMBER_TYPE_REACH_VIEW,
+                                   "events: Ir\nfn=main\ncfn=a\ncalls=1 1\n1 70\n"
+                                   "fn=a\n1 20\ncfn=b\ncalls=2 1\n1 80\n"
+                                   "fn=b\n1 10\ncfn=a\ncalls=1 1\n1 30\ncfn=leaf\ncalls=4 1\n1 40\n"
+                                   "fn=leaf\n1 40\n",
+                                   "b");
+
+  assert_table(scene.tables->pdata[1], "leaf 40 1, a ? 1", EMBER_DETAIL_FUNCTION,
+               EMBER_DETAIL_INCLUSIVE, EMBER_DETAIL_DISTANCE);
+  ember_harness_select(scene.window, "a");
+  assert_table(scene.tables->pdata[0], "main 70 1, b ? 1", EMBER_DETAIL_FUNCTION,
+               EMBER_DETAIL_INCLUSIVE, EMBER_DETAIL_DISTANCE);
+}
+
+static void
+test_chain_in_a_second_event(void)
+{
+  g_auto(Scene) scene = scene_open(EMBER_TYPE_CHAIN_VIEW,
+                                   "events: Ir Dr\nfn=main\n1 5 1\ncfn=read\ncalls=1 1\n1 10 30\n"
+                                   "cfn=sum\ncalls=1 1\n1 80 2\nfn=read\n1 10 30\nfn=sum\n1 80 2\n",
+                                   "main");
+
+  ember_document_set_second_event(scene.document, "Dr");
+  ember_harness_wait();
+  assert_table(scene.tables->pdata[0], "main 95 33, sum 80 2", EMBER_DETAIL_FUNCTION,
+               EMBER_DETAIL_INCLUSIVE, EMBER_DETAIL_SECOND);
+}
+
 static void
 test_another_profile(void)
 {
@@ -312,6 +344,8 @@ main(int argc, char **argv)
   g_test_add_func("/details/all-callers-and-callees", test_all_callers_and_callees);
   g_test_add_func("/details/another-profile", test_another_profile);
   g_test_add_func("/details/chain", test_chain);
+  g_test_add_func("/details/call-that-closes-a-cycle", test_call_that_closes_a_cycle);
+  g_test_add_func("/details/chain-in-a-second-event", test_chain_in_a_second_event);
   g_test_add_func("/details/part-costs", test_part_costs);
   g_test_add_func("/details/cycle", test_cycle);
   g_test_add_func("/details/stacks-need-no-cycles", test_stacks_need_no_cycles);
