@@ -76,6 +76,17 @@ get_row(const EmberEventsView *self, guint row)
   return &g_array_index(self->rows, EventRow, row);
 }
 
+static guint
+find_new_row(const EmberEventsView *self, const GArray *before)
+{
+  guint row = 0;
+
+  while (row < before->len && g_str_equal(g_array_index(before, EventRow, row).metric->event.name,
+                                          get_row(self, row)->metric->event.name))
+    row++;
+  return row;
+}
+
 /* Takes @result. */
 static void
 set_rows(gpointer owner, gpointer result, const GError *error)
@@ -88,6 +99,8 @@ set_rows(gpointer owner, gpointer result, const GError *error)
   ember_table_set_length(self->table, self->rows != NULL ? self->rows->len : 0);
   if (before != NULL && self->rows != NULL && before->len == self->rows->len)
     ember_table_select(self->table, selected);
+  if (before != NULL && self->rows != NULL && before->len < self->rows->len)
+    ember_table_scroll_to(self->table, find_new_row(self, before));
 }
 
 static void
