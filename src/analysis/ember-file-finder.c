@@ -78,9 +78,11 @@ normalize(const char *recorded)
 static char *
 try_path(const char *folder, const char *rest)
 {
-  g_autofree char *path = *rest != '\0' ? g_build_filename(folder, rest, NULL) : g_strdup(folder);
+  g_autofree char *joined = *rest != '\0' ? g_build_filename(folder, rest, NULL) : g_strdup(folder);
+  /* "_build/../src/a.c" outlasts its build folder. */
+  g_autofree char *path = g_canonicalize_filename(joined, NULL);
 
-  return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_canonicalize_filename(path, NULL) : NULL;
+  return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer(&path) : NULL;
 }
 
 /* A prefix ends where a folder's name does. An empty one stands for any relative path. */

@@ -234,6 +234,11 @@ class Written(CliTest):
                              [("ret", 5), ("xor", 3), ("leave", 2)])
             self.assertEqual((self.folder / "runs").read_text(), runs)
 
+    def test_path_through_a_build_folder_that_is_gone(self):
+        self.write("new/src/main.c", "int main;\n")
+        graph = self.write("graph.out", GRAPH.replace("/src/main.c", "/ci/job/_build/../src/main.c"))
+        self.assertIn("int main;", self.text("annotate", "main", graph, f"--path-map=/ci/job={self.folder}/new"))
+
     def test_only_regular_files_are_read(self):
         os.mkfifo(self.folder / "pipe.c")
         profile = self.write("pipe.out", "positions: instr line\nevents: Ir\n"
