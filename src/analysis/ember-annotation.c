@@ -226,20 +226,18 @@ annotate(EmberSiteTable *table)
 EmberAnnotation *
 ember_annotation_new(const EmberSnapshot *snapshot, guint32 function, EmberDetail detail)
 {
-  g_auto(EmberSiteTable) table = { 0 };
-
-  ember_site_table_init(&table, snapshot, function, detail);
-  return annotate(&table);
+  return ember_annotation_new_moved(snapshot, function, detail, NULL, NULL);
 }
 
 EmberAnnotation *
-ember_annotation_new_with_lines(const EmberAnnotation *by_instruction, const EmberPlace *lines)
+ember_annotation_new_moved(const EmberSnapshot *snapshot, guint32 function, EmberDetail detail,
+                           EmberMoveFunc move, gconstpointer data)
 {
   g_auto(EmberSiteTable) table = { 0 };
 
-  ember_site_table_init(&table, by_instruction->snapshot, by_instruction->function, EMBER_BY_LINE);
-  table.by_instruction = by_instruction;
-  table.lines = lines;
+  ember_site_table_init(&table, snapshot, function, detail);
+  table.move = move;
+  table.move_data = data;
   return annotate(&table);
 }
 

@@ -54,7 +54,8 @@ typedef struct {
   /* The function's cost was spread over its sites in proportion, as the profile does not say
    * where it fell: a filtered graph, or ticks that belong to no single sample. */
   gboolean estimated;
-  /* The addresses come from stacks, so that of a call is the one that it returns to. */
+  /* The addresses come from stacks, so that of a call is the one that it returns to, unless it
+   * was moved. */
   gboolean sampled;
 
   EmberSite *sites; /* by file, then line; or by address. Their self costs add up to its own. */
@@ -74,10 +75,12 @@ typedef struct {
 /* Blocks for one pass over the function's positions, or over the profile's stacks. */
 EmberAnnotation *ember_annotation_new(const EmberSnapshot *snapshot, guint32 function,
                                       EmberDetail detail);
-/* By line, for stacks that have only addresses. @lines has the place of each site of
- * @by_instruction, and its file names must last. */
-EmberAnnotation *ember_annotation_new_with_lines(const EmberAnnotation *by_instruction,
-                                                 const EmberPlace *lines);
+/* Says where the cost at a stack's @place belongs: that of a call to @callee, or with EMBER_NONE the
+ * function's own. The file's name must last as long as the profile. */
+typedef EmberPlace (*EmberMoveFunc)(gconstpointer data, EmberPlace place, guint32 callee);
+/* Places are moved before they are summed, so a stack still counts once at each. */
+EmberAnnotation *ember_annotation_new_moved(const EmberSnapshot *snapshot, guint32 function,
+                                            EmberDetail detail, EmberMoveFunc move, gconstpointer data);
 EmberAnnotation *ember_annotation_ref(const EmberAnnotation *self);
 void ember_annotation_unref(EmberAnnotation *self);
 

@@ -1,144 +1,9 @@
 #include "ember-disassembly.h"
 
-#include "ember-object-map.h"
+#include "ember-instructions.h"
 #include "ember-site-table.h"
 
 #include <glib/gi18n.h>
-
-/* Disassembling this much that is not wanted is quicker than starting objdump again. */
-#define MAX_SKIPPED_BYTES (32U << 10)
-
-typedef struct {
-  const EmberDisassembly *disassembly;
-  EmberObjdump *objdump;
-  EmberSyntax syntax;
-  GCancellable *cancellable;
-
-  GArray *instructions;
-  GStringChunk *strings;
-  EmberRange range;
-  EmberPlace source; /* of the instructions that follow */
-} Parser;
-
-/* "/home/user/shop.cpp:14 (discriminator 3)" */
-static void
-parse_source_position(Parser *parser, char *line)
-{
-  char *colon = strrchr(line, ':');
-  guint64 number;
-
-  if (colon == NULL || !g_ascii_isdigit(colon[1]))
-    return;
-  number = g_ascii_strtoull(colon + 1, NULL, 10);
-  *colon = '\0';
-  parser->source.file = g_string_chunk_insert_const(parser->strings, line);
-  parser->source.line = MIN(number, G_MAXUINT32);
-}
-
-/* "    232a:\t74 15                \tje     2341 <burn(unsigned int)+0x33>" */
-static void
-parse_line(Parser *parser, char *line)
-{
-  const GArray *seen = parser->instructions;
-  EmberInstruction instruction = { .site.place = parser->source };
-  char *bytes;
-  char *text;
-
-  instruction.site.place.address = g_ascii_strtoull(line, &bytes, 16);
-  if (bytes == line || !g_str_has_prefix(bytes, ":\t")) {
-    parse_source_position(parser, line);
-    return;
-  }
-  text = strchr(bytes + 2, '\t');
-  if (text == NULL || instruction.site.place.address < parser->range.start ||
-      instruction.site.place.address >= parser->range.end ||
-      (seen->len > 0 &&
-       instruction.site.place.address <=
-           g_array_index(seen, EmberInstruction, seen->len - 1).site.place.address))
-    return;
-  *text++ = '\0';
-
-  instruction.bytes = g_string_chunk_insert(parser->strings, g_strstrip(bytes + 2));
-  instruction.text =
-      g_string_chunk_insert(parser->strings, g_strstrip(g_strdelimit(text, "\t\r", ' ')));
-  for (const char *digit = instruction.bytes; *digit != '\0'; digit++)
-    instruction.size += g_ascii_isxdigit(*digit);
-  instruction.size /= 2;
-  if (instruction.size > 0)
-    g_array_append_val(parser->instructions, instruction);
-}
-
-/* Adds the instructions of the parser's range, from a listing of @span, which holds it. */
-static gboolean
-disassemble_span(Parser *parser, EmberRange span, GError **error)
-{
-  const EmberDisassembly *self = parser->disassembly;
-  /* Reading on a little keeps the last instruction whole. */
-  const guint64 stop = MAX(span.end, span.end + 16);
-  g_autofree char *from = g_strdup_printf("--start-address=0x%" G_GINT64_MODIFIER "x", span.start);
-  g_autofree char *to = g_strdup_printf("--stop-address=0x%" G_GINT64_MODIFIER "x", stop);
-  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-  g_auto(GStrv) options = NULL;
-  g_autofree char *output = NULL;
-
-  g_strv_builder_add_many(builder, "-d", "-C", "-w", "-z", from, to, NULL);
-  if (parser->syntax == EMBER_SYNTAX_INTEL)
-    g_strv_builder_add(builder, "-Mintel");
-  /* Callgrind has the lines already, and reading debug information can take seconds. */
-  if (self->annotation->sampled)
-    g_strv_builder_add(builder, "-l");
-  options = g_strv_builder_end(builder);
-
-  output = ember_objdump_run(parser->objdump, (const char *const *) options, self->path,
-                             parser->cancellable, error);
-  if (output == NULL)
-    return FALSE;
-  if (strstr(output, "file format") == NULL) {
-    ember_objdump_reject_output(error);
-    return FALSE;
-  }
-  parser->source = (EmberPlace){ .file = "" };
-  for (char *rest = output, *line; (line = strsep(&rest, "\n")) != NULL;)
-    parse_line(parser, line);
-  return TRUE;
-}
-
-static gboolean
-disassemble_range(Parser *parser, EmberRange range, EmberRange span, GError **error)
-{
-  GArray *instructions = parser->instructions;
-  const guint first = instructions->len;
-
-  parser->range = range;
-  if (!disassemble_span(parser, span, error))
-    return FALSE;
-  if (range.start == span.start ||
-      (first < instructions->len &&
-       g_array_index(instructions, EmberInstruction, first).site.place.address == range.start))
-    return TRUE;
-  /* Data or padding before the range has put objdump out of step with the instructions. */
-  g_array_set_size(instructions, first);
-  return disassemble_span(parser, range, error);
-}
-
-/* Ranges that lie near each other share one listing. */
-static gboolean
-disassemble_ranges(Parser *parser, const EmberRange *ranges, guint n_ranges, GError **error)
-{
-  EmberRange span = { 0 };
-
-  for (guint i = 0; i < n_ranges; i++) {
-    if (ranges[i].end > span.end) {
-      span = ranges[i];
-      for (guint next = i + 1;
-           next < n_ranges && ranges[next].start - span.end <= MAX_SKIPPED_BYTES; next++)
-        span.end = ranges[next].end;
-    }
-    if (!disassemble_range(parser, ranges[i], span, error))
-      return FALSE;
-  }
-  return TRUE;
-}
 
 static guint32
 find_instruction(const EmberInstruction *instructions, guint32 length, guint64 address)
@@ -160,8 +25,8 @@ find_instruction(const EmberInstruction *instructions, guint32 length, guint64 a
   return low - 1;
 }
 
-guint32
-ember_disassembly_find(const EmberDisassembly *self, guint64 address)
+static guint32
+find_row(const EmberDisassembly *self, guint64 address)
 {
   return find_instruction(self->instructions, self->n_instructions, address);
 }
@@ -179,35 +44,84 @@ compare_instructions(gconstpointer first, gconstpointer second)
                        ((const EmberInstruction *) second)->site.place.address);
 }
 
-/* Whether a site's calls were made by the instruction before it. An inlined function is not
- * called, and shares the address of its host. */
-static gboolean
-is_return_address(const EmberDisassembly *self, const EmberSite *site)
-{
-  const EmberProfile *profile = self->annotation->snapshot->profile;
+/* What places the samples of one function among its instructions. */
+typedef struct {
+  const EmberDisassembly *disassembly;
+  const EmberInstruction *instructions;
+  guint32 n_instructions;
+  gboolean adds_lines; /* to places that have none */
+} Placer;
 
-  return self->annotation->sampled && site->place.address != 0 && site->n_calls > 0 &&
-         !(profile->functions[site->calls[0].callee].flags & EMBER_FUNCTION_INLINED);
+static const EmberInstruction *
+find_read_instruction(const Placer *placer, guint64 address)
+{
+  const guint32 found = find_instruction(placer->instructions, placer->n_instructions, address);
+
+  return found != EMBER_NONE && placer->instructions[found].size > 0 ? &placer->instructions[found]
+                                                                     : NULL;
 }
 
-static guint32
-find_caller(const EmberDisassembly *self, const EmberSite *site)
+/* An inlined function shares the address of its host. The kernel is also entered by a page fault or
+ * an interrupt, and then returns to the instruction that it stopped. */
+static gboolean
+has_called(const Placer *placer, const EmberInstruction *before, guint32 callee)
 {
-  const guint64 address = translate(self, site->place.address);
-  const guint32 before =
-      is_return_address(self, site) ? ember_disassembly_find(self, address - 1) : EMBER_NONE;
+  const EmberAnnotation *annotation = placer->disassembly->annotation;
+  const EmberFunctionInfo *functions = annotation->snapshot->profile->functions;
 
-  return before != EMBER_NONE && self->instructions[before].size > 0
-             ? before
-             : ember_disassembly_find(self, address);
+  if (functions[callee].flags & ~functions[annotation->function].flags & EMBER_FUNCTION_KERNEL)
+    return g_str_has_prefix(before->text, "syscall") || g_str_has_prefix(before->text, "svc") ||
+           g_str_has_prefix(before->text, "ecall");
+  return !(functions[callee].flags & EMBER_FUNCTION_INLINED);
+}
+
+/* perf may print a file's name without its folder. */
+static gboolean
+is_same_file(const char *full_path, const char *recorded)
+{
+  g_autofree char *first = g_path_get_basename(full_path);
+  g_autofree char *second = g_path_get_basename(recorded);
+
+  return g_str_equal(first, second);
+}
+
+/* A stack holds the address that a call returns to, and perf gives the line of that. */
+static EmberPlace
+move_to_instruction(gconstpointer data, EmberPlace place, guint32 callee)
+{
+  const Placer *placer = data;
+  const guint64 address = translate(placer->disassembly, place.address);
+  const EmberInstruction *own = find_read_instruction(placer, address);
+  const EmberInstruction *before = find_read_instruction(placer, address - 1);
+  const EmberInstruction *found =
+      callee != EMBER_NONE && before != NULL && has_called(placer, before, callee) ? before : own;
+
+  if (found == NULL || place.address == 0)
+    return place;
+
+  const EmberPlace listed = found->site.place;
+
+  place.address = listed.address - placer->disassembly->bias;
+  if (listed.line != 0 && place.line == 0 && placer->adds_lines)
+    return (EmberPlace){ g_intern_string(listed.file), listed.line, place.address };
+  if (listed.line != 0 && place.line != 0 && found != own && is_same_file(listed.file, place.file))
+    place.line = listed.line;
+  return place;
+}
+
+EmberAnnotation *
+ember_disassembly_annotate(const EmberDisassembly *self, const EmberSnapshot *snapshot)
+{
+  const Placer placer = { self, self->instructions, self->n_instructions };
+
+  return ember_annotation_new_moved(snapshot, self->annotation->function, EMBER_BY_INSTRUCTION,
+                                    move_to_instruction, &placer);
 }
 
 EmberPlace
 ember_disassembly_locate(const EmberDisassembly *self, const EmberSite *site)
 {
-  const guint32 found = site->self > site->inclusive / 2
-                            ? ember_disassembly_find(self, translate(self, site->place.address))
-                            : find_caller(self, site);
+  const guint32 found = find_row(self, translate(self, site->place.address));
 
   return found != EMBER_NONE ? self->instructions[found].site.place : (EmberPlace){ "" };
 }
@@ -225,12 +139,10 @@ add_missing_instructions(EmberDisassembly *self, GArray *instructions)
     const guint32 found = find_instruction(read, n_read, address);
     const EmberInstruction missing = { { { "", 0, address } }, 0, "", "" };
 
-    if (found != EMBER_NONE) {
-      self->differs |= !self->annotation->sampled && read[found].site.place.address != address;
-    } else if (site->self != 0 || !is_return_address(self, site) ||
-               find_instruction(read, n_read, address - 1) == EMBER_NONE) {
+    if (found != EMBER_NONE)
+      self->differs |= read[found].site.place.address != address;
+    else
       g_array_append_val(instructions, missing);
-    }
   }
   g_array_sort(instructions, compare_instructions);
 }
@@ -238,26 +150,22 @@ add_missing_instructions(EmberDisassembly *self, GArray *instructions)
 static void
 add_site(EmberDisassembly *self, const EmberSite *site, guint32 *n_calls)
 {
-  const guint32 caller = find_caller(self, site);
-  const guint32 own =
-      site->self != 0 ? ember_disassembly_find(self, translate(self, site->place.address)) : caller;
-  EmberSite *calling = &self->instructions[caller].site;
-  EmberSite *running = &self->instructions[own].site;
+  const guint32 row = find_row(self, translate(self, site->place.address));
+  EmberSite *sum = &self->instructions[row].site;
 
   if (site->place.line != 0)
-    running->place = (EmberPlace){ site->place.file, site->place.line, running->place.address };
-  ember_accumulate(&running->self, site->self);
-  ember_accumulate(&running->inclusive, site->self);
-  ember_accumulate(&calling->inclusive, site->inclusive - site->self);
+    sum->place = (EmberPlace){ site->place.file, site->place.line, sum->place.address };
+  ember_accumulate(&sum->self, site->self);
+  ember_accumulate(&sum->inclusive, site->inclusive);
 
   /* Sites come in the order of their addresses, so one instruction's calls follow each other. */
   for (guint32 i = 0; i < site->n_calls; i++) {
     EmberSiteCall *call = &self->calls[(*n_calls)++];
 
     *call = site->calls[i];
-    call->site = caller;
-    if (calling->n_calls++ == 0)
-      calling->calls = call;
+    call->site = row;
+    if (sum->n_calls++ == 0)
+      sum->calls = call;
   }
 }
 
@@ -279,7 +187,7 @@ join(EmberDisassembly *self, GArray *instructions)
   for (guint32 id = 0; id < self->n_jumps; id++) {
     EmberJump *jump = &self->jumps[id];
 
-    jump->site = find_caller(self, &annotation->sites[jump->site]);
+    jump->site = find_row(self, translate(self, annotation->sites[jump->site].place.address));
     jump->target.address = translate(self, jump->target.address);
   }
 }
@@ -325,22 +233,52 @@ find_object(EmberDisassembly *self, const EmberFileFinder *finder, GError **erro
   return TRUE;
 }
 
+/* Sets the path and the bias. */
+static GArray *
+read_code(EmberDisassembly *self, const EmberFileFinder *finder, EmberObjdump *objdump,
+          EmberSyntax syntax, GCancellable *cancellable, GError **error)
+{
+  g_auto(EmberObjectMap) map = { 0 };
+
+  if (!find_object(self, finder, error) ||
+      !ember_object_map_init(&map, self->annotation, self->path, objdump, cancellable, error))
+    return NULL;
+
+  /* Callgrind has the lines already. */
+  const EmberInstructionSource source = { objdump, self->path, syntax, self->annotation->sampled,
+                                          self->strings };
+  GArray *instructions = ember_read_instructions(&source, map.ranges, cancellable, error);
+
+  self->bias = map.bias;
+  self->differs = instructions != NULL && instructions->len == 0 && map.ranges->len > 0;
+  return instructions;
+}
+
+static EmberAnnotation *
+place_samples(const EmberDisassembly *self, const GArray *instructions, EmberDetail detail,
+              gboolean adds_lines)
+{
+  const Placer placer = { self, (const EmberInstruction *) instructions->data, instructions->len,
+                          adds_lines };
+
+  return ember_annotation_new_moved(self->annotation->snapshot, self->annotation->function, detail,
+                                    move_to_instruction, &placer);
+}
+
 EmberDisassembly *
 ember_disassembly_new(const EmberAnnotation *annotation, const EmberFileFinder *finder,
                       EmberObjdump *objdump, EmberSyntax syntax, GCancellable *cancellable,
                       GError **error)
 {
   g_autoptr(EmberDisassembly) self = create(annotation);
-  g_autoptr(GArray) instructions = g_array_new(FALSE, FALSE, sizeof(EmberInstruction));
-  g_auto(EmberObjectMap) map = { 0 };
-  Parser parser = { self, objdump, syntax, cancellable, instructions, self->strings };
+  g_autoptr(GArray) instructions = read_code(self, finder, objdump, syntax, cancellable, error);
 
-  if (!find_object(self, finder, error) ||
-      !ember_object_map_init(&map, annotation, self->path, objdump, cancellable, error) ||
-      !disassemble_ranges(&parser, (const EmberRange *) map.ranges->data, map.ranges->len, error))
+  if (instructions == NULL)
     return NULL;
-  self->bias = map.bias;
-  self->differs = instructions->len == 0 && map.ranges->len > 0;
+  if (annotation->sampled) {
+    self->annotation = place_samples(self, instructions, EMBER_BY_INSTRUCTION, FALSE);
+    ember_annotation_unref((EmberAnnotation *) annotation);
+  }
   join(self, instructions);
   return g_steal_pointer(&self);
 }
@@ -385,37 +323,24 @@ ember_disassembly_describe_doubt(const EmberDisassembly *self)
   return NULL;
 }
 
-static EmberAnnotation *
-annotate_with_own_lines(const EmberDisassembly *self)
-{
-  const EmberAnnotation *annotation = self->annotation;
-  g_autofree EmberPlace *lines = g_new(EmberPlace, annotation->n_sites);
-
-  for (guint32 id = 0; id < annotation->n_sites; id++) {
-    const EmberSite *site = &annotation->sites[id];
-    const EmberPlace place = ember_disassembly_locate(self, site);
-
-    lines[id] =
-        place.line != 0 ? (EmberPlace){ g_intern_string(place.file), place.line } : site->place;
-  }
-  return ember_annotation_new_with_lines(annotation, lines);
-}
-
 EmberAnnotation *
 ember_annotate_lines(const EmberSnapshot *snapshot, guint32 function, const EmberFileFinder *finder,
                      EmberObjdump *objdump, GCancellable *cancellable)
 {
   g_autoptr(EmberAnnotation) by_line = ember_annotation_new(snapshot, function, EMBER_BY_LINE);
+  const EmberFeatures features = snapshot->profile->features;
+  const gboolean lacks_lines = !ember_annotation_has_detail(by_line);
+  const gboolean has_late_calls = (features & EMBER_HAS_RETURN_LINES) && by_line->n_calls > 0;
   g_autoptr(EmberAnnotation) by_instruction = NULL;
   g_autoptr(EmberDisassembly) self = NULL;
+  g_autoptr(GArray) instructions = NULL;
 
-  if (!by_line->sampled || !(snapshot->profile->features & EMBER_HAS_ADDRESSES) ||
-      ember_annotation_has_detail(by_line))
+  if (!by_line->sampled || !(features & EMBER_HAS_ADDRESSES) || !(lacks_lines || has_late_calls))
     return g_steal_pointer(&by_line);
   by_instruction = ember_annotation_new(snapshot, function, EMBER_BY_INSTRUCTION);
-  self =
-      ember_disassembly_new(by_instruction, finder, objdump, EMBER_SYNTAX_ATT, cancellable, NULL);
-  if (self == NULL || self->newer)
+  self = create(by_instruction);
+  instructions = read_code(self, finder, objdump, EMBER_SYNTAX_ATT, cancellable, NULL);
+  if (instructions == NULL || self->newer)
     return g_steal_pointer(&by_line);
-  return annotate_with_own_lines(self);
+  return place_samples(self, instructions, EMBER_BY_LINE, lacks_lines);
 }

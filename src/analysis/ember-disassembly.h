@@ -48,18 +48,17 @@ EmberDisassembly *ember_disassembly_new(const EmberAnnotation *annotation,
 EmberDisassembly *ember_disassembly_ref(const EmberDisassembly *self);
 void ember_disassembly_unref(EmberDisassembly *self);
 
-/* The number of the instruction that holds @address, or EMBER_NONE. */
-guint32 ember_disassembly_find(const EmberDisassembly *self, guint64 address);
-
-/* The place of the instruction that bears most of a site's cost; nowhere if it is not here. @site
- * may be from another annotation of the function. */
+/* The function's costs in another Snapshot of the profile, gathered at these instructions. */
+EmberAnnotation *ember_disassembly_annotate(const EmberDisassembly *self, const EmberSnapshot *snapshot);
+/* The place of the instruction of such a @site; nowhere if it is not here. */
 EmberPlace ember_disassembly_locate(const EmberDisassembly *self, const EmberSite *site);
 
 /* A sentence on why the text may not be what ran, or NULL if there is no doubt. */
 char *ember_disassembly_describe_doubt(const EmberDisassembly *self);
 
 /* A function's annotation by line. Where the profile has only addresses, as perf's usually do, the
- * lines come from the debug information of its object, if that is still the same. */
+ * lines come from the debug information of its object, if that is still the same. So do
+ * those of calls, where the profile has the lines that they return to. */
 EmberAnnotation *ember_annotate_lines(const EmberSnapshot *snapshot, guint32 function,
                                       const EmberFileFinder *finder, EmberObjdump *objdump,
                                       GCancellable *cancellable);

@@ -9,8 +9,8 @@ typedef struct {
   guint32 function;
   EmberDetail detail;
   gboolean estimated;
-  const EmberAnnotation *by_instruction; /* see ember_annotation_new_with_lines(); else NULL */
-  const EmberPlace *lines;
+  EmberMoveFunc move; /* or NULL */
+  gconstpointer move_data;
   GArray *sites; /* EmberSite */
   GArray *calls; /* EmberSiteCall */
   GArray *jumps; /* EmberJump */

@@ -55,14 +55,31 @@ is_shown(const Walk *walk, guint32 node, const guint8 *shown)
   return shown[parent] || frame != walk->frames->of_node[parent];
 }
 
-static EmberPlace
-get_place(const EmberSiteTable *table, const EmberLocation *location)
+static guint32
+add_site(EmberSiteTable *table, const EmberLocation *location, guint32 callee)
 {
   const EmberPlace place = { location->file, location->line, location->address };
-  const EmberSite *site =
-      table->by_instruction != NULL ? ember_annotation_find(table->by_instruction, &place) : NULL;
 
-  return site != NULL ? table->lines[site - table->by_instruction->sites] : place;
+  return ember_site_table_add_site(table, table->move != NULL ? table->move(table->move_data, place, callee) : place);
+}
+
+static const EmberLocation *
+get_location(const Walk *walk, guint32 node)
+{
+  return &walk->profile->locations[walk->profile->nodes.nodes[node].key];
+}
+
+/* The call at @node is from the visit @from, or from a twin of it if its site is another. */
+static guint32
+add_call_visit(Walk *walk, guint32 from, guint32 node)
+{
+  const guint32 callee = get_location(walk, node)->function;
+  const Visit caller = *get_visit(walk, from);
+  const guint32 site = walk->table->move != NULL ? add_site(walk->table, get_location(walk, caller.node), callee) : caller.entry;
+
+  if (site != caller.entry)
+    from = add_visit(walk, caller.parent, caller.node, site, FALSE);
+  return add_visit(walk, from, node, ember_site_table_add_call(walk->table, site, callee), TRUE);
 }
 
 static void
@@ -72,21 +89,14 @@ find_visits(Walk *walk)
   g_autofree guint8 *shown = g_new0(guint8, nodes->length);
 
   for (guint32 node = 1; node < nodes->length; node++) {
-    const EmberLocation *location = &walk->profile->locations[nodes->nodes[node].key];
+    const EmberLocation *location = get_location(walk, node);
     guint32 visit = walk->visit_of[nodes->nodes[node].parent];
 
     shown[node] = is_shown(walk, node, shown);
-    if (shown[node] && visit != 0 && !get_visit(walk, visit)->is_call) {
-      const guint32 site = get_visit(walk, visit)->entry;
-      const guint32 call = ember_site_table_add_call(walk->table, site, location->function);
-
-      visit = add_visit(walk, visit, node, call, TRUE);
-    }
-    if (shown[node] && location->function == walk->table->function) {
-      const guint32 site = ember_site_table_add_site(walk->table, get_place(walk->table, location));
-
-      visit = add_visit(walk, visit, node, site, FALSE);
-    }
+    if (shown[node] && visit != 0 && !get_visit(walk, visit)->is_call)
+      visit = add_call_visit(walk, visit, node);
+    if (shown[node] && location->function == walk->table->function)
+      visit = add_visit(walk, visit, node, add_site(walk->table, location, EMBER_NONE), FALSE);
     walk->visit_of[node] = visit;
   }
 }
@@ -187,7 +197,7 @@ list_spots(EmberSiteTable *self, GArray *sites, GArray *own, GArray *below)
       if (location->function != self->function ||
           (self->detail == EMBER_BY_LINE ? location->line : location->address) == 0)
         continue;
-      site = ember_site_table_add_site(self, get_place(self, location));
+      site = add_site(self, location, EMBER_NONE);
       g_array_append_val(sites, site);
       g_array_append_val(own, spot->self);
       g_array_append_val(below, callees);

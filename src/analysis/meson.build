@@ -14,6 +14,7 @@ analysis_sources = [
   'ember-formula.c',
   'ember-graph.c',
   'ember-groups.c',
+  'ember-instructions.c',
   'ember-matching.c',
   'ember-metric.c',
   'ember-my-code.c',

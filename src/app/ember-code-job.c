@@ -156,7 +156,7 @@ lay_out_code(const EmberCodeRequest *request, const EmberDisassembly *disassembl
   sheet->factor = get_factor(request);
   if (request->figures->second != NULL) {
     g_autoptr(EmberAnnotation) second =
-        ember_annotation_new(request->figures->second, request->function, EMBER_BY_INSTRUCTION);
+        ember_disassembly_annotate(disassembly, request->figures->second);
 
     ember_sheet_add_second(sheet, second);
   }

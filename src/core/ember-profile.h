@@ -126,6 +126,8 @@ typedef enum {
   EMBER_HAS_TAGS = 1 << 9,
   /* It is a comparison by itself: the parts of run 0 are the baseline, of run 1 the candidate. */
   EMBER_HAS_BASELINE = 1 << 10,
+  /* The line of a caller may be the one that the call returns to. */
+  EMBER_HAS_RETURN_LINES = 1 << 11,
 } EmberFeatures;
 
 typedef struct {

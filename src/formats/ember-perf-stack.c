@@ -168,6 +168,7 @@ ember_perf_stack_set_source(EmberPerfStack *self, const EmberPerfSource *source)
   if (source->line != 0) {
     entry->file = ember_builder_intern(self->builder, source->file);
     entry->line = source->line;
+    ember_builder_get_profile(self->builder)->features |= EMBER_HAS_RETURN_LINES;
   }
 }
 

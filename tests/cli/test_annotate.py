@@ -194,6 +194,38 @@ class Recorded(CliTest):
         self.assertEqual(pick(lines, "file", "line", "self"),
                          [(str(self.build / "churn.c"), line_of("churn.c", "divides"), 3)])
 
+    def calling_twice(self):
+        """The addresses of the first call in a function that calls on two lines in a row, and of
+        the instruction after it."""
+        self.write("twice.c", "void twice(void) {\n  twice();\n  twice();\n}\nint main(void) {}\n")
+        tool(self.folder, "cc", "-O0", "-gdwarf-4", "twice.c", "-o", "twice")
+        listing = tool(self.folder, "objdump", "-d", "-w", "twice")
+        return re.search(r"([0-9a-f]+):.*<twice>\n *([0-9a-f]+):", listing).groups()
+
+    def stacks_in_twice(self, *stacks):
+        """A frame is an address and a line, or a function of the kernel."""
+        def describe(frame):
+            if isinstance(frame, str):
+                return f"\tffffffff81000000 {frame} ([kernel.kallsyms])\n"
+            return f"\t{frame[0]} twice ({self.folder}/twice)\n  {self.folder}/twice.c:{frame[1]}\n"
+        return self.write("twice.perf", "".join(
+            f"twice 7 1.0: 1 cycles:\n{''.join(map(describe, stack))}\n" for stack in stacks))
+
+    def test_call_is_on_its_own_line_and_not_the_one_it_returns_to(self):
+        _, back = self.calling_twice()
+        profile = self.stacks_in_twice([(back, 3), (back, 3)], ["page_fault", (back, 3)])
+        report = self.json("annotate", "twice", profile)
+        self.assertEqual(pick(report["lines"], "line", "self", "inclusive"), [(2, 0, 1), (3, 1, 2)])
+        self.assertEqual(pick(report["calls"], "line", "name"), [(2, "twice"), (3, "page_fault")])
+        rows = self.json("annotate", "--asm", "twice", profile)["instructions"]
+        self.assertEqual(pick(rows, "line", "self", "inclusive"), [(2, 0, 1), (3, 1, 2)])
+
+    def test_instruction_counts_once_a_stack(self):
+        call, back = self.calling_twice()
+        profile = self.stacks_in_twice([(call, 2), (back, 3), (back, 3)])
+        rows = self.json("annotate", "--asm", "twice", profile)["instructions"]
+        self.assertEqual(pick(rows, "address", "self", "inclusive"), [(f"0x{call}", 1, 1)])
+
 
 class Written(CliTest):
     def test_event_and_limit(self):
