@@ -145,6 +145,26 @@ list_fixed_biases(const Tables *tables, guint64 biases[2])
   return length;
 }
 
+/* Where the profile says how far into the function its addresses are. */
+static gboolean
+find_bias_by_entry(const Tables *tables, guint64 *bias)
+{
+  const EmberAnnotation *annotation = tables->annotation;
+  const guint32 entry = annotation->snapshot->profile->functions[annotation->function].entry;
+  const guint32 depth = (guint32) tables->lowest - entry;
+
+  for (guint i = 0; i < tables->symbols->len && entry != 0; i++) {
+    const Symbol *symbol = &g_array_index(tables->symbols, Symbol, i);
+
+    if (symbol->is_wanted && (symbol->range.start - entry) % PAGE_BYTES == 0 &&
+        contains(symbol->range, symbol->range.start + depth)) {
+      *bias = symbol->range.start + depth - tables->lowest;
+      return TRUE;
+    }
+  }
+  return FALSE;
+}
+
 /* A file is loaded at a whole number of pages. That settles it if just one such shift puts all the
  * addresses into a symbol of the function's name. */
 static gboolean
@@ -182,7 +202,7 @@ choose_bias(const Tables *tables, guint64 *bias)
   /* An inlined function, or one in a stripped file, has no symbol of its own. */
   if (n_fixed > 0)
     *bias = fixed[0];
-  return n_fixed > 0 || find_load_bias(tables, bias);
+  return n_fixed > 0 || find_bias_by_entry(tables, bias) || find_load_bias(tables, bias);
 }
 
 static void

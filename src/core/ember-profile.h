@@ -57,6 +57,7 @@ typedef struct {
   guint32 line;       /* where it is defined, from 1; 0 if unknown */
   guint32 column;
   EmberFunctionFlags flags;
+  guint32 entry; /* the low bits of its first address, as its locations count; 0 if unknown */
 } EmberFunctionInfo;
 
 /* A place inside a function. */

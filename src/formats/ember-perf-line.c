@@ -75,13 +75,19 @@ take_module(EmberText *text)
 gboolean
 ember_perf_parse_frame(EmberText line, EmberPerfFrame *frame)
 {
+  guint64 offset;
+
   *frame = (EmberPerfFrame){ 0 };
   if (!parse_hex(ember_text_take_word(&line), &frame->address))
     return FALSE;
 
   line = ember_text_trim_end(cut_at(cut_at(line, " ilen: "), " insn: "));
   frame->module = drop_offset(take_module(&line));
-  frame->symbol = drop_offset(ember_text_trim(line));
+  line = ember_text_trim(line);
+  frame->symbol = drop_offset(line);
+  if (frame->symbol.length < line.length &&
+      parse_hex(ember_text_drop(line, frame->symbol.length + strlen("+0x")), &offset))
+    frame->symbol_address = frame->address - offset;
   ember_text_strip_suffix(&frame->module, " (deleted)");
   if (ember_text_is(frame->module, "inlined")) {
     frame->inlined = TRUE;

@@ -8,6 +8,7 @@
 typedef struct {
   guint64 address;
   EmberText symbol;
+  guint64 symbol_address; /* 0 without an offset */
   EmberText module;
   gboolean inlined;
 } EmberPerfFrame;

@@ -11,6 +11,7 @@ typedef struct {
   const char *module;
   guint64 address;
   guint32 location; /* if it stands by itself: not inlined, and without a source line */
+  guint32 entry;    /* of its function */
   guint8 inlined;
   guint8 has_host; /* the next frame came from the same line */
 } Frame;
@@ -111,6 +112,7 @@ add_frame(EmberPerfStack *self, const EmberPerfFrame *parsed, EmberText name, gb
     .module = ember_builder_intern(self->builder, parsed->module),
     .address = parsed->address,
     .location = EMBER_NONE,
+    .entry = (guint32) parsed->symbol_address,
     .inlined = parsed->inlined || has_host,
     .has_host = has_host,
   };
@@ -195,6 +197,7 @@ add_location(EmberPerfStack *self, const Entry *entry, const char *module)
     .file = ember_builder_intern(self->builder, EMBER_TEXT("")),
     .object = module,
     .flags = classify_module(ember_text(module)) | (entry->inlined ? EMBER_FUNCTION_INLINED : 0),
+    .entry = entry->inlined ? 0 : frame->entry,
   };
 
   return ember_builder_add_location_at(

@@ -271,6 +271,15 @@ class Written(CliTest):
         graph = self.write("graph.out", GRAPH.replace("/src/main.c", "/ci/job/_build/../src/main.c"))
         self.assertIn("int main;", self.text("annotate", "main", graph, f"--path-map=/ci/job={self.folder}/new"))
 
+    def test_runtime_address_in_a_function_of_several_pages(self):
+        self.write("big.c", 'int main(void) { __asm__(".fill 20000, 1, 0"); }\n')
+        tool(self.folder, "cc", "-fPIE", "-pie", "big.c", "-o", "big")
+        start = int(re.search(r"(\w+) T main", tool(self.folder, "nm", "big"))[1], 16)
+        profile = self.write("big.perf", f"big 7 1.0: 1 cycles: {0x55D0_C0DE_0000 + start + 0x2000:x} "
+                             f"main+0x2000 ({self.folder}/big)\n")
+        [row] = self.json("annotate", "--asm", "main", profile)["instructions"]
+        self.assertEqual(int(row["address"], 16), start + 0x2000)
+
     def test_only_regular_files_are_read(self):
         os.mkfifo(self.folder / "pipe.c")
         profile = self.write("pipe.out", "positions: instr line\nevents: Ir\n"
