@@ -11,7 +11,7 @@ typedef struct {
   EmberPlace source; /* of the instructions that follow */
 } Parser;
 
-/* "/home/user/shop.cpp:14 (discriminator 3)" */
+/* "/home/user/shop.cpp:14 (discriminator 3)". LLVM's starts with "; ". */
 static void
 parse_source_position(Parser *parser, char *line)
 {
@@ -22,11 +22,13 @@ parse_source_position(Parser *parser, char *line)
     return;
   number = g_ascii_strtoull(colon + 1, NULL, 10);
   *colon = '\0';
-  parser->source.file = g_string_chunk_insert_const(parser->from->strings, line);
+  parser->source.file =
+      g_string_chunk_insert_const(parser->from->strings, line + strspn(line, "; "));
   parser->source.line = MIN(number, G_MAXUINT32);
 }
 
-/* "    232a:\t74 15                \tje     2341 <burn(unsigned int)+0x33>" */
+/* "    232a:\t74 15                \tje     2341 <burn(unsigned int)+0x33>". LLVM's has a blank
+ * after the colon. */
 static void
 parse_line(Parser *parser, char *line)
 {
@@ -36,7 +38,7 @@ parse_line(Parser *parser, char *line)
   char *text;
 
   instruction.site.place.address = g_ascii_strtoull(line, &bytes, 16);
-  if (bytes == line || !g_str_has_prefix(bytes, ":\t")) {
+  if (bytes == line || bytes[0] != ':' || !g_ascii_isspace(bytes[1])) {
     parse_source_position(parser, line);
     return;
   }

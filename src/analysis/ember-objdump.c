@@ -93,7 +93,7 @@ ember_objdump_run(EmberObjdump *self, const char *const *options, const char *pa
   char *answer;
 
   g_strv_builder_addv(builder, (const char **) options);
-  g_strv_builder_add_many(builder, "--", path, NULL);
+  g_strv_builder_add(builder, path);
   arguments = g_strv_builder_end(builder);
   question = describe_question(arguments, path);
 

@@ -13,7 +13,8 @@ EmberObjdump *ember_objdump_new(void);
 EmberObjdump *ember_objdump_ref(EmberObjdump *self);
 void ember_objdump_unref(EmberObjdump *self);
 
-/* Blocks, and returns what objdump prints for @options and the file at @path. */
+/* Blocks, and returns what objdump prints for @options and the file at @path, which is absolute and
+ * so cannot be taken for an option. */
 char *ember_objdump_run(EmberObjdump *self, const char *const *options, const char *path,
                         GCancellable *cancellable, GError **error);
 

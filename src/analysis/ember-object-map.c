@@ -47,7 +47,8 @@ is_named(const char *symbol, const char *name)
   return FALSE;
 }
 
-/* " 14 .text  00001685  00000000000021b0  00000000000021b0  000021b0  2**4  CONTENTS, CODE" */
+/* " 14 .text  00001685  00000000000021b0  00000000000021b0  000021b0  2**4  CONTENTS, CODE"
+ * LLVM's ends in "TEXT" after the first two numbers. */
 static void
 parse_section(Tables *tables, const char *line)
 {
@@ -61,7 +62,9 @@ parse_section(Tables *tables, const char *line)
   for (guint i = 0; i < G_N_ELEMENTS(fields); i++)
     fields[i] = g_ascii_strtoull(at, &at, 16);
   section = (Section){ { fields[1], fields[1] + fields[0] }, fields[3] };
-  if (strstr(at, "CODE") != NULL)
+  if (g_str_has_suffix(at, "TEXT"))
+    section.offset = section.range.start;
+  if (strstr(at, "CODE") != NULL || g_str_has_suffix(at, "TEXT"))
     g_array_append_val(tables->sections, section);
 }
 

@@ -280,6 +280,24 @@ class Written(CliTest):
         [row] = self.json("annotate", "--asm", "main", profile)["instructions"]
         self.assertEqual(int(row["address"], 16), start + 0x2000)
 
+    def test_llvm_objdump(self):
+        script = self.folder / self.write("llvm-objdump", r"""#!/bin/sh
+case " $* " in
+  *" -- "*) echo "unknown argument '--'" >&2; exit 1 ;;
+  *" -ht "*) printf ' 15 .text  00000386 0000000000001070 TEXT\n'
+             printf '00000000000011c2 g     F .text\t0000000000000038 fib\n' ;;
+  *) printf 'app:\tfile format elf64-x86-64\n; fib():\n; /src/main.c:20\n'
+     printf '    11d0: 8d 7f ff      \tleal\t-1(%%rdi), %%edi\n' ;;
+esac
+""")
+        script.chmod(0o755)
+        self.write("app", "a binary")
+        profile = self.write("app.perf", f"app 7 1.0: 1 cycles:\n\t11d0 fib ({self.folder}/app)\n\n")
+        result = self.run_cli("annotate", "--asm", "fib", profile, "--format", "json",
+                              env={"OBJDUMP": str(script)})
+        self.assertEqual(pick(json.loads(result.stdout)["instructions"], "file", "line", "text"),
+                         [("/src/main.c", 20, "leal -1(%rdi), %edi")])
+
     def test_only_regular_files_are_read(self):
         os.mkfifo(self.folder / "pipe.c")
         profile = self.write("pipe.out", "positions: instr line\nevents: Ir\n"
