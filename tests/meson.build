@@ -68,6 +68,7 @@ unit_tests = {
     'test-locale.c',
     'test-painter.c',
     'test-palette.c',
+    'test-sheet.c',
     'test-timeline.c',
   ],
 }

@@ -140,33 +140,60 @@ get_span(const EmberSheetArrow *arrow)
   return MAX(arrow->from, arrow->to) - MIN(arrow->from, arrow->to);
 }
 
-static int
-compare_spans(gconstpointer first, gconstpointer second)
+/* Gives each arrow in turn the innermost free lane. Returns how many got none. */
+static guint
+fill_lanes(EmberSheetArrow *arrows, guint n_arrows, guint n_rows)
 {
-  return EMBER_COMPARE(get_span(first), get_span(second));
-}
+  g_autofree guint8 *taken = g_new0(guint8, n_rows);
+  guint n_left_out = 0;
 
-/* Short arrows take the inner lanes, so that loops nest as they do in the code. */
-static void
-assign_lanes(EmberSheet *self)
-{
-  g_autofree guint8 *taken = g_new0(guint8, self->rows->len);
-
-  g_array_sort(self->arrows, compare_weights);
-  g_array_set_size(self->arrows, MIN(self->arrows->len, MAX_ARROWS));
-  g_array_sort(self->arrows, compare_spans);
-  for (guint i = 0; i < self->arrows->len; i++) {
-    EmberSheetArrow *arrow = &g_array_index(self->arrows, EmberSheetArrow, i);
+  for (guint i = 0; i < n_arrows; i++) {
+    EmberSheetArrow *arrow = &arrows[i];
     const guint32 top = MIN(arrow->from, arrow->to);
     guint busy = 0;
 
     for (guint32 row = top; row <= top + get_span(arrow); row++)
       busy |= taken[row];
     arrow->lane = g_bit_nth_lsf(~busy, -1);
+    n_left_out += arrow->lane == EMBER_SHEET_LANES;
     for (guint32 row = top; arrow->lane < EMBER_SHEET_LANES && row <= top + get_span(arrow); row++)
       taken[row] |= 1U << arrow->lane;
-    self->n_lanes = MAX(self->n_lanes, arrow->lane + 1);
   }
+  return n_left_out;
+}
+
+/* Those with a lane first, and of them the shortest. */
+static int
+compare_nesting(gconstpointer a, gconstpointer b)
+{
+  const EmberSheetArrow *first = a;
+  const EmberSheetArrow *second = b;
+
+  if ((first->lane == EMBER_SHEET_LANES) != (second->lane == EMBER_SHEET_LANES))
+    return EMBER_COMPARE(first->lane, second->lane);
+  return EMBER_COMPARE(get_span(first), get_span(second));
+}
+
+/* The most taken jumps get lanes. Short ones then move inwards, so that loops nest as they do in
+ * the code, unless that would cost one its lane. */
+static void
+assign_lanes(EmberSheet *self)
+{
+  g_autoptr(GArray) nested = NULL;
+  guint n_drawn;
+
+  g_array_sort(self->arrows, compare_weights);
+  g_array_set_size(self->arrows, MIN(self->arrows->len, MAX_ARROWS));
+  n_drawn = self->arrows->len -
+            fill_lanes((EmberSheetArrow *) self->arrows->data, self->arrows->len, self->rows->len);
+  nested = g_array_copy(self->arrows);
+  g_array_sort(nested, compare_nesting);
+  if (fill_lanes((EmberSheetArrow *) nested->data, n_drawn, self->rows->len) == 0) {
+    g_array_unref(self->arrows);
+    self->arrows = g_steal_pointer(&nested);
+  }
+  for (guint i = 0; i < self->arrows->len; i++)
+    self->n_lanes = MAX(self->n_lanes, g_array_index(self->arrows, EmberSheetArrow, i).lane + 1);
 }
 
 /* A jump's site is in the annotation, or in the disassembly if there is one. */

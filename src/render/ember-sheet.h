@@ -6,7 +6,7 @@
 #include "ember-disassembly.h"
 #include "ember-source-file.h"
 
-#define EMBER_SHEET_LANES 6U
+#define EMBER_SHEET_LANES 8U
 
 typedef struct {
   EmberPlace place;      /* a line or an address; neither in a gap, or for cost that has none */
