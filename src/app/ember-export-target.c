@@ -9,9 +9,9 @@ GArray *
 ember_export_targets_list(gboolean with_pictures)
 {
   const EmberExportTarget pictures[] = {
-    { "svg", _("SVG Picture"), _("For browsers, with tooltips"), ".svg", EMBER_IMAGE_SVG },
-    { "png", _("PNG Picture"), _("For chats and slides"), ".png", EMBER_IMAGE_PNG },
-    { "pdf", _("PDF Document"), _("For print"), ".pdf", EMBER_IMAGE_PDF },
+    { "svg", "SVG", _("For browsers, with tooltips"), ".svg", EMBER_IMAGE_SVG },
+    { "png", "PNG", _("For chats and slides"), ".png", EMBER_IMAGE_PNG },
+    { "pdf", "PDF", _("For print"), ".pdf", EMBER_IMAGE_PDF },
   };
   GArray *targets = g_array_new(FALSE, FALSE, sizeof(EmberExportTarget));
 
