@@ -39,7 +39,7 @@ get_title(const EmberSheet *sheet, Column column)
   case COLUMN_SELF:
     return _("Self");
   case COLUMN_SECOND:
-    return sheet->second != NULL ? sheet->second->event->name : NULL;
+    return sheet->second != NULL ? sheet->second->snapshot->event->name : NULL;
   case COLUMN_CHANGE:
     return sheet->base != NULL ? _("Change") : NULL;
   default:
@@ -116,7 +116,7 @@ ember_listing_gutter_survey(EmberListing *listing)
         survey_cost(listing, COLUMN_INCLUSIVE, snapshot, cost);
     }
     if (sheet->second != NULL)
-      survey_cost(listing, COLUMN_SECOND, sheet->second, row->second);
+      survey_cost(listing, COLUMN_SECOND, sheet->second->snapshot, ember_sheet_row_get_second(row));
     if (sheet->base != NULL && ember_sheet_get_change(sheet, row) != 0)
       keep_longer(listing, COLUMN_CHANGE,
                   format_change(sheet, buffer, ember_sheet_get_change(sheet, row)));
@@ -245,7 +245,7 @@ draw_row(const Gutter *gutter, const EmberRowBox *box)
     draw_cost(gutter, COLUMN_SELF, box->top, snapshot, row->site->self);
   }
   if (sheet->second != NULL)
-    draw_cost(gutter, COLUMN_SECOND, box->top, sheet->second, row->second);
+    draw_cost(gutter, COLUMN_SECOND, box->top, sheet->second->snapshot, ember_sheet_row_get_second(row));
   if (sheet->base != NULL)
     draw_change(gutter, box->top, row);
   draw_text(gutter, COLUMN_NUMBER, middle, format_number(sheet, buffer, &row->place),
@@ -260,6 +260,10 @@ draw_row(const Gutter *gutter, const EmberRowBox *box)
       draw_text(gutter, COLUMN_INCLUSIVE, middle + (i + 1) * listing->line_height,
                 format_cost(listing, buffer, snapshot, cost),
                 get_ink(gutter, MIN(ember_listing_get_heat(listing, cost), 0.001)));
+    }
+    if (ember_listing_get_second_call_cost(row, i, &cost)) {
+      draw_text(gutter, COLUMN_SECOND, middle + (i + 1) * listing->line_height,
+                format_cost(listing, buffer, sheet->second->snapshot, cost), gutter->theme->dim_text);
     }
   }
 }
@@ -360,11 +364,12 @@ on_query_tooltip(EmberListing *listing, int x, int y, gboolean from_keyboard, Gt
 {
   g_autofree char *text = NULL;
   GdkRectangle visible;
-  GtkTextIter iter;
+  EmberRowBox box;
 
   gtk_text_view_get_visible_rect(GTK_TEXT_VIEW(listing), &visible);
-  gtk_text_view_get_line_at_y(GTK_TEXT_VIEW(listing), &iter, visible.y + y, NULL);
-  text = ember_listing_describe_row(listing, gtk_text_iter_get_line(&iter));
+  box = ember_listing_get_box(listing, ember_listing_get_row_at(listing, visible.y + y));
+  if (visible.y + y < box.top + box.height)
+    text = ember_listing_describe_row(listing, box.row);
   return ember_answer_tooltip(tooltip, text);
 }
 

@@ -76,6 +76,8 @@ GStrv ember_listing_describe_calls(const EmberSheetRow *row, EmberDocument *docu
 guint ember_listing_count_call_rows(const EmberSheetRow *row);
 /* The cost beside call row @index, or FALSE if there is none to show. */
 gboolean ember_listing_get_call_cost(const EmberSheetRow *row, guint index, gint64 *cost);
+/* The same in the second event. */
+gboolean ember_listing_get_second_call_cost(const EmberSheetRow *row, guint index, gint64 *cost);
 /* @cost beside the function's inclusive cost, from 0 to 1. */
 double ember_listing_get_heat(EmberListing *self, gint64 cost);
 

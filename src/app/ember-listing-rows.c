@@ -31,6 +31,20 @@ ember_listing_get_call_cost(const EmberSheetRow *row, guint index, gint64 *cost)
   return !is_summary(row, index) && !row->site->calls[index].recursive;
 }
 
+gboolean
+ember_listing_get_second_call_cost(const EmberSheetRow *row, guint index, gint64 *cost)
+{
+  for (guint32 i = 0; row->second != NULL && i < row->second->n_calls; i++) {
+    const EmberSiteCall *call = &row->second->calls[i];
+
+    if (call->callee == row->site->calls[index].callee) {
+      *cost = call->cost;
+      return !is_summary(row, index) && !call->recursive && call->cost != 0;
+    }
+  }
+  return FALSE;
+}
+
 double
 ember_listing_get_heat(EmberListing *self, gint64 cost)
 {
@@ -104,7 +118,7 @@ get_call_x(EmberListing *self, guint32 row)
 
   gtk_text_buffer_get_iter_at_line_offset(ember_listing_get_buffer(self), &iter, (int) row,
                                           ember_sheet_get_row(self->sheet, row)->name_start);
-  while (self->sheet->disassembly == NULL && !gtk_text_iter_ends_line(&iter) &&
+  while (self->sheet->source != NULL && !gtk_text_iter_ends_line(&iter) &&
          g_unichar_isspace(gtk_text_iter_get_char(&iter)))
     gtk_text_iter_forward_char(&iter);
   return get_x(self, row, gtk_text_iter_get_line_offset(&iter)) + self->line_height / 2;
@@ -327,9 +341,10 @@ describe_costs(const EmberSheet *sheet, const EmberSheetRow *row, GString *text)
       ember_cost_text(second, ember_sheet_scale(sheet, site->self), event, EMBER_COST_NAMED));
   if (sheet->second != NULL) {
     g_string_append_c(text, '\n');
-    g_string_append_printf(text, _("Inclusive %s"),
-                           ember_cost_text(first, ember_sheet_scale(sheet, row->second),
-                                           sheet->second->event, EMBER_COST_NAMED));
+    g_string_append_printf(
+        text, _("Inclusive %s"),
+        ember_cost_text(first, ember_sheet_scale(sheet, ember_sheet_row_get_second(row)),
+                        sheet->second->snapshot->event, EMBER_COST_NAMED));
   }
   if (sheet->base != NULL) {
     g_string_append_c(text, '\n');
@@ -348,7 +363,7 @@ ember_listing_describe_row(EmberListing *self, guint32 id)
   const char *const *calls;
   GString *text;
 
-  if (row == NULL || (row->site == NULL && row->second == 0 && row->base == 0))
+  if (row == NULL || (row->site == NULL && row->second == NULL && row->base == 0))
     return NULL;
   text = g_string_new(NULL);
   describe_costs(self->sheet, row, text);

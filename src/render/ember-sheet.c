@@ -28,6 +28,7 @@ create(const EmberAnnotation *annotation)
 
   self->annotation = ember_annotation_ref(annotation);
   self->factor = 1;
+  self->unplaced_row = EMBER_NONE;
   self->text = g_string_new(NULL);
   self->rows = g_array_new(FALSE, FALSE, sizeof(EmberSheetRow));
   self->arrows = g_array_new(FALSE, FALSE, sizeof(EmberSheetArrow));
@@ -46,7 +47,7 @@ ember_sheet_free(EmberSheet *self)
   g_array_unref(self->arrows);
   g_array_unref(self->hot);
   if (self->second != NULL)
-    ember_snapshot_unref((EmberSnapshot *) self->second);
+    ember_annotation_unref((EmberAnnotation *) self->second);
   if (self->base != NULL)
     ember_snapshot_unref((EmberSnapshot *) self->base);
   g_free(self);
@@ -74,6 +75,8 @@ add_remark(EmberSheet *self, const EmberSite *site, const char *text)
 {
   begin_row(self, (EmberPlace){ self->file }, site)->remark_start = 0;
   g_string_append(self->text, text);
+  if (site != NULL)
+    self->unplaced_row = self->rows->len - 1;
 }
 
 /* Appends no more than a row can hold, and nothing that would start another. */
@@ -109,7 +112,7 @@ ember_sheet_find(const EmberSheet *self, const EmberPlace *place)
   if (self->disassembly == NULL && place->file != self->file)
     return EMBER_NONE;
   if (wanted == 0)
-    return high > 0 && get_number(self, &ember_sheet_get_row(self, 0)->place) == 0 ? 0 : EMBER_NONE;
+    return self->unplaced_row;
   while (low < high) {
     guint32 middle = low + (high - low) / 2;
     guint64 number = get_number(self, &ember_sheet_get_row(self, middle)->place);
@@ -281,6 +284,8 @@ ember_sheet_new_for_source(const EmberAnnotation *annotation, const char *file,
       &annotation->snapshot->profile->functions[annotation->function];
   EmberSheet *self = create(annotation);
   g_autoptr(GPtrArray) sites = g_ptr_array_new();
+  /* Where no cost has a line, it all stands beside the function's first. */
+  const gboolean is_whole = source != NULL && !ember_annotation_has_detail(annotation) && file == function->file && function->line != 0 && function->line <= source->n_lines;
   guint32 last = 0;
 
   self->file = file;
@@ -289,10 +294,17 @@ ember_sheet_new_for_source(const EmberAnnotation *annotation, const char *file,
     const EmberSite *site = &annotation->sites[id];
 
     g_ptr_array_add(sites, (gpointer) site);
-    if (site->place.file == file && site->place.line == 0)
+    if (site->place.file != file)
+      continue;
+    if (is_whole) {
+      add_lines_around(self, function->line, &last);
+      self->unplaced_row = ember_sheet_find(self, &(EmberPlace){ file, function->line });
+      get_row(self, self->unplaced_row)->site = site;
+    } else if (site->place.line == 0) {
       add_remark(self, site, _("(no line recorded)"));
-    else if (site->place.file == file)
+    } else {
       add_lines_around(self, site->place.line, &last);
+    }
   }
   if (last == 0 && source != NULL)
     add_lines_around(self, CLAMP(function->line, 1, MAX(source->n_lines, 1)), &last);
@@ -458,15 +470,15 @@ ember_sheet_get_change(const EmberSheet *self, const EmberSheetRow *row)
 void
 ember_sheet_add_second(EmberSheet *self, const EmberAnnotation *second)
 {
-  self->second = ember_snapshot_ref(second->snapshot);
+  self->second = ember_annotation_ref(second);
   for (guint32 id = 0; id < second->n_sites; id++) {
     const EmberSite *site = &second->sites[id];
     const EmberPlace place =
         self->disassembly != NULL ? ember_disassembly_locate(self->disassembly, site) : site->place;
     const guint32 row = ember_sheet_find(self, &place);
 
-    if (row != EMBER_NONE)
-      get_row(self, row)->second += site->inclusive;
+    if (row != EMBER_NONE && (get_number(self, &place) != 0 || get_number(self, &site->place) == 0))
+      get_row(self, row)->second = site;
   }
 }
 

@@ -11,7 +11,7 @@
 typedef struct {
   EmberPlace place;      /* a line or an address; neither in a gap, or for cost that has none */
   const EmberSite *site; /* NULL if nothing happened here */
-  gint64 second;         /* the inclusive cost in a second event */
+  const EmberSite *second; /* in a second event, or NULL */
   gint64 base;           /* the baseline's mean inclusive cost */
   const EmberJump *jumps;
   guint32 n_jumps;
@@ -38,11 +38,12 @@ typedef struct {
 
   GString *text; /* a line for each row */
   GArray *rows;  /* EmberSheetRow */
+  guint32 unplaced_row; /* has the cost without a line or an address; or EMBER_NONE */
   GArray *arrows;
   guint n_lanes;
   GArray *hot; /* EmberPlace: where 1% of the cost or more is, in all files; the heaviest first */
 
-  const EmberSnapshot *second; /* these two are NULL until they are added */
+  const EmberAnnotation *second; /* these two are NULL until they are added */
   const EmberSnapshot *base;
   double factor; /* turns costs that are sums over several runs into means; else 1 */
 } EmberSheet;
@@ -65,6 +66,12 @@ static inline const EmberSheetRow *
 ember_sheet_get_row(const EmberSheet *self, guint32 row)
 {
   return &g_array_index(self->rows, EmberSheetRow, row);
+}
+
+static inline gint64
+ember_sheet_row_get_second(const EmberSheetRow *row)
+{
+  return row->second != NULL ? row->second->inclusive : 0;
 }
 
 /* A cost as it is to be shown. */

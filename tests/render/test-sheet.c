@@ -3,13 +3,16 @@
 #include "ember-test.h"
 
 static EmberSheet *
-lay_out(const EmberProfile *profile, const char *name)
+lay_out(const EmberProfile *profile, const char *name, const char *path_map)
 {
   g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
   const guint32 function = ember_test_find_function(profile, name);
   g_autoptr(EmberAnnotation) annotation = ember_annotation_new(snapshot, function, EMBER_BY_LINE);
+  g_autoptr(EmberFileFinder) finder =
+      ember_file_finder_new(snapshot->query, NULL, (const char *const[]){ path_map, NULL });
+  const char *file = profile->functions[function].file;
 
-  return ember_sheet_new_for_source(annotation, profile->functions[function].file, NULL);
+  return ember_sheet_new_for_source(annotation, file, ember_source_file_load(finder, file, NULL));
 }
 
 /* A switch on line 1, whose case on line N is taken N times. */
@@ -24,7 +27,7 @@ test_most_taken_jumps_are_drawn(void)
   for (guint line = 2; line <= n_cases + 1; line++)
     g_string_append_printf(text, "%u 1\njump=%u %u\n1\n", line, line, line);
   profile = ember_test_load_text(text->str);
-  sheet = lay_out(profile, "main");
+  sheet = lay_out(profile, "main", NULL);
 
   g_assert_cmpuint(sheet->arrows->len, ==, n_cases);
   for (guint i = 0; i < n_cases; i++) {
@@ -34,10 +37,29 @@ test_most_taken_jumps_are_drawn(void)
   }
 }
 
+static void
+test_cost_without_lines_is_at_the_first(void)
+{
+  g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
+  g_autofree char *lines = g_strnfill(40, '\n');
+  g_autofree char *path = ember_test_folder_write(folder, "orders.py", lines, -1);
+  g_autofree char *map = g_strconcat("/home/user/demo/orders/orders.py=", path, NULL);
+  g_autoptr(EmberProfile) profile = ember_test_load("pstats/orders.pstats");
+  g_autoptr(EmberSheet) sheet = lay_out(profile, "fib", map);
+  const EmberSheetRow *row = ember_sheet_get_row(sheet, sheet->unplaced_row);
+
+  g_assert_cmpuint(sheet->rows->len, ==, 40);
+  g_assert_cmpuint(row->place.line, ==, ember_test_get_function(profile, "fib")->line);
+  g_assert_cmpint(row->site->self, ==,
+                  ember_test_get_costs(sheet->annotation->snapshot, "fib").self);
+}
+
 int
 main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/sheet/most-taken-jumps-are-drawn", test_most_taken_jumps_are_drawn);
+  g_test_add_func("/sheet/cost-without-lines-is-at-the-first",
+                  test_cost_without_lines_is_at_the_first);
   return g_test_run();
 }
