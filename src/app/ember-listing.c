@@ -134,6 +134,15 @@ tag_text(EmberListing *self, const char *tag, guint32 row, int from, int to)
   gtk_text_buffer_apply_tag_by_name(ember_listing_get_buffer(self), tag, &start, &end);
 }
 
+/* A text view lays out changed text when idle, when allocated, or else as it is painted. A frame
+ * can come before the idle time, and then that is too late for the scroll bars: GTK warns. New
+ * heights ask for a resize, which is safe only while all its parents are being allocated too. */
+static void
+lay_out_before_painting(EmberListing *self)
+{
+  gtk_widget_queue_resize(GTK_WIDGET(self));
+}
+
 /* Tags are slow to apply, so rows get their colours as they come into sight. GtkSourceView would
  * add its own while it draws, which is too late for the scroll bars to follow a change of width. */
 static void
@@ -154,6 +163,7 @@ style_rows_around(EmberListing *self, guint32 first)
     if (self->styled[id])
       continue;
     self->styled[id] = TRUE;
+    lay_out_before_painting(self);
     tag_text(self, "dim", id, 0, row->site != NULL ? row->name_start : row->code_end);
     if (row->site != NULL)
       tag_text(self, "name", id, row->name_start, row->name_end);
@@ -257,11 +267,13 @@ continue_scroll(gpointer data)
     gtk_text_buffer_remove_tag(buffer, get_room_tag(self, 0), &start, &end);
     gtk_text_view_scroll_to_mark(GTK_TEXT_VIEW(self), gtk_text_buffer_get_insert(buffer), 0, TRUE,
                                  1, CURSOR_HEIGHT);
+    lay_out_before_painting(self);
     self->scroll = EMBER_SCROLL_ASKED;
     return G_SOURCE_CONTINUE;
   }
   self->scroll = EMBER_SCROLL_HELD;
   self->scroll_source = g_idle_add_full(G_PRIORITY_LOW, release_scroll, self, NULL);
+  gtk_adjustment_set_value(gtk_scrollable_get_hadjustment(GTK_SCROLLABLE(self)), 0);
   jump_to_cursor(self);
   return G_SOURCE_REMOVE;
 }
@@ -528,6 +540,7 @@ ember_listing_set_sheet(EmberListing *self, EmberSheet *sheet, EmberDocument *do
   self->styled = g_new0(guint8, ember_listing_count_rows(self));
   ember_listing_redraw(self, document);
   make_room_for_calls(self);
+  lay_out_before_painting(self);
   on_cursor_moved(self);
   on_scrolled(self);
 }

@@ -338,6 +338,50 @@ measure_gutter(const char *costs)
   return width;
 }
 
+static void
+fail_in_paint(GtkAdjustment *adjustment)
+{
+  g_test_fail_printf("The text was laid out while it was painted");
+}
+
+/* GTK can draw a frame straight after a job's result, with no idle time between. */
+static void
+test_frame_right_after_new_rows(void)
+{
+  g_autofree char *lines = g_strnfill(200, '\n');
+  g_autoptr(EmberObjdump) tool = ember_objdump_new();
+  GtkWindow *window;
+  EmberCodeRequest *request;
+  EmberCodeResult *result;
+  GdkFrameClock *clock;
+  GtkAdjustment *adjustment;
+
+  ember_harness_write("early/a.c", lines);
+  window =
+      open_view(EMBER_TYPE_SOURCE_VIEW,
+                ember_harness_write("early/out",
+                                    "events: Ir\nfl=a.c\nfn=main\n1 10\ncfn=work\ncalls=1 1\n2 20\n"
+                                    "fn=work\n3 20\nfn=other\n4 70\n"));
+  clock = gtk_widget_get_frame_clock(GTK_WIDGET(window));
+  adjustment = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(get_listing(window)));
+  request = ember_code_request_new(ember_harness_get_document(window), tool);
+  request->function = ember_test_find_function(request->figures->snapshot->profile, "work");
+  result = ember_code_read_source(request, NULL, NULL);
+
+  ember_listing_set_sheet(get_listing(window), g_steal_pointer(&result->sheet),
+                          ember_harness_get_document(window));
+  /* A frame clock repeats this phase while widgets ask for it. */
+  for (int round = 0; round < 4; round++)
+    g_signal_emit_by_name(clock, "layout");
+  g_signal_connect(adjustment, "changed", G_CALLBACK(fail_in_paint), NULL);
+  g_signal_emit_by_name(clock, "paint");
+  g_signal_handlers_disconnect_by_func(adjustment, fail_in_paint, NULL);
+
+  ember_code_result_free(result);
+  ember_code_request_free(request);
+  ember_harness_close(window);
+}
+
 /* Two lines of 600 ms need the room that one does, though their sum is a short text in seconds. */
 static void
 test_gutter_fits_each_figure(void)
@@ -539,6 +583,7 @@ main(int argc, char **argv)
   g_test_add_func("/source/newer-source", test_newer_source);
   g_test_add_func("/source/change-by-line", test_change_by_line);
   g_test_add_func("/source/another-file-is-not-compared", test_another_file_is_not_compared);
+  g_test_add_func("/source/frame-right-after-new-rows", test_frame_right_after_new_rows);
   g_test_add_func("/source/long-file", test_long_file);
   g_test_add_func("/source/gutter-fits-each-figure", test_gutter_fits_each_figure);
   g_test_add_func("/source/editor", test_editor);
