@@ -75,12 +75,13 @@ typedef struct {
 /* Blocks for one pass over the function's positions, or over the profile's stacks. */
 EmberAnnotation *ember_annotation_new(const EmberSnapshot *snapshot, guint32 function,
                                       EmberDetail detail);
-/* Says where the cost at a stack's @place belongs: that of a call to @callee, or with EMBER_NONE the
- * function's own. The file's name must last as long as the profile. */
+/* Says where the cost at a stack's @place belongs: that of a call to @callee, or with EMBER_NONE
+ * the function's own. The file's name must last as long as the profile. */
 typedef EmberPlace (*EmberMoveFunc)(gconstpointer data, EmberPlace place, guint32 callee);
 /* Places are moved before they are summed, so a stack still counts once at each. */
 EmberAnnotation *ember_annotation_new_moved(const EmberSnapshot *snapshot, guint32 function,
-                                            EmberDetail detail, EmberMoveFunc move, gconstpointer data);
+                                            EmberDetail detail, EmberMoveFunc move,
+                                            gconstpointer data);
 EmberAnnotation *ember_annotation_ref(const EmberAnnotation *self);
 void ember_annotation_unref(EmberAnnotation *self);
 

@@ -49,7 +49,8 @@ EmberDisassembly *ember_disassembly_ref(const EmberDisassembly *self);
 void ember_disassembly_unref(EmberDisassembly *self);
 
 /* The function's costs in another Snapshot of the profile, gathered at these instructions. */
-EmberAnnotation *ember_disassembly_annotate(const EmberDisassembly *self, const EmberSnapshot *snapshot);
+EmberAnnotation *ember_disassembly_annotate(const EmberDisassembly *self,
+                                            const EmberSnapshot *snapshot);
 /* The place of the instruction of such a @site; nowhere if it is not here. */
 EmberPlace ember_disassembly_locate(const EmberDisassembly *self, const EmberSite *site);
 

@@ -62,7 +62,7 @@ describe_question(GStrv arguments, const char *path)
 static char *
 recall(EmberObjdump *self, const char *question)
 {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
 
   return g_strdup(g_hash_table_lookup(self->answers, question));
 }
@@ -71,7 +71,7 @@ static void
 remember(EmberObjdump *self, const char *question, const char *answer)
 {
   const gsize length = strlen(answer);
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
 
   if (length > MAX_REMEMBERED_BYTES)
     return;

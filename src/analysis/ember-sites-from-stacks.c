@@ -60,7 +60,8 @@ add_site(EmberSiteTable *table, const EmberLocation *location, guint32 callee)
 {
   const EmberPlace place = { location->file, location->line, location->address };
 
-  return ember_site_table_add_site(table, table->move != NULL ? table->move(table->move_data, place, callee) : place);
+  return ember_site_table_add_site(
+      table, table->move != NULL ? table->move(table->move_data, place, callee) : place);
 }
 
 static const EmberLocation *
@@ -75,7 +76,9 @@ add_call_visit(Walk *walk, guint32 from, guint32 node)
 {
   const guint32 callee = get_location(walk, node)->function;
   const Visit caller = *get_visit(walk, from);
-  const guint32 site = walk->table->move != NULL ? add_site(walk->table, get_location(walk, caller.node), callee) : caller.entry;
+  const guint32 site = walk->table->move != NULL
+                           ? add_site(walk->table, get_location(walk, caller.node), callee)
+                           : caller.entry;
 
   if (site != caller.entry)
     from = add_visit(walk, caller.parent, caller.node, site, FALSE);

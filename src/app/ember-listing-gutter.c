@@ -245,7 +245,8 @@ draw_row(const Gutter *gutter, const EmberRowBox *box)
     draw_cost(gutter, COLUMN_SELF, box->top, snapshot, row->site->self);
   }
   if (sheet->second != NULL)
-    draw_cost(gutter, COLUMN_SECOND, box->top, sheet->second->snapshot, ember_sheet_row_get_second(row));
+    draw_cost(gutter, COLUMN_SECOND, box->top, sheet->second->snapshot,
+              ember_sheet_row_get_second(row));
   if (sheet->base != NULL)
     draw_change(gutter, box->top, row);
   draw_text(gutter, COLUMN_NUMBER, middle, format_number(sheet, buffer, &row->place),
@@ -261,9 +262,10 @@ draw_row(const Gutter *gutter, const EmberRowBox *box)
                 format_cost(listing, buffer, snapshot, cost),
                 get_ink(gutter, MIN(ember_listing_get_heat(listing, cost), 0.001)));
     }
-    if (ember_listing_get_second_call_cost(row, i, &cost)) {
+    if (sheet->second != NULL && ember_listing_get_second_call_cost(row, i, &cost)) {
       draw_text(gutter, COLUMN_SECOND, middle + (i + 1) * listing->line_height,
-                format_cost(listing, buffer, sheet->second->snapshot, cost), gutter->theme->dim_text);
+                format_cost(listing, buffer, sheet->second->snapshot, cost),
+                gutter->theme->dim_text);
     }
   }
 }

@@ -285,7 +285,9 @@ ember_sheet_new_for_source(const EmberAnnotation *annotation, const char *file,
   EmberSheet *self = create(annotation);
   g_autoptr(GPtrArray) sites = g_ptr_array_new();
   /* Where no cost has a line, it all stands beside the function's first. */
-  const gboolean is_whole = source != NULL && !ember_annotation_has_detail(annotation) && file == function->file && function->line != 0 && function->line <= source->n_lines;
+  const gboolean is_whole = source != NULL && !ember_annotation_has_detail(annotation) &&
+                            file == function->file && function->line != 0 &&
+                            function->line <= source->n_lines;
   guint32 last = 0;
 
   self->file = file;

@@ -9,10 +9,10 @@
 #define EMBER_SHEET_LANES 8U
 
 typedef struct {
-  EmberPlace place;      /* a line or an address; neither in a gap, or for cost that has none */
-  const EmberSite *site; /* NULL if nothing happened here */
+  EmberPlace place;        /* a line or an address; neither in a gap, or for cost that has none */
+  const EmberSite *site;   /* NULL if nothing happened here */
   const EmberSite *second; /* in a second event, or NULL */
-  gint64 base;           /* the baseline's mean inclusive cost */
+  gint64 base;             /* the baseline's mean inclusive cost */
   const EmberJump *jumps;
   guint32 n_jumps;
   /* In characters: where an instruction's name begins and ends, where its operands end, and where
@@ -36,8 +36,8 @@ typedef struct {
   const char *file;              /* for source: its path in the profile */
   EmberSourceFile *source;       /* NULL for machine code, or if the file was not read */
 
-  GString *text; /* a line for each row */
-  GArray *rows;  /* EmberSheetRow */
+  GString *text;        /* a line for each row */
+  GArray *rows;         /* EmberSheetRow */
   guint32 unplaced_row; /* has the cost without a line or an address; or EMBER_NONE */
   GArray *arrows;
   guint n_lanes;

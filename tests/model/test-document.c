@@ -236,11 +236,22 @@ test_renamed_part_stays_off(void)
   ember_assert_total(ember_test_settle(document), 301);
 }
 
-#define WAIT_FOR(condition)                                                                        \
-  for (const gint64 start = g_get_monotonic_time(); !(condition); g_usleep(1000)) {                \
-    g_assert_cmpint(g_get_monotonic_time() - start, <, G_TIME_SPAN_MINUTE);                        \
-    g_main_context_iteration(NULL, FALSE);                                                         \
-  }
+static void
+take_step(gint64 start)
+{
+  g_assert_cmpint(g_get_monotonic_time() - start, <, G_TIME_SPAN_MINUTE);
+  if (!g_main_context_iteration(NULL, FALSE))
+    g_usleep(1000);
+}
+
+static void
+wait_until_outdated(EmberDocument *document)
+{
+  const gint64 start = g_get_monotonic_time();
+
+  while (!ember_document_is_outdated(document))
+    take_step(start);
+}
 
 static void
 test_notices_changes(void)
@@ -253,13 +264,13 @@ test_notices_changes(void)
   g_assert_null(ember_sources_describe_changes(ember_document_get_sources(document)));
 
   g_free(ember_test_folder_write(folder, "callgrind.out.7.1", "events: Ir\nfn=main\n1 5\n", -1));
-  WAIT_FOR(ember_document_is_outdated(document));
+  wait_until_outdated(document);
   ember_document_reload(document);
   ember_assert_total(ember_test_settle(document), 15);
   g_assert_false(ember_document_is_outdated(document));
 
   g_free(ember_test_folder_write(folder, "callgrind.out.7", "events: Ir\nfn=main\n1 700\n", -1));
-  WAIT_FOR(ember_document_is_outdated(document));
+  wait_until_outdated(document);
 }
 
 static void
@@ -268,14 +279,16 @@ test_later_change_is_announced(void)
   g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
   g_autoptr(EmberDocument) document =
       ember_test_open_document(folder, "callgrind.out.7", "events: Ir\nfn=main\n1 10\n");
+  const gint64 start = g_get_monotonic_time();
   guint notices = 0;
 
   g_free(ember_test_folder_write(folder, "callgrind.out.7.1", "events: Ir\nfn=main\n1 5\n", -1));
-  WAIT_FOR(ember_document_is_outdated(document));
+  wait_until_outdated(document);
   g_signal_connect_swapped(document, "notify::outdated", G_CALLBACK(count_call), &notices);
   g_usleep(2 * G_TIME_SPAN_SECOND);
   g_free(ember_test_folder_write(folder, "callgrind.out.7.2", "events: Ir\nfn=main\n1 5\n", -1));
-  WAIT_FOR(notices > 0);
+  while (notices == 0)
+    take_step(start);
 }
 
 int
