@@ -31,8 +31,8 @@ is_closure(const char *component)
   static const char *const starts[] = { "{lambda",   "'lambda",  "<lambda_",
                                         "$_",        "_omp_fn.", "{{closure}}",
                                         "{closure#", "<locals>", "<anonymous closure>" };
-  /* Go's, and with no word "init.0" and GCC's nested functions. */
-  static const char *const numbered[] = { "func", ".func", "gowrap", "deferwrap", "" };
+  /* Go's. */
+  static const char *const numbered[] = { "func", ".func", "gowrap", "deferwrap" };
 
   for (gsize i = 0; i < G_N_ELEMENTS(starts); i++) {
     if (g_str_has_prefix(component, starts[i]))
@@ -42,7 +42,9 @@ is_closure(const char *component)
     if (g_str_has_prefix(component, numbered[i]) && g_ascii_isdigit(component[strlen(numbered[i])]))
       return TRUE;
   }
-  return FALSE;
+  /* Go's "init.0", and GCC's nested functions. */
+  return component[-1] == '.' && g_ascii_isdigit(*component) &&
+         component[strspn(component, "0123456789")] == '\0';
 }
 
 /* Arguments, a symbol's version, a caller, or a path as in Python's "py::f:/home/user/a.py". */
@@ -61,6 +63,7 @@ find_class_end(const char *name)
   const char *end = name;
   const char *previous_end = name;
   const char *component = name;
+  const gboolean is_php_closure = strstr(name, "\\{closure") != NULL;
 
   for (EmberToken token = ember_token_before(name);
        ember_token_next(&token) && !ends_own_name(&token);) {
@@ -73,7 +76,8 @@ find_class_end(const char *name)
       continue;
     token.end = token.start + separator;
     /* PHP repeats the namespace in "App\Kernel->App\{closure}". */
-    if (is_closure(token.end) || (*token.start == '\\' && measure_separator(end) == 2))
+    if (is_closure(token.end) ||
+        (*token.start == '\\' && measure_separator(end) == 2 && is_php_closure))
       break;
     previous_end = end;
     /* A second separator is part of the name, as in "Cart.#total". */
@@ -98,15 +102,17 @@ find_file_class(const char *name)
   return g_str_has_prefix(name, "_GLOBAL__sub_") ? g_strdup("") : NULL;
 }
 
-/* Past DTrace's "libc.so`", and the return type in the JVM's "void a.B.run(int)". */
+/* Past DTrace's "libc.so`", and the return type in the JVM's "void a.B.run(int)". .NET's "List`1"
+ * is neither. */
 static const char *
 skip_module_and_type(const char *name)
 {
   const char *after = name + strcspn(name, "` (<:'");
   const char *arguments = *after == ' ' ? after + 1 + strcspn(after + 1, " (") : after;
 
-  if (*after == '`' || (*after == ' ' && g_ascii_isalpha(after[1]) && *arguments == '(' &&
-                        g_str_has_suffix(name, ")") && !g_str_has_prefix(name, "operator ")))
+  if ((*after == '`' && !g_ascii_isdigit(after[1])) ||
+      (*after == ' ' && g_ascii_isalpha(after[1]) && *arguments == '(' &&
+       g_str_has_suffix(name, ")") && !g_str_has_prefix(name, "operator ")))
     return after + 1;
   return name;
 }
@@ -144,11 +150,12 @@ gsize
 ember_name_find_class_end(const char *name)
 {
   g_autofree char *stripped = ember_name_strip_build_marks(name);
+  g_autofree char *file_class = find_file_class(name);
   const char *text = stripped != NULL ? stripped : name;
   const char *start = find_class_start(text);
   const char *end = find_class_end(start);
 
-  return end > start && strncmp(name, text, end - text) == 0 ? end - text : 0;
+  return file_class == NULL && end > start && strncmp(name, text, end - text) == 0 ? end - text : 0;
 }
 
 char *

@@ -61,14 +61,26 @@ is_turbofish(const char *name, const char *at)
          !g_str_has_prefix(at, "<lambda");
 }
 
+/* Just past LLVM's "'lambda'" or "'lambda2'" if @at starts with one, else NULL. */
+static const char *
+find_quoted_lambda_end(const char *name, const char *at)
+{
+  if (at == name || at[-1] != ':' || !g_str_has_prefix(at, "'lambda"))
+    return NULL;
+  at += strlen("'lambda");
+  at += strspn(at, "0123456789");
+  return *at == '\'' ? at + 1 : NULL;
+}
+
 gboolean
 ember_token_next(EmberToken *token)
 {
   const char *at = token->start = token->end;
   const gboolean after_operator = token->kind == EMBER_TOKEN_OPERATOR;
   const gsize operator_length = measure_operator(token->name, at);
-  const char *closed =
-      is_opening(*at) && !token->is_unbalanced ? find_closing(token->name, at) : NULL;
+  const char *closed = is_opening(*at) && !token->is_unbalanced
+                           ? find_closing(token->name, at)
+                           : find_quoted_lambda_end(token->name, at);
 
   if (*at == '\0')
     return FALSE;
@@ -115,7 +127,7 @@ ember_name_skip_return_type(const char *name)
     return name;
   /* What follows an apostrophe is a caller. */
   for (EmberToken token = ember_token_before(name);
-       ember_token_next(&token) && *token.start != '\'';) {
+       ember_token_next(&token) && !ember_token_is_apostrophe(&token);) {
     if (token.kind == EMBER_TOKEN_ARGUMENTS)
       return has_template ? start : name;
     has_template |= token.kind == EMBER_TOKEN_TEMPLATE;

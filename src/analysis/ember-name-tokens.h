@@ -31,6 +31,12 @@ ember_token_before(const char *name)
 gboolean ember_token_next(EmberToken *token);
 
 static inline gboolean
+ember_token_is_apostrophe(const EmberToken *token)
+{
+  return token->kind == EMBER_TOKEN_CHARACTER && *token->start == '\'';
+}
+
+static inline gboolean
 ember_is_word_char(char c)
 {
   return g_ascii_isalnum(c) || c == '_' || c == '$' || (guchar) c >= 0x80;

@@ -22,8 +22,8 @@ holds_names(const EmberToken *token)
 static gboolean
 precedes_caller(const EmberToken *token)
 {
-  return *token->start == '\'' && token->start > token->name && token->start[-1] != ' ' &&
-         *token->end != ' ';
+  return ember_token_is_apostrophe(token) && token->start > token->name &&
+         token->start[-1] != ' ' && *token->end != ' ';
 }
 
 char *
@@ -70,9 +70,10 @@ ember_name_strip_context(const char *name)
     return NULL;
   for (EmberToken token = ember_token_before(name); ember_token_next(&token);) {
     /* Haskell's foldl' ends in one, and a quotation starts after a blank. */
-    if (*token.start == '\'' && token.start > name && token.start[-1] == ' ')
+    if (ember_token_is_apostrophe(&token) && token.start > name && token.start[-1] == ' ')
       return NULL;
-    if (*token.start == '\'' && token.start > name && *token.end != '\0' && *token.end != '\'')
+    if (ember_token_is_apostrophe(&token) && token.start > name && *token.end != '\0' &&
+        *token.end != '\'')
       return g_strndup(name, token.start - name);
   }
   return NULL;

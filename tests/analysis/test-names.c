@@ -41,6 +41,8 @@ test_shorten(void)
     { "main::{lambda(std::string)#1}::operator()(int)", "main::{lambda(…)#1}::operator()(…)" },
     { "virtual thunk to Out<char>::~Out()", "virtual thunk to Out<…>::~Out()" },
     { "leaf'void drive<int>(int)'main", "leaf'drive<…>(…)'main" },
+    { "auto main::'lambda'(auto)::operator()<int>(auto)",
+      "main::'lambda'(auto)::operator()<…>(…)" },
     { "cut<off(int", "cut<off(int" },
   };
 
@@ -53,6 +55,7 @@ test_class_end(void)
   g_assert_cmpuint(ember_name_find_class_end("a::B<…>::atom()'c::d"), ==, strlen("a::B<…>"));
   g_assert_cmpuint(ember_name_find_class_end("a.(*B).Serve"), ==, strlen("a.(*B)"));
   g_assert_cmpuint(ember_name_find_class_end("handle_intel.constprop.0"), ==, 0);
+  g_assert_cmpuint(ember_name_find_class_end("require::/srv/a.php"), ==, 0);
   g_assert_cmpuint(ember_name_find_class_end("void sort<int>(int)"), ==, 0);
 }
 
@@ -111,6 +114,10 @@ test_class(void)
     { "Shop::Cart#total", "Shop::Cart" },
     { "Module._extensions..js", "Module._extensions" },
     { "Cart.#total", "Cart" },
+    { "php::Random\\Randomizer->getInt", "php::Random\\Randomizer" },
+    { "Generic.List`1[System.Int32].Add(!0)", "Generic.List`1[System.Int32]" },
+    { "com.x.Foo$$Lambda$14.0x0800.run", "com.x.Foo$$Lambda$14.0x0800" },
+    { "git.360.cn/x/y.(*T).Run", "git.360.cn/x/y.T" },
   };
 
   assert_cases(ember_name_find_class, cases, G_N_ELEMENTS(cases));
@@ -123,6 +130,7 @@ test_context(void)
     { "f'2", "f" },
     { "f(int)'2'g(char)'main", "f(int)" },
     { "foldl'", NULL },
+    { "main::'lambda'(int)::operator()(int)", NULL },
     { "Parser<'a>::next", NULL },
     { "<method 'poll' of 'select.epoll' objects>", NULL },
     { "method 'poll' of epoll", NULL },
