@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 #include <limits.h>
+#include <stdlib.h>
 
 /* Files that were copied or unpacked together differ a little in their times. */
 #define COPYING_NANOSECONDS G_GINT64_CONSTANT(2000000000)
@@ -82,7 +83,10 @@ try_path(const char *folder, const char *rest)
   /* "_build/../src/a.c" outlasts its build folder. */
   g_autofree char *path = g_canonicalize_filename(joined, NULL);
 
-  return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer(&path) : NULL;
+  if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+    return g_steal_pointer(&path);
+  /* If that folder is a link, ".." leads elsewhere. */
+  return g_file_test(joined, G_FILE_TEST_IS_REGULAR) ? realpath(joined, NULL) : NULL;
 }
 
 /* A prefix ends where a folder's name does. An empty one stands for any relative path. */

@@ -298,6 +298,13 @@ esac
         self.assertEqual(pick(json.loads(result.stdout)["instructions"], "file", "line", "text"),
                          [("/src/main.c", 20, "leal -1(%rdi), %edi")])
 
+    def test_path_through_a_linked_build_folder(self):
+        self.write("real/src/a.c", "int main;\n")
+        (self.folder / "real/build").mkdir()
+        (self.folder / "build").symlink_to("real/build")
+        graph = self.write("graph.out", GRAPH.replace("/src/main.c", f"{self.folder}/build/../src/a.c"))
+        self.assertIn("int main;", self.text("annotate", "main", graph))
+
     def test_only_regular_files_are_read(self):
         os.mkfifo(self.folder / "pipe.c")
         profile = self.write("pipe.out", "positions: instr line\nevents: Ir\n"
