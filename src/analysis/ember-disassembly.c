@@ -76,13 +76,27 @@ has_called(const Placer *placer, const EmberInstruction *before, guint32 callee)
 }
 
 /* perf may print a file's name without its folder. */
-static gboolean
-is_same_file(const char *full_path, const char *recorded)
+static const char *
+get_file_name(const char *path)
 {
-  g_autofree char *first = g_path_get_basename(full_path);
-  g_autofree char *second = g_path_get_basename(recorded);
+  const char *slash = strrchr(path, '/');
 
-  return g_str_equal(first, second);
+  return slash != NULL ? slash + 1 : path;
+}
+
+/* What the profile calls the file at @path, as one file must be one pointer. */
+static const char *
+find_recorded_file(const Placer *placer, const char *path, const char *likely)
+{
+  const EmberAnnotation *annotation = placer->disassembly->annotation;
+
+  if (g_str_equal(get_file_name(likely), get_file_name(path)))
+    return likely;
+  for (guint32 id = 0; id < annotation->n_sites; id++) {
+    if (g_str_equal(get_file_name(annotation->sites[id].place.file), get_file_name(path)))
+      return annotation->sites[id].place.file;
+  }
+  return g_intern_string(path);
 }
 
 /* A stack holds the address that a call returns to, and perf gives the line of that. */
@@ -104,8 +118,9 @@ move_to_instruction(gconstpointer data, EmberPlace place, guint32 callee)
   place.address = listed.address - placer->disassembly->bias;
   if (listed.line != 0 && place.line == 0 && placer->adds_lines)
     return (EmberPlace){ g_intern_string(listed.file), listed.line, place.address };
-  if (listed.line != 0 && place.line != 0 && found != own && is_same_file(listed.file, place.file))
-    place.line = listed.line;
+  if (listed.line != 0 && place.line != 0 && found != own)
+    return (EmberPlace){ find_recorded_file(placer, listed.file, place.file), listed.line,
+                         place.address };
   return place;
 }
 

@@ -70,19 +70,16 @@ get_location(const Walk *walk, guint32 node)
   return &walk->profile->locations[walk->profile->nodes.nodes[node].key];
 }
 
-/* The call at @node is from the visit @from, or from a twin of it if its site is another. */
+/* What is below @node, shown or not, was called from the site of its parent's visit @from. If that
+ * moves to another site, a twin of the visit has it. */
 static guint32
-add_call_visit(Walk *walk, guint32 from, guint32 node)
+move_caller(Walk *walk, guint32 from, guint32 node)
 {
-  const guint32 callee = get_location(walk, node)->function;
   const Visit caller = *get_visit(walk, from);
-  const guint32 site = walk->table->move != NULL
-                           ? add_site(walk->table, get_location(walk, caller.node), callee)
-                           : caller.entry;
+  const guint32 site =
+      add_site(walk->table, get_location(walk, caller.node), get_location(walk, node)->function);
 
-  if (site != caller.entry)
-    from = add_visit(walk, caller.parent, caller.node, site, FALSE);
-  return add_visit(walk, from, node, ember_site_table_add_call(walk->table, site, callee), TRUE);
+  return site != caller.entry ? add_visit(walk, caller.parent, caller.node, site, FALSE) : from;
 }
 
 static void
@@ -96,8 +93,16 @@ find_visits(Walk *walk)
     guint32 visit = walk->visit_of[nodes->nodes[node].parent];
 
     shown[node] = is_shown(walk, node, shown);
-    if (shown[node] && visit != 0 && !get_visit(walk, visit)->is_call)
-      visit = add_call_visit(walk, visit, node);
+    if (visit != 0 && !get_visit(walk, visit)->is_call) {
+      if (walk->table->move != NULL && get_visit(walk, visit)->node == nodes->nodes[node].parent)
+        visit = move_caller(walk, visit, node);
+      if (shown[node]) {
+        const guint32 site = get_visit(walk, visit)->entry;
+        const guint32 call = ember_site_table_add_call(walk->table, site, location->function);
+
+        visit = add_visit(walk, visit, node, call, TRUE);
+      }
+    }
     if (shown[node] && location->function == walk->table->function)
       visit = add_visit(walk, visit, node, add_site(walk->table, location, EMBER_NONE), FALSE);
     walk->visit_of[node] = visit;

@@ -220,6 +220,20 @@ class Recorded(CliTest):
         rows = self.json("annotate", "--asm", "twice", profile)["instructions"]
         self.assertEqual(pick(rows, "line", "self", "inclusive"), [(2, 0, 1), (3, 1, 2)])
 
+    def test_cost_of_a_hidden_callee_stays_at_the_call(self):
+        _, back = self.calling_twice()
+        profile = self.stacks_in_twice(["page_fault", "wrapper", (back, 3)], ["wrapper", (back, 3)])
+        self.write(profile, (self.folder / profile).read_text().replace("wrapper ([kernel.kallsyms])", "wrapper (libc.so)"))
+        report = self.json("annotate", "twice", profile, "--hide", "wrapper")
+        self.assertEqual(pick(report["lines"], "line", "self", "inclusive"), [(2, 1, 2)])
+
+    def test_call_that_returns_to_another_file(self):
+        _, back = self.calling_twice()
+        profile = self.stacks_in_twice([(back, 3), (back, 3)])
+        self.write(profile, (self.folder / profile).read_text().replace("twice.c:3", "inlined.h:9"))
+        [call] = self.json("annotate", "twice", profile)["calls"]
+        self.assertEqual((Path(call["file"]).name, call["line"]), ("twice.c", 2))
+
     def test_instruction_counts_once_a_stack(self):
         call, back = self.calling_twice()
         profile = self.stacks_in_twice([(call, 2), (back, 3), (back, 3)])
