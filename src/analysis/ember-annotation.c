@@ -216,6 +216,10 @@ annotate(EmberSiteTable *table)
   self->detail = table->detail;
   self->estimated = table->estimated;
   take_table(self, table);
+  self->has_late_calls = self->sampled && (features & EMBER_HAS_RETURN_LINES) &&
+                         table->move == NULL &&
+                         (self->n_calls > 0 || self->snapshot->query->filters->len > 0) &&
+                         ember_annotation_has_detail(self);
   if (self->detail == EMBER_BY_LINE)
     list_files(self);
   else

@@ -57,6 +57,7 @@ typedef struct {
   /* The addresses come from stacks, so that of a call is the one that it returns to, unless it
    * was moved. */
   gboolean sampled;
+  gboolean has_late_calls; /* their lines are those that they return to */
 
   EmberSite *sites; /* by file, then line; or by address. Their self costs add up to its own. */
   guint32 n_sites;

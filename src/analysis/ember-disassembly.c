@@ -345,12 +345,12 @@ ember_annotate_lines(const EmberSnapshot *snapshot, guint32 function, const Embe
   g_autoptr(EmberAnnotation) by_line = ember_annotation_new(snapshot, function, EMBER_BY_LINE);
   const EmberFeatures features = snapshot->profile->features;
   const gboolean lacks_lines = !ember_annotation_has_detail(by_line);
-  const gboolean has_late_calls = (features & EMBER_HAS_RETURN_LINES) && by_line->n_calls > 0;
   g_autoptr(EmberAnnotation) by_instruction = NULL;
   g_autoptr(EmberDisassembly) self = NULL;
   g_autoptr(GArray) instructions = NULL;
 
-  if (!by_line->sampled || !(features & EMBER_HAS_ADDRESSES) || !(lacks_lines || has_late_calls))
+  if (!by_line->sampled || !(features & EMBER_HAS_ADDRESSES) ||
+      !(lacks_lines || by_line->has_late_calls))
     return g_steal_pointer(&by_line);
   by_instruction = ember_annotation_new(snapshot, function, EMBER_BY_INSTRUCTION);
   self = create(by_instruction);

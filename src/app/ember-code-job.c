@@ -89,13 +89,45 @@ choose_file(const EmberCodeRequest *request, const EmberAnnotation *annotation)
   return get_function(request)->file;
 }
 
+/* With @as_recorded, calls stay on the lines that the profile gives them, if it gives any. */
+static EmberAnnotation *
+annotate(const EmberCodeRequest *request, const EmberSnapshot *snapshot, gboolean as_recorded,
+         GCancellable *cancellable)
+{
+  g_autoptr(EmberFileFinder) finder = create_finder(request, snapshot);
+  g_autoptr(EmberAnnotation) recorded =
+      as_recorded ? ember_annotation_new(snapshot, request->function, EMBER_BY_LINE) : NULL;
+
+  if (recorded != NULL && recorded->has_late_calls)
+    return g_steal_pointer(&recorded);
+  return ember_annotate_lines(snapshot, request->function, finder, request->objdump, cancellable);
+}
+
+/* @base is NULL without a comparison. A rebuild leaves it without the binary that places its calls,
+ * and then moving only the candidate's would show changes where there are none. */
+static EmberAnnotation *
+annotate_sides(const EmberCodeRequest *request, EmberAnnotation **base, GCancellable *cancellable)
+{
+  const EmberComparison *comparison = request->figures->comparison;
+  const EmberSnapshot *base_sum =
+      comparison != NULL ? comparison->sides[EMBER_SIDE_BASE].sum : NULL;
+  EmberAnnotation *candidate;
+
+  *base = base_sum != NULL ? annotate(request, base_sum, FALSE, cancellable) : NULL;
+  candidate = annotate(request, request->figures->snapshot,
+                       *base != NULL && (*base)->has_late_calls, cancellable);
+  if (*base != NULL && candidate->has_late_calls && !(*base)->has_late_calls) {
+    ember_annotation_unref(*base);
+    *base = annotate(request, base_sum, TRUE, cancellable);
+  }
+  return candidate;
+}
+
 static void
-add_base(const EmberCodeRequest *request, EmberCodeResult *result, GCancellable *cancellable)
+add_base(const EmberCodeRequest *request, const EmberAnnotation *base, EmberCodeResult *result)
 {
   const EmberSide *side = &request->figures->comparison->sides[EMBER_SIDE_BASE];
   g_autoptr(EmberFileFinder) finder = create_finder(request, side->sum);
-  g_autoptr(EmberAnnotation) base =
-      ember_annotate_lines(side->sum, request->function, finder, request->objdump, cancellable);
   const EmberSheet *sheet = result->sheet;
   const char *file =
       ember_source_match_base(sheet->annotation, sheet->file, sheet->source, base, finder);
@@ -113,8 +145,8 @@ ember_code_read_source(gpointer data, GCancellable *cancellable, GError **error)
   const EmberCodeRequest *request = data;
   const EmberFigures *figures = request->figures;
   g_autoptr(EmberFileFinder) finder = create_finder(request, figures->snapshot);
-  g_autoptr(EmberAnnotation) annotation = ember_annotate_lines(
-      figures->snapshot, request->function, finder, request->objdump, cancellable);
+  g_autoptr(EmberAnnotation) base = NULL;
+  g_autoptr(EmberAnnotation) annotation = annotate_sides(request, &base, cancellable);
   const gboolean has_lines = ember_annotation_has_detail(annotation);
   const char *file = choose_file(request, annotation);
   g_autoptr(GError) problem = NULL;
@@ -137,13 +169,13 @@ ember_code_read_source(gpointer data, GCancellable *cancellable, GError **error)
   result->sheet->factor = get_factor(request);
 
   if (figures->second != NULL) {
-    g_autoptr(EmberAnnotation) second = ember_annotate_lines(figures->second, request->function,
-                                                             finder, request->objdump, cancellable);
+    g_autoptr(EmberAnnotation) second =
+        annotate(request, figures->second, annotation->has_late_calls, cancellable);
 
     ember_sheet_add_second(result->sheet, second);
   }
-  if (figures->comparison != NULL)
-    add_base(request, result, cancellable);
+  if (base != NULL)
+    add_base(request, base, result);
   return result;
 }
 

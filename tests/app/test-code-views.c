@@ -344,6 +344,36 @@ fail_in_paint(GtkAdjustment *adjustment)
   g_test_fail_printf("The text was laid out while it was painted");
 }
 
+/* In both runs main calls on line 3, and perf says line 4. */
+static void
+test_rebuild_shows_no_false_change(void)
+{
+  g_autofree char *text =
+      g_strdup_printf("app 7 1.0: 1 cycles:\n\t40 work (%s)\n\t18 main (%s)\n  %s:4\n\n",
+                      located_app, located_app, located_main);
+  const char *before = ember_harness_write("checkout/before.perf", text);
+  const char *after = ember_harness_write("checkout/after.perf", text);
+  GtkWindow *window;
+
+  ember_harness_fake_tool(
+      "OBJDUMP", "printf 'app: file format elf64\\n 1 .text 100 10 10 10 CODE\\nmain.c:3\\n"
+                 "  13:\\te8 28 00 00 00\\tcall 40\\nmain.c:4\\n  18:\\tc3\\tret\\n'\n"
+                 "printf '0000000000000013 g     F .text\\t0000000000000006 main\\n'");
+  window = compare((const char *const[]){ before, NULL }, (const char *const[]){ after, NULL });
+  ember_assert_contains(get_text(window), "work(mix(i));");
+  assert_row(window, 2,
+             "Inclusive 1 cycles, self 0 cycles\nBaseline 1 cycles, change 0 cycles\n→ work");
+  ember_harness_close(window);
+
+  g_assert_no_errno(utime(before, &(struct utimbuf){ 1, 1 }));
+  window = compare((const char *const[]){ before, NULL }, (const char *const[]){ after, NULL });
+  assert_row(window, 2, NULL);
+  assert_row(window, 3,
+             "Inclusive 1 cycles, self 0 cycles\nBaseline 1 cycles, change 0 cycles\n→ work");
+  ember_harness_close(window);
+  g_unsetenv("OBJDUMP");
+}
+
 /* GTK can draw a frame straight after a job's result, with no idle time between. */
 static void
 test_frame_right_after_new_rows(void)
@@ -584,6 +614,7 @@ main(int argc, char **argv)
   g_test_add_func("/source/change-by-line", test_change_by_line);
   g_test_add_func("/source/another-file-is-not-compared", test_another_file_is_not_compared);
   g_test_add_func("/source/frame-right-after-new-rows", test_frame_right_after_new_rows);
+  g_test_add_func("/source/rebuild-shows-no-false-change", test_rebuild_shows_no_false_change);
   g_test_add_func("/source/long-file", test_long_file);
   g_test_add_func("/source/gutter-fits-each-figure", test_gutter_fits_each_figure);
   g_test_add_func("/source/editor", test_editor);
