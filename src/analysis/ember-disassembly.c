@@ -34,7 +34,7 @@ find_row(const EmberDisassembly *self, guint64 address)
 static guint64
 translate(const EmberDisassembly *self, guint64 address)
 {
-  return address != 0 ? address + self->bias : 0;
+  return ember_translate_address(self->translation, address);
 }
 
 static int
@@ -115,7 +115,7 @@ move_to_instruction(gconstpointer data, EmberPlace place, guint32 callee)
 
   const EmberPlace listed = found->site.place;
 
-  place.address = listed.address - placer->disassembly->bias;
+  place.address = listed.address - placer->disassembly->translation.bias;
   if (listed.line != 0 && place.line == 0 && placer->adds_lines)
     return (EmberPlace){ g_intern_string(listed.file), listed.line, place.address };
   if (listed.line != 0 && place.line != 0 && found != own)
@@ -264,7 +264,7 @@ read_code(EmberDisassembly *self, const EmberFileFinder *finder, EmberObjdump *o
                                           self->strings };
   GArray *instructions = ember_read_instructions(&source, map.ranges, cancellable, error);
 
-  self->bias = map.bias;
+  self->translation = map.translation;
   self->differs = instructions != NULL && instructions->len == 0 && map.ranges->len > 0;
   return instructions;
 }

@@ -4,7 +4,7 @@
 
 #include "ember-annotation.h"
 #include "ember-file-finder.h"
-#include "ember-objdump.h"
+#include "ember-object-map.h"
 
 typedef enum {
   EMBER_SYNTAX_ATT,
@@ -27,10 +27,10 @@ typedef struct {
   EmberJump *jumps; /* a jump's site is an instruction */
   guint32 n_jumps;
 
-  char *path;       /* the file that was disassembled, or NULL */
-  guint64 bias;     /* what was added to the profile's addresses */
-  gboolean newer;   /* that file was changed after the profile was written */
-  gboolean differs; /* costs fall between its instructions: it is another build */
+  char *path;                   /* the file that was disassembled, or NULL */
+  EmberTranslation translation; /* of the profile's addresses */
+  gboolean newer;               /* that file was changed after the profile was written */
+  gboolean differs;             /* costs fall between its instructions: it is another build */
 
   /* Private. */
   EmberSiteCall *calls;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "ember-disassembly.h"
-#include "ember-object-map.h"
 
 typedef struct {
   EmberObjdump *objdump;

@@ -28,6 +28,15 @@ typedef struct {
   guint64 highest;
 } Tables;
 
+guint64
+ember_translate_address(EmberTranslation translation, guint64 address)
+{
+  if (address == 0)
+    return 0;
+  return translation.window != 0 ? translation.window + (address - translation.window) % PAGE_BYTES
+                                 : address + translation.bias;
+}
+
 static gboolean
 contains(EmberRange range, guint64 address)
 {
@@ -160,7 +169,8 @@ find_bias_by_entry(const Tables *tables, guint64 *bias)
     const Symbol *symbol = &g_array_index(tables->symbols, Symbol, i);
 
     if (symbol->is_wanted && (symbol->range.start - entry) % PAGE_BYTES == 0 &&
-        contains(symbol->range, symbol->range.start + depth)) {
+        contains(symbol->range, symbol->range.start + depth) &&
+        tables->highest - tables->lowest < symbol->range.end - symbol->range.start - depth) {
       *bias = symbol->range.start + depth - tables->lowest;
       return TRUE;
     }
@@ -187,6 +197,39 @@ find_load_bias(const Tables *tables, guint64 *bias)
     *bias = first - tables->lowest;
   }
   return found == 1;
+}
+
+static gboolean
+fits_by_page(const Tables *tables, const Symbol *symbol)
+{
+  const EmberAnnotation *annotation = tables->annotation;
+  const EmberTranslation translation = { .window = symbol->range.start };
+
+  for (guint32 id = 0; id < annotation->n_sites; id++) {
+    const EmberSite *site = &annotation->sites[id];
+
+    if (site->place.address != 0 &&
+        !contains(symbol->range, ember_translate_address(translation, get_probe(annotation, site))))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+/* Each process loads a file elsewhere, but an address keeps its place within its page. */
+static gboolean
+find_window(const Tables *tables, guint64 *window)
+{
+  for (guint i = 0; i < tables->symbols->len; i++) {
+    const Symbol *symbol = &g_array_index(tables->symbols, Symbol, i);
+
+    if (!symbol->is_wanted || symbol->range.end - symbol->range.start > PAGE_BYTES ||
+        !fits_by_page(tables, symbol))
+      continue;
+    if (*window != 0 && *window != symbol->range.start)
+      return FALSE;
+    *window = symbol->range.start;
+  }
+  return *window != 0;
 }
 
 static gboolean
@@ -237,8 +280,10 @@ list_sampled_ranges(EmberObjectMap *self, const Tables *tables)
   const Symbol *symbol = NULL;
 
   for (guint32 id = 0; id < annotation->n_sites; id++) {
-    const guint64 address = annotation->sites[id].place.address + self->bias;
-    const guint64 probe = get_probe(annotation, &annotation->sites[id]) + self->bias;
+    const guint64 address =
+        ember_translate_address(self->translation, annotation->sites[id].place.address);
+    const guint64 probe =
+        ember_translate_address(self->translation, get_probe(annotation, &annotation->sites[id]));
 
     if (annotation->sites[id].place.address == 0)
       continue;
@@ -270,7 +315,10 @@ place_samples(EmberObjectMap *self, Tables *tables, const char *path, GCancellab
   /* A stripped library still names what it exports. For a static program this fails. */
   if (tables->symbols->len == 0)
     read_table(tables, "-T", path, cancellable, NULL);
-  if (choose_bias(tables, &self->bias))
+  if (choose_bias(tables, &self->translation.bias))
+    return TRUE;
+  self->translation.bias = 0;
+  if (find_window(tables, &self->translation.window))
     return TRUE;
   g_set_error(error, EMBER_ERROR, EMBER_ERROR_UNSUPPORTED,
               _("The profile’s addresses cannot be placed in %s: the profile does not say where "

@@ -15,7 +15,17 @@ typedef struct {
 } EmberRange;
 
 typedef struct {
-  guint64 bias;   /* added to a profile's address; it may wrap around */
+  guint64 bias; /* added to a profile's address; it may wrap around */
+  /* If not 0, a function of at most a page starts here, which processes loaded at different pages.
+   */
+  guint64 window;
+} EmberTranslation;
+
+/* The file's own address for one of the profile. */
+guint64 ember_translate_address(EmberTranslation translation, guint64 address);
+
+typedef struct {
+  EmberTranslation translation;
   GArray *ranges; /* EmberRange, in order and apart */
 } EmberObjectMap;
 

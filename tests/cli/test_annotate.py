@@ -189,6 +189,14 @@ class Recorded(CliTest):
             self.assertIn("<churn>", call["text"])
             self.assertEqual((call["self"], call["inclusive"]), (0, 3))
 
+    def test_several_processes(self):
+        samples = [(self.folder / self.sampled("pie", lambda address: address + base)).read_text()
+                   for base in [0x55D0_C0DE_0000, 0x5612_3456_7000]]
+        profile = self.write("both.perf", "".join(samples))
+        [divide] = self.json("annotate", "--asm", "churn", profile)["instructions"]
+        self.assertIn("div", divide["text"])
+        self.assertEqual(divide["self"], 6)
+
     def test_lines_of_samples_come_from_debug_information(self):
         lines = self.json("annotate", "churn", self.sampled("pie", lambda address: address))["lines"]
         self.assertEqual(pick(lines, "file", "line", "self"),
