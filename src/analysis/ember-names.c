@@ -170,15 +170,29 @@ ember_name_strip_build_marks(const char *name)
   return remove_marks(text, name, "::h", measure_rust_hash);
 }
 
+/* macOS puts one more underscore in front. */
+static const char *
+skip_extra_underscore(const char *name)
+{
+  return g_str_has_prefix(name, "__Z") ? name + 1 : name;
+}
+
+gboolean
+ember_name_looks_mangled(const char *name)
+{
+  const char *symbol = skip_extra_underscore(name);
+
+  return symbol[0] == '_' && (symbol[1] == 'Z' || symbol[1] == 'R');
+}
+
 /* Appends the text at @piece up to the next apostrophe. Returns whether it was mangled. */
 static gboolean
 append_demangled(GString *text, const char *piece)
 {
-  /* macOS puts one more underscore in front. */
-  const char *symbol = g_str_has_prefix(piece, "__Z") ? piece + 1 : piece;
+  const char *symbol = skip_extra_underscore(piece);
   const gsize length = strcspn(symbol, "'@+ ");
   g_autofree char *mangled = g_strndup(symbol, length);
-  char *demangled = symbol[0] == '_' && (symbol[1] == 'Z' || symbol[1] == 'R')
+  char *demangled = ember_name_looks_mangled(piece)
                         ? cplus_demangle(mangled, DMGL_PARAMS | DMGL_ANSI | DMGL_AUTO)
                         : NULL;
   const gboolean was_mangled = demangled != NULL;
@@ -194,13 +208,9 @@ append_demangled(GString *text, const char *piece)
 char *
 ember_name_demangle(const char *name)
 {
-  GString *text;
-  gboolean was_mangled;
+  GString *text = g_string_new(NULL);
+  gboolean was_mangled = append_demangled(text, name);
 
-  if (strstr(name, "_Z") == NULL && strstr(name, "_R") == NULL)
-    return NULL;
-  text = g_string_new(NULL);
-  was_mangled = append_demangled(text, name);
   /* Callgrind adds callers after apostrophes. */
   for (const char *at = strchr(name, '\''); at != NULL; at = strchr(at + 1, '\''))
     was_mangled |= append_demangled(g_string_append_c(text, '\''), at + 1);

@@ -15,6 +15,9 @@ gsize ember_name_find_class_end(const char *name);
 /* The part of @name that perf would print: without return type and final argument list. */
 EmberText ember_name_find_bare(const char *name);
 
+/* Whether it starts as a mangled name does. */
+gboolean ember_name_looks_mangled(const char *name);
+
 /* These return NULL if they would change nothing. */
 
 /* A mangled C++ or Rust name as it is written in the source. */

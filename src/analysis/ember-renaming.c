@@ -14,19 +14,32 @@ apply(char *renamed, const char *name, char *(*step)(const char *name))
   return next;
 }
 
+/* A caller in a name is a function too, so the starts of the names tell. */
+static gboolean
+has_mangled_names(const EmberProfile *profile)
+{
+  for (guint32 id = 0; id < profile->n_functions; id++) {
+    if (ember_name_looks_mangled(profile->functions[id].name))
+      return TRUE;
+  }
+  return FALSE;
+}
+
 EmberProfile *
 ember_profile_rename(const EmberProfile *profile, EmberRenaming renaming, GError **error)
 {
-  g_autoptr(GPtrArray) names = g_ptr_array_new_full(profile->n_functions, g_free);
+  const gboolean merges = (renaming & EMBER_RENAME_MERGE) != 0;
+  const gboolean demangles = (renaming & EMBER_RENAME_DEMANGLE) != 0 && has_mangled_names(profile);
+  g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
   gboolean changes = FALSE;
 
-  for (guint32 id = 0; id < profile->n_functions; id++) {
+  for (guint32 id = 0; id < profile->n_functions && (merges || demangles); id++) {
     const char *name = profile->functions[id].name;
     char *renamed = NULL;
 
-    if ((renaming & EMBER_RENAME_MERGE) != 0)
+    if (merges)
       renamed = apply(ember_name_strip_tier(name), name, ember_name_strip_context);
-    if ((renaming & EMBER_RENAME_DEMANGLE) != 0)
+    if (demangles)
       renamed = apply(renamed, name, ember_name_demangle);
     g_ptr_array_add(names, renamed);
     changes |= renamed != NULL;
