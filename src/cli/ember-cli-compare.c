@@ -76,18 +76,27 @@ ember_cli_compare_within(EmberCli *self, const EmberBaseOptions *base, const Emb
   return compare(base, base_queries, candidate_queries, error);
 }
 
-/* Loads each of @paths as a run, and appends which of its parts are active. Parts are numbered
- * within their run. */
-static gboolean
-load_runs(const EmberCli *cli, char **paths, GPtrArray *runs, GByteArray *active, GError **error)
+/* The baseline's come first. */
+static GPtrArray *
+load_runs(const EmberCli *self, const EmberBaseOptions *base, GError **error)
 {
-  for (; *paths != NULL; paths++) {
-    EmberProfile *run = ember_cli_load(cli, (const char *[]){ *paths, NULL }, error);
+  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+  g_auto(GStrv) paths = NULL;
 
-    if (run == NULL)
-      return FALSE;
-    g_ptr_array_add(runs, run);
+  g_strv_builder_addv(builder, (const char **) base->files);
+  g_strv_builder_addv(builder, (const char **) self->files);
+  paths = g_strv_builder_end(builder);
+  return ember_cli_load_apart(self, (const char *const *) paths, error);
+}
 
+/* Appends which parts are active in the run of each of @paths. Parts are numbered within their run.
+ */
+static gboolean
+choose_parts(const EmberCli *cli, char **paths, const gpointer *runs, GByteArray *active,
+             GError **error)
+{
+  for (; *paths != NULL; paths++, runs++) {
+    const EmberProfile *run = *runs;
     g_autoptr(EmberQuery) query = ember_query_new(run);
 
     if ((cli->parts != NULL && !ember_query_parse_parts(query, cli->parts, error)) ||
@@ -132,11 +141,11 @@ ember_cli_take_comparison(EmberCli *self, const EmberBaseOptions *base, GError *
 
   const EmberCli base_cli = get_base_cli(self, base);
   const guint n_base = g_strv_length(base->files);
-  g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify) ember_profile_unref);
+  g_autoptr(GPtrArray) runs = load_runs(self, base, error);
   g_autoptr(GByteArray) active = g_byte_array_new();
 
-  if (!load_runs(&base_cli, base->files, runs, active, error) ||
-      !load_runs(self, self->files, runs, active, error))
+  if (runs == NULL || !choose_parts(&base_cli, base->files, runs->pdata, active, error) ||
+      !choose_parts(self, self->files, runs->pdata + n_base, active, error))
     return NULL;
 
   g_autoptr(EmberProfile) joined =

@@ -58,26 +58,65 @@ check_output_path(const EmberCli *self, const EmberProfile *profile, GError **er
   return TRUE;
 }
 
-EmberProfile *
-ember_cli_load(const EmberCli *self, const char *const *paths, GError **error)
+static EmberLoadOptions
+begin_progress(const EmberCli *self, Progress *progress)
 {
-  Progress progress = { .next_time = g_get_monotonic_time() + PROGRESS_DELAY };
   EmberLoadOptions options = self->load;
-  g_autoptr(EmberProfile) profile = NULL;
 
+  *progress = (Progress){ .next_time = g_get_monotonic_time() + PROGRESS_DELAY };
   if (isatty(STDERR_FILENO)) {
     options.progress = show_progress;
-    options.progress_data = &progress;
+    options.progress_data = progress;
   }
-  profile = ember_load(paths, &options, NULL, error);
-  if (progress.shown)
-    fputs(ERASE_LINE, stderr);
-  if (profile == NULL || !check_output_path(self, profile, error))
-    return NULL;
+  return options;
+}
 
+static void
+end_progress(const Progress *progress)
+{
+  if (progress->shown)
+    fputs(ERASE_LINE, stderr);
+}
+
+/* Prints its warnings, and returns it with the names that the options ask for. */
+static EmberProfile *
+accept_profile(const EmberCli *self, const EmberProfile *profile, GError **error)
+{
+  if (!check_output_path(self, profile, error))
+    return NULL;
   for (guint i = 0; i < profile->warnings->len; i++)
     ember_cli_warn("%s", (const char *) profile->warnings->pdata[i]);
   return ember_profile_rename(profile, self->renaming, error);
+}
+
+EmberProfile *
+ember_cli_load(const EmberCli *self, const char *const *paths, GError **error)
+{
+  Progress progress;
+  const EmberLoadOptions options = begin_progress(self, &progress);
+  g_autoptr(EmberProfile) profile = ember_load(paths, &options, NULL, error);
+
+  end_progress(&progress);
+  return profile != NULL ? accept_profile(self, profile, error) : NULL;
+}
+
+GPtrArray *
+ember_cli_load_apart(const EmberCli *self, const char *const *paths, GError **error)
+{
+  Progress progress;
+  const EmberLoadOptions options = begin_progress(self, &progress);
+  g_autoptr(GPtrArray) profiles = ember_load_apart(paths, &options, NULL, error);
+
+  end_progress(&progress);
+  for (guint i = 0; profiles != NULL && i < profiles->len; i++) {
+    EmberProfile *accepted = accept_profile(self, profiles->pdata[i], error);
+
+    if (accepted == NULL)
+      return NULL;
+    ember_profile_unref(profiles->pdata[i]);
+    profiles->pdata[i] = accepted;
+  }
+  return g_steal_pointer(&profiles);
 }
 
 /* Also those that --event does not use, so that a mistake in one is not passed over. */

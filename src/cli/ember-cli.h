@@ -84,6 +84,8 @@ EmberSnapshot *ember_cli_take_snapshot(EmberCli *self, GError **error);
 /* The same in steps. Loading shows progress on a terminal, prints the profile's warnings, and
  * demangles and merges names. */
 EmberProfile *ember_cli_load(const EmberCli *self, const char *const *paths, GError **error);
+/* The same with a profile for each path. */
+GPtrArray *ember_cli_load_apart(const EmberCli *self, const char *const *paths, GError **error);
 EmberQuery *ember_cli_make_query(const EmberCli *self, const EmberProfile *profile, GError **error);
 
 /* Sets @libraries to the marks that ember_tree_new_grouped() takes, or NULL without --my-code. */

@@ -20,6 +20,7 @@ typedef struct {
   EmberLoading loading;
   Job *jobs;
   guint n_jobs;
+  gboolean may_repeat_files;
   GPtrArray *workers;
 
   GMutex lock;
@@ -107,6 +108,9 @@ queue_start(Queue *self, const GPtrArray *sets)
   self->loading.n_threads = MAX(1, n_cores / MAX(1, self->n_jobs));
 
   self->workers = g_ptr_array_new();
+  /* Two threads must not read one pipe. */
+  if (self->may_repeat_files && !sizes_known)
+    return;
   for (guint i = 1; i < MIN(n_cores, MIN(self->n_jobs, MAX_FILES_AHEAD)); i++) {
     GThread *worker = g_thread_try_new("load", queue_work, self, NULL);
 
@@ -355,6 +359,53 @@ ember_load(const char *const *paths, const EmberLoadOptions *options, GCancellab
   if (builder == NULL || g_cancellable_set_error_if_cancelled(cancellable, error))
     return NULL;
   return finish(g_steal_pointer(&builder), paths, error);
+}
+
+static GPtrArray *
+collect_apart(Queue *queue, const GPtrArray *sets, GError **error)
+{
+  g_autoptr(GPtrArray) profiles =
+      g_ptr_array_new_with_free_func((GDestroyNotify) ember_profile_unref);
+
+  for (guint i = 0; i < sets->len; i++) {
+    const EmberFileSet *set = g_ptr_array_index(sets, i);
+    EmberBuilder *builder = collect_set(queue, set, error);
+    EmberProfile *profile =
+        builder != NULL ? finish(builder, (const char *const[]){ set->path, NULL }, error) : NULL;
+
+    if (profile == NULL)
+      return NULL;
+    g_ptr_array_add(profiles, profile);
+  }
+  return g_steal_pointer(&profiles);
+}
+
+GPtrArray *
+ember_load_apart(const char *const *paths, const EmberLoadOptions *options,
+                 GCancellable *cancellable, GError **error)
+{
+  Queue queue = { .loading = { .options = options, .cancellable = cancellable },
+                  .may_repeat_files = TRUE };
+  g_autoptr(GPtrArray) sets = NULL;
+  GPtrArray *profiles;
+
+  g_return_val_if_fail(paths != NULL && paths[0] != NULL, NULL);
+
+  /* One by one, so that a file which is named twice is read twice. */
+  for (; *paths != NULL; paths++) {
+    GPtrArray *found = ember_file_sets_find((const char *const[]){ *paths, NULL }, error);
+
+    if (found == NULL)
+      return NULL;
+    if (sets == NULL)
+      sets = found;
+    else
+      g_ptr_array_extend_and_steal(sets, found);
+  }
+  queue_start(&queue, sets);
+  profiles = collect_apart(&queue, sets, error);
+  queue_stop(&queue);
+  return profiles;
 }
 
 EmberProfile *

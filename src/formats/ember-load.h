@@ -38,7 +38,11 @@ typedef struct {
 EmberProfile *ember_load(const char *const *paths, const EmberLoadOptions *options,
                          GCancellable *cancellable, GError **error);
 
-/* The same for a file that is in memory. @name stands for it in messages. */
+/* The same, but returns a Profile for each path. */
+GPtrArray *ember_load_apart(const char *const *paths, const EmberLoadOptions *options,
+                            GCancellable *cancellable, GError **error);
+
+/* Loads a file that is in memory. @name stands for it in messages. */
 EmberProfile *ember_load_bytes(const char *name, GBytes *bytes, const EmberLoadOptions *options,
                                GError **error);
 

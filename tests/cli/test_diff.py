@@ -59,6 +59,10 @@ class DiffTest(CliTest):
         self.assertEqual((by_time["base_total"], by_time["total"]), (13000, 4000))
         self.assertEqual((by_part["base_total"], by_part["total"]), (14000, 3000))
 
+    def test_one_pipe_is_not_shared_out_between_the_sides(self):
+        result = self.run_cli("diff", "--base", "-", "-", stdin=b"main;work 1\n" * 1_000_000, status=1)
+        self.assertIn(b"it is empty", result.stderr)
+
     def test_gate_on_the_total(self):
         self.run_cli(*self.pair, "--fail-above", "100%")
         for options in [], ["--normalize"]:
