@@ -146,7 +146,8 @@ ember_name_measure_jit_prefix(const char *name)
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS(prefixes); i++) {
-    if (g_str_has_prefix(name, prefixes[i]) && name[strlen(prefixes[i])] != ':')
+    if (name[0] == prefixes[i][0] && g_str_has_prefix(name, prefixes[i]) &&
+        name[strlen(prefixes[i])] != ':')
       return strlen(prefixes[i]);
   }
   return 0;

@@ -100,6 +100,9 @@ measure_clone_suffix(const char *at)
   static const char *const plain[] = { ".cold", ".localalias" };
 
   for (gsize i = 0; i < G_N_ELEMENTS(numbered); i++) {
+    if (at[1] != numbered[i][1])
+      continue;
+
     const gsize length = strlen(numbered[i]);
 
     if (strncmp(at, numbered[i], length) == 0 && g_ascii_isdigit(at[length]))
@@ -131,21 +134,38 @@ measure_clone_note(const char *at)
   return end != NULL ? end + 1 - at : 0;
 }
 
+/* strstr() is slow to find a short mark in a long name. */
+static const char *
+find_mark(const char *text, const char *start)
+{
+  const gsize last = strlen(start) - 1;
+
+  for (const char *at = strchr(text, start[0]); at != NULL; at = strchr(at + 1, start[0])) {
+    gsize i = 1;
+
+    while (i <= last && at[i] == start[i])
+      i++;
+    if (i > last)
+      return at;
+  }
+  return NULL;
+}
+
 /* Removes each mark that starts with @start from @text, which is a copy of @name or still NULL. */
 static char *
 remove_marks(char *text, const char *name, const char *start, gsize (*measure)(const char *at))
 {
-  const char *at = strstr(text != NULL ? text : name, start);
+  const char *at = find_mark(text != NULL ? text : name, start);
 
   while (at != NULL && measure(at) == 0)
-    at = strstr(at + 1, start);
+    at = find_mark(at + 1, start);
   if (at == NULL)
     return text;
 
   const char *kept = text != NULL ? text : name;
   GString *stripped = g_string_new(NULL);
 
-  for (; at != NULL; at = strstr(MAX(at + 1, kept), start)) {
+  for (; at != NULL; at = find_mark(MAX(at + 1, kept), start)) {
     const gsize length = measure(at);
 
     if (length > 0) {
