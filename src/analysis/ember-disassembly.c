@@ -248,7 +248,7 @@ find_object(EmberDisassembly *self, const EmberFileFinder *finder, GError **erro
   return TRUE;
 }
 
-/* Sets the path and the bias. */
+/* Sets the path and the translation. */
 static GArray *
 read_code(EmberDisassembly *self, const EmberFileFinder *finder, EmberObjdump *objdump,
           EmberSyntax syntax, GCancellable *cancellable, GError **error)

@@ -5,8 +5,7 @@
 #include <glib/gstdio.h>
 #include <stdint.h>
 
-/* Past this, all is forgotten. It holds the symbols of a large program, or hundreds of functions.
- */
+/* Past this, all is forgotten. It holds a large program's symbols, or hundreds of functions. */
 #define MAX_REMEMBERED_BYTES (64U << 20)
 
 struct _EmberObjdump {
