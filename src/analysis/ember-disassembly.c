@@ -25,16 +25,17 @@ find_instruction(const EmberInstruction *instructions, guint32 length, guint64 a
   return low - 1;
 }
 
-static guint32
-find_row(const EmberDisassembly *self, guint64 address)
-{
-  return find_instruction(self->instructions, self->n_instructions, address);
-}
-
 static guint64
 translate(const EmberDisassembly *self, guint64 address)
 {
   return ember_translate_address(self->translation, address);
+}
+
+/* @address is the profile's. */
+static guint32
+find_row(const EmberDisassembly *self, guint64 address)
+{
+  return find_instruction(self->instructions, self->n_instructions, translate(self, address));
 }
 
 static int
@@ -75,25 +76,18 @@ has_called(const Placer *placer, const EmberInstruction *before, guint32 callee)
   return !(functions[callee].flags & EMBER_FUNCTION_INLINED);
 }
 
-/* perf may print a file's name without its folder. */
-static const char *
-get_file_name(const char *path)
-{
-  const char *slash = strrchr(path, '/');
-
-  return slash != NULL ? slash + 1 : path;
-}
-
-/* What the profile calls the file at @path, as one file must be one pointer. */
+/* What the profile calls the file at @path, as one file must be one pointer. perf may print a
+ * file's name without its folder. */
 static const char *
 find_recorded_file(const Placer *placer, const char *path, const char *likely)
 {
   const EmberAnnotation *annotation = placer->disassembly->annotation;
+  const char *name = ember_skip_folders(path);
 
-  if (g_str_equal(get_file_name(likely), get_file_name(path)))
+  if (g_str_equal(ember_skip_folders(likely), name))
     return likely;
   for (guint32 id = 0; id < annotation->n_sites; id++) {
-    if (g_str_equal(get_file_name(annotation->sites[id].place.file), get_file_name(path)))
+    if (g_str_equal(ember_skip_folders(annotation->sites[id].place.file), name))
       return annotation->sites[id].place.file;
   }
   return g_intern_string(path);
@@ -136,7 +130,7 @@ ember_disassembly_annotate(const EmberDisassembly *self, const EmberSnapshot *sn
 EmberPlace
 ember_disassembly_locate(const EmberDisassembly *self, const EmberSite *site)
 {
-  const guint32 found = find_row(self, translate(self, site->place.address));
+  const guint32 found = find_row(self, site->place.address);
 
   return found != EMBER_NONE ? self->instructions[found].site.place : (EmberPlace){ "" };
 }
@@ -165,7 +159,7 @@ add_missing_instructions(EmberDisassembly *self, GArray *instructions)
 static void
 add_site(EmberDisassembly *self, const EmberSite *site, guint32 *n_calls)
 {
-  const guint32 row = find_row(self, translate(self, site->place.address));
+  const guint32 row = find_row(self, site->place.address);
   EmberSite *sum = &self->instructions[row].site;
 
   if (site->place.line != 0)
@@ -202,7 +196,7 @@ join(EmberDisassembly *self, GArray *instructions)
   for (guint32 id = 0; id < self->n_jumps; id++) {
     EmberJump *jump = &self->jumps[id];
 
-    jump->site = find_row(self, translate(self, annotation->sites[jump->site].place.address));
+    jump->site = find_row(self, annotation->sites[jump->site].place.address);
     jump->target.address = translate(self, jump->target.address);
   }
 }
@@ -248,15 +242,14 @@ find_object(EmberDisassembly *self, const EmberFileFinder *finder, GError **erro
   return TRUE;
 }
 
-/* Sets the path and the translation. */
+/* Reads the object that was found, and sets the translation. */
 static GArray *
-read_code(EmberDisassembly *self, const EmberFileFinder *finder, EmberObjdump *objdump,
-          EmberSyntax syntax, GCancellable *cancellable, GError **error)
+read_code(EmberDisassembly *self, EmberObjdump *objdump, EmberSyntax syntax,
+          GCancellable *cancellable, GError **error)
 {
   g_auto(EmberObjectMap) map = { 0 };
 
-  if (!find_object(self, finder, error) ||
-      !ember_object_map_init(&map, self->annotation, self->path, objdump, cancellable, error))
+  if (!ember_object_map_init(&map, self->annotation, self->path, objdump, cancellable, error))
     return NULL;
 
   /* Callgrind has the lines already. */
@@ -286,8 +279,10 @@ ember_disassembly_new(const EmberAnnotation *annotation, const EmberFileFinder *
                       GError **error)
 {
   g_autoptr(EmberDisassembly) self = create(annotation);
-  g_autoptr(GArray) instructions = read_code(self, finder, objdump, syntax, cancellable, error);
+  g_autoptr(GArray) instructions = NULL;
 
+  if (find_object(self, finder, error))
+    instructions = read_code(self, objdump, syntax, cancellable, error);
   if (instructions == NULL)
     return NULL;
   if (annotation->sampled) {
@@ -354,8 +349,9 @@ ember_annotate_lines(const EmberSnapshot *snapshot, guint32 function, const Embe
     return g_steal_pointer(&by_line);
   by_instruction = ember_annotation_new(snapshot, function, EMBER_BY_INSTRUCTION);
   self = create(by_instruction);
-  instructions = read_code(self, finder, objdump, EMBER_SYNTAX_ATT, cancellable, NULL);
-  if (instructions == NULL || self->newer)
+  if (find_object(self, finder, NULL) && !self->newer)
+    instructions = read_code(self, objdump, EMBER_SYNTAX_ATT, cancellable, NULL);
+  if (instructions == NULL)
     return g_steal_pointer(&by_line);
   return place_samples(self, instructions, EMBER_BY_LINE, lacks_lines);
 }

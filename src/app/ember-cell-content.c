@@ -84,22 +84,14 @@ ember_cell_set_function(EmberCellContent *content, EmberDocument *document,
   content->tooltip = content->scratch->str;
 }
 
-static const char *
-last_part(const char *path)
-{
-  const char *slash = strrchr(path, '/');
-
-  return slash != NULL && slash[1] != '\0' ? slash + 1 : path;
-}
-
 void
 ember_cell_set_location(EmberCellContent *content, const EmberFunctionInfo *function)
 {
   if (*function->file != '\0') {
-    content->text = last_part(function->file);
-    content->detail = last_part(function->object);
+    content->text = ember_skip_folders(function->file);
+    content->detail = ember_skip_folders(function->object);
   } else {
-    content->text = last_part(function->object);
+    content->text = ember_skip_folders(function->object);
   }
   content->tone = EMBER_TONE_DIM;
   append_place(content->scratch, function);

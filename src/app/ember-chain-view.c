@@ -44,8 +44,8 @@ ember_chain_view_show(EmberDetailView *view, const EmberFindings *detail)
     ember_detail_table_clear(self->table);
     return;
   }
-  ember_detail_table_show(self->table, detail->snapshot, detail->lists[0], detail->snapshot->total);
-  ember_detail_table_set_second(self->table, detail->second);
+  ember_detail_table_show(self->table, detail->snapshot, detail->second, detail->lists[0],
+                          detail->snapshot->total);
   ember_table_set_column_visible(table, EMBER_DETAIL_LOCATION,
                                  ember_profile_has_locations(detail->snapshot->profile));
   for (guint row = 0; row < detail->lists[0]->len; row++) {

@@ -112,8 +112,8 @@ ember_cycle_view_show(EmberDetailView *view, const EmberFindings *detail)
   g_autofree char *heading = NULL;
 
   if (cycle != NULL) {
-    ember_detail_table_show(self->members, snapshot, detail->lists[MEMBERS], snapshot->total);
-    ember_detail_table_show(self->entries, snapshot, detail->lists[ENTRIES], snapshot->total);
+    ember_detail_table_show(self->members, snapshot, NULL, detail->lists[MEMBERS], snapshot->total);
+    ember_detail_table_show(self->entries, snapshot, NULL, detail->lists[ENTRIES], snapshot->total);
     heading =
         g_strdup_printf(ngettext("%'u member", "%'u members", cycle->n_members), cycle->n_members);
   } else {

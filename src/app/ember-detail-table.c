@@ -10,6 +10,7 @@ struct _EmberDetailTable {
 
   gboolean is_path;
   gboolean has_calls_column;
+  gboolean has_second_column;
   const EmberSnapshot *snapshot;
   const EmberSnapshot *second;
   const GArray *rows;
@@ -206,32 +207,29 @@ ember_detail_table_add_column(EmberDetailTable *self, EmberDetailColumn column, 
 
   ember_table_add_column(self->table, &spec, self);
   self->has_calls_column |= column == EMBER_DETAIL_CALLS;
+  self->has_second_column |= column == EMBER_DETAIL_SECOND;
   if (column == EMBER_DETAIL_INCLUSIVE && spec.sortable)
     ember_table_set_sort(self->table, column, FALSE);
 }
 
 void
-ember_detail_table_show(EmberDetailTable *self, const EmberSnapshot *snapshot, const GArray *rows,
-                        gint64 whole)
+ember_detail_table_show(EmberDetailTable *self, const EmberSnapshot *snapshot,
+                        const EmberSnapshot *second, const GArray *rows, gint64 whole)
 {
   self->snapshot = snapshot;
+  self->second = second;
   self->rows = rows;
   self->whole = whole;
   sort_rows(self);
   if (self->has_calls_column)
     ember_table_set_column_visible(self->table, EMBER_DETAIL_CALLS, snapshot->has_calls);
+  if (self->has_second_column) {
+    ember_table_set_column_visible(self->table, EMBER_DETAIL_SECOND, second != NULL);
+    if (second != NULL)
+      ember_table_set_column_title(self->table, EMBER_DETAIL_SECOND, second->event->name);
+  }
   ember_table_scroll_to(self->table, 0);
   gtk_widget_set_visible(GTK_WIDGET(self->empty), rows->len == 0);
-}
-
-void
-ember_detail_table_set_second(EmberDetailTable *self, const EmberSnapshot *second)
-{
-  self->second = second;
-  ember_table_set_column_visible(self->table, EMBER_DETAIL_SECOND, second != NULL);
-  if (second != NULL)
-    ember_table_set_column_title(self->table, EMBER_DETAIL_SECOND, second->event->name);
-  ember_table_refresh(self->table);
 }
 
 void

@@ -41,12 +41,10 @@ EmberTable *ember_detail_table_get_table(EmberDetailTable *self);
 void ember_detail_table_add_column(EmberDetailTable *self, EmberDetailColumn column,
                                    const char *title, const char *tooltip);
 
-/* Shows @rows, a GArray of EmberDetailRow, with percentages of @whole. Both pointers are borrowed
- * until the next call. */
+/* Shows @rows, a GArray of EmberDetailRow, with percentages of @whole. Without @second, there is no
+ * EMBER_DETAIL_SECOND. The pointers are borrowed until the next call. */
 void ember_detail_table_show(EmberDetailTable *self, const EmberSnapshot *snapshot,
-                             const GArray *rows, gint64 whole);
-/* For EMBER_DETAIL_SECOND, which is hidden for NULL. It is borrowed too. */
-void ember_detail_table_set_second(EmberDetailTable *self, const EmberSnapshot *second);
+                             const EmberSnapshot *second, const GArray *rows, gint64 whole);
 void ember_detail_table_clear(EmberDetailTable *self);
 
 /* Two tables side by side, each half as wide. */

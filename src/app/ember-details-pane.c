@@ -55,13 +55,14 @@ show_name(EmberDetailsPane *self, EmberDocument *document)
                               ? ember_cut_text(ember_document_get_function_name(document, function),
                                                MAX_NAME_CHARACTERS)
                               : g_strdup("");
-  g_autofree char *member =
-      /* Translators: a function, and a name such as "Cycle 3". */
-      cycle != NULL ? g_strdup_printf(_("%s, the heaviest in %s"), name, cycle_name) : NULL;
 
-  gtk_label_set_text(self->selection_label, shows_cycle      ? cycle_name
-                                            : member != NULL ? member
-                                                             : name);
+  if (cycle != NULL && !shows_cycle) {
+    g_autofree char *member = name;
+
+    /* Translators: a function, and a name such as "Cycle 3". */
+    name = g_strdup_printf(_("%s, the heaviest in %s"), member, cycle_name);
+  }
+  gtk_label_set_text(self->selection_label, shows_cycle ? cycle_name : name);
   ember_set_tooltip(self->selection_label,
                     function != EMBER_NONE && !shows_cycle
                         ? ember_document_get_profile(document)->functions[function].name

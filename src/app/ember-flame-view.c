@@ -47,6 +47,7 @@ G_DEFINE_TYPE_WITH_PRIVATE(EmberFlameView, ember_flame_view, EMBER_TYPE_VIEW)
 
 /* The values of an action, in the order of their enum. */
 static const char *const direction_names[] = { "top-down", "bottom-up", "around", NULL };
+
 static EmberDocument *
 get_document(EmberFlameView *self)
 {

@@ -14,7 +14,7 @@ struct _EmberPreferences {
   GtkSwitch *cycles_switch;
 };
 
-/* The values of two settings, in the order of the rows' lists. */
+/* The values of the setting, in the order of its row's list. */
 static const char *const styles[] = { "system", "light", "dark", NULL };
 
 G_DEFINE_FINAL_TYPE(EmberPreferences, ember_preferences, ADW_TYPE_PREFERENCES_WINDOW)

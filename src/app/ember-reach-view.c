@@ -71,7 +71,8 @@ ember_reach_view_show(EmberDetailView *view, const EmberFindings *detail)
 
   for (guint i = 0; i < N_LISTS; i++) {
     if (detail != NULL)
-      ember_detail_table_show(self->tables[i], detail->snapshot, detail->lists[i], detail->whole);
+      ember_detail_table_show(self->tables[i], detail->snapshot, NULL, detail->lists[i],
+                              detail->whole);
     else
       ember_detail_table_clear(self->tables[i]);
   }

@@ -126,22 +126,14 @@ ember_report_add_advice(EmberReport *self, const EmberProfile *profile)
     ember_report_add_note(self, "%s", advice);
 }
 
-static const char *
-skip_folders(const char *path)
-{
-  const char *slash = strrchr(path, '/');
-
-  return slash != NULL && slash[1] != '\0' ? slash + 1 : path;
-}
-
 const char *
 ember_describe_location(GString *buffer, const EmberFunctionInfo *function)
 {
-  g_string_assign(buffer, skip_folders(function->file));
+  g_string_assign(buffer, ember_skip_folders(function->file));
   if (buffer->len > 0 && function->line > 0)
     g_string_append_printf(buffer, ":%u", function->line);
   if (*function->object != '\0')
     g_string_append_printf(buffer, buffer->len > 0 ? " (%s)" : "%s",
-                           skip_folders(function->object));
+                           ember_skip_folders(function->object));
   return buffer->str;
 }

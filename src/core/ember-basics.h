@@ -45,6 +45,15 @@ ember_text_is(EmberText text, const char *string)
   return text.length == strlen(string) && ember_text_has_prefix(text, string);
 }
 
+/* The end of @path after its last slash, or all of it if nothing follows that. */
+static inline const char *
+ember_skip_folders(const char *path)
+{
+  const char *slash = strrchr(path, '/');
+
+  return slash != NULL && slash[1] != '\0' ? slash + 1 : path;
+}
+
 /* Makes room for element number @length in a plain array that doubles as it grows. */
 #define EMBER_RESERVE(array, length, capacity)                                                     \
   G_STMT_START                                                                                     \

@@ -84,8 +84,7 @@ pick_for_name(const EmberPalette *self, const char *name)
 static Pick
 pick_for_path(const char *path)
 {
-  const char *slash = strrchr(path, '/');
-  const char *name = slash != NULL && slash[1] != '\0' ? slash + 1 : path;
+  const char *name = ember_skip_folders(path);
   const char *version = strstr(name, ".so.");
 
   return pick_for(name, version != NULL ? (gsize) (version - name) + strlen(".so") : strlen(name));

@@ -479,6 +479,7 @@ ember_sheet_add_second(EmberSheet *self, const EmberAnnotation *second)
         self->disassembly != NULL ? ember_disassembly_locate(self->disassembly, site) : site->place;
     const guint32 row = ember_sheet_find(self, &place);
 
+    /* An address that is in no instruction does not belong in the row of unplaced costs. */
     if (row != EMBER_NONE && (get_number(self, &place) != 0 || get_number(self, &site->place) == 0))
       get_row(self, row)->second = site;
   }
