@@ -1,6 +1,5 @@
 #include "ember-banner.h"
 
-#include "ember-view.h"
 #include "ember-widgets.h"
 
 #define MAX_CHARACTERS 450

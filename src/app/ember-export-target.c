@@ -1,5 +1,7 @@
 #include "ember-export-target.h"
 
+#include "ember-writers.h"
+
 #include "ember-save.h"
 #include "ember-snapshot-profile.h"
 

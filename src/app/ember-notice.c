@@ -1,6 +1,6 @@
 #include "ember-notice.h"
 
-#include "ember-view.h"
+#include "ember-widgets.h"
 
 /* In a lower pane, the icon would push the words out of sight. */
 #define LEAST_HEIGHT_FOR_ICON 240

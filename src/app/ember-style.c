@@ -1,6 +1,6 @@
 #include "ember-style.h"
 
-#include "ember-view.h"
+#include "ember-widgets.h"
 
 #define BASE_SHEET "ember-style.css"
 #define IMPORT(name) "@import url(\"resource://" EMBER_RESOURCE(name) "\");"

@@ -10,11 +10,9 @@
 #include "ember-document.h"
 #include "ember-drawing.h"
 #include "ember-job.h"
+#include "ember-widgets.h"
 
 #include <adwaita.h>
-
-/* Where a file of ui/ is among the resources. */
-#define EMBER_RESOURCE(name) "/org/emberscope/Emberscope/" name
 
 #define EMBER_TYPE_VIEW (ember_view_get_type())
 G_DECLARE_DERIVABLE_TYPE(EmberView, ember_view, EMBER, VIEW, GtkWidget)
@@ -63,6 +61,3 @@ void ember_view_popup_function_menu(EmberView *self, GtkWidget *over, double x, 
                                     guint32 function, const char *stack, GMenuModel *extra);
 /* The same for any other @popover, which it takes. */
 void ember_view_popup(EmberView *self, GtkWidget *over, double x, double y, GtkWidget *popover);
-
-/* Shows plain text as a toast in the window that holds @widget. */
-void ember_show_toast(GtkWidget *widget, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -57,3 +57,19 @@ ember_menu_label(const char *text)
   g_string_replace(label, "_", "__", 0);
   return g_string_free(label, FALSE);
 }
+
+void
+ember_show_toast(GtkWidget *widget, const char *format, ...)
+{
+  g_autofree char *text = NULL;
+  GtkRoot *root = gtk_widget_get_root(widget);
+  va_list arguments;
+
+  va_start(arguments, format);
+  text = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+
+  /* From a dialog, the toast goes to the window below it. */
+  while (root != NULL && !gtk_widget_activate_action(GTK_WIDGET(root), "win.toast", "s", text))
+    root = GTK_IS_WINDOW(root) ? (GtkRoot *) gtk_window_get_transient_for(GTK_WINDOW(root)) : NULL;
+}

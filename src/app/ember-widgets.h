@@ -3,6 +3,9 @@
 
 #include <gtk/gtk.h>
 
+/* Where a file of ui/ is among the resources. */
+#define EMBER_RESOURCE(name) "/org/emberscope/Emberscope/" name
+
 /* Gives a control that shows only an icon its tooltip and its accessible name. */
 void ember_widget_set_name(GtkWidget *widget, const char *name);
 
@@ -18,3 +21,6 @@ void ember_menu_append(GMenu *menu, const char *label, const char *action, GVari
 GMenu *ember_menu_append_section(GMenu *menu, const char *label);
 /* @text as the label of a menu item: not too long, and with no underscore taken for a mnemonic. */
 char *ember_menu_label(const char *text);
+
+/* Shows plain text as a toast in the window that holds @widget. */
+void ember_show_toast(GtkWidget *widget, const char *format, ...) G_GNUC_PRINTF(2, 3);

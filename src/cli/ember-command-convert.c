@@ -2,7 +2,7 @@
 #include "ember-cli.h"
 #include "ember-escape.h"
 #include "ember-snapshot-profile.h"
-#include "ember-writer.h"
+#include "ember-writers.h"
 
 static const EmberWriter *writer;
 

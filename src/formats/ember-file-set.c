@@ -11,16 +11,6 @@ typedef enum {
   SEEN_BROUGHT,
 } Seen;
 
-goffset
-ember_file_get_size(const char *path)
-{
-  GStatBuf status;
-
-  if (g_str_equal(path, "-") || g_stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-    return -1;
-  return status.st_size;
-}
-
 static void
 file_set_free(gpointer data)
 {

@@ -18,6 +18,3 @@ typedef struct {
 /* One set for each of @paths. A file that one path brings along and another names is only in the
  * first of their sets, so that "callgrind.out.42*" counts nothing twice. */
 GPtrArray *ember_file_sets_find(const char *const *paths, GError **error);
-
-/* The size of a regular file; -1 for anything else, such as a pipe or "-". */
-goffset ember_file_get_size(const char *path);

@@ -1,7 +1,6 @@
 /* perf.data. Only perf can unwind its stacks and name its addresses, so this runs `perf script` and
  * reads the text as it comes. perf may be missing, fail, hang or print nonsense. */
-#include "ember-file-set.h"
-#include "ember-formats.h"
+#include "ember-reader.h"
 #include "ember-timeout.h"
 
 #include <errno.h>
@@ -24,6 +23,8 @@
 /* perf looks up source lines slowly, so a large recording does without them. */
 #define MAX_BYTES_WITH_LINES (32 << 20)
 #define FIELDS "--fields=+pid,+ip,+sym,+dso"
+
+extern const EmberFormat ember_format_perf;
 
 typedef struct {
   EmberReader *reader;
@@ -229,7 +230,7 @@ static gboolean
 read_output(Script *self, GError **error)
 {
   EmberReader *reader = self->reader;
-  const EmberFormat *format = ember_formats_find("perf");
+  const EmberFormat *format = &ember_format_perf;
   EmberStream *file = reader->stream;
   g_autoptr(EmberStream) text = ember_stream_new(
       g_io_stream_get_input_stream(G_IO_STREAM(self->output)), reader->cancellable);

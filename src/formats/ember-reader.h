@@ -1,7 +1,7 @@
 /* What a format's reader is given, and how it describes itself to the table of formats. */
 #pragma once
 
-#include "ember-load.h"
+#include "ember-load-options.h"
 #include "ember-stream.h"
 
 /* Reading a file may take this much memory, and that much more for each byte of it as it is

@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <gio/gunixinputstream.h>
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
 #include <unistd.h>
 
 /* Small enough that what the kernel copies in is still in the cache when it is parsed. */
@@ -361,4 +362,14 @@ ember_stream_get_damage(const EmberStream *self)
       damage = layer->decoder->damage;
   }
   return damage;
+}
+
+goffset
+ember_file_get_size(const char *path)
+{
+  GStatBuf status;
+
+  if (g_str_equal(path, "-") || g_stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+    return -1;
+  return status.st_size;
 }

@@ -115,4 +115,7 @@ const GError *ember_stream_get_error(const EmberStream *self);
 /* A translated phrase about damage to the compressed data, or NULL. What came before was read. */
 const char *ember_stream_get_damage(const EmberStream *self);
 
+/* The size of a regular file; -1 for anything else, such as a pipe or "-". */
+goffset ember_file_get_size(const char *path);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberStream, ember_stream_free)

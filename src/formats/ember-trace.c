@@ -1,5 +1,4 @@
 /* Trace Event JSON, as written by Chrome, clang -ftime-trace, tsc --generateTrace and others. */
-#include "ember-formats.h"
 #include "ember-span-builder.h"
 #include "ember-trace-samples.h"
 #include "ember-v8-samples.h"
@@ -7,6 +6,8 @@
 #include <glib/gi18n.h>
 
 #define MICROSECONDS 3
+
+extern const EmberFormat ember_format_dart;
 
 typedef struct {
   EmberReader *reader;
@@ -160,7 +161,7 @@ read_members(Trace *self)
         ember_trace_samples_read_frame(self->samples, frame);
     } else if (find_devtools_profile(json, key)) {
       ember_json_put_back(json);
-      self->reader->successor = ember_formats_find("dart");
+      self->reader->successor = &ember_format_dart;
       return;
     }
   }

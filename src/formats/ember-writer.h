@@ -54,12 +54,6 @@ typedef struct {
   void (*write)(EmberWriting *writing);
 } EmberWriter;
 
-/* Every writer, ending in NULL. A new one is one file that defines an EmberWriter, and one row in
- * ember-writer.c. */
-const EmberWriter *const *ember_writers_get_all(void);
-/* NULL if no writer has this @id. */
-const EmberWriter *ember_writers_find(const char *id);
-
 /* What to load so that the writer has all that it can hold. */
 EmberKeep ember_writer_get_keep(const EmberWriter *self);
 

@@ -55,6 +55,7 @@ formats_sources = [
   'ember-v8-samples.c',
   'ember-v8.c',
   'ember-writer.c',
+  'ember-writers.c',
 ]
 formats_deps = [core_dep]
 

@@ -1,7 +1,7 @@
 /* What the Callgrind writer makes is read back, by this program and by callgrind_annotate. */
 #include "ember-stack-builder.h"
 #include "ember-test.h"
-#include "ember-writer.h"
+#include "ember-writers.h"
 
 #define STACKS "main;a;a;a;leaf 4\nmain;a 2\nmain;b;leaf 8\nmain 1\nb 16\n"
 

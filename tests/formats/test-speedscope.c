@@ -1,5 +1,5 @@
 #include "ember-test.h"
-#include "ember-writer.h"
+#include "ember-writers.h"
 
 /* The frames come last, as pyinstrument writes them, and each unit after its numbers. */
 #define FILE_OF(profiles)                                                                          \

@@ -1,6 +1,6 @@
 /* The folded and pprof writers, and what all writers share. */
 #include "ember-test.h"
-#include "ember-writer.h"
+#include "ember-writers.h"
 
 static GBytes *
 write_as(const char *id, const EmberProfile *profile)

@@ -6,7 +6,7 @@
 #include "ember-picture.h"
 #include "ember-ranking.h"
 #include "ember-snapshot-profile.h"
-#include "ember-writer.h"
+#include "ember-writers.h"
 
 /* A bottom-up or estimated tree may be endless. */
 #define MAX_TREE_NODES 300

@@ -1,0 +1,33 @@
+/* What a caller asks of the readers. */
+#pragma once
+
+#include "ember-builder.h"
+
+typedef enum {
+  EMBER_GRANULARITY_FUNCTION,
+  EMBER_GRANULARITY_CODE,
+} EmberGranularity;
+
+typedef enum {
+  EMBER_TAGS_NONE,
+  EMBER_TAGS_VM,
+  EMBER_TAGS_USER,
+} EmberTags;
+
+/* The name of the notes that list what a profile can be split by, one for each label. */
+#define EMBER_NOTE_LABEL "Label"
+
+/* Called on any loading thread, one call at a time. @total is 0 while it is unknown. */
+typedef void (*EmberProgressFunc)(guint64 done, guint64 total, gpointer user_data);
+
+typedef struct {
+  EmberKeep keep;
+  EmberGranularity granularity; /* Dart: a tree of functions or of compiled code */
+  EmberTags tags;               /* Dart: which tags become the roots */
+  const char *split_by;         /* pprof: the label whose values become parts, or NULL */
+  /* Folded stacks, with EMBER_KEEP_TIMES: each line is an instant whose time is its place in the
+   * file, for a flame chart. */
+  gboolean keep_order;
+  EmberProgressFunc progress; /* may be NULL */
+  gpointer progress_data;
+} EmberLoadOptions;
