@@ -40,17 +40,12 @@ config.set_quoted('GETTEXT_PACKAGE', meson.project_name())
 configure_file(output: 'config.h', configuration: config)
 config_dep = declare_dependency(include_directories: '.')
 
-# Each folder sees only the headers of those that it depends on, so a wrong include fails.
-subdir('src/core')
-subdir('src/formats')
-subdir('src/analysis')
-subdir('src/render')
+subdir('src')
 subdir('src/cli')
 subdir('po')
 if get_option('gui')
   subdir('data')
   subdir('ui')
-  subdir('src/model')
   subdir('src/app')
 endif
 if get_option('tests')

@@ -3,7 +3,7 @@ test_env = environment({
   'G_TEST_SRCDIR': meson.current_source_dir(),
   'G_TEST_BUILDDIR': meson.current_build_dir(),
   'LC_ALL': 'C.UTF-8',
-  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'app/leaks.supp',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'support/leaks.supp',
 })
 
 support_sources = [
@@ -13,7 +13,12 @@ support_sources = [
   'support/ember-test-tsan.c',
   'support/ember-test.c',
 ]
-support_deps = [formats_dep, render_dep]
+support_deps = []
+foreach folder : folders
+  if folder not in window_folders and not folder.startswith('cli/')
+    support_deps += layers[folder]
+  endif
+endforeach
 support_dep = declare_dependency(
   link_with: static_library('ember-test-support', support_sources, dependencies: support_deps),
   include_directories: 'support',
@@ -27,6 +32,9 @@ unit_tests = {
     'test-decimal.c',
     'test-positions.c',
     'test-save.c',
+  ],
+  'process': [
+    'test-tool.c',
   ],
   'formats': [
     'test-callgrind-dialects.c',
@@ -50,17 +58,19 @@ unit_tests = {
     'test-writers.c',
   ],
   'analysis': [
-    'test-annotation.c',
     'test-comparison.c',
     'test-graph.c',
     'test-my-code.c',
     'test-names.c',
     'test-query.c',
-    'test-source-file.c',
     'test-stack-properties.c',
     'test-timeline.c',
-    'test-tool.c',
     'test-trend.c',
+  ],
+  'code': [
+    'test-annotation.c',
+    'test-sheet.c',
+    'test-source-file.c',
   ],
   'render': [
     'test-call-graph.c',
@@ -68,7 +78,6 @@ unit_tests = {
     'test-locale.c',
     'test-painter.c',
     'test-palette.c',
-    'test-sheet.c',
     'test-timeline.c',
   ],
 }

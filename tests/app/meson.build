@@ -1,39 +1,39 @@
-with_display = find_program('with-display')
+with_display = find_program('harness/with-display')
 
 harness_sources = [
-  'ember-flame-harness.c',
-  'ember-harness.c',
-  'ember-tool-harness.c',
+  'harness/ember-flame-harness.c',
+  'harness/ember-harness.c',
+  'harness/ember-tool-harness.c',
 ]
 harness_deps = [app_dep, support_dep, dependency('gtk4-x11')]
 harness_dep = declare_dependency(
   link_with: static_library('ember-harness', harness_sources, dependencies: harness_deps),
   sources: compiled_schema,
-  include_directories: ['.', '../model'],
+  include_directories: ['harness', '../model'],
   dependencies: harness_deps,
 )
 
 foreach source : [
-  'test-call-graph-view.c',
-  'test-call-tree.c',
-  'test-code-views.c',
-  'test-comparison.c',
-  'test-details.c',
-  'test-export-dialog.c',
-  'test-filters.c',
-  'test-flame-view.c',
-  'test-gallery.c',
-  'test-keyboard.c',
-  'test-mishaps.c',
-  'test-panes.c',
-  'test-record.c',
-  'test-table.c',
-  'test-timeline.c',
-  'test-tour.c',
-  'test-view-jobs.c',
-  'test-view-states.c',
-  'test-window.c',
-  'test-workspace.c',
+  'dialogs/test-export-dialog.c',
+  'dialogs/test-record.c',
+  'panes/test-comparison.c',
+  'panes/test-details.c',
+  'panes/test-filters.c',
+  'panes/test-panes.c',
+  'panes/test-table.c',
+  'views/test-call-graph-view.c',
+  'views/test-call-tree.c',
+  'views/test-code-views.c',
+  'views/test-flame-view.c',
+  'views/test-timeline.c',
+  'views/test-view-jobs.c',
+  'views/test-view-states.c',
+  'window/test-gallery.c',
+  'window/test-keyboard.c',
+  'window/test-mishaps.c',
+  'window/test-tour.c',
+  'window/test-window.c',
+  'window/test-workspace.c',
 ]
   name = 'app-' + fs.stem(source).substring(5)
   test(name, with_display,

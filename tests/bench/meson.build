@@ -1,5 +1,4 @@
-bench_analysis = executable('bench-analysis', 'bench-analysis.c',
-  dependencies: [formats_dep, render_dep])
+bench_analysis = executable('bench-analysis', 'bench-analysis.c', dependencies: support_deps)
 bench_window = executable('bench-window', 'bench-film.c', 'bench-window.c',
   dependencies: harness_dep)
 

@@ -5,7 +5,7 @@ cli_test_env = {
   'EMBERSCOPE_CLI': cli.full_path(),
   'G_DEBUG': 'fatal-warnings',
   'LC_ALL': 'C.UTF-8',
-  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.project_source_root() / 'tests/app/leaks.supp',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.project_source_root() / 'tests/support/leaks.supp',
 }
 
 foreach source : [

@@ -78,7 +78,7 @@ class Flatpak(Case):
                          [module["name"] for module in self.manifest["modules"]])
 
     def test_modules_cover_the_dependencies(self):
-        recipes = "".join(path.read_text() for path in [ROOT / "meson.build", *ROOT.glob("src/*/meson.build")])
+        recipes = "".join(path.read_text() for path in [ROOT / "meson.build", *ROOT.glob("src/**/meson.build")])
         needed = set(re.findall(r"\b(?:dependency|find_library)\('([^']+)'", recipes))
         modules = {module["name"] for module in self.manifest["modules"]}
         self.assertEqual(needed - IN_RUNTIME, set(IN_MODULES))

@@ -5,6 +5,6 @@ foreach source : [
   'test-runs.c',
 ]
   name = 'model-' + fs.stem(source).substring(5)
-  test(name, executable('test-' + name, source, dependencies: [model_dep, support_dep], build_by_default: false),
+  test(name, executable('test-' + name, source, dependencies: [layers['model/document'], support_dep], build_by_default: false),
        suite: 'model', env: test_env, protocol: 'tap', timeout: 300)
 endforeach

@@ -1,0 +1,9 @@
+sources = files(
+  'ember-comparison-tree.c',
+  'ember-comparison.c',
+  'ember-figures.c',
+  'ember-runs.c',
+  'ember-statistics.c',
+  'ember-trend.c',
+)
+uses = ['analysis/tree']

@@ -1,0 +1,15 @@
+sources = files(
+  'ember-calls.c',
+  'ember-cycles.c',
+  'ember-estimate-grow.c',
+  'ember-estimate.c',
+  'ember-graph.c',
+  'ember-groups.c',
+  'ember-ranking.c',
+  'ember-reach.c',
+  'ember-snapshot-profile.c',
+  'ember-snapshot.c',
+  'ember-stacks-filter.c',
+  'ember-stacks.c',
+)
+uses = ['analysis/names', 'analysis/query']

@@ -1,0 +1,6 @@
+sources = files(
+  'ember-slice.c',
+  'ember-timeline.c',
+  'ember-track.c',
+)
+uses = ['analysis/snapshot']

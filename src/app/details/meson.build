@@ -1,0 +1,14 @@
+sources = files(
+  'ember-calls-pane.c',
+  'ember-chain-view.c',
+  'ember-cycle-view.c',
+  'ember-detail-pages.c',
+  'ember-detail-table.c',
+  'ember-detail-view.c',
+  'ember-details-pane.c',
+  'ember-event-editor.c',
+  'ember-events-view.c',
+  'ember-part-costs-view.c',
+  'ember-reach-view.c',
+)
+uses = ['app/table', 'app/view']

@@ -1,0 +1,12 @@
+sources = files(
+  'ember-change-summary.c',
+  'ember-filter-bar.c',
+  'ember-filter-form.c',
+  'ember-function-columns.c',
+  'ember-function-pane.c',
+  'ember-group-pane.c',
+  'ember-parts-pane.c',
+  'ember-run-form.c',
+  'ember-runs-pane.c',
+)
+uses = ['render/timeline', 'app/desktop', 'app/table', 'app/view']

@@ -1,0 +1,8 @@
+sources = files(
+  'ember-function-menu.c',
+  'ember-match-label.c',
+  'ember-my-code-button.c',
+  'ember-run-names.c',
+  'ember-view.c',
+)
+uses = ['text', 'model/document', 'app/widgets']

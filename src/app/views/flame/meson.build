@@ -1,0 +1,14 @@
+sources = files(
+  'ember-breadcrumb.c',
+  'ember-change-legend.c',
+  'ember-flame-canvas.c',
+  'ember-flame-drawing.c',
+  'ember-flame-input.c',
+  'ember-flame-navigation.c',
+  'ember-flame-panels.c',
+  'ember-flame-recipe.c',
+  'ember-flame-settings.c',
+  'ember-flame-tooltip.c',
+  'ember-flame-view.c',
+)
+uses = ['render/flame', 'app/desktop', 'app/view']

@@ -1,0 +1,10 @@
+sources = files(
+  'ember-disassembly.c',
+  'ember-file-finder.c',
+  'ember-instructions.c',
+  'ember-objdump.c',
+  'ember-object-map.c',
+  'ember-sheet.c',
+  'ember-source-file.c',
+)
+uses = ['process', 'text']

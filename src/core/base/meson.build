@@ -1,0 +1,10 @@
+sources = files(
+  'ember-arena.c',
+  'ember-basics.c',
+  'ember-decimal.c',
+  'ember-id-table.c',
+  'ember-paths.c',
+  'ember-save.c',
+  'ember-strings.c',
+)
+needs = [xxhash]

@@ -1,0 +1,14 @@
+sources = files(
+  'ember-builder-finish.c',
+  'ember-builder.c',
+  'ember-cost-text.c',
+  'ember-graph-builder.c',
+  'ember-limits.c',
+  'ember-merge.c',
+  'ember-positions.c',
+  'ember-profile.c',
+  'ember-rows.c',
+  'ember-span-builder.c',
+  'ember-stack-builder.c',
+)
+uses = ['core/base']

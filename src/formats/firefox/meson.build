@@ -1,0 +1,7 @@
+sources = files(
+  'ember-firefox-stacks.c',
+  'ember-firefox-tables.c',
+  'ember-firefox.c',
+  'ember-samply-symbols.c',
+)
+uses = ['formats/common']

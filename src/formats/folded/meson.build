@@ -1,0 +1,5 @@
+sources = files(
+  'ember-folded-writer.c',
+  'ember-folded.c',
+)
+uses = ['formats/common']

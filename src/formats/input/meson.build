@@ -1,0 +1,6 @@
+sources = files(
+  'ember-decoder.c',
+  'ember-stream.c',
+)
+uses = ['core/profile']
+needs = [libarchive, zlib]

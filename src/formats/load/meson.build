@@ -1,0 +1,19 @@
+sources = files(
+  'ember-advice.c',
+  'ember-file-set.c',
+  'ember-foreign.c',
+  'ember-formats.c',
+  'ember-load-file.c',
+  'ember-load.c',
+  'ember-writers.c',
+)
+uses = [
+  'formats/callgrind',
+  'formats/firefox',
+  'formats/folded',
+  'formats/perf',
+  'formats/pprof',
+  'formats/python',
+  'formats/speedscope',
+  'formats/trace',
+]

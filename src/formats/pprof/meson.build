@@ -1,0 +1,7 @@
+sources = files(
+  'ember-pprof-tables.c',
+  'ember-pprof-writer.c',
+  'ember-pprof.c',
+  'ember-protobuf.c',
+)
+uses = ['formats/common']

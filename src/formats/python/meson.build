@@ -1,0 +1,7 @@
+sources = files(
+  'ember-marshal.c',
+  'ember-pstats.c',
+  'ember-pyinstrument-frames.c',
+  'ember-pyinstrument.c',
+)
+uses = ['formats/common']

@@ -1,0 +1,93 @@
+# Each folder is one static library. Its meson.build sets
+#   sources   its files
+#   uses      the folders whose headers it includes, which must stand above it in these lists
+#   needs     the other projects' libraries that it includes
+# A folder sees no other headers, so an include in the wrong direction fails the build.
+folders = [
+  'core/base',
+  'core/profile',
+  'process',
+  'formats/input',
+  'formats/common',
+  'formats/callgrind',
+  'formats/dart',
+  'formats/firefox',
+  'formats/folded',
+  'formats/perf',
+  'formats/pprof',
+  'formats/python',
+  'formats/speedscope',
+  'formats/v8',
+  'formats/trace',
+  'formats/load',
+  'analysis/names',
+  'analysis/query',
+  'analysis/snapshot',
+  'analysis/tree',
+  'analysis/timeline',
+  'analysis/compare',
+  'analysis/function',
+  'text',
+  'code',
+  'render/paint',
+  'render/flame',
+  'render/graph',
+  'render/timeline',
+  'session',
+  'cli/common',
+  'cli/commands',
+]
+window_folders = [
+  'model/lists',
+  'model/document',
+  'app/desktop',
+  'app/widgets',
+  'app/table',
+  'app/view',
+  'app/dialogs',
+  'app/views/flame',
+  'app/views/call-tree',
+  'app/views/call-graph',
+  'app/views/timeline',
+  'app/views/code',
+  'app/views/runs',
+  'app/details',
+  'app/panes',
+  'app/window',
+]
+
+cairo_pdf = dependency('cairo-pdf')
+libarchive = dependency('libarchive')
+libiberty = cc.find_library('iberty')
+librsvg = dependency('librsvg-2.0')
+pangocairo = dependency('pangocairo')
+xxhash = dependency('libxxhash')
+yajl = dependency('yajl')
+zlib = dependency('zlib')
+
+if get_option('gui')
+  folders += window_folders
+  gtk = [dependency('gtk4', version: '>= 4.8'), dependency('libadwaita-1', version: '>= 1.2')]
+  gtksourceview = dependency('gtksourceview-5')
+endif
+
+# What to depend on in order to use a folder, by the folder's path.
+layers = {}
+foreach folder : folders
+  uses = []
+  needs = []
+  subdir(folder)
+
+  below = [gio, libm, config_dep, needs]
+  foreach used : uses
+    below += layers[used]
+  endforeach
+  library = static_library('ember-' + folder.replace('/', '-'), sources,
+    include_directories: folder,
+    implicit_include_directories: false,
+    dependencies: below,
+  )
+  layers += {
+    folder: declare_dependency(link_with: library, include_directories: folder, dependencies: below),
+  }
+endforeach

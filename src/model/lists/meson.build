@@ -1,0 +1,9 @@
+sources = files(
+  'ember-call-list.c',
+  'ember-function-list.c',
+  'ember-group-rows.c',
+  'ember-job.c',
+  'ember-lazy-list.c',
+  'ember-trend-rows.c',
+)
+uses = ['analysis/compare']

@@ -1,0 +1,9 @@
+sources = files(
+  'ember-caption.c',
+  'ember-escape.c',
+  'ember-report-table.c',
+  'ember-report.c',
+  'ember-site-text.c',
+  'ember-titles.c',
+)
+uses = ['analysis/function']
