@@ -30,7 +30,7 @@ unit_tests = {
     'test-arena.c',
     'test-builder.c',
     'test-decimal.c',
-    'test-positions.c',
+    'test-cost-lines.c',
     'test-save.c',
   ],
   'process': [
@@ -69,7 +69,7 @@ unit_tests = {
   ],
   'code': [
     'test-annotation.c',
-    'test-sheet.c',
+    'test-listing.c',
     'test-source-file.c',
   ],
   'render': [

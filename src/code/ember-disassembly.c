@@ -1,7 +1,7 @@
 #include "ember-disassembly.h"
 
+#include "ember-annotation-builder.h"
 #include "ember-instructions.h"
-#include "ember-site-table.h"
 
 #include <glib/gi18n.h>
 
@@ -14,13 +14,13 @@ find_instruction(const EmberInstruction *instructions, guint32 length, guint64 a
   while (low < high) {
     const guint32 middle = low + (high - low) / 2;
 
-    if (instructions[middle].site.place.address <= address)
+    if (instructions[middle].entry.position.address <= address)
       low = middle + 1;
     else
       high = middle;
   }
   if (low == 0 ||
-      address - instructions[low - 1].site.place.address >= MAX(instructions[low - 1].size, 1))
+      address - instructions[low - 1].entry.position.address >= MAX(instructions[low - 1].size, 1))
     return EMBER_NONE;
   return low - 1;
 }
@@ -41,8 +41,8 @@ find_row(const EmberDisassembly *self, guint64 address)
 static int
 compare_instructions(gconstpointer first, gconstpointer second)
 {
-  return EMBER_COMPARE(((const EmberInstruction *) first)->site.place.address,
-                       ((const EmberInstruction *) second)->site.place.address);
+  return EMBER_COMPARE(((const EmberInstruction *) first)->entry.position.address,
+                       ((const EmberInstruction *) second)->entry.position.address);
 }
 
 /* What places the samples of one function among its instructions. */
@@ -86,36 +86,36 @@ find_recorded_file(const Placer *placer, const char *path, const char *likely)
 
   if (g_str_equal(ember_skip_folders(likely), name))
     return likely;
-  for (guint32 id = 0; id < annotation->n_sites; id++) {
-    if (g_str_equal(ember_skip_folders(annotation->sites[id].place.file), name))
-      return annotation->sites[id].place.file;
+  for (guint32 id = 0; id < annotation->n_entries; id++) {
+    if (g_str_equal(ember_skip_folders(annotation->entries[id].position.file), name))
+      return annotation->entries[id].position.file;
   }
   return g_intern_string(path);
 }
 
 /* A stack holds the address that a call returns to, and perf gives the line of that. */
-static EmberPlace
-move_to_instruction(gconstpointer data, EmberPlace place, guint32 callee)
+static EmberPosition
+move_to_instruction(gconstpointer data, EmberPosition position, guint32 callee)
 {
   const Placer *placer = data;
-  const guint64 address = translate(placer->disassembly, place.address);
+  const guint64 address = translate(placer->disassembly, position.address);
   const EmberInstruction *own = find_read_instruction(placer, address);
   const EmberInstruction *before = find_read_instruction(placer, address - 1);
   const EmberInstruction *found =
       callee != EMBER_NONE && before != NULL && has_called(placer, before, callee) ? before : own;
 
-  if (found == NULL || place.address == 0)
-    return place;
+  if (found == NULL || position.address == 0)
+    return position;
 
-  const EmberPlace listed = found->site.place;
+  const EmberPosition listed = found->entry.position;
 
-  place.address = listed.address - placer->disassembly->translation.bias;
-  if (listed.line != 0 && place.line == 0 && placer->adds_lines)
-    return (EmberPlace){ g_intern_string(listed.file), listed.line, place.address };
-  if (listed.line != 0 && place.line != 0 && found != own)
-    return (EmberPlace){ find_recorded_file(placer, listed.file, place.file), listed.line,
-                         place.address };
-  return place;
+  position.address = listed.address - placer->disassembly->translation.bias;
+  if (listed.line != 0 && position.line == 0 && placer->adds_lines)
+    return (EmberPosition){ g_intern_string(listed.file), listed.line, position.address };
+  if (listed.line != 0 && position.line != 0 && found != own)
+    return (EmberPosition){ find_recorded_file(placer, listed.file, position.file), listed.line,
+                            position.address };
+  return position;
 }
 
 EmberAnnotation *
@@ -123,33 +123,33 @@ ember_disassembly_annotate(const EmberDisassembly *self, const EmberSnapshot *sn
 {
   const Placer placer = { self, self->instructions, self->n_instructions };
 
-  return ember_annotation_new_moved(snapshot, self->annotation->function, EMBER_BY_INSTRUCTION,
+  return ember_annotation_new_moved(snapshot, self->annotation->function, EMBER_DETAIL_INSTRUCTION,
                                     move_to_instruction, &placer);
 }
 
-EmberPlace
-ember_disassembly_locate(const EmberDisassembly *self, const EmberSite *site)
+EmberPosition
+ember_disassembly_locate(const EmberDisassembly *self, const EmberAnnotationEntry *entry)
 {
-  const guint32 found = find_row(self, site->place.address);
+  const guint32 found = find_row(self, entry->position.address);
 
-  return found != EMBER_NONE ? self->instructions[found].site.place : (EmberPlace){ "" };
+  return found != EMBER_NONE ? self->instructions[found].entry.position : (EmberPosition){ "" };
 }
 
-/* No cost is lost: a site that is in none of the instructions gets a row without text. */
+/* No cost is lost: an entry that is in none of the instructions gets a row without text. */
 static void
 add_missing_instructions(EmberDisassembly *self, GArray *instructions)
 {
   const guint32 n_read = instructions->len;
 
-  for (guint32 id = 0; id < self->annotation->n_sites; id++) {
-    const EmberSite *site = &self->annotation->sites[id];
+  for (guint32 id = 0; id < self->annotation->n_entries; id++) {
+    const EmberAnnotationEntry *entry = &self->annotation->entries[id];
     const EmberInstruction *read = (const EmberInstruction *) instructions->data;
-    const guint64 address = translate(self, site->place.address);
+    const guint64 address = translate(self, entry->position.address);
     const guint32 found = find_instruction(read, n_read, address);
     const EmberInstruction missing = { { { "", 0, address } }, 0, "", "" };
 
     if (found != EMBER_NONE)
-      self->differs |= read[found].site.place.address != address;
+      self->differs |= read[found].entry.position.address != address;
     else
       g_array_append_val(instructions, missing);
   }
@@ -157,22 +157,23 @@ add_missing_instructions(EmberDisassembly *self, GArray *instructions)
 }
 
 static void
-add_site(EmberDisassembly *self, const EmberSite *site, guint32 *n_calls)
+add_entry(EmberDisassembly *self, const EmberAnnotationEntry *entry, guint32 *n_calls)
 {
-  const guint32 row = find_row(self, site->place.address);
-  EmberSite *sum = &self->instructions[row].site;
+  const guint32 row = find_row(self, entry->position.address);
+  EmberAnnotationEntry *sum = &self->instructions[row].entry;
 
-  if (site->place.line != 0)
-    sum->place = (EmberPlace){ site->place.file, site->place.line, sum->place.address };
-  ember_accumulate(&sum->self, site->self);
-  ember_accumulate(&sum->inclusive, site->inclusive);
+  if (entry->position.line != 0)
+    sum->position =
+        (EmberPosition){ entry->position.file, entry->position.line, sum->position.address };
+  ember_accumulate(&sum->self, entry->self);
+  ember_accumulate(&sum->inclusive, entry->inclusive);
 
-  /* Sites come in the order of their addresses, so one instruction's calls follow each other. */
-  for (guint32 i = 0; i < site->n_calls; i++) {
-    EmberSiteCall *call = &self->calls[(*n_calls)++];
+  /* Entries come in the order of their addresses, so one instruction's calls follow each other. */
+  for (guint32 i = 0; i < entry->n_calls; i++) {
+    EmberCallSite *call = &self->calls[(*n_calls)++];
 
-    *call = site->calls[i];
-    call->site = row;
+    *call = entry->calls[i];
+    call->entry = row;
     if (sum->n_calls++ == 0)
       sum->calls = call;
   }
@@ -187,16 +188,16 @@ join(EmberDisassembly *self, GArray *instructions)
   add_missing_instructions(self, instructions);
   self->n_instructions = instructions->len;
   self->instructions = g_array_steal(instructions, NULL);
-  self->calls = g_new(EmberSiteCall, annotation->n_calls);
-  for (guint32 id = 0; id < annotation->n_sites; id++)
-    add_site(self, &annotation->sites[id], &n_calls);
+  self->calls = g_new(EmberCallSite, annotation->n_calls);
+  for (guint32 id = 0; id < annotation->n_entries; id++)
+    add_entry(self, &annotation->entries[id], &n_calls);
 
   self->n_jumps = annotation->n_jumps;
   self->jumps = g_memdup2(annotation->jumps, annotation->n_jumps * sizeof(EmberJump));
   for (guint32 id = 0; id < self->n_jumps; id++) {
     EmberJump *jump = &self->jumps[id];
 
-    jump->site = find_row(self, annotation->sites[jump->site].place.address);
+    jump->entry = find_row(self, annotation->entries[jump->entry].position.address);
     jump->target.address = translate(self, jump->target.address);
   }
 }
@@ -263,8 +264,8 @@ read_code(EmberDisassembly *self, EmberObjdump *objdump, EmberSyntax syntax,
 }
 
 static EmberAnnotation *
-place_samples(const EmberDisassembly *self, const GArray *instructions, EmberDetail detail,
-              gboolean adds_lines)
+position_samples(const EmberDisassembly *self, const GArray *instructions, EmberDetail detail,
+                 gboolean adds_lines)
 {
   const Placer placer = { self, (const EmberInstruction *) instructions->data, instructions->len,
                           adds_lines };
@@ -286,7 +287,7 @@ ember_disassembly_new(const EmberAnnotation *annotation, const EmberFileFinder *
   if (instructions == NULL)
     return NULL;
   if (annotation->sampled) {
-    self->annotation = place_samples(self, instructions, EMBER_BY_INSTRUCTION, FALSE);
+    self->annotation = position_samples(self, instructions, EMBER_DETAIL_INSTRUCTION, FALSE);
     ember_annotation_unref((EmberAnnotation *) annotation);
   }
   join(self, instructions);
@@ -337,7 +338,7 @@ EmberAnnotation *
 ember_annotate_lines(const EmberSnapshot *snapshot, guint32 function, const EmberFileFinder *finder,
                      EmberObjdump *objdump, GCancellable *cancellable)
 {
-  g_autoptr(EmberAnnotation) by_line = ember_annotation_new(snapshot, function, EMBER_BY_LINE);
+  g_autoptr(EmberAnnotation) by_line = ember_annotation_new(snapshot, function, EMBER_DETAIL_LINE);
   const EmberFeatures features = snapshot->profile->features;
   const gboolean lacks_lines = !ember_annotation_has_detail(by_line);
   g_autoptr(EmberAnnotation) by_instruction = NULL;
@@ -347,11 +348,11 @@ ember_annotate_lines(const EmberSnapshot *snapshot, guint32 function, const Embe
   if (!by_line->sampled || !(features & EMBER_HAS_ADDRESSES) ||
       !(lacks_lines || by_line->has_late_calls))
     return g_steal_pointer(&by_line);
-  by_instruction = ember_annotation_new(snapshot, function, EMBER_BY_INSTRUCTION);
+  by_instruction = ember_annotation_new(snapshot, function, EMBER_DETAIL_INSTRUCTION);
   self = create(by_instruction);
   if (find_object(self, finder, NULL) && !self->newer)
     instructions = read_code(self, objdump, EMBER_SYNTAX_ATT, cancellable, NULL);
   if (instructions == NULL)
     return g_steal_pointer(&by_line);
-  return place_samples(self, instructions, EMBER_BY_LINE, lacks_lines);
+  return position_samples(self, instructions, EMBER_DETAIL_LINE, lacks_lines);
 }

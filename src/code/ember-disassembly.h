@@ -14,7 +14,7 @@ typedef enum {
 typedef struct {
   /* With its source position if that is known, and a file of "" if not. The address is the object
    * file's own once it is disassembled, and 0 for the cost that has none. */
-  EmberSite site;
+  EmberAnnotationEntry entry;
   guint32 size;      /* in bytes; 0 if it was not disassembled */
   const char *bytes; /* "48 89 e5"; this and the text are "" if it was not disassembled */
   const char *text;
@@ -24,7 +24,7 @@ typedef struct {
   const EmberAnnotation *annotation;
   EmberInstruction *instructions; /* by address; those that never ran too */
   guint32 n_instructions;
-  EmberJump *jumps; /* a jump's site is an instruction */
+  EmberJump *jumps; /* a jump's entry is an instruction */
   guint32 n_jumps;
 
   char *path;                   /* the file that was disassembled, or NULL */
@@ -33,7 +33,7 @@ typedef struct {
   gboolean differs;             /* costs fall between its instructions: it is another build */
 
   /* Private. */
-  EmberSiteCall *calls;
+  EmberCallSite *calls;
   GStringChunk *strings;
 } EmberDisassembly;
 
@@ -51,8 +51,9 @@ void ember_disassembly_unref(EmberDisassembly *self);
 /* The function's costs in another Snapshot of the profile, gathered at these instructions. */
 EmberAnnotation *ember_disassembly_annotate(const EmberDisassembly *self,
                                             const EmberSnapshot *snapshot);
-/* The place of the instruction of such a @site; nowhere if it is not here. */
-EmberPlace ember_disassembly_locate(const EmberDisassembly *self, const EmberSite *site);
+/* The place of the instruction of such a @entry; nowhere if it is not here. */
+EmberPosition ember_disassembly_locate(const EmberDisassembly *self,
+                                       const EmberAnnotationEntry *entry);
 
 /* A sentence on why the text may not be what ran, or NULL if there is no doubt. */
 char *ember_disassembly_describe_doubt(const EmberDisassembly *self);

@@ -8,7 +8,7 @@ typedef struct {
   GCancellable *cancellable;
   GArray *instructions;
   EmberRange range;
-  EmberPlace source; /* of the instructions that follow */
+  EmberPosition source; /* of the instructions that follow */
 } Parser;
 
 /* "/home/user/shop.cpp:14 (discriminator 3)". LLVM's starts with "; ". */
@@ -33,21 +33,21 @@ static void
 parse_line(Parser *parser, char *line)
 {
   const GArray *seen = parser->instructions;
-  EmberInstruction instruction = { .site.place = parser->source };
+  EmberInstruction instruction = { .entry.position = parser->source };
   char *bytes;
   char *text;
 
-  instruction.site.place.address = g_ascii_strtoull(line, &bytes, 16);
+  instruction.entry.position.address = g_ascii_strtoull(line, &bytes, 16);
   if (bytes == line || bytes[0] != ':' || !g_ascii_isspace(bytes[1])) {
     parse_source_position(parser, line);
     return;
   }
   text = strchr(bytes + 2, '\t');
-  if (text == NULL || instruction.site.place.address < parser->range.start ||
-      instruction.site.place.address >= parser->range.end ||
+  if (text == NULL || instruction.entry.position.address < parser->range.start ||
+      instruction.entry.position.address >= parser->range.end ||
       (seen->len > 0 &&
-       instruction.site.place.address <=
-           g_array_index(seen, EmberInstruction, seen->len - 1).site.place.address))
+       instruction.entry.position.address <=
+           g_array_index(seen, EmberInstruction, seen->len - 1).entry.position.address))
     return;
   *text++ = '\0';
 
@@ -88,7 +88,7 @@ disassemble_span(Parser *parser, EmberRange span, GError **error)
     ember_objdump_reject_output(error);
     return FALSE;
   }
-  parser->source = (EmberPlace){ .file = "" };
+  parser->source = (EmberPosition){ .file = "" };
   for (char *rest = output, *line; (line = strsep(&rest, "\n")) != NULL;)
     parse_line(parser, line);
   return TRUE;
@@ -105,7 +105,7 @@ disassemble_range(Parser *parser, EmberRange range, EmberRange span, GError **er
     return FALSE;
   if (range.start == span.start ||
       (first < instructions->len &&
-       g_array_index(instructions, EmberInstruction, first).site.place.address == range.start))
+       g_array_index(instructions, EmberInstruction, first).entry.position.address == range.start))
     return TRUE;
   /* Data or padding before the range has put objdump out of step with the instructions. */
   g_array_set_size(instructions, first);

@@ -114,12 +114,12 @@ read_table(Tables *tables, const char *option, const char *path, GCancellable *c
   return is_read;
 }
 
-/* An address inside the instruction that a site stands for. What a call returns to may be past the
- * end of its function. */
+/* An address inside the instruction that an entry stands for. What a call returns to may be past
+ * the end of its function. */
 static guint64
-get_probe(const EmberAnnotation *annotation, const EmberSite *site)
+get_probe(const EmberAnnotation *annotation, const EmberAnnotationEntry *entry)
 {
-  return site->place.address - (annotation->sampled && site->self == 0 && site->n_calls > 0);
+  return entry->position.address - (annotation->sampled && entry->self == 0 && entry->n_calls > 0);
 }
 
 static const Symbol *
@@ -205,11 +205,12 @@ fits_by_page(const Tables *tables, const Symbol *symbol)
   const EmberAnnotation *annotation = tables->annotation;
   const EmberTranslation translation = { .window = symbol->range.start };
 
-  for (guint32 id = 0; id < annotation->n_sites; id++) {
-    const EmberSite *site = &annotation->sites[id];
+  for (guint32 id = 0; id < annotation->n_entries; id++) {
+    const EmberAnnotationEntry *entry = &annotation->entries[id];
 
-    if (site->place.address != 0 &&
-        !contains(symbol->range, ember_translate_address(translation, get_probe(annotation, site))))
+    if (entry->position.address != 0 &&
+        !contains(symbol->range,
+                  ember_translate_address(translation, get_probe(annotation, entry))))
       return FALSE;
   }
   return TRUE;
@@ -279,13 +280,13 @@ list_sampled_ranges(EmberObjectMap *self, const Tables *tables)
   const EmberAnnotation *annotation = tables->annotation;
   const Symbol *symbol = NULL;
 
-  for (guint32 id = 0; id < annotation->n_sites; id++) {
+  for (guint32 id = 0; id < annotation->n_entries; id++) {
     const guint64 address =
-        ember_translate_address(self->translation, annotation->sites[id].place.address);
+        ember_translate_address(self->translation, annotation->entries[id].position.address);
     const guint64 probe =
-        ember_translate_address(self->translation, get_probe(annotation, &annotation->sites[id]));
+        ember_translate_address(self->translation, get_probe(annotation, &annotation->entries[id]));
 
-    if (annotation->sites[id].place.address == 0)
+    if (annotation->entries[id].position.address == 0)
       continue;
     if (symbol == NULL || !contains(symbol->range, probe))
       symbol = find_symbol(tables, probe);
@@ -301,11 +302,11 @@ place_samples(EmberObjectMap *self, Tables *tables, const char *path, GCancellab
               GError **error)
 {
   const EmberAnnotation *annotation = tables->annotation;
-  const guint32 first = annotation->sites[0].place.address == 0 ? 1 : 0;
+  const guint32 first = annotation->entries[0].position.address == 0 ? 1 : 0;
   g_autofree char *name = g_filename_display_name(path);
 
-  tables->lowest = get_probe(annotation, &annotation->sites[first]);
-  tables->highest = get_probe(annotation, &annotation->sites[annotation->n_sites - 1]);
+  tables->lowest = get_probe(annotation, &annotation->entries[first]);
+  tables->highest = get_probe(annotation, &annotation->entries[annotation->n_entries - 1]);
   if (!read_table(tables, "-ht", path, cancellable, error))
     return FALSE;
   if (tables->sections->len == 0) {

@@ -105,11 +105,11 @@ ember_source_file_get_line(const EmberSourceFile *self, guint32 line)
                             self->text->str + g_array_index(self->starts, guint32, line) - 1);
 }
 
-static const EmberSiteFile *
+static const EmberAnnotatedFile *
 find_namesake(const EmberAnnotation *annotation, const char *path)
 {
   g_autofree char *name = g_path_get_basename(path);
-  const EmberSiteFile *found = NULL;
+  const EmberAnnotatedFile *found = NULL;
 
   for (guint32 i = 0; i < annotation->n_files; i++) {
     g_autofree char *other = g_path_get_basename(annotation->files[i].path);
@@ -122,14 +122,15 @@ find_namesake(const EmberAnnotation *annotation, const char *path)
 
 /* Whether a function begins and ends on the same lines of a file in both. */
 static gboolean
-spans_same_lines(const EmberAnnotation *annotation, const EmberSiteFile *file,
-                 const EmberAnnotation *base, const EmberSiteFile *base_file)
+spans_same_lines(const EmberAnnotation *annotation, const EmberAnnotatedFile *file,
+                 const EmberAnnotation *base, const EmberAnnotatedFile *base_file)
 {
-  const EmberSite *sites = &annotation->sites[file->first_site];
-  const EmberSite *base_sites = &base->sites[base_file->first_site];
+  const EmberAnnotationEntry *entries = &annotation->entries[file->first_entry];
+  const EmberAnnotationEntry *base_entries = &base->entries[base_file->first_entry];
 
-  return sites[0].place.line == base_sites[0].place.line &&
-         sites[file->n_sites - 1].place.line == base_sites[base_file->n_sites - 1].place.line;
+  return entries[0].position.line == base_entries[0].position.line &&
+         entries[file->n_entries - 1].position.line ==
+             base_entries[base_file->n_entries - 1].position.line;
 }
 
 const char *
@@ -137,8 +138,8 @@ ember_source_match_base(const EmberAnnotation *annotation, const char *file,
                         const EmberSourceFile *source, const EmberAnnotation *base,
                         const EmberFileFinder *base_finder)
 {
-  const EmberSiteFile *own = find_namesake(annotation, file);
-  const EmberSiteFile *other = find_namesake(base, file);
+  const EmberAnnotatedFile *own = find_namesake(annotation, file);
+  const EmberAnnotatedFile *other = find_namesake(base, file);
   g_autoptr(EmberSourceFile) base_source = NULL;
 
   if (own == NULL || other == NULL)

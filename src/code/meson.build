@@ -4,7 +4,7 @@ sources = files(
   'ember-instructions.c',
   'ember-objdump.c',
   'ember-object-map.c',
-  'ember-sheet.c',
+  'ember-listing.c',
   'ember-source-file.c',
 )
 uses = ['process', 'text']

@@ -11,9 +11,9 @@ GArray *
 ember_export_targets_list(gboolean with_pictures)
 {
   const EmberExportTarget pictures[] = {
-    { "svg", "SVG", _("For browsers, with tooltips"), ".svg", EMBER_IMAGE_SVG },
-    { "png", "PNG", _("For chats and slides"), ".png", EMBER_IMAGE_PNG },
-    { "pdf", "PDF", _("For print"), ".pdf", EMBER_IMAGE_PDF },
+    { "svg", "SVG", _("For browsers, with tooltips"), ".svg", EMBER_PICTURE_SVG },
+    { "png", "PNG", _("For chats and slides"), ".png", EMBER_PICTURE_PNG },
+    { "pdf", "PDF", _("For print"), ".pdf", EMBER_PICTURE_PDF },
   };
   GArray *targets = g_array_new(FALSE, FALSE, sizeof(EmberExportTarget));
 
@@ -33,21 +33,21 @@ ember_export_targets_list(gboolean with_pictures)
   return targets;
 }
 
-EmberSketch *
-ember_sketch_new(EmberDrawing *drawing, const EmberPage *page)
+EmberPictureRequest *
+ember_picture_request_new(EmberPicture *picture, const EmberPictureSetup *setup)
 {
-  EmberSketch *self = g_new(EmberSketch, 1);
+  EmberPictureRequest *self = g_new(EmberPictureRequest, 1);
 
-  self->drawing = ember_drawing_ref(drawing);
-  self->page = *page;
-  self->page.title = self->title = g_strdup(page->title);
+  self->picture = ember_picture_ref(picture);
+  self->setup = *setup;
+  self->setup.title = self->title = g_strdup(setup->title);
   return self;
 }
 
 void
-ember_sketch_free(EmberSketch *self)
+ember_picture_request_free(EmberPictureRequest *self)
 {
-  ember_drawing_unref(self->drawing);
+  ember_picture_unref(self->picture);
   g_free(self->title);
   g_free(self);
 }
@@ -55,7 +55,7 @@ ember_sketch_free(EmberSketch *self)
 void
 ember_export_free(EmberExport *self)
 {
-  g_clear_pointer(&self->sketch, ember_sketch_free);
+  g_clear_pointer(&self->picture_request, ember_picture_request_free);
   g_clear_pointer(&self->svg, g_bytes_unref);
   g_clear_pointer(&self->snapshot, ember_snapshot_unref);
   g_free(self->path);
@@ -68,9 +68,10 @@ save_picture(const EmberExport *self, GCancellable *cancellable, GError **error)
   g_autoptr(GBytes) svg =
       self->svg != NULL
           ? g_bytes_ref(self->svg)
-          : ember_drawing_write_svg(self->sketch->drawing, &self->sketch->page, cancellable, error);
+          : ember_picture_write_svg(self->picture_request->picture, &self->picture_request->setup,
+                                    cancellable, error);
   g_autoptr(GBytes) file =
-      svg != NULL ? ember_image_convert(svg, self->target.image, self->scale, error) : NULL;
+      svg != NULL ? ember_picture_convert(svg, self->target.image, self->scale, error) : NULL;
 
   return file != NULL && ember_save_bytes(self->path, file, cancellable, error);
 }

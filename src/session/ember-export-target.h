@@ -1,8 +1,8 @@
 /* The kinds of file that the window can export, pictures and data, and how each is saved. */
 #pragma once
 
-#include "ember-drawing.h"
-#include "ember-image.h"
+#include "ember-picture-format.h"
+#include "ember-picture.h"
 #include "ember-snapshot.h"
 #include "ember-writer.h"
 
@@ -11,29 +11,30 @@ typedef struct {
   const char *title;       /* translated, like the next */
   const char *description; /* what it is good for */
   const char *extension;
-  EmberImageFormat image;
+  EmberPictureFormat image;
   const EmberWriter *writer; /* NULL for a picture */
 } EmberExportTarget;
 
 /* A GArray of EmberExportTarget. */
 GArray *ember_export_targets_list(gboolean with_pictures);
 
-/* A drawing with the user's choices, for a worker. It owns its fields. */
+/* A picture with the user's choices, for a worker. It owns its fields. */
 typedef struct {
-  EmberDrawing *drawing;
-  EmberPage page;
+  EmberPicture *picture;
+  EmberPictureSetup setup;
   char *title; /* the page's */
-} EmberSketch;
+} EmberPictureRequest;
 
-EmberSketch *ember_sketch_new(EmberDrawing *drawing, const EmberPage *page);
-void ember_sketch_free(EmberSketch *self);
+EmberPictureRequest *ember_picture_request_new(EmberPicture *picture,
+                                               const EmberPictureSetup *setup);
+void ember_picture_request_free(EmberPictureRequest *self);
 
 /* All that a worker needs to save one file. It owns its fields. */
 typedef struct {
   EmberExportTarget target;
   char *path;
-  EmberSketch *sketch; /* for a picture */
-  GBytes *svg;         /* of the sketch, or NULL if that has yet to be written */
+  EmberPictureRequest *picture_request; /* for a picture */
+  GBytes *svg; /* of the picture request, or NULL if that has yet to be written */
   double scale;
   EmberSnapshot *snapshot; /* for data */
 } EmberExport;

@@ -1,6 +1,6 @@
 sources = files(
   'ember-export-target.c',
   'ember-narrowing.c',
-  'ember-sources.c',
+  'ember-inputs.c',
 )
 uses = ['formats/load', 'analysis/compare', 'render/paint']

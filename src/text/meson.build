@@ -3,7 +3,7 @@ sources = files(
   'ember-escape.c',
   'ember-report-table.c',
   'ember-report.c',
-  'ember-site-text.c',
+  'ember-call-site-text.c',
   'ember-titles.c',
 )
 uses = ['analysis/function']

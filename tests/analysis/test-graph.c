@@ -1,6 +1,6 @@
 /* Inclusive costs and cycles of a call graph, and the tree that is estimated from it. */
 #include "ember-graph-builder.h"
-#include "ember-reach.h"
+#include "ember-indirect-calls.h"
 #include "ember-test.h"
 #include "ember-tree.h"
 

@@ -1,7 +1,7 @@
 /* Seeded random stacks and spans, with random parts, ranges and filters, against ember-naive.h. */
 #include "ember-calls.h"
+#include "ember-indirect-calls.h"
 #include "ember-naive.h"
-#include "ember-reach.h"
 #include "ember-snapshot-profile.h"
 #include "ember-test.h"
 #include "ember-tree.h"
@@ -183,14 +183,14 @@ calls_count_once_a_stack(const Case *test)
                                  naive_get_letter(profile, call->callee)));
   }
   for (guint i = 0; i < callers->len; i++) {
-    const EmberReach *reach = &g_array_index(callers, EmberReach, i);
+    const EmberIndirectCall *reach = &g_array_index(callers, EmberIndirectCall, i);
 
     g_assert_cmpint(
         reach->cost, ==,
         sum_matching(test->samples, "*%c*%c*", naive_get_letter(profile, reach->function), letter));
   }
   for (guint i = 0; i < callees->len; i++) {
-    const EmberReach *reach = &g_array_index(callees, EmberReach, i);
+    const EmberIndirectCall *reach = &g_array_index(callees, EmberIndirectCall, i);
 
     g_assert_cmpint(
         reach->cost, ==,

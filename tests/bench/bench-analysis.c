@@ -107,7 +107,7 @@ time_frame(const EmberSnapshot *snapshot, EmberLayoutKind kind, int width)
   for (int frame = 0; frame < 2; frame++) {
     start = g_get_monotonic_time();
     ember_layout_update(layout, EMBER_ZOOM_ON(EMBER_ROOT), &viewport);
-    ember_paint_layout(cr, layout, &(EmberLook){ 0 }, labels, 1);
+    ember_paint_layout(cr, layout, &(EmberFrameStyle){ 0 }, labels, 1);
   }
   report(step, start);
   g_object_unref(context);

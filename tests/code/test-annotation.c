@@ -27,7 +27,7 @@ static const char graph[] = "positions: instr line\n"
                             "fn=leaf\n"
                             "0x50 20 40 4\n";
 
-/* "file:line self/inclusive >callee cost; " for each site. */
+/* "file:line self/inclusive >callee cost; " for each entry. */
 static char *
 describe(const EmberQuery *query, const char *name, EmberDetail detail)
 {
@@ -36,29 +36,30 @@ describe(const EmberQuery *query, const char *name, EmberDetail detail)
       ember_annotation_new(snapshot, ember_test_find_function(query->profile, name), detail);
   GString *text = g_string_new(annotation->estimated ? "about " : "");
 
-  for (guint32 id = 0; id < annotation->n_sites; id++) {
-    const EmberSite *site = &annotation->sites[id];
+  for (guint32 id = 0; id < annotation->n_entries; id++) {
+    const EmberAnnotationEntry *entry = &annotation->entries[id];
 
-    g_assert_true(ember_annotation_find(annotation, &site->place) == site);
-    if (detail == EMBER_BY_LINE)
-      g_string_append_printf(text, "%s:%u", site->place.file, site->place.line);
+    g_assert_true(ember_annotation_find(annotation, &entry->position) == entry);
+    if (detail == EMBER_DETAIL_LINE)
+      g_string_append_printf(text, "%s:%u", entry->position.file, entry->position.line);
     else
-      g_string_append_printf(text, "%x", (guint) site->place.address);
-    g_string_append_printf(text, " %d/%d", (int) site->self, (int) site->inclusive);
-    for (guint32 i = 0; i < site->n_calls; i++) {
-      g_string_append_printf(text, " >%s %d", query->profile->functions[site->calls[i].callee].name,
-                             (int) site->calls[i].cost);
+      g_string_append_printf(text, "%x", (guint) entry->position.address);
+    g_string_append_printf(text, " %d/%d", (int) entry->self, (int) entry->inclusive);
+    for (guint32 i = 0; i < entry->n_calls; i++) {
+      g_string_append_printf(text, " >%s %d",
+                             query->profile->functions[entry->calls[i].callee].name,
+                             (int) entry->calls[i].cost);
     }
     g_string_append(text, "; ");
   }
   return g_string_free(text, FALSE);
 }
 
-#define assert_sites(query, name, detail, expected)                                                \
+#define assert_entries(query, name, detail, expected)                                              \
   G_STMT_START                                                                                     \
   {                                                                                                \
-    g_autofree char *sites_ = describe((query), (name), (detail));                                 \
-    g_assert_cmpstr(sites_, ==, (expected));                                                       \
+    g_autofree char *entries_ = describe((query), (name), (detail));                               \
+    g_assert_cmpstr(entries_, ==, (expected));                                                     \
   }                                                                                                \
   G_STMT_END
 
@@ -79,12 +80,12 @@ test_graph(void)
   g_autoptr(EmberQuery) query = ember_query_new(profile);
   g_autoptr(EmberQuery) reads = ember_test_query(profile, "Dr", NULL);
 
-  assert_sites(query, "main", EMBER_BY_LINE,
-               "main.c:1 15/15; main.c:2 0/60 >wrapper 60; main.c:3 5/5; util.h:7 20/20; ");
-  assert_sites(query, "main", EMBER_BY_INSTRUCTION,
-               "10 10/10; 14 5/5; 16 0/0; 18 0/60 >wrapper 60; 1c 20/20; 20 5/5; ");
-  assert_sites(reads, "main", EMBER_BY_LINE,
-               "main.c:1 1/1; main.c:2 0/6 >wrapper 6; util.h:7 2/2; ");
+  assert_entries(query, "main", EMBER_DETAIL_LINE,
+                 "main.c:1 15/15; main.c:2 0/60 >wrapper 60; main.c:3 5/5; util.h:7 20/20; ");
+  assert_entries(query, "main", EMBER_DETAIL_INSTRUCTION,
+                 "10 10/10; 14 5/5; 16 0/0; 18 0/60 >wrapper 60; 1c 20/20; 20 5/5; ");
+  assert_entries(reads, "main", EMBER_DETAIL_LINE,
+                 "main.c:1 1/1; main.c:2 0/6 >wrapper 6; util.h:7 2/2; ");
 }
 
 static void
@@ -93,8 +94,9 @@ test_files_and_jumps(void)
   g_autoptr(EmberProfile) profile = ember_test_load_text(graph);
   g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
   const guint32 function = ember_test_find_function(profile, "main");
-  g_autoptr(EmberAnnotation) lines = ember_annotation_new(snapshot, function, EMBER_BY_LINE);
-  g_autoptr(EmberAnnotation) code = ember_annotation_new(snapshot, function, EMBER_BY_INSTRUCTION);
+  g_autoptr(EmberAnnotation) lines = ember_annotation_new(snapshot, function, EMBER_DETAIL_LINE);
+  g_autoptr(EmberAnnotation) code =
+      ember_annotation_new(snapshot, function, EMBER_DETAIL_INSTRUCTION);
 
   g_assert_cmpuint(lines->n_files, ==, 2);
   g_assert_cmpstr(lines->files[0].path, ==, "main.c");
@@ -117,8 +119,8 @@ test_parts(void)
   g_autoptr(EmberQuery) both = ember_query_new(profile);
   g_autoptr(EmberQuery) second = ember_test_query(profile, NULL, "2");
 
-  assert_sites(both, "f", EMBER_BY_LINE, "a.c:1 10/10; a.c:2 21/21; ");
-  assert_sites(second, "f", EMBER_BY_LINE, "a.c:2 20/20; ");
+  assert_entries(both, "f", EMBER_DETAIL_LINE, "a.c:1 10/10; a.c:2 21/21; ");
+  assert_entries(second, "f", EMBER_DETAIL_LINE, "a.c:2 20/20; ");
 }
 
 static void
@@ -129,12 +131,12 @@ test_filtered_graph(void)
   g_autoptr(EmberQuery) hide = filter_query(profile, EMBER_FILTER_HIDE, "wrapper");
   g_autoptr(EmberQuery) drop = filter_query(profile, EMBER_FILTER_DROP, "leaf");
 
-  assert_sites(fold, "main", EMBER_BY_LINE,
-               "about main.c:1 15/15; main.c:2 60/60; main.c:3 5/5; util.h:7 20/20; ");
-  assert_sites(hide, "main", EMBER_BY_LINE,
-               "about main.c:1 15/15; main.c:2 20/60; main.c:3 5/5; util.h:7 20/20; ");
-  assert_sites(drop, "main", EMBER_BY_LINE,
-               "about main.c:1 15/15; main.c:2 0/20 >wrapper 20; main.c:3 5/5; util.h:7 20/20; ");
+  assert_entries(fold, "main", EMBER_DETAIL_LINE,
+                 "about main.c:1 15/15; main.c:2 60/60; main.c:3 5/5; util.h:7 20/20; ");
+  assert_entries(hide, "main", EMBER_DETAIL_LINE,
+                 "about main.c:1 15/15; main.c:2 20/60; main.c:3 5/5; util.h:7 20/20; ");
+  assert_entries(drop, "main", EMBER_DETAIL_LINE,
+                 "about main.c:1 15/15; main.c:2 0/20 >wrapper 20; main.c:3 5/5; util.h:7 20/20; ");
 }
 
 static guint32
@@ -186,8 +188,8 @@ test_stacks(void)
   g_autoptr(EmberProfile) profile = build_recursion();
   g_autoptr(EmberQuery) query = ember_query_new(profile);
 
-  assert_sites(query, "f", EMBER_BY_LINE, "s:2 0/14 >f 14 >g 4; s:3 11/11; s:4 0/4 >h 4; ");
-  assert_sites(query, "m", EMBER_BY_LINE, "s:1 0/14 >f 14; s:2 0/1 >f 1; ");
+  assert_entries(query, "f", EMBER_DETAIL_LINE, "s:2 0/14 >f 14 >g 4; s:3 11/11; s:4 0/4 >h 4; ");
+  assert_entries(query, "m", EMBER_DETAIL_LINE, "s:1 0/14 >f 14; s:2 0/1 >f 1; ");
 }
 
 static void
@@ -199,10 +201,10 @@ test_filtered_stacks(void)
   g_autoptr(EmberQuery) drop = filter_query(profile, EMBER_FILTER_DROP, "h");
   g_autoptr(EmberQuery) focus = filter_query(profile, EMBER_FILTER_FOCUS, "g");
 
-  assert_sites(fold, "f", EMBER_BY_LINE, "s:2 4/14 >f 10; s:3 11/11; ");
-  assert_sites(hide, "f", EMBER_BY_LINE, "s:2 0/14 >f 14; s:3 11/11; s:4 4/4; ");
-  assert_sites(drop, "f", EMBER_BY_LINE, "s:2 0/10 >f 10; s:3 11/11; ");
-  assert_sites(focus, "f", EMBER_BY_LINE, "s:2 0/4 >f 4; s:4 0/4 >h 4; ");
+  assert_entries(fold, "f", EMBER_DETAIL_LINE, "s:2 4/14 >f 10; s:3 11/11; ");
+  assert_entries(hide, "f", EMBER_DETAIL_LINE, "s:2 0/14 >f 14; s:3 11/11; s:4 4/4; ");
+  assert_entries(drop, "f", EMBER_DETAIL_LINE, "s:2 0/10 >f 10; s:3 11/11; ");
+  assert_entries(focus, "f", EMBER_DETAIL_LINE, "s:2 0/4 >f 4; s:4 0/4 >h 4; ");
 }
 
 static void
@@ -236,11 +238,11 @@ test_random_stacks(void)
     profile = ember_builder_finish(builder, NULL);
     snapshot = ember_test_snapshot(profile, NULL);
     annotation =
-        ember_annotation_new(snapshot, ember_test_find_function(profile, "a"), EMBER_BY_LINE);
-    g_assert_cmpuint(annotation->n_sites, ==, 3);
+        ember_annotation_new(snapshot, ember_test_find_function(profile, "a"), EMBER_DETAIL_LINE);
+    g_assert_cmpuint(annotation->n_entries, ==, 3);
     for (guint line = 1; line <= 3; line++) {
-      g_assert_cmpint(annotation->sites[line - 1].self, ==, expected[line].self);
-      g_assert_cmpint(annotation->sites[line - 1].inclusive, ==, expected[line].inclusive);
+      g_assert_cmpint(annotation->entries[line - 1].self, ==, expected[line].self);
+      g_assert_cmpint(annotation->entries[line - 1].inclusive, ==, expected[line].inclusive);
     }
   }
 }
@@ -258,7 +260,7 @@ test_deep_recursion(void)
   add_stack(builder, stack->str, 7);
   profile = ember_builder_finish(builder, NULL);
   query = ember_query_new(profile);
-  assert_sites(query, "f", EMBER_BY_LINE, "s:1 7/7 >f 7; ");
+  assert_entries(query, "f", EMBER_DETAIL_LINE, "s:1 7/7 >f 7; ");
 }
 
 static void
@@ -270,11 +272,13 @@ test_line_ticks(void)
 
   add_stack(builder, "f0", 1000);
   add_stack(builder, "f0g0", 50);
-  ember_builder_add_spot(builder, 0, &(EmberSpot){ add_location(builder, 'f', 4, 0), 1, 1 });
-  ember_builder_add_spot(builder, 0, &(EmberSpot){ add_location(builder, 'f', 6, 0), 2, 2 });
+  ember_builder_add_location_cost(builder, 0,
+                                  &(EmberLocationCost){ add_location(builder, 'f', 4, 0), 1, 1 });
+  ember_builder_add_location_cost(builder, 0,
+                                  &(EmberLocationCost){ add_location(builder, 'f', 6, 0), 2, 2 });
   profile = ember_builder_finish(builder, NULL);
   query = ember_query_new(profile);
-  assert_sites(query, "f", EMBER_BY_LINE, "about s:0 0/50 >g 50; s:4 333/333; s:6 667/667; ");
+  assert_entries(query, "f", EMBER_DETAIL_LINE, "about s:0 0/50 >g 50; s:4 333/333; s:6 667/667; ");
 }
 
 static void
@@ -286,11 +290,13 @@ test_address_ticks(void)
 
   add_stack(builder, "f0", 3);
   add_stack(builder, "f0g0", 5);
-  ember_builder_add_spot(builder, 0, &(EmberSpot){ add_location(builder, 'f', 0, 0xa0), 3, 3 });
-  ember_builder_add_spot(builder, 0, &(EmberSpot){ add_location(builder, 'f', 0, 0xb0), 0, 5 });
+  ember_builder_add_location_cost(
+      builder, 0, &(EmberLocationCost){ add_location(builder, 'f', 0, 0xa0), 3, 3 });
+  ember_builder_add_location_cost(
+      builder, 0, &(EmberLocationCost){ add_location(builder, 'f', 0, 0xb0), 0, 5 });
   profile = ember_builder_finish(builder, NULL);
   query = ember_query_new(profile);
-  assert_sites(query, "f", EMBER_BY_INSTRUCTION, "0 0/0 >g 5; a0 3/3; b0 0/5; ");
+  assert_entries(query, "f", EMBER_DETAIL_INSTRUCTION, "0 0/0 >g 5; a0 3/3; b0 0/5; ");
 }
 
 int

@@ -1,7 +1,7 @@
 #include "ember-builder-private.h"
+#include "ember-cost-lines.h"
 #include "ember-graph-builder.h"
 #include "ember-merge.h"
-#include "ember-positions.h"
 #include "ember-stack-builder.h"
 #include "ember-test.h"
 
@@ -83,9 +83,9 @@ test_absorb_matches_events_and_scales(void)
 }
 
 static void
-add_up_positions(const EmberPosition *position, gpointer sum)
+add_up_positions(const EmberCostLine *cost_line, gpointer sum)
 {
-  *(gint64 *) sum += position->costs[0];
+  *(gint64 *) sum += cost_line->costs[0];
 }
 
 static void
@@ -103,7 +103,7 @@ test_positions_follow_the_scale(void)
     for (guint32 i = 0; i < 2; i++)
       ember_builder_add_parts(builder, i == place ? lines : fractions, (const guint8[]){ TRUE });
     both = ember_builder_finish(builder, NULL);
-    ember_positions_foreach(both->parts[place].positions, EMBER_NONE, add_up_positions, &sum);
+    ember_cost_lines_foreach(both->parts[place].cost_lines, EMBER_NONE, add_up_positions, &sum);
     g_assert_cmpint(sum, ==, 700);
   }
 }

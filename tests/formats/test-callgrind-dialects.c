@@ -1,6 +1,6 @@
 /* Real recordings by each producer of the Callgrind format. Valgrind's values are those of
  * callgrind_annotate and cg_annotate; the others are added up from the files' lines. */
-#include "ember-positions.h"
+#include "ember-cost-lines.h"
 #include "ember-test.h"
 
 static EmberProfile *
@@ -14,10 +14,10 @@ load_sound(const char *fixture)
 }
 
 static void
-add_line_25(const EmberPosition *position, gpointer sum)
+add_line_25(const EmberCostLine *cost_line, gpointer sum)
 {
-  if (position->kind == EMBER_POSITION_SELF && position->place.line == 25)
-    *(gint64 *) sum += position->costs[0];
+  if (cost_line->kind == EMBER_COST_LINE_SELF && cost_line->position.line == 25)
+    *(gint64 *) sum += cost_line->costs[0];
 }
 
 static void
@@ -39,9 +39,9 @@ test_callgrind(void)
   g_assert_cmpstr(run->object, ==, "/home/user/demo/sums/sums");
   g_assert_cmpuint(run->line, ==, 32);
 
-  ember_positions_foreach(profile->parts[0].positions,
-                          ember_test_find_function(profile, "sum_squares"), add_line_25,
-                          &loop_cost);
+  ember_cost_lines_foreach(profile->parts[0].cost_lines,
+                           ember_test_find_function(profile, "sum_squares"), add_line_25,
+                           &loop_cost);
   g_assert_cmpint(loop_cost, ==, 1815);
 }
 
@@ -68,11 +68,12 @@ test_dumps(void)
 }
 
 static void
-list_place(const EmberPosition *position, gpointer text)
+list_place(const EmberCostLine *cost_line, gpointer text)
 {
   g_string_append_printf(text, "%d %s %u %" G_GUINT64_FORMAT " %u %" G_GUINT64_FORMAT "\n",
-                         position->kind, position->place.file, position->place.line,
-                         position->place.address, position->target.line, position->target.address);
+                         cost_line->kind, cost_line->position.file, cost_line->position.line,
+                         cost_line->position.address, cost_line->target.line,
+                         cost_line->target.address);
 }
 
 static char *
@@ -82,8 +83,8 @@ list_places(const char *fixture, const char *name)
   GString *text = g_string_new("");
 
   for (guint32 part = 0; part < profile->n_parts; part++)
-    ember_positions_foreach(profile->parts[part].positions, ember_test_find_function(profile, name),
-                            list_place, text);
+    ember_cost_lines_foreach(profile->parts[part].cost_lines,
+                             ember_test_find_function(profile, name), list_place, text);
   return g_string_free(text, FALSE);
 }
 

@@ -1,23 +1,24 @@
 /* The Callgrind format's rules, each on a few lines whose values can be worked out by eye. */
-#include "ember-positions.h"
+#include "ember-cost-lines.h"
 #include "ember-test.h"
 
 static void
-describe_position(const EmberPosition *position, gpointer user_data)
+describe_cost_line(const EmberCostLine *cost_line, gpointer user_data)
 {
   static const char *const kinds[] = { "self", "call", "jump", "branch" };
   GString *text = user_data;
 
-  g_string_append_printf(text, "%s %s:%u@%" G_GINT64_MODIFIER "x", kinds[position->kind],
-                         position->place.file, position->place.line, position->place.address);
-  if (position->kind != EMBER_POSITION_SELF)
+  g_string_append_printf(text, "%s %s:%u@%" G_GINT64_MODIFIER "x", kinds[cost_line->kind],
+                         cost_line->position.file, cost_line->position.line,
+                         cost_line->position.address);
+  if (cost_line->kind != EMBER_COST_LINE_SELF)
     g_string_append_printf(text, " to %s:%u@%" G_GINT64_MODIFIER "x x%" G_GINT64_FORMAT,
-                           position->target.file, position->target.line, position->target.address,
-                           position->count);
-  if (position->kind == EMBER_POSITION_BRANCH)
-    g_string_append_printf(text, " of %" G_GINT64_FORMAT, position->executed);
-  for (guint32 event = 0; event < position->n_costs; event++)
-    g_string_append_printf(text, " %" G_GINT64_FORMAT, position->costs[event]);
+                           cost_line->target.file, cost_line->target.line,
+                           cost_line->target.address, cost_line->count);
+  if (cost_line->kind == EMBER_COST_LINE_BRANCH)
+    g_string_append_printf(text, " of %" G_GINT64_FORMAT, cost_line->executed);
+  for (guint32 event = 0; event < cost_line->n_costs; event++)
+    g_string_append_printf(text, " %" G_GINT64_FORMAT, cost_line->costs[event]);
   g_string_append_c(text, '\n');
 }
 
@@ -27,8 +28,8 @@ assert_positions(const EmberProfile *profile, const char *name, const char *expe
   g_autoptr(GString) text = g_string_new("");
 
   for (guint32 part = 0; part < profile->n_parts; part++)
-    ember_positions_foreach(profile->parts[part].positions, ember_test_find_function(profile, name),
-                            describe_position, text);
+    ember_cost_lines_foreach(profile->parts[part].cost_lines,
+                             ember_test_find_function(profile, name), describe_cost_line, text);
   g_assert_cmpstr(text->str, ==, expected);
 }
 
@@ -119,7 +120,7 @@ test_jumps(void)
 }
 
 static void
-test_position_columns(void)
+test_cost_line_columns(void)
 {
   g_autoptr(EmberProfile) profile = ember_test_load_text(
       "positions: instr bb line\nevents: Ir\nfn=f\n0x10-0x20 7 3:5 0x1F\n+2+4 * +1 2\n");
@@ -302,13 +303,13 @@ typedef struct {
 static void
 append_random_line(GString *text, GRand *random, guint n_positions, gint64 *costs)
 {
-  static const char *const positions[] = { "*", "+3", "-1", "120", "0x4f00", "+1234567890" };
+  static const char *const cost_lines[] = { "*", "+3", "-1", "120", "0x4f00", "+1234567890" };
   static const char *const endings[] = { "\n", "\n", "\n", "\n", " \n", "\r\n", "\n\n" };
   const int n_costs = g_rand_int_range(random, 0, N_RANDOM_EVENTS + 1);
 
   for (guint column = 0; column < n_positions; column++)
     g_string_append_printf(text, "%s%s", column > 0 ? " " : "",
-                           positions[g_rand_int_range(random, 0, G_N_ELEMENTS(positions))]);
+                           cost_lines[g_rand_int_range(random, 0, G_N_ELEMENTS(cost_lines))]);
   for (int event = 0; event < n_costs; event++) {
     costs[event] = (gint64) g_rand_int(random) * 256;
     costs[event] >>= g_rand_int_range(random, 0, 48);
@@ -390,7 +391,7 @@ main(int argc, char **argv)
   g_test_add_func("/callgrind/recursion", test_recursion);
   g_test_add_func("/callgrind/call-lines-leave-the-base", test_call_lines_leave_the_base);
   g_test_add_func("/callgrind/jumps", test_jumps);
-  g_test_add_func("/callgrind/position-columns", test_position_columns);
+  g_test_add_func("/callgrind/position-columns", test_cost_line_columns);
   g_test_add_func("/callgrind/callee-defaults", test_callee_defaults);
   g_test_add_func("/callgrind/names", test_names);
   g_test_add_func("/callgrind/one-id-in-two-files", test_one_id_in_two_files);

@@ -85,12 +85,13 @@ static void
 assert_ticks(const EmberProfile *profile, const char *name, guint64 address, gint64 ticks)
 {
   g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
-  g_autoptr(EmberAnnotation) annotation =
-      ember_annotation_new(snapshot, ember_test_find_function(profile, name), EMBER_BY_INSTRUCTION);
-  const EmberSite *site = ember_annotation_find(annotation, &(EmberPlace){ .address = address });
+  g_autoptr(EmberAnnotation) annotation = ember_annotation_new(
+      snapshot, ember_test_find_function(profile, name), EMBER_DETAIL_INSTRUCTION);
+  const EmberAnnotationEntry *entry =
+      ember_annotation_find(annotation, &(EmberPosition){ .address = address });
 
-  g_assert_nonnull(site);
-  g_assert_cmpint(site->self, ==, ticks);
+  g_assert_nonnull(entry);
+  g_assert_cmpint(entry->self, ==, ticks);
 }
 
 static void

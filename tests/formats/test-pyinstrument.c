@@ -47,12 +47,12 @@ test_attributes(void)
 {
   g_autoptr(EmberProfile) profile = ember_test_load("pyinstrument/orders.pyisession");
   g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
-  g_autoptr(EmberAnnotation) helper =
-      ember_annotation_new(snapshot, ember_test_find_function(profile, "helper"), EMBER_BY_LINE);
+  g_autoptr(EmberAnnotation) helper = ember_annotation_new(
+      snapshot, ember_test_find_function(profile, "helper"), EMBER_DETAIL_LINE);
 
-  g_assert_cmpuint(helper->n_sites, ==, 1);
-  g_assert_cmpuint(helper->sites[0].place.line, ==, 36);
-  g_assert_cmpint(helper->sites[0].inclusive, ==, 5504999);
+  g_assert_cmpuint(helper->n_entries, ==, 1);
+  g_assert_cmpuint(helper->entries[0].position.line, ==, 36);
+  g_assert_cmpint(helper->entries[0].inclusive, ==, 5504999);
   g_assert_true(ember_test_get_function(profile, "helper")->flags & EMBER_FUNCTION_WANTS_HIDING);
   g_assert_false(ember_test_get_function(profile, "main")->flags & EMBER_FUNCTION_WANTS_HIDING);
   g_assert_true(is_library(profile, "JSONEncoder.encode"));

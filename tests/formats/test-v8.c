@@ -42,11 +42,12 @@ count_ticks(const EmberProfile *profile, const char *name, guint32 line)
   const guint32 function = ember_test_find_function(profile, name);
   gint64 ticks = 0;
 
-  for (guint32 i = 0; i < profile->parts[0].n_spots; i++) {
-    const EmberLocation *location = &profile->locations[profile->parts[0].spots[i].location];
+  for (guint32 i = 0; i < profile->parts[0].n_location_costs; i++) {
+    const EmberLocation *location =
+        &profile->locations[profile->parts[0].location_costs[i].location];
 
     if (location->function == function && location->line == line)
-      ticks += profile->parts[0].spots[i].self;
+      ticks += profile->parts[0].location_costs[i].self;
   }
   return ticks;
 }

@@ -2,8 +2,8 @@
 #include "ember-annotation.h"
 #include "ember-call-graph.h"
 #include "ember-calls.h"
+#include "ember-flame-svg.h"
 #include "ember-fuzz.h"
-#include "ember-picture.h"
 #include "ember-ranking.h"
 #include "ember-snapshot-profile.h"
 #include "ember-writers.h"
@@ -88,8 +88,8 @@ open_function(const EmberSnapshot *snapshot, guint32 function, guint32 *choice)
       ember_annotation_new(snapshot, function, ember_fuzz_choose(choice, 2));
   __int128 self = 0;
 
-  for (guint32 i = 0; i < annotation->n_sites; i++)
-    self += annotation->sites[i].self;
+  for (guint32 i = 0; i < annotation->n_entries; i++)
+    self += annotation->entries[i].self;
   g_assert_true(self == snapshot->costs[function].self || has_negative_cost(snapshot->profile));
 
   g_array_unref(ember_snapshot_list_callers(snapshot, function));
@@ -98,26 +98,26 @@ open_function(const EmberSnapshot *snapshot, guint32 function, guint32 *choice)
   walk_tree(snapshot, ember_fuzz_choose(choice, EMBER_TREE_CALLEES + 1), function);
 }
 
-static EmberPlot *
-make_plot(const EmberSnapshot *snapshot, guint32 function, guint32 *choice)
+static EmberPanelSet *
+make_panel_set(const EmberSnapshot *snapshot, guint32 function, guint32 *choice)
 {
-  EmberPlotOptions options = { .snapshot = snapshot, .function = function, .bounded = TRUE };
+  EmberPanelSetOptions options = { .snapshot = snapshot, .function = function, .bounded = TRUE };
 
   options.kind = ember_fuzz_choose(choice, 2);
   options.order = ember_fuzz_choose(choice, 2);
   options.direction = ember_fuzz_choose(choice, 3);
-  options.by_part = options.direction == EMBER_PLOT_TOP_DOWN && ember_fuzz_choose(choice, 2);
-  return ember_plot_new(&options);
+  options.by_part = options.direction == EMBER_PANELS_TOP_DOWN && ember_fuzz_choose(choice, 2);
+  return ember_panel_set_new(&options);
 }
 
 static void
 lay_out(const EmberSnapshot *snapshot, guint32 function, guint32 *choice)
 {
   const EmberViewport viewport = { 300, 200, 18, .min_size = 2, .gather_rest = TRUE };
-  g_autoptr(EmberPlot) plot = make_plot(snapshot, function, choice);
+  g_autoptr(EmberPanelSet) panel_set = make_panel_set(snapshot, function, choice);
 
-  for (guint i = 0; i < plot->n_panels; i++) {
-    EmberLayout *layout = plot->panels[i].layout;
+  for (guint i = 0; i < panel_set->n_panels; i++) {
+    EmberLayout *layout = panel_set->panels[i].layout;
 
     ember_layout_update(layout, EMBER_ZOOM_ON(layout->top), &viewport);
   }
@@ -272,13 +272,13 @@ ember_fuzz_draw(const EmberProfile *profile, const char *text, guint32 choice)
   g_autoptr(EmberQuery) query = ember_query_new(profile);
   g_autoptr(EmberSnapshot) snapshot = ember_snapshot_new(query, NULL, NULL);
   const guint32 function = snapshot->listed[ember_fuzz_choose(&choice, snapshot->n_listed)];
-  g_autoptr(EmberPlot) plot = make_plot(snapshot, function, &choice);
-  EmberPictureOptions options = ember_picture_options_new(ember_fuzz_choose(&choice, 2) == 0);
+  g_autoptr(EmberPanelSet) panel_set = make_panel_set(snapshot, function, &choice);
+  EmberFlameSvgOptions options = ember_flame_svg_options_new(ember_fuzz_choose(&choice, 2) == 0);
   g_autoptr(GBytes) svg = NULL;
 
   options.title = options.subtitle = options.notes = options.name_type = options.font = text;
-  options.look.count_name = text;
-  options.look.short_names = ember_fuzz_choose(&choice, 2) == 0;
-  svg = ember_picture_write(plot, &options);
+  options.style.count_name = text;
+  options.style.short_names = ember_fuzz_choose(&choice, 2) == 0;
+  svg = ember_flame_svg_write(panel_set, &options);
   check_svg(svg);
 }

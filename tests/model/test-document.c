@@ -261,7 +261,7 @@ test_notices_changes(void)
       ember_test_open_document(folder, "callgrind.out.7", "events: Ir\nfn=main\n1 10\n");
 
   g_free(ember_test_folder_write(folder, "notes.txt", "no profile", -1));
-  g_assert_null(ember_sources_describe_changes(ember_document_get_sources(document)));
+  g_assert_null(ember_inputs_describe_changes(ember_document_get_inputs(document)));
 
   g_free(ember_test_folder_write(folder, "callgrind.out.7.1", "events: Ir\nfn=main\n1 5\n", -1));
   wait_until_outdated(document);

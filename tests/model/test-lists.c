@@ -32,7 +32,7 @@ static void
 arrange(EmberFunctionList *list, EmberDocument *document, EmberOrderKey key, gboolean reversed)
 {
   ember_test_settle(document);
-  ember_function_list_arrange(list, ember_document_get_figures(document),
+  ember_function_list_arrange(list, ember_document_get_snapshots(document),
                               ember_document_get_search_matches(document), NULL,
                               (EmberRowOrder){ key, reversed });
 }
@@ -44,15 +44,15 @@ test_functions(void)
   g_autoptr(EmberDocument) document = ember_test_open_document(folder, "profile", TWO_THREADS);
   g_autoptr(EmberFunctionList) list = ember_function_list_new();
 
-  arrange(list, document, EMBER_BY_INCLUSIVE, FALSE);
+  arrange(list, document, EMBER_SORT_BY_INCLUSIVE, FALSE);
   assert_list(list, "inclusive", "worker 300, draw 280, main 100, parse 60");
-  arrange(list, document, EMBER_BY_SELF, TRUE);
+  arrange(list, document, EMBER_SORT_BY_SELF, TRUE);
   assert_list(list, "self", "main 10, worker 50, parse 60, draw 280");
-  arrange(list, document, EMBER_BY_NAME, FALSE);
+  arrange(list, document, EMBER_SORT_BY_NAME, FALSE);
   assert_list(list, "calls", "draw 6, main 0, parse 2, worker 0");
 
   ember_document_set_search_text(document, "LIBDRAW");
-  arrange(list, document, EMBER_BY_NAME, FALSE);
+  arrange(list, document, EMBER_SORT_BY_NAME, FALSE);
   assert_list(list, "self", "draw 280");
 }
 
@@ -63,7 +63,7 @@ test_cycle_rows(void)
   g_autoptr(EmberDocument) document = ember_test_open_document(folder, "profile", ONE_CYCLE);
   g_autoptr(EmberFunctionList) list = ember_function_list_new();
 
-  arrange(list, document, EMBER_BY_INCLUSIVE, FALSE);
+  arrange(list, document, EMBER_SORT_BY_INCLUSIVE, FALSE);
   assert_list(list, "inclusive", "main 100, Cycle 1 90, even 50, odd 40");
   g_assert_cmpuint(ember_function_list_find_cycle(list, 1), ==, 1);
 }
@@ -85,14 +85,14 @@ test_items_are_positions(void)
   g_autoptr(EmberFunction) last = NULL;
 
   g_signal_connect(list, "items-changed", G_CALLBACK(note_change), log);
-  arrange(list, document, EMBER_BY_INCLUSIVE, FALSE);
+  arrange(list, document, EMBER_SORT_BY_INCLUSIVE, FALSE);
   ember_test_finish_jobs();
   first = g_list_model_get_item(G_LIST_MODEL(list), 0);
   last = g_list_model_get_item(G_LIST_MODEL(list), 3);
 
-  arrange(list, document, EMBER_BY_SELF, FALSE);
+  arrange(list, document, EMBER_SORT_BY_SELF, FALSE);
   ember_document_set_active_parts(document, (const guint8[]){ 1, 0 });
-  arrange(list, document, EMBER_BY_SELF, FALSE);
+  arrange(list, document, EMBER_SORT_BY_SELF, FALSE);
   ember_test_finish_jobs();
   g_assert_cmpstr(log->str, ==, "0-0+4 3-1+0 ");
   g_assert_cmpint(ember_function_get_costs(first).self, ==, 60);
@@ -104,9 +104,9 @@ list_calls(EmberDocument *document, EmberDirection direction, const char *name)
 {
   EmberCallList *list = ember_call_list_new(direction);
 
-  ember_call_list_arrange(list, ember_document_get_figures(document),
+  ember_call_list_arrange(list, ember_document_get_snapshots(document),
                           ember_test_find_function(ember_document_get_profile(document), name),
-                          (EmberRowOrder){ EMBER_BY_INCLUSIVE });
+                          (EmberRowOrder){ EMBER_SORT_BY_INCLUSIVE });
   return list;
 }
 

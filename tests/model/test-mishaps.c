@@ -49,7 +49,7 @@ test_file_rewritten_or_deleted(void)
   ember_assert_contains(message, path);
 
   g_assert_cmpint(g_unlink(path), ==, 0);
-  g_assert_null(ember_sources_describe_changes(ember_document_get_sources(document)));
+  g_assert_null(ember_inputs_describe_changes(ember_document_get_inputs(document)));
   ember_document_reload(document);
   ember_document_set_active_parts(document, (const guint8[]){ 0, 1 });
   ember_assert_total(ember_test_settle(document), 300);

@@ -37,7 +37,8 @@ lay_out(const EmberCallGraph *graph, gboolean sideways, GError **error)
 {
   g_autofree const char **names = list_names(graph);
 
-  return ember_graph_layout_new(graph, names, (EmberGraphStyle){ sideways, TRUE }, NULL, error);
+  return ember_graph_layout_new(graph, names, (EmberGraphLayoutOptions){ sideways, TRUE }, NULL,
+                                error);
 }
 
 static void
@@ -177,10 +178,10 @@ test_names_stay_text(void)
       choose("main;<b>\"\\N&lt 1\n", "main", (EmberCallGraphOptions){ 1, 1, 0 });
   g_autofree const char **names = list_names(graph);
   g_autoptr(EmberGraphLayout) layout = lay_out(graph, FALSE, NULL);
-  g_autoptr(EmberDrawing) drawing = ember_graph_drawing_new(layout, &(EmberPalette){ 0 });
+  g_autoptr(EmberPicture) picture = ember_graph_picture_new(layout, &(EmberPalette){ 0 });
   g_autofree char *svg =
-      to_text(ember_drawing_write_svg(drawing, &(EmberPage){ "<title>" }, NULL, NULL));
-  g_autofree char *source = to_text(ember_call_graph_write_dot(graph, names, layout->style));
+      to_text(ember_picture_write_svg(picture, &(EmberPictureSetup){ "<title>" }, NULL, NULL));
+  g_autofree char *source = to_text(ember_call_graph_write_dot(graph, names, layout->options));
   g_autofree char *drawn_by_dot =
       ember_tool_run(&dot, (const char *const[]){ "-Tsvg", NULL }, source, NULL, NULL);
   g_autoptr(GMarkupParseContext) parser =

@@ -1,6 +1,6 @@
 /* In another language and with a decimal comma, the screen follows and exported files do not. */
+#include "ember-flame-svg.h"
 #include "ember-graph-painter.h"
-#include "ember-picture.h"
 #include "ember-test.h"
 #include "ember-timeline-svg.h"
 #include "ember-titles.h"
@@ -51,10 +51,10 @@ to_text(GBytes *bytes)
 }
 
 static char *
-draw(EmberDrawing *drawing)
+draw(EmberPicture *picture)
 {
-  return to_text(
-      ember_drawing_write_svg(drawing, &(EmberPage){ .title = "", .width = 1000 }, NULL, NULL));
+  return to_text(ember_picture_write_svg(
+      picture, &(EmberPictureSetup){ .title = "", .width = 1000 }, NULL, NULL));
 }
 
 static void
@@ -65,17 +65,18 @@ test_made_up_names(gconstpointer folder)
 
   g_autoptr(EmberProfile) profile = ember_test_load_text("main 1000 2000\n");
   g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
-  g_autoptr(EmberPlot) plot =
-      ember_plot_new(&(EmberPlotOptions){ .snapshot = snapshot, .by_part = TRUE });
-  const EmberPictureOptions options = ember_picture_options_new(FALSE);
-  g_autofree char *svg = to_text(ember_picture_write(plot, &options));
-  EmberTree *tree = plot->panels[0].layout->tree;
+  g_autoptr(EmberPanelSet) panel_set =
+      ember_panel_set_new(&(EmberPanelSetOptions){ .snapshot = snapshot, .by_part = TRUE });
+  const EmberFlameSvgOptions options = ember_flame_svg_options_new(FALSE);
+  g_autofree char *svg = to_text(ember_flame_svg_write(panel_set, &options));
+  EmberTree *tree = panel_set->panels[0].layout->tree;
   char label[EMBER_LABEL_SIZE];
   guint32 part;
 
   ember_tree_get_children(tree, EMBER_ROOT, &part);
-  g_assert_cmpstr(ember_look_get_label(&options.look, label, tree, EMBER_ROOT), ==, "alles");
-  g_assert_cmpstr(ember_look_get_label(&options.look, label, tree, part), ==, "Nachher");
+  g_assert_cmpstr(ember_frame_style_get_label(&options.style, label, tree, EMBER_ROOT), ==,
+                  "alles");
+  g_assert_cmpstr(ember_frame_style_get_label(&options.style, label, tree, part), ==, "Nachher");
   g_assert_cmpstr(ember_part_info_get_title(&(EmberPartInfo){ "After", .thread = 7 }), ==, "After");
 
   ember_assert_contains(svg, "<title>all (2,000 samples, 100.00%)");
@@ -95,9 +96,9 @@ test_timeline(gconstpointer folder)
   g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
   g_autoptr(EmberTimeline) timeline = ember_timeline_new(snapshot, NULL, NULL, NULL);
   g_autoptr(EmberTimelineLayout) layout = ember_timeline_layout_new(timeline, 16, NULL);
-  g_autoptr(EmberDrawing) drawing = ember_timeline_drawing_new(
-      &(EmberTimelineScene){ .layout = layout, .viewport = { 0, 1.5e9, 1000, 100 } });
-  g_autofree char *svg = draw(drawing);
+  g_autoptr(EmberPicture) picture = ember_timeline_picture_new(
+      &(EmberTimelinePainter){ .layout = layout, .viewport = { 0, 1.5e9, 1000, 100 } });
+  g_autofree char *svg = draw(picture);
   char text[EMBER_COST_TEXT_SIZE];
 
   g_assert_cmpstr(ember_timeline_time_text(text, 1234.5e9, 2000e9, 0.1e9), ==, "1.234,5 s");
@@ -117,11 +118,11 @@ test_call_graph(gconstpointer folder)
   g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
   g_autoptr(EmberCallGraph) graph = ember_call_graph_new(
       snapshot, ember_test_find_function(profile, "main"), &(EmberCallGraphOptions){ 1, 1, 0 });
-  g_autoptr(EmberGraphLayout) layout =
-      ember_graph_layout_new(graph, names, (EmberGraphStyle){ .percent = TRUE }, NULL, NULL);
-  g_autoptr(EmberDrawing) drawing = ember_graph_drawing_new(layout, &(EmberPalette){ 0 });
-  g_autofree char *svg = draw(drawing);
-  g_autofree char *dot = to_text(ember_call_graph_write_dot(graph, names, layout->style));
+  g_autoptr(EmberGraphLayout) layout = ember_graph_layout_new(
+      graph, names, (EmberGraphLayoutOptions){ .percent = TRUE }, NULL, NULL);
+  g_autoptr(EmberPicture) picture = ember_graph_picture_new(layout, &(EmberPalette){ 0 });
+  g_autofree char *svg = draw(picture);
+  g_autofree char *dot = to_text(ember_call_graph_write_dot(graph, names, layout->options));
 
   g_assert_cmpstr(layout->boxes[0].costs, ==, "100,0% · self 62,5%");
   g_assert_cmpstr(layout->arrows[0].calls, ==, "1.200×");

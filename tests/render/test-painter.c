@@ -1,7 +1,7 @@
 /* The painter and the SVG, pixel by pixel, and the pieces that they are made of. */
-#include "ember-image.h"
+#include "ember-flame-svg.h"
 #include "ember-painter.h"
-#include "ember-picture.h"
+#include "ember-picture-format.h"
 #include "ember-svg.h"
 #include "ember-test.h"
 
@@ -44,9 +44,9 @@ count_pixels(cairo_surface_t *surface, EmberColor color)
 }
 
 static EmberColor
-get_color(const EmberProfile *profile, const EmberLook *look, const char *name)
+get_color(const EmberProfile *profile, const EmberFrameStyle *style, const char *name)
 {
-  return ember_palette_function_color(&look->palette, ember_test_get_function(profile, name));
+  return ember_palette_function_color(&style->palette, ember_test_get_function(profile, name));
 }
 
 /* At a scale of 2, where an edge that is not on a whole pixel would show as a blend. */
@@ -55,13 +55,13 @@ test_flames(void)
 {
   g_autoptr(EmberProfile) profile = ember_test_load_text(stacks);
   g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
-  g_autoptr(EmberPlot) plot =
-      ember_plot_new(&(EmberPlotOptions){ .snapshot = snapshot, .order = EMBER_ORDER_NAME });
+  g_autoptr(EmberPanelSet) panel_set = ember_panel_set_new(
+      &(EmberPanelSetOptions){ .snapshot = snapshot, .order = EMBER_ORDER_NAME });
   g_autoptr(EmberLabels) labels = new_labels();
   g_autofree guint8 *matches = g_new0(guint8, profile->n_functions);
-  const EmberLook look = { .palette.dark = TRUE, .matches = matches };
+  const EmberFrameStyle style = { .palette.dark = TRUE, .matches = matches };
   const EmberColor background = ember_theme_get(TRUE)->background;
-  EmberLayout *layout = plot->panels[0].layout;
+  EmberLayout *layout = panel_set->panels[0].layout;
   cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, 1602, 160);
   cairo_t *cr;
 
@@ -70,13 +70,13 @@ test_flames(void)
   cr = cairo_create(surface);
   ember_layout_update(layout, layout->zoom,
                       &(EmberViewport){ .width = 801, .height = 80, .row_height = 20 });
-  ember_paint_layout(cr, layout, &look, labels, 2);
+  ember_paint_layout(cr, layout, &style, labels, 2);
 
   /* left ends at 200.25, which is pixel 400, less a gap of 2. */
-  g_assert_cmphex(get_pixel(surface, 397, 100), ==, get_color(profile, &look, "left"));
+  g_assert_cmphex(get_pixel(surface, 397, 100), ==, get_color(profile, &style, "left"));
   g_assert_cmphex(get_pixel(surface, 398, 100), ==, background);
   g_assert_cmphex(get_pixel(surface, 400, 100), ==,
-                  ember_palette_fade(&look.palette, get_color(profile, &look, "right")));
+                  ember_palette_fade(&style.palette, get_color(profile, &style, "right")));
   g_assert_cmphex(get_pixel(surface, 1200, 100), ==, background);
   g_assert_cmpint(count_pixels(surface, 0xffffff), >, 20);
 
@@ -95,7 +95,7 @@ test_slivers_leave_no_hole(void)
   g_autoptr(GString) text = g_string_new(NULL);
   g_autoptr(EmberProfile) profile = NULL;
   g_autoptr(EmberSnapshot) snapshot = NULL;
-  g_autoptr(EmberPlot) plot = NULL;
+  g_autoptr(EmberPanelSet) panel_set = NULL;
   g_autoptr(EmberLabels) labels = new_labels();
   cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, 400, 300);
   cairo_t *cr = cairo_create(surface);
@@ -106,12 +106,13 @@ test_slivers_leave_no_hole(void)
   g_string_append_printf(text, "%s 200\nother 100\n", stack->str);
   profile = ember_test_load_text(text->str);
   snapshot = ember_test_snapshot(profile, NULL);
-  plot = ember_plot_new(&(EmberPlotOptions){ .snapshot = snapshot, .kind = EMBER_LAYOUT_TREEMAP });
-  layout = plot->panels[0].layout;
+  panel_set = ember_panel_set_new(
+      &(EmberPanelSetOptions){ .snapshot = snapshot, .kind = EMBER_LAYOUT_TREEMAP });
+  layout = panel_set->panels[0].layout;
   ember_layout_update(
       layout, layout->zoom,
       &(EmberViewport){ .width = 400, .height = 300, .row_height = 20, .min_size = 6 });
-  ember_paint_layout(cr, layout, &(EmberLook){ 0 }, labels, 1);
+  ember_paint_layout(cr, layout, &(EmberFrameStyle){ 0 }, labels, 1);
   g_assert_cmpint(count_pixels(surface, ember_theme_get(FALSE)->background), <, 400 * 300 / 20);
   cairo_destroy(cr);
   cairo_surface_destroy(surface);
@@ -123,13 +124,13 @@ test_svg_without_script(gconstpointer kind)
 {
   g_autoptr(EmberProfile) profile = ember_test_load_text(stacks);
   g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
-  g_autoptr(EmberPlot) plot =
-      ember_plot_new(&(EmberPlotOptions){ .snapshot = snapshot, .kind = GPOINTER_TO_INT(kind) });
-  const EmberPictureOptions options = ember_picture_options_new(FALSE);
-  g_autoptr(GBytes) svg = ember_picture_write(plot, &options);
+  g_autoptr(EmberPanelSet) panel_set = ember_panel_set_new(
+      &(EmberPanelSetOptions){ .snapshot = snapshot, .kind = GPOINTER_TO_INT(kind) });
+  const EmberFlameSvgOptions options = ember_flame_svg_options_new(FALSE);
+  g_autoptr(GBytes) svg = ember_flame_svg_write(panel_set, &options);
   g_autoptr(EmberPreview) preview = ember_preview_new(svg, 1200, 10000, NULL);
-  const double left = count_pixels(preview->surface, get_color(profile, &options.look, "left"));
-  const double whole = count_pixels(preview->surface, get_color(profile, &options.look, "main"));
+  const double left = count_pixels(preview->surface, get_color(profile, &options.style, "left"));
+  const double whole = count_pixels(preview->surface, get_color(profile, &options.style, "main"));
 
   g_assert_cmpfloat_with_epsilon(left / whole,
                                  GPOINTER_TO_INT(kind) == EMBER_LAYOUT_FLAME ? 0.25 : 0.5, 0.03);
@@ -170,7 +171,7 @@ test_root_is_the_total(void)
                                            EMBER_TREE_BOTTOM_UP, EMBER_TREE_BOTTOM_UP_SELF };
   g_autoptr(EmberProfile) profile = ember_test_load_text(stacks);
   g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
-  const EmberLook look = { .absolute = TRUE };
+  const EmberFrameStyle style = { .absolute = TRUE };
 
   for (guint i = 0; i < G_N_ELEMENTS(shapes); i++) {
     g_autoptr(EmberTree) tree = ember_tree_new(snapshot, shapes[i], EMBER_NONE);
@@ -178,8 +179,8 @@ test_root_is_the_total(void)
     char figure[EMBER_COST_TEXT_SIZE];
     EmberFact facts[EMBER_MAX_FACTS];
 
-    g_assert_cmpstr(ember_look_get_figure(&look, figure, tree, root, FALSE, 0), ==, "4");
-    ember_look_list_facts(&look, tree, root, 0, facts);
+    g_assert_cmpstr(ember_frame_style_get_figure(&style, figure, tree, root, FALSE, 0), ==, "4");
+    ember_frame_style_list_facts(&style, tree, root, 0, facts);
     g_assert_cmpstr(facts[0].share, ==, "100.00%");
   }
 }
@@ -252,14 +253,14 @@ test_png_size_is_limited(void)
 {
   static const double sizes[][2] = { { 32768, 1 }, { 1, 32768 }, { 15812, 15812 } };
   g_autoptr(GBytes) longest = make_blank_svg(32767, 1);
-  g_autoptr(GBytes) png = ember_image_convert(longest, EMBER_IMAGE_PNG, 1, NULL);
+  g_autoptr(GBytes) png = ember_picture_convert(longest, EMBER_PICTURE_PNG, 1, NULL);
 
   g_assert_nonnull(png);
   for (guint i = 0; i < G_N_ELEMENTS(sizes); i++) {
     g_autoptr(GBytes) svg = make_blank_svg(sizes[i][0], sizes[i][1]);
     g_autoptr(GError) error = NULL;
 
-    g_assert_null(ember_image_convert(svg, EMBER_IMAGE_PNG, 1, &error));
+    g_assert_null(ember_picture_convert(svg, EMBER_PICTURE_PNG, 1, &error));
     g_assert_error(error, EMBER_ERROR, EMBER_ERROR_LIMIT);
   }
 }

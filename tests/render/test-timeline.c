@@ -1,7 +1,7 @@
 /* The timeline's layout, its pixels and its SVG. */
 #include "ember-my-code.h"
 #include "ember-test.h"
-#include "ember-timeline-paint.h"
+#include "ember-timeline-cairo.h"
 #include "ember-timeline-svg.h"
 
 #define ROW_HEIGHT 16
@@ -129,7 +129,7 @@ test_paint(void)
   g_autofree EmberColor *colors = g_new0(EmberColor, profile->n_functions);
   PangoContext *context = pango_font_map_create_context(pango_cairo_font_map_get_default());
   g_autoptr(EmberLabels) labels = ember_labels_new(context);
-  const EmberTimelineScene scene = {
+  const EmberTimelinePainter painter = {
     .layout = layout,
     .viewport = { 0, 1e6, 500, 100 },
     .grain = 1,
@@ -138,11 +138,11 @@ test_paint(void)
     .selected = EMBER_NONE,
   };
   const int y = 2 * layout->header_height + ROW_HEIGHT + 5;
-  cairo_surface_t *image = ember_timeline_paint(&scene, labels, 2);
+  cairo_surface_t *image = ember_timeline_paint(&painter, labels, 2);
 
   g_assert_cmphex(
       get_pixel(image, 2 * 400, 2 * y), ==,
-      ember_palette_function_color(&scene.palette, ember_test_get_function(profile, "blink")));
+      ember_palette_function_color(&painter.palette, ember_test_get_function(profile, "blink")));
   g_assert_cmphex(get_pixel(image, 2 * 390, 2 * y), ==, ember_theme_get(TRUE)->background);
   cairo_surface_destroy(image);
   g_object_unref(context);
@@ -151,10 +151,10 @@ test_paint(void)
 static char *
 write_svg(const EmberTimelineLayout *layout)
 {
-  g_autoptr(EmberDrawing) drawing = ember_timeline_drawing_new(
-      &(EmberTimelineScene){ .layout = layout, .viewport = { 0, 1e6, 500, 10 } });
-  g_autoptr(GBytes) svg =
-      ember_drawing_write_svg(drawing, &(EmberPage){ .title = "<Run>", .width = 1020 }, NULL, NULL);
+  g_autoptr(EmberPicture) picture = ember_timeline_picture_new(
+      &(EmberTimelinePainter){ .layout = layout, .viewport = { 0, 1e6, 500, 10 } });
+  g_autoptr(GBytes) svg = ember_picture_write_svg(
+      picture, &(EmberPictureSetup){ .title = "<Run>", .width = 1020 }, NULL, NULL);
 
   return g_strndup(g_bytes_get_data(svg, NULL), g_bytes_get_size(svg));
 }

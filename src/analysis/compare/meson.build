@@ -1,7 +1,7 @@
 sources = files(
   'ember-comparison-tree.c',
   'ember-comparison.c',
-  'ember-figures.c',
+  'ember-snapshot-set.c',
   'ember-runs.c',
   'ember-statistics.c',
   'ember-trend.c',

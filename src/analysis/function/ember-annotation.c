@@ -1,24 +1,25 @@
 #include "ember-annotation.h"
 
+#include "ember-annotation-builder.h"
 #include "ember-calls.h"
-#include "ember-site-table.h"
 
 /* Cost from parts that have no positions, such as all of a pstats file, has no line or address. */
 static void
-add_unplaced_cost(EmberSiteTable *table)
+add_unplaced_cost(EmberAnnotationBuilder *table)
 {
   const EmberCosts *costs = &table->snapshot->costs[table->function];
-  const EmberPlace nowhere = { .file = table->snapshot->profile->functions[table->function].file };
-  const gboolean is_all = table->sites->len == 0;
+  const EmberPosition nowhere = { .file =
+                                      table->snapshot->profile->functions[table->function].file };
+  const gboolean is_all = table->entries->len == 0;
   g_autoptr(GArray) callees = NULL;
   gint64 rest = costs->self;
-  guint32 site;
+  guint32 entry;
 
-  for (guint32 id = 0; id < table->sites->len; id++)
-    ember_accumulate(&rest, -MAX(ember_site_table_get_site(table, id)->self, -G_MAXINT64));
-  site = ember_site_table_add_site(table, nowhere);
-  ember_accumulate(&ember_site_table_get_site(table, site)->self, rest);
-  ember_accumulate(&ember_site_table_get_site(table, site)->inclusive,
+  for (guint32 id = 0; id < table->entries->len; id++)
+    ember_accumulate(&rest, -MAX(ember_annotation_builder_get_entry(table, id)->self, -G_MAXINT64));
+  entry = ember_annotation_builder_add_entry(table, nowhere);
+  ember_accumulate(&ember_annotation_builder_get_entry(table, entry)->self, rest);
+  ember_accumulate(&ember_annotation_builder_get_entry(table, entry)->inclusive,
                    is_all ? costs->inclusive : rest);
   if (!is_all)
     return;
@@ -26,18 +27,18 @@ add_unplaced_cost(EmberSiteTable *table)
   callees = ember_snapshot_list_callees(table->snapshot, table->function);
   for (guint i = 0; i < callees->len; i++) {
     const EmberCallCost *callee = &g_array_index(callees, EmberCallCost, i);
-    const guint32 id = ember_site_table_add_call(table, site, callee->callee);
+    const guint32 id = ember_annotation_builder_add_call(table, entry, callee->callee);
 
-    *ember_site_table_get_call(table, id) = (EmberSiteCall){
-      site, callee->callee, callee->cost, callee->calls, callee->callee == table->function,
+    *ember_annotation_builder_get_call(table, id) = (EmberCallSite){
+      entry, callee->callee, callee->cost, callee->calls, callee->callee == table->function,
     };
   }
 }
 
 static int
-compare_places(const EmberPlace *first, const EmberPlace *second, EmberDetail detail)
+compare_places(const EmberPosition *first, const EmberPosition *second, EmberDetail detail)
 {
-  if (detail == EMBER_BY_INSTRUCTION)
+  if (detail == EMBER_DETAIL_INSTRUCTION)
     return EMBER_COMPARE(first->address, second->address);
   if (first->file != second->file)
     return strcmp(first->file, second->file);
@@ -45,23 +46,24 @@ compare_places(const EmberPlace *first, const EmberPlace *second, EmberDetail de
 }
 
 static int
-compare_site_ids(gconstpointer first, gconstpointer second, gpointer user_data)
+compare_entry_ids(gconstpointer first, gconstpointer second, gpointer user_data)
 {
-  const EmberSiteTable *table = user_data;
+  const EmberAnnotationBuilder *table = user_data;
 
-  return compare_places(&ember_site_table_get_site(table, *(const guint32 *) first)->place,
-                        &ember_site_table_get_site(table, *(const guint32 *) second)->place,
-                        table->detail);
+  return compare_places(
+      &ember_annotation_builder_get_entry(table, *(const guint32 *) first)->position,
+      &ember_annotation_builder_get_entry(table, *(const guint32 *) second)->position,
+      table->detail);
 }
 
 static int
 compare_calls(gconstpointer a, gconstpointer b)
 {
-  const EmberSiteCall *first = a;
-  const EmberSiteCall *second = b;
+  const EmberCallSite *first = a;
+  const EmberCallSite *second = b;
 
-  return first->site != second->site ? EMBER_COMPARE(first->site, second->site)
-                                     : EMBER_COMPARE(second->cost, first->cost);
+  return first->entry != second->entry ? EMBER_COMPARE(first->entry, second->entry)
+                                       : EMBER_COMPARE(second->cost, first->cost);
 }
 
 static int
@@ -70,66 +72,67 @@ compare_jumps(gconstpointer a, gconstpointer b)
   const EmberJump *first = a;
   const EmberJump *second = b;
 
-  return first->site != second->site ? EMBER_COMPARE(first->site, second->site)
-                                     : EMBER_COMPARE(second->taken, first->taken);
+  return first->entry != second->entry ? EMBER_COMPARE(first->entry, second->entry)
+                                       : EMBER_COMPARE(second->taken, first->taken);
 }
 
 static void
-drop_idle_calls(EmberSiteTable *table)
+drop_idle_calls(EmberAnnotationBuilder *table)
 {
   guint32 kept = 0;
 
   for (guint32 id = 0; id < table->calls->len; id++) {
-    const EmberSiteCall call = *ember_site_table_get_call(table, id);
+    const EmberCallSite call = *ember_annotation_builder_get_call(table, id);
 
     if (call.cost != 0 || call.count != 0)
-      *ember_site_table_get_call(table, kept++) = call;
+      *ember_annotation_builder_get_call(table, kept++) = call;
   }
   g_array_set_size(table->calls, kept);
 }
 
-/* The ids of the sites at which something happened, in the order of their places. */
+/* The ids of the entries at which something happened, in the order of their places. */
 static GArray *
-list_busy_sites(EmberSiteTable *table)
+list_busy_entries(EmberAnnotationBuilder *table)
 {
-  g_autofree guint8 *busy = g_new0(guint8, table->sites->len);
+  g_autofree guint8 *busy = g_new0(guint8, table->entries->len);
   GArray *ids = g_array_new(FALSE, FALSE, sizeof(guint32));
 
   for (guint32 id = 0; id < table->calls->len; id++)
-    busy[ember_site_table_get_call(table, id)->site] = TRUE;
+    busy[ember_annotation_builder_get_call(table, id)->entry] = TRUE;
   for (guint32 id = 0; id < table->jumps->len; id++)
-    busy[g_array_index(table->jumps, EmberJump, id).site] = TRUE;
-  for (guint32 id = 0; id < table->sites->len; id++) {
-    const EmberSite *site = ember_site_table_get_site(table, id);
+    busy[g_array_index(table->jumps, EmberJump, id).entry] = TRUE;
+  for (guint32 id = 0; id < table->entries->len; id++) {
+    const EmberAnnotationEntry *entry = ember_annotation_builder_get_entry(table, id);
 
-    if (busy[id] || site->self != 0 || site->inclusive != 0)
+    if (busy[id] || entry->self != 0 || entry->inclusive != 0)
       g_array_append_val(ids, id);
   }
-  g_array_sort_with_data(ids, compare_site_ids, table);
+  g_array_sort_with_data(ids, compare_entry_ids, table);
   return ids;
 }
 
 static void
-take_table(EmberAnnotation *self, EmberSiteTable *table)
+take_table(EmberAnnotation *self, EmberAnnotationBuilder *table)
 {
-  g_autoptr(GArray) ids = list_busy_sites(table);
-  g_autofree guint32 *new_id = g_new(guint32, table->sites->len);
+  g_autoptr(GArray) ids = list_busy_entries(table);
+  g_autofree guint32 *new_id = g_new(guint32, table->entries->len);
 
-  self->n_sites = ids->len;
-  self->sites = g_new(EmberSite, ids->len);
+  self->n_entries = ids->len;
+  self->entries = g_new(EmberAnnotationEntry, ids->len);
   for (guint32 i = 0; i < ids->len; i++) {
     new_id[g_array_index(ids, guint32, i)] = i;
-    self->sites[i] = *ember_site_table_get_site(table, g_array_index(ids, guint32, i));
+    self->entries[i] = *ember_annotation_builder_get_entry(table, g_array_index(ids, guint32, i));
   }
 
   self->n_calls = table->calls->len;
   self->n_jumps = table->jumps->len;
   for (guint32 id = 0; id < self->n_calls; id++)
-    ember_site_table_get_call(table, id)->site = new_id[ember_site_table_get_call(table, id)->site];
+    ember_annotation_builder_get_call(table, id)->entry =
+        new_id[ember_annotation_builder_get_call(table, id)->entry];
   for (guint32 id = 0; id < self->n_jumps; id++) {
     EmberJump *jump = &g_array_index(table->jumps, EmberJump, id);
 
-    jump->site = new_id[jump->site];
+    jump->entry = new_id[jump->entry];
   }
   g_array_sort(table->calls, compare_calls);
   g_array_sort(table->jumps, compare_jumps);
@@ -137,18 +140,18 @@ take_table(EmberAnnotation *self, EmberSiteTable *table)
   self->jumps = g_array_steal(table->jumps, NULL);
 
   for (guint32 id = 0; id < self->n_calls; id++) {
-    EmberSite *site = &self->sites[self->calls[id].site];
+    EmberAnnotationEntry *entry = &self->entries[self->calls[id].entry];
 
-    if (site->n_calls++ == 0)
-      site->calls = &self->calls[id];
+    if (entry->n_calls++ == 0)
+      entry->calls = &self->calls[id];
   }
 }
 
 static int
 compare_files(gconstpointer a, gconstpointer b, gpointer own_file)
 {
-  const EmberSiteFile *first = a;
-  const EmberSiteFile *second = b;
+  const EmberAnnotatedFile *first = a;
+  const EmberAnnotatedFile *second = b;
 
   if (first->path == own_file || second->path == own_file)
     return (second->path == own_file) - (first->path == own_file);
@@ -158,13 +161,14 @@ compare_files(gconstpointer a, gconstpointer b, gpointer own_file)
 static void
 list_files(EmberAnnotation *self)
 {
-  g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(EmberSiteFile));
+  g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(EmberAnnotatedFile));
 
-  for (guint32 id = 0; id < self->n_sites;) {
-    EmberSiteFile file = { .path = self->sites[id].place.file, .first_site = id };
+  for (guint32 id = 0; id < self->n_entries;) {
+    EmberAnnotatedFile file = { .path = self->entries[id].position.file, .first_entry = id };
 
-    for (; id < self->n_sites && self->sites[id].place.file == file.path; id++, file.n_sites++)
-      ember_accumulate(&file.inclusive, self->sites[id].inclusive);
+    for (; id < self->n_entries && self->entries[id].position.file == file.path;
+         id++, file.n_entries++)
+      ember_accumulate(&file.inclusive, self->entries[id].inclusive);
     g_array_append_val(files, file);
   }
   g_array_sort_with_data(files, compare_files,
@@ -180,12 +184,12 @@ compare_addresses(gconstpointer first, gconstpointer second)
 }
 
 static void
-list_addresses(EmberAnnotation *self, const EmberSiteTable *table)
+list_addresses(EmberAnnotation *self, const EmberAnnotationBuilder *table)
 {
   g_autoptr(GArray) addresses = g_array_new(FALSE, FALSE, sizeof(guint64));
 
-  for (guint32 id = 0; id < table->sites->len; id++) {
-    const guint64 address = ember_site_table_get_site(table, id)->place.address;
+  for (guint32 id = 0; id < table->entries->len; id++) {
+    const guint64 address = ember_annotation_builder_get_entry(table, id)->position.address;
 
     if (address != 0)
       g_array_append_val(addresses, address);
@@ -196,17 +200,17 @@ list_addresses(EmberAnnotation *self, const EmberSiteTable *table)
 }
 
 static EmberAnnotation *
-annotate(EmberSiteTable *table)
+annotate(EmberAnnotationBuilder *table)
 {
   EmberAnnotation *self = g_atomic_rc_box_new0(EmberAnnotation);
   const EmberFeatures features = table->snapshot->profile->features;
 
   if (features & EMBER_HAS_GRAPH)
-    ember_site_table_add_positions(table);
+    ember_annotation_builder_add_cost_lines(table);
   if (features & EMBER_HAS_STACKS) {
-    self->sampled = table->sites->len == 0;
-    ember_site_table_add_stacks(table);
-    ember_site_table_apply_spots(table);
+    self->sampled = table->entries->len == 0;
+    ember_annotation_builder_add_stacks(table);
+    ember_annotation_builder_apply_location_costs(table);
   }
   add_unplaced_cost(table);
   drop_idle_calls(table);
@@ -220,7 +224,7 @@ annotate(EmberSiteTable *table)
                          table->move == NULL &&
                          (self->n_calls > 0 || self->snapshot->query->filters->len > 0) &&
                          ember_annotation_has_detail(self);
-  if (self->detail == EMBER_BY_LINE)
+  if (self->detail == EMBER_DETAIL_LINE)
     list_files(self);
   else
     list_addresses(self, table);
@@ -237,9 +241,9 @@ EmberAnnotation *
 ember_annotation_new_moved(const EmberSnapshot *snapshot, guint32 function, EmberDetail detail,
                            EmberMoveFunc move, gconstpointer data)
 {
-  g_auto(EmberSiteTable) table = { 0 };
+  g_auto(EmberAnnotationBuilder) table = { 0 };
 
-  ember_site_table_init(&table, snapshot, function, detail);
+  ember_annotation_builder_init(&table, snapshot, function, detail);
   table.move = move;
   table.move_data = data;
   return annotate(&table);
@@ -257,7 +261,7 @@ clear_annotation(gpointer data)
   EmberAnnotation *self = data;
 
   ember_snapshot_unref((EmberSnapshot *) self->snapshot);
-  g_free(self->sites);
+  g_free(self->entries);
   g_free(self->calls);
   g_free(self->jumps);
   g_free(self->files);
@@ -270,18 +274,18 @@ ember_annotation_unref(EmberAnnotation *self)
   g_atomic_rc_box_release_full(self, clear_annotation);
 }
 
-const EmberSite *
-ember_annotation_find(const EmberAnnotation *self, const EmberPlace *place)
+const EmberAnnotationEntry *
+ember_annotation_find(const EmberAnnotation *self, const EmberPosition *position)
 {
   guint32 low = 0;
-  guint32 high = self->n_sites;
+  guint32 high = self->n_entries;
 
   while (low < high) {
     const guint32 middle = low + (high - low) / 2;
-    const int order = compare_places(place, &self->sites[middle].place, self->detail);
+    const int order = compare_places(position, &self->entries[middle].position, self->detail);
 
     if (order == 0)
-      return &self->sites[middle];
+      return &self->entries[middle];
     if (order < 0)
       high = middle;
     else
@@ -293,10 +297,10 @@ ember_annotation_find(const EmberAnnotation *self, const EmberPlace *place)
 gboolean
 ember_annotation_has_detail(const EmberAnnotation *self)
 {
-  for (guint32 id = 0; id < self->n_sites; id++) {
-    const EmberPlace *place = &self->sites[id].place;
+  for (guint32 id = 0; id < self->n_entries; id++) {
+    const EmberPosition *position = &self->entries[id].position;
 
-    if ((self->detail == EMBER_BY_LINE ? place->line : place->address) != 0)
+    if ((self->detail == EMBER_DETAIL_LINE ? position->line : position->address) != 0)
       return TRUE;
   }
   return FALSE;

@@ -3,37 +3,38 @@
  * any thread may read it. Its fields are public and read-only. */
 #pragma once
 
-#include "ember-positions.h"
+#include "ember-cost-lines.h"
 #include "ember-snapshot.h"
 
 typedef enum {
-  EMBER_BY_LINE,
-  EMBER_BY_INSTRUCTION,
+  EMBER_DETAIL_LINE,
+  EMBER_DETAIL_INSTRUCTION,
 } EmberDetail;
 
-/* The calls from one site to one function. */
+/* The calls from one entry to one function. */
 typedef struct {
-  guint32 site;
+  guint32 entry;
   guint32 callee;
   gint64 cost;
   gint64 count; /* 0 where the profile counts no calls */
   /* In a graph, a call to the function itself or within its cycle. Its cost counts the recursion
-   * again, so it is left out of the site's inclusive cost. */
+   * again, so it is left out of the entry's inclusive cost. */
   gboolean recursive;
-} EmberSiteCall;
+} EmberCallSite;
 
-/* A line or an instruction. Cost that has no line, or no address, is at a site where that is 0. */
+/* A line or an instruction. Cost that has no line, or no address, is at an entry where that is 0.
+ */
 typedef struct {
-  EmberPlace place; /* by line, the address is 0 */
+  EmberPosition position; /* by line, the address is 0 */
   gint64 self;
   gint64 inclusive;           /* with stacks, once per stack */
-  const EmberSiteCall *calls; /* heaviest first */
+  const EmberCallSite *calls; /* heaviest first */
   guint32 n_calls;
-} EmberSite;
+} EmberAnnotationEntry;
 
 typedef struct {
-  guint32 site;
-  EmberPlace target;
+  guint32 entry;
+  EmberPosition target;
   gboolean conditional;
   gint64 taken;
   gint64 executed; /* equals taken unless it is conditional */
@@ -43,15 +44,15 @@ typedef struct {
 typedef struct {
   const char *path;
   gint64 inclusive; /* the sum over its lines */
-  guint32 first_site;
-  guint32 n_sites;
-} EmberSiteFile;
+  guint32 first_entry;
+  guint32 n_entries;
+} EmberAnnotatedFile;
 
 typedef struct {
   const EmberSnapshot *snapshot;
   guint32 function;
   EmberDetail detail;
-  /* The function's cost was spread over its sites in proportion, as the profile does not say
+  /* The function's cost was spread over its entries in proportion, as the profile does not say
    * where it fell: a filtered graph, or ticks that belong to no single sample. */
   gboolean estimated;
   /* The addresses come from stacks, so that of a call is the one that it returns to, unless it
@@ -59,15 +60,16 @@ typedef struct {
   gboolean sampled;
   gboolean has_late_calls; /* their lines are those that they return to */
 
-  EmberSite *sites; /* by file, then line; or by address. Their self costs add up to its own. */
-  guint32 n_sites;
-  EmberSiteCall *calls; /* by site */
+  EmberAnnotationEntry
+      *entries; /* by file, then line; or by address. Their self costs add up to its own. */
+  guint32 n_entries;
+  EmberCallSite *calls; /* by entry */
   guint32 n_calls;
-  EmberJump *jumps; /* by site; by line, those within one line are left out */
+  EmberJump *jumps; /* by entry; by line, those within one line are left out */
   guint32 n_jumps;
-  EmberSiteFile *files; /* by line only: the function's own first, then the heaviest */
+  EmberAnnotatedFile *files; /* by line only: the function's own first, then the heaviest */
   guint32 n_files;
-  /* By instruction only, in order: those of the sites, and those that cost nothing in this event.
+  /* By instruction only, in order: those of the entries, and those that cost nothing in this event.
    */
   guint64 *addresses;
   guint32 n_addresses;
@@ -76,9 +78,9 @@ typedef struct {
 /* Blocks for one pass over the function's positions, or over the profile's stacks. */
 EmberAnnotation *ember_annotation_new(const EmberSnapshot *snapshot, guint32 function,
                                       EmberDetail detail);
-/* Says where the cost at a stack's @place belongs: that of a call to @callee, or with EMBER_NONE
+/* Says where the cost at a stack's @position belongs: that of a call to @callee, or with EMBER_NONE
  * the function's own. The file's name must last as long as the profile. */
-typedef EmberPlace (*EmberMoveFunc)(gconstpointer data, EmberPlace place, guint32 callee);
+typedef EmberPosition (*EmberMoveFunc)(gconstpointer data, EmberPosition position, guint32 callee);
 /* Places are moved before they are summed, so a stack still counts once at each. */
 EmberAnnotation *ember_annotation_new_moved(const EmberSnapshot *snapshot, guint32 function,
                                             EmberDetail detail, EmberMoveFunc move,
@@ -86,11 +88,12 @@ EmberAnnotation *ember_annotation_new_moved(const EmberSnapshot *snapshot, guint
 EmberAnnotation *ember_annotation_ref(const EmberAnnotation *self);
 void ember_annotation_unref(EmberAnnotation *self);
 
-/* The site with the file and line, or the address, of @place, which is of the same profile; or
+/* The entry with the file and line, or the address, of @position, which is of the same profile; or
  * NULL. */
-const EmberSite *ember_annotation_find(const EmberAnnotation *self, const EmberPlace *place);
+const EmberAnnotationEntry *ember_annotation_find(const EmberAnnotation *self,
+                                                  const EmberPosition *position);
 
-/* Whether any site has a line, or an address. */
+/* Whether any entry has a line, or an address. */
 gboolean ember_annotation_has_detail(const EmberAnnotation *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberAnnotation, ember_annotation_unref)

@@ -2,8 +2,8 @@ sources = files(
   'ember-annotation.c',
   'ember-call-graph.c',
   'ember-resolve.c',
-  'ember-site-table.c',
-  'ember-sites-from-graph.c',
-  'ember-sites-from-stacks.c',
+  'ember-annotation-builder.c',
+  'ember-annotation-from-graph.c',
+  'ember-annotation-from-stacks.c',
 )
 uses = ['analysis/compare']

@@ -47,7 +47,8 @@ add_node(Growth *growth, guint32 parent, guint32 function, gint64 amount)
 }
 
 static void
-give_share(Growth *growth, guint32 parent, const EmberShare *share, gint64 *given, gint64 amount)
+give_share(Growth *growth, guint32 parent, const EmberCallPortion *share, gint64 *given,
+           gint64 amount)
 {
   const guint32 node = add_node(growth, parent, share->callee, amount);
   const gint64 calls = ember_share(share->calls, *given + amount, share->amount) -
@@ -95,7 +96,7 @@ static void
 grow_function(Growth *growth, guint32 function)
 {
   const EmberEstimate *estimate = growth->estimate;
-  const EmberShare *shares = estimate->shares + estimate->first_share[function];
+  const EmberCallPortion *shares = estimate->shares + estimate->first_share[function];
   const guint32 n_shares = estimate->n_shares[function];
   const gint64 whole = estimate->amounts[function];
   const gint64 self_cost = ABS(estimate->graph->costs[function].self);

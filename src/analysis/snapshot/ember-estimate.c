@@ -139,7 +139,7 @@ break_cycles(Search *search)
   ember_sort_ids_by_key(edges, n_edges, graph->edge_costs);
   ember_call_index_init(&search->calls, profile, edges, n_edges);
   memcpy(search->next_call, search->calls.first, profile->n_functions * sizeof *search->next_call);
-  search->estimate->shares = g_new(EmberShare, n_edges + 1);
+  search->estimate->shares = g_new(EmberCallPortion, n_edges + 1);
 
   search_from_each(search, is_called, FALSE);
   /* What is left hangs from cycles that nothing calls. */
@@ -195,7 +195,7 @@ hand_amounts_up(Search *search)
 
       if (amount == 0)
         continue;
-      self->shares[n_shares++] = (EmberShare){ callee, amount, offset, calls };
+      self->shares[n_shares++] = (EmberCallPortion){ callee, amount, offset, calls };
       self->amounts[function] += amount;
       self->other_calls[callee] -= calls;
     }

@@ -17,7 +17,7 @@ typedef struct {
   gint64 amount; /* above 0 */
   gint64 offset; /* where in the callee's amount this share starts */
   gint64 calls;
-} EmberShare;
+} EmberCallPortion;
 
 /* Amounts are made of self costs without their signs. */
 typedef struct {
@@ -30,7 +30,7 @@ typedef struct {
   gint64 *root_amounts; /* the end of its amount, which goes to no caller */
   guint32 *first_share;
   guint32 *n_shares;
-  EmberShare *shares;
+  EmberCallPortion *shares;
 } EmberEstimate;
 
 EmberEstimate *ember_estimate_new(const EmberGraph *graph);

@@ -6,7 +6,7 @@ sources = files(
   'ember-graph.c',
   'ember-groups.c',
   'ember-ranking.c',
-  'ember-reach.c',
+  'ember-indirect-calls.c',
   'ember-snapshot-profile.c',
   'ember-snapshot.c',
   'ember-stacks-filter.c',

@@ -1,6 +1,6 @@
 #include "ember-outline.h"
 
-#include "ember-reach.h"
+#include "ember-indirect-calls.h"
 
 #include <stdlib.h>
 

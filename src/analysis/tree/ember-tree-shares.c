@@ -32,14 +32,14 @@ ember_snapshot_measure_job(const EmberSnapshot *self)
   return length;
 }
 
-EmberShares
+EmberNodeShares
 ember_tree_get_shares(const EmberTree *self, guint32 node, guint32 root, gint64 job)
 {
   const EmberTreeNode *at = ember_tree_get_node(self, node);
   const gint64 parent = at->depth > 1 ? ember_tree_get_node(self, at->parent)->costs.inclusive
                                       : ember_tree_get_snapshot(self)->total;
 
-  return (EmberShares){
+  return (EmberNodeShares){
     .costs = { at->costs.inclusive, at->costs.self, at->costs.inclusive - at->costs.self },
     .bases = { parent, ember_tree_get_node(self, root)->costs.inclusive, job },
   };

@@ -21,11 +21,12 @@ typedef enum {
 typedef struct {
   gint64 costs[EMBER_N_SHARE_COSTS];
   gint64 bases[EMBER_N_SHARE_BASES];
-} EmberShares;
+} EmberNodeShares;
 
 /* The whole job, whatever the filters and the time range: for the time of a trace, the wall-clock
  * length of the active parts, else their total. Threads that run at once can exceed it. */
 gint64 ember_snapshot_measure_job(const EmberSnapshot *self);
 
 /* @root is the outermost frame above @node, or @node itself; a walk knows it without climbing. */
-EmberShares ember_tree_get_shares(const EmberTree *self, guint32 node, guint32 root, gint64 job);
+EmberNodeShares ember_tree_get_shares(const EmberTree *self, guint32 node, guint32 root,
+                                      gint64 job);

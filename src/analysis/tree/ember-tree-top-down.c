@@ -136,7 +136,7 @@ expand_stretch(gpointer state, const EmberTreeNode *node, GArray *children)
 
   const guint32 function = node->subject;
   const gint64 self = estimate->graph->costs[function].self;
-  const EmberShare *share = estimate->shares + estimate->first_share[function];
+  const EmberCallPortion *share = estimate->shares + estimate->first_share[function];
   /* The stretch within what is left of the amount, as each share is taken out in turn. */
   gint64 from = node->source[0] - ember_share(self, node->source[0], estimate->amounts[function]);
   gint64 to = node->source[1] - ember_share(self, node->source[1], estimate->amounts[function]);

@@ -37,7 +37,7 @@ get_call(EmberCallsPane *self, guint row)
 static guint32
 get_current_function(EmberCallsPane *self, guint row)
 {
-  if (ember_call_list_get_figures(self->list)->snapshot->profile !=
+  if (ember_call_list_get_snapshots(self->list)->snapshot->profile !=
       ember_document_get_profile(get_document(self)))
     return EMBER_NONE;
   return get_call(self, row).function;
@@ -94,27 +94,27 @@ static void
 fill_cell(gpointer owner, guint row, int column, EmberCellContent *content)
 {
   EmberCallsPane *self = owner;
-  const EmberFigures *figures = ember_call_list_get_figures(self->list);
+  const EmberSnapshotSet *snapshots = ember_call_list_get_snapshots(self->list);
   const EmberCallInfo call = get_call(self, row);
 
-  if (column == EMBER_BY_NAME) {
-    ember_cell_set_function(content, get_document(self), figures->snapshot, call.function);
+  if (column == EMBER_SORT_BY_NAME) {
+    ember_cell_set_function(content, get_document(self), snapshots->snapshot, call.function);
     if (call.function == ember_call_list_get_function(self->list))
       /* Translators: a badge on a function that is its own caller or callee. */
       content->badge = _("itself");
     ember_cell_set_status(content, call.status);
-  } else if (column >= EMBER_BY_BASE && figures->comparison != NULL) {
-    ember_cell_set_compared(content, figures->comparison, &call.change, column);
+  } else if (column >= EMBER_SORT_BY_BASE && snapshots->comparison != NULL) {
+    ember_cell_set_compared(content, snapshots->comparison, &call.change, column);
     if (call.repeats)
       mark_as_repeating(content);
-  } else if (column == EMBER_BY_INCLUSIVE) {
-    fill_cost(self, figures->snapshot, call.cost, call.repeats, content);
-  } else if (column == EMBER_BY_SECOND_INCLUSIVE && figures->second != NULL) {
-    fill_cost(self, figures->second, call.second_cost, call.repeats, content);
-  } else if (column == EMBER_BY_CALLS) {
-    fill_calls(figures->snapshot, &call, content);
-  } else if (column == EMBER_BY_COST_PER_CALL) {
-    fill_cost_per_call(figures->snapshot, &call, content);
+  } else if (column == EMBER_SORT_BY_INCLUSIVE) {
+    fill_cost(self, snapshots->snapshot, call.cost, call.repeats, content);
+  } else if (column == EMBER_SORT_BY_SECOND_INCLUSIVE && snapshots->second != NULL) {
+    fill_cost(self, snapshots->second, call.second_cost, call.repeats, content);
+  } else if (column == EMBER_SORT_BY_CALLS) {
+    fill_calls(snapshots->snapshot, &call, content);
+  } else if (column == EMBER_SORT_BY_COST_PER_CALL) {
+    fill_cost_per_call(snapshots->snapshot, &call, content);
   }
 }
 
@@ -123,47 +123,47 @@ add_columns(EmberCallsPane *self)
 {
   const char *cost = _("The inclusive cost of these calls.");
   const EmberColumn columns[] = {
-    { EMBER_BY_NAME, self->direction == EMBER_CALLERS ? _("Callers") : _("Callees"),
+    { EMBER_SORT_BY_NAME, self->direction == EMBER_CALLERS ? _("Callers") : _("Callees"),
       _("Double-click a function to go to it."), EMBER_CELL_TEXT, 12, TRUE, TRUE, fill_cell },
-    { EMBER_BY_INCLUSIVE, _("Cost"), cost, EMBER_CELL_NUMBER, 7, FALSE, TRUE, fill_cell },
-    { EMBER_BY_SECOND_INCLUSIVE, "", cost, EMBER_CELL_NUMBER, 7, FALSE, TRUE, fill_cell },
-    { EMBER_BY_CALLS, _("Calls"), NULL, EMBER_CELL_NUMBER, 4, FALSE, TRUE, fill_cell,
+    { EMBER_SORT_BY_INCLUSIVE, _("Cost"), cost, EMBER_CELL_NUMBER, 7, FALSE, TRUE, fill_cell },
+    { EMBER_SORT_BY_SECOND_INCLUSIVE, "", cost, EMBER_CELL_NUMBER, 7, FALSE, TRUE, fill_cell },
+    { EMBER_SORT_BY_CALLS, _("Calls"), NULL, EMBER_CELL_NUMBER, 4, FALSE, TRUE, fill_cell,
       .gives_way = TRUE },
-    { EMBER_BY_COST_PER_CALL, _("Per Call"), _("The mean cost of one call."), EMBER_CELL_NUMBER, 4,
-      FALSE, TRUE, fill_cell, .gives_way = TRUE },
-    { EMBER_BY_CHANGE, _("Change"), _("The candidate’s cost less the baseline’s."),
+    { EMBER_SORT_BY_COST_PER_CALL, _("Per Call"), _("The mean cost of one call."),
+      EMBER_CELL_NUMBER, 4, FALSE, TRUE, fill_cell, .gives_way = TRUE },
+    { EMBER_SORT_BY_CHANGE, _("Change"), _("The candidate’s cost less the baseline’s."),
       EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_cell },
-    { EMBER_BY_RELATIVE_CHANGE, _("Relative"), _("The change as a share of the baseline."),
+    { EMBER_SORT_BY_RELATIVE_CHANGE, _("Relative"), _("The change as a share of the baseline."),
       EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_cell, .gives_way = TRUE },
-    { EMBER_BY_BASE, _("Baseline"), NULL, EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_cell,
+    { EMBER_SORT_BY_BASE, _("Baseline"), NULL, EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_cell,
       .gives_way = TRUE, .needs_next = TRUE },
-    { EMBER_BY_CANDIDATE, _("Candidate"), NULL, EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_cell,
+    { EMBER_SORT_BY_CANDIDATE, _("Candidate"), NULL, EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_cell,
       .gives_way = TRUE },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS(columns); i++) {
     ember_table_add_column(self->table, &columns[i], self);
-    ember_table_set_column_visible(self->table, columns[i].id, columns[i].id == EMBER_BY_NAME);
+    ember_table_set_column_visible(self->table, columns[i].id, columns[i].id == EMBER_SORT_BY_NAME);
   }
-  ember_table_set_sort(self->table, EMBER_BY_INCLUSIVE, FALSE);
+  ember_table_set_sort(self->table, EMBER_SORT_BY_INCLUSIVE, FALSE);
 }
 
 static void
-choose_columns(EmberCallsPane *self, const EmberFigures *figures)
+choose_columns(EmberCallsPane *self, const EmberSnapshotSet *snapshots)
 {
-  const gboolean plain = figures->comparison == NULL;
-  const gboolean calls = plain && figures->snapshot->has_calls;
-  const gboolean second = plain && figures->second != NULL;
+  const gboolean plain = snapshots->comparison == NULL;
+  const gboolean calls = plain && snapshots->snapshot->has_calls;
+  const gboolean second = plain && snapshots->second != NULL;
 
-  ember_table_set_column_visible(self->table, EMBER_BY_INCLUSIVE, plain);
-  ember_table_set_column_visible(self->table, EMBER_BY_CALLS, calls);
-  ember_table_set_column_visible(self->table, EMBER_BY_COST_PER_CALL, calls);
-  ember_table_set_column_visible(self->table, EMBER_BY_SECOND_INCLUSIVE, second);
-  for (int column = EMBER_BY_BASE; column <= EMBER_BY_RELATIVE_CHANGE; column++)
+  ember_table_set_column_visible(self->table, EMBER_SORT_BY_INCLUSIVE, plain);
+  ember_table_set_column_visible(self->table, EMBER_SORT_BY_CALLS, calls);
+  ember_table_set_column_visible(self->table, EMBER_SORT_BY_COST_PER_CALL, calls);
+  ember_table_set_column_visible(self->table, EMBER_SORT_BY_SECOND_INCLUSIVE, second);
+  for (int column = EMBER_SORT_BY_BASE; column <= EMBER_SORT_BY_RELATIVE_CHANGE; column++)
     ember_table_set_column_visible(self->table, column, !plain);
   if (second)
-    ember_table_set_column_title(self->table, EMBER_BY_SECOND_INCLUSIVE,
-                                 figures->second->event->name);
+    ember_table_set_column_title(self->table, EMBER_SORT_BY_SECOND_INCLUSIVE,
+                                 snapshots->second->event->name);
 }
 
 static void
@@ -173,7 +173,7 @@ on_arranged(EmberCallsPane *self)
 
   if (get_document(self) == NULL)
     return;
-  choose_columns(self, ember_call_list_get_figures(self->list));
+  choose_columns(self, ember_call_list_get_snapshots(self->list));
   ember_table_select(self->table, EMBER_NO_ROW);
   ember_table_refresh(self->table);
   gtk_label_set_text(self->empty_label, function == EMBER_NONE ? _("No Function Selected")
@@ -193,15 +193,16 @@ static void
 ember_calls_pane_refresh(EmberView *view, EmberChanges changes)
 {
   EmberCallsPane *self = EMBER_CALLS_PANE(view);
-  const gboolean comparing = ember_document_get_figures(get_document(self))->comparison != NULL;
+  const gboolean comparing = ember_document_get_snapshots(get_document(self))->comparison != NULL;
   EmberRowOrder order = { 0 };
 
   if (comparing != self->comparing)
-    ember_table_set_sort(self->table, comparing ? EMBER_BY_CHANGE : EMBER_BY_INCLUSIVE, FALSE);
+    ember_table_set_sort(self->table, comparing ? EMBER_SORT_BY_CHANGE : EMBER_SORT_BY_INCLUSIVE,
+                         FALSE);
   self->comparing = comparing;
   order.key = MAX(0, ember_table_get_sort(self->table, &order.reversed));
   if (changes & (EMBER_CHANGED_SNAPSHOT | EMBER_CHANGED_SELECTION))
-    ember_call_list_arrange(self->list, ember_document_get_figures(get_document(self)),
+    ember_call_list_arrange(self->list, ember_document_get_snapshots(get_document(self)),
                             ember_document_get_selected_function(get_document(self)), order);
   else if (changes & EMBER_CHANGED_DISPLAY)
     ember_table_refresh(self->table);

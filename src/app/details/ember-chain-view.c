@@ -1,8 +1,8 @@
 #include "ember-chain-view.h"
 
 #include "ember-detail-table.h"
-#include "ember-places.h"
-#include "ember-reach.h"
+#include "ember-indirect-calls.h"
+#include "ember-location-column.h"
 
 #include <glib/gi18n.h>
 

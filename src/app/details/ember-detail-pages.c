@@ -1,16 +1,16 @@
+#include "ember-all-calls-view.h"
 #include "ember-chain-view.h"
 #include "ember-cycle-view.h"
 #include "ember-events-view.h"
 #include "ember-pages.h"
 #include "ember-part-costs-view.h"
-#include "ember-reach-view.h"
 
 #include <glib/gi18n.h>
 
 #define OF_PATHS (EMBER_PAGE_NEEDS_COST | EMBER_PAGE_OF_TREE | EMBER_PAGE_OF_CANDIDATE)
 
 const EmberPageInfo ember_detail_pages[] = {
-  { "all-calls", N_("All Calls"), ember_reach_view_get_type, OF_PATHS },
+  { "all-calls", N_("All Calls"), ember_all_calls_view_get_type, OF_PATHS },
   { "chain", N_("Chain"), ember_chain_view_get_type, OF_PATHS },
   { "parts", N_("Parts"), ember_part_costs_view_get_type },
   { "events", N_("Events"), ember_events_view_get_type,

@@ -7,7 +7,7 @@ typedef struct {
 } EmberDetailViewPrivate;
 
 typedef struct {
-  EmberFigures *figures;
+  EmberSnapshotSet *snapshots;
   guint32 function;
   void (*compute)(EmberFindings *detail);
 } Request;
@@ -19,7 +19,7 @@ request_free(gpointer data)
 {
   Request *request = data;
 
-  ember_figures_unref(request->figures);
+  ember_snapshot_set_unref(request->snapshots);
   g_free(request);
 }
 
@@ -41,9 +41,9 @@ compute(gpointer input, GCancellable *cancellable, GError **error)
   const Request *request = input;
   EmberFindings *detail = g_new0(EmberFindings, 1);
 
-  detail->snapshot = ember_snapshot_ref(request->figures->snapshot);
-  if (request->figures->second != NULL)
-    detail->second = ember_snapshot_ref(request->figures->second);
+  detail->snapshot = ember_snapshot_ref(request->snapshots->snapshot);
+  if (request->snapshots->second != NULL)
+    detail->second = ember_snapshot_ref(request->snapshots->second);
   detail->function = request->function;
   request->compute(detail);
   return detail;
@@ -84,8 +84,8 @@ ember_detail_view_refresh(EmberView *view, EmberChanges changes)
     ember_view_cancel(view);
     ember_view_show_empty(view, NULL, _("No Function Selected"), NULL, NULL);
   } else if (changes & (EMBER_CHANGED_SNAPSHOT | EMBER_CHANGED_SELECTION)) {
-    const Request request = { ember_figures_ref(ember_document_get_figures(document)), function,
-                              EMBER_DETAIL_VIEW_GET_CLASS(self)->compute };
+    const Request request = { ember_snapshot_set_ref(ember_document_get_snapshots(document)),
+                              function, EMBER_DETAIL_VIEW_GET_CLASS(self)->compute };
 
     ember_view_run(view, &job, g_memdup2(&request, sizeof request));
   } else if ((changes & EMBER_CHANGED_DISPLAY) && priv->detail != NULL) {

@@ -1,7 +1,7 @@
 #include "ember-part-costs-view.h"
 
+#include "ember-indirect-calls.h"
 #include "ember-ranking.h"
-#include "ember-reach.h"
 #include "ember-table.h"
 #include "ember-titles.h"
 

@@ -9,6 +9,6 @@ sources = files(
   'ember-event-editor.c',
   'ember-events-view.c',
   'ember-part-costs-view.c',
-  'ember-reach-view.c',
+  'ember-all-calls-view.c',
 )
 uses = ['app/table', 'app/view']

@@ -34,7 +34,7 @@ struct _EmberExportDialog {
   GtkLabel *failure;
 
   EmberSnapshot *snapshot;
-  EmberDrawing *drawing;
+  EmberPicture *picture;
   char *name; /* of the document */
   GArray *targets;
 
@@ -43,7 +43,7 @@ struct _EmberExportDialog {
   int svg_width;  /* these two are those of the preview on show */
   int svg_height;
   char *no_preview; /* why the last drawing failed, or NULL */
-  GCancellable *drawing_job;
+  GCancellable *picture_job;
   GCancellable *saving_job;
 };
 
@@ -58,7 +58,8 @@ get_target(EmberExportDialog *self)
 static int
 get_scale(EmberExportDialog *self)
 {
-  return get_target(self)->image == EMBER_IMAGE_PNG && gtk_switch_get_active(self->doubled) ? 2 : 1;
+  return get_target(self)->image == EMBER_PICTURE_PNG && gtk_switch_get_active(self->doubled) ? 2
+                                                                                              : 1;
 }
 
 static char *
@@ -67,10 +68,10 @@ describe_size(EmberExportDialog *self)
   g_autofree char *bytes = NULL;
   g_autofree char *size = NULL;
 
-  if (self->svg == NULL || self->drawing_job != NULL)
+  if (self->svg == NULL || self->picture_job != NULL)
     return g_strdup(_("Drawing…"));
   bytes = g_format_size(g_bytes_get_size(self->svg));
-  if (get_target(self)->image == EMBER_IMAGE_SVG)
+  if (get_target(self)->image == EMBER_PICTURE_SVG)
     /* Translators: the width and height of a picture, and the size of its file. */
     size = g_strdup_printf(_("%d × %d pixels, %s"), self->svg_width, self->svg_height, bytes);
   else
@@ -113,7 +114,7 @@ show_state(EmberExportDialog *self)
   gtk_label_set_text(self->size, size);
   gtk_widget_action_set_enabled(GTK_WIDGET(self), "export.choose-file", !is_saving);
   gtk_widget_set_sensitive(self->choices, !is_saving);
-  gtk_spinner_set_spinning(self->spinner, is_saving || (is_picture && self->drawing_job != NULL));
+  gtk_spinner_set_spinning(self->spinner, is_saving || (is_picture && self->picture_job != NULL));
 }
 
 static void
@@ -123,12 +124,13 @@ show_failure(EmberExportDialog *self, const GError *error)
   gtk_widget_set_visible(GTK_WIDGET(self->failure), error != NULL);
 }
 
-static EmberSketch *
-sketch_choices(EmberExportDialog *self)
+static EmberPictureRequest *
+picture_request_choices(EmberExportDialog *self)
 {
-  return ember_sketch_new(self->drawing, &(EmberPage){ gtk_editable_get_text(self->title),
-                                                       gtk_spin_button_get_value(self->width),
-                                                       gtk_switch_get_active(self->dark) });
+  return ember_picture_request_new(self->picture,
+                                   &(EmberPictureSetup){ gtk_editable_get_text(self->title),
+                                                         gtk_spin_button_get_value(self->width),
+                                                         gtk_switch_get_active(self->dark) });
 }
 
 /* The preview: first the SVG, and then its slower picture. librsvg cannot be interrupted, so a
@@ -139,9 +141,10 @@ static void redraw(EmberExportDialog *self);
 static gpointer
 write_svg(gpointer input, GCancellable *cancellable, GError **error)
 {
-  const EmberSketch *sketch = input;
+  const EmberPictureRequest *picture_request = input;
 
-  return ember_drawing_write_svg(sketch->drawing, &sketch->page, cancellable, error);
+  return ember_picture_write_svg(picture_request->picture, &picture_request->setup, cancellable,
+                                 error);
 }
 
 static gpointer
@@ -181,20 +184,21 @@ on_svg_written(gpointer owner, gpointer result, const GError *error)
     on_preview_painted(self, NULL, error);
   } else {
     self->svg = g_bytes_ref(svg);
-    ember_job_start(&self->drawing_job, &job, self, g_bytes_ref(svg));
+    ember_job_start(&self->picture_job, &job, self, g_bytes_ref(svg));
   }
 }
 
 static void
 redraw(EmberExportDialog *self)
 {
-  static const EmberJobType job = { write_svg, on_svg_written, (GDestroyNotify) ember_sketch_free,
+  static const EmberJobType job = { write_svg, on_svg_written,
+                                    (GDestroyNotify) ember_picture_request_free,
                                     (GDestroyNotify) g_bytes_unref };
 
   g_clear_pointer(&self->svg, g_bytes_unref);
-  self->stale = self->drawing_job != NULL;
+  self->stale = self->picture_job != NULL;
   if (!self->stale)
-    ember_job_start(&self->drawing_job, &job, self, sketch_choices(self));
+    ember_job_start(&self->picture_job, &job, self, picture_request_choices(self));
   show_state(self);
 }
 
@@ -205,7 +209,7 @@ on_format_changed(EmberExportDialog *self)
 
   adw_action_row_set_subtitle(ADW_ACTION_ROW(self->format), target->description);
   gtk_widget_set_visible(self->picture_choices, target->writer == NULL);
-  gtk_widget_set_visible(self->double_row, target->image == EMBER_IMAGE_PNG);
+  gtk_widget_set_visible(self->double_row, target->image == EMBER_PICTURE_PNG);
   show_failure(self, NULL);
   show_state(self);
 }
@@ -233,7 +237,7 @@ on_saved(gpointer owner, gpointer result, const GError *error)
   show_failure(self, error);
   if (error != NULL)
     return;
-  if (self->drawing != NULL)
+  if (self->picture != NULL)
     g_settings_set_string(ember_settings_get(), "export-format", get_target(self)->id);
   if (parent != NULL)
     ember_show_toast(GTK_WIDGET(parent), _("Saved “%s”"), name);
@@ -248,7 +252,7 @@ ember_export_dialog_save(EmberExportDialog *self, const char *path)
 
   export->target = *get_target(self);
   export->path = g_strdup(path);
-  export->sketch = self->drawing != NULL ? sketch_choices(self) : NULL;
+  export->picture_request = self->picture != NULL ? picture_request_choices(self) : NULL;
   export->svg = self->svg != NULL ? g_bytes_ref(self->svg) : NULL;
   export->scale = get_scale(self);
   export->snapshot = ember_snapshot_ref(self->snapshot);
@@ -284,7 +288,7 @@ offer_formats(EmberExportDialog *self)
   g_autofree char *last = g_settings_get_string(ember_settings_get(), "export-format");
   guint selected = 0;
 
-  self->targets = ember_export_targets_list(self->drawing != NULL);
+  self->targets = ember_export_targets_list(self->picture != NULL);
   for (guint i = 0; i < self->targets->len; i++) {
     const EmberExportTarget *target = &g_array_index(self->targets, EmberExportTarget, i);
 
@@ -301,10 +305,10 @@ offer_formats(EmberExportDialog *self)
 static void
 offer_picture(EmberExportDialog *self)
 {
-  gtk_editable_set_text(self->title, self->drawing->kind);
-  gtk_widget_set_visible(self->width_row, self->drawing->width > 0);
+  gtk_editable_set_text(self->title, self->picture->kind);
+  gtk_widget_set_visible(self->width_row, self->picture->width > 0);
   gtk_spin_button_set_value(self->width,
-                            MAX(MIN_DEFAULT_WIDTH, 100 * round(self->drawing->width / 100)));
+                            MAX(MIN_DEFAULT_WIDTH, 100 * round(self->picture->width / 100)));
   gtk_switch_set_active(self->dark, adw_style_manager_get_dark(adw_style_manager_get_default()));
   g_signal_connect_swapped(self->title, "changed", G_CALLBACK(redraw), self);
   g_signal_connect_swapped(self->width, "value-changed", G_CALLBACK(redraw), self);
@@ -314,16 +318,16 @@ offer_picture(EmberExportDialog *self)
 }
 
 EmberExportDialog *
-ember_export_dialog_present(GtkWidget *widget, EmberDocument *document, EmberDrawing *drawing)
+ember_export_dialog_present(GtkWidget *widget, EmberDocument *document, EmberPicture *picture)
 {
   EmberExportDialog *self =
       g_object_new(EMBER_TYPE_EXPORT_DIALOG, "transient-for", gtk_widget_get_root(widget), NULL);
 
   self->snapshot = ember_snapshot_ref(ember_document_get_snapshot(document));
-  self->drawing = drawing != NULL ? ember_drawing_ref(drawing) : NULL;
+  self->picture = picture != NULL ? ember_picture_ref(picture) : NULL;
   self->name = g_strdup(ember_document_get_title(document));
   offer_formats(self);
-  if (drawing != NULL)
+  if (picture != NULL)
     offer_picture(self);
   gtk_window_present(GTK_WINDOW(self));
   return self;
@@ -338,7 +342,7 @@ ember_export_dialog_dispose(GObject *object)
   /* A control that loses the focus as the window goes may still report a change. */
   for (guint i = 0; i < G_N_ELEMENTS(controls) && controls[i] != NULL; i++)
     g_signal_handlers_disconnect_by_data(controls[i], self);
-  ember_job_cancel(&self->drawing_job);
+  ember_job_cancel(&self->picture_job);
   ember_job_cancel(&self->saving_job);
   gtk_widget_dispose_template(GTK_WIDGET(self), EMBER_TYPE_EXPORT_DIALOG);
   G_OBJECT_CLASS(ember_export_dialog_parent_class)->dispose(object);
@@ -350,7 +354,7 @@ ember_export_dialog_finalize(GObject *object)
   EmberExportDialog *self = EMBER_EXPORT_DIALOG(object);
 
   g_clear_pointer(&self->snapshot, ember_snapshot_unref);
-  g_clear_pointer(&self->drawing, ember_drawing_unref);
+  g_clear_pointer(&self->picture, ember_picture_unref);
   g_clear_pointer(&self->targets, g_array_unref);
   g_clear_pointer(&self->svg, g_bytes_unref);
   g_free(self->name);

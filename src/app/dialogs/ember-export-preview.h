@@ -2,7 +2,7 @@
  * the picture whole, but asks for the height of a tall one, so it goes in a GtkScrolledWindow. */
 #pragma once
 
-#include "ember-image.h"
+#include "ember-picture-format.h"
 
 #include <gtk/gtk.h>
 

@@ -1,7 +1,7 @@
 #include "ember-function-columns.h"
 
 #include "ember-cell-change.h"
-#include "ember-places.h"
+#include "ember-location-column.h"
 
 #include <glib/gi18n.h>
 
@@ -27,18 +27,18 @@ fill_words(gpointer owner, guint row, int column, EmberCellContent *content)
 {
   EmberFunctionColumns *self = owner;
   g_autoptr(EmberFunction) function = g_list_model_get_item(G_LIST_MODEL(self->list), row);
-  const EmberFigures *figures = ember_function_list_get_figures(self->list);
+  const EmberSnapshotSet *snapshots = ember_function_list_get_snapshots(self->list);
   const guint32 id = ember_function_get_id(function);
 
   if (id == EMBER_NONE) {
-    if (column == EMBER_BY_NAME)
+    if (column == EMBER_SORT_BY_NAME)
       fill_cycle_name(ember_function_get_cycle(function), content);
-  } else if (column == EMBER_BY_NAME) {
-    ember_cell_set_function(content, self->document, figures->snapshot, id);
-    if (figures->comparison != NULL)
-      ember_cell_set_status(content, ember_comparison_get_change(figures->comparison, id).status);
+  } else if (column == EMBER_SORT_BY_NAME) {
+    ember_cell_set_function(content, self->document, snapshots->snapshot, id);
+    if (snapshots->comparison != NULL)
+      ember_cell_set_status(content, ember_comparison_get_change(snapshots->comparison, id).status);
   } else {
-    ember_cell_set_location(content, &figures->snapshot->profile->functions[id]);
+    ember_cell_set_location(content, &snapshots->snapshot->profile->functions[id]);
   }
 }
 
@@ -47,7 +47,7 @@ fill_change(gpointer owner, guint row, int column, EmberCellContent *content)
 {
   EmberFunctionColumns *self = owner;
   g_autoptr(EmberFunction) function = g_list_model_get_item(G_LIST_MODEL(self->list), row);
-  const EmberComparison *comparison = ember_function_list_get_figures(self->list)->comparison;
+  const EmberComparison *comparison = ember_function_list_get_snapshots(self->list)->comparison;
   EmberFunctionChange both;
 
   if (comparison == NULL)
@@ -61,9 +61,9 @@ fill_change(gpointer owner, guint row, int column, EmberCellContent *content)
 static gint64
 choose_whole(EmberFunctionColumns *self, const EmberSnapshot *snapshot, int column)
 {
-  const gint64 parent = column == EMBER_BY_SELF          ? self->parent_cost
-                        : column == EMBER_BY_SECOND_SELF ? self->second_parent_cost
-                                                         : 0;
+  const gint64 parent = column == EMBER_SORT_BY_SELF          ? self->parent_cost
+                        : column == EMBER_SORT_BY_SECOND_SELF ? self->second_parent_cost
+                                                              : 0;
 
   return parent != 0 && ember_document_get_percent_of_parent(self->document) ? parent
                                                                              : snapshot->total;
@@ -74,18 +74,20 @@ fill_number(gpointer owner, guint row, int column, EmberCellContent *content)
 {
   EmberFunctionColumns *self = owner;
   g_autoptr(EmberFunction) function = g_list_model_get_item(G_LIST_MODEL(self->list), row);
-  const EmberFigures *figures = ember_function_list_get_figures(self->list);
-  const gboolean second = column == EMBER_BY_SECOND_INCLUSIVE || column == EMBER_BY_SECOND_SELF;
-  const EmberSnapshot *snapshot = second ? figures->second : figures->snapshot;
+  const EmberSnapshotSet *snapshots = ember_function_list_get_snapshots(self->list);
+  const gboolean second =
+      column == EMBER_SORT_BY_SECOND_INCLUSIVE || column == EMBER_SORT_BY_SECOND_SELF;
+  const EmberSnapshot *snapshot = second ? snapshots->second : snapshots->snapshot;
   const EmberCosts costs =
       second ? ember_function_get_second_costs(function) : ember_function_get_costs(function);
 
-  if (column == EMBER_BY_CALLS)
+  if (column == EMBER_SORT_BY_CALLS)
     ember_cell_set_count(content, costs.calls);
   else if (snapshot != NULL)
     ember_cell_set_cost(content, self->document, snapshot->event,
-                        column == EMBER_BY_SELF || column == EMBER_BY_SECOND_SELF ? costs.self
-                                                                                  : costs.inclusive,
+                        column == EMBER_SORT_BY_SELF || column == EMBER_SORT_BY_SECOND_SELF
+                            ? costs.self
+                            : costs.inclusive,
                         choose_whole(self, snapshot, column));
 }
 
@@ -96,29 +98,31 @@ ember_function_columns_add(EmberFunctionColumns *self)
   const char *own = _("Self cost: that of the function’s own code, without what it calls.");
   const EmberColumn columns[] = {
     /* Translators: short for "inclusive cost", above a narrow column. */
-    { EMBER_BY_INCLUSIVE, _("Incl."), inclusive, EMBER_CELL_NUMBER, 7, FALSE, TRUE, fill_number },
-    { EMBER_BY_SELF, _("Self"), own, EMBER_CELL_NUMBER, 7, FALSE, TRUE, fill_number },
-    { EMBER_BY_SECOND_INCLUSIVE, "", inclusive, EMBER_CELL_NUMBER, 7, FALSE, TRUE, fill_number },
-    { EMBER_BY_SECOND_SELF, "", own, EMBER_CELL_NUMBER, 7, FALSE, TRUE, fill_number,
+    { EMBER_SORT_BY_INCLUSIVE, _("Incl."), inclusive, EMBER_CELL_NUMBER, 7, FALSE, TRUE,
+      fill_number },
+    { EMBER_SORT_BY_SELF, _("Self"), own, EMBER_CELL_NUMBER, 7, FALSE, TRUE, fill_number },
+    { EMBER_SORT_BY_SECOND_INCLUSIVE, "", inclusive, EMBER_CELL_NUMBER, 7, FALSE, TRUE,
+      fill_number },
+    { EMBER_SORT_BY_SECOND_SELF, "", own, EMBER_CELL_NUMBER, 7, FALSE, TRUE, fill_number,
       .gives_way = TRUE },
-    { EMBER_BY_CALLS, _("Calls"), _("How often it was called, by itself too."), EMBER_CELL_NUMBER,
-      4, FALSE, TRUE, fill_number, .gives_way = TRUE },
-    { EMBER_BY_CHANGE, _("Change"), _("The candidate’s cost less the baseline’s."),
+    { EMBER_SORT_BY_CALLS, _("Calls"), _("How often it was called, by itself too."),
+      EMBER_CELL_NUMBER, 4, FALSE, TRUE, fill_number, .gives_way = TRUE },
+    { EMBER_SORT_BY_CHANGE, _("Change"), _("The candidate’s cost less the baseline’s."),
       EMBER_CELL_NUMBER, 7, FALSE, TRUE, fill_change },
-    { EMBER_BY_RELATIVE_CHANGE, _("Relative"), _("The change as a share of the baseline."),
+    { EMBER_SORT_BY_RELATIVE_CHANGE, _("Relative"), _("The change as a share of the baseline."),
       EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_change },
-    { EMBER_BY_NAME, _("Function"), NULL, EMBER_CELL_TEXT, 16, TRUE, TRUE, fill_words },
-    { EMBER_BY_BASE, _("Baseline"), NULL, EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_change,
+    { EMBER_SORT_BY_NAME, _("Function"), NULL, EMBER_CELL_TEXT, 16, TRUE, TRUE, fill_words },
+    { EMBER_SORT_BY_BASE, _("Baseline"), NULL, EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_change,
       .gives_way = TRUE, .needs_next = TRUE },
-    { EMBER_BY_CANDIDATE, _("Candidate"), NULL, EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_change,
+    { EMBER_SORT_BY_CANDIDATE, _("Candidate"), NULL, EMBER_CELL_NUMBER, 6, FALSE, TRUE, fill_change,
       .gives_way = TRUE },
-    { EMBER_BY_LOCATION, _("Location"), _("Its source file, and its program or library."),
+    { EMBER_SORT_BY_LOCATION, _("Location"), _("Its source file, and its program or library."),
       EMBER_CELL_TEXT, 12, FALSE, TRUE, fill_words, .gives_way = TRUE },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS(columns); i++) {
     ember_table_add_column(self->table, &columns[i], self);
-    if (columns[i].id > EMBER_BY_LOCATION)
+    if (columns[i].id > EMBER_SORT_BY_LOCATION)
       ember_table_set_column_visible(self->table, columns[i].id, FALSE);
   }
 }
@@ -126,33 +130,33 @@ ember_function_columns_add(EmberFunctionColumns *self)
 void
 ember_function_columns_choose(EmberFunctionColumns *self)
 {
-  const EmberFigures *figures = ember_function_list_get_figures(self->list);
-  const gboolean plain = figures->comparison == NULL;
-  const gboolean second = plain && figures->second != NULL;
+  const EmberSnapshotSet *snapshots = ember_function_list_get_snapshots(self->list);
+  const gboolean plain = snapshots->comparison == NULL;
+  const gboolean second = plain && snapshots->second != NULL;
   const gboolean shown[] = {
-    [EMBER_BY_INCLUSIVE] = plain,
-    [EMBER_BY_SELF] = plain,
-    [EMBER_BY_CALLS] = plain && figures->snapshot->has_calls,
-    [EMBER_BY_NAME] = TRUE,
-    [EMBER_BY_LOCATION] = ember_profile_has_locations(figures->snapshot->profile),
-    [EMBER_BY_SECOND_INCLUSIVE] = second,
-    [EMBER_BY_SECOND_SELF] = second,
-    [EMBER_BY_BASE] = !plain,
-    [EMBER_BY_CANDIDATE] = !plain,
-    [EMBER_BY_CHANGE] = !plain,
-    [EMBER_BY_RELATIVE_CHANGE] = !plain,
+    [EMBER_SORT_BY_INCLUSIVE] = plain,
+    [EMBER_SORT_BY_SELF] = plain,
+    [EMBER_SORT_BY_CALLS] = plain && snapshots->snapshot->has_calls,
+    [EMBER_SORT_BY_NAME] = TRUE,
+    [EMBER_SORT_BY_LOCATION] = ember_profile_has_locations(snapshots->snapshot->profile),
+    [EMBER_SORT_BY_SECOND_INCLUSIVE] = second,
+    [EMBER_SORT_BY_SECOND_SELF] = second,
+    [EMBER_SORT_BY_BASE] = !plain,
+    [EMBER_SORT_BY_CANDIDATE] = !plain,
+    [EMBER_SORT_BY_CHANGE] = !plain,
+    [EMBER_SORT_BY_RELATIVE_CHANGE] = !plain,
   };
 
   for (int column = 0; column < (int) G_N_ELEMENTS(shown); column++)
-    if (column != EMBER_BY_COST_PER_CALL)
+    if (column != EMBER_SORT_BY_COST_PER_CALL)
       ember_table_set_column_visible(self->table, column, shown[column]);
   if (second) {
     /* Translators: %s is an event, as in "D1mr Incl.". */
-    g_autofree char *inclusive = g_strdup_printf(_("%s Incl."), figures->second->event->name);
+    g_autofree char *inclusive = g_strdup_printf(_("%s Incl."), snapshots->second->event->name);
     /* Translators: %s is an event, as in "D1mr Self". */
-    g_autofree char *own = g_strdup_printf(_("%s Self"), figures->second->event->name);
+    g_autofree char *own = g_strdup_printf(_("%s Self"), snapshots->second->event->name);
 
-    ember_table_set_column_title(self->table, EMBER_BY_SECOND_INCLUSIVE, inclusive);
-    ember_table_set_column_title(self->table, EMBER_BY_SECOND_SELF, own);
+    ember_table_set_column_title(self->table, EMBER_SORT_BY_SECOND_INCLUSIVE, inclusive);
+    ember_table_set_column_title(self->table, EMBER_SORT_BY_SECOND_SELF, own);
   }
 }

@@ -32,15 +32,16 @@ struct _EmberFunctionPane {
   gboolean setting_search; /* the entry is being made to follow the document */
   GSimpleAction *sort_action;
   /* These wait until the rows are arranged. */
-  gboolean has_new_figures;
+  gboolean has_new_snapshots;
   Scroll scroll;
   gboolean wants_focus;
 };
 
 /* The values of the "sort-by" setting. */
 static const char *const sort_names[] = {
-  [EMBER_BY_INCLUSIVE] = "inclusive", [EMBER_BY_SELF] = "self",         [EMBER_BY_CALLS] = "calls",
-  [EMBER_BY_NAME] = "name",           [EMBER_BY_LOCATION] = "location",
+  [EMBER_SORT_BY_INCLUSIVE] = "inclusive", [EMBER_SORT_BY_SELF] = "self",
+  [EMBER_SORT_BY_CALLS] = "calls",         [EMBER_SORT_BY_NAME] = "name",
+  [EMBER_SORT_BY_LOCATION] = "location",
 };
 
 G_DEFINE_FINAL_TYPE(EmberFunctionPane, ember_function_pane, EMBER_TYPE_VIEW)
@@ -55,10 +56,10 @@ get_document(EmberFunctionPane *self)
 static gboolean
 is_current(EmberFunctionPane *self)
 {
-  const EmberFigures *figures = ember_function_list_get_figures(self->list);
+  const EmberSnapshotSet *snapshots = ember_function_list_get_snapshots(self->list);
 
-  return figures != NULL &&
-         figures->snapshot->profile == ember_document_get_profile(get_document(self));
+  return snapshots != NULL &&
+         snapshots->snapshot->profile == ember_document_get_profile(get_document(self));
 }
 
 static guint
@@ -95,20 +96,20 @@ explain_empty_list(EmberFunctionPane *self)
 static void
 on_arranged(EmberFunctionPane *self)
 {
-  const EmberFigures *figures;
+  const EmberSnapshotSet *snapshots;
   guint row;
 
   if (get_document(self) == NULL)
     return;
-  figures = ember_function_list_get_figures(self->list);
-  self->columns.parent_cost = ember_group_pane_measure(self->group_pane, figures->snapshot);
-  self->columns.second_parent_cost = ember_group_pane_measure(self->group_pane, figures->second);
+  snapshots = ember_function_list_get_snapshots(self->list);
+  self->columns.parent_cost = ember_group_pane_measure(self->group_pane, snapshots->snapshot);
+  self->columns.second_parent_cost = ember_group_pane_measure(self->group_pane, snapshots->second);
   ember_function_columns_choose(&self->columns);
-  if (self->has_new_figures)
+  if (self->has_new_snapshots)
     ember_table_refresh(self->table);
   else
     ember_table_reorder(self->table);
-  self->has_new_figures = FALSE;
+  self->has_new_snapshots = FALSE;
   explain_empty_list(self);
   row = show_selection(self);
   if (self->scroll != SCROLL_NOWHERE)
@@ -141,7 +142,7 @@ set_comparing(EmberFunctionPane *self, gboolean comparing)
   g_simple_action_set_enabled(self->sort_action, !comparing);
   usual = g_settings_get_string(ember_settings_get(), "sort-by");
   if (comparing)
-    ember_table_set_sort(self->table, EMBER_BY_CHANGE, FALSE);
+    ember_table_set_sort(self->table, EMBER_SORT_BY_CHANGE, FALSE);
   else
     set_sort_by_name(self, usual);
 }
@@ -150,20 +151,21 @@ static void
 rearrange(EmberFunctionPane *self)
 {
   EmberDocument *document = get_document(self);
-  const EmberFigures *figures = document != NULL ? ember_document_get_figures(document) : NULL;
+  const EmberSnapshotSet *snapshots =
+      document != NULL ? ember_document_get_snapshots(document) : NULL;
   g_autoptr(GBytes) members = NULL;
   EmberRowOrder order;
 
-  if (figures == NULL)
+  if (snapshots == NULL)
     return;
-  set_comparing(self, figures->comparison != NULL);
+  set_comparing(self, snapshots->comparison != NULL);
   order.key = MAX(0, ember_table_get_sort(self->table, &order.reversed));
   order.measure = gtk_toggle_button_get_active(self->self_button) ? EMBER_MEASURE_SELF
                                                                   : EMBER_MEASURE_INCLUSIVE;
   self->columns.document = document;
   self->columns.measure = order.measure;
   members = ember_group_pane_list_members(self->group_pane);
-  ember_function_list_arrange(self->list, figures, ember_document_get_search_matches(document),
+  ember_function_list_arrange(self->list, snapshots, ember_document_get_search_matches(document),
                               members, order);
 }
 
@@ -181,7 +183,7 @@ ember_function_pane_refresh(EmberView *view, EmberChanges changes)
   }
 
   if (changes & (EMBER_CHANGED_SNAPSHOT | EMBER_CHANGED_SEARCH)) {
-    self->has_new_figures |= (changes & (EMBER_CHANGED_SNAPSHOT | EMBER_CHANGED_DISPLAY)) != 0;
+    self->has_new_snapshots |= (changes & (EMBER_CHANGED_SNAPSHOT | EMBER_CHANGED_DISPLAY)) != 0;
     if ((changes & EMBER_CHANGED_SEARCH) && !(changes & EMBER_CHANGED_PROFILE))
       self->scroll = *text != '\0' ? SCROLL_TO_TOP : SCROLL_TO_SELECTION;
     rearrange(self);

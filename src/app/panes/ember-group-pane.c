@@ -23,7 +23,7 @@ struct _EmberGroupPane {
 };
 
 typedef struct {
-  EmberFigures *figures;
+  EmberSnapshotSet *snapshots;
   EmberGroupBy by;
   EmberRowOrder order;
 } Wish;
@@ -51,7 +51,7 @@ static gboolean
 is_current(EmberGroupPane *self)
 {
   return self->rows != NULL && gtk_widget_get_visible(GTK_WIDGET(self)) &&
-         self->rows->figures->snapshot->profile == ember_document_get_profile(get_document(self));
+         self->rows->snapshots->snapshot->profile == ember_document_get_profile(get_document(self));
 }
 
 static guint32
@@ -89,28 +89,28 @@ static void
 fill_cell(gpointer owner, guint row, int column, EmberCellContent *content)
 {
   EmberGroupPane *self = owner;
-  const EmberFigures *figures = self->rows->figures;
-  const EmberSnapshot *snapshot = figures->snapshot;
+  const EmberSnapshotSet *snapshots = self->rows->snapshots;
+  const EmberSnapshot *snapshot = snapshots->snapshot;
   const guint32 id = get_group(self, row);
   const EmberGroup all = { _("All functions"), { snapshot->total, snapshot->total } };
   const EmberGroup *group = id != EMBER_NONE ? &self->rows->groups->groups[id] : &all;
 
-  if (column == EMBER_BY_NAME && id == EMBER_NONE) {
+  if (column == EMBER_SORT_BY_NAME && id == EMBER_NONE) {
     content->text = all.name;
     content->tone = EMBER_TONE_STRONG;
-  } else if (column == EMBER_BY_NAME) {
+  } else if (column == EMBER_SORT_BY_NAME) {
     fill_name(self, group, content);
-  } else if (column == EMBER_BY_CHANGE && figures->comparison != NULL) {
-    const EmberChange change =
-        id != EMBER_NONE ? ember_group_rows_get_change(self->rows, id) : figures->comparison->total;
+  } else if (column == EMBER_SORT_BY_CHANGE && snapshots->comparison != NULL) {
+    const EmberChange change = id != EMBER_NONE ? ember_group_rows_get_change(self->rows, id)
+                                                : snapshots->comparison->total;
 
-    ember_cell_set_change(content, figures->comparison, &change);
-  } else if (column != EMBER_BY_CHANGE) {
+    ember_cell_set_change(content, snapshots->comparison, &change);
+  } else if (column != EMBER_SORT_BY_CHANGE) {
     const double mean =
-        figures->comparison != NULL && !ember_document_get_percent(get_document(self))
-            ? figures->comparison->sides[EMBER_SIDE_CANDIDATE].sum_factor
+        snapshots->comparison != NULL && !ember_document_get_percent(get_document(self))
+            ? snapshots->comparison->sides[EMBER_SIDE_CANDIDATE].sum_factor
             : 1;
-    const gint64 cost = column == EMBER_BY_SELF ? group->costs.self : group->costs.inclusive;
+    const gint64 cost = column == EMBER_SORT_BY_SELF ? group->costs.self : group->costs.inclusive;
 
     ember_cell_set_cost(content, get_document(self), snapshot->event,
                         mean == 1 ? cost : (gint64) (cost * mean),
@@ -148,7 +148,7 @@ make_rows(gpointer input, GCancellable *cancellable, GError **error)
 {
   const Wish *wish = input;
 
-  return ember_group_rows_new(wish->figures, wish->by, wish->order);
+  return ember_group_rows_new(wish->snapshots, wish->by, wish->order);
 }
 
 static void
@@ -159,8 +159,8 @@ rows_made(gpointer owner, gpointer rows, const GError *error)
   g_clear_pointer(&self->rows, ember_group_rows_free);
   self->rows = rows;
   ember_table_set_length(self->table, self->rows->length + 1);
-  ember_table_set_column_title(self->table, EMBER_BY_NAME, _(kinds[self->rows->by].title));
-  ember_table_set_column_visible(self->table, EMBER_BY_CHANGE, self->rows->base != NULL);
+  ember_table_set_column_title(self->table, EMBER_SORT_BY_NAME, _(kinds[self->rows->by].title));
+  ember_table_set_column_visible(self->table, EMBER_SORT_BY_CHANGE, self->rows->base != NULL);
   show_choice(self);
 }
 
@@ -169,7 +169,7 @@ free_wish(gpointer data)
 {
   Wish *wish = data;
 
-  ember_figures_unref(wish->figures);
+  ember_snapshot_set_unref(wish->snapshots);
   g_free(wish);
 }
 
@@ -192,7 +192,8 @@ ember_group_pane_refresh(EmberView *view, EmberChanges changes)
   EmberGroupPane *self = EMBER_GROUP_PANE(view);
 
   if (changes & EMBER_CHANGED_SNAPSHOT) {
-    Wish wish = { ember_figures_ref(ember_document_get_figures(get_document(self))), self->by };
+    Wish wish = { ember_snapshot_set_ref(ember_document_get_snapshots(get_document(self))),
+                  self->by };
 
     wish.order.key = MAX(0, ember_table_get_sort(self->table, &wish.order.reversed));
     ember_view_run(view, &job, g_memdup2(&wish, sizeof wish));
@@ -211,7 +212,7 @@ ember_group_pane_list_members(EmberGroupPane *self)
 
   if (!ember_group_pane_has_choice(self))
     return NULL;
-  n_functions = self->rows->figures->snapshot->profile->n_functions;
+  n_functions = self->rows->snapshots->snapshot->profile->n_functions;
   members = g_malloc(n_functions);
   for (guint32 i = 0; i < n_functions; i++)
     members[i] = self->rows->groups->group_of[i] == self->chosen;
@@ -230,7 +231,7 @@ ember_group_pane_measure(EmberGroupPane *self, const EmberSnapshot *snapshot)
   double cost = 0;
 
   if (snapshot == NULL || !ember_group_pane_has_choice(self) ||
-      snapshot->profile != self->rows->figures->snapshot->profile)
+      snapshot->profile != self->rows->snapshots->snapshot->profile)
     return 0;
   for (guint32 i = 0; i < snapshot->n_listed; i++) {
     if (self->rows->groups->group_of[snapshot->listed[i]] == self->chosen)
@@ -312,21 +313,21 @@ static void
 ember_group_pane_init(EmberGroupPane *self)
 {
   const EmberColumn columns[] = {
-    { EMBER_BY_INCLUSIVE, _("Incl."),
+    { EMBER_SORT_BY_INCLUSIVE, _("Incl."),
       _("The cost of the group’s functions and of all that they call, once per stack. For a call "
         "graph it is estimated."),
       EMBER_CELL_NUMBER, 7, FALSE, TRUE, fill_cell },
-    { EMBER_BY_SELF, _("Self"), _("The cost of the group’s own code."), EMBER_CELL_NUMBER, 7, FALSE,
-      TRUE, fill_cell },
-    { EMBER_BY_CHANGE, _("Change"), _("How the cost of the group’s own code has changed."),
+    { EMBER_SORT_BY_SELF, _("Self"), _("The cost of the group’s own code."), EMBER_CELL_NUMBER, 7,
+      FALSE, TRUE, fill_cell },
+    { EMBER_SORT_BY_CHANGE, _("Change"), _("How the cost of the group’s own code has changed."),
       EMBER_CELL_NUMBER, 7, FALSE, TRUE, fill_cell },
-    { EMBER_BY_NAME, "", NULL, EMBER_CELL_TEXT, 12, TRUE, TRUE, fill_cell },
+    { EMBER_SORT_BY_NAME, "", NULL, EMBER_CELL_TEXT, 12, TRUE, TRUE, fill_cell },
   };
 
   gtk_widget_init_template(GTK_WIDGET(self));
   for (guint i = 0; i < G_N_ELEMENTS(columns); i++)
     ember_table_add_column(self->table, &columns[i], self);
-  ember_table_set_sort(self->table, EMBER_BY_SELF, FALSE);
+  ember_table_set_sort(self->table, EMBER_SORT_BY_SELF, FALSE);
   g_signal_connect_object(ember_settings_get(), "changed::group-by", G_CALLBACK(follow_setting),
                           self, G_CONNECT_SWAPPED);
   follow_setting(self);

@@ -216,7 +216,7 @@ find_largest_total(const GArray *runs, const EmberEvent *event)
 }
 
 static void
-forget_figures(EmberRunsPane *self)
+forget_snapshots(EmberRunsPane *self)
 {
   g_clear_pointer(&self->runs, g_array_unref);
   g_clear_pointer(&self->comparison, ember_comparison_unref);
@@ -230,7 +230,7 @@ ember_runs_pane_refresh(EmberView *view, EmberChanges changes)
   const guint n_runs = ember_count_compared_runs(document);
 
   if (changes & EMBER_CHANGED_SNAPSHOT) {
-    forget_figures(self);
+    forget_snapshots(self);
     self->runs = ember_list_compared_runs(document);
     if (self->runs != NULL) {
       self->comparison = ember_comparison_ref(ember_document_get_comparison(document));
@@ -251,7 +251,7 @@ ember_runs_pane_refresh(EmberView *view, EmberChanges changes)
 static void
 ember_runs_pane_finalize(GObject *object)
 {
-  forget_figures(EMBER_RUNS_PANE(object));
+  forget_snapshots(EMBER_RUNS_PANE(object));
   G_OBJECT_CLASS(ember_runs_pane_parent_class)->finalize(object);
 }
 

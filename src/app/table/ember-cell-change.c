@@ -105,13 +105,13 @@ void
 ember_cell_set_compared(EmberCellContent *content, const EmberComparison *comparison,
                         const EmberChange *change, EmberOrderKey key)
 {
-  if (key == EMBER_BY_CHANGE)
+  if (key == EMBER_SORT_BY_CHANGE)
     ember_cell_set_change(content, comparison, change);
-  else if (key == EMBER_BY_RELATIVE_CHANGE)
+  else if (key == EMBER_SORT_BY_RELATIVE_CHANGE)
     ember_cell_set_relative_change(content, change);
   else
     ember_cell_set_side(content, comparison, change,
-                        key == EMBER_BY_BASE ? EMBER_SIDE_BASE : EMBER_SIDE_CANDIDATE);
+                        key == EMBER_SORT_BY_BASE ? EMBER_SIDE_BASE : EMBER_SIDE_CANDIDATE);
 }
 
 void

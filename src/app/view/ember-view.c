@@ -29,10 +29,10 @@ static GParamSpec *properties[N_PROPS];
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(EmberView, ember_view, GTK_TYPE_WIDGET)
 
 static gboolean
-has_active_part(const EmberFigures *figures)
+has_active_part(const EmberSnapshotSet *snapshots)
 {
-  for (guint32 i = 0; i < figures->query->profile->n_parts; i++)
-    if (figures->query->active_parts[i])
+  for (guint32 i = 0; i < snapshots->query->profile->n_parts; i++)
+    if (snapshots->query->active_parts[i])
       return TRUE;
   return FALSE;
 }
@@ -42,15 +42,15 @@ refresh(EmberView *self)
 {
   EmberViewPrivate *priv = ember_view_get_instance_private(self);
   const EmberViewClass *klass = EMBER_VIEW_GET_CLASS(self);
-  const EmberFigures *figures;
+  const EmberSnapshotSet *snapshots;
   EmberChanges changes;
 
   g_clear_handle_id(&priv->refresh_source, g_source_remove);
-  figures = priv->document != NULL ? ember_document_get_figures(priv->document) : NULL;
-  if (figures == NULL || priv->pending == 0)
+  snapshots = priv->document != NULL ? ember_document_get_snapshots(priv->document) : NULL;
+  if (snapshots == NULL || priv->pending == 0)
     return;
 
-  if (!klass->works_without_parts && !has_active_part(figures)) {
+  if (!klass->works_without_parts && !has_active_part(snapshots)) {
     ember_view_cancel(self);
     ember_view_show_empty(self, "checkbox-symbolic", _("No Part Is Active"),
                           klass->is_minor ? NULL : _("Choose a part to see its costs."), NULL);

@@ -8,8 +8,8 @@
 #pragma once
 
 #include "ember-document.h"
-#include "ember-drawing.h"
 #include "ember-job.h"
+#include "ember-picture.h"
 #include "ember-widgets.h"
 
 #include <adwaita.h>
@@ -27,7 +27,7 @@ struct _EmberViewClass {
   /* Optional. The text for Ctrl+C, or NULL. */
   char *(*copy)(EmberView *self);
   /* Optional. What is on screen as a new drawing, for the window's Export command, or NULL. */
-  EmberDrawing *(*get_drawing)(EmberView *self);
+  EmberPicture *(*get_picture)(EmberView *self);
 
   gboolean works_without_parts; /* refresh() is called even while no part is active */
   gboolean is_minor;            /* beside a larger view, it explains that state more briefly */

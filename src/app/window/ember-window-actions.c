@@ -196,11 +196,11 @@ export_view(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   EmberView *view = ember_workspace_get_view(EMBER_WINDOW(window)->workspace);
   const EmberViewClass *klass = EMBER_VIEW_GET_CLASS(view);
-  g_autoptr(EmberDrawing) drawing = NULL;
+  g_autoptr(EmberPicture) picture = NULL;
 
-  if (klass->get_drawing != NULL && ember_view_get_empty_title(view) == NULL)
-    drawing = klass->get_drawing(view);
-  ember_export_dialog_present(window, EMBER_WINDOW(window)->document, drawing);
+  if (klass->get_picture != NULL && ember_view_get_empty_title(view) == NULL)
+    picture = klass->get_picture(view);
+  ember_export_dialog_present(window, EMBER_WINDOW(window)->document, picture);
 }
 
 static void
@@ -259,7 +259,7 @@ static void
 set_reading(GSimpleAction *action, GVariant *value, gpointer window)
 {
   EmberDocument *document = EMBER_WINDOW(window)->document;
-  const EmberSources *now = ember_document_get_sources(document);
+  const EmberInputs *now = ember_document_get_inputs(document);
   const char *name = g_action_get_name(G_ACTION(action));
 
   ember_document_set_reading(
@@ -337,13 +337,13 @@ ember_window_update_actions(EmberWindow *self)
                                 ready && ember_document_can_reload(document));
 
   if (ready) {
-    const EmberSources *sources = ember_document_get_sources(document);
+    const EmberInputs *inputs = ember_document_get_inputs(document);
 
     set_state(self, "event", ember_document_get_query(document)->metric->event.name);
     set_state(self, "second-event", ember_document_get_second_event(document));
-    set_state(self, "granularity", granularity_names[sources->granularity]);
-    set_state(self, "tags", tags_names[sources->tags]);
-    set_state(self, "split-by", sources->split_by);
+    set_state(self, "granularity", granularity_names[inputs->granularity]);
+    set_state(self, "tags", tags_names[inputs->tags]);
+    set_state(self, "split-by", inputs->split_by);
   }
 }
 

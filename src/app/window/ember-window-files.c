@@ -77,13 +77,13 @@ ember_window_choose_files(EmberWindow *self, EmberFileUse use, GtkFileChooserAct
 void
 ember_window_update_recent(EmberWindow *self)
 {
-  const EmberSources *sources = ember_document_get_sources(self->document);
+  const EmberInputs *inputs = ember_document_get_inputs(self->document);
   g_autofree char *demo = NULL;
   const EmberRun *run;
 
-  if (sources == NULL || sources->runs->len != 1)
+  if (inputs == NULL || inputs->runs->len != 1)
     return;
-  run = ember_sources_get_run(sources, 0);
+  run = ember_inputs_get_run(inputs, 0);
   demo = ember_find_demo();
   /* Several files are no entry, and a pipe will not be there another time. */
   if (run->paths[1] != NULL || !ember_run_is_rereadable(run) || g_strcmp0(run->paths[0], demo) == 0)

@@ -1,8 +1,8 @@
 /* emberscope-cli annotate: a function's cost by source line or by instruction. */
+#include "ember-call-site-text.h"
 #include "ember-cli.h"
 #include "ember-disassembly.h"
 #include "ember-resolve.h"
-#include "ember-site-text.h"
 #include "ember-source-file.h"
 
 #define TAB_WIDTH 4
@@ -62,17 +62,18 @@ typedef struct {
   EmberDetail detail;
   gboolean for_people;
   guint rows_left;
-  const EmberSite *sites;
-  gsize site_size; /* an instruction begins with its site */
-  guint32 n_sites;
+  const EmberAnnotationEntry *entries;
+  gsize entry_size; /* an instruction begins with its entry */
+  guint32 n_entries;
   const EmberJump *jumps;
   guint32 n_jumps;
 } Listing;
 
-static const EmberSite *
-get_site(const Listing *listing, guint32 id)
+static const EmberAnnotationEntry *
+get_entry(const Listing *listing, guint32 id)
 {
-  return (const EmberSite *) ((const char *) listing->sites + id * listing->site_size);
+  return (const EmberAnnotationEntry *) ((const char *) listing->entries +
+                                         id * listing->entry_size);
 }
 
 static char *
@@ -82,11 +83,11 @@ format_address(guint64 address)
 }
 
 static char *
-format_position(const EmberPlace *place)
+format_position(const EmberPosition *position)
 {
-  g_autofree char *name = g_path_get_basename(place->file);
+  g_autofree char *name = g_path_get_basename(position->file);
 
-  return place->line != 0 ? g_strdup_printf("%s:%u", name, place->line) : NULL;
+  return position->line != 0 ? g_strdup_printf("%s:%u", name, position->line) : NULL;
 }
 
 static void
@@ -103,11 +104,11 @@ static void
 add_remarks(const Listing *listing, guint32 id)
 {
   const EmberSnapshot *snapshot = listing->snapshot;
-  const EmberSite *site = get_site(listing, id);
+  const EmberAnnotationEntry *entry = get_entry(listing, id);
 
-  for (guint32 i = 0; i < site->n_calls; i++) {
-    const EmberSiteCall *call = &site->calls[i];
-    g_autofree char *text = ember_site_call_describe(
+  for (guint32 i = 0; i < entry->n_calls; i++) {
+    const EmberCallSite *call = &entry->calls[i];
+    g_autofree char *text = ember_call_site_describe(
         call,
         ember_report_get_name(listing->report, snapshot->profile->functions[call->callee].name));
 
@@ -115,33 +116,37 @@ add_remarks(const Listing *listing, guint32 id)
                ember_value_if(!call->recursive, ember_value_cost(call->cost, snapshot->event)),
                g_strconcat("→ ", text, NULL));
   }
-  for (guint32 i = 0; i < listing->n_jumps && listing->jumps[i].site <= id; i++) {
+  for (guint32 i = 0; i < listing->n_jumps && listing->jumps[i].entry <= id; i++) {
     const EmberJump *jump = &listing->jumps[i];
     g_autofree char *text = NULL;
 
-    if (jump->site != id)
+    if (jump->entry != id)
       continue;
-    text = ember_jump_describe(jump, &site->place, listing->detail);
+    text = ember_jump_describe(jump, &entry->position, listing->detail);
     add_remark(listing, ember_value_null(), g_strconcat("↷ ", text, NULL));
   }
 }
 
 /* @id is EMBER_NONE for a line that is only there for its context. */
 static void
-add_row(Listing *listing, guint32 id, const EmberPlace *place, const char *bytes, const char *text)
+add_row(Listing *listing, guint32 id, const EmberPosition *position, const char *bytes,
+        const char *text)
 {
-  const EmberSite *site = id != EMBER_NONE ? get_site(listing, id) : &(EmberSite){ 0 };
+  const EmberAnnotationEntry *entry =
+      id != EMBER_NONE ? get_entry(listing, id) : &(EmberAnnotationEntry){ 0 };
   const EmberEvent *event = listing->snapshot->event;
-  const gboolean has_cost = site->self != 0 || site->inclusive != 0 || site->n_calls > 0;
-  g_autofree char *address = format_address(place->address);
-  g_autofree char *position = listing->detail == EMBER_BY_LINE ? NULL : format_position(place);
+  const gboolean has_cost = entry->self != 0 || entry->inclusive != 0 || entry->n_calls > 0;
+  g_autofree char *address = format_address(position->address);
+  g_autofree char *position_text =
+      listing->detail == EMBER_DETAIL_LINE ? NULL : format_position(position);
   const EmberValue row[N_COLUMNS] = {
-    [SELF] = ember_value_if(has_cost, ember_value_cost(site->self, event)),
-    [INCLUSIVE] = ember_value_if(has_cost, ember_value_cost(site->inclusive, event)),
-    [FILE_NAME] = ember_value_text(place->file),
-    [LINE] = ember_value_if(place->line != 0 || !listing->for_people, ember_value_id(place->line)),
+    [SELF] = ember_value_if(has_cost, ember_value_cost(entry->self, event)),
+    [INCLUSIVE] = ember_value_if(has_cost, ember_value_cost(entry->inclusive, event)),
+    [FILE_NAME] = ember_value_text(position->file),
+    [LINE] =
+        ember_value_if(position->line != 0 || !listing->for_people, ember_value_id(position->line)),
     [ADDRESS] = ember_value_text(address),
-    [POSITION] = ember_value_text(position),
+    [POSITION] = ember_value_text(position_text),
     [BYTES] = ember_value_text(bytes),
     [TEXT] = ember_value_text(text),
   };
@@ -155,23 +160,23 @@ add_row(Listing *listing, guint32 id, const EmberPlace *place, const char *bytes
 }
 
 static void
-add_line(Listing *listing, guint32 id, EmberPlace place, const EmberSourceFile *source)
+add_line(Listing *listing, guint32 id, EmberPosition position, const EmberSourceFile *source)
 {
-  const EmberText line = ember_source_file_get_line(source, place.line);
+  const EmberText line = ember_source_file_get_line(source, position.line);
   g_autoptr(GString) text = g_string_new_len(line.data, (gssize) line.length);
   g_autofree char *tab = g_strnfill(TAB_WIDTH, ' ');
 
   if (listing->for_people) {
     g_string_replace(text, "\t", tab, 0);
-    if (place.line == 0)
+    if (position.line == 0)
       g_string_assign(text, _("(no line recorded)"));
   }
-  add_row(listing, id, &place, NULL, source != NULL || text->len > 0 ? text->str : NULL);
+  add_row(listing, id, &position, NULL, source != NULL || text->len > 0 ? text->str : NULL);
 }
 
 /* Adds the lines from @from to before @to that are within reach of a cost, and marks the gap. */
 static void
-add_context(Listing *listing, const EmberSiteFile *file, const EmberSourceFile *source,
+add_context(Listing *listing, const EmberAnnotatedFile *file, const EmberSourceFile *source,
             guint32 from, guint32 to)
 {
   const guint32 reach = MAX(context, 0);
@@ -183,7 +188,7 @@ add_context(Listing *listing, const EmberSiteFile *file, const EmberSourceFile *
     return;
   for (guint32 line = from + 1; line < to && line <= source->n_lines; line++) {
     if ((!is_first && line - from <= reach) || (!is_last && to - line <= reach)) {
-      add_line(listing, EMBER_NONE, (EmberPlace){ file->path, line }, source);
+      add_line(listing, EMBER_NONE, (EmberPosition){ file->path, line }, source);
     } else if (!is_marked && listing->rows_left > 0) {
       add_remark(listing, ember_value_null(), g_strdup("⋮"));
       is_marked = TRUE;
@@ -201,9 +206,10 @@ warn_of_unread_file(const GError *error)
 }
 
 static void
-add_file(Listing *listing, const EmberSiteFile *file, const EmberFileFinder *finder)
+add_file(Listing *listing, const EmberAnnotatedFile *file, const EmberFileFinder *finder)
 {
-  const gboolean has_lines = listing->sites[file->first_site + file->n_sites - 1].place.line != 0;
+  const gboolean has_lines =
+      listing->entries[file->first_entry + file->n_entries - 1].position.line != 0;
   g_autoptr(GError) error = NULL;
   g_autoptr(EmberSourceFile) source =
       has_lines ? ember_source_file_load(finder, file->path, &error) : NULL;
@@ -216,10 +222,10 @@ add_file(Listing *listing, const EmberSiteFile *file, const EmberFileFinder *fin
   if (source != NULL && source->newer)
     ember_cli_warn(_("%s is newer than the profile, so its lines may have moved."), source->path);
 
-  for (guint32 id = file->first_site; id < file->first_site + file->n_sites; id++) {
-    add_context(listing, file, source, previous, listing->sites[id].place.line);
-    add_line(listing, id, listing->sites[id].place, source);
-    previous = listing->sites[id].place.line;
+  for (guint32 id = file->first_entry; id < file->first_entry + file->n_entries; id++) {
+    add_context(listing, file, source, previous, listing->entries[id].position.line);
+    add_line(listing, id, listing->entries[id].position, source);
+    previous = listing->entries[id].position.line;
   }
   if (previous != 0)
     add_context(listing, file, source, previous, G_MAXUINT32);
@@ -231,7 +237,7 @@ add_lines(Listing *listing, const EmberAnnotation *annotation, const EmberFileFi
   if (!listing->for_people)
     ember_report_begin_table(listing->report, "lines", NULL, line_columns, N_COLUMNS);
   for (guint32 i = 0; i < annotation->n_files && listing->rows_left > 0; i++) {
-    const EmberSiteFile *file = &annotation->files[i];
+    const EmberAnnotatedFile *file = &annotation->files[i];
 
     if (listing->for_people)
       ember_report_begin_table(listing->report, NULL, *file->path != '\0' ? file->path : NULL,
@@ -252,7 +258,7 @@ add_instructions(Listing *listing, const EmberDisassembly *disassembly)
     const EmberInstruction *instruction = &disassembly->instructions[id];
     const gboolean is_read = instruction->size > 0;
 
-    add_row(listing, id, &instruction->site.place, is_read ? instruction->bytes : NULL,
+    add_row(listing, id, &instruction->entry.position, is_read ? instruction->bytes : NULL,
             is_read ? instruction->text : NULL);
   }
   ember_report_end_table(listing->report);
@@ -267,15 +273,15 @@ add_call_table(const Listing *listing)
   const EmberSnapshot *snapshot = listing->snapshot;
 
   ember_report_begin_table(listing->report, "calls", NULL, columns, G_N_ELEMENTS(columns));
-  for (guint32 id = 0; id < listing->n_sites; id++) {
-    const EmberSite *site = get_site(listing, id);
-    g_autofree char *address = format_address(site->place.address);
+  for (guint32 id = 0; id < listing->n_entries; id++) {
+    const EmberAnnotationEntry *entry = get_entry(listing, id);
+    g_autofree char *address = format_address(entry->position.address);
 
-    for (guint32 i = 0; i < site->n_calls; i++) {
-      const EmberSiteCall *call = &site->calls[i];
+    for (guint32 i = 0; i < entry->n_calls; i++) {
+      const EmberCallSite *call = &entry->calls[i];
       const EmberValue row[] = {
-        ember_value_text(site->place.file),
-        ember_value_id(site->place.line),
+        ember_value_text(entry->position.file),
+        ember_value_id(entry->position.line),
         ember_value_text(address),
         ember_value_text(ember_report_get_name(listing->report,
                                                snapshot->profile->functions[call->callee].name)),
@@ -301,12 +307,12 @@ add_jump_table(const Listing *listing)
   ember_report_begin_table(listing->report, "jumps", NULL, columns, G_N_ELEMENTS(columns));
   for (guint32 id = 0; id < listing->n_jumps; id++) {
     const EmberJump *jump = &listing->jumps[id];
-    const EmberPlace *place = &get_site(listing, jump->site)->place;
-    g_autofree char *from = format_address(place->address);
+    const EmberPosition *position = &get_entry(listing, jump->entry)->position;
+    g_autofree char *from = format_address(position->address);
     g_autofree char *to = format_address(from != NULL ? jump->target.address : 0);
     const EmberValue row[] = {
-      ember_value_text(place->file),
-      ember_value_id(place->line),
+      ember_value_text(position->file),
+      ember_value_id(position->line),
       ember_value_text(from),
       ember_value_text(jump->target.file),
       ember_value_id(jump->target.line),
@@ -374,9 +380,9 @@ report_annotation(EmberCli *cli, const EmberAnnotation *annotation, const EmberF
     .detail = annotation->detail,
     .for_people = ember_report_format_is_for_people(cli->format),
     .rows_left = cli->limit,
-    .sites = annotation->sites,
-    .site_size = sizeof(EmberSite),
-    .n_sites = annotation->n_sites,
+    .entries = annotation->entries,
+    .entry_size = sizeof(EmberAnnotationEntry),
+    .n_entries = annotation->n_entries,
     .jumps = annotation->jumps,
     .n_jumps = annotation->n_jumps,
   };
@@ -384,11 +390,11 @@ report_annotation(EmberCli *cli, const EmberAnnotation *annotation, const EmberF
   if (listing.report == NULL)
     return FALSE;
   add_fields(listing.report, annotation);
-  if (annotation->detail == EMBER_BY_INSTRUCTION) {
+  if (annotation->detail == EMBER_DETAIL_INSTRUCTION) {
     disassembly = disassemble(annotation, finder);
-    listing.sites = (const EmberSite *) disassembly->instructions;
-    listing.site_size = sizeof(EmberInstruction);
-    listing.n_sites = disassembly->n_instructions;
+    listing.entries = (const EmberAnnotationEntry *) disassembly->instructions;
+    listing.entry_size = sizeof(EmberInstruction);
+    listing.n_entries = disassembly->n_instructions;
     listing.jumps = disassembly->jumps;
     add_instructions(&listing, disassembly);
   } else {
@@ -406,7 +412,7 @@ run(EmberCli *cli, GError **error)
 {
   g_auto(GStrv) folders = g_steal_pointer(&source_folders);
   g_auto(GStrv) maps = g_steal_pointer(&path_maps);
-  const EmberDetail detail = by_instruction || intel ? EMBER_BY_INSTRUCTION : EMBER_BY_LINE;
+  const EmberDetail detail = by_instruction || intel ? EMBER_DETAIL_INSTRUCTION : EMBER_DETAIL_LINE;
   g_autoptr(EmberSnapshot) snapshot = NULL;
   g_autoptr(EmberAnnotation) annotation = NULL;
   g_autoptr(EmberFileFinder) finder = NULL;
@@ -426,11 +432,11 @@ run(EmberCli *cli, GError **error)
 
   finder = ember_file_finder_new(snapshot->query, (const char *const *) folders,
                                  (const char *const *) maps);
-  annotation = detail == EMBER_BY_LINE
+  annotation = detail == EMBER_DETAIL_LINE
                    ? ember_annotate_lines(snapshot, function, finder, objdump, NULL)
                    : ember_annotation_new(snapshot, function, detail);
   if (!ember_annotation_has_detail(annotation)) {
-    ember_cli_warn("%s", detail == EMBER_BY_LINE
+    ember_cli_warn("%s", detail == EMBER_DETAIL_LINE
                              ? _("The profile has no source lines for this function. Native code "
                                  "has them if it is built with -g.")
                              : _("The profile has no addresses for this function. Record it with "

@@ -3,7 +3,7 @@
 #include "ember-cli.h"
 #include "ember-flame-chart.h"
 #include "ember-flamegraph-options.h"
-#include "ember-image.h"
+#include "ember-picture-format.h"
 #include "ember-ranking.h"
 #include "ember-report-common.h"
 #include "ember-resolve.h"
@@ -12,34 +12,35 @@
 #define MIN_SHARE_IN_FULL_DETAIL 4e-5
 
 static double
-get_min_share(const EmberPictureOptions *picture)
+get_min_share(const EmberFlameSvgOptions *picture)
 {
   return MAX(picture->min_share, picture->min_width / picture->width);
 }
 
-static EmberPlot *
+static EmberPanelSet *
 make_flame_chart(const EmberSnapshot *snapshot, const EmberFlamegraphFlags *flags,
-                 const EmberPictureOptions *picture, GError **error)
+                 const EmberFlameSvgOptions *picture, GError **error)
 {
   EmberTree *tree = ember_flame_chart_new(snapshot, get_min_share(picture), flags->reverse, error);
 
   if (tree == NULL)
     return NULL;
-  return ember_plot_new_for_layout(ember_layout_new(tree, EMBER_LAYOUT_FLAME, EMBER_ORDER_TIME),
-                                   !flags->inverted);
+  return ember_panel_set_new_for_layout(
+      ember_layout_new(tree, EMBER_LAYOUT_FLAME, EMBER_ORDER_TIME), !flags->inverted);
 }
 
-static EmberPlot *
-make_plot(const EmberCli *cli, const EmberSnapshot *snapshot, const EmberFlamegraphFlags *flags,
-          const EmberPictureOptions *picture, GError **error)
+static EmberPanelSet *
+make_panel_set(const EmberCli *cli, const EmberSnapshot *snapshot,
+               const EmberFlamegraphFlags *flags, const EmberFlameSvgOptions *picture,
+               GError **error)
 {
-  EmberPlotOptions plot = {
+  EmberPanelSetOptions panel_set = {
     .snapshot = snapshot,
-    .comparison = picture->look.comparison,
-    .sides = flags->side_by_side ? EMBER_PLOT_SIDE_BY_SIDE : flags->widths,
+    .comparison = picture->style.comparison,
+    .sides = flags->side_by_side ? EMBER_PANELS_SIDE_BY_SIDE : flags->widths,
     .kind = flags->treemap ? EMBER_LAYOUT_TREEMAP : EMBER_LAYOUT_FLAME,
     .order = flags->order,
-    .direction = flags->reverse ? EMBER_PLOT_BOTTOM_UP : EMBER_PLOT_TOP_DOWN,
+    .direction = flags->reverse ? EMBER_PANELS_BOTTOM_UP : EMBER_PANELS_TOP_DOWN,
     .by_part = flags->by_part,
     .upward = !flags->inverted,
     .bounded = get_min_share(picture) < MIN_SHARE_IN_FULL_DETAIL,
@@ -51,21 +52,22 @@ make_plot(const EmberCli *cli, const EmberSnapshot *snapshot, const EmberFlamegr
     return make_flame_chart(snapshot, flags, picture, error);
   if (!ember_cli_find_libraries(cli, snapshot->profile, &libraries, error))
     return NULL;
-  plot.libraries = libraries;
+  panel_set.libraries = libraries;
   if (flags->around != NULL) {
-    plot.direction = EMBER_PLOT_AROUND;
-    plot.function = ember_resolve_function(snapshot, plot.comparison, flags->around, error);
-    if (plot.function == EMBER_NONE)
+    panel_set.direction = EMBER_PANELS_AROUND;
+    panel_set.function =
+        ember_resolve_function(snapshot, panel_set.comparison, flags->around, error);
+    if (panel_set.function == EMBER_NONE)
       return NULL;
   }
-  return ember_plot_new(&plot);
+  return ember_panel_set_new(&panel_set);
 }
 
 static void
-warn_if_thinned(const EmberPlot *plot, const EmberPictureOptions *picture)
+warn_if_thinned(const EmberPanelSet *panel_set, const EmberFlameSvgOptions *picture)
 {
-  for (guint i = 0; i < plot->n_panels; i++) {
-    const EmberLayout *layout = plot->panels[i].layout;
+  for (guint i = 0; i < panel_set->n_panels; i++) {
+    const EmberLayout *layout = panel_set->panels[i].layout;
     const double wanted = MAX(picture->min_width, picture->min_share * layout->viewport.width);
 
     if (layout->kind == EMBER_LAYOUT_FLAME && layout->viewport.min_size > wanted) {
@@ -101,7 +103,7 @@ static gboolean
 write_output(EmberCli *cli, GBytes *svg, double scale, GError **error)
 {
   g_autoptr(GBytes) file =
-      ember_image_convert(svg, ember_image_format_for_path(cli->output_path), scale, error);
+      ember_picture_convert(svg, ember_picture_format_for_path(cli->output_path), scale, error);
 
   return file != NULL && ember_save_bytes(cli->output_path, file, NULL, error);
 }
@@ -134,11 +136,11 @@ measure(EmberCli *cli, const EmberFlamegraphFlags *flags, EmberComparison **comp
 static gboolean
 run(EmberCli *cli, GError **error)
 {
-  EmberPictureOptions picture;
+  EmberFlameSvgOptions picture;
   const EmberFlamegraphFlags *flags = ember_flamegraph_read_options(&picture, error);
   g_autoptr(EmberSnapshot) snapshot = NULL;
   g_autoptr(EmberComparison) comparison = NULL;
-  g_autoptr(EmberPlot) plot = NULL;
+  g_autoptr(EmberPanelSet) panel_set = NULL;
   g_autoptr(GBytes) svg = NULL;
   g_autofree char *caption = NULL;
   g_autofree guint8 *matches = NULL;
@@ -150,20 +152,20 @@ run(EmberCli *cli, GError **error)
     cli->load.keep_order = TRUE;
   }
   snapshot = measure(cli, flags, &comparison, error);
-  picture.look.comparison = comparison;
-  plot = snapshot != NULL ? make_plot(cli, snapshot, flags, &picture, error) : NULL;
-  if (plot == NULL)
+  picture.style.comparison = comparison;
+  panel_set = snapshot != NULL ? make_panel_set(cli, snapshot, flags, &picture, error) : NULL;
+  if (panel_set == NULL)
     return FALSE;
 
   matches = flags->search != NULL ? ember_profile_search(snapshot->profile, flags->search) : NULL;
-  picture.look.matches = matches;
-  caption = ember_caption_new(snapshot, comparison, picture.look.count_name);
+  picture.style.matches = matches;
+  caption = ember_caption_new(snapshot, comparison, picture.style.count_name);
   if (picture.subtitle == NULL)
     picture.subtitle = caption;
-  svg = ember_picture_write(plot, &picture);
+  svg = ember_flame_svg_write(panel_set, &picture);
   if (comparison == NULL)
     warn_if_empty(snapshot);
-  warn_if_thinned(plot, &picture);
+  warn_if_thinned(panel_set, &picture);
   warn_if_misnamed(cli->output_path);
   return write_output(cli, svg, flags->scale, error);
 }

@@ -106,7 +106,7 @@ parse_shares(const char *option, const char *value, gpointer data, GError **erro
 static void
 fill_shares(const Walk *walk, guint32 node, EmberValue *values)
 {
-  const EmberShares shares = ember_tree_get_shares(walk->tree, node, walk->root, walk->job);
+  const EmberNodeShares shares = ember_tree_get_shares(walk->tree, node, walk->root, walk->job);
 
   for (guint base = 0; base < EMBER_N_SHARE_BASES; base++) {
     if (walk->for_people && !shown_bases[base])

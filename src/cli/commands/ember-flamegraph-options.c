@@ -218,7 +218,7 @@ check_combination(GError **error)
 }
 
 static void
-apply_sizes(EmberPictureOptions *picture)
+apply_sizes(EmberFlameSvgOptions *picture)
 {
   if (given.width > 0)
     picture->width = given.width;
@@ -237,14 +237,14 @@ apply_sizes(EmberPictureOptions *picture)
 }
 
 const EmberFlamegraphFlags *
-ember_flamegraph_read_options(EmberPictureOptions *picture, GError **error)
+ember_flamegraph_read_options(EmberFlameSvgOptions *picture, GError **error)
 {
   const char *default_title = flags.flame_chart ? _("Flame Chart")
                               : flags.treemap   ? _("Treemap")
                               : flags.inverted  ? _("Icicle Graph")
                                                 : _("Flame Graph");
 
-  *picture = ember_picture_options_new(given.palette.dark);
+  *picture = ember_flame_svg_options_new(given.palette.dark);
   if (!check_combination(error) || !parse_background(given.background, &picture->background, error))
     return NULL;
   apply_sizes(picture);
@@ -253,10 +253,10 @@ ember_flamegraph_read_options(EmberPictureOptions *picture, GError **error)
   picture->notes = take_text(&given.notes, NULL);
   picture->font = take_text(&given.font, picture->font);
   picture->name_type = take_text(&given.name_type, picture->name_type);
-  picture->look.count_name = take_text(&given.count_name, NULL);
-  picture->look.palette = given.palette;
-  picture->look.negate = given.negate;
-  picture->look.by_self_change = given.by_self;
+  picture->style.count_name = take_text(&given.count_name, NULL);
+  picture->style.palette = given.palette;
+  picture->style.negate = given.negate;
+  picture->style.by_self_change = given.by_self;
   take_text(&flags.search, NULL);
   take_text(&flags.around, NULL);
   if (flags.treemap)

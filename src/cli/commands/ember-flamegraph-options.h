@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ember-cli-compare.h"
-#include "ember-picture.h"
+#include "ember-flame-svg.h"
 
 typedef struct {
   EmberBaseOptions base;
@@ -15,7 +15,7 @@ typedef struct {
   gboolean by_part;
   gboolean side_by_side;
 
-  EmberPlotSides widths;
+  EmberPanelSides widths;
   EmberOrder order;
   double scale;
 } EmberFlamegraphFlags;
@@ -23,5 +23,5 @@ typedef struct {
 extern const GOptionEntry ember_flamegraph_options[];
 
 /* Once the options are parsed: checks them against each other, and gives what they ask for. */
-const EmberFlamegraphFlags *ember_flamegraph_read_options(EmberPictureOptions *picture,
+const EmberFlamegraphFlags *ember_flamegraph_read_options(EmberFlameSvgOptions *picture,
                                                           GError **error);

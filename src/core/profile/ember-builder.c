@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-cost-lines.h"
 #include "ember-decimal.h"
-#include "ember-positions.h"
 
 EmberBuilder *
 ember_builder_new(EmberKeep keep)
@@ -192,7 +192,7 @@ ember_builder_raise_scale(EmberBuilder *self, guint32 event, guint scale)
   profile->events[event].scale = scale;
   for (guint32 part = 0; part < profile->n_parts; part++) {
     ember_builder_scale_part(self, &profile->parts[part], event, factor);
-    ember_positions_scale(profile->parts[part].positions, event, factor);
+    ember_cost_lines_scale(profile->parts[part].cost_lines, event, factor);
   }
 }
 

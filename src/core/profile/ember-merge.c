@@ -1,8 +1,8 @@
 #include "ember-merge.h"
 
 #include "ember-builder-private.h"
+#include "ember-cost-lines.h"
 #include "ember-decimal.h"
-#include "ember-positions.h"
 #include "ember-stack-builder.h"
 
 /* The target's id for each id of the source. */
@@ -182,7 +182,7 @@ translate_rows(const Merge *merge, EmberRows *rows, const guint32 *ids)
 }
 
 static void
-match_scales(const Merge *merge, EmberPartInfo *part, EmberPositions *positions)
+match_scales(const Merge *merge, EmberPartInfo *part, EmberCostLines *cost_lines)
 {
   for (guint32 event = 0; event < merge->source->n_events; event++) {
     const guint32 id = merge->events[event];
@@ -192,22 +192,22 @@ match_scales(const Merge *merge, EmberPartInfo *part, EmberPositions *positions)
     if (missing == 0)
       continue;
     ember_builder_scale_part(merge->target, part, id, ember_power_of_ten(missing));
-    ember_positions_scale(positions, id, ember_power_of_ten(missing));
+    ember_cost_lines_scale(cost_lines, id, ember_power_of_ten(missing));
   }
 }
 
-/* A copy of @positions with the target's ids, or NULL if there are none to keep. */
-static EmberPositions *
-translate_positions(const Merge *merge, const EmberPositions *positions)
+/* A copy of @cost_lines with the target's ids, or NULL if there are none to keep. */
+static EmberCostLines *
+translate_positions(const Merge *merge, const EmberCostLines *cost_lines)
 {
   const EmberRemap remap = { merge->functions, merge->events, merge->target->profile->strings };
 
-  if (positions == NULL || !ember_builder_keeps(merge->target, EMBER_KEEP_POSITIONS))
+  if (cost_lines == NULL || !ember_builder_keeps(merge->target, EMBER_KEEP_POSITIONS))
     return NULL;
-  return ember_positions_remap(positions, &remap);
+  return ember_cost_lines_remap(cost_lines, &remap);
 }
 
-/* Empties the tables of @from. Its spots and positions are only read. */
+/* Empties the tables of @from. Its location costs and positions are only read. */
 static void
 merge_part(const Merge *merge, EmberPartInfo *from, const char *key)
 {
@@ -215,7 +215,7 @@ merge_part(const Merge *merge, EmberPartInfo *from, const char *key)
                                               merge->functions };
   const guint32 index = ember_builder_add_part(merge->target, ember_text(key));
   EmberPartInfo *part = ember_builder_get_part(merge->target, index);
-  EmberPositions *positions = translate_positions(merge, from->positions);
+  EmberCostLines *cost_lines = translate_positions(merge, from->cost_lines);
 
   /* A thread goes by the last name that it had. */
   if (from->name[0] != '\0')
@@ -230,7 +230,7 @@ merge_part(const Merge *merge, EmberPartInfo *from, const char *key)
 
   for (guint table = 0; table < EMBER_N_PART_TABLES; table++)
     translate_rows(merge, ember_part_get_table(from, table), ids[table]);
-  match_scales(merge, from, positions);
+  match_scales(merge, from, cost_lines);
   for (guint table = 0; table < EMBER_N_PART_TABLES; table++) {
     EmberRows *rows = ember_part_get_table(part, table);
     EmberRows *added = ember_part_get_table(from, table);
@@ -245,16 +245,16 @@ merge_part(const Merge *merge, EmberPartInfo *from, const char *key)
     }
   }
 
-  for (guint32 i = 0; i < from->n_spots; i++) {
-    EmberSpot spot = from->spots[i];
+  for (guint32 i = 0; i < from->n_location_costs; i++) {
+    EmberLocationCost location_cost = from->location_costs[i];
 
-    spot.location = merge->locations[spot.location];
-    ember_builder_add_spot(merge->target, index, &spot);
+    location_cost.location = merge->locations[location_cost.location];
+    ember_builder_add_location_cost(merge->target, index, &location_cost);
   }
-  if (part->positions == NULL)
-    part->positions = positions;
-  else if (positions != NULL)
-    ember_positions_absorb(part->positions, positions);
+  if (part->cost_lines == NULL)
+    part->cost_lines = cost_lines;
+  else if (cost_lines != NULL)
+    ember_cost_lines_absorb(part->cost_lines, cost_lines);
 }
 
 static gboolean

@@ -1,7 +1,7 @@
 #include "ember-profile.h"
 
 #include "ember-builder-private.h"
-#include "ember-positions.h"
+#include "ember-cost-lines.h"
 
 EmberProfile *
 ember_profile_new(void)
@@ -26,8 +26,8 @@ ember_part_clear(EmberPartInfo *part)
 {
   for (guint table = 0; table < EMBER_N_PART_TABLES; table++)
     ember_rows_clear(ember_part_get_table(part, table));
-  g_clear_pointer(&part->positions, ember_positions_free);
-  g_clear_pointer(&part->spots, g_free);
+  g_clear_pointer(&part->cost_lines, ember_cost_lines_free);
+  g_clear_pointer(&part->location_costs, g_free);
   g_clear_pointer(&part->totals, g_free);
 }
 

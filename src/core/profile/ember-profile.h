@@ -79,9 +79,9 @@ typedef struct {
   guint32 location;
   gint64 self;
   gint64 inclusive;
-} EmberSpot;
+} EmberLocationCost;
 
-typedef struct _EmberPositions EmberPositions;
+typedef struct _EmberCostLines EmberCostLines;
 
 /* One thread, process, dump or file. It holds either samples or a graph. */
 typedef struct {
@@ -101,14 +101,14 @@ typedef struct {
    * stored as the stretches of its self time: the first, which may be empty, has its count of 1,
    * its other costs and its details. Without an ends column the samples are instants. */
   EmberRows samples;
-  EmberSpot *spots;
-  guint32 n_spots;
+  EmberLocationCost *location_costs;
+  guint32 n_location_costs;
 
   EmberRows self_costs; /* by function */
   EmberRows call_costs; /* by edge: inclusive cost and count */
   /* By function: inclusive cost and calls where the profile states them itself (pstats). */
   EmberRows stated_costs;
-  EmberPositions *positions; /* a graph's costs by line and address, or NULL */
+  EmberCostLines *cost_lines; /* a graph's costs by line and address, or NULL */
 } EmberPartInfo;
 
 /* What a profile holds. Views ask for these, never for the format. */

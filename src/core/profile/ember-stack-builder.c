@@ -112,16 +112,18 @@ ember_builder_add_sample(EmberBuilder *self, const EmberSample *sample)
 }
 
 void
-ember_builder_add_spot(EmberBuilder *self, guint32 part, const EmberSpot *spot)
+ember_builder_add_location_cost(EmberBuilder *self, guint32 part,
+                                const EmberLocationCost *location_cost)
 {
   EmberPartInfo *info = &self->profile->parts[part];
-  const guint32 length = info->n_spots;
+  const guint32 length = info->n_location_costs;
 
   if (!ember_builder_keeps(self, EMBER_KEEP_POSITIONS))
     return;
   /* The array is full whenever its length is a power of two. */
   if ((length & (length - 1)) == 0)
-    info->spots = g_renew(EmberSpot, info->spots, MAX(1, 2 * (gsize) length));
-  info->spots[info->n_spots++] = *spot;
-  self->row_bytes += sizeof *spot;
+    info->location_costs =
+        g_renew(EmberLocationCost, info->location_costs, MAX(1, 2 * (gsize) length));
+  info->location_costs[info->n_location_costs++] = *location_cost;
+  self->row_bytes += sizeof *location_cost;
 }

@@ -27,4 +27,5 @@ typedef struct {
 } EmberSample;
 
 void ember_builder_add_sample(EmberBuilder *self, const EmberSample *sample);
-void ember_builder_add_spot(EmberBuilder *self, guint32 part, const EmberSpot *spot);
+void ember_builder_add_location_cost(EmberBuilder *self, guint32 part,
+                                     const EmberLocationCost *location_cost);

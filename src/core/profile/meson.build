@@ -5,7 +5,7 @@ sources = files(
   'ember-graph-builder.c',
   'ember-limits.c',
   'ember-merge.c',
-  'ember-positions.c',
+  'ember-cost-lines.c',
   'ember-profile.c',
   'ember-rows.c',
   'ember-span-builder.c',

@@ -1,9 +1,9 @@
 #include "ember-callgrind-body.h"
 
 #include "ember-callgrind-ids.h"
+#include "ember-cost-lines.h"
 #include "ember-graph-builder.h"
 #include "ember-limits.h"
-#include "ember-positions.h"
 
 #include <glib/gi18n.h>
 
@@ -20,7 +20,7 @@ typedef struct {
 
 /* A call whose callee's object is not known yet. */
 typedef struct {
-  EmberPosition position;
+  EmberCostLine cost_line;
   Mention callee;
   gint64 cost;
 } LateCall;
@@ -37,7 +37,7 @@ struct _EmberCallgrindBody {
 
   guint32 part;
   guint64 total;               /* may wrap: the builder reports that */
-  EmberPositionPacker *packer; /* NULL unless positions are kept */
+  EmberCostLinePacker *packer; /* NULL unless positions are kept */
   GArray *late_calls;
 
   const char *object;
@@ -211,12 +211,12 @@ ember_callgrind_body_read_name(EmberCallgrindBody *self, const EmberCallgrindIte
 
 /* Positions */
 
-static inline EmberPlace
-get_place(const EmberCallgrindBody *self, const EmberCallgrindStep *step, const char *file)
+static inline EmberPosition
+get_position(const EmberCallgrindBody *self, const EmberCallgrindStep *step, const char *file)
 {
   const guint64 line = step->line + (step->line_is_relative ? self->line : 0);
 
-  return (EmberPlace){
+  return (EmberPosition){
     .file = file,
     .line = line <= G_MAXINT32 ? (guint32) line : 0,
     .address = step->address + (step->address_is_relative ? self->address : 0),
@@ -225,33 +225,33 @@ get_place(const EmberCallgrindBody *self, const EmberCallgrindStep *step, const 
 
 /* A function is taken to be defined at the first of its own lines that the file mentions. */
 static inline void
-note_definition(EmberCallgrindBody *self, guint32 function, const EmberPlace *place)
+note_definition(EmberCallgrindBody *self, guint32 function, const EmberPosition *position)
 {
   EmberFunctionInfo *info = &self->profile->functions[function];
 
-  if (info->line == 0 && info->file == place->file)
-    info->line = place->line;
+  if (info->line == 0 && info->file == position->file)
+    info->line = position->line;
 }
 
 static inline void
-keep_position(EmberCallgrindBody *self, const EmberPosition *position)
+keep_cost_line(EmberCallgrindBody *self, const EmberCostLine *cost_line)
 {
-  self->profile->features |= (position->place.line != 0 ? EMBER_HAS_LINES : 0) |
-                             (position->place.address != 0 ? EMBER_HAS_ADDRESSES : 0);
-  note_definition(self, position->function, &position->place);
-  self->reader->held += ember_position_packer_add(self->packer, position);
+  self->profile->features |= (cost_line->position.line != 0 ? EMBER_HAS_LINES : 0) |
+                             (cost_line->position.address != 0 ? EMBER_HAS_ADDRESSES : 0);
+  note_definition(self, cost_line->function, &cost_line->position);
+  self->reader->held += ember_cost_line_packer_add(self->packer, cost_line);
 }
 
 /* Calls and jumps */
 
 static void
-add_call(EmberCallgrindBody *self, const EmberPosition *call)
+add_call(EmberCallgrindBody *self, const EmberCostLine *call)
 {
   ember_builder_add_call(self->builder, self->part,
                          (EmberEdge){ call->function, call->target_function }, call->count,
                          call->costs, call->n_costs);
   if (self->packer != NULL) {
-    keep_position(self, call);
+    keep_cost_line(self, call);
     note_definition(self, call->target_function, &call->target);
   }
 }
@@ -273,15 +273,15 @@ take_callee(EmberCallgrindBody *self)
 }
 
 static void
-read_call(EmberCallgrindBody *self, EmberPosition *call)
+read_call(EmberCallgrindBody *self, EmberCostLine *call)
 {
   Mention *callee = take_callee(self);
 
-  call->kind = EMBER_POSITION_CALL;
+  call->kind = EMBER_COST_LINE_CALL;
   call->target_function = EMBER_NONE;
   call->executed = 0;
   call->count = self->header->counts_are_placeholders ? 0 : self->target.target.count;
-  call->target = get_place(self, &self->target.target.step, callee->file);
+  call->target = get_position(self, &self->target.target.step, callee->file);
   if (self->header->producer == EMBER_CALLGRIND_BY_PPROF) {
     const LateCall late = { *call, *callee, call->n_costs > 0 ? call->costs[0] : 0 };
 
@@ -320,11 +320,11 @@ add_late_calls(EmberCallgrindBody *self)
 
     late->callee.id = ember_id_table_find(&index, hash, has_name_and_file, &late->callee,
                                           self->profile->functions);
-    late->position.target_function = get_function(self, &late->callee);
-    late->position.target.address = 0;
-    late->position.costs = &late->cost;
-    late->position.n_costs = 1;
-    add_call(self, &late->position);
+    late->cost_line.target_function = get_function(self, &late->callee);
+    late->cost_line.target.address = 0;
+    late->cost_line.costs = &late->cost;
+    late->cost_line.n_costs = 1;
+    add_call(self, &late->cost_line);
   }
   g_array_set_size(self->late_calls, 0);
 }
@@ -341,20 +341,20 @@ get_jump_function(EmberCallgrindBody *self, Mention *target)
 }
 
 static void
-read_jump(EmberCallgrindBody *self, EmberPosition jump)
+read_jump(EmberCallgrindBody *self, EmberCostLine jump)
 {
   const char *file = self->jump_target.file != NULL ? self->jump_target.file : self->file;
 
   jump.kind =
-      self->target.kind == EMBER_CALLGRIND_JUMP ? EMBER_POSITION_JUMP : EMBER_POSITION_BRANCH;
+      self->target.kind == EMBER_CALLGRIND_JUMP ? EMBER_COST_LINE_JUMP : EMBER_COST_LINE_BRANCH;
   jump.count = self->target.target.count;
   jump.executed = self->target.target.executed;
-  jump.target = get_place(self, &self->target.target.step, file);
+  jump.target = get_position(self, &self->target.target.step, file);
   jump.target_function = get_jump_function(self, &self->jump_target);
   jump.n_costs = 0;
   self->jump_target = NO_MENTION;
   self->profile->features |= EMBER_HAS_JUMPS;
-  keep_position(self, &jump);
+  keep_cost_line(self, &jump);
 }
 
 gboolean
@@ -385,26 +385,26 @@ ember_callgrind_body_read_target(EmberCallgrindBody *self, const EmberCallgrindI
 
 /* Parts may list different events, or the same in another order. */
 static void
-order_by_event(EmberCallgrindBody *self, EmberPosition *position)
+order_by_event(EmberCallgrindBody *self, EmberCostLine *cost_line)
 {
   const GArray *events = self->header->column_events;
 
   memset(self->event_costs, 0, self->profile->n_events * sizeof(gint64));
-  for (guint32 column = 0; column < position->n_costs; column++)
-    self->event_costs[g_array_index(events, guint32, column)] = position->costs[column];
-  position->costs = self->event_costs;
-  position->n_costs = self->profile->n_events;
+  for (guint32 column = 0; column < cost_line->n_costs; column++)
+    self->event_costs[g_array_index(events, guint32, column)] = cost_line->costs[column];
+  cost_line->costs = self->event_costs;
+  cost_line->n_costs = self->profile->n_events;
 }
 
 static inline void
-add_self_cost(EmberCallgrindBody *self, const EmberPosition *position)
+add_self_cost(EmberCallgrindBody *self, const EmberCostLine *cost_line)
 {
   gboolean overflows = FALSE;
 
-  for (guint32 event = 0; event < position->n_costs; event++)
-    overflows |= __builtin_add_overflow(self->self_costs[event], position->costs[event],
+  for (guint32 event = 0; event < cost_line->n_costs; event++)
+    overflows |= __builtin_add_overflow(self->self_costs[event], cost_line->costs[event],
                                         &self->self_costs[event]);
-  self->n_self_costs = MAX(self->n_self_costs, position->n_costs);
+  self->n_self_costs = MAX(self->n_self_costs, cost_line->n_costs);
   if (G_UNLIKELY(overflows))
     ember_builder_fail_overflow(self->builder);
 }
@@ -413,35 +413,35 @@ void
 ember_callgrind_body_read_costs(EmberCallgrindBody *self, const EmberCallgrindItem *item,
                                 const gint64 *columns)
 {
-  EmberPosition position;
+  EmberCostLine cost_line;
 
   /* Zeroing the fields that only calls and jumps use would take as long as all the rest. */
-  position.kind = EMBER_POSITION_SELF;
-  position.function = get_function(self, &self->function);
-  position.place = get_place(self, &item->costs.step, self->file);
-  position.costs = columns;
-  position.n_costs = item->costs.length;
+  cost_line.kind = EMBER_COST_LINE_SELF;
+  cost_line.function = get_function(self, &self->function);
+  cost_line.position = get_position(self, &item->costs.step, self->file);
+  cost_line.costs = columns;
+  cost_line.n_costs = item->costs.length;
   if (!self->header->columns_are_events)
-    order_by_event(self, &position);
+    order_by_event(self, &cost_line);
 
   /* As in Valgrind, the line after a call or jump does not move the base of relative positions. */
   if (self->has_target) {
     self->has_target = FALSE;
     if (self->target.kind == EMBER_CALLGRIND_CALLS) {
-      read_call(self, &position);
+      read_call(self, &cost_line);
       return;
     }
-    read_jump(self, position);
+    read_jump(self, cost_line);
     if (item->costs.length == 0)
       return;
   }
 
-  self->address = position.place.address;
-  self->line = position.place.line;
+  self->address = cost_line.position.address;
+  self->line = cost_line.position.line;
   self->total += item->costs.length > 0 ? (guint64) columns[0] : 0;
-  add_self_cost(self, &position);
+  add_self_cost(self, &cost_line);
   if (self->packer != NULL)
-    keep_position(self, &position);
+    keep_cost_line(self, &cost_line);
 }
 
 /* Parts */
@@ -461,7 +461,7 @@ ember_callgrind_body_begin_part(EmberCallgrindBody *self, guint32 part)
   self->part = part;
   self->total = 0;
   if (ember_builder_keeps(self->builder, EMBER_KEEP_POSITIONS))
-    self->packer = ember_position_packer_new();
+    self->packer = ember_cost_line_packer_new();
   if (self->header->producer == EMBER_CALLGRIND_BY_PPROF)
     self->profile->features |= EMBER_HAS_RUNTIME_ADDRESSES;
 }
@@ -476,8 +476,8 @@ ember_callgrind_body_end_part(EmberCallgrindBody *self)
     add_late_calls(self);
   if (self->packer != NULL) {
     /* Past the limit on parts, the builder hands out one that is in use. */
-    ember_positions_free(part->positions);
-    part->positions = ember_position_packer_finish(g_steal_pointer(&self->packer));
+    ember_cost_lines_free(part->cost_lines);
+    part->cost_lines = ember_cost_line_packer_finish(g_steal_pointer(&self->packer));
   }
   forget_context(self);
 }
@@ -507,7 +507,7 @@ void
 ember_callgrind_body_free(EmberCallgrindBody *self)
 {
   if (self->packer != NULL)
-    ember_positions_free(ember_position_packer_finish(self->packer));
+    ember_cost_lines_free(ember_cost_line_packer_finish(self->packer));
   ember_callgrind_ids_clear(&self->objects);
   ember_callgrind_ids_clear(&self->files);
   ember_callgrind_ids_clear(&self->functions);

@@ -17,7 +17,7 @@ add_to(gint64 *sum, gint64 cost)
 }
 
 static int
-compare_places(const EmberPlace *a, const EmberPlace *b)
+compare_places(const EmberPosition *a, const EmberPosition *b)
 {
   if (a->address != b->address)
     return EMBER_COMPARE(a->address, b->address);
@@ -34,7 +34,7 @@ compare_records(const void *first, const void *second)
   int order = EMBER_COMPARE(a->function, b->function);
 
   if (order == 0)
-    order = compare_places(&a->place, &b->place);
+    order = compare_places(&a->position, &b->position);
   if (order == 0)
     order = EMBER_COMPARE(a->kind, b->kind);
   if (order == 0)
@@ -55,8 +55,8 @@ add_record(Gathering *self, const EmberCallgrindRecord *like)
   EmberCallgrindRecords *table = self->table;
   const guint32 hash =
       ember_hash_pair((guint64) like->function << 32 | like->target_function,
-                      ember_hash_pair(like->place.address + like->kind, like->target.address) ^
-                          ((guint64) like->place.line << 32) ^ (gsize) like->place.file);
+                      ember_hash_pair(like->position.address + like->kind, like->target.address) ^
+                          ((guint64) like->position.line << 32) ^ (gsize) like->position.file);
   guint32 id = ember_id_table_find(&self->index, hash, is_same_record, like, table->records);
 
   if (id != EMBER_NONE) {
@@ -80,22 +80,22 @@ add_cost(Gathering *self, guint32 record, guint32 event, gint64 cost)
   add_to(&self->table->costs[(gsize) record * self->table->n_events + event], cost);
 }
 
-static EmberPlace
+static EmberPosition
 get_definition(const Gathering *self, guint32 function)
 {
   const EmberFunctionInfo *info = &self->profile->functions[function];
 
-  return (EmberPlace){ info->file, info->line, 0 };
+  return (EmberPosition){ info->file, info->line, 0 };
 }
 
 static guint32
-add_self_record(Gathering *self, guint32 function, EmberPlace place)
+add_self_record(Gathering *self, guint32 function, EmberPosition position)
 {
   const EmberCallgrindRecord record = {
-    .kind = EMBER_POSITION_SELF,
+    .kind = EMBER_COST_LINE_SELF,
     .function = function,
     .target_function = EMBER_NONE,
-    .place = place,
+    .position = position,
     .target.file = "",
   };
 
@@ -103,13 +103,13 @@ add_self_record(Gathering *self, guint32 function, EmberPlace place)
 }
 
 static guint32
-add_call_record(Gathering *self, EmberEdge edge, EmberPlace place, gint64 count)
+add_call_record(Gathering *self, EmberEdge edge, EmberPosition position, gint64 count)
 {
   const EmberCallgrindRecord record = {
-    .kind = EMBER_POSITION_CALL,
+    .kind = EMBER_COST_LINE_CALL,
     .function = edge.caller,
     .target_function = edge.callee,
-    .place = place,
+    .position = position,
     .target = get_definition(self, edge.callee),
     .count = count,
   };
@@ -120,21 +120,21 @@ add_call_record(Gathering *self, EmberEdge edge, EmberPlace place, gint64 count)
 /* Graphs */
 
 static void
-add_position(const EmberPosition *position, gpointer user_data)
+add_cost_line(const EmberCostLine *cost_line, gpointer user_data)
 {
   const EmberCallgrindRecord like = {
-    .kind = position->kind,
-    .function = position->function,
-    .target_function = position->target_function,
-    .place = position->place,
-    .target = position->target,
-    .count = position->count,
-    .executed = position->executed,
+    .kind = cost_line->kind,
+    .function = cost_line->function,
+    .target_function = cost_line->target_function,
+    .position = cost_line->position,
+    .target = cost_line->target,
+    .count = cost_line->count,
+    .executed = cost_line->executed,
   };
   const guint32 record = add_record(user_data, &like);
 
-  for (guint32 event = 0; event < position->n_costs; event++)
-    add_cost(user_data, record, event, position->costs[event]);
+  for (guint32 event = 0; event < cost_line->n_costs; event++)
+    add_cost(user_data, record, event, cost_line->costs[event]);
 }
 
 static void
@@ -151,8 +151,8 @@ add_graph(Gathering *self, const EmberPartInfo *part)
 {
   const EmberRows *calls = &part->call_costs;
 
-  if (part->positions != NULL) {
-    ember_positions_foreach(part->positions, EMBER_NONE, add_position, self);
+  if (part->cost_lines != NULL) {
+    ember_cost_lines_foreach(part->cost_lines, EMBER_NONE, add_cost_line, self);
     return;
   }
   for (guint32 row = 0; row < part->self_costs.length; row++) {
@@ -215,14 +215,14 @@ add_pair(Pairs *self, EmberEdge edge)
   return self->length++;
 }
 
-static EmberPlace
-get_node_place(const Gathering *self, guint32 node)
+static EmberPosition
+get_node_position(const Gathering *self, guint32 node)
 {
   const EmberLocation *location = &self->profile->locations[self->profile->nodes.nodes[node].key];
 
   if (location->line == 0 && location->address == 0)
     return get_definition(self, location->function);
-  return (EmberPlace){ location->file, location->line, location->address };
+  return (EmberPosition){ location->file, location->line, location->address };
 }
 
 static Node *
@@ -242,7 +242,7 @@ link_nodes_in_use(Gathering *self)
 
       if (!nodes[id].in_use)
         nodes[id].self_record = add_self_record(self, ember_profile_get_node_function(profile, id),
-                                                get_node_place(self, id));
+                                                get_node_position(self, id));
       nodes[id].in_use = TRUE;
       add_to(&nodes[id].calls, samples->counts != NULL ? samples->counts[row] : 0);
     }
@@ -271,7 +271,7 @@ enter_node(Gathering *self, Node *nodes, Pairs *pairs, guint32 node)
     return;
   edge.caller = ember_profile_get_node_function(self->profile, parent);
   edge.callee = ember_profile_get_node_function(self->profile, node);
-  record = add_call_record(self, edge, get_node_place(self, parent), nodes[node].calls);
+  record = add_call_record(self, edge, get_node_position(self, parent), nodes[node].calls);
   nodes[node].pair = add_pair(pairs, edge);
   if (pairs->pairs[nodes[node].pair].depth++ == 0)
     nodes[node].call_record = record;

@@ -2,15 +2,15 @@
  * once. All parts are added up, and stacks become a graph. */
 #pragma once
 
-#include "ember-positions.h"
+#include "ember-cost-lines.h"
 
 typedef struct {
-  EmberPositionKind kind;
+  EmberCostLineKind kind;
   guint32 function;
   guint32 target_function; /* EMBER_NONE for self cost */
   guint32 row;             /* of its costs */
-  EmberPlace place;
-  EmberPlace target;
+  EmberPosition position;
+  EmberPosition target;
   gint64 count;
   gint64 executed;
 } EmberCallgrindRecord;

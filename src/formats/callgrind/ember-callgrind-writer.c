@@ -215,7 +215,7 @@ find_twins(const EmberProfile *profile)
 /* The body */
 
 static void
-enter_place(Output *self, const EmberCallgrindRecord *record)
+enter_position(Output *self, const EmberCallgrindRecord *record)
 {
   const EmberFunctionInfo *info = &self->profile->functions[record->function];
 
@@ -230,19 +230,19 @@ enter_place(Output *self, const EmberCallgrindRecord *record)
     self->object = info->object;
     self->file = self->home_file = info->file;
   }
-  if (record->place.file != self->file) {
-    self->file = record->place.file;
+  if (record->position.file != self->file) {
+    self->file = record->position.file;
     write_path(self, self->file == self->home_file ? "fe" : "fi", self->file_ids, self->file);
   }
 }
 
 static void
-append_place(Output *self, const char *prefix, const EmberPlace *place)
+append_position(Output *self, const char *prefix, const EmberPosition *position)
 {
   g_string_append(self->out, prefix);
   if (self->has_addresses)
-    g_string_append_printf(self->out, "0x%" G_GINT64_MODIFIER "x ", place->address);
-  append_number(self->out, "", place->line);
+    g_string_append_printf(self->out, "0x%" G_GINT64_MODIFIER "x ", position->address);
+  append_number(self->out, "", position->line);
 }
 
 static void
@@ -266,8 +266,8 @@ write_jump(Output *self, const EmberCallgrindRecord *jump)
     write_path(self, "jfi", self->file_ids, jump->target.file);
   if (jump->target_function != jump->function)
     write_function(self, "jfn", jump->target_function);
-  append_number(self->out, jump->kind == EMBER_POSITION_JUMP ? "jump=" : "jcnd=", jump->count);
-  if (jump->kind == EMBER_POSITION_BRANCH)
+  append_number(self->out, jump->kind == EMBER_COST_LINE_JUMP ? "jump=" : "jcnd=", jump->count);
+  if (jump->kind == EMBER_COST_LINE_BRANCH)
     append_number(self->out, "/", jump->executed);
 }
 
@@ -283,14 +283,14 @@ take_self_cost(Output *self, guint32 event, gint64 cost)
 }
 
 static void
-append_costs(Output *self, EmberPositionKind kind, const gint64 *costs)
+append_costs(Output *self, EmberCostLineKind kind, const gint64 *costs)
 {
   gsize length = 0;
 
   for (guint32 column = 0; column < self->profile->n_events; column++) {
     const guint32 event = self->column_events[column];
-    const gint64 cost = kind == EMBER_POSITION_SELF ? take_self_cost(self, event, costs[event])
-                                                    : round_cost(self, event, costs[event]);
+    const gint64 cost = kind == EMBER_COST_LINE_SELF ? take_self_cost(self, event, costs[event])
+                                                     : round_cost(self, event, costs[event]);
 
     append_number(self->out, " ", cost);
     if (cost != 0 || column == 0)
@@ -302,17 +302,17 @@ append_costs(Output *self, EmberPositionKind kind, const gint64 *costs)
 static void
 write_record(Output *self, const EmberCallgrindRecord *record, const gint64 *costs)
 {
-  enter_place(self, record);
-  if (record->kind != EMBER_POSITION_SELF) {
-    if (record->kind == EMBER_POSITION_CALL)
+  enter_position(self, record);
+  if (record->kind != EMBER_COST_LINE_SELF) {
+    if (record->kind == EMBER_COST_LINE_CALL)
       write_call(self, record);
     else
       write_jump(self, record);
-    append_place(self, " ", &record->target);
+    append_position(self, " ", &record->target);
     g_string_append_c(self->out, '\n');
   }
-  append_place(self, "", &record->place);
-  if (record->kind == EMBER_POSITION_SELF || record->kind == EMBER_POSITION_CALL)
+  append_position(self, "", &record->position);
+  if (record->kind == EMBER_COST_LINE_SELF || record->kind == EMBER_COST_LINE_CALL)
     append_costs(self, record->kind, costs);
   else
     g_string_append_c(self->out, ' '); /* callgrind_annotate wants a blank after a position */

@@ -501,20 +501,21 @@ ember_dart_symbols_add_node(EmberDartSymbols *self, guint32 parent, EmberDartTab
 }
 
 void
-ember_dart_symbols_add_spots(EmberDartSymbols *self, guint32 part)
+ember_dart_symbols_add_location_costs(EmberDartSymbols *self, guint32 part)
 {
   EmberBuilder *builder = self->reader->builder;
 
   for (guint i = 0; i < self->ticks->len; i++) {
     const Ticks *ticks = &g_array_index(self->ticks, Ticks, i);
     const Entry *code = get_entry(self, EMBER_DART_CODES, ticks->code);
-    EmberSpot spot = { .self = ticks->self, .inclusive = MAX(ticks->self, ticks->inclusive) };
+    EmberLocationCost location_cost = { .self = ticks->self,
+                                        .inclusive = MAX(ticks->self, ticks->inclusive) };
 
     if (code->own.flags & EMBER_FUNCTION_TAG)
       continue;
-    spot.location = ember_builder_add_location_at(builder, add_function(self, code), EMBER_TEXT(""),
-                                                  0, ticks->address);
-    ember_builder_add_spot(builder, part, &spot);
+    location_cost.location = ember_builder_add_location_at(builder, add_function(self, code),
+                                                           EMBER_TEXT(""), 0, ticks->address);
+    ember_builder_add_location_cost(builder, part, &location_cost);
     ember_builder_get_profile(builder)->features |= EMBER_HAS_RUNTIME_ADDRESSES;
   }
 }

@@ -44,6 +44,6 @@ guint32 ember_dart_symbols_add_node(EmberDartSymbols *self, guint32 parent, Embe
                                     guint32 index);
 
 /* Adds the ticks of each address of compiled code to @part. */
-void ember_dart_symbols_add_spots(EmberDartSymbols *self, guint32 part);
+void ember_dart_symbols_add_location_costs(EmberDartSymbols *self, guint32 part);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberDartSymbols, ember_dart_symbols_free)

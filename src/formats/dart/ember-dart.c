@@ -444,7 +444,7 @@ read_dart(EmberReader *reader, GError **error)
     return ember_json_is_broken(self.json) || explain_lack_of_samples(&self, error);
 
   /* Ticks belong to the whole isolate, whichever thread ran it. */
-  ember_dart_symbols_add_spots(self.symbols, 0);
+  ember_dart_symbols_add_location_costs(self.symbols, 0);
   describe_profile(&self);
   return TRUE;
 }

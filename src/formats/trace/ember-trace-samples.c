@@ -260,7 +260,7 @@ add_series_to_part(EmberTraceSamples *self, Series *series, guint32 part)
     g_array_append_val(samples, sample);
   }
   ember_v8_add_samples(self->reader->builder, part, samples, series->end);
-  ember_v8_nodes_add_spots(nodes, part);
+  ember_v8_nodes_add_location_costs(nodes, part);
 }
 
 gboolean

@@ -232,7 +232,7 @@ ember_v8_nodes_tick(EmberV8Nodes *self, guint32 node, gint64 line)
 }
 
 void
-ember_v8_nodes_add_spots(const EmberV8Nodes *self, guint32 part)
+ember_v8_nodes_add_location_costs(const EmberV8Nodes *self, guint32 part)
 {
   GHashTableIter iter;
   gpointer location;
@@ -242,8 +242,9 @@ ember_v8_nodes_add_spots(const EmberV8Nodes *self, guint32 part)
   while (g_hash_table_iter_next(&iter, &location, &ticks)) {
     const gint64 count = GPOINTER_TO_SIZE(ticks);
 
-    ember_builder_add_spot(self->reader->builder, part,
-                           &(EmberSpot){ GPOINTER_TO_UINT(location), count, count });
+    ember_builder_add_location_cost(
+        self->reader->builder, part,
+        &(EmberLocationCost){ GPOINTER_TO_UINT(location), count, count });
   }
 }
 

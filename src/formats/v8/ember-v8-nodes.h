@@ -23,7 +23,7 @@ void ember_v8_nodes_resolve(EmberV8Nodes *self);
 guint32 ember_v8_nodes_find(EmberV8Nodes *self, gint64 id);
 /* Counts a tick on @line, from 1, of the function of the builder's @node. */
 void ember_v8_nodes_tick(EmberV8Nodes *self, guint32 node, gint64 line);
-void ember_v8_nodes_add_spots(const EmberV8Nodes *self, guint32 part);
+void ember_v8_nodes_add_location_costs(const EmberV8Nodes *self, guint32 part);
 /* For a profile without timed samples: shares out @duration, which may be 0, by the nodes' hits.
  * Returns FALSE if there are none. */
 gboolean ember_v8_nodes_add_hits(const EmberV8Nodes *self, guint32 part, gint64 duration);

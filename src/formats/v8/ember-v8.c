@@ -272,7 +272,7 @@ read_v8(EmberReader *reader, GError **error)
   if (!self.has_costs && ember_stream_get_error(reader->stream) == NULL) {
     ember_v8_nodes_resolve(nodes);
     weigh_samples(&self);
-    ember_v8_nodes_add_spots(nodes, self.part);
+    ember_v8_nodes_add_location_costs(nodes, self.part);
   }
   return TRUE;
 }

@@ -57,18 +57,18 @@ carry_query(const EmberQuery *old, const EmberProfile *profile)
 }
 
 static void
-request_comparison(EmberDocument *self, const EmberSources *sources, EmberRequest *request)
+request_comparison(EmberDocument *self, const EmberInputs *inputs, EmberRequest *request)
 {
-  const EmberProfile *profile = sources->profile;
+  const EmberProfile *profile = inputs->profile;
 
   request->mode = self->normalized ? EMBER_COMPARE_NORMALIZED : EMBER_COMPARE_ABSOLUTE;
-  if (sources->runs->len > 1) {
+  if (inputs->runs->len > 1) {
     request->sides = g_byte_array_new();
-    for (guint i = 0; i < sources->runs->len; i++)
-      g_byte_array_append(request->sides, &(guint8){ ember_sources_get_run(sources, i)->side }, 1);
+    for (guint i = 0; i < inputs->runs->len; i++)
+      g_byte_array_append(request->sides, &(guint8){ ember_inputs_get_run(inputs, i)->side }, 1);
   } else if (self->pinned != NULL) {
     request->pinned = carry_query(self->pinned, profile);
-  } else if (self->figures == NULL && (profile->features & EMBER_HAS_BASELINE)) {
+  } else if (self->snapshots == NULL && (profile->features & EMBER_HAS_BASELINE)) {
     request->pinned = ember_query_new(profile);
     for (guint32 i = 0; i < profile->n_parts; i++)
       request->pinned->active_parts[i] = profile->parts[i].run == 0;
@@ -84,9 +84,9 @@ find_metric(EmberDocument *self, const EmberProfile *profile, const char *name)
 }
 
 static EmberRequest *
-make_request(EmberDocument *self, const EmberSources *sources)
+make_request(EmberDocument *self, const EmberInputs *inputs)
 {
-  const EmberProfile *profile = sources->profile;
+  const EmberProfile *profile = inputs->profile;
   EmberRequest *request = g_new0(EmberRequest, 1);
   /* Looked up anew, as another profile or other definitions may have changed its meaning. */
   g_autoptr(EmberMetric) metric =
@@ -100,36 +100,36 @@ make_request(EmberDocument *self, const EmberSources *sources)
   request->query->cycle_cut = self->cycle_cut;
   request->second_metric = find_metric(self, profile, self->second_event);
   request->hide_machinery = self->my_code_only;
-  request_comparison(self, sources, request);
+  request_comparison(self, inputs, request);
   return request;
 }
 
 static gpointer
-compute_figures(gpointer request, GCancellable *cancellable, GError **error)
+compute_snapshots(gpointer request, GCancellable *cancellable, GError **error)
 {
-  return ember_figures_new(request, cancellable, error);
+  return ember_snapshot_set_new(request, cancellable, error);
 }
 
 /* Makes the query the one that the figures on show answer. */
 static void
-follow_figures(EmberDocument *self)
+follow_snapshots(EmberDocument *self)
 {
-  const EmberFigures *figures = self->figures;
+  const EmberSnapshotSet *snapshots = self->snapshots;
 
   g_clear_pointer(&self->query, ember_query_free);
-  self->query = ember_query_copy(figures->query);
+  self->query = ember_query_copy(snapshots->query);
   g_clear_pointer(&self->pinned, ember_query_free);
-  self->pinned = figures->pinned != NULL ? ember_query_copy(figures->pinned) : NULL;
+  self->pinned = snapshots->pinned != NULL ? ember_query_copy(snapshots->pinned) : NULL;
   g_free(self->second_event);
-  self->second_event = figures->second != NULL ? g_strdup(figures->second->event->name) : NULL;
+  self->second_event = snapshots->second != NULL ? g_strdup(snapshots->second->event->name) : NULL;
   g_clear_pointer(&self->metrics, g_ptr_array_unref);
 }
 
 static void
 adopt_profile(EmberDocument *self, const EmberProfile *old)
 {
-  g_clear_pointer(&self->sources, ember_sources_free);
-  self->sources = g_steal_pointer(&self->wanted);
+  g_clear_pointer(&self->inputs, ember_inputs_free);
+  self->inputs = g_steal_pointer(&self->wanted);
   ember_document_stop_loading(self);
   self->state = EMBER_DOCUMENT_READY;
   g_hash_table_remove_all(self->shortened);
@@ -140,23 +140,23 @@ adopt_profile(EmberDocument *self, const EmberProfile *old)
 }
 
 static void
-figures_computed(gpointer owner, gpointer result, const GError *error)
+snapshots_computed(gpointer owner, gpointer result, const GError *error)
 {
   EmberDocument *self = owner;
-  g_autoptr(EmberFigures) old = NULL;
+  g_autoptr(EmberSnapshotSet) old = NULL;
 
   if (error != NULL) {
-    if (self->figures != NULL) {
-      follow_figures(self);
+    if (self->snapshots != NULL) {
+      follow_snapshots(self);
       ember_document_drop_idle_steps(self);
     }
     ember_document_fail(self, error);
     return;
   }
 
-  old = g_steal_pointer(&self->figures);
-  self->figures = result;
-  follow_figures(self);
+  old = g_steal_pointer(&self->snapshots);
+  self->snapshots = result;
+  follow_snapshots(self);
   if (self->wanted != NULL && self->wanted->profile != NULL) {
     adopt_profile(self, old != NULL ? old->snapshot->profile : NULL);
     ember_document_emit(self, EMBER_CHANGED_ALL);
@@ -165,16 +165,16 @@ figures_computed(gpointer owner, gpointer result, const GError *error)
   }
 }
 
-static const EmberJobType compute_job = { compute_figures, figures_computed,
+static const EmberJobType compute_job = { compute_snapshots, snapshots_computed,
                                           (GDestroyNotify) ember_request_free,
-                                          (GDestroyNotify) ember_figures_unref };
+                                          (GDestroyNotify) ember_snapshot_set_unref };
 
 void
 ember_document_compute(EmberDocument *self)
 {
-  const EmberSources *sources =
-      self->wanted != NULL && self->wanted->profile != NULL ? self->wanted : self->sources;
+  const EmberInputs *inputs =
+      self->wanted != NULL && self->wanted->profile != NULL ? self->wanted : self->inputs;
 
-  if (sources != NULL && sources->profile != NULL && self->state != EMBER_DOCUMENT_FAILED)
-    ember_job_start(&self->compute_job, &compute_job, self, make_request(self, sources));
+  if (inputs != NULL && inputs->profile != NULL && self->state != EMBER_DOCUMENT_FAILED)
+    ember_job_start(&self->compute_job, &compute_job, self, make_request(self, inputs));
 }

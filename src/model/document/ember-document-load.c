@@ -4,7 +4,7 @@
 #define PROGRESS_INTERVAL_MS 80
 
 typedef struct {
-  EmberSources *sources;
+  EmberInputs *inputs;
   gint *progress;
 } Load;
 
@@ -13,37 +13,37 @@ free_load(gpointer data)
 {
   Load *load = data;
 
-  g_clear_pointer(&load->sources, ember_sources_free);
+  g_clear_pointer(&load->inputs, ember_inputs_free);
   g_rc_box_release(load->progress);
   g_free(load);
 }
 
 static gpointer
-load_sources(gpointer input, GCancellable *cancellable, GError **error)
+load_inputs(gpointer input, GCancellable *cancellable, GError **error)
 {
   Load *load = input;
 
-  if (!ember_sources_load(load->sources, load->progress, cancellable, error))
+  if (!ember_inputs_load(load->inputs, load->progress, cancellable, error))
     return NULL;
-  return g_steal_pointer(&load->sources);
+  return g_steal_pointer(&load->inputs);
 }
 
 static void
-sources_loaded(gpointer owner, gpointer result, const GError *error)
+inputs_loaded(gpointer owner, gpointer result, const GError *error)
 {
-  g_autoptr(EmberSources) loaded = result;
+  g_autoptr(EmberInputs) loaded = result;
   EmberDocument *self = owner;
 
   if (error != NULL) {
     ember_document_fail(self, error);
     return;
   }
-  ember_sources_adopt(self->wanted, loaded);
+  ember_inputs_adopt(self->wanted, loaded);
   ember_document_compute(self);
 }
 
-static const EmberJobType load_job = { load_sources, sources_loaded, free_load,
-                                       (GDestroyNotify) ember_sources_free };
+static const EmberJobType load_job = { load_inputs, inputs_loaded, free_load,
+                                       (GDestroyNotify) ember_inputs_free };
 
 static gboolean
 notify_progress(gpointer data)
@@ -64,7 +64,7 @@ void
 ember_document_stop_loading(EmberDocument *self)
 {
   ember_job_cancel(&self->load_job);
-  g_clear_pointer(&self->wanted, ember_sources_free);
+  g_clear_pointer(&self->wanted, ember_inputs_free);
   g_clear_pointer(&self->progress, g_rc_box_release);
   g_clear_handle_id(&self->progress_timer, g_source_remove);
 }
@@ -83,30 +83,30 @@ abandon_wanted(EmberDocument *self)
 }
 
 void
-ember_document_load(EmberDocument *self, EmberSources *sources)
+ember_document_load(EmberDocument *self, EmberInputs *inputs)
 {
   Load *load = g_new(Load, 1);
 
-  if (self->figures == NULL) {
+  if (self->snapshots == NULL) {
     ember_document_clear(self);
     self->state = EMBER_DOCUMENT_LOADING;
   }
   abandon_wanted(self);
-  self->wanted = sources;
-  sources->renaming =
+  self->wanted = inputs;
+  inputs->renaming =
       (self->demangle ? EMBER_RENAME_DEMANGLE : 0) | (self->merge_names ? EMBER_RENAME_MERGE : 0);
   self->progress = g_rc_box_dup(sizeof(gint), &(gint){ -1 });
   self->progress_timer = g_timeout_add(PROGRESS_INTERVAL_MS, notify_progress, self);
 
-  *load = (Load){ ember_sources_copy(sources), g_rc_box_acquire(self->progress) };
+  *load = (Load){ ember_inputs_copy(inputs), g_rc_box_acquire(self->progress) };
   ember_job_start(&self->load_job, &load_job, self, load);
-  ember_document_emit(self, self->figures == NULL ? EMBER_CHANGED_ALL : EMBER_CHANGED_QUERY);
+  ember_document_emit(self, self->snapshots == NULL ? EMBER_CHANGED_ALL : EMBER_CHANGED_QUERY);
 }
 
-const EmberSources *
-ember_document_get_sources(EmberDocument *self)
+const EmberInputs *
+ember_document_get_inputs(EmberDocument *self)
 {
-  return self->sources;
+  return self->inputs;
 }
 
 gboolean
@@ -115,68 +115,68 @@ ember_document_is_loading(EmberDocument *self)
   return self->wanted != NULL;
 }
 
-EmberSources *
-ember_document_edit_sources(EmberDocument *self)
+EmberInputs *
+ember_document_edit_inputs(EmberDocument *self)
 {
-  const EmberSources *newest = self->wanted != NULL ? self->wanted : self->sources;
+  const EmberInputs *newest = self->wanted != NULL ? self->wanted : self->inputs;
 
-  return newest != NULL ? ember_sources_copy(newest) : ember_sources_new();
+  return newest != NULL ? ember_inputs_copy(newest) : ember_inputs_new();
 }
 
 void
-ember_document_start_over(EmberDocument *self, EmberSources *sources)
+ember_document_start_over(EmberDocument *self, EmberInputs *inputs)
 {
   ember_document_clear(self);
   ember_document_set_search_text(self, "");
-  ember_document_load(self, sources);
+  ember_document_load(self, inputs);
 }
 
 void
 ember_document_open(EmberDocument *self, const char *const *paths)
 {
-  EmberSources *sources = ember_sources_new();
+  EmberInputs *inputs = ember_inputs_new();
 
-  ember_sources_add_run(sources, paths, EMBER_SIDE_CANDIDATE);
-  ember_document_start_over(self, sources);
+  ember_inputs_add_run(inputs, paths, EMBER_SIDE_CANDIDATE);
+  ember_document_start_over(self, inputs);
 }
 
 static void
-read_again(EmberDocument *self, EmberSources *sources)
+read_again(EmberDocument *self, EmberInputs *inputs)
 {
-  for (guint i = 0; i < sources->runs->len; i++)
-    ember_run_forget(ember_sources_get_run(sources, i));
-  if (sources->runs->len > 0)
-    ember_document_load(self, sources);
+  for (guint i = 0; i < inputs->runs->len; i++)
+    ember_run_forget(ember_inputs_get_run(inputs, i));
+  if (inputs->runs->len > 0)
+    ember_document_load(self, inputs);
   else
-    ember_sources_free(sources);
+    ember_inputs_free(inputs);
 }
 
 void
 ember_document_reload(EmberDocument *self)
 {
-  read_again(self, ember_document_edit_sources(self));
+  read_again(self, ember_document_edit_inputs(self));
 }
 
 void
 ember_document_set_reading(EmberDocument *self, EmberGranularity granularity, EmberTags tags,
                            const char *split_by)
 {
-  EmberSources *sources = ember_document_edit_sources(self);
+  EmberInputs *inputs = ember_document_edit_inputs(self);
 
-  sources->granularity = granularity;
-  sources->tags = tags;
-  g_free(sources->split_by);
-  sources->split_by = g_strdup(split_by);
-  read_again(self, sources);
+  inputs->granularity = granularity;
+  inputs->tags = tags;
+  g_free(inputs->split_by);
+  inputs->split_by = g_strdup(split_by);
+  read_again(self, inputs);
 }
 
 gboolean
 ember_document_can_reload(EmberDocument *self)
 {
-  if (self->sources == NULL)
+  if (self->inputs == NULL)
     return FALSE;
-  for (guint i = 0; i < self->sources->runs->len; i++)
-    if (!ember_run_is_rereadable(ember_sources_get_run(self->sources, i)))
+  for (guint i = 0; i < self->inputs->runs->len; i++)
+    if (!ember_run_is_rereadable(ember_inputs_get_run(self->inputs, i)))
       return FALSE;
   return TRUE;
 }
@@ -185,13 +185,13 @@ void
 ember_document_add_files(EmberDocument *self, const char *const *paths)
 {
   g_autoptr(GStrvBuilder) all = g_strv_builder_new();
-  EmberSources *sources;
+  EmberInputs *inputs;
   EmberRun *run;
 
   g_return_if_fail(ember_document_can_reload(self));
 
-  sources = ember_document_edit_sources(self);
-  run = ember_sources_get_run(sources, ember_sources_find_last_candidate(sources));
+  inputs = ember_document_edit_inputs(self);
+  run = ember_inputs_get_run(inputs, ember_inputs_find_last_candidate(inputs));
   g_strv_builder_addv(all, (const char **) run->paths);
   for (const char *const *path = paths; *path != NULL; path++)
     if (!g_strv_contains((const char *const *) run->paths, *path))
@@ -199,13 +199,13 @@ ember_document_add_files(EmberDocument *self, const char *const *paths)
   g_strfreev(run->paths);
   run->paths = g_strv_builder_end(all);
   ember_run_forget(run);
-  ember_document_load(self, sources);
+  ember_document_load(self, inputs);
 }
 
 void
 ember_document_cancel(EmberDocument *self)
 {
-  if (self->figures != NULL) {
+  if (self->snapshots != NULL) {
     abandon_wanted(self);
     ember_document_emit(self, EMBER_CHANGED_QUERY);
   } else {
@@ -217,9 +217,9 @@ ember_document_cancel(EmberDocument *self)
 const char *
 ember_document_get_title(EmberDocument *self)
 {
-  const EmberSources *sources = self->sources != NULL ? self->sources : self->wanted;
+  const EmberInputs *inputs = self->inputs != NULL ? self->inputs : self->wanted;
 
-  return sources != NULL
-             ? ember_sources_get_run(sources, ember_sources_find_last_candidate(sources))->name
+  return inputs != NULL
+             ? ember_inputs_get_run(inputs, ember_inputs_find_last_candidate(inputs))->name
              : "";
 }

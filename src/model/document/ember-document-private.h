@@ -22,8 +22,8 @@ struct _EmberDocument {
   EmberDocumentState state;
   char *error_message;
 
-  EmberSources *sources; /* on show */
-  EmberSources *wanted;  /* being loaded, or loaded and waiting for its figures */
+  EmberInputs *inputs; /* on show */
+  EmberInputs *wanted; /* being loaded, or loaded and waiting for its figures */
   gboolean demangle;
   gboolean merge_names;
   GCancellable *load_job;
@@ -46,7 +46,7 @@ struct _EmberDocument {
   GPtrArray *undo; /* EmberNarrowing */
   GPtrArray *redo;
   GCancellable *compute_job;
-  EmberFigures *figures;
+  EmberSnapshotSet *snapshots;
   GPtrArray *metrics;
   EmberLazyList *parts;
 
@@ -76,10 +76,10 @@ void ember_document_clear(EmberDocument *self);
 
 /* ember-document-load.c */
 /* A copy of the newest Sources, to edit and pass to ember_document_load(), which takes it. */
-EmberSources *ember_document_edit_sources(EmberDocument *self);
-void ember_document_load(EmberDocument *self, EmberSources *sources);
+EmberInputs *ember_document_edit_inputs(EmberDocument *self);
+void ember_document_load(EmberDocument *self, EmberInputs *inputs);
 /* The same, but first forgets what was open. */
-void ember_document_start_over(EmberDocument *self, EmberSources *sources);
+void ember_document_start_over(EmberDocument *self, EmberInputs *inputs);
 void ember_document_stop_loading(EmberDocument *self);
 
 /* ember-document-watch.c */

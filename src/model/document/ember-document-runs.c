@@ -9,67 +9,67 @@ get_other_side(EmberSideId side)
 const EmberComparison *
 ember_document_get_comparison(EmberDocument *self)
 {
-  return self->figures != NULL ? self->figures->comparison : NULL;
+  return self->snapshots != NULL ? self->snapshots->comparison : NULL;
 }
 
 static void
-add_each(EmberSources *sources, const char *const *paths, EmberSideId side)
+add_each(EmberInputs *inputs, const char *const *paths, EmberSideId side)
 {
   for (; *paths != NULL; paths++)
-    ember_sources_add_run(sources, (const char *const[]){ *paths, NULL }, side);
+    ember_inputs_add_run(inputs, (const char *const[]){ *paths, NULL }, side);
 }
 
 void
 ember_document_open_runs(EmberDocument *self, const char *const *base,
                          const char *const *candidates)
 {
-  EmberSources *sources = ember_sources_new();
+  EmberInputs *inputs = ember_inputs_new();
 
-  add_each(sources, base, EMBER_SIDE_BASE);
-  add_each(sources, candidates, EMBER_SIDE_CANDIDATE);
-  ember_document_start_over(self, sources);
+  add_each(inputs, base, EMBER_SIDE_BASE);
+  add_each(inputs, candidates, EMBER_SIDE_CANDIDATE);
+  ember_document_start_over(self, inputs);
 }
 
 void
 ember_document_add_runs(EmberDocument *self, const char *const *paths, EmberSideId side)
 {
-  EmberSources *sources = ember_document_edit_sources(self);
+  EmberInputs *inputs = ember_document_edit_inputs(self);
 
-  if (sources->runs->len == 1)
-    ember_sources_get_run(sources, 0)->side = get_other_side(side);
-  add_each(sources, paths, side);
-  ember_document_load(self, sources);
+  if (inputs->runs->len == 1)
+    ember_inputs_get_run(inputs, 0)->side = get_other_side(side);
+  add_each(inputs, paths, side);
+  ember_document_load(self, inputs);
 }
 
-static EmberSources *
+static EmberInputs *
 keep_last_candidate(EmberDocument *self)
 {
-  EmberSources *sources = ember_document_edit_sources(self);
+  EmberInputs *inputs = ember_document_edit_inputs(self);
 
-  if (sources->runs->len > 1) {
-    const guint kept = ember_sources_find_last_candidate(sources);
+  if (inputs->runs->len > 1) {
+    const guint kept = ember_inputs_find_last_candidate(inputs);
 
-    g_array_set_size(sources->runs, kept + 1);
-    g_array_remove_range(sources->runs, 0, kept);
+    g_array_set_size(inputs->runs, kept + 1);
+    g_array_remove_range(inputs->runs, 0, kept);
   }
-  return sources;
+  return inputs;
 }
 
 void
 ember_document_add_next_run(EmberDocument *self, const char *path)
 {
-  EmberSources *sources = keep_last_candidate(self);
+  EmberInputs *inputs = keep_last_candidate(self);
 
-  if (sources->runs->len > 0)
-    ember_sources_get_run(sources, 0)->side = EMBER_SIDE_BASE;
-  add_each(sources, (const char *const[]){ path, NULL }, EMBER_SIDE_CANDIDATE);
-  ember_document_load(self, sources);
+  if (inputs->runs->len > 0)
+    ember_inputs_get_run(inputs, 0)->side = EMBER_SIDE_BASE;
+  add_each(inputs, (const char *const[]){ path, NULL }, EMBER_SIDE_CANDIDATE);
+  ember_document_load(self, inputs);
 }
 
 guint
 ember_document_count_runs(EmberDocument *self)
 {
-  return self->figures != NULL ? self->sources->runs->len : 0;
+  return self->snapshots != NULL ? self->inputs->runs->len : 0;
 }
 
 const EmberRun *
@@ -77,40 +77,40 @@ ember_document_get_run(EmberDocument *self, guint index)
 {
   g_return_val_if_fail(index < ember_document_count_runs(self), NULL);
 
-  return ember_sources_get_run(self->sources, index);
+  return ember_inputs_get_run(self->inputs, index);
 }
 
 void
 ember_document_remove_run(EmberDocument *self, guint index)
 {
-  g_autoptr(EmberSources) sources = NULL;
+  g_autoptr(EmberInputs) inputs = NULL;
   guint found;
 
   g_return_if_fail(index < ember_document_count_runs(self));
 
-  sources = ember_document_edit_sources(self);
-  found = ember_sources_find_run(sources, ember_document_get_run(self, index)->serial);
-  if (found == EMBER_NONE || sources->runs->len == 1)
+  inputs = ember_document_edit_inputs(self);
+  found = ember_inputs_find_run(inputs, ember_document_get_run(self, index)->serial);
+  if (found == EMBER_NONE || inputs->runs->len == 1)
     return;
-  g_array_remove_index(sources->runs, found);
-  ember_document_load(self, g_steal_pointer(&sources));
+  g_array_remove_index(inputs->runs, found);
+  ember_document_load(self, g_steal_pointer(&inputs));
 }
 
 /* A name and a side need no loading, so they change at once: on show, and in what is on its way. */
 static void
 label_run(EmberDocument *self, guint index, const char *name, EmberSideId side)
 {
-  EmberSources *const all[] = { self->sources, self->wanted };
+  EmberInputs *const all[] = { self->inputs, self->wanted };
   const guint serial = ember_document_get_run(self, index)->serial;
   g_autofree char *kept_name = g_strdup(name);
 
   for (guint i = 0; i < G_N_ELEMENTS(all); i++) {
-    const guint found = all[i] != NULL ? ember_sources_find_run(all[i], serial) : EMBER_NONE;
+    const guint found = all[i] != NULL ? ember_inputs_find_run(all[i], serial) : EMBER_NONE;
     EmberRun *run;
 
     if (found == EMBER_NONE)
       continue;
-    run = ember_sources_get_run(all[i], found);
+    run = ember_inputs_get_run(all[i], found);
     g_free(run->name);
     run->name = g_strdup(kept_name);
     run->side = side;

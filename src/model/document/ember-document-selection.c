@@ -76,7 +76,7 @@ find_namesake(const EmberSnapshot *snapshot, const char *name)
 void
 ember_document_carry_selection(EmberDocument *self, const EmberProfile *old)
 {
-  const EmberSnapshot *snapshot = self->figures->snapshot;
+  const EmberSnapshot *snapshot = self->snapshots->snapshot;
   guint position = 0;
   guint kept = 0;
 
@@ -98,7 +98,7 @@ ember_document_carry_selection(EmberDocument *self, const EmberProfile *old)
   g_array_set_size(self->history, kept);
   self->history_position = position;
   if (kept == 0) {
-    const EmberComparison *comparison = self->figures->comparison;
+    const EmberComparison *comparison = self->snapshots->comparison;
     EmberVisit first = { 0 };
 
     if (comparison == NULL || ember_comparison_find_causes(comparison, &first.function, 1) == 0)
@@ -116,7 +116,7 @@ ember_document_get_selected_function(EmberDocument *self)
 void
 ember_document_select_function(EmberDocument *self, guint32 function)
 {
-  g_return_if_fail(self->figures != NULL);
+  g_return_if_fail(self->snapshots != NULL);
   g_return_if_fail(function == EMBER_NONE || function < self->query->profile->n_functions);
 
   visit(self, (EmberVisit){ function, 0 });
@@ -137,7 +137,7 @@ ember_document_get_selected_cycle(EmberDocument *self)
 void
 ember_document_select_cycle(EmberDocument *self, const EmberCycle *cycle)
 {
-  const EmberCosts *costs = self->figures->snapshot->costs;
+  const EmberCosts *costs = self->snapshots->snapshot->costs;
   guint32 heaviest = cycle->members[0];
 
   for (guint32 i = 1; i < cycle->n_members; i++)

@@ -24,9 +24,9 @@ set_changes(EmberDocument *self, char *changes)
 }
 
 static gpointer
-check_files(gpointer sources, GCancellable *cancellable, GError **error)
+check_files(gpointer inputs, GCancellable *cancellable, GError **error)
 {
-  return ember_sources_describe_changes(sources);
+  return ember_inputs_describe_changes(inputs);
 }
 
 static void
@@ -36,7 +36,7 @@ files_checked(gpointer owner, gpointer changes, const GError *error)
 }
 
 static const EmberJobType check_job = { check_files, files_checked,
-                                        (GDestroyNotify) ember_sources_free, g_free };
+                                        (GDestroyNotify) ember_inputs_free, g_free };
 
 static void
 start_check(gpointer data)
@@ -44,7 +44,7 @@ start_check(gpointer data)
   EmberDocument *self = data;
 
   self->watch_timer = 0;
-  ember_job_start(&self->watch_job, &check_job, self, ember_sources_copy(self->sources));
+  ember_job_start(&self->watch_job, &check_job, self, ember_inputs_copy(self->inputs));
 }
 
 static void
@@ -70,7 +70,7 @@ void
 ember_document_watch(EmberDocument *self)
 {
   g_autoptr(GHashTable) folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  const GPtrArray *paths = self->sources->profile->paths;
+  const GPtrArray *paths = self->inputs->profile->paths;
 
   ember_document_unwatch(self);
   if (!ember_document_can_reload(self))

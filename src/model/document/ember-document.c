@@ -46,14 +46,14 @@ ember_document_emit(EmberDocument *self, EmberChanges changes)
 void
 ember_document_fail(EmberDocument *self, const GError *error)
 {
-  if (self->figures != NULL) {
+  if (self->snapshots != NULL) {
     ember_document_stop_loading(self);
     ember_document_emit(self, EMBER_CHANGED_QUERY);
     g_signal_emit(self, failed_signal, 0, error->message);
     return;
   }
   /* What was asked for is kept, for the title and for another try. */
-  self->sources = g_steal_pointer(&self->wanted);
+  self->inputs = g_steal_pointer(&self->wanted);
   ember_document_stop_loading(self);
   self->state = EMBER_DOCUMENT_FAILED;
   self->error_message = g_strdup(error->message);
@@ -72,11 +72,11 @@ ember_document_clear(EmberDocument *self)
 
   self->state = EMBER_DOCUMENT_EMPTY;
   g_clear_pointer(&self->error_message, g_free);
-  g_clear_pointer(&self->sources, ember_sources_free);
+  g_clear_pointer(&self->inputs, ember_inputs_free);
   g_clear_pointer(&self->query, ember_query_free);
   g_clear_pointer(&self->pinned, ember_query_free);
   g_clear_pointer(&self->second_event, g_free);
-  g_clear_pointer(&self->figures, ember_figures_unref);
+  g_clear_pointer(&self->snapshots, ember_snapshot_set_unref);
   g_clear_pointer(&self->metrics, g_ptr_array_unref);
   g_clear_pointer(&self->search_matches, g_bytes_unref);
   g_ptr_array_set_size(self->undo, 0);
@@ -259,8 +259,8 @@ static void
 follow_choice(EmberDocument *self, EmberChanges changes)
 {
   if (changes == EMBER_CHANGED_PROFILE) {
-    if (self->figures != NULL || self->wanted != NULL)
-      ember_document_load(self, ember_document_edit_sources(self));
+    if (self->snapshots != NULL || self->wanted != NULL)
+      ember_document_load(self, ember_document_edit_inputs(self));
     return;
   }
   if (changes & EMBER_CHANGED_QUERY)
@@ -374,28 +374,28 @@ ember_document_is_busy(EmberDocument *self)
   return self->load_job != NULL || self->compute_job != NULL;
 }
 
-const EmberFigures *
-ember_document_get_figures(EmberDocument *self)
+const EmberSnapshotSet *
+ember_document_get_snapshots(EmberDocument *self)
 {
-  return self->figures;
+  return self->snapshots;
 }
 
 const EmberProfile *
 ember_document_get_profile(EmberDocument *self)
 {
-  return self->figures != NULL ? self->figures->snapshot->profile : NULL;
+  return self->snapshots != NULL ? self->snapshots->snapshot->profile : NULL;
 }
 
 const EmberSnapshot *
 ember_document_get_snapshot(EmberDocument *self)
 {
-  return self->figures != NULL ? self->figures->snapshot : NULL;
+  return self->snapshots != NULL ? self->snapshots->snapshot : NULL;
 }
 
 const EmberSnapshot *
 ember_document_get_second_snapshot(EmberDocument *self)
 {
-  return self->figures != NULL ? self->figures->second : NULL;
+  return self->snapshots != NULL ? self->snapshots->second : NULL;
 }
 
 const EmberSnapshot *

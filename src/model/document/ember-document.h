@@ -16,9 +16,9 @@
 #pragma once
 
 #include "ember-cost-text.h"
-#include "ember-figures.h"
+#include "ember-inputs.h"
 #include "ember-palette.h"
-#include "ember-sources.h"
+#include "ember-snapshot-set.h"
 
 typedef enum {
   EMBER_DOCUMENT_EMPTY,
@@ -65,14 +65,14 @@ double ember_document_get_progress(EmberDocument *self);
 /* Whether the files have changed on disk since they were read. */
 gboolean ember_document_is_outdated(EmberDocument *self);
 /* What is on show, or failed to load; else NULL. */
-const EmberSources *ember_document_get_sources(EmberDocument *self);
+const EmberInputs *ember_document_get_inputs(EmberDocument *self);
 /* The name of the first file, for titles and the names of exports; "" if there is none. */
 const char *ember_document_get_title(EmberDocument *self);
 
 /* The figures. All are NULL unless the document is ready, and are borrowed until the next
  * "changed": take a reference to keep one or to give it to a worker. */
 
-const EmberFigures *ember_document_get_figures(EmberDocument *self);
+const EmberSnapshotSet *ember_document_get_snapshots(EmberDocument *self);
 const EmberProfile *ember_document_get_profile(EmberDocument *self);
 /* In a comparison, that of the candidate. */
 const EmberSnapshot *ember_document_get_snapshot(EmberDocument *self);

@@ -51,7 +51,7 @@ ember_part_get_cost(EmberPart *self)
 
   if (document == NULL)
     return 0;
-  query = document->figures->snapshot->query;
+  query = document->snapshots->snapshot->query;
   return ember_metric_evaluate(query->metric, query->profile->parts[index].totals,
                                query->profile->n_events);
 }

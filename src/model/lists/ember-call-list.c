@@ -7,7 +7,7 @@
 #include <math.h>
 
 typedef struct {
-  EmberFigures *figures;
+  EmberSnapshotSet *snapshots;
   guint32 function;
   EmberDirection direction;
   EmberRowOrder order;
@@ -66,7 +66,7 @@ gather(Arrangement *self, const EmberSnapshot *snapshot, GHashTable *rows)
     }
     info = &g_array_index(self->calls, EmberCallInfo, row - 1);
     info->repeats |= repeats(snapshot, call->caller, call->callee);
-    if (snapshot == self->figures->snapshot) {
+    if (snapshot == self->snapshots->snapshot) {
       info->cost = call->cost;
       info->calls = call->calls;
     } else {
@@ -95,7 +95,7 @@ gather_changes(Arrangement *self, const EmberComparison *comparison)
       .calls = llround(call->calls[EMBER_SIDE_CANDIDATE]),
       .change = { .base = base, .candidate = candidate, .delta = candidate - base, .p_value = NAN },
       .status = call->status,
-      .repeats = repeats(self->figures->snapshot, self->function, call->function),
+      .repeats = repeats(self->snapshots->snapshot, self->function, call->function),
     };
 
     g_array_append_val(self->calls, info);
@@ -106,17 +106,17 @@ static double
 get_key(const EmberCallInfo *call, EmberOrderKey key)
 {
   switch (key) {
-  case EMBER_BY_CALLS:
+  case EMBER_SORT_BY_CALLS:
     return (double) call->calls;
-  case EMBER_BY_COST_PER_CALL:
+  case EMBER_SORT_BY_COST_PER_CALL:
     return call->calls != 0 ? (double) call->cost / call->calls : 0;
-  case EMBER_BY_SECOND_INCLUSIVE:
+  case EMBER_SORT_BY_SECOND_INCLUSIVE:
     return (double) call->second_cost;
-  case EMBER_BY_BASE:
+  case EMBER_SORT_BY_BASE:
     return call->change.base;
-  case EMBER_BY_CHANGE:
+  case EMBER_SORT_BY_CHANGE:
     return fabs(call->change.delta);
-  case EMBER_BY_RELATIVE_CHANGE:
+  case EMBER_SORT_BY_RELATIVE_CHANGE:
     return fabs(ember_change_get_relative(&call->change));
   default:
     return (double) call->cost;
@@ -127,14 +127,14 @@ static int
 compare_calls(gconstpointer left, gconstpointer right, gpointer data)
 {
   const Arrangement *self = data;
-  const EmberFunctionInfo *functions = self->figures->snapshot->profile->functions;
+  const EmberFunctionInfo *functions = self->snapshots->snapshot->profile->functions;
   const EmberCallInfo *a = self->order.reversed ? right : left;
   const EmberCallInfo *b = self->order.reversed ? left : right;
 
-  if (self->order.key == EMBER_BY_NAME)
+  if (self->order.key == EMBER_SORT_BY_NAME)
     return strcasecmp(functions[a->function].name, functions[b->function].name);
   /* A cost that counts many times over would push the true ones down. */
-  if (a->repeats != b->repeats && self->order.key != EMBER_BY_CALLS)
+  if (a->repeats != b->repeats && self->order.key != EMBER_SORT_BY_CALLS)
     return EMBER_COMPARE(a->repeats, b->repeats);
   return EMBER_COMPARE(get_key(b, self->order.key), get_key(a, self->order.key));
 }
@@ -145,13 +145,13 @@ arrange(gpointer input, GCancellable *cancellable, GError **error)
   Arrangement *self = g_memdup2(input, sizeof *self);
   g_autoptr(GHashTable) rows = g_hash_table_new(NULL, NULL);
 
-  ember_figures_ref(self->figures);
+  ember_snapshot_set_ref(self->snapshots);
   self->calls = g_array_new(FALSE, FALSE, sizeof(EmberCallInfo));
-  if (self->figures->comparison != NULL) {
-    gather_changes(self, self->figures->comparison);
+  if (self->snapshots->comparison != NULL) {
+    gather_changes(self, self->snapshots->comparison);
   } else {
-    gather(self, self->figures->snapshot, rows);
-    gather(self, self->figures->second, rows);
+    gather(self, self->snapshots->snapshot, rows);
+    gather(self, self->snapshots->second, rows);
   }
   g_array_sort_with_data(self->calls, compare_calls, self);
   return self;
@@ -162,7 +162,7 @@ free_arrangement(gpointer data)
 {
   Arrangement *self = data;
 
-  ember_figures_unref(self->figures);
+  ember_snapshot_set_unref(self->snapshots);
   g_clear_pointer(&self->calls, g_array_unref);
   g_free(self);
 }
@@ -179,19 +179,19 @@ arranged(gpointer owner, gpointer result, const GError *error)
 }
 
 void
-ember_call_list_arrange(EmberCallList *self, const EmberFigures *figures, guint32 function,
+ember_call_list_arrange(EmberCallList *self, const EmberSnapshotSet *snapshots, guint32 function,
                         EmberRowOrder order)
 {
   static const EmberJobType job = { arrange, arranged, free_arrangement, free_arrangement };
-  const Arrangement wish = { ember_figures_ref(figures), function, self->direction, order };
+  const Arrangement wish = { ember_snapshot_set_ref(snapshots), function, self->direction, order };
 
   ember_job_start(&self->job, &job, self, g_memdup2(&wish, sizeof wish));
 }
 
-const EmberFigures *
-ember_call_list_get_figures(EmberCallList *self)
+const EmberSnapshotSet *
+ember_call_list_get_snapshots(EmberCallList *self)
 {
-  return self->arrangement != NULL ? self->arrangement->figures : NULL;
+  return self->arrangement != NULL ? self->arrangement->snapshots : NULL;
 }
 
 guint32
@@ -250,7 +250,7 @@ get_name(EmberCall *self)
 
   if (list == NULL)
     return "";
-  return list->arrangement->figures->snapshot->profile
+  return list->arrangement->snapshots->snapshot->profile
       ->functions[ember_call_get_info(self)->function]
       .name;
 }

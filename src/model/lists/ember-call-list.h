@@ -3,9 +3,9 @@
  * Signal: arranged (), when the rows are new. */
 #pragma once
 
-#include "ember-figures.h"
 #include "ember-lazy-list.h"
 #include "ember-order.h"
+#include "ember-snapshot-set.h"
 
 typedef enum {
   EMBER_CALLERS,
@@ -17,10 +17,10 @@ G_DECLARE_FINAL_TYPE(EmberCallList, ember_call_list, EMBER, CALL_LIST, EmberLazy
 
 EmberCallList *ember_call_list_new(EmberDirection direction);
 /* @function may be EMBER_NONE, which has no calls. */
-void ember_call_list_arrange(EmberCallList *self, const EmberFigures *figures, guint32 function,
-                             EmberRowOrder order);
+void ember_call_list_arrange(EmberCallList *self, const EmberSnapshotSet *snapshots,
+                             guint32 function, EmberRowOrder order);
 /* Those of the rows as they are now; NULL and EMBER_NONE at first. */
-const EmberFigures *ember_call_list_get_figures(EmberCallList *self);
+const EmberSnapshotSet *ember_call_list_get_snapshots(EmberCallList *self);
 guint32 ember_call_list_get_function(EmberCallList *self);
 
 typedef struct {

@@ -8,13 +8,13 @@
 
 /* A row is the id of a function, or the number of functions plus the index of a cycle. */
 typedef struct {
-  EmberFigures *figures;
+  EmberSnapshotSet *snapshots;
   guint32 *rows;
   guint32 length;
 } Arrangement;
 
 typedef struct {
-  EmberFigures *figures;
+  EmberSnapshotSet *snapshots;
   GBytes *matches;
   GBytes *members;
   EmberRowOrder order;
@@ -43,18 +43,18 @@ G_DEFINE_FINAL_TYPE(EmberFunctionList, ember_function_list, EMBER_TYPE_LAZY_LIST
 G_DEFINE_FINAL_TYPE(EmberFunction, ember_function, EMBER_TYPE_LAZY_ITEM)
 
 static const EmberCycle *
-get_cycle(const EmberFigures *figures, guint32 row)
+get_cycle(const EmberSnapshotSet *snapshots, guint32 row)
 {
-  const guint32 n_functions = figures->snapshot->profile->n_functions;
+  const guint32 n_functions = snapshots->snapshot->profile->n_functions;
 
-  return row >= n_functions ? &figures->snapshot->cycles[row - n_functions] : NULL;
+  return row >= n_functions ? &snapshots->snapshot->cycles[row - n_functions] : NULL;
 }
 
 /* What @row costs in @snapshot, which may be another than the one whose cycles are the rows. */
 static EmberCosts
-get_costs(const EmberFigures *figures, const EmberSnapshot *snapshot, guint32 row)
+get_costs(const EmberSnapshotSet *snapshots, const EmberSnapshot *snapshot, guint32 row)
 {
-  const EmberCycle *cycle = get_cycle(figures, row);
+  const EmberCycle *cycle = get_cycle(snapshots, row);
 
   if (snapshot == NULL)
     return (EmberCosts){ 0 };
@@ -65,19 +65,19 @@ get_costs(const EmberFigures *figures, const EmberSnapshot *snapshot, guint32 ro
 }
 
 static gint64
-get_key(const EmberFigures *figures, guint32 row, EmberOrderKey key)
+get_key(const EmberSnapshotSet *snapshots, guint32 row, EmberOrderKey key)
 {
   switch (key) {
-  case EMBER_BY_SELF:
-    return get_costs(figures, figures->snapshot, row).self;
-  case EMBER_BY_CALLS:
-    return get_costs(figures, figures->snapshot, row).calls;
-  case EMBER_BY_SECOND_INCLUSIVE:
-    return get_costs(figures, figures->second, row).inclusive;
-  case EMBER_BY_SECOND_SELF:
-    return get_costs(figures, figures->second, row).self;
+  case EMBER_SORT_BY_SELF:
+    return get_costs(snapshots, snapshots->snapshot, row).self;
+  case EMBER_SORT_BY_CALLS:
+    return get_costs(snapshots, snapshots->snapshot, row).calls;
+  case EMBER_SORT_BY_SECOND_INCLUSIVE:
+    return get_costs(snapshots, snapshots->second, row).inclusive;
+  case EMBER_SORT_BY_SECOND_SELF:
+    return get_costs(snapshots, snapshots->second, row).self;
   default:
-    return get_costs(figures, figures->snapshot, row).inclusive;
+    return get_costs(snapshots, snapshots->snapshot, row).inclusive;
   }
 }
 
@@ -96,7 +96,7 @@ is_wanted(const Wish *wish, guint32 function)
 static void
 add_cycles(Arrangement *self, const Wish *wish)
 {
-  const EmberSnapshot *snapshot = wish->figures->snapshot;
+  const EmberSnapshot *snapshot = wish->snapshots->snapshot;
 
   for (guint32 i = 0; i < snapshot->n_cycles; i++) {
     const EmberCycle *cycle = &snapshot->cycles[i];
@@ -112,11 +112,11 @@ add_cycles(Arrangement *self, const Wish *wish)
 static void
 sort_by_number(Arrangement *self, EmberOrderKey key)
 {
-  const EmberSnapshot *snapshot = self->figures->snapshot;
+  const EmberSnapshot *snapshot = self->snapshots->snapshot;
   g_autofree gint64 *keys = g_new(gint64, snapshot->profile->n_functions + snapshot->n_cycles);
 
   for (guint32 i = 0; i < self->length; i++)
-    keys[self->rows[i]] = get_key(self->figures, self->rows[i], key);
+    keys[self->rows[i]] = get_key(self->snapshots, self->rows[i], key);
   ember_sort_ids_by_key(self->rows, self->length, keys);
 }
 
@@ -133,26 +133,26 @@ static void
 sort_rows(Arrangement *self, guint32 n_cycles, EmberRowOrder order)
 {
   static const EmberChangeKey change_keys[] = {
-    [EMBER_BY_BASE] = EMBER_CHANGE_BASE,
-    [EMBER_BY_CANDIDATE] = EMBER_CHANGE_CANDIDATE,
-    [EMBER_BY_CHANGE] = EMBER_CHANGE_SIZE,
-    [EMBER_BY_RELATIVE_CHANGE] = EMBER_CHANGE_RELATIVE,
+    [EMBER_SORT_BY_BASE] = EMBER_CHANGE_BASE,
+    [EMBER_SORT_BY_CANDIDATE] = EMBER_CHANGE_CANDIDATE,
+    [EMBER_SORT_BY_CHANGE] = EMBER_CHANGE_SIZE,
+    [EMBER_SORT_BY_RELATIVE_CHANGE] = EMBER_CHANGE_RELATIVE,
   };
-  const EmberFigures *figures = self->figures;
+  const EmberSnapshotSet *snapshots = self->snapshots;
   guint32 *functions = self->rows + n_cycles;
   const guint32 n_functions = self->length - n_cycles;
 
-  if (order.key == EMBER_BY_NAME || order.key == EMBER_BY_LOCATION) {
-    ember_snapshot_sort(figures->snapshot, functions, n_functions, EMBER_SORT_INCLUSIVE);
-    ember_snapshot_sort(figures->snapshot, functions, n_functions,
-                        order.key == EMBER_BY_NAME ? EMBER_SORT_NAME : EMBER_SORT_LOCATION);
+  if (order.key == EMBER_SORT_BY_NAME || order.key == EMBER_SORT_BY_LOCATION) {
+    ember_snapshot_sort(snapshots->snapshot, functions, n_functions, EMBER_SORT_INCLUSIVE);
+    ember_snapshot_sort(snapshots->snapshot, functions, n_functions,
+                        order.key == EMBER_SORT_BY_NAME ? EMBER_SORT_NAME : EMBER_SORT_LOCATION);
     return;
   }
-  sort_by_number(self, EMBER_BY_INCLUSIVE);
-  if (order.key >= EMBER_BY_BASE && figures->comparison != NULL)
-    ember_comparison_sort(figures->comparison, functions, n_functions, order.measure,
+  sort_by_number(self, EMBER_SORT_BY_INCLUSIVE);
+  if (order.key >= EMBER_SORT_BY_BASE && snapshots->comparison != NULL)
+    ember_comparison_sort(snapshots->comparison, functions, n_functions, order.measure,
                           change_keys[order.key]);
-  else if (order.key != EMBER_BY_INCLUSIVE)
+  else if (order.key != EMBER_SORT_BY_INCLUSIVE)
     sort_by_number(self, order.key);
 }
 
@@ -160,12 +160,12 @@ static gpointer
 arrange(gpointer input, GCancellable *cancellable, GError **error)
 {
   const Wish *wish = input;
-  const EmberSnapshot *snapshot = wish->figures->snapshot;
-  const EmberComparison *comparison = wish->figures->comparison;
+  const EmberSnapshot *snapshot = wish->snapshots->snapshot;
+  const EmberComparison *comparison = wish->snapshots->comparison;
   Arrangement *self = g_new0(Arrangement, 1);
   guint32 n_cycles = 0;
 
-  self->figures = ember_figures_ref(wish->figures);
+  self->snapshots = ember_snapshot_set_ref(wish->snapshots);
   self->rows = g_new0(guint32, snapshot->profile->n_functions + snapshot->n_cycles);
   /* The two sides of a comparison need not have the same cycles. */
   if (comparison != NULL) {
@@ -186,7 +186,7 @@ free_arrangement(gpointer data)
 {
   Arrangement *self = data;
 
-  ember_figures_unref(self->figures);
+  ember_snapshot_set_unref(self->snapshots);
   g_free(self->rows);
   g_free(self);
 }
@@ -196,7 +196,7 @@ free_wish(gpointer data)
 {
   Wish *wish = data;
 
-  ember_figures_unref(wish->figures);
+  ember_snapshot_set_unref(wish->snapshots);
   g_clear_pointer(&wish->matches, g_bytes_unref);
   g_clear_pointer(&wish->members, g_bytes_unref);
   g_free(wish);
@@ -214,12 +214,12 @@ arranged(gpointer owner, gpointer result, const GError *error)
 }
 
 void
-ember_function_list_arrange(EmberFunctionList *self, const EmberFigures *figures, GBytes *matches,
-                            GBytes *members, EmberRowOrder order)
+ember_function_list_arrange(EmberFunctionList *self, const EmberSnapshotSet *snapshots,
+                            GBytes *matches, GBytes *members, EmberRowOrder order)
 {
   static const EmberJobType job = { arrange, arranged, free_wish, free_arrangement };
   const Wish wish = {
-    .figures = ember_figures_ref(figures),
+    .snapshots = ember_snapshot_set_ref(snapshots),
     .matches = matches != NULL ? g_bytes_ref(matches) : NULL,
     .members = members != NULL ? g_bytes_ref(members) : NULL,
     .order = order,
@@ -228,10 +228,10 @@ ember_function_list_arrange(EmberFunctionList *self, const EmberFigures *figures
   ember_job_start(&self->job, &job, self, g_memdup2(&wish, sizeof wish));
 }
 
-const EmberFigures *
-ember_function_list_get_figures(EmberFunctionList *self)
+const EmberSnapshotSet *
+ember_function_list_get_snapshots(EmberFunctionList *self)
 {
-  return self->arrangement != NULL ? self->arrangement->figures : NULL;
+  return self->arrangement != NULL ? self->arrangement->snapshots : NULL;
 }
 
 guint
@@ -247,7 +247,7 @@ guint
 ember_function_list_find_cycle(EmberFunctionList *self, guint32 number)
 {
   const EmberSnapshot *snapshot =
-      self->arrangement != NULL ? self->arrangement->figures->snapshot : NULL;
+      self->arrangement != NULL ? self->arrangement->snapshots->snapshot : NULL;
 
   for (guint32 i = 0; snapshot != NULL && i < snapshot->n_cycles; i++)
     if (snapshot->cycles[i].number == number)
@@ -286,7 +286,7 @@ ember_function_list_new(void)
 }
 
 /* NULL while the list is too short to hold @self. */
-static const EmberFigures *
+static const EmberSnapshotSet *
 locate(EmberFunction *self, guint32 *row)
 {
   guint position;
@@ -295,43 +295,43 @@ locate(EmberFunction *self, guint32 *row)
   if (list == NULL)
     return NULL;
   *row = list->arrangement->rows[position];
-  return list->arrangement->figures;
+  return list->arrangement->snapshots;
 }
 
 guint32
 ember_function_get_id(EmberFunction *self)
 {
   guint32 row;
-  const EmberFigures *figures = locate(self, &row);
+  const EmberSnapshotSet *snapshots = locate(self, &row);
 
-  return figures != NULL && get_cycle(figures, row) == NULL ? row : EMBER_NONE;
+  return snapshots != NULL && get_cycle(snapshots, row) == NULL ? row : EMBER_NONE;
 }
 
 const EmberCycle *
 ember_function_get_cycle(EmberFunction *self)
 {
   guint32 row;
-  const EmberFigures *figures = locate(self, &row);
+  const EmberSnapshotSet *snapshots = locate(self, &row);
 
-  return figures != NULL ? get_cycle(figures, row) : NULL;
+  return snapshots != NULL ? get_cycle(snapshots, row) : NULL;
 }
 
 EmberCosts
 ember_function_get_costs(EmberFunction *self)
 {
   guint32 row;
-  const EmberFigures *figures = locate(self, &row);
+  const EmberSnapshotSet *snapshots = locate(self, &row);
 
-  return figures != NULL ? get_costs(figures, figures->snapshot, row) : (EmberCosts){ 0 };
+  return snapshots != NULL ? get_costs(snapshots, snapshots->snapshot, row) : (EmberCosts){ 0 };
 }
 
 EmberCosts
 ember_function_get_second_costs(EmberFunction *self)
 {
   guint32 row;
-  const EmberFigures *figures = locate(self, &row);
+  const EmberSnapshotSet *snapshots = locate(self, &row);
 
-  return figures != NULL ? get_costs(figures, figures->second, row) : (EmberCosts){ 0 };
+  return snapshots != NULL ? get_costs(snapshots, snapshots->second, row) : (EmberCosts){ 0 };
 }
 
 char *
@@ -345,13 +345,13 @@ static char *
 copy_name(EmberFunction *self)
 {
   guint32 row;
-  const EmberFigures *figures = locate(self, &row);
+  const EmberSnapshotSet *snapshots = locate(self, &row);
 
-  if (figures == NULL)
+  if (snapshots == NULL)
     return g_strdup("");
-  if (get_cycle(figures, row) != NULL)
-    return ember_cycle_get_name(get_cycle(figures, row));
-  return g_strdup(figures->snapshot->profile->functions[row].name);
+  if (get_cycle(snapshots, row) != NULL)
+    return ember_cycle_get_name(get_cycle(snapshots, row));
+  return g_strdup(snapshots->snapshot->profile->functions[row].name);
 }
 
 static void

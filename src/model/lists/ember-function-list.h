@@ -4,9 +4,9 @@
  * Signal: arranged (), when the rows are new. */
 #pragma once
 
-#include "ember-figures.h"
 #include "ember-lazy-list.h"
 #include "ember-order.h"
+#include "ember-snapshot-set.h"
 
 #define EMBER_TYPE_FUNCTION_LIST (ember_function_list_get_type())
 G_DECLARE_FINAL_TYPE(EmberFunctionList, ember_function_list, EMBER, FUNCTION_LIST, EmberLazyList)
@@ -15,10 +15,10 @@ EmberFunctionList *ember_function_list_new(void);
 
 /* Lists the functions that are marked both in @matches and in @members. Each has one byte a
  * function, or is NULL for all. A cycle is listed if one of its members is. */
-void ember_function_list_arrange(EmberFunctionList *self, const EmberFigures *figures,
+void ember_function_list_arrange(EmberFunctionList *self, const EmberSnapshotSet *snapshots,
                                  GBytes *matches, GBytes *members, EmberRowOrder order);
 /* Those of the rows as they are now; NULL at first. */
-const EmberFigures *ember_function_list_get_figures(EmberFunctionList *self);
+const EmberSnapshotSet *ember_function_list_get_snapshots(EmberFunctionList *self);
 
 /* These return the position, or EMBER_NONE. */
 guint ember_function_list_find(EmberFunctionList *self, guint32 function);

@@ -13,7 +13,7 @@ ember_group_rows_get_change(const EmberGroupRows *self, guint32 group)
   EmberChange change = { .p_value = NAN };
 
   if (self->base != NULL) {
-    const EmberSide *sides = self->figures->comparison->sides;
+    const EmberSide *sides = self->snapshots->comparison->sides;
 
     change.base = self->base->groups[group].costs.self * sides[EMBER_SIDE_BASE].sum_factor;
     change.candidate =
@@ -33,11 +33,11 @@ compare_groups(gconstpointer left, gconstpointer right, gpointer data)
   const EmberGroup *b = &sorting->rows->groups->groups[second];
 
   switch (sorting->key) {
-  case EMBER_BY_NAME:
+  case EMBER_SORT_BY_NAME:
     return strverscmp(a->name, b->name);
-  case EMBER_BY_INCLUSIVE:
+  case EMBER_SORT_BY_INCLUSIVE:
     return EMBER_COMPARE(b->costs.inclusive, a->costs.inclusive);
-  case EMBER_BY_CHANGE:
+  case EMBER_SORT_BY_CHANGE:
     return EMBER_COMPARE(fabs(ember_group_rows_get_change(sorting->rows, second).delta),
                          fabs(ember_group_rows_get_change(sorting->rows, first).delta));
   default:
@@ -46,15 +46,15 @@ compare_groups(gconstpointer left, gconstpointer right, gpointer data)
 }
 
 EmberGroupRows *
-ember_group_rows_new(const EmberFigures *figures, EmberGroupBy by, EmberRowOrder order)
+ember_group_rows_new(const EmberSnapshotSet *snapshots, EmberGroupBy by, EmberRowOrder order)
 {
   EmberGroupRows *self = g_new0(EmberGroupRows, 1);
 
-  self->figures = ember_figures_ref(figures);
+  self->snapshots = ember_snapshot_set_ref(snapshots);
   self->by = by;
-  self->groups = ember_groups_new(figures->snapshot, by);
-  if (figures->comparison != NULL && by != EMBER_GROUP_BY_CYCLE)
-    self->base = ember_groups_new(figures->comparison->sides[EMBER_SIDE_BASE].sum, by);
+  self->groups = ember_groups_new(snapshots->snapshot, by);
+  if (snapshots->comparison != NULL && by != EMBER_GROUP_BY_CYCLE)
+    self->base = ember_groups_new(snapshots->comparison->sides[EMBER_SIDE_BASE].sum, by);
 
   self->order = g_new0(guint32, self->groups->n_groups + 1);
   for (guint32 i = 0; i < self->groups->n_groups; i++)
@@ -71,7 +71,7 @@ ember_group_rows_new(const EmberFigures *figures, EmberGroupBy by, EmberRowOrder
 void
 ember_group_rows_free(EmberGroupRows *self)
 {
-  ember_figures_unref(self->figures);
+  ember_snapshot_set_unref(self->snapshots);
   ember_groups_free(self->groups);
   g_clear_pointer(&self->base, ember_groups_free);
   g_free(self->order);

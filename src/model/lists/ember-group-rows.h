@@ -1,13 +1,13 @@
 /* The groups that have a function in a document's Figures, in an order. */
 #pragma once
 
-#include "ember-figures.h"
 #include "ember-groups.h"
 #include "ember-order.h"
+#include "ember-snapshot-set.h"
 
 /* The fields are public and read-only. */
 typedef struct {
-  EmberFigures *figures;
+  EmberSnapshotSet *snapshots;
   EmberGroupBy by;
   EmberGroups *groups;
   EmberGroups *base; /* the baseline's; NULL without one, and for cycles, which it need not share */
@@ -16,7 +16,7 @@ typedef struct {
 } EmberGroupRows;
 
 /* Blocks. */
-EmberGroupRows *ember_group_rows_new(const EmberFigures *figures, EmberGroupBy by,
+EmberGroupRows *ember_group_rows_new(const EmberSnapshotSet *snapshots, EmberGroupBy by,
                                      EmberRowOrder order);
 void ember_group_rows_free(EmberGroupRows *self);
 

@@ -4,19 +4,19 @@
 #include "ember-comparison.h"
 
 typedef enum {
-  EMBER_BY_INCLUSIVE, /* for a call, its cost */
-  EMBER_BY_SELF,
-  EMBER_BY_CALLS,
-  EMBER_BY_NAME,
-  EMBER_BY_LOCATION,
-  EMBER_BY_COST_PER_CALL,
-  EMBER_BY_SECOND_INCLUSIVE,
-  EMBER_BY_SECOND_SELF,
+  EMBER_SORT_BY_INCLUSIVE, /* for a call, its cost */
+  EMBER_SORT_BY_SELF,
+  EMBER_SORT_BY_CALLS,
+  EMBER_SORT_BY_NAME,
+  EMBER_SORT_BY_LOCATION,
+  EMBER_SORT_BY_COST_PER_CALL,
+  EMBER_SORT_BY_SECOND_INCLUSIVE,
+  EMBER_SORT_BY_SECOND_SELF,
   /* These are for comparisons. Changes go by their size, whichever their sign. */
-  EMBER_BY_BASE,
-  EMBER_BY_CANDIDATE,
-  EMBER_BY_CHANGE,
-  EMBER_BY_RELATIVE_CHANGE,
+  EMBER_SORT_BY_BASE,
+  EMBER_SORT_BY_CANDIDATE,
+  EMBER_SORT_BY_CHANGE,
+  EMBER_SORT_BY_RELATIVE_CHANGE,
 } EmberOrderKey;
 
 /* Numbers go from the largest and text from A to Z, unless it is reversed. */

@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
   cairo_t *cr;
   const EmberLayout *layout;
-  const EmberLook *look;
+  const EmberFrameStyle *style;
   const EmberTheme *theme;
   EmberLabels *labels;
   double scale;
@@ -76,10 +76,11 @@ ember_paint_get_colors(const EmberBox *box, EmberColor fill, const EmberPalette 
 static EmberColor
 compute_fill(const Painter *self, const EmberTreeNode *node)
 {
-  const EmberColor fill = ember_look_get_fill(self->look, self->layout->tree, node);
+  const EmberColor fill = ember_frame_style_get_fill(self->style, self->layout->tree, node);
 
-  return ember_look_is_faded(self->look, node) ? ember_palette_fade(&self->look->palette, fill)
-                                               : fill;
+  return ember_frame_style_is_faded(self->style, node)
+             ? ember_palette_fade(&self->style->palette, fill)
+             : fill;
 }
 
 /* Working a colour out takes longer than painting a narrow box in it. */
@@ -88,7 +89,7 @@ get_fill(Painter *self, const EmberTreeNode *node)
 {
   RememberedFill *slot = &self->fills[node->subject % N_REMEMBERED_FILLS];
 
-  if (node->kind != EMBER_NODE_FUNCTION || self->look->comparison != NULL)
+  if (node->kind != EMBER_NODE_FUNCTION || self->style->comparison != NULL)
     return compute_fill(self, node);
   if (slot->function_after != node->subject + 1)
     *slot = (RememberedFill){ node->subject + 1, compute_fill(self, node) };
@@ -170,8 +171,8 @@ fill_box(Painter *self, const EmberBoxFiller *filler, const EmberBox *box)
   if (bounds.width <= 0 || bounds.height <= 0 || box->kind == EMBER_BOX_ABSORBED)
     return;
   colors = ember_paint_get_colors(
-      box, get_fill(self, ember_tree_get_node(self->layout->tree, box->node)), &self->look->palette,
-      FALSE);
+      box, get_fill(self, ember_tree_get_node(self->layout->tree, box->node)),
+      &self->style->palette, FALSE);
   if (encloses(box)) {
     hole = get_pixels(self, bounds, 1, 1);
     ember_box_filler_fill(filler, get_pixels(self, bounds, -1, -1), &hole, colors.edge);
@@ -207,12 +208,12 @@ paint_label(Painter *self, const EmberBox *box)
 
   if (slides && bounds.y + bounds.height - top < row_height - 3)
     return;
-  colors = ember_paint_get_colors(box, get_fill(self, node), &self->look->palette, TRUE);
-  if (ember_look_is_faded(self->look, node))
+  colors = ember_paint_get_colors(box, get_fill(self, node), &self->style->palette, TRUE);
+  if (ember_frame_style_is_faded(self->style, node))
     colors.ink = self->theme->dim_text;
   if (box->kind == EMBER_BOX_TAB)
     paint_chevron(self, bounds, colors.fill);
-  label = ember_look_get_label(self->look, buffer, layout->tree, box->node);
+  label = ember_frame_style_get_label(self->style, buffer, layout->tree, box->node);
   if (box->follows_gap) {
     marked = g_strconcat(EMBER_GAP_MARK, label, NULL);
     label = marked;
@@ -222,8 +223,8 @@ paint_label(Painter *self, const EmberBox *box)
   if (used == 0 || (room - used < 2 * row_height && !slides) || !ember_box_has_figure(box))
     return;
 
-  ember_look_get_figure(self->look, figure, layout->tree, node, box->kind == EMBER_BOX_OWN,
-                        EMBER_COST_SHORT);
+  ember_frame_style_get_figure(self->style, figure, layout->tree, node, box->kind == EMBER_BOX_OWN,
+                               EMBER_COST_SHORT);
   ember_color_set_source(self->cr, ember_color_mix(colors.ink, colors.fill, 0.25));
   if (used + FIGURE_SPACING + ember_labels_measure(self->labels, figure) <= room)
     ember_labels_draw(self->labels, self->cr, figure, x + used + FIGURE_SPACING, middle, room);
@@ -234,10 +235,10 @@ paint_label(Painter *self, const EmberBox *box)
 }
 
 void
-ember_paint_layout(cairo_t *cr, const EmberLayout *layout, const EmberLook *look,
+ember_paint_layout(cairo_t *cr, const EmberLayout *layout, const EmberFrameStyle *style,
                    EmberLabels *labels, double scale)
 {
-  Painter self = { cr, layout, look, ember_theme_get(look->palette.dark), labels, scale };
+  Painter self = { cr, layout, style, ember_theme_get(style->palette.dark), labels, scale };
   EmberBoxFiller filler;
 
   ember_box_filler_begin(&filler, cairo_get_target(cr), (int) lround(CORNER_RADIUS * scale));

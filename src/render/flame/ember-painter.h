@@ -1,12 +1,12 @@
 /* Paints a layout with cairo. Its time follows the number of boxes, and so the viewport's size. */
 #pragma once
 
+#include "ember-frame-style.h"
 #include "ember-labels.h"
-#include "ember-look.h"
 
 /* Paints the whole viewport of @layout, background included. @cr draws on an image surface
  * of 32 bits a pixel, whose device @scale is its only transformation. */
-void ember_paint_layout(cairo_t *cr, const EmberLayout *layout, const EmberLook *look,
+void ember_paint_layout(cairo_t *cr, const EmberLayout *layout, const EmberFrameStyle *style,
                         EmberLabels *labels, double scale);
 
 /* Outlines every box of @function. */

@@ -91,14 +91,14 @@ describe_edge(EmberGraphArrow *arrow, const Wording *wording, const EmberGraphEd
 
 /* All but the places. */
 static EmberGraphLayout *
-describe_graph(const EmberCallGraph *graph, const char *const *names, EmberGraphStyle style,
-               EmberCostStyle locale)
+describe_graph(const EmberCallGraph *graph, const char *const *names,
+               EmberGraphLayoutOptions options, EmberCostStyle locale)
 {
-  const Wording wording = { graph, style.percent, locale };
+  const Wording wording = { graph, options.percent, locale };
   EmberGraphLayout *self = g_atomic_rc_box_new0(EmberGraphLayout);
 
   self->graph = ember_call_graph_ref(graph);
-  self->style = style;
+  self->options = options;
   self->boxes = g_new0(EmberGraphBox, graph->n_nodes);
   self->arrows = g_new0(EmberGraphArrow, graph->n_edges);
   for (guint32 node = 0; node < graph->n_nodes; node++)
@@ -117,7 +117,7 @@ write_request(const EmberGraphLayout *self)
                          "digraph { rankdir=%s; nodesep=0.25; ranksep=0.3;\n"
                          "node [shape=box, fixedsize=true, label=\"\"];\n"
                          "edge [fontname=Courier, fontsize=12];\n",
-                         self->style.sideways ? "LR" : "TB");
+                         self->options.sideways ? "LR" : "TB");
   for (guint32 node = 0; node < self->graph->n_nodes; node++) {
     g_string_append_printf(text, "%u [", node);
     ember_svg_set_number(text, "width", self->boxes[node].width / POINTS_PER_INCH);
@@ -129,7 +129,7 @@ write_request(const EmberGraphLayout *self)
     const glong length = MAX(g_utf8_strlen(arrow->cost, -1), g_utf8_strlen(arrow->calls, -1));
     g_autofree char *room = g_strnfill(length + 2, 'x');
     /* Sideways, a label stands on its edge, of whose width dot knows nothing. */
-    const char *gap = self->style.sideways ? "\\nx" : "";
+    const char *gap = self->options.sideways ? "\\nx" : "";
 
     /* dot keeps heavy edges short and straight, so the hot path is the easiest to follow. */
     g_string_append_printf(text, "%u -> %u [weight=%d, label=\"%s%s%s\"];\n",
@@ -246,11 +246,11 @@ read_reply(EmberGraphLayout *self, char *reply)
 }
 
 EmberGraphLayout *
-ember_graph_layout_new(const EmberCallGraph *graph, const char *const *names, EmberGraphStyle style,
-                       GCancellable *cancellable, GError **error)
+ember_graph_layout_new(const EmberCallGraph *graph, const char *const *names,
+                       EmberGraphLayoutOptions options, GCancellable *cancellable, GError **error)
 {
   static const char *const arguments[] = { "-Tplain", NULL };
-  g_autoptr(EmberGraphLayout) self = describe_graph(graph, names, style, EMBER_COST_EXACT);
+  g_autoptr(EmberGraphLayout) self = describe_graph(graph, names, options, EMBER_COST_EXACT);
   g_autofree char *request = write_request(self);
   g_autofree char *reply = ember_tool_run(&dot, arguments, request, cancellable, error);
 
@@ -267,7 +267,7 @@ EmberGraphLayout *
 ember_graph_layout_copy_for_export(const EmberGraphLayout *self)
 {
   const EmberCallGraph *graph = self->graph;
-  const Wording wording = { graph, self->style.percent, EMBER_COST_NEUTRAL };
+  const Wording wording = { graph, self->options.percent, EMBER_COST_NEUTRAL };
   EmberGraphLayout *copy = g_atomic_rc_box_new(EmberGraphLayout);
 
   *copy = *self;
@@ -356,7 +356,7 @@ ember_graph_layout_step(const EmberGraphLayout *self, guint32 node, EmberGraphPo
     const double ahead = x * direction.x + y * direction.y;
     const double aside = fabs(x * direction.y - y * direction.x);
     /* Steps go rank by rank, or along one rank, so that every node can be reached. */
-    const gboolean crosses_ranks = (direction.x != 0) == self->style.sideways;
+    const gboolean crosses_ranks = (direction.x != 0) == self->options.sideways;
     const double distance = crosses_ranks ? 1000 * ahead + aside : ahead + 1000 * aside;
 
     if (ahead > 1 && distance < best_distance) {
@@ -390,16 +390,16 @@ append_label(GString *text, const char *first, const char *second)
 
 GBytes *
 ember_call_graph_write_dot(const EmberCallGraph *graph, const char *const *names,
-                           EmberGraphStyle style)
+                           EmberGraphLayoutOptions options)
 {
-  g_autoptr(EmberGraphLayout) self = describe_graph(graph, names, style, EMBER_COST_NEUTRAL);
+  g_autoptr(EmberGraphLayout) self = describe_graph(graph, names, options, EMBER_COST_NEUTRAL);
   GString *text = g_string_new(NULL);
 
   g_string_append_printf(text,
                          "digraph calls {\n  rankdir=%s;\n"
                          "  node [shape=box, style=\"rounded,filled\", fontname=sans];\n"
                          "  edge [fontname=sans, fontsize=11];\n",
-                         style.sideways ? "LR" : "TB");
+                         options.sideways ? "LR" : "TB");
   for (guint32 node = 0; node < graph->n_nodes; node++) {
     const EmberFunctionInfo *function =
         &graph->snapshot->profile->functions[graph->nodes[node].function];

@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
   gboolean sideways; /* callers on the left, not on top */
   gboolean percent;  /* costs as shares of the total */
-} EmberGraphStyle;
+} EmberGraphLayoutOptions;
 
 typedef struct {
   EmberGraphPoint centre;
@@ -45,7 +45,7 @@ typedef struct {
 
 typedef struct {
   const EmberCallGraph *graph;
-  EmberGraphStyle style;
+  EmberGraphLayoutOptions options;
   double width;
   double height;
   EmberGraphBox *boxes;    /* by node */
@@ -54,7 +54,7 @@ typedef struct {
 
 /* Blocks while dot runs. @names has the text for each node. */
 EmberGraphLayout *ember_graph_layout_new(const EmberCallGraph *graph, const char *const *names,
-                                         EmberGraphStyle style, GCancellable *cancellable,
+                                         EmberGraphLayoutOptions options, GCancellable *cancellable,
                                          GError **error);
 /* The same places, with figures that ignore the locale. */
 EmberGraphLayout *ember_graph_layout_copy_for_export(const EmberGraphLayout *self);
@@ -70,6 +70,6 @@ guint32 ember_graph_layout_step(const EmberGraphLayout *self, guint32 node,
 
 /* The graph in the DOT language, with its names and figures, for other programs. Needs no dot. */
 GBytes *ember_call_graph_write_dot(const EmberCallGraph *graph, const char *const *names,
-                                   EmberGraphStyle style);
+                                   EmberGraphLayoutOptions options);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberGraphLayout, ember_graph_layout_unref)

@@ -29,7 +29,7 @@ typedef struct {
 } NodeShapes;
 
 static NodeShapes
-shape_node(const EmberGraphLayout *layout, const EmberGraphLook *look, guint32 node)
+shape_node(const EmberGraphLayout *layout, const EmberGraphStyle *style, guint32 node)
 {
   const EmberSnapshot *snapshot = layout->graph->snapshot;
   const guint32 function = layout->graph->nodes[node].function;
@@ -43,15 +43,15 @@ shape_node(const EmberGraphLayout *layout, const EmberGraphLook *look, guint32 n
     .ring = { x - RING_GAP, y - RING_GAP, box->width + 2 * RING_GAP, box->height + 2 * RING_GAP },
     .track = { x + EMBER_GRAPH_PADDING, box->centre.y + BAR_OFFSET,
                box->width - 2 * EMBER_GRAPH_PADDING, BAR_HEIGHT },
-    .fill = ember_palette_function_color(&look->palette, &snapshot->profile->functions[function]),
+    .fill = ember_palette_function_color(&style->palette, &snapshot->profile->functions[function]),
   };
 
   if (layout->graph->comparison != NULL) {
     shapes.fill = ember_palette_change_color(
-        &look->palette, CLAMP(ember_call_graph_get_change(layout->graph, node), -1, 1));
+        &style->palette, CLAMP(ember_call_graph_get_change(layout->graph, node), -1, 1));
   }
-  if (look->matches != NULL && !look->matches[function])
-    shapes.fill = ember_palette_fade(&look->palette, shapes.fill);
+  if (style->matches != NULL && !style->matches[function])
+    shapes.fill = ember_palette_fade(&style->palette, shapes.fill);
   shapes.bar = shapes.track;
   shapes.bar.width *= CLAMP(share, 0, 1);
   shapes.ink = ember_color_ink(shapes.fill);
@@ -61,12 +61,12 @@ shape_node(const EmberGraphLayout *layout, const EmberGraphLook *look, guint32 n
 }
 
 static EmberColor
-get_arrow_color(const EmberGraphLayout *layout, const EmberGraphLook *look, guint32 edge)
+get_arrow_color(const EmberGraphLayout *layout, const EmberGraphStyle *style, guint32 edge)
 {
-  const EmberTheme *theme = ember_theme_get(look->palette.dark);
+  const EmberTheme *theme = ember_theme_get(style->palette.dark);
   const EmberGraphEdge *ends = &layout->graph->edges[edge];
 
-  if (ends->from == look->marked_node || ends->to == look->marked_node)
+  if (ends->from == style->marked_node || ends->to == style->marked_node)
     return theme->accent;
   return ember_color_mix(theme->background, theme->text,
                          0.38 + 0.3 * sqrt(layout->arrows[edge].weight));
@@ -110,13 +110,13 @@ paint_text(cairo_t *cr, PangoLayout *pango, const char *text, double x, double y
 
 /* Text is laid out without hinting, so that it keeps its width at every zoom. */
 static PangoLayout *
-create_text_layout(cairo_t *cr, const EmberGraphLook *look, double size)
+create_text_layout(cairo_t *cr, const EmberGraphStyle *style, double size)
 {
   g_autoptr(PangoFontDescription) font = NULL;
   cairo_font_options_t *options;
   PangoLayout *pango;
 
-  if (look->font == NULL)
+  if (style->font == NULL)
     return NULL;
   pango = pango_cairo_create_layout(cr);
   options = cairo_font_options_create();
@@ -125,7 +125,7 @@ create_text_layout(cairo_t *cr, const EmberGraphLook *look, double size)
   pango_context_set_round_glyph_positions(pango_layout_get_context(pango), FALSE);
   cairo_font_options_destroy(options);
 
-  font = pango_font_description_copy(look->font);
+  font = pango_font_description_copy(style->font);
   pango_font_description_set_absolute_size(font, size * PANGO_SCALE);
   pango_layout_set_font_description(pango, font);
   pango_layout_set_alignment(pango, PANGO_ALIGN_CENTER);
@@ -135,7 +135,7 @@ create_text_layout(cairo_t *cr, const EmberGraphLook *look, double size)
 }
 
 static void
-paint_arrow(const EmberGraphLayout *layout, const EmberGraphLook *look, guint32 edge, cairo_t *cr)
+paint_arrow(const EmberGraphLayout *layout, const EmberGraphStyle *style, guint32 edge, cairo_t *cr)
 {
   const EmberGraphArrow *arrow = &layout->arrows[edge];
   const EmberGraphPoint *at = arrow->points;
@@ -143,7 +143,7 @@ paint_arrow(const EmberGraphLayout *layout, const EmberGraphLook *look, guint32 
   cairo_move_to(cr, at->x, at->y);
   for (; at + 3 < arrow->points + arrow->n_points; at += 3)
     cairo_curve_to(cr, at[1].x, at[1].y, at[2].x, at[2].y, at[3].x, at[3].y);
-  ember_color_set_source(cr, get_arrow_color(layout, look, edge));
+  ember_color_set_source(cr, get_arrow_color(layout, style, edge));
   cairo_set_line_width(cr, arrow->width);
   cairo_set_dash(cr, &(double){ DASH }, ember_graph_edge_loops(&layout->graph->edges[edge]) ? 1 : 0,
                  0);
@@ -159,15 +159,15 @@ paint_arrow(const EmberGraphLayout *layout, const EmberGraphLook *look, guint32 
 }
 
 void
-ember_graph_paint(const EmberGraphLayout *layout, const EmberGraphLook *look, cairo_t *cr)
+ember_graph_paint(const EmberGraphLayout *layout, const EmberGraphStyle *style, cairo_t *cr)
 {
-  const EmberTheme *theme = ember_theme_get(look->palette.dark);
+  const EmberTheme *theme = ember_theme_get(style->palette.dark);
   const double label_width = 160;
-  g_autoptr(PangoLayout) large = create_text_layout(cr, look, EMBER_GRAPH_FONT_SIZE);
-  g_autoptr(PangoLayout) small = create_text_layout(cr, look, EMBER_GRAPH_SMALL_FONT_SIZE);
+  g_autoptr(PangoLayout) large = create_text_layout(cr, style, EMBER_GRAPH_FONT_SIZE);
+  g_autoptr(PangoLayout) small = create_text_layout(cr, style, EMBER_GRAPH_SMALL_FONT_SIZE);
 
   for (guint32 edge = 0; edge < layout->graph->n_edges; edge++)
-    paint_arrow(layout, look, edge, cr);
+    paint_arrow(layout, style, edge, cr);
   for (guint32 edge = 0; edge < layout->graph->n_edges; edge++) {
     const EmberGraphArrow *arrow = &layout->arrows[edge];
     const EmberGraphPoint at = arrow->label;
@@ -177,13 +177,13 @@ ember_graph_paint(const EmberGraphLayout *layout, const EmberGraphLook *look, ca
     paint_text(cr, small, arrow->calls, at.x, at.y + offset, label_width, theme->dim_text);
   }
   for (guint32 node = 0; node < layout->graph->n_nodes; node++) {
-    const NodeShapes shapes = shape_node(layout, look, node);
+    const NodeShapes shapes = shape_node(layout, style, node);
     const EmberGraphBox *box = &layout->boxes[node];
     const EmberGraphPoint at = box->centre;
 
-    if (node == 0 || node == look->marked_node) {
+    if (node == 0 || node == style->marked_node) {
       ember_rect_trace(cr, shapes.ring, EMBER_GRAPH_RADIUS + RING_GAP);
-      ember_color_set_source(cr, node == look->marked_node ? theme->accent : theme->text);
+      ember_color_set_source(cr, node == style->marked_node ? theme->accent : theme->text);
       cairo_set_line_width(cr, RING_WIDTH);
       cairo_stroke(cr);
     }
@@ -233,11 +233,12 @@ write_bounds(GString *svg, EmberRect bounds, double radius, const char *paint, E
 }
 
 static void
-write_arrow(GString *svg, const EmberGraphLayout *layout, const EmberGraphLook *look, guint32 edge)
+write_arrow(GString *svg, const EmberGraphLayout *layout, const EmberGraphStyle *style,
+            guint32 edge)
 {
-  const EmberTheme *theme = ember_theme_get(look->palette.dark);
+  const EmberTheme *theme = ember_theme_get(style->palette.dark);
   const EmberGraphArrow *arrow = &layout->arrows[edge];
-  const EmberColor color = get_arrow_color(layout, look, edge);
+  const EmberColor color = get_arrow_color(layout, style, edge);
 
   g_string_append(svg, "<path d=\"M");
   write_points(svg, arrow->points, 1);
@@ -262,10 +263,10 @@ write_arrow(GString *svg, const EmberGraphLayout *layout, const EmberGraphLook *
 }
 
 static void
-write_node(GString *svg, const EmberGraphLayout *layout, const EmberGraphLook *look, guint32 node)
+write_node(GString *svg, const EmberGraphLayout *layout, const EmberGraphStyle *style, guint32 node)
 {
   const EmberProfile *profile = layout->graph->snapshot->profile;
-  const NodeShapes shapes = shape_node(layout, look, node);
+  const NodeShapes shapes = shape_node(layout, style, node);
   const EmberGraphBox *box = &layout->boxes[node];
 
   g_string_append(svg, "<g><title>");
@@ -273,7 +274,7 @@ write_node(GString *svg, const EmberGraphLayout *layout, const EmberGraphLook *l
   g_string_append(svg, "</title>");
   if (node == 0) {
     write_bounds(svg, shapes.ring, EMBER_GRAPH_RADIUS + RING_GAP, "stroke",
-                 ember_theme_get(look->palette.dark)->text);
+                 ember_theme_get(style->palette.dark)->text);
   }
   write_bounds(svg, shapes.box, EMBER_GRAPH_RADIUS, "fill", shapes.fill);
   write_bounds(svg, shapes.track, 0, "fill", shapes.track_color);
@@ -291,32 +292,32 @@ typedef struct {
 } Subject;
 
 static GBytes *
-write_svg(gpointer data, const EmberPage *page, GCancellable *cancellable, GError **error)
+write_svg(gpointer data, const EmberPictureSetup *setup, GCancellable *cancellable, GError **error)
 {
   const Subject *subject = data;
   const EmberGraphLayout *layout = subject->layout;
-  const EmberTheme *theme = ember_theme_get(page->dark);
+  const EmberTheme *theme = ember_theme_get(setup->dark);
   const double title_size = 17;
-  const double top = *page->title != '\0' ? TITLE_HEIGHT : 0;
-  const double width = MAX(layout->width, (ember_svg_measure(page->title) + 2) * title_size *
+  const double top = *setup->title != '\0' ? TITLE_HEIGHT : 0;
+  const double width = MAX(layout->width, (ember_svg_measure(setup->title) + 2) * title_size *
                                               EMBER_GRAPH_GLYPH_WIDTH);
-  EmberGraphLook look = { .palette = subject->palette, .marked_node = EMBER_NONE };
+  EmberGraphStyle style = { .palette = subject->palette, .marked_node = EMBER_NONE };
   GString *svg = g_string_new(NULL);
 
-  look.palette.dark = page->dark;
+  style.palette.dark = setup->dark;
   ember_svg_begin(svg, ceil(width), ceil(layout->height + top), EMBER_SVG_FONT,
                   EMBER_GRAPH_FONT_SIZE, theme->background);
   g_string_append(svg, "<g text-anchor=\"middle\" fill=\"none\"");
   ember_svg_set_number(svg, "stroke-width", RING_WIDTH);
   g_string_append_c(svg, '>');
-  write_text(svg, page->title, width / 2, TITLE_HEIGHT * 0.65, title_size, width, theme->text);
+  write_text(svg, setup->title, width / 2, TITLE_HEIGHT * 0.65, title_size, width, theme->text);
   g_string_append(svg, "<g transform=\"translate(");
   write_points(svg, &(EmberGraphPoint){ (width - layout->width) / 2, top }, 1);
   g_string_append(svg, ")\">\n");
   for (guint32 edge = 0; edge < layout->graph->n_edges; edge++)
-    write_arrow(svg, layout, &look, edge);
+    write_arrow(svg, layout, &style, edge);
   for (guint32 node = 0; node < layout->graph->n_nodes; node++)
-    write_node(svg, layout, &look, node);
+    write_node(svg, layout, &style, node);
   g_string_append(svg, "</g></g>\n</svg>\n");
   return g_string_free_to_bytes(svg);
 }
@@ -330,11 +331,11 @@ free_subject(gpointer data)
   g_free(subject);
 }
 
-EmberDrawing *
-ember_graph_drawing_new(const EmberGraphLayout *layout, const EmberPalette *palette)
+EmberPicture *
+ember_graph_picture_new(const EmberGraphLayout *layout, const EmberPalette *palette)
 {
   Subject *subject = g_new(Subject, 1);
 
   *subject = (Subject){ ember_graph_layout_copy_for_export(layout), *palette };
-  return ember_drawing_new(_("Call Graph"), 0, write_svg, subject, free_subject);
+  return ember_picture_new(_("Call Graph"), 0, write_svg, subject, free_subject);
 }

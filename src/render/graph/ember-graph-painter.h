@@ -1,9 +1,9 @@
 /* Draws a call graph's layout, with cairo for the screen and as SVG for export. */
 #pragma once
 
-#include "ember-drawing.h"
 #include "ember-graph-layout.h"
 #include "ember-palette.h"
+#include "ember-picture.h"
 
 #include <pango/pangocairo.h>
 
@@ -13,10 +13,10 @@ typedef struct {
   const PangoFontDescription *font;
   const guint8 *matches; /* by function: those of a search, beside which the rest fade; or NULL */
   guint32 marked_node;   /* under the pointer or the keyboard's focus, or EMBER_NONE */
-} EmberGraphLook;
+} EmberGraphStyle;
 
 /* Draws what is within @cr's clip, in the layout's own lengths, over the theme's background. */
-void ember_graph_paint(const EmberGraphLayout *layout, const EmberGraphLook *look, cairo_t *cr);
+void ember_graph_paint(const EmberGraphLayout *layout, const EmberGraphStyle *style, cairo_t *cr);
 
 /* Whether it is dark is up to the page, not @palette. */
-EmberDrawing *ember_graph_drawing_new(const EmberGraphLayout *layout, const EmberPalette *palette);
+EmberPicture *ember_graph_picture_new(const EmberGraphLayout *layout, const EmberPalette *palette);

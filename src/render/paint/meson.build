@@ -1,8 +1,8 @@
 sources = files(
   'ember-box-filler.c',
   'ember-color.c',
-  'ember-drawing.c',
-  'ember-image.c',
+  'ember-picture.c',
+  'ember-picture-format.c',
   'ember-labels.c',
   'ember-palette.c',
   'ember-rect.c',

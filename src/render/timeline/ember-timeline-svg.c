@@ -113,32 +113,32 @@ choose_grain(const EmberTimelineLayout *layout, const EmberChartViewport *viewpo
 }
 
 static void
-write_scene(Writer *writer, const EmberTimelineScene *scene, int top)
+write_painter(Writer *writer, const EmberTimelinePainter *painter, int top)
 {
   g_string_append(writer->svg, "<svg");
-  ember_svg_set_bounds(writer->svg, MARGIN, top, scene->viewport.width, scene->viewport.height);
+  ember_svg_set_bounds(writer->svg, MARGIN, top, painter->viewport.width, painter->viewport.height);
   g_string_append(writer->svg, ">\n");
-  ember_timeline_scene_draw(scene, &writer->canvas);
+  ember_timeline_painter_draw(painter, &writer->canvas);
   g_string_append(writer->svg, "</svg>\n");
 }
 
 static GBytes *
-draw(gpointer data, const EmberPage *page, GCancellable *cancellable, GError **error)
+draw(gpointer data, const EmberPictureSetup *setup, GCancellable *cancellable, GError **error)
 {
   const Subject *subject = data;
-  const EmberTheme *theme = ember_theme_get(page->dark);
+  const EmberTheme *theme = ember_theme_get(setup->dark);
   g_autoptr(EmberTimelineLayout) layout = fit_layout(subject);
   g_autofree EmberColor *colors =
       g_new0(EmberColor, subject->timeline->snapshot->profile->n_functions);
   const gint64 whole_height = layout->header_height + layout->tops[subject->timeline->n_tracks];
-  const int top = MARGIN + (*page->title != '\0' ? TITLE_HEIGHT : 0);
+  const int top = MARGIN + (*setup->title != '\0' ? TITLE_HEIGHT : 0);
   const int note_height = whole_height > MAX_HEIGHT ? ROW_HEIGHT : 0;
   Writer writer = { { fill, write_text }, g_string_new(NULL) };
-  EmberTimelineScene scene = {
+  EmberTimelinePainter painter = {
     .layout = layout,
     .viewport = { .from = subject->from,
                   .to = subject->to,
-                  .width = MAX((int) page->width - 2 * MARGIN, 1),
+                  .width = MAX((int) setup->width - 2 * MARGIN, 1),
                   .height = MIN(whole_height, MAX_HEIGHT) },
     .palette = subject->palette,
     .colors = colors,
@@ -146,21 +146,21 @@ draw(gpointer data, const EmberPage *page, GCancellable *cancellable, GError **e
     .matches = subject->matches,
     .for_export = TRUE,
   };
-  const int bottom = top + scene.viewport.height;
+  const int bottom = top + painter.viewport.height;
 
-  scene.palette.dark = page->dark;
-  scene.grain = choose_grain(layout, &scene.viewport);
-  ember_svg_begin(writer.svg, page->width, bottom + note_height + MARGIN, EMBER_SVG_FONT, FONT_SIZE,
-                  theme->background);
-  if (*page->title != '\0') {
+  painter.palette.dark = setup->dark;
+  painter.grain = choose_grain(layout, &painter.viewport);
+  ember_svg_begin(writer.svg, setup->width, bottom + note_height + MARGIN, EMBER_SVG_FONT,
+                  FONT_SIZE, theme->background);
+  if (*setup->title != '\0') {
     open_text(writer.svg, MARGIN, MARGIN + TITLE_SIZE / 2.0, TITLE_SIZE, theme->text);
-    ember_svg_append_text(writer.svg, page->title);
+    ember_svg_append_text(writer.svg, setup->title);
     g_string_append(writer.svg, "</text>\n");
   }
-  write_scene(&writer, &scene, top);
+  write_painter(&writer, &painter, top);
   if (note_height > 0)
     write_text(&writer.canvas, _("The rest did not fit. Collapse tracks or switch off parts."),
-               MARGIN, bottom + note_height / 2.0, scene.viewport.width, theme->dim_text);
+               MARGIN, bottom + note_height / 2.0, painter.viewport.width, theme->dim_text);
   g_string_append(writer.svg, "</svg>\n");
   return g_string_free_to_bytes(writer.svg);
 }
@@ -176,19 +176,19 @@ free_subject(gpointer data)
   g_free(subject);
 }
 
-EmberDrawing *
-ember_timeline_drawing_new(const EmberTimelineScene *scene)
+EmberPicture *
+ember_timeline_picture_new(const EmberTimelinePainter *painter)
 {
-  const EmberTimeline *timeline = scene->layout->timeline;
+  const EmberTimeline *timeline = painter->layout->timeline;
   Subject *subject = g_new(Subject, 1);
 
   *subject = (Subject){
     .timeline = ember_timeline_ref(timeline),
-    .n_rows = g_memdup2(scene->layout->n_rows, timeline->n_tracks * sizeof(guint32)),
-    .from = scene->viewport.from,
-    .to = scene->viewport.to,
-    .palette = scene->palette,
-    .matches = g_memdup2(scene->matches, timeline->snapshot->profile->n_functions),
+    .n_rows = g_memdup2(painter->layout->n_rows, timeline->n_tracks * sizeof(guint32)),
+    .from = painter->viewport.from,
+    .to = painter->viewport.to,
+    .palette = painter->palette,
+    .matches = g_memdup2(painter->matches, timeline->snapshot->profile->n_functions),
   };
-  return ember_drawing_new(_("Timeline"), scene->viewport.width, draw, subject, free_subject);
+  return ember_picture_new(_("Timeline"), painter->viewport.width, draw, subject, free_subject);
 }

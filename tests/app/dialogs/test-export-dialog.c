@@ -1,7 +1,7 @@
 #include "ember-export-dialog.h"
 #include "ember-export-preview.h"
 #include "ember-flame-harness.h"
-#include "ember-image.h"
+#include "ember-picture-format.h"
 #include "ember-test.h"
 #include "ember-tool-harness.h"
 #include "ember-window-test.h"
@@ -33,24 +33,24 @@ tear_down(Fixture *f, gconstpointer data)
 }
 
 static void
-present(Fixture *f, EmberDrawing *drawing)
+present(Fixture *f, EmberPicture *picture)
 {
   g_set_weak_pointer(&f->dialog,
-                     ember_export_dialog_present(GTK_WIDGET(f->view), f->document, drawing));
+                     ember_export_dialog_present(GTK_WIDGET(f->view), f->document, picture));
 }
 
 static void
 open_dialog(Fixture *f, gboolean with_picture)
 {
-  g_autoptr(EmberDrawing) drawing =
-      with_picture ? EMBER_VIEW_GET_CLASS(f->view)->get_drawing(f->view) : NULL;
+  g_autoptr(EmberPicture) picture =
+      with_picture ? EMBER_VIEW_GET_CLASS(f->view)->get_picture(f->view) : NULL;
 
-  present(f, drawing);
+  present(f, picture);
   ember_harness_wait();
 }
 
 static GBytes *
-draw_plain(gpointer size, const EmberPage *page, GCancellable *cancellable, GError **error)
+draw_plain(gpointer size, const EmberPictureSetup *setup, GCancellable *cancellable, GError **error)
 {
   if (size == NULL) {
     g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_FAILED, "Out of <ink>");
@@ -65,10 +65,10 @@ draw_plain(gpointer size, const EmberPage *page, GCancellable *cancellable, GErr
 static void
 open_on_plain(Fixture *f, const char *size)
 {
-  g_autoptr(EmberDrawing) drawing =
-      ember_drawing_new("Plain", 0, draw_plain, g_strdup(size), g_free);
+  g_autoptr(EmberPicture) picture =
+      ember_picture_new("Plain", 0, draw_plain, g_strdup(size), g_free);
 
-  present(f, drawing);
+  present(f, picture);
   ember_harness_wait();
 }
 
@@ -314,7 +314,7 @@ test_too_large_for_png(Fixture *f, gconstpointer data)
 }
 
 static void
-test_save_while_drawing(Fixture *f, gconstpointer data)
+test_save_while_picture(Fixture *f, gconstpointer data)
 {
   GtkEditable *title;
   g_autoptr(GBytes) svg = NULL;
@@ -356,7 +356,7 @@ test_chooser(Fixture *f, gconstpointer data)
 }
 
 static void
-test_cancel_while_drawing(Fixture *f, gconstpointer data)
+test_cancel_while_picture(Fixture *f, gconstpointer data)
 {
   open_dialog(f, TRUE);
   gtk_switch_set_active(ember_harness_find(f->dialog, GTK_TYPE_SWITCH, "dark"), TRUE);
@@ -391,13 +391,13 @@ main(int argc, char **argv)
   add("/export-dialog/png-and-pdf", EMBER_LAYOUT_FLAME, test_png_and_pdf);
   add("/export-dialog/data", EMBER_LAYOUT_FLAME, test_data);
   add("/export-dialog/failure", EMBER_LAYOUT_FLAME, test_failure);
-  add("/export-dialog/cancel-while-drawing", EMBER_LAYOUT_FLAME, test_cancel_while_drawing);
+  add("/export-dialog/cancel-while-drawing", EMBER_LAYOUT_FLAME, test_cancel_while_picture);
   add("/export-dialog/cancel-while-saving", EMBER_LAYOUT_FLAME, test_cancel_while_saving);
   add("/export-dialog/preview-sizes", EMBER_LAYOUT_FLAME, test_preview_sizes);
   add("/export-dialog/no-preview", EMBER_LAYOUT_FLAME, test_no_preview);
   add("/export-dialog/full-disk", EMBER_LAYOUT_FLAME, test_full_disk);
   add("/export-dialog/too-large-for-png", EMBER_LAYOUT_FLAME, test_too_large_for_png);
-  add("/export-dialog/save-while-drawing", EMBER_LAYOUT_FLAME, test_save_while_drawing);
+  add("/export-dialog/save-while-drawing", EMBER_LAYOUT_FLAME, test_save_while_picture);
   add("/export-dialog/chooser", EMBER_LAYOUT_FLAME, test_chooser);
   return ember_harness_run();
 }

@@ -64,11 +64,11 @@ ember_read_table(EmberTable *table, int column)
 
   g_assert_true(ember_table_get_column_visible(table, column));
   for (guint row = 0; row < ember_table_get_length(table); row++) {
-    g_autofree char *name = ember_table_get_text(table, row, EMBER_BY_NAME);
+    g_autofree char *name = ember_table_get_text(table, row, EMBER_SORT_BY_NAME);
     g_autofree char *cell = ember_table_get_text(table, row, column);
 
     /* These columns never give way, so their cells must be on screen too. */
-    if (column <= EMBER_BY_CALLS || column == EMBER_BY_CHANGE)
+    if (column <= EMBER_SORT_BY_CALLS || column == EMBER_SORT_BY_CHANGE)
       g_assert_true(ember_harness_shows_text(table, cell));
     g_string_append_printf(text, "%s%s %s", row > 0 ? ", " : "", name, cell);
   }

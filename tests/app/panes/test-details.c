@@ -1,11 +1,11 @@
 /* The panes about the selection, and the summary. */
+#include "ember-all-calls-view.h"
 #include "ember-chain-view.h"
 #include "ember-cycle-view.h"
 #include "ember-detail-table.h"
 #include "ember-events-view.h"
 #include "ember-harness.h"
 #include "ember-part-costs-view.h"
-#include "ember-reach-view.h"
 #include "ember-summary-view.h"
 #include "ember-test.h"
 
@@ -110,7 +110,7 @@ describe_table(EmberTable *table, const int *columns)
 static void
 test_all_callers_and_callees(void)
 {
-  g_auto(Scene) scene = scene_open(EMBER_TYPE_REACH_VIEW, stacks, "read");
+  g_auto(Scene) scene = scene_open(EMBER_TYPE_ALL_CALLS_VIEW, stacks, "read");
   EmberTable *callers = scene.tables->pdata[0];
   EmberTable *callees = scene.tables->pdata[1];
 
@@ -137,7 +137,7 @@ test_all_callers_and_callees(void)
 static void
 test_call_that_closes_a_cycle(void)
 {
-  g_auto(Scene) scene = scene_open(EMBER_TYPE_REACH_VIEW,
+  g_auto(Scene) scene = scene_open(EMBER_TYPE_ALL_CALLS_VIEW,
                                    "events: Ir\nfn=main\ncfn=a\ncalls=1 1\n1 70\n"
                                    "fn=a\n1 20\ncfn=b\ncalls=2 1\n1 80\n"
                                    "fn=b\n1 10\ncfn=a\ncalls=1 1\n1 30\ncfn=leaf\ncalls=4 1\n1 40\n"
@@ -168,7 +168,7 @@ test_chain_in_a_second_event(void)
 static void
 test_another_profile(void)
 {
-  g_auto(Scene) scene = scene_open(EMBER_TYPE_REACH_VIEW, stacks, "main");
+  g_auto(Scene) scene = scene_open(EMBER_TYPE_ALL_CALLS_VIEW, stacks, "main");
 
   ember_harness_write("profile", two_parts);
   ember_document_reload(scene.document);

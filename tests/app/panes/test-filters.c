@@ -22,8 +22,8 @@ click_item(GtkWidget *root, const char *label)
 static GtkWidget *
 open_menu(EmberTable *table, const char *name)
 {
-  g_signal_emit_by_name(table, "row-menu", ember_harness_find_row(table, EMBER_BY_NAME, name), 9.0,
-                        9.0);
+  g_signal_emit_by_name(table, "row-menu", ember_harness_find_row(table, EMBER_SORT_BY_NAME, name),
+                        9.0, 9.0);
   ember_harness_wait();
   return gtk_widget_get_last_child(gtk_widget_get_ancestor(GTK_WIDGET(table), EMBER_TYPE_VIEW));
 }
@@ -38,7 +38,7 @@ test_menu_and_chips(void)
   g_assert_cmpint(gtk_widget_get_height(bar), ==, 0);
   click_item(open_menu(functions, "gone"), "Drop");
   click_item(open_menu(functions, "work"), "Hide");
-  ember_assert_table(functions, EMBER_BY_SELF, "main 100.00%");
+  ember_assert_table(functions, EMBER_SORT_BY_SELF, "main 100.00%");
   ember_assert_shown(bar, "gone");
   ember_assert_shown(bar, "80.0% left");
   ember_assert_shown(window, "80 of 100");
@@ -46,10 +46,10 @@ test_menu_and_chips(void)
 
   g_signal_emit_by_name(ember_harness_find(bar, GTK_TYPE_BUTTON, NULL), "clicked");
   ember_harness_wait();
-  ember_assert_table(functions, EMBER_BY_SELF, "main 80.00%, gone 20.00%");
+  ember_assert_table(functions, EMBER_SORT_BY_SELF, "main 80.00%, gone 20.00%");
   ember_harness_activate(window, "win.undo");
   ember_harness_activate(window, "win.undo");
-  ember_assert_table(functions, EMBER_BY_SELF, "main 12.50%, work 87.50%");
+  ember_assert_table(functions, EMBER_SORT_BY_SELF, "main 12.50%, work 87.50%");
   ember_harness_activate(window, "win.redo");
   ember_assert_shown(bar, "work");
   ember_harness_activate(window, "win.clear-filters");
@@ -113,7 +113,7 @@ test_object_and_copy(void)
   click_item(menu, "Object “libdraw.so”");
   click_item(menu, "Fold");
   ember_harness_activate(window, "win.percent");
-  ember_assert_table(functions, EMBER_BY_SELF, "worker 300, main 40, parse 60");
+  ember_assert_table(functions, EMBER_SORT_BY_SELF, "worker 300, main 40, parse 60");
   ember_assert_shown(window, "estimated");
   ember_harness_close(window);
 }
@@ -162,13 +162,13 @@ test_time_range(void)
 
   ember_harness_activate(window, "win.filter");
   enter(window, "time_entry", "30us..70us");
-  ember_assert_table(functions, EMBER_BY_SELF, "late 75.00%, early 25.00%");
+  ember_assert_table(functions, EMBER_SORT_BY_SELF, "late 75.00%, early 25.00%");
   ember_assert_shown(bar, "Time");
   ember_assert_shown(bar, "40.0% left");
 
   g_signal_emit_by_name(ember_harness_find(bar, GTK_TYPE_BUTTON, NULL), "clicked");
   ember_harness_wait();
-  ember_assert_table(functions, EMBER_BY_SELF, "late 60.00%, early 40.00%");
+  ember_assert_table(functions, EMBER_SORT_BY_SELF, "late 60.00%, early 40.00%");
   ember_harness_close(window);
 }
 

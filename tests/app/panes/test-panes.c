@@ -23,7 +23,7 @@ test_part_toggle(void)
   EmberTable *functions = ember_find_table(window, EMBER_TYPE_FUNCTION_PANE);
   EmberTable *parts = ember_find_table(window, EMBER_TYPE_PARTS_PANE);
 
-  ember_assert_table(functions, EMBER_BY_INCLUSIVE,
+  ember_assert_table(functions, EMBER_SORT_BY_INCLUSIVE,
                      "worker 75.00%, draw 70.00%, main 25.00%, parse 15.00%");
   ember_assert_cell(parts, 1, EMBER_PARTS_COLUMN_COST, "75.00%");
   ember_assert_shown(window, "400 Ir · ./demo");
@@ -31,11 +31,11 @@ test_part_toggle(void)
 
   gtk_check_button_set_active(find_check(parts, 1), FALSE);
   ember_harness_wait();
-  ember_assert_table(functions, EMBER_BY_INCLUSIVE, "main 100.00%, parse 60.00%, draw 30.00%");
+  ember_assert_table(functions, EMBER_SORT_BY_INCLUSIVE, "main 100.00%, parse 60.00%, draw 30.00%");
   ember_assert_shown(functions, "30.00%");
   ember_assert_not_shown(functions, "70.00%");
   g_assert_cmpuint(ember_table_get_selected(functions), ==, 2);
-  ember_assert_table(ember_find_calls(window, EMBER_CALLERS), EMBER_BY_CALLS, "main 1");
+  ember_assert_table(ember_find_calls(window, EMBER_CALLERS), EMBER_SORT_BY_CALLS, "main 1");
 
   ember_harness_activate(parts, "parts.invert");
   g_assert_false(gtk_check_button_get_active(find_check(parts, 0)));
@@ -50,7 +50,7 @@ test_part_toggle(void)
 
   ember_harness_click_row(parts, 0);
   ember_harness_activate(parts, "parts.only");
-  ember_assert_table(functions, EMBER_BY_CALLS, "main , parse 2, draw 1");
+  ember_assert_table(functions, EMBER_SORT_BY_CALLS, "main , parse 2, draw 1");
   ember_assert_not_shown(window, "No Part Is Active");
   ember_harness_close(window);
 }
@@ -143,12 +143,13 @@ test_sort_search_and_events(void)
 
   ember_harness_activate(window, "win.percent");
   click_header(functions, 1);
-  ember_assert_table(functions, EMBER_BY_SELF, "main 10, worker 50, parse 60, draw 280");
+  ember_assert_table(functions, EMBER_SORT_BY_SELF, "main 10, worker 50, parse 60, draw 280");
   ember_harness_activate(functions, "functions.sort::name");
   ember_harness_activate(window, "win.event::Dr");
   ember_harness_activate(window, "win.second-event::Ir");
-  ember_assert_table(functions, EMBER_BY_SELF, "draw 13, main 1, parse 6, worker 20");
-  ember_assert_table(functions, EMBER_BY_SECOND_SELF, "draw 280, main 10, parse 60, worker 50");
+  ember_assert_table(functions, EMBER_SORT_BY_SELF, "draw 13, main 1, parse 6, worker 20");
+  ember_assert_table(functions, EMBER_SORT_BY_SECOND_SELF,
+                     "draw 280, main 10, parse 60, worker 50");
 
   ember_harness_click_row(functions, 2);
   copied = ember_table_copy_selected(functions);
@@ -158,11 +159,11 @@ test_sort_search_and_events(void)
 
   gtk_editable_set_text(search, "WORK");
   EMBER_HARNESS_WAIT_FOR(ember_table_get_length(functions) == 1);
-  ember_assert_table(functions, EMBER_BY_SELF, "worker 20");
+  ember_assert_table(functions, EMBER_SORT_BY_SELF, "worker 20");
   ember_document_set_search_text(ember_harness_get_document(window), "pars");
   ember_harness_wait();
   g_assert_cmpstr(gtk_editable_get_text(search), ==, "pars");
-  ember_assert_table(functions, EMBER_BY_SELF, "parse 6");
+  ember_assert_table(functions, EMBER_SORT_BY_SELF, "parse 6");
   gtk_editable_set_text(search, "no such thing");
   EMBER_HARNESS_WAIT_FOR(ember_harness_shows_text(window, "No Function Matches"));
   ember_harness_close(window);
@@ -177,20 +178,20 @@ test_callers_and_history(void)
   EmberTable *callees = ember_find_calls(window, EMBER_CALLEES);
 
   ember_harness_select(window, "draw");
-  ember_assert_table(callers, EMBER_BY_INCLUSIVE, "worker 62.50%, main 7.50%");
-  ember_assert_table(callers, EMBER_BY_COST_PER_CALL, "worker 50, main 30");
+  ember_assert_table(callers, EMBER_SORT_BY_INCLUSIVE, "worker 62.50%, main 7.50%");
+  ember_assert_table(callers, EMBER_SORT_BY_COST_PER_CALL, "worker 50, main 30");
   ember_assert_shown(window, "No callees");
 
   g_signal_emit_by_name(callers, "row-activated", 1);
   ember_harness_wait();
   g_assert_cmpuint(ember_table_get_selected(functions), ==, 2);
   ember_harness_activate(window, "win.percent-of-parent");
-  ember_assert_table(callees, EMBER_BY_INCLUSIVE, "parse 60.00%, draw 30.00%");
+  ember_assert_table(callees, EMBER_SORT_BY_INCLUSIVE, "parse 60.00%, draw 30.00%");
 
   ember_harness_activate(window, "win.back");
   g_assert_cmpuint(ember_table_get_selected(functions), ==, 1);
   ember_harness_activate(window, "win.forward");
-  ember_assert_table(callees, EMBER_BY_CALLS, "parse 2, draw 1");
+  ember_assert_table(callees, EMBER_SORT_BY_CALLS, "parse 2, draw 1");
   ember_harness_close(window);
 }
 
@@ -200,7 +201,7 @@ test_cycles(void)
   GtkWindow *window = ember_open_text("cycle", ONE_CYCLE);
   EmberTable *functions = ember_find_table(window, EMBER_TYPE_FUNCTION_PANE);
 
-  ember_assert_table(functions, EMBER_BY_INCLUSIVE,
+  ember_assert_table(functions, EMBER_SORT_BY_INCLUSIVE,
                      "main 100.00%, Cycle 1 90.00%, even 50.00%, odd 40.00%");
   ember_harness_click_row(functions, 1);
   g_assert_nonnull(ember_document_get_selected_cycle(ember_harness_get_document(window)));
@@ -224,23 +225,24 @@ test_groups(void)
   EmberTable *groups = ember_find_table(window, EMBER_TYPE_GROUP_PANE);
 
   ember_harness_activate(window, "win.group-by::object");
-  ember_assert_table(groups, EMBER_BY_SELF,
+  ember_assert_table(groups, EMBER_SORT_BY_SELF,
                      "All functions 100.00%, libdraw.so 70.00%, demo 30.00%");
   ember_harness_click_row(groups, 2);
   ember_harness_activate(window, "win.percent-of-parent");
-  ember_assert_table(functions, EMBER_BY_SELF, "worker 41.67%, main 8.33%, parse 50.00%");
+  ember_assert_table(functions, EMBER_SORT_BY_SELF, "worker 41.67%, main 8.33%, parse 50.00%");
   ember_harness_screenshot(window, "groups");
   /* Of the object's 27 reads. */
   ember_document_set_second_event(ember_harness_get_document(window), "Dr");
   ember_harness_wait();
-  ember_assert_table(functions, EMBER_BY_SECOND_SELF, "worker 74.07%, main 3.70%, parse 22.22%");
+  ember_assert_table(functions, EMBER_SORT_BY_SECOND_SELF,
+                     "worker 74.07%, main 3.70%, parse 22.22%");
   ember_document_set_search_text(ember_harness_get_document(window), "libdraw");
   EMBER_HARNESS_WAIT_FOR(ember_harness_shows_text(window, "Only the chosen group is searched"));
   ember_document_set_search_text(ember_harness_get_document(window), "");
 
   ember_harness_select(window, "main");
   ember_harness_select(window, "draw");
-  ember_assert_table(functions, EMBER_BY_SELF, "draw 100.00%");
+  ember_assert_table(functions, EMBER_SORT_BY_SELF, "draw 100.00%");
 
   ember_harness_activate(window, "win.group-by::none");
   g_assert_cmpuint(ember_table_get_length(functions), ==, 4);
@@ -287,22 +289,22 @@ test_comparison(void)
   ember_window_use_files(EMBER_WINDOW(window), EMBER_USE_BASELINE,
                          (const char *const[]){ ember_harness_write("before", RUN_BEFORE), NULL });
   ember_harness_wait();
-  ember_assert_table(functions, EMBER_BY_CHANGE, "work +50, fresh +30, gone -20, main 0");
-  ember_assert_table(functions, EMBER_BY_RELATIVE_CHANGE,
+  ember_assert_table(functions, EMBER_SORT_BY_CHANGE, "work +50, fresh +30, gone -20, main 0");
+  ember_assert_table(functions, EMBER_SORT_BY_RELATIVE_CHANGE,
                      "work +71.4%, fresh , gone -100.0%, main ");
-  ember_assert_table(functions, EMBER_BY_BASE, "work 70, fresh 0, gone 20, main 10");
+  ember_assert_table(functions, EMBER_SORT_BY_BASE, "work 70, fresh 0, gone 20, main 10");
   ember_harness_select(window, "main");
-  ember_assert_table(ember_find_calls(window, EMBER_CALLEES), EMBER_BY_CANDIDATE,
+  ember_assert_table(ember_find_calls(window, EMBER_CALLEES), EMBER_SORT_BY_CANDIDATE,
                      "work 120, fresh 30, gone 0");
   ember_harness_screenshot(window, "comparison");
 
   gtk_toggle_button_set_active(
       ember_harness_find(window, GTK_TYPE_TOGGLE_BUTTON, "inclusive_button"), TRUE);
   ember_harness_activate(window, "win.swap-sides");
-  ember_assert_table(functions, EMBER_BY_CHANGE, "main -60, work -50, fresh -30, gone +20");
+  ember_assert_table(functions, EMBER_SORT_BY_CHANGE, "main -60, work -50, fresh -30, gone +20");
 
   ember_harness_activate(window, "win.stop-comparing");
-  ember_assert_table(functions, EMBER_BY_INCLUSIVE, "main 100.00%, work 70.00%, gone 20.00%");
+  ember_assert_table(functions, EMBER_SORT_BY_INCLUSIVE, "main 100.00%, work 70.00%, gone 20.00%");
   ember_harness_close(window);
 }
 

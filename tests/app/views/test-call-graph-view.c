@@ -142,8 +142,9 @@ test_export(void)
 {
   GtkWindow *window = open_view();
   EmberView *view = ember_harness_find(window, EMBER_TYPE_CALL_GRAPH_VIEW, NULL);
-  g_autoptr(EmberDrawing) drawing = EMBER_VIEW_GET_CLASS(view)->get_drawing(view);
-  g_autoptr(GBytes) svg = ember_drawing_write_svg(drawing, &(EmberPage){ "Calls" }, NULL, NULL);
+  g_autoptr(EmberPicture) picture = EMBER_VIEW_GET_CLASS(view)->get_picture(view);
+  g_autoptr(GBytes) svg =
+      ember_picture_write_svg(picture, &(EmberPictureSetup){ "Calls" }, NULL, NULL);
 
   g_assert_nonnull(
       g_strstr_len(g_bytes_get_data(svg, NULL), (gssize) g_bytes_get_size(svg), ">parse</text>"));

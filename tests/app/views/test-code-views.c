@@ -65,10 +65,10 @@ open_view(GType type, const char *path)
   return window;
 }
 
-static EmberListing *
-get_listing(GtkWindow *window)
+static EmberListingView *
+get_listing_view(GtkWindow *window)
 {
-  return ember_harness_find(window, EMBER_TYPE_LISTING, NULL);
+  return ember_harness_find(window, EMBER_TYPE_LISTING_VIEW, NULL);
 }
 
 static gpointer
@@ -80,16 +80,17 @@ get_view(GtkWindow *window)
 static const char *
 get_text(GtkWindow *window)
 {
-  return ember_listing_get_sheet(get_listing(window))->text->str;
+  return ember_listing_view_get_listing(get_listing_view(window))->text->str;
 }
 
-static EmberPlace
+static EmberPosition
 get_cursor(GtkWindow *window)
 {
-  EmberListing *listing = get_listing(window);
+  EmberListingView *listing_view = get_listing_view(window);
 
-  return ember_sheet_get_row(ember_listing_get_sheet(listing), ember_listing_get_row(listing))
-      ->place;
+  return ember_listing_get_row(ember_listing_view_get_listing(listing_view),
+                               ember_listing_view_get_row(listing_view))
+      ->position;
 }
 
 static const char *
@@ -108,15 +109,15 @@ is_cursor_in_sight(GtkWindow *window)
   GdkRectangle visible;
   GdkRectangle cursor;
 
-  gtk_text_view_get_visible_rect(GTK_TEXT_VIEW(get_listing(window)), &visible);
-  gtk_text_view_get_cursor_locations(GTK_TEXT_VIEW(get_listing(window)), NULL, &cursor, NULL);
+  gtk_text_view_get_visible_rect(GTK_TEXT_VIEW(get_listing_view(window)), &visible);
+  gtk_text_view_get_cursor_locations(GTK_TEXT_VIEW(get_listing_view(window)), NULL, &cursor, NULL);
   return cursor.y >= visible.y && cursor.y + cursor.height <= visible.y + visible.height;
 }
 
 #define assert_row(window, row, expected)                                                          \
   G_STMT_START                                                                                     \
   {                                                                                                \
-    g_autofree char *text_ = ember_listing_describe_row(get_listing(window), (row));               \
+    g_autofree char *text_ = ember_listing_view_describe_row(get_listing_view(window), (row));     \
     g_assert_cmpstr(text_, ==, (expected));                                                        \
   }                                                                                                \
   G_STMT_END
@@ -125,7 +126,7 @@ static void
 test_source(void)
 {
   GtkWindow *window = open_view(EMBER_TYPE_SOURCE_VIEW, found_profile);
-  GtkTextBuffer *buffer = gtk_text_view_get_buffer(GTK_TEXT_VIEW(get_listing(window)));
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer(GTK_TEXT_VIEW(get_listing_view(window)));
 
   ember_assert_contains(get_text(window), "work(mix(i));");
   g_assert_cmpstr(
@@ -134,7 +135,7 @@ test_source(void)
   assert_row(window, 0, NULL);
   assert_row(window, 2, "Inclusive 10 Ir, self 10 Ir\n↷ to line 4, taken 8 of 9");
   assert_row(window, 3, "Inclusive 70 Ir, self 9 Ir\n→ work<&> · 9 calls");
-  g_assert_cmpuint(ember_listing_get_sheet(get_listing(window))->arrows->len, ==, 1);
+  g_assert_cmpuint(ember_listing_view_get_listing(get_listing_view(window))->arrows->len, ==, 1);
   g_assert_cmpuint(get_cursor(window).line, ==, 4);
 
   ember_document_set_second_event(ember_harness_get_document(window), "Dr");
@@ -167,10 +168,10 @@ test_following(void)
 {
   GtkWindow *window = open_view(EMBER_TYPE_SOURCE_VIEW, found_profile);
 
-  ember_listing_go_to_row(get_listing(window), 2);
-  ember_harness_press_key(get_listing(window), GDK_KEY_Return);
+  ember_listing_view_go_to_row(get_listing_view(window), 2);
+  ember_harness_press_key(get_listing_view(window), GDK_KEY_Return);
   g_assert_cmpuint(get_cursor(window).line, ==, 4);
-  ember_harness_press_key(get_listing(window), GDK_KEY_Return);
+  ember_harness_press_key(get_listing_view(window), GDK_KEY_Return);
   g_assert_cmpstr(get_selected_name(window), ==, "work<&>");
   /* The file ends before this line, and its cost still shows. */
   g_assert_cmpuint(get_cursor(window).line, ==, 9);
@@ -181,18 +182,18 @@ static void
 test_clicking_a_call(void)
 {
   GtkWindow *window = open_view(EMBER_TYPE_SOURCE_VIEW, found_profile);
-  GtkTextView *listing = GTK_TEXT_VIEW(get_listing(window));
+  GtkTextView *listing_view = GTK_TEXT_VIEW(get_listing_view(window));
   GdkRectangle word;
   GtkTextIter iter;
 
-  gtk_text_buffer_get_iter_at_line_offset(gtk_text_view_get_buffer(listing), &iter, 3, 9);
-  gtk_text_view_get_iter_location(listing, &iter, &word);
-  gtk_text_view_buffer_to_window_coords(listing, GTK_TEXT_WINDOW_WIDGET, word.x, word.y, &word.x,
-                                        &word.y);
+  gtk_text_buffer_get_iter_at_line_offset(gtk_text_view_get_buffer(listing_view), &iter, 3, 9);
+  gtk_text_view_get_iter_location(listing_view, &iter, &word);
+  gtk_text_view_buffer_to_window_coords(listing_view, GTK_TEXT_WINDOW_WIDGET, word.x, word.y,
+                                        &word.x, &word.y);
   for (int below = 0; below <= 1; below++) {
     g_assert_cmpstr(get_selected_name(window), ==, "main");
-    g_signal_emit_by_name(ember_harness_get_controller(listing, GTK_TYPE_GESTURE_CLICK), "pressed",
-                          1, (double) word.x, word.y + (below + 0.6) * word.height);
+    g_signal_emit_by_name(ember_harness_get_controller(listing_view, GTK_TYPE_GESTURE_CLICK),
+                          "pressed", 1, (double) word.x, word.y + (below + 0.6) * word.height);
     ember_harness_wait();
   }
   g_assert_cmpstr(get_selected_name(window), ==, "work<&>");
@@ -204,7 +205,7 @@ test_row_menu(void)
 {
   GtkWindow *window = open_view(EMBER_TYPE_SOURCE_VIEW, found_profile);
 
-  ember_harness_press_key(get_listing(window), GDK_KEY_Menu);
+  ember_harness_press_key(get_listing_view(window), GDK_KEY_Menu);
   g_assert_true(ember_harness_shows_text(window, "Go to work<&>"));
   gtk_popover_popdown(GTK_POPOVER(gtk_widget_get_last_child(get_view(window))));
   ember_harness_wait();
@@ -314,7 +315,7 @@ test_long_file(void)
       EMBER_TYPE_SOURCE_VIEW,
       ember_harness_write("long/out", "events: Ir\nfl=long.c\nfn=main\n100 1\n40000 5\n"));
   ember_assert_contains(get_text(window), "line_40000;");
-  g_assert_cmpuint(ember_listing_get_sheet(get_listing(window))->rows->len, <, 1000);
+  g_assert_cmpuint(ember_listing_view_get_listing(get_listing_view(window))->rows->len, <, 1000);
   g_assert_cmpuint(get_cursor(window).line, ==, 40000);
   EMBER_HARNESS_WAIT_FOR(is_cursor_in_sight(window));
   ember_harness_activate(get_view(window), "code.next-hot");
@@ -333,7 +334,7 @@ measure_gutter(const char *costs)
   g_object_set(ember_harness_get_document(window), "percent", FALSE, NULL);
   ember_harness_wait();
   width = gtk_widget_get_width(
-      gtk_text_view_get_gutter(GTK_TEXT_VIEW(get_listing(window)), GTK_TEXT_WINDOW_LEFT));
+      gtk_text_view_get_gutter(GTK_TEXT_VIEW(get_listing_view(window)), GTK_TEXT_WINDOW_LEFT));
   ember_harness_close(window);
   return width;
 }
@@ -393,13 +394,13 @@ test_frame_right_after_new_rows(void)
                                     "events: Ir\nfl=a.c\nfn=main\n1 10\ncfn=work\ncalls=1 1\n2 20\n"
                                     "fn=work\n3 20\nfn=other\n4 70\n"));
   clock = gtk_widget_get_frame_clock(GTK_WIDGET(window));
-  adjustment = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(get_listing(window)));
+  adjustment = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(get_listing_view(window)));
   request = ember_code_request_new(ember_harness_get_document(window), tool);
-  request->function = ember_test_find_function(request->figures->snapshot->profile, "work");
+  request->function = ember_test_find_function(request->snapshots->snapshot->profile, "work");
   result = ember_code_read_source(request, NULL, NULL);
 
-  ember_listing_set_sheet(get_listing(window), g_steal_pointer(&result->sheet),
-                          ember_harness_get_document(window));
+  ember_listing_view_set_listing(get_listing_view(window), g_steal_pointer(&result->listing),
+                                 ember_harness_get_document(window));
   /* A frame clock repeats this phase while widgets ask for it. */
   for (int round = 0; round < 4; round++)
     g_signal_emit_by_name(clock, "layout");
@@ -557,7 +558,7 @@ test_missing_binary_is_located(void)
 static gboolean
 has_rows(GtkWindow *window)
 {
-  return ember_listing_get_sheet(get_listing(window)) != NULL;
+  return ember_listing_view_get_listing(get_listing_view(window)) != NULL;
 }
 
 static void

@@ -148,23 +148,23 @@ static void
 test_search_and_order(void)
 {
   const Fixture f = open_text(EMBER_TYPE_FLAME_VIEW, "a.folded", stacks);
-  const EmberLook *look = ember_flame_canvas_get_look(f.canvas);
+  const EmberFrameStyle *style = ember_flame_canvas_get_style(f.canvas);
   const EmberProfile *profile = ember_document_get_profile(f.document);
 
   ember_document_set_search_text(f.document, "rea");
   EMBER_HARNESS_WAIT_FOR(ember_harness_shows_text(f.window, "Matched: 40.0%"));
-  g_assert_true(look->matches[ember_test_find_function(profile, "read")]);
-  g_assert_false(look->matches[ember_test_find_function(profile, "draw")]);
+  g_assert_true(style->matches[ember_test_find_function(profile, "read")]);
+  g_assert_false(style->matches[ember_test_find_function(profile, "draw")]);
   ember_harness_screenshot(f.window, "flame-search");
   ember_document_set_search_text(f.document, "");
   EMBER_HARNESS_WAIT_FOR(!ember_harness_shows_text(f.window, "Matched"));
-  g_assert_null(look->matches);
+  g_assert_null(style->matches);
 
   g_assert_cmpfloat(ember_flame_harness_find_box(f.canvas, "main")->bounds.x, ==, 0);
   ember_harness_activate(f.canvas, "flame.flame-order::name");
   g_assert_cmpfloat(ember_flame_harness_find_box(f.canvas, "idle")->bounds.x, ==, 0);
   ember_harness_activate(f.canvas, "flame.color-by::file");
-  g_assert_cmpint(look->palette.by, ==, EMBER_COLOR_BY_FILE);
+  g_assert_cmpint(style->palette.by, ==, EMBER_COLOR_BY_FILE);
   ember_harness_activate(f.canvas, "flame.flame-upward");
   g_assert_cmpfloat(ember_flame_harness_find_box(f.canvas, "main;draw")->bounds.y, <,
                     ember_flame_harness_find_box(f.canvas, "main")->bounds.y);
@@ -350,8 +350,8 @@ get_fill(EmberFlameCanvas *canvas, const char *path)
 {
   const EmberTree *tree = ember_flame_canvas_get_layout(canvas)->tree;
 
-  return ember_look_get_fill(
-      ember_flame_canvas_get_look(canvas), tree,
+  return ember_frame_style_get_fill(
+      ember_flame_canvas_get_style(canvas), tree,
       ember_tree_get_node(tree, ember_flame_harness_find_box(canvas, path)->node));
 }
 
@@ -364,8 +364,8 @@ test_comparison(void)
                                            "main;gone 50\nidle 10\n");
   GtkWidget *legend = ember_harness_find(f.window, EMBER_TYPE_CHANGE_LEGEND, NULL);
   EmberFlamePanels *panels = ember_harness_find(f.window, EMBER_TYPE_FLAME_PANELS, NULL);
-  const EmberPalette *palette = &ember_flame_canvas_get_look(f.canvas)->palette;
-  g_autoptr(EmberDrawing) drawing = NULL;
+  const EmberPalette *palette = &ember_flame_canvas_get_style(f.canvas)->palette;
+  g_autoptr(EmberPicture) picture = NULL;
   g_autoptr(GBytes) svg = NULL;
   EmberFlameCanvas *const *sides;
   guint count;
@@ -386,7 +386,7 @@ test_comparison(void)
   g_assert_cmphex(get_fill(f.canvas, "main;draw"), ==, ember_palette_change_color(palette, 0));
 
   gtk_drop_down_set_selected(ember_harness_find(f.window, GTK_TYPE_DROP_DOWN, "sides"),
-                             EMBER_PLOT_SIDE_BY_SIDE);
+                             EMBER_PANELS_SIDE_BY_SIDE);
   ember_harness_wait();
   sides = ember_flame_panels_get_canvases(panels, &count);
   g_assert_cmpuint(count, ==, 2);
@@ -397,8 +397,8 @@ test_comparison(void)
   ember_assert_share(sides[1], "main;parse;read", 0.6);
   ember_harness_screenshot(f.window, "flame-side-by-side");
 
-  drawing = EMBER_VIEW_GET_CLASS(f.view)->get_drawing(EMBER_VIEW(f.view));
-  svg = ember_drawing_write_svg(drawing, &(EmberPage){ "", 800 }, NULL, NULL);
+  picture = EMBER_VIEW_GET_CLASS(f.view)->get_picture(EMBER_VIEW(f.view));
+  svg = ember_picture_write_svg(picture, &(EmberPictureSetup){ "", 800 }, NULL, NULL);
   ember_assert_contains((const char *) g_bytes_get_data(svg, NULL),
                         "Candidate: 30 samples (30.00%)\nBaseline: 10 samples");
 

@@ -51,7 +51,7 @@ tear_down(Fixture *self, gconstpointer contents)
 static EmberChartViewport
 get_viewport(const Fixture *self)
 {
-  return ember_timeline_chart_get_scene(self->chart).viewport;
+  return ember_timeline_chart_get_painter(self->chart).viewport;
 }
 
 static double
@@ -66,10 +66,10 @@ get_x(const Fixture *self, gint64 time)
 static double
 get_y(const Fixture *self, guint32 track, int level)
 {
-  const EmberTimelineScene scene = ember_timeline_chart_get_scene(self->chart);
+  const EmberTimelinePainter painter = ember_timeline_chart_get_painter(self->chart);
 
-  return (double) ember_timeline_layout_get_row_y(scene.layout, &scene.viewport, track, 0) +
-         (level + 0.5) * scene.layout->row_height;
+  return (double) ember_timeline_layout_get_row_y(painter.layout, &painter.viewport, track, 0) +
+         (level + 0.5) * painter.layout->row_height;
 }
 
 static void
@@ -289,9 +289,9 @@ test_export(Fixture *self, gconstpointer data)
 {
   ember_timeline_chart_jump(self->chart, 55 * MS, 100 * MS);
 
-  g_autoptr(EmberDrawing) drawing = EMBER_VIEW_GET_CLASS(self->view)->get_drawing(self->view);
-  g_autoptr(GBytes) svg =
-      ember_drawing_write_svg(drawing, &(EmberPage){ .title = "", .width = 800 }, NULL, NULL);
+  g_autoptr(EmberPicture) picture = EMBER_VIEW_GET_CLASS(self->view)->get_picture(self->view);
+  g_autoptr(GBytes) svg = ember_picture_write_svg(
+      picture, &(EmberPictureSetup){ .title = "", .width = 800 }, NULL, NULL);
   g_autofree char *text = g_strndup(g_bytes_get_data(svg, NULL), g_bytes_get_size(svg));
 
   g_assert_nonnull(strstr(text, ">draw</text>"));
@@ -302,7 +302,7 @@ static void
 test_no_times(Fixture *self, gconstpointer data)
 {
   g_assert_cmpstr(ember_view_get_empty_title(self->view), ==, "This Profile Has No Times");
-  g_assert_null(EMBER_VIEW_GET_CLASS(self->view)->get_drawing(self->view));
+  g_assert_null(EMBER_VIEW_GET_CLASS(self->view)->get_picture(self->view));
 
   ember_document_open(self->document,
                       (const char *[]){ ember_harness_write("trace", trace), NULL });
@@ -319,7 +319,7 @@ test_my_code(Fixture *self, gconstpointer data)
   g_object_set(self->document, "hide-patterns", (const char *[]){ "parse", "read", NULL },
                "my-code-only", TRUE, NULL);
   ember_harness_wait();
-  g_assert_cmpuint(ember_timeline_chart_get_scene(self->chart).layout->n_rows[0], ==, 2);
+  g_assert_cmpuint(ember_timeline_chart_get_painter(self->chart).layout->n_rows[0], ==, 2);
   click(self, 1, 32 * MS, 0, 1);
   markup = ember_slice_get_markup(ember_timeline_chart_get_timeline(self->chart),
                                   ember_timeline_chart_get_cursor(self->chart));
@@ -330,7 +330,7 @@ test_my_code(Fixture *self, gconstpointer data)
   EMBER_HARNESS_WAIT_FOR(ember_view_is_running(self->view));
   ember_view_invalidate(self->view, EMBER_CHANGED_SNAPSHOT);
   ember_harness_wait();
-  g_assert_cmpuint(ember_timeline_chart_get_scene(self->chart).layout->n_rows[0], ==, 3);
+  g_assert_cmpuint(ember_timeline_chart_get_painter(self->chart).layout->n_rows[0], ==, 3);
 }
 
 static void

@@ -38,7 +38,7 @@ typedef struct {
 static const char *gate; /* the file that holds a tool back */
 
 static Scene
-open_scene(GType type)
+open_painter(GType type)
 {
   const char *text = type == EMBER_TYPE_TIMELINE_VIEW ? trace : graph;
   Scene self = { .view = g_object_new(type, NULL) };
@@ -137,30 +137,30 @@ assert_closes(const Scene *self)
 static void
 test_closed_while_working(gconstpointer data)
 {
-  const Scene scene = open_scene(((const EmberPageInfo *) data)->get_type());
+  const Scene painter = open_painter(((const EmberPageInfo *) data)->get_type());
 
-  add_filter(&scene, EMBER_FILTER_HIDE, "parse");
-  EMBER_HARNESS_WAIT_FOR(ember_view_is_running(scene.view));
-  assert_closes(&scene);
+  add_filter(&painter, EMBER_FILTER_HIDE, "parse");
+  EMBER_HARNESS_WAIT_FOR(ember_view_is_running(painter.view));
+  assert_closes(&painter);
 }
 
 static void
 test_closed_while_saving_dot(void)
 {
-  const Scene scene = open_scene(EMBER_TYPE_CALL_GRAPH_VIEW);
+  const Scene painter = open_painter(EMBER_TYPE_CALL_GRAPH_VIEW);
 
-  ember_call_graph_view_save_dot(EMBER_CALL_GRAPH_VIEW(scene.view),
+  ember_call_graph_view_save_dot(EMBER_CALL_GRAPH_VIEW(painter.view),
                                  ember_harness_write("out.gv", ""));
-  assert_closes(&scene);
+  assert_closes(&painter);
 }
 
 static void
 test_closed_while_finding(void)
 {
-  const Scene scene = open_scene(EMBER_TYPE_TIMELINE_VIEW);
+  const Scene painter = open_painter(EMBER_TYPE_TIMELINE_VIEW);
 
-  gtk_widget_activate_action(GTK_WIDGET(scene.view), "timeline.find", "s", "next");
-  assert_closes(&scene);
+  gtk_widget_activate_action(GTK_WIDGET(painter.view), "timeline.find", "s", "next");
+  assert_closes(&painter);
 }
 
 /* A new size leaves each of these something to do once the main loop is idle. */
@@ -171,55 +171,55 @@ test_closed_after_layout(void)
                           EMBER_TYPE_SOURCE_VIEW };
 
   for (guint i = 0; i < G_N_ELEMENTS(types); i++) {
-    const Scene scene = open_scene(types[i]);
+    const Scene painter = open_painter(types[i]);
 
-    gtk_widget_measure(GTK_WIDGET(scene.view), GTK_ORIENTATION_VERTICAL, 800, NULL, NULL, NULL,
+    gtk_widget_measure(GTK_WIDGET(painter.view), GTK_ORIENTATION_VERTICAL, 800, NULL, NULL, NULL,
                        NULL);
-    gtk_widget_allocate(GTK_WIDGET(scene.view), 800, 400, -1, NULL);
-    assert_closes(&scene);
+    gtk_widget_allocate(GTK_WIDGET(painter.view), 800, 400, -1, NULL);
+    assert_closes(&painter);
   }
 }
 
 static void
 test_flame_during_reload(void)
 {
-  const Scene scene = open_scene(EMBER_TYPE_FLAME_VIEW);
-  EmberFlameCanvas *canvas = ember_flame_harness_get_canvas(scene.window);
+  const Scene painter = open_painter(EMBER_TYPE_FLAME_VIEW);
+  EmberFlameCanvas *canvas = ember_flame_harness_get_canvas(painter.window);
 
-  begin_reload(&scene, smaller_graph);
+  begin_reload(&painter, smaller_graph);
   g_signal_emit_by_name(canvas, "frame-chosen",
                         ember_flame_harness_find_box(canvas, "main;parse")->node);
   ember_harness_wait();
-  g_assert_cmpstr(get_selected(&scene), ==, "draw");
+  g_assert_cmpstr(get_selected(&painter), ==, "draw");
   ember_assert_share(canvas, "draw", 7.0 / 8);
-  assert_closes(&scene);
+  assert_closes(&painter);
 }
 
 static void
 test_flame_follows_selection(void)
 {
-  const Scene scene = open_scene(EMBER_TYPE_FLAME_VIEW);
+  const Scene painter = open_painter(EMBER_TYPE_FLAME_VIEW);
 
-  ember_harness_activate(scene.view, "flame.direction::around");
-  select_function(&scene, "main");
-  EMBER_HARNESS_WAIT_FOR(ember_view_is_running(scene.view));
-  ember_harness_select(scene.window, "parse");
-  ember_assert_share(ember_flame_harness_get_canvas(scene.window), "parse", 1);
-  assert_closes(&scene);
+  ember_harness_activate(painter.view, "flame.direction::around");
+  select_function(&painter, "main");
+  EMBER_HARNESS_WAIT_FOR(ember_view_is_running(painter.view));
+  ember_harness_select(painter.window, "parse");
+  ember_assert_share(ember_flame_harness_get_canvas(painter.window), "parse", 1);
+  assert_closes(&painter);
 }
 
 static void
 test_tree_during_reload(void)
 {
-  const Scene scene = open_scene(EMBER_TYPE_CALL_TREE_VIEW);
-  EmberTable *table = ember_harness_find(scene.view, EMBER_TYPE_TABLE, NULL);
+  const Scene painter = open_painter(EMBER_TYPE_CALL_TREE_VIEW);
+  EmberTable *table = ember_harness_find(painter.view, EMBER_TYPE_TABLE, NULL);
 
-  begin_reload(&scene, smaller_graph);
+  begin_reload(&painter, smaller_graph);
   g_assert_cmpuint(ember_table_get_length(table), ==, 0);
-  select_function(&scene, "other");
+  select_function(&painter, "other");
   ember_harness_wait();
   ember_assert_cell(table, ember_table_get_selected(table), EMBER_TREE_COLUMN_FUNCTION, "other");
-  assert_closes(&scene);
+  assert_closes(&painter);
 }
 
 static const EmberGraphLayout *
@@ -232,77 +232,78 @@ get_graph(const Scene *self)
 static void
 test_graph_during_reload(void)
 {
-  const Scene scene = open_scene(EMBER_TYPE_CALL_GRAPH_VIEW);
+  const Scene painter = open_painter(EMBER_TYPE_CALL_GRAPH_VIEW);
 
-  begin_reload(&scene, smaller_graph);
-  g_assert_null(get_graph(&scene));
+  begin_reload(&painter, smaller_graph);
+  g_assert_null(get_graph(&painter));
   ember_harness_wait();
-  g_assert_cmpuint(get_graph(&scene)->graph->n_nodes, ==, 1);
-  assert_closes(&scene);
+  g_assert_cmpuint(get_graph(&painter)->graph->n_nodes, ==, 1);
+  assert_closes(&painter);
 }
 
 static void
 test_graph_follows_selection(void)
 {
-  const Scene scene = open_scene(EMBER_TYPE_CALL_GRAPH_VIEW);
+  const Scene painter = open_painter(EMBER_TYPE_CALL_GRAPH_VIEW);
 
   hold_tool("GRAPHVIZ_DOT", "dot");
-  select_function(&scene, "main");
+  select_function(&painter, "main");
   EMBER_HARNESS_WAIT_FOR(is_tool_held());
-  select_function(&scene, "parse");
-  EMBER_HARNESS_WAIT_FOR(g_str_equal(get_graph(&scene)->boxes[0].name, "parse"));
+  select_function(&painter, "parse");
+  EMBER_HARNESS_WAIT_FOR(g_str_equal(get_graph(&painter)->boxes[0].name, "parse"));
   release_tool("GRAPHVIZ_DOT");
-  g_assert_cmpstr(get_graph(&scene)->boxes[0].name, ==, "parse");
+  g_assert_cmpstr(get_graph(&painter)->boxes[0].name, ==, "parse");
 
   hold_tool("GRAPHVIZ_DOT", "dot");
-  select_function(&scene, "main");
+  select_function(&painter, "main");
   EMBER_HARNESS_WAIT_FOR(is_tool_held());
-  ember_document_select_function(scene.document, EMBER_NONE);
+  ember_document_select_function(painter.document, EMBER_NONE);
   release_tool("GRAPHVIZ_DOT");
-  g_assert_null(get_graph(&scene));
-  g_assert_cmpstr(ember_view_get_empty_title(scene.view), ==, "No Function Selected");
-  assert_closes(&scene);
+  g_assert_null(get_graph(&painter));
+  g_assert_cmpstr(ember_view_get_empty_title(painter.view), ==, "No Function Selected");
+  assert_closes(&painter);
 }
 
-static const EmberSheet *
-get_sheet(const Scene *self)
+static const EmberListing *
+get_listing(const Scene *self)
 {
-  return ember_listing_get_sheet(ember_code_view_get_listing(EMBER_CODE_VIEW(self->view)));
+  return ember_listing_view_get_listing(
+      ember_code_view_get_listing_view(EMBER_CODE_VIEW(self->view)));
 }
 
 static void
 test_source_during_reload(void)
 {
-  const Scene scene = open_scene(EMBER_TYPE_SOURCE_VIEW);
+  const Scene painter = open_painter(EMBER_TYPE_SOURCE_VIEW);
 
-  begin_reload(&scene, smaller_graph);
-  g_assert_null(get_sheet(&scene));
-  ember_document_select_function(scene.document, EMBER_NONE);
+  begin_reload(&painter, smaller_graph);
+  g_assert_null(get_listing(&painter));
+  ember_document_select_function(painter.document, EMBER_NONE);
   ember_harness_wait();
-  g_assert_cmpstr(ember_view_get_empty_title(scene.view), ==, "No Function Selected");
-  assert_closes(&scene);
+  g_assert_cmpstr(ember_view_get_empty_title(painter.view), ==, "No Function Selected");
+  assert_closes(&painter);
 }
 
 static void
 test_machine_code_follows_selection(void)
 {
-  Scene scene;
+  Scene painter;
 
   ember_harness_fake_tool("OBJDUMP", "exit 1");
-  scene = open_scene(EMBER_TYPE_MACHINE_CODE_VIEW);
-  g_assert_true(ember_harness_shows_text(scene.view, "failed"));
+  painter = open_painter(EMBER_TYPE_MACHINE_CODE_VIEW);
+  g_assert_true(ember_harness_shows_text(painter.view, "failed"));
 
   /* What went wrong for one function is not said of the next. */
   hold_tool("OBJDUMP", "false");
-  select_function(&scene, "parse");
-  EMBER_HARNESS_WAIT_FOR(is_tool_held() && ember_harness_shows_text(scene.view, "parse"));
-  g_assert_false(ember_harness_shows_text(scene.view, "failed"));
+  select_function(&painter, "parse");
+  EMBER_HARNESS_WAIT_FOR(is_tool_held() && ember_harness_shows_text(painter.view, "parse"));
+  g_assert_false(ember_harness_shows_text(painter.view, "failed"));
 
-  select_function(&scene, "main");
-  EMBER_HARNESS_WAIT_FOR(ember_harness_shows_text(scene.view, "failed"));
+  select_function(&painter, "main");
+  EMBER_HARNESS_WAIT_FOR(ember_harness_shows_text(painter.view, "failed"));
   release_tool("OBJDUMP");
-  g_assert_cmphex(ember_sheet_get_row(get_sheet(&scene), 0)->place.address, ==, 0x10);
-  assert_closes(&scene);
+  g_assert_cmphex(ember_listing_get_row(get_listing(&painter), 0)->position.address, ==, 0x10);
+  assert_closes(&painter);
 }
 
 static EmberTimelineChart *
@@ -314,88 +315,88 @@ get_chart(const Scene *self)
 static void
 test_timeline_during_reload(void)
 {
-  const Scene scene = open_scene(EMBER_TYPE_TIMELINE_VIEW);
+  const Scene painter = open_painter(EMBER_TYPE_TIMELINE_VIEW);
   EmberSlice parse;
 
   g_assert_true(ember_slice_find(
-      ember_timeline_chart_get_timeline(get_chart(&scene)),
-      ember_test_find_function(ember_document_get_profile(scene.document), "parse"),
+      ember_timeline_chart_get_timeline(get_chart(&painter)),
+      ember_test_find_function(ember_document_get_profile(painter.document), "parse"),
       EMBER_FIND_LONGEST, NULL, &parse));
-  begin_reload(&scene, smaller_trace);
-  ember_timeline_chart_pick(get_chart(&scene), &parse, FALSE);
+  begin_reload(&painter, smaller_trace);
+  ember_timeline_chart_pick(get_chart(&painter), &parse, FALSE);
   ember_harness_wait();
-  g_assert_cmpstr(get_selected(&scene), ==, "draw");
-  g_assert_cmpint(ember_timeline_chart_get_timeline(get_chart(&scene))->end, ==, 8000);
-  assert_closes(&scene);
+  g_assert_cmpstr(get_selected(&painter), ==, "draw");
+  g_assert_cmpint(ember_timeline_chart_get_timeline(get_chart(&painter))->end, ==, 8000);
+  assert_closes(&painter);
 }
 
 static void
 test_timeline_finds_too_late(void)
 {
-  const Scene scene = open_scene(EMBER_TYPE_TIMELINE_VIEW);
+  const Scene painter = open_painter(EMBER_TYPE_TIMELINE_VIEW);
 
-  gtk_widget_activate_action(GTK_WIDGET(scene.view), "timeline.find", "s", "next");
-  ember_harness_select(scene.window, "parse");
-  g_assert_cmpstr(get_selected(&scene), ==, "parse");
-  g_assert_null(ember_timeline_chart_get_cursor(get_chart(&scene)));
-  assert_closes(&scene);
+  gtk_widget_activate_action(GTK_WIDGET(painter.view), "timeline.find", "s", "next");
+  ember_harness_select(painter.window, "parse");
+  g_assert_cmpstr(get_selected(&painter), ==, "parse");
+  g_assert_null(ember_timeline_chart_get_cursor(get_chart(&painter)));
+  assert_closes(&painter);
 }
 
 /* Any search that ends first is picked, and then forgotten with its timeline. */
 static void
 test_timeline_rebuilt_while_finding(void)
 {
-  const Scene scene = open_scene(EMBER_TYPE_TIMELINE_VIEW);
+  const Scene painter = open_painter(EMBER_TYPE_TIMELINE_VIEW);
 
-  add_filter(&scene, EMBER_FILTER_HIDE, "main");
-  EMBER_HARNESS_WAIT_FOR(ember_view_is_running(scene.view));
-  while (ember_view_is_running(scene.view)) {
-    gtk_widget_activate_action(GTK_WIDGET(scene.view), "timeline.find", "s", "next");
+  add_filter(&painter, EMBER_FILTER_HIDE, "main");
+  EMBER_HARNESS_WAIT_FOR(ember_view_is_running(painter.view));
+  while (ember_view_is_running(painter.view)) {
+    gtk_widget_activate_action(GTK_WIDGET(painter.view), "timeline.find", "s", "next");
     g_main_context_iteration(NULL, FALSE);
   }
   ember_harness_wait();
-  g_assert_null(ember_timeline_chart_get_cursor(get_chart(&scene)));
-  assert_closes(&scene);
+  g_assert_null(ember_timeline_chart_get_cursor(get_chart(&painter)));
+  assert_closes(&painter);
 }
 
 /* The timeline on show is right again before the one for the filter is ready. */
 static void
 test_timeline_filter_undone(void)
 {
-  const Scene scene = open_scene(EMBER_TYPE_TIMELINE_VIEW);
+  const Scene painter = open_painter(EMBER_TYPE_TIMELINE_VIEW);
   g_autoptr(GString) text = g_string_new("[" SPAN("main", 0, 99999) "," SPAN("draw", 1, 1));
 
   for (int i = 1; i < 20000; i++)
     g_string_append_printf(text, ",{\"ph\":\"X\",\"name\":\"parse\",\"ts\":%d,\"dur\":1}", 2 * i);
-  begin_reload(&scene, g_string_append_c(text, ']')->str);
+  begin_reload(&painter, g_string_append_c(text, ']')->str);
   ember_harness_wait();
 
-  gtk_widget_hide(GTK_WIDGET(scene.view));
-  add_filter(&scene, EMBER_FILTER_HIDE, "main");
+  gtk_widget_hide(GTK_WIDGET(painter.view));
+  add_filter(&painter, EMBER_FILTER_HIDE, "main");
   ember_harness_wait();
-  ember_document_undo(scene.document);
+  ember_document_undo(painter.document);
   g_main_context_iteration(NULL, FALSE);
   g_usleep(G_USEC_PER_SEC / 5);
-  gtk_widget_show(GTK_WIDGET(scene.view));
+  gtk_widget_show(GTK_WIDGET(painter.view));
   ember_harness_wait();
-  g_assert_cmpuint(ember_timeline_chart_get_scene(get_chart(&scene)).layout->n_rows[0], ==, 2);
-  assert_closes(&scene);
+  g_assert_cmpuint(ember_timeline_chart_get_painter(get_chart(&painter)).layout->n_rows[0], ==, 2);
+  assert_closes(&painter);
 }
 
 static void
 test_runs_during_reload(void)
 {
-  const Scene scene = open_scene(EMBER_TYPE_TREND_VIEW);
-  EmberTable *table = ember_harness_find(scene.view, EMBER_TYPE_TABLE, NULL);
+  const Scene painter = open_painter(EMBER_TYPE_TREND_VIEW);
+  EmberTable *table = ember_harness_find(painter.view, EMBER_TYPE_TABLE, NULL);
 
-  begin_reload(&scene, smaller_graph);
+  begin_reload(&painter, smaller_graph);
   for (guint row = 0; row < ember_table_get_length(table); row++) {
     g_signal_emit_by_name(table, "row-selected", row);
-    g_assert_cmpstr(get_selected(&scene), ==, "draw");
+    g_assert_cmpstr(get_selected(&painter), ==, "draw");
   }
   ember_harness_wait();
   g_assert_cmpuint(ember_table_get_length(table), ==, 2);
-  assert_closes(&scene);
+  assert_closes(&painter);
 }
 
 int

@@ -274,7 +274,7 @@ test_code(void)
   check("source", NULL);
   check_menu(0, "source-options", NULL);
   check_menu(1, "source-files", NULL);
-  ember_harness_press_key(ember_code_view_get_listing(EMBER_CODE_VIEW(view)), GDK_KEY_Menu);
+  ember_harness_press_key(ember_code_view_get_listing_view(EMBER_CODE_VIEW(view)), GDK_KEY_Menu);
   check_popover("source-menu", NULL);
   g_settings_set_string(ember_settings_get(), "editor-command", "/no/such/editor");
   ember_harness_activate(view, "code.open-in-editor");
@@ -457,7 +457,7 @@ test_tooltips(void)
 {
   g_autoptr(GString) text = g_string_new("[{\"ph\":\"X\",\"ts\":0,\"dur\":9,\"name\":\"main\"},"
                                          "{\"ph\":\"X\",\"ts\":0,\"dur\":8,\"name\":\"");
-  EmberTimelineScene scene;
+  EmberTimelinePainter painter;
   EmberGraphPoint node;
   gpointer canvas;
 
@@ -478,15 +478,16 @@ test_tooltips(void)
 
   visit(EMBER_TYPE_TIMELINE_VIEW);
   canvas = ember_harness_find(view, EMBER_TYPE_TIMELINE_CHART, NULL);
-  scene = ember_timeline_chart_get_scene(canvas);
+  painter = ember_timeline_chart_get_painter(canvas);
   check_tooltip(canvas, 100,
-                (double) ember_timeline_layout_get_row_y(scene.layout, &scene.viewport, 0, 1) + 5,
+                (double) ember_timeline_layout_get_row_y(painter.layout, &painter.viewport, 0, 1) +
+                    5,
                 "tooltip-timeline", "NSt3");
   ember_harness_close(window);
 
   open_demo();
   visit(EMBER_TYPE_SOURCE_VIEW);
-  canvas = ember_code_view_get_listing(EMBER_CODE_VIEW(view));
+  canvas = ember_code_view_get_listing_view(EMBER_CODE_VIEW(view));
   check_tooltip(canvas, 30, 0.35 * gtk_widget_get_height(canvas) + 8, "tooltip-source", "Ir");
   ember_harness_close(window);
 }

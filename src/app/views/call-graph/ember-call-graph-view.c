@@ -12,12 +12,12 @@
 
 /* The input of each step: choosing the nodes, laying them out, and saving them. */
 typedef struct {
-  EmberFigures *figures;
+  EmberSnapshotSet *snapshots;
   guint32 function;
   EmberCallGraphOptions options;
   EmberCallGraph *graph;
   GStrv names;
-  EmberGraphStyle style;
+  EmberGraphLayoutOptions layout_options;
   char *path;
 } Request;
 
@@ -51,7 +51,7 @@ free_request(gpointer data)
 {
   Request *request = data;
 
-  g_clear_pointer(&request->figures, ember_figures_unref);
+  g_clear_pointer(&request->snapshots, ember_snapshot_set_unref);
   g_clear_pointer(&request->graph, ember_call_graph_unref);
   g_strfreev(request->names);
   g_free(request->path);
@@ -66,8 +66,8 @@ describe_graph(EmberCallGraphView *self)
   Request *request = g_new0(Request, 1);
 
   request->graph = ember_call_graph_ref(self->graph);
-  request->style.sideways = g_settings_get_boolean(ember_settings_get(), "graph-sideways");
-  request->style.percent = ember_document_get_percent(document);
+  request->layout_options.sideways = g_settings_get_boolean(ember_settings_get(), "graph-sideways");
+  request->layout_options.percent = ember_document_get_percent(document);
   request->names = g_new0(char *, self->graph->n_nodes + 1);
   for (guint32 node = 0; node < self->graph->n_nodes; node++)
     request->names[node] =
@@ -81,7 +81,7 @@ lay_out(gpointer input, GCancellable *cancellable, GError **error)
   const Request *request = input;
 
   return ember_graph_layout_new(request->graph, (const char *const *) request->names,
-                                request->style, cancellable, error);
+                                request->layout_options, cancellable, error);
 }
 
 static void
@@ -113,7 +113,7 @@ choose_nodes(gpointer input, GCancellable *cancellable, GError **error)
 {
   const Request *request = input;
 
-  return ember_call_graph_new(request->figures->snapshot, request->function, &request->options);
+  return ember_call_graph_new(request->snapshots->snapshot, request->function, &request->options);
 }
 
 static void
@@ -170,15 +170,15 @@ ember_call_graph_view_refresh(EmberView *view, EmberChanges changes)
   EmberCallGraphView *self = EMBER_CALL_GRAPH_VIEW(view);
   EmberDocument *document = ember_view_get_document(view);
   const guint32 function = ember_document_get_selected_function(document);
-  const EmberComparison *comparison = ember_document_get_figures(document)->comparison;
+  const EmberComparison *comparison = ember_document_get_snapshots(document)->comparison;
   Request *request;
 
   if (changes & EMBER_CHANGED_PROFILE || function == EMBER_NONE) {
     set_graph(self, NULL);
     set_layout(self, NULL);
   }
-  ember_graph_canvas_set_look(self->canvas, ember_document_get_color_by(document),
-                              ember_document_get_search_matches(document));
+  ember_graph_canvas_set_style(self->canvas, ember_document_get_color_by(document),
+                               ember_document_get_search_matches(document));
   if (!(changes & (EMBER_CHANGED_SNAPSHOT | EMBER_CHANGED_SELECTION | EMBER_CHANGED_DISPLAY)))
     return;
   if (function == EMBER_NONE) {
@@ -189,7 +189,7 @@ ember_call_graph_view_refresh(EmberView *view, EmberChanges changes)
   }
 
   request = g_new0(Request, 1);
-  request->figures = ember_figures_ref(ember_document_get_figures(document));
+  request->snapshots = ember_snapshot_set_ref(ember_document_get_snapshots(document));
   request->function = function;
   request->options = read_options(self);
   request->options.comparison = comparison;
@@ -212,14 +212,14 @@ ember_call_graph_view_copy(EmberView *view)
           .name);
 }
 
-static EmberDrawing *
-ember_call_graph_view_get_drawing(EmberView *view)
+static EmberPicture *
+ember_call_graph_view_get_picture(EmberView *view)
 {
   const EmberGraphLayout *layout =
       ember_graph_canvas_get_layout(EMBER_CALL_GRAPH_VIEW(view)->canvas);
   const EmberPalette palette = { ember_document_get_color_by(ember_view_get_document(view)) };
 
-  return layout != NULL ? ember_graph_drawing_new(layout, &palette) : NULL;
+  return layout != NULL ? ember_graph_picture_new(layout, &palette) : NULL;
 }
 
 static gpointer
@@ -227,7 +227,7 @@ write_dot(gpointer input, GCancellable *cancellable, GError **error)
 {
   const Request *request = input;
   g_autoptr(GBytes) bytes = ember_call_graph_write_dot(
-      request->graph, (const char *const *) request->names, request->style);
+      request->graph, (const char *const *) request->names, request->layout_options);
 
   return ember_save_bytes(request->path, bytes, cancellable, error)
              ? g_filename_display_basename(request->path)
@@ -332,7 +332,7 @@ ember_call_graph_view_class_init(EmberCallGraphViewClass *klass)
   widget_class->grab_focus = ember_call_graph_view_grab_focus;
   view_class->refresh = ember_call_graph_view_refresh;
   view_class->copy = ember_call_graph_view_copy;
-  view_class->get_drawing = ember_call_graph_view_get_drawing;
+  view_class->get_picture = ember_call_graph_view_get_picture;
 
   g_type_ensure(EMBER_TYPE_GRAPH_CANVAS);
   g_type_ensure(EMBER_TYPE_NOTICE);

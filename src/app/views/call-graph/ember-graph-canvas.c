@@ -190,9 +190,9 @@ pick_node(EmberGraphCanvas *self, double x, double y)
 }
 
 static void
-draw_overview(EmberGraphCanvas *self, EmberGraphLook look, cairo_t *cr)
+draw_overview(EmberGraphCanvas *self, EmberGraphStyle style, cairo_t *cr)
 {
-  const EmberTheme *theme = ember_theme_get(look.palette.dark);
+  const EmberTheme *theme = ember_theme_get(style.palette.dark);
   const EmberGraphPoint corner = to_layout(self, (EmberGraphPoint){ 0, 0 });
   const EmberGraphPoint size = get_size(self);
   graphene_rect_t bounds;
@@ -208,9 +208,9 @@ draw_overview(EmberGraphCanvas *self, EmberGraphLook look, cairo_t *cr)
   cairo_set_line_width(cr, 1);
   cairo_stroke(cr);
 
-  look.font = NULL;
+  style.font = NULL;
   cairo_scale(cr, scale, scale);
-  ember_graph_paint(self->layout, &look, cr);
+  ember_graph_paint(self->layout, &style, cr);
   cairo_rectangle(cr, MAX(corner.x, 0), MAX(corner.y, 0),
                   MIN(size.x / self->zoom, self->layout->width),
                   MIN(size.y / self->zoom, self->layout->height));
@@ -224,7 +224,7 @@ ember_graph_canvas_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 {
   EmberGraphCanvas *self = EMBER_GRAPH_CANVAS(widget);
   const EmberGraphPoint origin = ember_graph_canvas_to_widget(self, (EmberGraphPoint){ 0, 0 });
-  const EmberGraphLook look = {
+  const EmberGraphStyle style = {
     .palette = { self->color_by, adw_style_manager_get_dark(adw_style_manager_get_default()) },
     .font = self->zoom >= TEXT_ZOOM
                 ? pango_context_get_font_description(gtk_widget_get_pango_context(widget))
@@ -243,9 +243,9 @@ ember_graph_canvas_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
   cairo_save(cr);
   cairo_translate(cr, round(origin.x), round(origin.y));
   cairo_scale(cr, self->zoom, self->zoom);
-  ember_graph_paint(self->layout, &look, cr);
+  ember_graph_paint(self->layout, &style, cr);
   cairo_restore(cr);
-  draw_overview(self, look, cr);
+  draw_overview(self, style, cr);
   cairo_destroy(cr);
 }
 
@@ -476,7 +476,7 @@ ember_graph_canvas_get_layout(EmberGraphCanvas *self)
 }
 
 void
-ember_graph_canvas_set_look(EmberGraphCanvas *self, EmberColorBy by, GBytes *matches)
+ember_graph_canvas_set_style(EmberGraphCanvas *self, EmberColorBy by, GBytes *matches)
 {
   g_clear_pointer(&self->matches, g_bytes_unref);
   self->color_by = by;

@@ -19,7 +19,7 @@ G_DECLARE_FINAL_TYPE(EmberGraphCanvas, ember_graph_canvas, EMBER, GRAPH_CANVAS, 
 void ember_graph_canvas_set_layout(EmberGraphCanvas *self, const EmberGraphLayout *layout);
 const EmberGraphLayout *ember_graph_canvas_get_layout(EmberGraphCanvas *self);
 /* @matches, one byte a function, may be NULL. */
-void ember_graph_canvas_set_look(EmberGraphCanvas *self, EmberColorBy by, GBytes *matches);
+void ember_graph_canvas_set_style(EmberGraphCanvas *self, EmberColorBy by, GBytes *matches);
 
 double ember_graph_canvas_get_zoom(EmberGraphCanvas *self);
 void ember_graph_canvas_zoom_by(EmberGraphCanvas *self, double factor);

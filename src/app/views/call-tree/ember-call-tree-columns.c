@@ -57,7 +57,7 @@ get_node(const EmberCallTreeRows *rows, guint row)
   return ember_tree_get_node(get_tree(rows), ember_outline_get_node(rows->tree->outline, row));
 }
 
-static EmberShares
+static EmberNodeShares
 get_shares(const EmberCallTreeRows *rows, guint row)
 {
   EmberOutline *outline = rows->tree->outline;
@@ -93,7 +93,7 @@ fill_calls(gpointer owner, guint row, int column, EmberCellContent *content)
 static void
 fill_share(gpointer owner, guint row, int column, EmberCellContent *content)
 {
-  const EmberShares of_row = get_shares(owner, row);
+  const EmberNodeShares of_row = get_shares(owner, row);
   gint64 cost = of_row.costs[EMBER_SHARE_CHILD];
   gint64 whole = of_row.costs[EMBER_SHARE_INCLUSIVE];
 
@@ -109,8 +109,8 @@ fill_share(gpointer owner, guint row, int column, EmberCellContent *content)
 static void
 fill_change(gpointer owner, guint row, int column, EmberCellContent *content)
 {
-  static const EmberOrderKey keys[] = { EMBER_BY_CHANGE, EMBER_BY_RELATIVE_CHANGE, EMBER_BY_BASE,
-                                        EMBER_BY_CANDIDATE };
+  static const EmberOrderKey keys[] = { EMBER_SORT_BY_CHANGE, EMBER_SORT_BY_RELATIVE_CHANGE,
+                                        EMBER_SORT_BY_BASE, EMBER_SORT_BY_CANDIDATE };
   const EmberCallTreeRows *rows = owner;
   const EmberTreeNode *node = get_node(rows, row);
   const gboolean of_self = column >= EMBER_TREE_COLUMN_SELF_CHANGE;

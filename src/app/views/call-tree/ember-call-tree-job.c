@@ -7,7 +7,7 @@
 EmberCallTreeRequest *
 ember_call_tree_request_new(EmberDocument *document, gboolean bottom_up)
 {
-  const EmberComparison *comparison = ember_document_get_figures(document)->comparison;
+  const EmberComparison *comparison = ember_document_get_snapshots(document)->comparison;
   EmberCallTreeRequest *request = g_new0(EmberCallTreeRequest, 1);
 
   request->snapshot = ember_snapshot_ref(ember_document_get_snapshot(document));

@@ -1,7 +1,7 @@
 #include "ember-call-tree-view.h"
 
 #include "ember-call-tree-columns.h"
-#include "ember-look.h"
+#include "ember-frame-style.h"
 #include "ember-my-code-button.h"
 #include "ember-my-code.h"
 #include "ember-notice.h"
@@ -287,7 +287,7 @@ on_row_menu(EmberCallTreeView *self, guint row, double x, double y)
 {
   const guint32 id = ember_outline_get_node(get_outline(self), row);
   const EmberTreeNode *node = get_node(self, id);
-  g_autofree char *stack = ember_look_describe_stack(get_tree(self), id);
+  g_autofree char *stack = ember_frame_style_describe_stack(get_tree(self), id);
   g_autoptr(GMenu) menu = g_menu_new();
 
   select_node(self, id);

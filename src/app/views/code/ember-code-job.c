@@ -10,7 +10,7 @@ ember_code_request_new(EmberDocument *document, EmberObjdump *objdump)
   GSettings *settings = ember_settings_get();
   EmberCodeRequest *self = g_new0(EmberCodeRequest, 1);
 
-  self->figures = ember_figures_ref(ember_document_get_figures(document));
+  self->snapshots = ember_snapshot_set_ref(ember_document_get_snapshots(document));
   self->function = ember_document_get_selected_function(document);
   self->objdump = ember_objdump_ref(objdump);
   self->folders = g_settings_get_strv(settings, "source-folders");
@@ -26,7 +26,7 @@ ember_code_request_free(gpointer request)
 {
   EmberCodeRequest *self = request;
 
-  ember_figures_unref(self->figures);
+  ember_snapshot_set_unref(self->snapshots);
   ember_objdump_unref(self->objdump);
   g_strfreev(self->folders);
   g_strfreev(self->maps);
@@ -38,7 +38,7 @@ ember_code_result_free(gpointer result)
 {
   EmberCodeResult *self = result;
 
-  g_clear_pointer(&self->sheet, ember_sheet_free);
+  g_clear_pointer(&self->listing, ember_listing_free);
   g_free(self->notice);
   g_free(self);
 }
@@ -53,13 +53,13 @@ create_finder(const EmberCodeRequest *request, const EmberSnapshot *snapshot)
 static const EmberFunctionInfo *
 get_function(const EmberCodeRequest *request)
 {
-  return &request->figures->snapshot->profile->functions[request->function];
+  return &request->snapshots->snapshot->profile->functions[request->function];
 }
 
 static double
 get_factor(const EmberCodeRequest *request)
 {
-  const EmberComparison *comparison = request->figures->comparison;
+  const EmberComparison *comparison = request->snapshots->comparison;
 
   return comparison != NULL ? comparison->sides[EMBER_SIDE_CANDIDATE].sum_factor : 1;
 }
@@ -81,9 +81,9 @@ choose_file(const EmberCodeRequest *request, const EmberAnnotation *annotation)
   if (has_file(annotation, request->file))
     return request->file;
   for (guint32 i = 0; i < annotation->n_files; i++) {
-    const EmberSiteFile *file = &annotation->files[i];
+    const EmberAnnotatedFile *file = &annotation->files[i];
 
-    if (annotation->sites[file->first_site + file->n_sites - 1].place.line != 0)
+    if (annotation->entries[file->first_entry + file->n_entries - 1].position.line != 0)
       return file->path;
   }
   return get_function(request)->file;
@@ -96,7 +96,7 @@ annotate(const EmberCodeRequest *request, const EmberSnapshot *snapshot, gboolea
 {
   g_autoptr(EmberFileFinder) finder = create_finder(request, snapshot);
   g_autoptr(EmberAnnotation) recorded =
-      as_recorded ? ember_annotation_new(snapshot, request->function, EMBER_BY_LINE) : NULL;
+      as_recorded ? ember_annotation_new(snapshot, request->function, EMBER_DETAIL_LINE) : NULL;
 
   if (recorded != NULL && recorded->has_late_calls)
     return g_steal_pointer(&recorded);
@@ -108,13 +108,13 @@ annotate(const EmberCodeRequest *request, const EmberSnapshot *snapshot, gboolea
 static EmberAnnotation *
 annotate_sides(const EmberCodeRequest *request, EmberAnnotation **base, GCancellable *cancellable)
 {
-  const EmberComparison *comparison = request->figures->comparison;
+  const EmberComparison *comparison = request->snapshots->comparison;
   const EmberSnapshot *base_sum =
       comparison != NULL ? comparison->sides[EMBER_SIDE_BASE].sum : NULL;
   EmberAnnotation *candidate;
 
   *base = base_sum != NULL ? annotate(request, base_sum, FALSE, cancellable) : NULL;
-  candidate = annotate(request, request->figures->snapshot,
+  candidate = annotate(request, request->snapshots->snapshot,
                        *base != NULL && (*base)->has_late_calls, cancellable);
   if (*base != NULL && candidate->has_late_calls && !(*base)->has_late_calls) {
     ember_annotation_unref(*base);
@@ -126,15 +126,15 @@ annotate_sides(const EmberCodeRequest *request, EmberAnnotation **base, GCancell
 static void
 add_base(const EmberCodeRequest *request, const EmberAnnotation *base, EmberCodeResult *result)
 {
-  const EmberSide *side = &request->figures->comparison->sides[EMBER_SIDE_BASE];
+  const EmberSide *side = &request->snapshots->comparison->sides[EMBER_SIDE_BASE];
   g_autoptr(EmberFileFinder) finder = create_finder(request, side->sum);
-  const EmberSheet *sheet = result->sheet;
+  const EmberListing *listing = result->listing;
   const char *file =
-      ember_source_match_base(sheet->annotation, sheet->file, sheet->source, base, finder);
+      ember_source_match_base(listing->annotation, listing->file, listing->source, base, finder);
 
   if (file != NULL)
-    ember_sheet_add_base(result->sheet, base, file, side->sum_factor);
-  else if (result->notice == NULL && base->n_sites > 0)
+    ember_listing_add_base(result->listing, base, file, side->sum_factor);
+  else if (result->notice == NULL && base->n_entries > 0)
     result->notice =
         g_strdup(_("This file is not the same in the baseline, so its lines are not compared."));
 }
@@ -143,8 +143,8 @@ gpointer
 ember_code_read_source(gpointer data, GCancellable *cancellable, GError **error)
 {
   const EmberCodeRequest *request = data;
-  const EmberFigures *figures = request->figures;
-  g_autoptr(EmberFileFinder) finder = create_finder(request, figures->snapshot);
+  const EmberSnapshotSet *snapshots = request->snapshots;
+  g_autoptr(EmberFileFinder) finder = create_finder(request, snapshots->snapshot);
   g_autoptr(EmberAnnotation) base = NULL;
   g_autoptr(EmberAnnotation) annotation = annotate_sides(request, &base, cancellable);
   const gboolean has_lines = ember_annotation_has_detail(annotation);
@@ -165,47 +165,47 @@ ember_code_read_source(gpointer data, GCancellable *cancellable, GError **error)
   } else if (!has_lines) {
     result->notice = g_strdup(_("The profile has no costs by line for this function."));
   }
-  result->sheet = ember_sheet_new_for_source(annotation, file, source);
-  result->sheet->factor = get_factor(request);
+  result->listing = ember_listing_new_for_source(annotation, file, source);
+  result->listing->factor = get_factor(request);
 
-  if (figures->second != NULL) {
+  if (snapshots->second != NULL) {
     g_autoptr(EmberAnnotation) second =
-        annotate(request, figures->second, annotation->has_late_calls, cancellable);
+        annotate(request, snapshots->second, annotation->has_late_calls, cancellable);
 
-    ember_sheet_add_second(result->sheet, second);
+    ember_listing_add_second(result->listing, second);
   }
   if (base != NULL)
     add_base(request, base, result);
   return result;
 }
 
-static EmberSheet *
+static EmberListing *
 lay_out_code(const EmberCodeRequest *request, const EmberDisassembly *disassembly,
              const EmberFileFinder *finder)
 {
-  EmberSheet *sheet = ember_sheet_new_for_code(disassembly, finder, request->with_bytes);
+  EmberListing *listing = ember_listing_new_for_code(disassembly, finder, request->with_bytes);
 
-  sheet->factor = get_factor(request);
-  if (request->figures->second != NULL) {
+  listing->factor = get_factor(request);
+  if (request->snapshots->second != NULL) {
     g_autoptr(EmberAnnotation) second =
-        ember_disassembly_annotate(disassembly, request->figures->second);
+        ember_disassembly_annotate(disassembly, request->snapshots->second);
 
-    ember_sheet_add_second(sheet, second);
+    ember_listing_add_second(listing, second);
   }
-  return sheet;
+  return listing;
 }
 
 gpointer
 ember_code_list_addresses(gpointer data, GCancellable *cancellable, GError **error)
 {
   const EmberCodeRequest *request = data;
-  g_autoptr(EmberAnnotation) annotation =
-      ember_annotation_new(request->figures->snapshot, request->function, EMBER_BY_INSTRUCTION);
+  g_autoptr(EmberAnnotation) annotation = ember_annotation_new(
+      request->snapshots->snapshot, request->function, EMBER_DETAIL_INSTRUCTION);
   g_autoptr(EmberDisassembly) disassembly = ember_disassembly_new_bare(annotation);
   EmberCodeResult *result = g_new0(EmberCodeResult, 1);
 
   if (ember_annotation_has_detail(annotation))
-    result->sheet = lay_out_code(request, disassembly, NULL);
+    result->listing = lay_out_code(request, disassembly, NULL);
   return result;
 }
 
@@ -213,10 +213,10 @@ gpointer
 ember_code_disassemble(gpointer data, GCancellable *cancellable, GError **error)
 {
   const EmberCodeRequest *request = data;
-  g_autoptr(EmberFileFinder) finder = create_finder(request, request->figures->snapshot);
+  g_autoptr(EmberFileFinder) finder = create_finder(request, request->snapshots->snapshot);
   g_autoptr(GError) problem = NULL;
-  g_autoptr(EmberAnnotation) annotation =
-      ember_annotation_new(request->figures->snapshot, request->function, EMBER_BY_INSTRUCTION);
+  g_autoptr(EmberAnnotation) annotation = ember_annotation_new(
+      request->snapshots->snapshot, request->function, EMBER_DETAIL_INSTRUCTION);
   g_autoptr(EmberDisassembly) disassembly = NULL;
   EmberCodeResult *result = g_new0(EmberCodeResult, 1);
 
@@ -232,6 +232,6 @@ ember_code_disassemble(gpointer data, GCancellable *cancellable, GError **error)
   }
   if (result->notice != NULL && (problem == NULL || problem->domain == G_IO_ERROR))
     result->missing = get_function(request)->object;
-  result->sheet = lay_out_code(request, disassembly, finder);
+  result->listing = lay_out_code(request, disassembly, finder);
   return result;
 }

@@ -1,13 +1,13 @@
-/* The work behind the Source and Machine Code views: from a function to a Sheet. It uses no GTK,
+/* The work behind the Source and Machine Code views: from a function to a Listing. It uses no GTK,
  * and each of the three jobs is the work() of an EmberJobType, from an EmberCodeRequest to an
  * EmberCodeResult. */
 #pragma once
 
 #include "ember-document.h"
-#include "ember-sheet.h"
+#include "ember-listing.h"
 
 typedef struct {
-  EmberFigures *figures;
+  EmberSnapshotSet *snapshots;
   guint32 function;
   EmberObjdump *objdump;
   GStrv folders;
@@ -19,9 +19,9 @@ typedef struct {
 } EmberCodeRequest;
 
 typedef struct {
-  EmberSheet *sheet;   /* NULL if the profile has nothing to show */
-  char *notice;        /* what is wrong or missing, or NULL */
-  const char *missing; /* the profile's path of a file that the user could locate, or NULL */
+  EmberListing *listing; /* NULL if the profile has nothing to show */
+  char *notice;          /* what is wrong or missing, or NULL */
+  const char *missing;   /* the profile's path of a file that the user could locate, or NULL */
 } EmberCodeResult;
 
 /* For the selected function, with the user's settings. */

@@ -24,12 +24,12 @@ typedef struct {
   GtkLabel *notice;
   GtkWidget *locate_button;
   AdwBin *heading;
-  EmberListing *listing;
+  EmberListingView *listing_view;
 
   EmberObjdump *objdump; /* a new one for each profile */
   char *missing;
-  EmberPlace wanted; /* where to go when the next sheet comes; its file is NULL for nowhere */
-  guint hot;         /* the last hot place that the cursor was on */
+  EmberPosition wanted; /* where to go when the next listing comes; its file is NULL for nowhere */
+  guint hot;            /* the last hot place that the cursor was on */
 } EmberCodeViewPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(EmberCodeView, ember_code_view, EMBER_TYPE_VIEW)
@@ -44,18 +44,18 @@ get_private(gpointer self)
   return ember_code_view_get_instance_private(self);
 }
 
-static const EmberSheet *
-get_sheet(gpointer self)
+static const EmberListing *
+get_listing(gpointer self)
 {
-  return ember_listing_get_sheet(get_private(self)->listing);
+  return ember_listing_view_get_listing(get_private(self)->listing_view);
 }
 
-static const EmberSheetRow *
+static const EmberListingRow *
 get_cursor_row(gpointer self)
 {
-  const guint32 row = ember_listing_get_row(get_private(self)->listing);
+  const guint32 row = ember_listing_view_get_row(get_private(self)->listing_view);
 
-  return row != EMBER_NONE ? ember_sheet_get_row(get_sheet(self), row) : NULL;
+  return row != EMBER_NONE ? ember_listing_get_row(get_listing(self), row) : NULL;
 }
 
 /* Whether the cursor is on a hot place, which it then remembers. */
@@ -63,11 +63,11 @@ static gboolean
 is_on_hot_row(EmberCodeView *self)
 {
   EmberCodeViewPrivate *priv = get_private(self);
-  const EmberSheet *sheet = get_sheet(self);
+  const EmberListing *listing = get_listing(self);
 
-  for (guint i = 0; get_cursor_row(self) != NULL && i < sheet->hot->len; i++) {
-    if (ember_sheet_find(sheet, &g_array_index(sheet->hot, EmberPlace, i)) ==
-        ember_listing_get_row(priv->listing)) {
+  for (guint i = 0; get_cursor_row(self) != NULL && i < listing->hot->len; i++) {
+    if (ember_listing_find(listing, &g_array_index(listing->hot, EmberPosition, i)) ==
+        ember_listing_view_get_row(priv->listing_view)) {
       priv->hot = i;
       return TRUE;
     }
@@ -79,9 +79,9 @@ static void
 on_row_changed(EmberCodeView *self)
 {
   EmberCodeViewPrivate *priv = get_private(self);
-  const EmberSheet *sheet = get_sheet(self);
-  const EmberSheetRow *row = get_cursor_row(self);
-  const guint n_hot = sheet != NULL ? sheet->hot->len : 0;
+  const EmberListing *listing = get_listing(self);
+  const EmberListingRow *row = get_cursor_row(self);
+  const guint n_hot = listing != NULL ? listing->hot->len : 0;
   g_autofree char *text =
       /* Translators: the rank of a line or instruction among the most expensive ones. */
       is_on_hot_row(self) ? g_strdup_printf(_("Hot spot %u of %u"), priv->hot + 1, n_hot)
@@ -92,8 +92,8 @@ on_row_changed(EmberCodeView *self)
   gtk_widget_action_set_enabled(GTK_WIDGET(self), "code.previous-hot", n_hot > 0);
   gtk_widget_action_set_enabled(
       GTK_WIDGET(self), "code.open-in-editor",
-      sheet != NULL && row != NULL &&
-          (sheet->source != NULL || (sheet->disassembly != NULL && row->place.line != 0)));
+      listing != NULL && row != NULL &&
+          (listing->source != NULL || (listing->disassembly != NULL && row->position.line != 0)));
 }
 
 EmberCodeRequest *
@@ -107,47 +107,47 @@ static void
 load(EmberCodeView *self)
 {
   const EmberCodeViewPrivate *priv = get_private(self);
-  const EmberSheet *sheet = get_sheet(self);
+  const EmberListing *listing = get_listing(self);
   EmberCodeRequest *request = ember_code_view_create_request(self);
 
   if (priv->wanted.file != NULL)
     request->file = priv->wanted.file;
-  else if (sheet != NULL && sheet->annotation->function == request->function)
-    request->file = sheet->file;
+  else if (listing != NULL && listing->annotation->function == request->function)
+    request->file = listing->file;
   EMBER_CODE_VIEW_GET_CLASS(self)->load(self, request);
 }
 
 static guint32
-find_hottest_row(const EmberSheet *sheet)
+find_hottest_row(const EmberListing *listing)
 {
-  const EmberAnnotation *annotation = sheet->annotation;
+  const EmberAnnotation *annotation = listing->annotation;
   const EmberFunctionInfo *function =
       &annotation->snapshot->profile->functions[annotation->function];
-  guint32 best = ember_sheet_find(sheet, &(EmberPlace){ function->file, function->line });
+  guint32 best = ember_listing_find(listing, &(EmberPosition){ function->file, function->line });
   gint64 best_cost = 0;
 
-  for (guint32 id = 0; id < sheet->rows->len; id++) {
-    const EmberSheetRow *row = ember_sheet_get_row(sheet, id);
+  for (guint32 id = 0; id < listing->rows->len; id++) {
+    const EmberListingRow *row = ember_listing_get_row(listing, id);
 
-    if (row->site != NULL && row->remark_start > 0 && row->site->inclusive > best_cost) {
+    if (row->entry != NULL && row->remark_start > 0 && row->entry->inclusive > best_cost) {
       best = id;
-      best_cost = row->site->inclusive;
+      best_cost = row->entry->inclusive;
     }
   }
   return best != EMBER_NONE ? best : 0;
 }
 
 void
-ember_code_view_go_to(EmberCodeView *self, EmberPlace place)
+ember_code_view_go_to(EmberCodeView *self, EmberPosition position)
 {
   EmberCodeViewPrivate *priv = get_private(self);
-  const EmberSheet *sheet = get_sheet(self);
+  const EmberListing *listing = get_listing(self);
 
-  if (sheet->disassembly == NULL && place.file != sheet->file) {
-    priv->wanted = place;
+  if (listing->disassembly == NULL && position.file != listing->file) {
+    priv->wanted = position;
     load(self);
   } else {
-    ember_listing_go_to_row(priv->listing, ember_sheet_find(sheet, &place));
+    ember_listing_view_go_to_row(priv->listing_view, ember_listing_find(listing, &position));
   }
 }
 
@@ -156,33 +156,33 @@ step_through_hot_rows(GtkWidget *widget, const char *action, GVariant *parameter
 {
   EmberCodeView *self = EMBER_CODE_VIEW(widget);
   EmberCodeViewPrivate *priv = get_private(self);
-  const GArray *hot = get_sheet(self)->hot;
+  const GArray *hot = get_listing(self)->hot;
   const guint step = g_str_equal(action, "code.next-hot") ? 1 : hot->len - 1;
 
   priv->hot = (priv->hot + (is_on_hot_row(self) ? step : 0)) % hot->len;
-  ember_code_view_go_to(self, g_array_index(hot, EmberPlace, priv->hot));
+  ember_code_view_go_to(self, g_array_index(hot, EmberPosition, priv->hot));
 }
 
-/* The row for the cursor in @sheet, before it replaces the one on show; EMBER_NONE to leave the
+/* The row for the cursor in @listing, before it replaces the one on show; EMBER_NONE to leave the
  * cursor and the scrolling as they are. */
 static guint32
-choose_row(EmberCodeView *self, const EmberSheet *sheet)
+choose_row(EmberCodeView *self, const EmberListing *listing)
 {
   EmberCodeViewPrivate *priv = get_private(self);
-  const EmberSheet *old = get_sheet(self);
-  const EmberSheetRow *cursor = get_cursor_row(self);
+  const EmberListing *old = get_listing(self);
+  const EmberListingRow *cursor = get_cursor_row(self);
   guint32 row = EMBER_NONE;
 
   if (priv->wanted.file != NULL) {
-    row = priv->wanted.line != 0 ? ember_sheet_find(sheet, &priv->wanted) : EMBER_NONE;
-  } else if (cursor != NULL && old->annotation->function == sheet->annotation->function) {
-    if (sheet->source != NULL && g_string_equal(old->text, sheet->text))
+    row = priv->wanted.line != 0 ? ember_listing_find(listing, &priv->wanted) : EMBER_NONE;
+  } else if (cursor != NULL && old->annotation->function == listing->annotation->function) {
+    if (listing->source != NULL && g_string_equal(old->text, listing->text))
       return EMBER_NONE;
-    row = ember_sheet_find(sheet, &cursor->place);
+    row = ember_listing_find(listing, &cursor->position);
   } else {
     priv->hot = 0;
   }
-  return row != EMBER_NONE ? row : find_hottest_row(sheet);
+  return row != EMBER_NONE ? row : find_hottest_row(listing);
 }
 
 static void
@@ -215,7 +215,8 @@ clear(EmberCodeView *self)
   EmberCodeViewPrivate *priv = get_private(self);
 
   ember_view_cancel(EMBER_VIEW(self));
-  ember_listing_set_sheet(priv->listing, NULL, ember_view_get_document(EMBER_VIEW(self)));
+  ember_listing_view_set_listing(priv->listing_view, NULL,
+                                 ember_view_get_document(EMBER_VIEW(self)));
   show_notice(self, NULL, NULL);
   gtk_spinner_stop(priv->spinner);
   priv->wanted.file = NULL;
@@ -226,25 +227,25 @@ void
 ember_code_view_show(EmberCodeView *self, EmberCodeResult *result, gboolean more_follows)
 {
   EmberCodeViewPrivate *priv = get_private(self);
-  EmberSheet *sheet = g_steal_pointer(&result->sheet);
+  EmberListing *listing = g_steal_pointer(&result->listing);
 
-  if (sheet == NULL) {
+  if (listing == NULL) {
     clear(self);
     EMBER_CODE_VIEW_GET_CLASS(self)->explain_nothing(self);
   } else {
     EmberDocument *document = ember_view_get_document(EMBER_VIEW(self));
-    const guint32 row = choose_row(self, sheet);
+    const guint32 row = choose_row(self, listing);
 
     priv->wanted.file = NULL;
     ember_view_show_content(EMBER_VIEW(self));
-    ember_listing_set_sheet(priv->listing, sheet, document);
-    ember_listing_go_to_row(priv->listing, row);
-    show_name(self, sheet->annotation->function);
+    ember_listing_view_set_listing(priv->listing_view, listing, document);
+    ember_listing_view_go_to_row(priv->listing_view, row);
+    show_name(self, listing->annotation->function);
     show_notice(self, result->notice, result->missing);
     gtk_spinner_set_spinning(priv->spinner, more_follows);
-    gtk_widget_set_visible(priv->estimated, sheet->annotation->estimated);
-    gtk_widget_set_visible(priv->candidate,
-                           sheet->base == NULL && ember_document_get_comparison(document) != NULL);
+    gtk_widget_set_visible(priv->estimated, listing->annotation->estimated);
+    gtk_widget_set_visible(priv->candidate, listing->base == NULL &&
+                                                ember_document_get_comparison(document) != NULL);
     on_row_changed(self);
   }
   ember_code_result_free(result);
@@ -263,9 +264,9 @@ ember_code_view_refresh(EmberView *view, EmberChanges changes)
     g_clear_pointer(&priv->objdump, ember_objdump_unref);
     priv->objdump = ember_objdump_new();
   }
-  if (changes & EMBER_CHANGED_DISPLAY && get_sheet(self) != NULL) {
-    ember_listing_redraw(priv->listing, document);
-    show_name(self, get_sheet(self)->annotation->function);
+  if (changes & EMBER_CHANGED_DISPLAY && get_listing(self) != NULL) {
+    ember_listing_view_redraw(priv->listing_view, document);
+    show_name(self, get_listing(self)->annotation->function);
   }
   if (!(changes & (EMBER_CHANGED_SNAPSHOT | EMBER_CHANGED_SELECTION)))
     return;
@@ -297,11 +298,11 @@ create_row_menu(EmberCodeView *self)
 {
   g_autoptr(GMenu) whole = g_menu_new();
   GMenu *menu = ember_menu_append_section(whole, NULL);
-  const EmberSheetRow *row = get_cursor_row(self);
-  const guint n_calls = row != NULL && row->site != NULL ? row->site->n_calls : 0;
+  const EmberListingRow *row = get_cursor_row(self);
+  const guint n_calls = row != NULL && row->entry != NULL ? row->entry->n_calls : 0;
 
   for (guint i = 0; i < MIN(n_calls, MAX_MENU_CALLS); i++) {
-    const guint32 callee = row->site->calls[i].callee;
+    const guint32 callee = row->entry->calls[i].callee;
     g_autofree char *name = ember_menu_label(
         ember_document_get_function_name(ember_view_get_document(EMBER_VIEW(self)), callee));
     g_autofree char *label = g_strdup_printf(_("Go to %s"), name);
@@ -315,19 +316,20 @@ create_row_menu(EmberCodeView *self)
 }
 
 static void
-on_menu(EmberCodeView *self, guint function, double x, double y, GtkWidget *listing)
+on_menu(EmberCodeView *self, guint function, double x, double y, GtkWidget *listing_view)
 {
   if (function != EMBER_NONE)
-    ember_view_popup_function_menu(EMBER_VIEW(self), listing, x, y, function, NULL, NULL);
+    ember_view_popup_function_menu(EMBER_VIEW(self), listing_view, x, y, function, NULL, NULL);
   else
-    ember_view_popup(EMBER_VIEW(self), listing, x, y, create_row_menu(self));
+    ember_view_popup(EMBER_VIEW(self), listing_view, x, y, create_row_menu(self));
 }
 
 /* The selected text, or else the cursor's row. */
 static void
 copy(GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  GtkTextBuffer *buffer = gtk_text_view_get_buffer(GTK_TEXT_VIEW(get_private(widget)->listing));
+  GtkTextBuffer *buffer =
+      gtk_text_view_get_buffer(GTK_TEXT_VIEW(get_private(widget)->listing_view));
   g_autofree char *text = NULL;
   GtkTextIter start;
   GtkTextIter end;
@@ -349,19 +351,19 @@ follow(GtkWidget *widget, const char *action, GVariant *parameter)
 static void
 open_in_editor(GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  const EmberSheet *sheet = get_sheet(widget);
-  const EmberPlace *place = &get_cursor_row(widget)->place;
+  const EmberListing *listing = get_listing(widget);
+  const EmberPosition *position = &get_cursor_row(widget)->position;
   g_auto(GStrv) folders = g_settings_get_strv(ember_settings_get(), "source-folders");
   g_auto(GStrv) maps = g_settings_get_strv(ember_settings_get(), "path-maps");
   g_autoptr(EmberFileFinder) finder =
-      ember_file_finder_new(sheet->annotation->snapshot->query, (const char *const *) folders,
+      ember_file_finder_new(listing->annotation->snapshot->query, (const char *const *) folders,
                             (const char *const *) maps);
-  g_autofree char *path = ember_file_finder_find(finder, place->file);
+  g_autofree char *path = ember_file_finder_find(finder, position->file);
 
   if (path != NULL)
-    ember_open_in_editor(widget, path, MAX(place->line, 1));
+    ember_open_in_editor(widget, path, MAX(position->line, 1));
   else
-    ember_show_toast(widget, _("The source file %s was not found."), place->file);
+    ember_show_toast(widget, _("The source file %s was not found."), position->file);
 }
 
 void
@@ -409,7 +411,7 @@ on_setting_changed(EmberCodeView *self, const char *key)
 static gboolean
 ember_code_view_grab_focus(GtkWidget *widget)
 {
-  return gtk_widget_grab_focus(GTK_WIDGET(get_private(widget)->listing));
+  return gtk_widget_grab_focus(GTK_WIDGET(get_private(widget)->listing_view));
 }
 
 static void
@@ -430,7 +432,7 @@ ember_code_view_class_init(EmberCodeViewClass *klass)
   widget_class->grab_focus = ember_code_view_grab_focus;
   EMBER_VIEW_CLASS(klass)->refresh = ember_code_view_refresh;
 
-  g_type_ensure(EMBER_TYPE_LISTING);
+  g_type_ensure(EMBER_TYPE_LISTING_VIEW);
   gtk_widget_class_set_template_from_resource(widget_class, EMBER_RESOURCE("ember-code-view.ui"));
   gtk_widget_class_bind_template_child_private(widget_class, EmberCodeView, name);
   gtk_widget_class_bind_template_child_private(widget_class, EmberCodeView, title);
@@ -443,7 +445,7 @@ ember_code_view_class_init(EmberCodeViewClass *klass)
   gtk_widget_class_bind_template_child_private(widget_class, EmberCodeView, notice);
   gtk_widget_class_bind_template_child_private(widget_class, EmberCodeView, locate_button);
   gtk_widget_class_bind_template_child_private(widget_class, EmberCodeView, heading);
-  gtk_widget_class_bind_template_child_private(widget_class, EmberCodeView, listing);
+  gtk_widget_class_bind_template_child_private(widget_class, EmberCodeView, listing_view);
   gtk_widget_class_bind_template_callback(widget_class, on_follow);
   gtk_widget_class_bind_template_callback(widget_class, on_menu);
   gtk_widget_class_bind_template_callback(widget_class, on_row_changed);
@@ -466,7 +468,7 @@ ember_code_view_init(EmberCodeView *self)
   g_autoptr(GSimpleActionGroup) actions = g_simple_action_group_new();
 
   gtk_widget_init_template(GTK_WIDGET(self));
-  adw_bin_set_child(priv->heading, ember_listing_create_heading(priv->listing));
+  adw_bin_set_child(priv->heading, ember_listing_view_create_heading(priv->listing_view));
 
   for (guint i = 0; i < G_N_ELEMENTS(keys); i++) {
     g_autoptr(GAction) action = g_settings_create_action(settings, keys[i]);
@@ -474,7 +476,7 @@ ember_code_view_init(EmberCodeView *self)
     g_action_map_add_action(G_ACTION_MAP(actions), action);
   }
   gtk_widget_insert_action_group(GTK_WIDGET(self), "code", G_ACTION_GROUP(actions));
-  g_settings_bind(settings, "show-jumps", priv->listing, "show-jumps", G_SETTINGS_BIND_GET);
+  g_settings_bind(settings, "show-jumps", priv->listing_view, "show-jumps", G_SETTINGS_BIND_GET);
   g_signal_connect_object(settings, "changed", G_CALLBACK(on_setting_changed), self,
                           G_CONNECT_SWAPPED);
   show_notice(self, NULL, NULL);
@@ -487,15 +489,15 @@ ember_code_view_set_up(EmberCodeView *self, const char *label, GtkWidget *title,
 {
   EmberCodeViewPrivate *priv = get_private(self);
 
-  gtk_accessible_update_property(GTK_ACCESSIBLE(priv->listing), GTK_ACCESSIBLE_PROPERTY_LABEL,
+  gtk_accessible_update_property(GTK_ACCESSIBLE(priv->listing_view), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                  label, -1);
   adw_bin_set_child(priv->title, title);
   if (options != NULL)
     g_menu_prepend_section(priv->menu, NULL, options);
 }
 
-EmberListing *
-ember_code_view_get_listing(EmberCodeView *self)
+EmberListingView *
+ember_code_view_get_listing_view(EmberCodeView *self)
 {
-  return get_private(self)->listing;
+  return get_private(self)->listing_view;
 }

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "ember-code-job.h"
-#include "ember-listing.h"
+#include "ember-listing-view.h"
 #include "ember-view.h"
 
 #define EMBER_TYPE_CODE_VIEW (ember_code_view_get_type())
@@ -25,14 +25,14 @@ struct _EmberCodeViewClass {
 EmberCodeRequest *ember_code_view_create_request(EmberCodeView *self);
 /* Takes @result. With @more_follows, the view shows that it is still at work. */
 void ember_code_view_show(EmberCodeView *self, EmberCodeResult *result, gboolean more_follows);
-/* Moves to @place, loading its file if that is another. A line of 0 is the file's hottest. */
-void ember_code_view_go_to(EmberCodeView *self, EmberPlace place);
+/* Moves to @position, loading its file if that is another. A line of 0 is the file's hottest. */
+void ember_code_view_go_to(EmberCodeView *self, EmberPosition position);
 
 /* For a subclass's init(): its accessible name, its own widget in the toolbar, and its own section
  * of the menu, which may be NULL. */
 void ember_code_view_set_up(EmberCodeView *self, const char *label, GtkWidget *title,
                             GMenuModel *options);
-EmberListing *ember_code_view_get_listing(EmberCodeView *self);
+EmberListingView *ember_code_view_get_listing_view(EmberCodeView *self);
 
 /* What "Locate…" does once a file is chosen. */
 void ember_code_view_locate(EmberCodeView *self, const char *path);

@@ -39,8 +39,8 @@ static void
 show(EmberMachineCodeView *self, EmberCodeResult *result, gboolean more_follows)
 {
   drop_interim(self);
-  if (result->sheet != NULL)
-    show_object(self, result->sheet->annotation);
+  if (result->listing != NULL)
+    show_object(self, result->listing->annotation);
   ember_code_view_show(EMBER_CODE_VIEW(self), result, more_follows);
 }
 
@@ -88,7 +88,8 @@ ember_machine_code_view_load(EmberCodeView *view, EmberCodeRequest *request)
     ember_code_request_free,
     ember_code_result_free,
   };
-  const EmberSheet *shown = ember_listing_get_sheet(ember_code_view_get_listing(view));
+  const EmberListing *shown =
+      ember_listing_view_get_listing(ember_code_view_get_listing_view(view));
   EmberMachineCodeView *self = EMBER_MACHINE_CODE_VIEW(view);
 
   drop_interim(self);

@@ -15,10 +15,10 @@ struct _EmberSourceView {
 
 G_DEFINE_FINAL_TYPE(EmberSourceView, ember_source_view, EMBER_TYPE_CODE_VIEW)
 
-static const EmberSheet *
-get_sheet(EmberSourceView *self)
+static const EmberListing *
+get_listing(EmberSourceView *self)
 {
-  return ember_listing_get_sheet(ember_code_view_get_listing(EMBER_CODE_VIEW(self)));
+  return ember_listing_view_get_listing(ember_code_view_get_listing_view(EMBER_CODE_VIEW(self)));
 }
 
 static char *
@@ -34,7 +34,7 @@ create_file_menu(const EmberAnnotation *annotation)
   GMenu *menu = g_menu_new();
 
   for (guint32 i = 0; i < annotation->n_files; i++) {
-    const EmberSiteFile *file = &annotation->files[i];
+    const EmberAnnotatedFile *file = &annotation->files[i];
     g_autofree char *name = get_short_name(file->path);
     g_autofree char *safe_name = ember_menu_label(name);
     g_autofree char *label = NULL;
@@ -48,14 +48,14 @@ create_file_menu(const EmberAnnotation *annotation)
 }
 
 static void
-show_files(EmberSourceView *self, const EmberSheet *sheet)
+show_files(EmberSourceView *self, const EmberListing *listing)
 {
-  const EmberAnnotation *annotation = sheet->annotation;
+  const EmberAnnotation *annotation = listing->annotation;
   const guint32 others = MAX(annotation->n_files, 1) - 1;
   g_autoptr(GMenuModel) menu = create_file_menu(annotation);
-  g_autofree char *name = get_short_name(sheet->file);
-  g_autofree char *path =
-      sheet->source != NULL ? g_filename_display_name(sheet->source->path) : g_strdup(sheet->file);
+  g_autofree char *name = get_short_name(listing->file);
+  g_autofree char *path = listing->source != NULL ? g_filename_display_name(listing->source->path)
+                                                  : g_strdup(listing->file);
   g_autofree char *label =
       /* Translators: a file's name, and how many other files hold code of the same function. */
       others > 0 ? g_strdup_printf(ngettext("%s and %u more file", "%s and %u more files", others),
@@ -67,7 +67,7 @@ show_files(EmberSourceView *self, const EmberSheet *sheet)
   gtk_menu_button_set_menu_model(self->file_button, menu);
   gtk_menu_button_set_always_show_arrow(self->file_button, others > 0);
   for (guint32 i = 0; i < annotation->n_files; i++) {
-    if (annotation->files[i].path == sheet->file)
+    if (annotation->files[i].path == listing->file)
       g_simple_action_set_state(self->file_action, g_variant_new_uint32(i));
   }
 }
@@ -75,12 +75,12 @@ show_files(EmberSourceView *self, const EmberSheet *sheet)
 static void
 on_file_chosen(EmberSourceView *self, GVariant *number)
 {
-  const EmberSheet *sheet = get_sheet(self);
+  const EmberListing *listing = get_listing(self);
   const guint32 file = g_variant_get_uint32(number);
 
-  if (sheet != NULL && file < sheet->annotation->n_files)
+  if (listing != NULL && file < listing->annotation->n_files)
     ember_code_view_go_to(EMBER_CODE_VIEW(self),
-                          (EmberPlace){ sheet->annotation->files[file].path });
+                          (EmberPosition){ listing->annotation->files[file].path });
 }
 
 static void
@@ -89,8 +89,8 @@ on_read(gpointer owner, gpointer result, const GError *error)
   if (result == NULL)
     return;
   ember_code_view_show(owner, result, FALSE);
-  if (get_sheet(owner) != NULL)
-    show_files(owner, get_sheet(owner));
+  if (get_listing(owner) != NULL)
+    show_files(owner, get_listing(owner));
 }
 
 static void

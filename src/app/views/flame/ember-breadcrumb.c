@@ -52,7 +52,8 @@ prepend_button(EmberBreadcrumb *self, const char *name, guint32 node)
 }
 
 static void
-prepend_menu(EmberBreadcrumb *self, const EmberLayout *layout, const EmberLook *look, guint32 node)
+prepend_menu(EmberBreadcrumb *self, const EmberLayout *layout, const EmberFrameStyle *style,
+             guint32 node)
 {
   g_autoptr(GMenu) menu = g_menu_new();
   GtkWidget *button;
@@ -60,7 +61,7 @@ prepend_menu(EmberBreadcrumb *self, const EmberLayout *layout, const EmberLook *
   for (guint i = 0; i < MAX_MENU_ITEMS && node != layout->top; i++) {
     char buffer[EMBER_LABEL_SIZE];
     g_autofree char *label =
-        ember_menu_label(ember_look_get_label(look, buffer, layout->tree, node));
+        ember_menu_label(ember_frame_style_get_label(style, buffer, layout->tree, node));
     g_autoptr(GMenuItem) item = g_menu_item_new(label, NULL);
 
     g_menu_item_set_action_and_target(item, "breadcrumb.choose", "u", node);
@@ -74,23 +75,24 @@ prepend_menu(EmberBreadcrumb *self, const EmberLayout *layout, const EmberLook *
 }
 
 static void
-make_buttons(EmberBreadcrumb *self, const EmberLayout *layout, const EmberLook *look)
+make_buttons(EmberBreadcrumb *self, const EmberLayout *layout, const EmberFrameStyle *style)
 {
   char buffer[EMBER_LABEL_SIZE];
   guint32 node = self->node;
 
   for (guint i = 0; i < N_LAST_BUTTONS && node != layout->top; i++) {
-    prepend_button(self, ember_look_get_label(look, buffer, layout->tree, node), node);
+    prepend_button(self, ember_frame_style_get_label(style, buffer, layout->tree, node), node);
     node = ember_tree_get_node(layout->tree, node)->parent;
   }
   if (node != layout->top)
-    prepend_menu(self, layout, look, node);
-  prepend_button(self, ember_look_get_label(look, buffer, layout->tree, layout->top), layout->top);
+    prepend_menu(self, layout, style, node);
+  prepend_button(self, ember_frame_style_get_label(style, buffer, layout->tree, layout->top),
+                 layout->top);
 }
 
 void
-ember_breadcrumb_show(EmberBreadcrumb *self, const EmberLayout *layout, const EmberLook *look,
-                      EmberZoom zoom)
+ember_breadcrumb_show(EmberBreadcrumb *self, const EmberLayout *layout,
+                      const EmberFrameStyle *style, EmberZoom zoom)
 {
   const gboolean is_magnified = layout != NULL && zoom.scale > 1;
   const guint32 node =
@@ -108,7 +110,7 @@ ember_breadcrumb_show(EmberBreadcrumb *self, const EmberLayout *layout, const Em
   while ((child = gtk_widget_get_first_child(self->box)) != NULL)
     gtk_box_remove(GTK_BOX(self->box), child);
   if (node != EMBER_NONE)
-    make_buttons(self, layout, look);
+    make_buttons(self, layout, style);
 }
 
 static void

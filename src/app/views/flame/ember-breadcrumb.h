@@ -4,7 +4,7 @@
  *   chosen (guint node) */
 #pragma once
 
-#include "ember-look.h"
+#include "ember-frame-style.h"
 
 #include <gtk/gtk.h>
 
@@ -12,5 +12,5 @@
 G_DECLARE_FINAL_TYPE(EmberBreadcrumb, ember_breadcrumb, EMBER, BREADCRUMB, GtkWidget)
 
 /* It has no buttons for a NULL @layout, and while all is in view. Keeps none of its arguments. */
-void ember_breadcrumb_show(EmberBreadcrumb *self, const EmberLayout *layout, const EmberLook *look,
-                           EmberZoom zoom);
+void ember_breadcrumb_show(EmberBreadcrumb *self, const EmberLayout *layout,
+                           const EmberFrameStyle *style, EmberZoom zoom);

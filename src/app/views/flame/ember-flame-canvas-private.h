@@ -9,7 +9,7 @@ struct _EmberFlameCanvas {
 
   EmberLayout *layout;
   gboolean upward;
-  EmberLook look;
+  EmberFrameStyle style;
   guint32 selected;
   guint32 focused;
   EmberZoom zoom;

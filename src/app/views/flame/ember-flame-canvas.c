@@ -66,17 +66,17 @@ ember_flame_canvas_get_layout(EmberFlameCanvas *self)
 }
 
 void
-ember_flame_canvas_set_look(EmberFlameCanvas *self, const EmberLook *look, guint32 selected)
+ember_flame_canvas_set_style(EmberFlameCanvas *self, const EmberFrameStyle *style, guint32 selected)
 {
-  self->look = *look;
+  self->style = *style;
   self->selected = selected;
   ember_flame_canvas_repaint(self);
 }
 
-const EmberLook *
-ember_flame_canvas_get_look(EmberFlameCanvas *self)
+const EmberFrameStyle *
+ember_flame_canvas_get_style(EmberFlameCanvas *self)
 {
-  return &self->look;
+  return &self->style;
 }
 
 static const EmberBox *
@@ -109,9 +109,9 @@ paint(EmberFlameCanvas *self, EmberLabels *labels)
 
   cairo_surface_set_device_scale(surface, scale, scale);
   cr = cairo_create(surface);
-  ember_paint_layout(cr, self->layout, &self->look, labels, scale);
+  ember_paint_layout(cr, self->layout, &self->style, labels, scale);
   ember_paint_function(cr, self->layout, self->selected,
-                       ember_theme_get(self->look.palette.dark)->text, scale);
+                       ember_theme_get(self->style.palette.dark)->text, scale);
   cairo_destroy(cr);
   texture = ember_texture_new(surface);
   cairo_surface_destroy(surface);
@@ -140,7 +140,7 @@ static void
 ember_flame_canvas_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 {
   EmberFlameCanvas *self = EMBER_FLAME_CANVAS(widget);
-  const EmberTheme *theme = ember_theme_get(self->look.palette.dark);
+  const EmberTheme *theme = ember_theme_get(self->style.palette.dark);
   EmberLabels *labels = get_labels(self);
   const EmberBox *hovered = get_hovered(self);
   const EmberBox *focused;
@@ -186,7 +186,7 @@ ember_flame_canvas_query_tooltip(GtkWidget *widget, int x, int y, gboolean by_ke
   box = by_keyboard ? ember_layout_find(self->layout, self->focused)
                     : ember_layout_pick(self->layout, x, y);
   if (box != NULL)
-    ember_flame_fill_tooltip(widget, tooltip, self->layout, &self->look, box);
+    ember_flame_fill_tooltip(widget, tooltip, self->layout, &self->style, box);
   return box != NULL;
 }
 

@@ -8,7 +8,7 @@
  *   menu-wanted (guint node, double x, y) */
 #pragma once
 
-#include "ember-look.h"
+#include "ember-frame-style.h"
 
 #include <adwaita.h>
 
@@ -22,9 +22,10 @@ EmberLayout *ember_flame_canvas_get_layout(EmberFlameCanvas *self);
 /* What a layout of that @kind is updated with, at the present size. */
 EmberViewport ember_flame_canvas_get_viewport(EmberFlameCanvas *self, EmberLayoutKind kind);
 
-/* Borrows what @look points to. The frames of the function @selected are outlined. */
-void ember_flame_canvas_set_look(EmberFlameCanvas *self, const EmberLook *look, guint32 selected);
-const EmberLook *ember_flame_canvas_get_look(EmberFlameCanvas *self);
+/* Borrows what @style points to. The frames of the function @selected are outlined. */
+void ember_flame_canvas_set_style(EmberFlameCanvas *self, const EmberFrameStyle *style,
+                                  guint32 selected);
+const EmberFrameStyle *ember_flame_canvas_get_style(EmberFlameCanvas *self);
 
 /* The calls from here on need a layout. */
 

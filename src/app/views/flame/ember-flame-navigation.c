@@ -260,7 +260,7 @@ void
 ember_flame_canvas_set_focused(EmberFlameCanvas *self, guint32 node)
 {
   self->focused = node;
-  ember_flame_announce(GTK_WIDGET(self), self->layout, &self->look, node);
+  ember_flame_announce(GTK_WIDGET(self), self->layout, &self->style, node);
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 

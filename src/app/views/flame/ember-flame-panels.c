@@ -14,7 +14,7 @@ typedef struct {
 struct _EmberFlamePanels {
   GtkWidget parent_instance;
 
-  EmberPlot *plot;
+  EmberPanelSet *panel_set;
   Cell cells[EMBER_MAX_PANELS];
   EmberFlameCanvas *canvases[EMBER_MAX_PANELS]; /* by panel */
   EmberFlameCanvas *current;
@@ -72,15 +72,15 @@ on_menu_wanted(EmberFlamePanels *self, guint node, double x, double y, EmberFlam
 }
 
 void
-ember_flame_panels_set_plot(EmberFlamePanels *self, EmberPlot *plot)
+ember_flame_panels_set_panel_set(EmberFlamePanels *self, EmberPanelSet *panel_set)
 {
-  EmberPlot *before = self->plot;
+  EmberPanelSet *before = self->panel_set;
   const EmberPanel *shown[EMBER_MAX_PANELS] = { NULL };
 
-  self->plot = plot;
-  for (guint i = 0; plot != NULL && i < plot->n_panels; i++) {
-    const EmberPanel *last = &plot->panels[plot->n_panels - 1];
-    const EmberPanel *panel = &plot->panels[i];
+  self->panel_set = panel_set;
+  for (guint i = 0; panel_set != NULL && i < panel_set->n_panels; i++) {
+    const EmberPanel *last = &panel_set->panels[panel_set->n_panels - 1];
+    const EmberPanel *panel = &panel_set->panels[i];
     const guint index = (last->row - panel->row) * N_COLUMNS + last->column - panel->column;
 
     shown[index] = panel;
@@ -97,7 +97,7 @@ ember_flame_panels_set_plot(EmberFlamePanels *self, EmberPlot *plot)
     gtk_widget_set_visible(GTK_WIDGET(cell->caption), caption != NULL);
     gtk_widget_set_visible(cell->box, panel != NULL || i == 0);
   }
-  g_clear_pointer(&before, ember_plot_free);
+  g_clear_pointer(&before, ember_panel_set_free);
   lead_with(self, ember_flame_canvas_get_layout(self->current) != NULL ? self->current
                                                                        : self->cells[0].canvas);
 }
@@ -105,7 +105,7 @@ ember_flame_panels_set_plot(EmberFlamePanels *self, EmberPlot *plot)
 EmberFlameCanvas *const *
 ember_flame_panels_get_canvases(EmberFlamePanels *self, guint *count)
 {
-  *count = self->plot != NULL ? self->plot->n_panels : 0;
+  *count = self->panel_set != NULL ? self->panel_set->n_panels : 0;
   return self->canvases;
 }
 
@@ -116,16 +116,16 @@ ember_flame_panels_get_current(EmberFlamePanels *self)
 }
 
 void
-ember_flame_panels_set_look(EmberFlamePanels *self, const EmberLook *look, guint32 selected)
+ember_flame_panels_set_style(EmberFlamePanels *self, const EmberFrameStyle *style, guint32 selected)
 {
   for (guint i = 0; i < EMBER_MAX_PANELS; i++)
-    ember_flame_canvas_set_look(self->cells[i].canvas, look, selected);
+    ember_flame_canvas_set_style(self->cells[i].canvas, style, selected);
 }
 
 void
 ember_flame_panels_focus_function(EmberFlamePanels *self, guint32 function, gboolean scroll)
 {
-  if (self->plot == NULL)
+  if (self->panel_set == NULL)
     return;
   ember_flame_canvas_focus_function(self->current, function, scroll);
   lead_with(self, self->current);
@@ -142,8 +142,8 @@ ember_flame_panels_dispose(GObject *object)
 {
   EmberFlamePanels *self = EMBER_FLAME_PANELS(object);
 
-  if (self->plot != NULL)
-    ember_flame_panels_set_plot(self, NULL);
+  if (self->panel_set != NULL)
+    ember_flame_panels_set_panel_set(self, NULL);
   for (guint i = 0; i < EMBER_MAX_PANELS; i++)
     g_clear_pointer(&self->cells[i].box, gtk_widget_unparent);
   G_OBJECT_CLASS(ember_flame_panels_parent_class)->dispose(object);

@@ -1,5 +1,5 @@
-/* EmberFlamePanels shows a plot: one canvas for each of its panels, with those that stand side by
- * side moving together.
+/* EmberFlamePanels shows a panel set: one canvas for each of its panels, with those that stand side
+ * by side moving together.
  *
  * Signals, which are those of the canvas in use:
  *   moved ()
@@ -9,18 +9,19 @@
 #pragma once
 
 #include "ember-flame-canvas.h"
-#include "ember-plot.h"
+#include "ember-panel-set.h"
 
 #define EMBER_TYPE_FLAME_PANELS (ember_flame_panels_get_type())
 G_DECLARE_FINAL_TYPE(EmberFlamePanels, ember_flame_panels, EMBER, FLAME_PANELS, GtkWidget)
 
-/* Takes @plot, which may be NULL. */
-void ember_flame_panels_set_plot(EmberFlamePanels *self, EmberPlot *plot);
-/* The canvases of the plot's panels, in its order. */
+/* Takes @panel_set, which may be NULL. */
+void ember_flame_panels_set_panel_set(EmberFlamePanels *self, EmberPanelSet *panel_set);
+/* The canvases of the panel set's panels, in its order. */
 EmberFlameCanvas *const *ember_flame_panels_get_canvases(EmberFlamePanels *self, guint *count);
-/* The canvas that was last used. It has no layout while there is no plot. */
+/* The canvas that was last used. It has no layout while there is no panel set. */
 EmberFlameCanvas *ember_flame_panels_get_current(EmberFlamePanels *self);
 
 /* As the functions of EmberFlameCanvas, for all of them. */
-void ember_flame_panels_set_look(EmberFlamePanels *self, const EmberLook *look, guint32 selected);
+void ember_flame_panels_set_style(EmberFlamePanels *self, const EmberFrameStyle *style,
+                                  guint32 selected);
 void ember_flame_panels_focus_function(EmberFlamePanels *self, guint32 function, gboolean scroll);

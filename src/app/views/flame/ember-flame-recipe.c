@@ -7,9 +7,9 @@ ember_flame_recipe_new(EmberDocument *document, const guint8 *opened_groups)
 {
   EmberFlameRecipe *self = g_atomic_rc_box_new0(EmberFlameRecipe);
 
-  self->figures = ember_figures_ref(ember_document_get_figures(document));
-  self->options.snapshot = self->figures->snapshot;
-  self->options.comparison = self->figures->comparison;
+  self->snapshots = ember_snapshot_set_ref(ember_document_get_snapshots(document));
+  self->options.snapshot = self->snapshots->snapshot;
+  self->options.comparison = self->snapshots->comparison;
   self->groups_libraries = ember_document_get_my_code_only(document);
   self->show_patterns = g_strdupv((GStrv) ember_document_get_show_patterns(document));
   self->hide_patterns = g_strdupv((GStrv) ember_document_get_hide_patterns(document));
@@ -28,7 +28,7 @@ clear_recipe(gpointer data)
 {
   EmberFlameRecipe *self = data;
 
-  ember_figures_unref(self->figures);
+  ember_snapshot_set_unref(self->snapshots);
   g_strfreev(self->show_patterns);
   g_strfreev(self->hide_patterns);
   g_free(self->opened_groups);
@@ -53,16 +53,16 @@ ember_flame_recipe_find_libraries(const EmberFlameRecipe *self, guint8 **librari
   return *libraries != NULL;
 }
 
-EmberPlot *
-ember_flame_recipe_make_plot(const EmberFlameRecipe *self, GCancellable *cancellable,
-                             GError **error)
+EmberPanelSet *
+ember_flame_recipe_make_panel_set(const EmberFlameRecipe *self, GCancellable *cancellable,
+                                  GError **error)
 {
-  EmberPlotOptions options = self->options;
+  EmberPanelSetOptions options = self->options;
   g_autofree guint8 *libraries = NULL;
 
   if (!ember_flame_recipe_find_libraries(self, &libraries, cancellable, error))
     return NULL;
   options.libraries = libraries;
   options.opened = libraries != NULL ? self->opened_groups : NULL;
-  return ember_plot_new(&options);
+  return ember_panel_set_new(&options);
 }

@@ -26,7 +26,7 @@ read_choice(const char *key, const char *const *names)
 }
 
 void
-ember_flame_settings_read(EmberPlotOptions *options)
+ember_flame_settings_read(EmberPanelSetOptions *options)
 {
   options->order = read_choice("flame-order", order_names);
   options->sides = read_choice("flame-sides", sides_names);

@@ -1,7 +1,7 @@
 /* The remembered choices of the flame graph and the treemap, and the controls that change them. */
 #pragma once
 
-#include "ember-plot.h"
+#include "ember-panel-set.h"
 
 #include <gtk/gtk.h>
 
@@ -9,7 +9,7 @@
 guint ember_find_choice(const char *const *names, const char *name);
 
 /* Sets the order, the sides, and whether parts are roots and flames grow upward. */
-void ember_flame_settings_read(EmberPlotOptions *options);
+void ember_flame_settings_read(EmberPanelSetOptions *options);
 gboolean ember_flame_settings_color_self_change(void);
 
 /* Adds an action for each choice of the menu, and ties the two drop-downs of a comparison. */

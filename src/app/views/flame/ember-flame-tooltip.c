@@ -131,7 +131,7 @@ show_facts(Card *card, const EmberFact *facts, guint n_facts)
 
 void
 ember_flame_fill_tooltip(GtkWidget *canvas, GtkTooltip *tooltip, const EmberLayout *layout,
-                         const EmberLook *look, const EmberBox *box)
+                         const EmberFrameStyle *style, const EmberBox *box)
 {
   const EmberTreeNode *node = ember_tree_get_node(layout->tree, box->node);
   const gboolean is_rest = box->kind == EMBER_BOX_REST;
@@ -143,13 +143,14 @@ ember_flame_fill_tooltip(GtkWidget *canvas, GtkTooltip *tooltip, const EmberLayo
 
   show_text(card->name, is_rest ? _("Frames too small to show") : name);
   show_text(card->place, is_rest ? _("Zoom in to see them") : place);
-  show_facts(card, facts, is_rest ? 0 : ember_look_list_facts(look, layout->tree, node, 0, facts));
+  show_facts(card, facts,
+             is_rest ? 0 : ember_frame_style_list_facts(style, layout->tree, node, 0, facts));
   show_text(card->remark, is_rest ? "" : get_remark(layout->tree, node));
   gtk_tooltip_set_custom(tooltip, card->box);
 }
 
 void
-ember_flame_announce(GtkWidget *canvas, const EmberLayout *layout, const EmberLook *look,
+ember_flame_announce(GtkWidget *canvas, const EmberLayout *layout, const EmberFrameStyle *style,
                      guint32 node)
 {
   g_autoptr(GString) label = g_string_new(
@@ -159,8 +160,8 @@ ember_flame_announce(GtkWidget *canvas, const EmberLayout *layout, const EmberLo
     g_autofree char *name =
         ember_cut_text(ember_tree_get_title(layout->tree, node), MAX_NAME_LENGTH);
     EmberFact facts[EMBER_MAX_FACTS];
-    const guint n_facts = ember_look_list_facts(
-        look, layout->tree, ember_tree_get_node(layout->tree, node), EMBER_COST_SHORT, facts);
+    const guint n_facts = ember_frame_style_list_facts(
+        style, layout->tree, ember_tree_get_node(layout->tree, node), EMBER_COST_SHORT, facts);
 
     g_string_append_printf(label, ": %s", name);
     for (guint i = 0; i < n_facts; i++)

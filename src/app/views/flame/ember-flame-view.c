@@ -2,8 +2,8 @@
 
 #include "ember-breadcrumb.h"
 #include "ember-change-legend.h"
-#include "ember-flame-drawing.h"
 #include "ember-flame-panels.h"
+#include "ember-flame-picture.h"
 #include "ember-flame-settings.h"
 #include "ember-match-label.h"
 #include "ember-my-code-button.h"
@@ -32,12 +32,12 @@ typedef struct {
   GtkWidget *status;
 
   GSimpleActionGroup *actions;
-  EmberPlotDirection direction;
+  EmberPanelDirection direction;
   guint32 center;   /* the function that a view around one function is about */
   guint32 selected; /* the last selection that this view has made or followed */
   guint8 *opened_groups;
 
-  EmberFlameRecipe *recipe; /* of the plot on show */
+  EmberFlameRecipe *recipe; /* of the panel set on show */
   GBytes *matches;
 } EmberFlameViewPrivate;
 
@@ -60,7 +60,7 @@ get_canvas(EmberFlameView *self)
   return ember_flame_panels_get_current(PRIVATE(self)->panels);
 }
 
-/* During a reload the plot on show is still that of the profile before, whose ids differ. */
+/* During a reload the panel set on show is still that of the profile before, whose ids differ. */
 static gboolean
 is_current(EmberFlameView *self)
 {
@@ -92,7 +92,7 @@ show_breadcrumb(EmberFlameView *self)
   EmberFlameCanvas *canvas = get_canvas(self);
 
   ember_breadcrumb_show(PRIVATE(self)->breadcrumb, ember_flame_canvas_get_layout(canvas),
-                        ember_flame_canvas_get_look(canvas), ember_flame_canvas_get_zoom(canvas));
+                        ember_flame_canvas_get_style(canvas), ember_flame_canvas_get_zoom(canvas));
 }
 
 /* For when the same node id has another path or other words. */
@@ -104,35 +104,37 @@ rebuild_breadcrumb(EmberFlameView *self)
 }
 
 static void
-apply_look(EmberFlameView *self)
+apply_style(EmberFlameView *self)
 {
   EmberFlameViewPrivate *priv = PRIVATE(self);
   EmberDocument *document = get_document(self);
   GBytes *matches = is_current(self) ? ember_document_get_search_matches(document) : NULL;
-  EmberLook look = { .palette.dark = adw_style_manager_get_dark(adw_style_manager_get_default()) };
+  EmberFrameStyle style = { .palette.dark =
+                                adw_style_manager_get_dark(adw_style_manager_get_default()) };
 
   if (priv->recipe == NULL || document == NULL)
     return;
   g_clear_pointer(&priv->matches, g_bytes_unref);
   if (matches != NULL) {
     priv->matches = g_bytes_ref(matches);
-    look.matches = g_bytes_get_data(matches, NULL);
+    style.matches = g_bytes_get_data(matches, NULL);
   }
-  look.palette.by = ember_document_get_color_by(document);
-  look.absolute = !ember_document_get_percent(document);
-  look.short_names = ember_document_get_short_names(document);
-  look.comparison = priv->recipe->options.comparison;
-  look.by_self_change = ember_flame_settings_color_self_change();
-  ember_flame_panels_set_look(priv->panels, &look, is_current(self) ? priv->selected : EMBER_NONE);
-  ember_change_legend_set_look(priv->legend, &look);
+  style.palette.by = ember_document_get_color_by(document);
+  style.absolute = !ember_document_get_percent(document);
+  style.short_names = ember_document_get_short_names(document);
+  style.comparison = priv->recipe->options.comparison;
+  style.by_self_change = ember_flame_settings_color_self_change();
+  ember_flame_panels_set_style(priv->panels, &style,
+                               is_current(self) ? priv->selected : EMBER_NONE);
+  ember_change_legend_set_style(priv->legend, &style);
 }
 
-/* Making a plot. */
+/* Making a panel set. */
 
 typedef struct {
   EmberFlameRecipe *recipe;
   EmberViewport viewport;
-  EmberPlot *plot;
+  EmberPanelSet *panel_set;
 } Plotting;
 
 static void
@@ -140,33 +142,34 @@ free_plotting(gpointer data)
 {
   Plotting *plotting = data;
 
-  g_clear_pointer(&plotting->plot, ember_plot_free);
+  g_clear_pointer(&plotting->panel_set, ember_panel_set_free);
   ember_flame_recipe_unref(plotting->recipe);
   g_free(plotting);
 }
 
 /* A first layout grows and sorts the trees here, so that the main thread finds that done. */
 static gpointer
-make_plot(gpointer input, GCancellable *cancellable, GError **error)
+make_panel_set(gpointer input, GCancellable *cancellable, GError **error)
 {
   const Plotting *request = input;
-  EmberPlot *plot = ember_flame_recipe_make_plot(request->recipe, cancellable, error);
+  EmberPanelSet *panel_set = ember_flame_recipe_make_panel_set(request->recipe, cancellable, error);
   Plotting *result;
 
-  if (plot == NULL)
+  if (panel_set == NULL)
     return NULL;
-  for (guint i = 0; i < plot->n_panels; i++)
-    ember_layout_update(plot->panels[i].layout, plot->panels[i].layout->zoom, &request->viewport);
+  for (guint i = 0; i < panel_set->n_panels; i++)
+    ember_layout_update(panel_set->panels[i].layout, panel_set->panels[i].layout->zoom,
+                        &request->viewport);
   result = g_new(Plotting, 1);
-  *result = (Plotting){ ember_flame_recipe_ref(request->recipe), request->viewport, plot };
+  *result = (Plotting){ ember_flame_recipe_ref(request->recipe), request->viewport, panel_set };
   return result;
 }
 
 static gboolean
-has_cost(const EmberPlot *plot)
+has_cost(const EmberPanelSet *panel_set)
 {
-  for (guint i = 0; i < plot->n_panels; i++) {
-    const EmberLayout *layout = plot->panels[i].layout;
+  for (guint i = 0; i < panel_set->n_panels; i++) {
+    const EmberLayout *layout = panel_set->panels[i].layout;
 
     if (ember_tree_get_node(layout->tree, layout->top)->weight > 0)
       return TRUE;
@@ -174,29 +177,29 @@ has_cost(const EmberPlot *plot)
   return FALSE;
 }
 
-/* Shows the plot, or why there is none. The toolbar stays, since it holds the way back. */
+/* Shows the panel set, or why there is none. The toolbar stays, since it holds the way back. */
 static void
 show_outcome(EmberFlameView *self, const Plotting *made, const GError *error)
 {
   EmberFlameViewPrivate *priv = PRIVATE(self);
-  const gboolean has_plot = made != NULL && has_cost(made->plot);
+  const gboolean has_panel_set = made != NULL && has_cost(made->panel_set);
 
   if (made == NULL)
     ember_notice_set(priv->notice, "dialog-warning-symbolic", _("Library Frames Cannot Be Grouped"),
                      error->message, NULL);
-  else if (!has_plot && made->recipe->options.direction == EMBER_PLOT_AROUND)
+  else if (!has_panel_set && made->recipe->options.direction == EMBER_PANELS_AROUND)
     ember_notice_set(
         priv->notice, "edit-find-symbolic", _("No Cost Here"),
         _("The selected function has no cost in this event, with these parts and filters."), NULL);
-  else if (!has_plot)
+  else if (!has_panel_set)
     ember_notice_set(priv->notice, "edit-find-symbolic", _("No Cost to Show"),
                      _("Nothing is left of this event with these parts and filters."), NULL);
-  gtk_stack_set_visible_child_name(priv->stack, has_plot ? "plot" : "empty");
-  gtk_widget_set_visible(priv->status, has_plot);
+  gtk_stack_set_visible_child_name(priv->stack, has_panel_set ? "plot" : "empty");
+  gtk_widget_set_visible(priv->status, has_panel_set);
 }
 
 static void
-on_plot_made(gpointer owner, gpointer result, const GError *error)
+on_panel_set_made(gpointer owner, gpointer result, const GError *error)
 {
   EmberFlameView *self = owner;
   EmberFlameViewPrivate *priv = PRIVATE(self);
@@ -207,8 +210,8 @@ on_plot_made(gpointer owner, gpointer result, const GError *error)
     return;
   g_clear_pointer(&priv->recipe, ember_flame_recipe_unref);
   priv->recipe = ember_flame_recipe_ref(made->recipe);
-  apply_look(self);
-  ember_flame_panels_set_plot(priv->panels, g_steal_pointer(&made->plot));
+  apply_style(self);
+  ember_flame_panels_set_panel_set(priv->panels, g_steal_pointer(&made->panel_set));
   ember_flame_panels_focus_function(priv->panels, priv->selected, FALSE);
   gtk_widget_set_visible(priv->estimated, priv->recipe->options.snapshot->tree_is_estimated);
   gtk_widget_set_visible(priv->comparison_bar, priv->recipe->options.comparison != NULL);
@@ -219,19 +222,20 @@ on_plot_made(gpointer owner, gpointer result, const GError *error)
 }
 
 static void
-start_plot(EmberFlameView *self)
+start_panel_set(EmberFlameView *self)
 {
-  static const EmberJobType job = { make_plot, on_plot_made, free_plotting, free_plotting };
+  static const EmberJobType job = { make_panel_set, on_panel_set_made, free_plotting,
+                                    free_plotting };
   EmberFlameViewPrivate *priv = PRIVATE(self);
   Plotting *request = g_new0(Plotting, 1);
-  EmberPlotOptions *options;
+  EmberPanelSetOptions *options;
 
   request->recipe = ember_flame_recipe_new(get_document(self), priv->opened_groups);
   options = &request->recipe->options;
   options->kind = EMBER_FLAME_VIEW_GET_CLASS(self)->layout_kind;
-  options->direction = priv->center != EMBER_NONE || priv->direction != EMBER_PLOT_AROUND
+  options->direction = priv->center != EMBER_NONE || priv->direction != EMBER_PANELS_AROUND
                            ? priv->direction
-                           : EMBER_PLOT_TOP_DOWN;
+                           : EMBER_PANELS_TOP_DOWN;
   options->function = priv->center;
   ember_flame_settings_read(options);
   request->viewport = ember_flame_canvas_get_viewport(get_canvas(self), options->kind);
@@ -263,14 +267,14 @@ ember_flame_view_refresh(EmberView *view, EmberChanges changes)
     g_clear_pointer(&priv->opened_groups, g_free);
 
   if (changes & (EMBER_CHANGED_SNAPSHOT | EMBER_CHANGED_MY_CODE) ||
-      (follows && priv->direction == EMBER_PLOT_AROUND))
-    start_plot(self);
+      (follows && priv->direction == EMBER_PANELS_AROUND))
+    start_panel_set(self);
   else if (follows && is_current(self))
     ember_flame_panels_focus_function(priv->panels, selected, TRUE);
   if (changes & (EMBER_CHANGED_SNAPSHOT | EMBER_CHANGED_SEARCH))
     ember_match_label_update(priv->matched, get_document(self));
   if (changes & (EMBER_CHANGED_SELECTION | EMBER_CHANGED_SEARCH | EMBER_CHANGED_DISPLAY))
-    apply_look(self);
+    apply_style(self);
   if (changes & EMBER_CHANGED_DISPLAY) {
     g_action_group_change_action_state(
         G_ACTION_GROUP(priv->actions), "color-by",
@@ -291,8 +295,8 @@ ember_flame_view_copy(EmberView *view)
   return g_strdup(ember_tree_get_name(ember_flame_canvas_get_layout(canvas)->tree, node));
 }
 
-static EmberDrawing *
-ember_flame_view_get_drawing(EmberView *view)
+static EmberPicture *
+ember_flame_view_get_picture(EmberView *view)
 {
   EmberFlameViewPrivate *priv = PRIVATE(EMBER_FLAME_VIEW(view));
   GtkWidget *panels = GTK_WIDGET(priv->panels);
@@ -301,7 +305,7 @@ ember_flame_view_get_drawing(EmberView *view)
 
   if (count == 0 || gtk_stack_get_visible_child(priv->stack) != panels)
     return NULL;
-  return ember_flame_drawing_new(
+  return ember_flame_picture_new(
       priv->recipe, canvases, count,
       GRAPHENE_SIZE_INIT(gtk_widget_get_width(panels), gtk_widget_get_height(panels)));
 }
@@ -361,7 +365,7 @@ on_menu_wanted(EmberFlameView *self, guint node, double x, double y)
 
   if (function == EMBER_NONE)
     return;
-  stack = ember_look_describe_stack(ember_flame_canvas_get_layout(canvas)->tree, node);
+  stack = ember_frame_style_describe_stack(ember_flame_canvas_get_layout(canvas)->tree, node);
   g_menu_append(items, _("_Zoom to This Frame"), "flame.zoom");
   g_menu_append(items, _("Show Callers _and Callees"), "flame.center");
   if (get_node(self, node)->kind == EMBER_NODE_GROUP)
@@ -388,7 +392,7 @@ static void
 activate_center(GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   g_action_group_change_action_state(G_ACTION_GROUP(PRIVATE(self)->actions), "direction",
-                                     g_variant_new_string(direction_names[EMBER_PLOT_AROUND]));
+                                     g_variant_new_string(direction_names[EMBER_PANELS_AROUND]));
 }
 
 static void
@@ -426,7 +430,7 @@ static void
 on_setting_changed(EmberFlameView *self, const char *key)
 {
   if (g_str_equal(key, "flame-change"))
-    apply_look(self);
+    apply_style(self);
   else if (g_str_has_prefix(key, "flame-"))
     replot(self);
 }
@@ -486,7 +490,7 @@ ember_flame_view_class_init(EmberFlameViewClass *klass)
   G_OBJECT_CLASS(klass)->dispose = ember_flame_view_dispose;
   view_class->refresh = ember_flame_view_refresh;
   view_class->copy = ember_flame_view_copy;
-  view_class->get_drawing = ember_flame_view_get_drawing;
+  view_class->get_picture = ember_flame_view_get_picture;
   klass->layout_kind = EMBER_LAYOUT_FLAME;
 
   g_type_ensure(EMBER_TYPE_BREADCRUMB);
@@ -523,7 +527,7 @@ ember_flame_view_init(EmberFlameView *self)
   PRIVATE(self)->selected = EMBER_NONE;
   gtk_widget_init_template(GTK_WIDGET(self));
   add_actions(self);
-  g_signal_connect_object(adw_style_manager_get_default(), "notify::dark", G_CALLBACK(apply_look),
+  g_signal_connect_object(adw_style_manager_get_default(), "notify::dark", G_CALLBACK(apply_style),
                           self, G_CONNECT_SWAPPED);
 }
 

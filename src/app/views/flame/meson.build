@@ -2,7 +2,7 @@ sources = files(
   'ember-breadcrumb.c',
   'ember-change-legend.c',
   'ember-flame-canvas.c',
-  'ember-flame-drawing.c',
+  'ember-flame-picture.c',
   'ember-flame-input.c',
   'ember-flame-navigation.c',
   'ember-flame-panels.c',

@@ -3,7 +3,7 @@
 
 #include "ember-marks.h"
 #include "ember-texture.h"
-#include "ember-timeline-paint.h"
+#include "ember-timeline-cairo.h"
 
 #include <math.h>
 
@@ -14,9 +14,9 @@
 static GdkTexture *
 paint(EmberTimelineChart *self)
 {
-  const EmberTimelineScene scene = ember_timeline_chart_get_scene(self);
+  const EmberTimelinePainter painter = ember_timeline_chart_get_painter(self);
   cairo_surface_t *image =
-      ember_timeline_paint(&scene, self->labels, gtk_widget_get_scale_factor(GTK_WIDGET(self)));
+      ember_timeline_paint(&painter, self->labels, gtk_widget_get_scale_factor(GTK_WIDGET(self)));
   GdkTexture *texture = ember_texture_new(image);
 
   cairo_surface_destroy(image);

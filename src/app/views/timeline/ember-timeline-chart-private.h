@@ -20,7 +20,7 @@ struct _EmberTimelineChart {
 
   EmberTimelineLayout *layout; /* NULL without a timeline */
   guint8 *collapsed;           /* by part */
-  EmberChartLook look;
+  EmberTimelineStyle style;
   EmberColor *colors;
   EmberLabels *labels;
   guint font_serial;

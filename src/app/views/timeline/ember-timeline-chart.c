@@ -187,7 +187,7 @@ ember_timeline_chart_get_scroll(EmberTimelineChart *self)
   return self->scroll;
 }
 
-/* The timeline and its look. */
+/* The timeline and its style. */
 
 const EmberTimeline *
 ember_timeline_chart_get_timeline(EmberTimelineChart *self)
@@ -218,7 +218,7 @@ ember_timeline_chart_set_timeline(EmberTimelineChart *self, const EmberTimeline 
 
   self->has_cursor = self->has_pointed = FALSE;
   if (!same_profile)
-    ember_timeline_chart_set_look(self, &(EmberChartLook){ .selected = EMBER_NONE });
+    ember_timeline_chart_set_style(self, &(EmberTimelineStyle){ .selected = EMBER_NONE });
   if (!same_profile || !keep_place) {
     g_free(self->collapsed);
     self->collapsed =
@@ -239,32 +239,32 @@ ember_timeline_chart_set_timeline(EmberTimelineChart *self, const EmberTimeline 
 }
 
 void
-ember_timeline_chart_set_look(EmberTimelineChart *self, const EmberChartLook *look)
+ember_timeline_chart_set_style(EmberTimelineChart *self, const EmberTimelineStyle *style)
 {
-  if (look->color_by != self->look.color_by)
+  if (style->color_by != self->style.color_by)
     forget_colors(self);
-  if (look->matches != NULL)
-    g_bytes_ref(look->matches);
-  g_clear_pointer(&self->look.matches, g_bytes_unref);
-  self->look = *look;
+  if (style->matches != NULL)
+    g_bytes_ref(style->matches);
+  g_clear_pointer(&self->style.matches, g_bytes_unref);
+  self->style = *style;
   redraw(self);
 }
 
-EmberTimelineScene
-ember_timeline_chart_get_scene(EmberTimelineChart *self)
+EmberTimelinePainter
+ember_timeline_chart_get_painter(EmberTimelineChart *self)
 {
-  return (EmberTimelineScene){
+  return (EmberTimelinePainter){
     .layout = self->layout,
     .viewport = ember_timeline_chart_get_viewport(self),
     .grain = 1,
-    .palette = { .by = self->look.color_by,
+    .palette = { .by = self->style.color_by,
                  .dark = adw_style_manager_get_dark(adw_style_manager_get_default()) },
     .colors = self->colors,
-    .selected = self->look.selected,
-    .matches = self->look.matches != NULL ? g_bytes_get_data(self->look.matches, NULL) : NULL,
+    .selected = self->style.selected,
+    .matches = self->style.matches != NULL ? g_bytes_get_data(self->style.matches, NULL) : NULL,
     .indent = self->layout->row_height,
-    .get_name = self->look.get_name,
-    .user_data = self->look.user_data,
+    .get_name = self->style.get_name,
+    .user_data = self->style.user_data,
   };
 }
 
@@ -443,7 +443,7 @@ ember_timeline_chart_finalize(GObject *object)
 
   g_free(self->collapsed);
   g_free(self->colors);
-  g_clear_pointer(&self->look.matches, g_bytes_unref);
+  g_clear_pointer(&self->style.matches, g_bytes_unref);
   g_clear_pointer(&self->labels, ember_labels_free);
   g_clear_object(&self->picture);
   g_object_unref(self->times);
@@ -491,7 +491,7 @@ ember_timeline_chart_init(EmberTimelineChart *self)
 {
   GtkWidget *widget = GTK_WIDGET(self);
 
-  self->look.selected = EMBER_NONE;
+  self->style.selected = EMBER_NONE;
   self->pointer_x = -1;
   self->times = new_adjustment(self);
   self->scroll = new_adjustment(self);

@@ -8,7 +8,7 @@
  *   menu (double x, double y)      for the slice under the cursor */
 #pragma once
 
-#include "ember-timeline-scene.h"
+#include "ember-timeline-painter.h"
 
 #include <adwaita.h>
 
@@ -26,12 +26,12 @@ typedef struct {
   GBytes *matches; /* may be NULL */
   const char *(*get_name)(gpointer user_data, guint32 function);
   gpointer user_data;
-} EmberChartLook;
+} EmberTimelineStyle;
 
 /* Its ids are those of the timeline's profile, so it comes after each new timeline. */
-void ember_timeline_chart_set_look(EmberTimelineChart *self, const EmberChartLook *look);
+void ember_timeline_chart_set_style(EmberTimelineChart *self, const EmberTimelineStyle *style);
 /* What is on screen; it lasts until the chart next changes. There must be a timeline. */
-EmberTimelineScene ember_timeline_chart_get_scene(EmberTimelineChart *self);
+EmberTimelinePainter ember_timeline_chart_get_painter(EmberTimelineChart *self);
 
 /* The times on show are the page of the first; the second scrolls the tracks. */
 GtkAdjustment *ember_timeline_chart_get_times(EmberTimelineChart *self);

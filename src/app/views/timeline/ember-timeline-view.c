@@ -126,7 +126,7 @@ follow_document(EmberTimelineView *self)
   if (timeline == NULL)
     return;
 
-  const EmberChartLook look = {
+  const EmberTimelineStyle style = {
     .color_by = ember_document_get_color_by(document),
     .selected = ember_document_get_selected_function(document),
     .matches = ember_document_get_search_matches(document),
@@ -134,11 +134,12 @@ follow_document(EmberTimelineView *self)
     .user_data = self,
   };
 
-  ember_timeline_chart_set_look(self->chart, &look);
-  gtk_widget_set_visible(self->candidate, ember_document_get_figures(document)->comparison != NULL);
+  ember_timeline_chart_set_style(self->chart, &style);
+  gtk_widget_set_visible(self->candidate,
+                         ember_document_get_snapshots(document)->comparison != NULL);
   update_range(self, timeline);
   update_status(self);
-  gtk_widget_action_set_enabled(GTK_WIDGET(self), "timeline.find", look.selected != EMBER_NONE);
+  gtk_widget_action_set_enabled(GTK_WIDGET(self), "timeline.find", style.selected != EMBER_NONE);
 }
 
 /* Whether @timeline shows the files that @before did, so that the user's place still means much. */
@@ -247,17 +248,17 @@ ember_timeline_view_copy(EmberView *view)
                               timeline->snapshot->profile->functions[slice->function].name, "\n");
 }
 
-static EmberDrawing *
-ember_timeline_view_get_drawing(EmberView *view)
+static EmberPicture *
+ember_timeline_view_get_picture(EmberView *view)
 {
   EmberTimelineView *self = EMBER_TIMELINE_VIEW(view);
 
   if (get_timeline(self) == NULL || ember_view_get_empty_title(view) != NULL)
     return NULL;
 
-  const EmberTimelineScene scene = ember_timeline_chart_get_scene(self->chart);
+  const EmberTimelinePainter painter = ember_timeline_chart_get_painter(self->chart);
 
-  return ember_timeline_drawing_new(&scene);
+  return ember_timeline_picture_new(&painter);
 }
 
 /* The chart's signals. */
@@ -519,7 +520,7 @@ ember_timeline_view_class_init(EmberTimelineViewClass *klass)
   G_OBJECT_CLASS(klass)->dispose = ember_timeline_view_dispose;
   EMBER_VIEW_CLASS(klass)->refresh = ember_timeline_view_refresh;
   EMBER_VIEW_CLASS(klass)->copy = ember_timeline_view_copy;
-  EMBER_VIEW_CLASS(klass)->get_drawing = ember_timeline_view_get_drawing;
+  EMBER_VIEW_CLASS(klass)->get_picture = ember_timeline_view_get_picture;
   install_actions(widget_class);
 
   g_type_ensure(EMBER_TYPE_TIMELINE_CHART);

@@ -1,0 +1,39 @@
+/* EmberListingView shows a Listing: highlighted text with its costs in a gutter, each call under
+ * its row, and jumps as arrows. The calls and counts are drawn, not inserted, so the text stays the
+ * file's own for highlighting and copying.
+ *
+ * Signals:
+ *   follow (guint function)                     a call was clicked, or Enter pressed on its row
+ *   menu (guint function, double x, double y)   for a call; with EMBER_NONE, for the cursor's row
+ *   row-changed ()                              the cursor moved to another row
+ *
+ * Properties: "show-jumps". */
+#pragma once
+
+#include "ember-document.h"
+#include "ember-listing.h"
+
+#include <gtksourceview/gtksource.h>
+
+#define EMBER_TYPE_LISTING_VIEW (ember_listing_view_get_type())
+G_DECLARE_FINAL_TYPE(EmberListingView, ember_listing_view, EMBER, LISTING_VIEW, GtkSourceView)
+
+/* Takes @listing, which may be NULL. Names and figures are shown as @document wants them. */
+void ember_listing_view_set_listing(EmberListingView *self, EmberListing *listing,
+                                    EmberDocument *document);
+const EmberListing *ember_listing_view_get_listing(EmberListingView *self);
+/* For when the document wants the same figures in other words. */
+void ember_listing_view_redraw(EmberListingView *self, EmberDocument *document);
+
+/* The row of the cursor, or EMBER_NONE without rows. */
+guint32 ember_listing_view_get_row(EmberListingView *self);
+/* Puts the cursor on @row and scrolls to it. */
+void ember_listing_view_go_to_row(EmberListingView *self, guint32 row);
+/* Follows the heaviest call of the cursor's row, or else its most taken jump. */
+void ember_listing_view_follow(EmberListingView *self);
+
+/* A row's costs, calls and jumps as lines of text, or NULL if it has none. */
+char *ember_listing_view_describe_row(EmberListingView *self, guint32 id);
+
+/* A widget with the titles of the gutter's columns, to be placed above the listing. */
+GtkWidget *ember_listing_view_create_heading(EmberListingView *self);

@@ -1,0 +1,242 @@
+#include "ember-flame-svg-frames.h"
+
+#include "ember-painter.h"
+#include "ember-svg.h"
+
+#include <glib/gi18n.h>
+
+/* ember-flame-svg.js has the same four. */
+#define LABEL_PADDING 4.0
+#define FIGURE_SPACING 6.0
+#define MIN_GAPPED_WIDTH 3.0
+#define BASELINE_BELOW_MIDDLE 0.35
+
+#define MIN_ROUNDED_WIDTH 6.0
+
+/* One box, and all that is written about it. */
+typedef struct {
+  GString *svg;
+  EmberLayout *layout;
+  const EmberFlameSvgOptions *options;
+  const EmberBox *box;
+  const EmberTreeNode *node;
+  EmberRect bounds;
+  EmberBoxColors colors;
+  const char *name; /* these three are empty if the box is no frame */
+  const char *label;
+  const char *figure;
+} Frame;
+
+static EmberRect
+clip_to_viewport(const EmberViewport *viewport, EmberRect bounds)
+{
+  const double x = MAX(bounds.x, 0);
+  const double y = MAX(bounds.y, 0);
+
+  return (EmberRect){ x, y, MIN(bounds.x + bounds.width, viewport->width) - x,
+                      MIN(bounds.y + bounds.height, viewport->height) - y };
+}
+
+static void
+append_share(const Frame *self)
+{
+  const gint64 whole = ember_tree_get_node(self->layout->tree, self->layout->zoom.node)->weight;
+  gint64 weight = self->node->weight;
+
+  if (self->box->kind == EMBER_BOX_OWN)
+    weight -= ember_layout_get_children(self->layout, self->box->node).weight;
+  g_string_append(self->svg, " data-share=\"");
+  ember_svg_append_number(self->svg, (double) weight / (double) whole, 6);
+  g_string_append_c(self->svg, '"');
+}
+
+static void
+open_group(const Frame *self)
+{
+  static const char *const kinds[] = {
+    [EMBER_BOX_FRAME] = " frame ",       [EMBER_BOX_NEST] = " nest ",
+    [EMBER_BOX_HEADED] = " frame ",      [EMBER_BOX_TAB] = " tab ",
+    [EMBER_BOX_LAST_TAB] = " tab ",      [EMBER_BOX_OWN] = " own ",
+    [EMBER_BOX_ANCESTOR] = " frame ",    [EMBER_BOX_REST] = " rest ",
+    [EMBER_BOX_ABSORBED] = " absorbed ",
+  };
+  GString *svg = self->svg;
+
+  g_string_append(svg, "<g data-f=\"");
+  ember_svg_append_number(svg, self->box->level, 0);
+  g_string_append(svg, kinds[self->box->kind]);
+  ember_svg_append_number(svg, (double) g_utf8_strlen(self->name, -1), 0);
+  g_string_append_c(svg, ' ');
+  ember_svg_append_number(svg, self->bounds.x, 5);
+  g_string_append_c(svg, ' ');
+  ember_svg_append_number(svg, self->bounds.width, 5);
+  g_string_append_c(svg, ' ');
+  ember_svg_append_text(svg, self->figure);
+  g_string_append_c(svg, '"');
+  if (self->layout->kind == EMBER_LAYOUT_TREEMAP)
+    append_share(self);
+  if (!g_str_equal(self->label, self->name))
+    ember_svg_set_text(svg, "data-label", self->label);
+  if (self->box->kind == EMBER_BOX_ABSORBED)
+    ember_svg_set_text(svg, "class", "absorbed");
+  else if (ember_frame_style_is_faded(&self->options->style, self->node))
+    ember_svg_set_text(svg, "class", "faded");
+  g_string_append_c(svg, '>');
+}
+
+static void
+append_fact(GString *svg, const EmberFact *fact)
+{
+  g_string_append_c(svg, '\n');
+  ember_svg_append_text(svg, fact->label);
+  g_string_append(svg, ": ");
+  ember_svg_append_text(svg, fact->value);
+  if (fact->share[0] != '\0') {
+    g_string_append(svg, " (");
+    ember_svg_append_text(svg, fact->share);
+    g_string_append_c(svg, ')');
+  }
+}
+
+/* Its first line reads as flamegraph.pl's does. */
+static void
+append_tooltip(const Frame *self)
+{
+  const EmberFrameStyle *style = &self->options->style;
+  GString *svg = self->svg;
+  EmberFact facts[EMBER_MAX_FACTS];
+  const guint n_facts = ember_frame_style_list_facts(style, self->layout->tree, self->node,
+                                                     EMBER_COST_NEUTRAL, facts);
+
+  g_string_append(svg, "<title>");
+  ember_svg_append_text(svg, self->name);
+  g_string_append(svg, " (");
+  ember_svg_append_text(svg, facts[0].value);
+  if (facts[0].share[0] != '\0') {
+    g_string_append(svg, ", ");
+    ember_svg_append_text(svg, facts[0].share);
+  }
+  g_string_append_c(svg, ')');
+  for (guint i = style->comparison != NULL ? 0 : 1; i < n_facts; i++)
+    append_fact(svg, &facts[i]);
+  g_string_append(svg, "</title>");
+}
+
+static void
+append_rect(const Frame *self)
+{
+  const EmberRect *bounds = &self->bounds;
+  const EmberBoxKind kind = self->box->kind;
+  const gboolean is_flame = self->layout->kind == EMBER_LAYOUT_FLAME;
+  GString *svg = self->svg;
+
+  g_string_append(svg, "<rect");
+  ember_svg_set_bounds(svg, bounds->x, bounds->y,
+                       bounds->width - (is_flame && bounds->width >= MIN_GAPPED_WIDTH),
+                       bounds->height - is_flame);
+  if (bounds->width >= MIN_ROUNDED_WIDTH)
+    ember_svg_set_text(svg, "rx", "2");
+  if (kind == EMBER_BOX_ABSORBED)
+    ember_svg_set_text(svg, "fill", "url(#hatching)");
+  else
+    ember_svg_set_color(svg, "fill", self->colors.fill);
+  if (!is_flame && kind != EMBER_BOX_ABSORBED && !ember_box_is_tab(self->box))
+    ember_svg_set_color(svg, "stroke", self->colors.edge);
+  g_string_append(svg, "/>");
+}
+
+static void
+append_label(const Frame *self)
+{
+  const EmberFlameSvgOptions *options = self->options;
+  const double column = options->font_size * options->glyph_width;
+  const char *ending = self->box->kind == EMBER_BOX_TAB ? " ›" : "";
+  const double columns = (self->bounds.width - 1.5 * LABEL_PADDING) / column - (ending[0] != '\0');
+  g_autofree char *label =
+      g_strconcat(self->box->follows_gap ? EMBER_GAP_MARK : "", self->label, NULL);
+  GString *svg = self->svg;
+  const gsize start = svg->len;
+
+  if (columns < 1 || self->bounds.height < options->row_height - 2)
+    return;
+  g_string_append(svg, "<text");
+  ember_svg_set_number(svg, "x", self->bounds.x + LABEL_PADDING);
+  ember_svg_set_number(svg, "y",
+                       self->bounds.y + (options->row_height - 1) / 2 +
+                           BASELINE_BELOW_MIDDLE * options->font_size);
+  ember_svg_set_color(svg, "fill", ember_color_ink(self->colors.fill));
+  g_string_append_c(svg, '>');
+  if (!ember_svg_append_fitted(svg, label, columns)) {
+    g_string_truncate(svg, start);
+    return;
+  }
+  if (self->figure[0] != '\0' &&
+      ember_svg_measure(label) + ember_svg_measure(self->figure) + FIGURE_SPACING / column <=
+          columns) {
+    g_string_append(svg, "<tspan");
+    ember_svg_set_number(svg, "dx", FIGURE_SPACING);
+    g_string_append_c(svg, '>');
+    ember_svg_append_text(svg, self->figure);
+    g_string_append(svg, "</tspan>");
+  }
+  g_string_append(svg, ending);
+  g_string_append(svg, "</text>");
+}
+
+static void
+append_box(GString *svg, EmberLayout *layout, const EmberFlameSvgOptions *options,
+           const EmberBox *box)
+{
+  const EmberFrameStyle *style = &options->style;
+  const EmberTreeNode *node = ember_tree_get_node(layout->tree, box->node);
+  char label[EMBER_LABEL_SIZE];
+  char figure[EMBER_COST_TEXT_SIZE];
+  Frame self = {
+    .svg = svg,
+    .layout = layout,
+    .options = options,
+    .box = box,
+    .node = node,
+    .bounds = clip_to_viewport(&layout->viewport, box->bounds),
+    .colors = ember_paint_get_colors(box, ember_frame_style_get_fill(style, layout->tree, node),
+                                     &style->palette, FALSE),
+    .name = "",
+    .label = "",
+    .figure = "",
+  };
+
+  if (self.bounds.width <= 0 || self.bounds.height <= 0)
+    return;
+  if (ember_box_is_frame(box)) {
+    self.name = ember_tree_get_name(layout->tree, box->node);
+    self.label = ember_frame_style_get_label(style, label, layout->tree, box->node);
+  }
+  if (ember_box_has_figure(box))
+    self.figure =
+        ember_frame_style_get_figure(style, figure, layout->tree, node, box->kind == EMBER_BOX_OWN,
+                                     EMBER_COST_SHORT | EMBER_COST_NEUTRAL);
+
+  open_group(&self);
+  if (ember_box_is_frame(box)) {
+    append_tooltip(&self);
+  } else if (box->kind == EMBER_BOX_REST) {
+    g_string_append(svg, "<title>");
+    ember_svg_append_text(svg, _("Frames too small to show"));
+    g_string_append(svg, "</title>");
+  }
+  append_rect(&self);
+  if (ember_box_has_label(box))
+    append_label(&self);
+  g_string_append(svg, "</g>\n");
+}
+
+void
+ember_flame_svg_append_frames(GString *svg, EmberLayout *layout,
+                              const EmberFlameSvgOptions *options)
+{
+  EmberFlameSvgOptions exported = *options;
+
+  exported.style.for_export = TRUE;
+  for (guint i = 0; i < layout->boxes->len; i++)
+    append_box(svg, layout, &exported, &g_array_index(layout->boxes, EmberBox, i));
+}

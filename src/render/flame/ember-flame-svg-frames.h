@@ -1,0 +1,10 @@
+/* The frames of an exported picture. Each is a group of its tooltip, its box and maybe its label,
+ * with what ember-flame-svg.js needs in data-f: "LEVEL KIND NAME-LENGTH X WIDTH FIGURE".
+ * The area of a treemap's box includes headers, so its share of the cost is in data-share. */
+#pragma once
+
+#include "ember-flame-svg.h"
+
+/* Appends the boxes of @layout, in its viewport's coordinates. */
+void ember_flame_svg_append_frames(GString *svg, EmberLayout *layout,
+                                   const EmberFlameSvgOptions *options);

@@ -1,0 +1,36 @@
+/* Turns an SVG into pixels, PNG or PDF with librsvg, so that every kind of export shows the same
+ * picture. These calls block, for over a second on 50,000 frames. */
+#pragma once
+
+#include "ember-basics.h"
+
+#include <cairo.h>
+
+/* What cairo can paint on. A larger PNG is refused with EMBER_ERROR_LIMIT. */
+#define EMBER_MAX_PICTURE_SIDE 32767
+#define EMBER_MAX_PICTURE_PIXELS 250000000
+
+typedef enum {
+  EMBER_PICTURE_SVG,
+  EMBER_PICTURE_PNG,
+  EMBER_PICTURE_PDF,
+} EmberPictureFormat;
+
+/* By the end of @path, in any case; SVG unless that is .png or .pdf. */
+EmberPictureFormat ember_picture_format_for_path(const char *path);
+
+/* The contents of a file in @format. A PNG has @scale pixels to one of the SVG's. */
+GBytes *ember_picture_convert(GBytes *svg, EmberPictureFormat format, double scale, GError **error);
+
+typedef struct {
+  cairo_surface_t *surface; /* ARGB32 */
+  int width;                /* the size that the SVG gives itself */
+  int height;
+} EmberPreview;
+
+/* Paints @svg @max_width pixels wide, but at most twice its size. What lies below @max_height
+ * pixels is cut off. */
+EmberPreview *ember_preview_new(GBytes *svg, int max_width, int max_height, GError **error);
+void ember_preview_free(EmberPreview *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberPreview, ember_preview_free)
