@@ -14,7 +14,7 @@ from collections.abc import Iterator
 
 from harness import CLI, DATA, ROOT, STACKS, CliTest
 
-PAGES = [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/**/*.md"))]
 MAN_PAGE = ROOT / "data/man/emberscope-cli.1"
 
 GRAPH = "# callgrind format\n" + "".join(f"""\
