@@ -1,5 +1,7 @@
 #include "ember-cycles.h"
 
+#include "ember-call-index.h"
+
 /* The groups that a search found. Each one's members follow each other. */
 typedef struct {
   GArray *members;
@@ -179,17 +181,16 @@ compare_numbers(gconstpointer left, gconstpointer right, gpointer unused)
 }
 
 static void
-number_cycles(EmberGraph *graph, const Numbers *numbers)
+number_cycles(EmberCycles *self, const Numbers *numbers)
 {
   guint32 last_given = 0;
 
-  for (guint32 i = 0; i < graph->n_cycles; i++)
-    graph->cycles[i].number = numbers[graph->cycles[i].members[0]].shared;
-  g_qsort_with_data(graph->cycles, (int) graph->n_cycles, sizeof *graph->cycles, compare_numbers,
-                    NULL);
+  for (guint32 i = 0; i < self->length; i++)
+    self->items[i].number = numbers[self->items[i].members[0]].shared;
+  g_qsort_with_data(self->items, (int) self->length, sizeof *self->items, compare_numbers, NULL);
 
-  for (guint32 i = 0; i < graph->n_cycles; i++) {
-    EmberCycle *cycle = &graph->cycles[i];
+  for (guint32 i = 0; i < self->length; i++) {
+    EmberCycle *cycle = &self->items[i];
 
     if (cycle->number != last_given) {
       last_given = cycle->number;
@@ -199,33 +200,42 @@ number_cycles(EmberGraph *graph, const Numbers *numbers)
     for (guint32 member = 0; member < cycle->n_members; member++)
       cycle->number = MIN(cycle->number, numbers[cycle->members[member]].own);
   }
-  g_qsort_with_data(graph->cycles, (int) graph->n_cycles, sizeof *graph->cycles, compare_numbers,
-                    NULL);
+  g_qsort_with_data(self->items, (int) self->length, sizeof *self->items, compare_numbers, NULL);
+}
+
+EmberCycles
+ember_cycles_find(const EmberProfile *profile, const guint8 *followed)
+{
+  const AllCycles *all =
+      ember_profile_get_index(profile, "all cycles", find_all_cycles, free_all_cycles);
+  g_auto(Groups) groups = find_groups(profile, followed, all->groups.members);
+  const guint32 *starts = &g_array_index(groups.starts, guint32, 0);
+  EmberCycles cycles = { .length = groups.starts->len - 1 };
+
+  if (cycles.length == 0)
+    return cycles;
+
+  cycles.members = g_array_steal(groups.members, NULL);
+  cycles.items = g_new(EmberCycle, cycles.length);
+  for (guint32 i = 0; i < cycles.length; i++)
+    cycles.items[i] = (EmberCycle){ .members = cycles.members + starts[i],
+                                    .n_members = starts[i + 1] - starts[i] };
+  number_cycles(&cycles, all->numbers);
+
+  cycles.cycle_of = g_new(guint32, profile->n_functions);
+  memset(cycles.cycle_of, 0xff, profile->n_functions * sizeof *cycles.cycle_of);
+  for (guint32 i = 0; i < cycles.length; i++) {
+    for (guint32 member = 0; member < cycles.items[i].n_members; member++)
+      cycles.cycle_of[cycles.items[i].members[member]] = i;
+  }
+  return cycles;
 }
 
 void
-ember_graph_find_cycles(EmberGraph *graph, const guint8 *followed)
+ember_cycles_clear(EmberCycles *self)
 {
-  const AllCycles *all =
-      ember_profile_get_index(graph->profile, "all cycles", find_all_cycles, free_all_cycles);
-  g_auto(Groups) groups = find_groups(graph->profile, followed, all->groups.members);
-  const guint32 *starts = &g_array_index(groups.starts, guint32, 0);
-
-  graph->n_cycles = groups.starts->len - 1;
-  if (graph->n_cycles == 0)
-    return;
-
-  graph->cycle_members = g_array_steal(groups.members, NULL);
-  graph->cycles = g_new(EmberCycle, graph->n_cycles);
-  for (guint32 i = 0; i < graph->n_cycles; i++)
-    graph->cycles[i] = (EmberCycle){ .members = graph->cycle_members + starts[i],
-                                     .n_members = starts[i + 1] - starts[i] };
-  number_cycles(graph, all->numbers);
-
-  graph->cycle_of = g_new(guint32, graph->profile->n_functions);
-  memset(graph->cycle_of, 0xff, graph->profile->n_functions * sizeof *graph->cycle_of);
-  for (guint32 i = 0; i < graph->n_cycles; i++) {
-    for (guint32 member = 0; member < graph->cycles[i].n_members; member++)
-      graph->cycle_of[graph->cycles[i].members[member]] = i;
-  }
+  g_free(self->items);
+  g_free(self->cycle_of);
+  g_free(self->members);
+  *self = (EmberCycles){ 0 };
 }

@@ -7,7 +7,7 @@
  * Should even that make too many nodes, all that is left goes with the heaviest node. */
 #include "ember-estimate.h"
 
-#include "ember-ranking.h"
+#include "ember-sort.h"
 
 #define NODES_PER_BUDGET_UNIT 4
 

@@ -1,6 +1,6 @@
 #include "ember-estimate.h"
 
-#include "ember-ranking.h"
+#include "ember-sort.h"
 
 /* Under recursion, Python's profilers let a function cost a few times more than the calls to it.
  * One that is a root as well costs at least this many times more. */

@@ -3,36 +3,6 @@
 #include <glib/gi18n.h>
 #include <stdbool.h>
 
-#include "ember-calls.h"
-#include "ember-cycles.h"
-
-void
-ember_call_index_init(EmberCallIndex *self, const EmberProfile *profile, const guint32 *edges,
-                      guint32 n_edges)
-{
-  /* Counted two places up, so that filling leaves each start in its own place. */
-  guint32 *first = g_new0(guint32, profile->n_functions + 2);
-
-  for (guint32 i = 0; i < n_edges; i++)
-    first[profile->edges[edges != NULL ? edges[i] : i].caller + 2]++;
-  for (guint32 function = 0; function < profile->n_functions; function++)
-    first[function + 2] += first[function + 1];
-
-  *self = (EmberCallIndex){ first, g_new(guint32, n_edges + 1) };
-  for (guint32 i = 0; i < n_edges; i++) {
-    const guint32 edge = edges != NULL ? edges[i] : i;
-
-    self->edges[first[profile->edges[edge].caller + 1]++] = edge;
-  }
-}
-
-void
-ember_call_index_clear(EmberCallIndex *self)
-{
-  g_clear_pointer(&self->first, g_free);
-  g_clear_pointer(&self->edges, g_free);
-}
-
 /* Nearly every function is called in each part that it runs in, and then costs its incoming calls.
  * These are the rows of one part that this leaves out, found once so that a Query need not look at
  * parts one by one. */
@@ -49,7 +19,6 @@ typedef struct {
 } UnusualCall;
 
 typedef struct {
-  EmberCallIndex calls;
   Exceptions *exceptions; /* by part */
   guint32 n_parts;
 } GraphIndex;
@@ -105,7 +74,6 @@ build_index(const EmberProfile *profile)
   GraphIndex *index = g_new(GraphIndex, 1);
   g_autofree guint32 *called_in = g_new0(guint32, profile->n_functions);
 
-  ember_call_index_init(&index->calls, profile, NULL, profile->n_edges);
   index->n_parts = profile->n_parts;
   index->exceptions = g_new(Exceptions, profile->n_parts);
   for (guint32 part = 0; part < profile->n_parts; part++)
@@ -123,7 +91,6 @@ free_index(gpointer data)
     g_array_unref(index->exceptions[part].unusual_calls);
   }
   g_free(index->exceptions);
-  ember_call_index_clear(&index->calls);
   g_free(index);
 }
 
@@ -131,12 +98,6 @@ static const GraphIndex *
 get_index(const EmberProfile *profile)
 {
   return ember_profile_get_index(profile, "graph", build_index, free_index);
-}
-
-const EmberCallIndex *
-ember_profile_get_call_index(const EmberProfile *profile)
-{
-  return &get_index(profile)->calls;
 }
 
 /* Self costs and counts are known to fit. Call costs nest, so their sums are checked. */
@@ -310,7 +271,7 @@ static void
 sum_cycles(Summing *summing)
 {
   EmberGraph *graph = summing->graph;
-  const guint32 *cycle_of = graph->cycle_of;
+  const guint32 *cycle_of = graph->cycles.cycle_of;
 
   for (guint32 function = 0; function < graph->profile->n_functions; function++) {
     if (cycle_of[function] != EMBER_NONE)
@@ -324,7 +285,7 @@ sum_cycles(Summing *summing)
     if (cycle_of[edge.caller] != EMBER_NONE)
       add(summing, &graph->costs[edge.caller].inclusive, graph->edge_costs[id]);
     if (cycle_of[edge.callee] != EMBER_NONE)
-      graph->cycles[cycle_of[edge.callee]].costs.calls += graph->edge_counts[id];
+      graph->cycles.items[cycle_of[edge.callee]].costs.calls += graph->edge_counts[id];
   }
 }
 
@@ -358,8 +319,8 @@ settle_costs(Summing *summing)
 
   for (guint32 function = 0; function < graph->profile->n_functions; function++)
     bound_inclusive(graph, &graph->costs[function]);
-  for (guint32 i = 0; i < graph->n_cycles; i++) {
-    EmberCycle *cycle = &graph->cycles[i];
+  for (guint32 i = 0; i < graph->cycles.length; i++) {
+    EmberCycle *cycle = &graph->cycles.items[i];
 
     for (guint32 member = 0; member < cycle->n_members; member++) {
       cycle->costs.self += graph->costs[cycle->members[member]].self;
@@ -387,9 +348,9 @@ ember_graph_new(const EmberQuery *query, GError **error)
   if (query->find_cycles) {
     g_autofree guint8 *followed = cut_small_calls(&summing);
 
-    ember_graph_find_cycles(self, followed);
+    self->cycles = ember_cycles_find(profile, followed);
   }
-  if (self->n_cycles > 0)
+  if (self->cycles.length > 0)
     sum_cycles(&summing);
   add_stated_costs(&summing);
   settle_costs(&summing);
@@ -410,9 +371,7 @@ ember_graph_free(EmberGraph *self)
   g_free(self->edge_costs);
   g_free(self->edge_counts);
   g_free(self->edge_used);
-  g_free(self->cycles);
-  g_free(self->cycle_of);
-  g_free(self->cycle_members);
+  ember_cycles_clear(&self->cycles);
   g_free(self);
 }
 
@@ -432,43 +391,43 @@ measure_function_rows(Summing *summing, const EmberRows *rows, guint32 function,
 
 /* The rule of sum_inclusive() and sum_cycles(), for one function in one part. */
 static void
-measure_calls(Summing *summing, const EmberSnapshot *snapshot, const EmberRows *calls,
-              guint32 function, EmberCosts *costs)
+measure_calls(Summing *summing, const guint32 *cycle_of, const EmberRows *calls, guint32 function,
+              EmberCosts *costs)
 {
-  const EmberCycle *cycle = ember_snapshot_get_cycle(snapshot, function);
+  const guint32 cycle = cycle_of != NULL ? cycle_of[function] : EMBER_NONE;
   gint64 incoming = 0;
   gint64 with_callees = costs->self;
   gboolean is_called = FALSE;
 
   for (guint32 row = 0; row < calls->length; row++) {
-    const EmberEdge edge = snapshot->profile->edges[calls->ids[row]];
+    const EmberEdge edge = summing->query->profile->edges[calls->ids[row]];
     const gint64 count = edge.callee == function && calls->counts != NULL ? calls->counts[row] : 0;
 
     costs->calls += count;
     if (edge.callee == function && edge.caller != function) {
       add(summing, &incoming, measure_row(summing, calls, row));
       is_called |= count > 0;
-    } else if (edge.caller == function &&
-               !ember_snapshot_is_recursive_call(snapshot, function, edge.callee)) {
+    } else if (edge.caller == function && edge.callee != function &&
+               (cycle == EMBER_NONE || cycle_of[edge.callee] != cycle)) {
       add(summing, &with_callees, measure_row(summing, calls, row));
     }
   }
-  costs->inclusive = is_called && cycle == NULL ? incoming : with_callees;
+  costs->inclusive = is_called && cycle == EMBER_NONE ? incoming : with_callees;
 }
 
 EmberCosts
-ember_graph_measure_part(const EmberSnapshot *snapshot, const EmberPartInfo *part, guint32 function)
+ember_graph_measure_part(const EmberQuery *query, const guint32 *cycle_of,
+                         const EmberPartInfo *part, guint32 function)
 {
-  const gint64 total =
-      ember_metric_evaluate(snapshot->query->metric, part->totals, snapshot->profile->n_events);
-  Summing summing = { .query = snapshot->query };
+  const gint64 total = ember_metric_evaluate(query->metric, part->totals, query->profile->n_events);
+  Summing summing = { .query = query };
   EmberCosts costs = { 0 };
 
   costs.self = measure_function_rows(&summing, &part->self_costs, function, &costs.calls);
   if (part->stated_costs.length > 0)
     costs.inclusive = measure_function_rows(&summing, &part->stated_costs, function, &costs.calls);
   else
-    measure_calls(&summing, snapshot, &part->call_costs, function, &costs);
+    measure_calls(&summing, cycle_of, &part->call_costs, function, &costs);
   if (summing.overflow)
     costs.inclusive = total;
   if (costs.self >= 0 && costs.self <= total)

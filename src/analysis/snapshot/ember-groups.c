@@ -113,8 +113,9 @@ correct_from_graph(EmberGroups *self, const EmberGraph *graph, EmberGroupBy by)
 
     costs->inclusive = MAX(costs->inclusive, graph->costs[function].inclusive);
   }
-  for (guint32 i = 0; i < graph->n_cycles && by == EMBER_GROUP_BY_CYCLE; i++)
-    self->groups[self->group_of[graph->cycles[i].members[0]]].costs = graph->cycles[i].costs;
+  for (guint32 i = 0; i < graph->cycles.length && by == EMBER_GROUP_BY_CYCLE; i++)
+    self->groups[self->group_of[graph->cycles.items[i].members[0]]].costs =
+        graph->cycles.items[i].costs;
 }
 
 EmberGroups *

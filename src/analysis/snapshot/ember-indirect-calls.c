@@ -4,36 +4,36 @@
 #include "ember-snapshot-private.h"
 
 typedef struct {
-  guint32 *index_after; /* by function: its place in the list plus one, or 0 */
+  guint32 *index_after; /* by function: its position in the list plus one, or 0 */
   GArray *list;
-} Reaches;
+} CallList;
 
-static Reaches
-reaches_new(const EmberProfile *profile)
+static CallList
+call_list_new(const EmberProfile *profile)
 {
-  return (Reaches){ g_new0(guint32, profile->n_functions),
-                    g_array_new(FALSE, FALSE, sizeof(EmberIndirectCall)) };
+  return (CallList){ g_new0(guint32, profile->n_functions),
+                     g_array_new(FALSE, FALSE, sizeof(EmberIndirectCall)) };
 }
 
 static EmberIndirectCall *
-note_reach(Reaches *reaches, guint32 function, guint32 distance)
+note_call(CallList *calls, guint32 function, guint32 distance)
 {
-  if (reaches->index_after[function] == 0) {
+  if (calls->index_after[function] == 0) {
     const EmberIndirectCall added = { .function = function, .nearest = distance };
 
-    reaches->index_after[function] = g_array_append_val(reaches->list, added)->len;
+    calls->index_after[function] = g_array_append_val(calls->list, added)->len;
   }
 
-  EmberIndirectCall *reach =
-      &g_array_index(reaches->list, EmberIndirectCall, reaches->index_after[function] - 1);
+  EmberIndirectCall *call =
+      &g_array_index(calls->list, EmberIndirectCall, calls->index_after[function] - 1);
 
-  reach->nearest = MIN(reach->nearest, distance);
-  reach->farthest = MAX(reach->farthest, distance);
-  return reach;
+  call->nearest = MIN(call->nearest, distance);
+  call->farthest = MAX(call->farthest, distance);
+  return call;
 }
 
 static int
-compare_reaches(gconstpointer left, gconstpointer right)
+compare_calls(gconstpointer left, gconstpointer right)
 {
   const EmberIndirectCall *a = left;
   const EmberIndirectCall *b = right;
@@ -43,16 +43,17 @@ compare_reaches(gconstpointer left, gconstpointer right)
 }
 
 static GArray *
-reaches_finish(Reaches *reaches)
+call_list_finish(CallList *calls)
 {
-  g_free(reaches->index_after);
-  g_array_sort(reaches->list, compare_reaches);
-  return reaches->list;
+  g_free(calls->index_after);
+  g_array_sort(calls->list, compare_calls);
+  return calls->list;
 }
 
-/* A tree has no calls that close a cycle, and pools the smallest. The graph has them all. */
+/* An estimated tree lacks the calls that close a cycle, and may lack very small ones. This adds the
+ * functions that only such calls lead to. */
 static void
-follow_graph(Reaches *reaches, const EmberSnapshot *snapshot, guint32 function, gboolean upward)
+follow_graph(CallList *calls, const EmberSnapshot *snapshot, guint32 function, gboolean upward)
 {
   const EmberGraph *graph = ember_snapshot_get_graph(snapshot);
   const EmberProfile *profile = snapshot->profile;
@@ -80,18 +81,18 @@ follow_graph(Reaches *reaches, const EmberSnapshot *snapshot, guint32 function, 
     for (guint32 link = first[queue[done]]; link != 0; link = next[link - 1]) {
       const guint32 far =
           upward ? profile->edges[link - 1].caller : profile->edges[link - 1].callee;
-      const gboolean is_in_tree = reaches->index_after[far] != 0;
+      const gboolean is_in_tree = calls->index_after[far] != 0;
 
       if (far == function || distances[far] != 0)
         continue;
       distances[far] = distances[queue[done]] + 1;
       queue[length++] = far;
-      note_reach(reaches, far, distances[far])->lacks_costs = !is_in_tree;
+      note_call(calls, far, distances[far])->lacks_costs = !is_in_tree;
     }
   }
 }
 
-/* The topmost places of the function below a frame. */
+/* The outermost frames of the function that lie below one frame. */
 typedef struct {
   gint64 cost;
   guint32 nearest; /* 0 if there is none */
@@ -104,7 +105,7 @@ ember_snapshot_list_all_callers(const EmberSnapshot *self, guint32 function)
   const EmberStacks *stacks = ember_snapshot_get_stacks(self);
   const EmberFrames *frames = stacks->frames;
   g_autofree Below *below = g_new0(Below, frames->length);
-  Reaches reaches = reaches_new(self->profile);
+  CallList calls = call_list_new(self->profile);
 
   for (guint32 frame = frames->length - 1; frame > EMBER_ROOT; frame--) {
     const gboolean is_wanted = frames->function[frame] == function && stacks->in_use[frame];
@@ -116,16 +117,16 @@ ember_snapshot_list_all_callers(const EmberSnapshot *self, guint32 function)
     Below *above = &below[frames->parent[frame]];
 
     if (!is_wanted) {
-      note_reach(&reaches, frames->function[frame], here.nearest);
-      note_reach(&reaches, frames->function[frame], here.farthest)->cost +=
+      note_call(&calls, frames->function[frame], here.nearest);
+      note_call(&calls, frames->function[frame], here.farthest)->cost +=
           frames->outermost[frame] ? here.cost : 0;
     }
     above->cost += here.cost;
     above->nearest = above->nearest == 0 ? here.nearest + 1 : MIN(above->nearest, here.nearest + 1);
     above->farthest = MAX(above->farthest, here.farthest + 1);
   }
-  follow_graph(&reaches, self, function, TRUE);
-  return reaches_finish(&reaches);
+  follow_graph(&calls, self, function, TRUE);
+  return call_list_finish(&calls);
 }
 
 GArray *
@@ -135,7 +136,7 @@ ember_snapshot_list_all_callees(const EmberSnapshot *self, guint32 function)
   const EmberFrames *frames = stacks->frames;
   g_autofree guint32 *distances = g_new0(guint32, frames->length);
   g_autofree guint32 *counted_until = g_new0(guint32, self->profile->n_functions);
-  Reaches reaches = reaches_new(self->profile);
+  CallList calls = call_list_new(self->profile);
   guint32 inside_until = 0;
 
   for (guint32 frame = 1; frame < frames->length; frame++) {
@@ -147,16 +148,16 @@ ember_snapshot_list_all_callees(const EmberSnapshot *self, guint32 function)
       continue;
     distances[frame] = distances[frames->parent[frame]] + 1;
 
-    EmberIndirectCall *reach = note_reach(&reaches, callee, distances[frame]);
+    EmberIndirectCall *call = note_call(&calls, callee, distances[frame]);
 
-    reach->self += stacks->self[frame];
+    call->self += stacks->self[frame];
     if (frame >= counted_until[callee]) {
-      reach->cost += stacks->inclusive[frame];
+      call->cost += stacks->inclusive[frame];
       counted_until[callee] = frames->end[frame];
     }
   }
-  follow_graph(&reaches, self, function, FALSE);
-  return reaches_finish(&reaches);
+  follow_graph(&calls, self, function, FALSE);
+  return call_list_finish(&calls);
 }
 
 /* EMBER_ROOT if it has none. */
@@ -179,13 +180,13 @@ ember_snapshot_find_chain(const EmberSnapshot *self, guint32 function, guint32 *
 {
   const EmberStacks *stacks = ember_snapshot_get_stacks(self);
   const EmberFrames *frames = stacks->frames;
-  const guint32 place = ember_stacks_find_heaviest(stacks, function);
+  const guint32 heaviest = ember_stacks_find_heaviest(stacks, function);
   GArray *chain = g_array_new(FALSE, FALSE, sizeof(EmberChainLink));
-  guint32 leaf = place;
+  guint32 leaf = heaviest;
   guint32 length = 0;
 
   *position = EMBER_NONE;
-  if (place == EMBER_ROOT)
+  if (heaviest == EMBER_ROOT)
     return chain;
   for (guint32 child; (child = find_heaviest_child(stacks, leaf)) != EMBER_ROOT;)
     leaf = child;
@@ -198,7 +199,7 @@ ember_snapshot_find_chain(const EmberSnapshot *self, guint32 function, guint32 *
         (EmberChainLink){ frames->function[frame],
                           { stacks->self[frame], stacks->inclusive[frame],
                             ember_stacks_get_calls(stacks, frame) } };
-    if (frame == place)
+    if (frame == heaviest)
       *position = length;
   }
   return chain;
@@ -268,7 +269,8 @@ ember_snapshot_measure_parts(const EmberSnapshot *self, guint32 function)
     measure_stack_parts(self, function, costs);
   for (guint32 part = 0; part < profile->n_parts; part++) {
     if (profile->parts[part].samples.length == 0)
-      costs[part] = ember_graph_measure_part(self, &profile->parts[part], function);
+      costs[part] =
+          ember_graph_measure_part(self->query, self->cycle_of, &profile->parts[part], function);
   }
   return costs;
 }

@@ -21,11 +21,11 @@ GArray *ember_snapshot_list_all_callees(const EmberSnapshot *self, guint32 funct
 
 typedef struct {
   guint32 function;
-  EmberCosts costs; /* at this place in the tree */
+  EmberCosts costs; /* of this frame of the tree */
 } EmberChainLink;
 
-/* The stack down to the heaviest place of @function, and on through the heaviest callees: a GArray
- * of EmberChainLink, outermost first. @position is the index of that place, or EMBER_NONE. */
+/* The stack down to the heaviest frame of @function, and on through the heaviest callees: a GArray
+ * of EmberChainLink, outermost first. @position is the index of that frame, or EMBER_NONE. */
 GArray *ember_snapshot_find_chain(const EmberSnapshot *self, guint32 function, guint32 *position);
 
 /* What the path of a @chain costs down to each of its links, in another Snapshot of its profile. */

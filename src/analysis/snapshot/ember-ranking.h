@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ember-snapshot.h"
+#include "ember-sort.h"
 
 typedef enum {
   EMBER_SORT_SELF,
@@ -10,9 +11,6 @@ typedef enum {
   EMBER_SORT_NAME,
   EMBER_SORT_LOCATION,
 } EmberSortKey;
-
-/* Sorts @ids in place by @keys, which are indexed by id: largest first, equal ones as they were. */
-void ember_sort_ids_by_key(guint32 *ids, guint32 length, const gint64 *keys);
 
 /* Sorts @functions in place: costs largest first, text from A to Z. */
 void ember_snapshot_sort(const EmberSnapshot *self, guint32 *functions, guint32 length,

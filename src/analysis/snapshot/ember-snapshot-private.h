@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ember-estimate.h"
+#include "ember-snapshot.h"
 
 /* The graph that the figures come from, or NULL if they come from the stacks. */
 const EmberGraph *ember_snapshot_get_graph(const EmberSnapshot *self);

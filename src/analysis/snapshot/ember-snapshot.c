@@ -141,9 +141,9 @@ take_costs_from_graph(EmberSnapshot *self)
 
   self->total = graph->total;
   self->costs = graph->costs;
-  self->cycles = graph->cycles;
-  self->n_cycles = graph->n_cycles;
-  self->cycle_of = graph->cycle_of;
+  self->cycles = graph->cycles.items;
+  self->n_cycles = graph->cycles.length;
+  self->cycle_of = graph->cycles.cycle_of;
 }
 
 static void

@@ -2,21 +2,9 @@
  * so any thread may read it. A second event, or another run, is a second Snapshot. */
 #pragma once
 
+#include "ember-cycles.h"
 #include "ember-query.h"
 #include "ember-stacks.h"
-
-typedef struct {
-  gint64 self;
-  gint64 inclusive;
-  gint64 calls;
-} EmberCosts;
-
-typedef struct {
-  guint32 number;   /* from 1; it stays when parts are switched */
-  EmberCosts costs; /* calls are those that enter it from outside */
-  const guint32 *members;
-  guint32 n_members;
-} EmberCycle;
 
 typedef struct _EmberSnapshotPrivate EmberSnapshotPrivate;
 
@@ -53,13 +41,5 @@ const EmberCycle *ember_snapshot_get_cycle(const EmberSnapshot *self, guint32 fu
 /* The whole tree, filtered. For a graph it is estimated at the first call, which may be slow: it
  * keeps the total and each function's self cost, and has a bounded size. */
 const EmberStacks *ember_snapshot_get_stacks(const EmberSnapshot *self);
-
-/* What one row of a part's samples costs in the query's metric and time range, and its calls. */
-EmberCosts ember_query_measure_sample(const EmberQuery *self, const EmberRows *samples,
-                                      guint32 row);
-
-/* The same for one recorded event. */
-gint64 ember_query_clip_cost(const EmberQuery *self, const EmberRows *samples, guint32 row,
-                             guint32 event);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberSnapshot, ember_snapshot_unref)

@@ -1,5 +1,7 @@
 sources = files(
+  'ember-call-index.c',
   'ember-calls.c',
+  'ember-costs.c',
   'ember-cycles.c',
   'ember-estimate-grow.c',
   'ember-estimate.c',

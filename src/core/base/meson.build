@@ -5,6 +5,7 @@ sources = files(
   'ember-id-table.c',
   'ember-paths.c',
   'ember-save.c',
+  'ember-sort.c',
   'ember-strings.c',
 )
 needs = [xxhash]
