@@ -78,6 +78,7 @@ unit_tests = {
     'test-locale.c',
     'test-painter.c',
     'test-palette.c',
+    'test-time-window.c',
     'test-timeline.c',
   ],
 }

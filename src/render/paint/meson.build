@@ -1,6 +1,7 @@
 sources = files(
   'ember-box-filler.c',
   'ember-color.c',
+  'ember-glide.c',
   'ember-picture.c',
   'ember-picture-format.c',
   'ember-labels.c',

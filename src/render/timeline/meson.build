@@ -1,4 +1,5 @@
 sources = files(
+  'ember-time-window.c',
   'ember-timeline-layout.c',
   'ember-timeline-cairo.c',
   'ember-timeline-painter.c',

@@ -262,7 +262,8 @@ test_menu_and_filters(Fixture *self, gconstpointer data)
 
   g_assert_true(ember_harness_shows_text(menu, "Use as Time Range"));
   gtk_popover_popdown(GTK_POPOVER(menu));
-  ember_timeline_chart_jump(self->chart, 20 * MS, 60 * MS);
+  ember_time_axis_jump(ember_timeline_chart_get_axis(self->chart),
+                       (EmberTimeWindow){ 20 * MS, 60 * MS });
   gtk_widget_activate_action(menu, "function.filter", "(uus)", EMBER_FILTER_HIDE, EMBER_FIELD_NAME,
                              "parse");
   ember_harness_wait();
@@ -287,7 +288,8 @@ test_menu_and_filters(Fixture *self, gconstpointer data)
 static void
 test_export(Fixture *self, gconstpointer data)
 {
-  ember_timeline_chart_jump(self->chart, 55 * MS, 100 * MS);
+  ember_time_axis_jump(ember_timeline_chart_get_axis(self->chart),
+                       (EmberTimeWindow){ 55 * MS, 100 * MS });
 
   g_autoptr(EmberPicture) picture = EMBER_VIEW_GET_CLASS(self->view)->get_picture(self->view);
   g_autoptr(GBytes) svg = ember_picture_write_svg(

@@ -1,39 +1,81 @@
-/* The chart's state: its timeline, what is in view, the cursor and the range. */
-#include "ember-timeline-chart-private.h"
+#include "ember-timeline-chart.h"
+
+#include "ember-texture.h"
+#include "ember-timeline-cairo.h"
+#include "ember-timeline-marks.h"
 
 #include <math.h>
 
-#define MIN_TIME_SHOWN 1000.0
-#define GLIDE_MS 200
 #define ROW_PADDING 4
-/* The share of the width that is left on each side of a slice that is zoomed to. */
-#define ZOOM_MARGIN 0.05
-#define READABLE_SHARE 0.25
+#define CURSOR_WIDTH 2.0F
+
+struct _EmberTimelineChart {
+  GtkWidget parent_instance;
+
+  EmberTimelineLayout *layout; /* NULL without a timeline */
+  guint8 *collapsed;           /* by part */
+  EmberTimelineStyle style;
+  EmberColor *colors;
+  EmberLabels *labels;
+  guint font_serial;
+  GdkTexture *texture; /* NULL when it has to be painted again */
+
+  EmberTimeAxis *axis;
+  GtkAdjustment *scroll;
+
+  EmberSlice cursor;
+  gboolean has_cursor;
+  gint64 cursor_time; /* kept while the cursor moves up and down */
+  EmberSlice pointed;
+  gboolean has_pointed;
+  double pointer_x; /* below 0 while it is outside */
+  double pointer_y;
+  gint64 range_from;
+  gint64 range_to;
+  gboolean range_is_dragged;
+};
 
 G_DEFINE_FINAL_TYPE(EmberTimelineChart, ember_timeline_chart, GTK_TYPE_WIDGET)
 
 static void
 redraw(EmberTimelineChart *self)
 {
-  g_clear_object(&self->picture);
+  g_clear_object(&self->texture);
   gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+static void
+update_pointed(EmberTimelineChart *self)
+{
+  EmberSlice slice = { 0 };
+  const gboolean has_pointed =
+      ember_timeline_chart_hit(self, self->pointer_x, self->pointer_y, &slice) == EMBER_HIT_SLICE;
+
+  if (has_pointed == self->has_pointed && (!has_pointed || ember_slice_is(&slice, &self->pointed)))
+    return;
+  self->pointed = slice;
+  self->has_pointed = has_pointed;
+  gtk_widget_queue_draw(GTK_WIDGET(self));
+  g_signal_emit_by_name(self, "pointed");
 }
 
 static void
 on_moved(EmberTimelineChart *self)
 {
   redraw(self);
-  ember_timeline_chart_update_pointed(self);
+  update_pointed(self);
 }
 
 EmberChartViewport
 ember_timeline_chart_get_viewport(EmberTimelineChart *self)
 {
-  const double from = gtk_adjustment_get_value(self->times);
+  g_return_val_if_fail(EMBER_IS_TIMELINE_CHART(self), (EmberChartViewport){ 0 });
+
+  const EmberTimeWindow shown = ember_time_axis_get_shown(self->axis);
 
   return (EmberChartViewport){
-    .from = from,
-    .to = from + gtk_adjustment_get_page_size(self->times),
+    .from = shown.from,
+    .to = shown.to,
     .width = MAX(gtk_widget_get_width(GTK_WIDGET(self)), 1),
     .height = MAX(gtk_widget_get_height(GTK_WIDGET(self)), 1),
     .scroll = (gint64) gtk_adjustment_get_value(self->scroll),
@@ -72,118 +114,30 @@ lay_out(EmberTimelineChart *self, const EmberTimeline *timeline)
   on_moved(self);
 }
 
-/* The times on show. */
-
-static double
-get_least_shown(const EmberTimeline *timeline)
+EmberTimelineHit
+ember_timeline_chart_hit(EmberTimelineChart *self, double x, double y, EmberSlice *slice)
 {
-  /* Far from the start, a double no longer holds single nanoseconds. */
-  return MAX(MIN_TIME_SHOWN, (double) timeline->end * 1e-13);
-}
+  g_return_val_if_fail(EMBER_IS_TIMELINE_CHART(self), EMBER_HIT_NOTHING);
 
-static EmberTimes
-get_whole(const EmberTimeline *timeline)
-{
-  const double start = (double) timeline->start;
-
-  return (EmberTimes){ start, MAX((double) timeline->end, start + get_least_shown(timeline)) };
-}
-
-static EmberTimes
-confine(const EmberTimeline *timeline, double from, double to)
-{
-  const EmberTimes whole = get_whole(timeline);
-  const double length = MIN(MAX(to - from, get_least_shown(timeline)), whole.to - whole.from);
-
-  from = MAX(MIN((from + to - length) / 2, whole.to - length), whole.from);
-  return (EmberTimes){ from, from + length };
-}
-
-static void
-show(EmberTimelineChart *self, EmberTimes times)
-{
-  const EmberTimes whole = get_whole(self->layout->timeline);
-  const double length = times.to - times.from;
-
-  gtk_adjustment_configure(self->times, times.from, whole.from, whole.to, length / 10, length,
-                           length);
-}
-
-/* The length changes by equal factors, and the time that both views share stays in place. */
-static void
-on_glide(double progress, gpointer user_data)
-{
-  EmberTimelineChart *self = user_data;
-  const double before = self->glide_start.to - self->glide_start.from;
-  const double after = self->goal.to - self->goal.from;
-  const double length = before * pow(after / before, progress);
-  const double way =
-      fabs(after / before - 1) > 1e-3 ? (length - before) / (after - before) : progress;
-  const double from = self->glide_start.from + way * (self->goal.from - self->glide_start.from);
-
-  if (self->layout != NULL)
-    show(self, progress < 1 ? (EmberTimes){ from, from + length } : self->goal);
-}
-
-void
-ember_timeline_chart_show_times(EmberTimelineChart *self, double from, double to)
-{
   const EmberChartViewport viewport = ember_timeline_chart_get_viewport(self);
 
-  if (self->layout == NULL)
-    return;
-  self->glide_start = (EmberTimes){ viewport.from, viewport.to };
-  self->goal = confine(self->layout->timeline, from, to);
-  adw_animation_play(self->glide);
+  return self->layout != NULL ? ember_timeline_layout_hit(self->layout, &viewport, x, y, slice)
+                              : EMBER_HIT_NOTHING;
 }
 
-void
-ember_timeline_chart_show_all(EmberTimelineChart *self)
+EmberTimeAxis *
+ember_timeline_chart_get_axis(EmberTimelineChart *self)
 {
-  ember_timeline_chart_show_times(self, gtk_adjustment_get_lower(self->times),
-                                  gtk_adjustment_get_upper(self->times));
-}
+  g_return_val_if_fail(EMBER_IS_TIMELINE_CHART(self), NULL);
 
-void
-ember_timeline_chart_jump(EmberTimelineChart *self, double from, double to)
-{
-  if (self->layout == NULL)
-    return;
-  adw_animation_pause(self->glide);
-  self->goal = confine(self->layout->timeline, from, to);
-  show(self, self->goal);
-}
-
-void
-ember_timeline_chart_zoom(EmberTimelineChart *self, double factor, double anchor)
-{
-  if (self->layout == NULL)
-    return;
-
-  const double before = self->goal.to - self->goal.from;
-  const double after = MAX(before * factor, get_least_shown(self->layout->timeline));
-  const double from = self->goal.from + anchor * (before - after);
-
-  ember_timeline_chart_show_times(self, from, from + after);
-}
-
-void
-ember_timeline_chart_pan(EmberTimelineChart *self, double pages)
-{
-  const double way = pages * (self->goal.to - self->goal.from);
-
-  ember_timeline_chart_show_times(self, self->goal.from + way, self->goal.to + way);
-}
-
-GtkAdjustment *
-ember_timeline_chart_get_times(EmberTimelineChart *self)
-{
-  return self->times;
+  return self->axis;
 }
 
 GtkAdjustment *
 ember_timeline_chart_get_scroll(EmberTimelineChart *self)
 {
+  g_return_val_if_fail(EMBER_IS_TIMELINE_CHART(self), NULL);
+
   return self->scroll;
 }
 
@@ -192,6 +146,8 @@ ember_timeline_chart_get_scroll(EmberTimelineChart *self)
 const EmberTimeline *
 ember_timeline_chart_get_timeline(EmberTimelineChart *self)
 {
+  g_return_val_if_fail(EMBER_IS_TIMELINE_CHART(self), NULL);
+
   return self->layout != NULL ? self->layout->timeline : NULL;
 }
 
@@ -208,31 +164,31 @@ forget_colors(EmberTimelineChart *self)
 
 void
 ember_timeline_chart_set_timeline(EmberTimelineChart *self, const EmberTimeline *timeline,
-                                  gboolean keep_place)
+                                  gboolean keep_view)
 {
+  g_return_if_fail(EMBER_IS_TIMELINE_CHART(self));
+
   const EmberTimeline *old = ember_timeline_chart_get_timeline(self);
   const gboolean same_profile =
       old != NULL && timeline != NULL && old->snapshot->profile == timeline->snapshot->profile;
-  const gboolean was_zoomed = old != NULL && self->goal.to - self->goal.from <
-                                                 0.999 * (get_whole(old).to - get_whole(old).from);
+  const gboolean keeps_zoom = keep_view && old != NULL;
 
   self->has_cursor = self->has_pointed = FALSE;
   if (!same_profile)
     ember_timeline_chart_set_style(self, &(EmberTimelineStyle){ .selected = EMBER_NONE });
-  if (!same_profile || !keep_place) {
+  if (!same_profile || !keep_view) {
     g_free(self->collapsed);
     self->collapsed =
         timeline != NULL ? g_new0(guint8, timeline->snapshot->profile->n_parts) : NULL;
-    self->drag = EMBER_DRAG_NONE;
+    self->range_is_dragged = FALSE;
   }
   g_clear_pointer(&self->layout, ember_timeline_layout_free);
   if (timeline != NULL) {
-    const EmberTimes times = keep_place && was_zoomed ? self->goal : get_whole(timeline);
-
-    if (!keep_place)
+    if (!keep_view)
       gtk_adjustment_set_value(self->scroll, 0);
     lay_out(self, timeline);
-    ember_timeline_chart_jump(self, times.from, times.to);
+    ember_time_axis_set_whole(self->axis, ember_time_window_whole(timeline->start, timeline->end),
+                              keeps_zoom);
   }
   if (!same_profile)
     forget_colors(self);
@@ -241,6 +197,8 @@ ember_timeline_chart_set_timeline(EmberTimelineChart *self, const EmberTimeline 
 void
 ember_timeline_chart_set_style(EmberTimelineChart *self, const EmberTimelineStyle *style)
 {
+  g_return_if_fail(EMBER_IS_TIMELINE_CHART(self));
+
   if (style->color_by != self->style.color_by)
     forget_colors(self);
   if (style->matches != NULL)
@@ -253,6 +211,9 @@ ember_timeline_chart_set_style(EmberTimelineChart *self, const EmberTimelineStyl
 EmberTimelinePainter
 ember_timeline_chart_get_painter(EmberTimelineChart *self)
 {
+  g_return_val_if_fail(EMBER_IS_TIMELINE_CHART(self) && self->layout != NULL,
+                       (EmberTimelinePainter){ 0 });
+
   return (EmberTimelinePainter){
     .layout = self->layout,
     .viewport = ember_timeline_chart_get_viewport(self),
@@ -271,12 +232,16 @@ ember_timeline_chart_get_painter(EmberTimelineChart *self)
 gboolean
 ember_timeline_chart_is_collapsed(EmberTimelineChart *self, guint32 track)
 {
+  g_return_val_if_fail(self->layout != NULL && track < self->layout->timeline->n_tracks, FALSE);
+
   return self->collapsed[self->layout->timeline->tracks[track].part];
 }
 
 void
 ember_timeline_chart_set_collapsed(EmberTimelineChart *self, guint32 track, gboolean collapsed)
 {
+  g_return_if_fail(EMBER_IS_TIMELINE_CHART(self));
+
   const EmberTimeline *timeline = ember_timeline_chart_get_timeline(self);
 
   if (timeline == NULL)
@@ -291,22 +256,36 @@ ember_timeline_chart_set_collapsed(EmberTimelineChart *self, guint32 track, gboo
   const double scroll = gtk_adjustment_get_value(self->scroll);
 
   lay_out(self, timeline);
-  /* A header that was held below the ruler stays where it was clicked. */
+  /* A track's header sticks below the ruler. Scrolling back to the track keeps it there. */
   if (track != EMBER_NONE)
     gtk_adjustment_set_value(self->scroll, MIN(scroll, (double) self->layout->tops[track]));
 }
 
-/* The cursor and the range. */
+/* The pointer, the cursor and the range. */
+
+void
+ember_timeline_chart_hover(EmberTimelineChart *self, double x, double y)
+{
+  g_return_if_fail(EMBER_IS_TIMELINE_CHART(self));
+
+  self->pointer_x = x;
+  self->pointer_y = y;
+  update_pointed(self);
+}
 
 const EmberSlice *
 ember_timeline_chart_get_cursor(EmberTimelineChart *self)
 {
+  g_return_val_if_fail(EMBER_IS_TIMELINE_CHART(self), NULL);
+
   return self->has_cursor ? &self->cursor : NULL;
 }
 
 const EmberSlice *
 ember_timeline_chart_get_pointed(EmberTimelineChart *self)
 {
+  g_return_val_if_fail(EMBER_IS_TIMELINE_CHART(self), NULL);
+
   return self->has_pointed ? &self->pointed : NULL;
 }
 
@@ -327,34 +306,23 @@ reveal_row(EmberTimelineChart *self, const EmberSlice *slice)
 static void
 reveal_times(EmberTimelineChart *self, const EmberSlice *slice, gboolean enlarge)
 {
-  const double start = (double) slice->start;
-  const double end = (double) slice->end;
-  const double middle = (start + end) / 2;
-  double length = self->goal.to - self->goal.from;
+  const EmberTimeWindow goal = ember_time_axis_get_goal(self->axis);
+  const EmberTimeWindow wanted = ember_time_window_reveal(goal, slice->start, slice->end, enlarge);
 
-  if (enlarge && (end - start > length || end - start < length * READABLE_SHARE / 8))
-    length = (end - start) / (2 * READABLE_SHARE);
-  else if (end > self->goal.from && start < self->goal.to)
-    return;
-
-  /* A slice wider than the view is entered from the side that is nearer. */
-  const double reach = MAX(end - start - length * (1 - 2 * READABLE_SHARE), 0) / 2;
-  const double centre =
-      CLAMP((self->goal.from + self->goal.to) / 2, middle - reach, middle + reach);
-
-  ember_timeline_chart_show_times(self, centre - length / 2, centre + length / 2);
+  if (wanted.from != goal.from || wanted.to != goal.to)
+    ember_time_axis_glide(self->axis, wanted);
 }
 
 void
 ember_timeline_chart_pick(EmberTimelineChart *self, const EmberSlice *slice, gboolean enlarge)
 {
+  g_return_if_fail(EMBER_IS_TIMELINE_CHART(self) && self->layout != NULL);
+
   self->cursor = *slice;
   self->has_cursor = TRUE;
-  /* A pointer that rests elsewhere must not hide what the keys have picked. */
-  if (!self->has_pointed || !ember_slice_is(slice, &self->pointed)) {
-    self->pointer_x = -1;
-    ember_timeline_chart_update_pointed(self);
-  }
+  /* The status line prefers the pointed slice, which would hide one that the keys picked. */
+  if (!self->has_pointed || !ember_slice_is(slice, &self->pointed))
+    ember_timeline_chart_hover(self, -1, -1);
   reveal_row(self, &self->cursor);
   reveal_times(self, &self->cursor, enlarge);
   self->cursor_time = CLAMP(self->cursor_time, slice->start, slice->end);
@@ -363,20 +331,87 @@ ember_timeline_chart_pick(EmberTimelineChart *self, const EmberSlice *slice, gbo
 }
 
 void
+ember_timeline_chart_pick_at(EmberTimelineChart *self, const EmberSlice *slice, gint64 time)
+{
+  g_return_if_fail(EMBER_IS_TIMELINE_CHART(self));
+
+  self->cursor_time = time;
+  ember_timeline_chart_pick(self, slice, FALSE);
+}
+
+gboolean
+ember_timeline_chart_move_cursor(EmberTimelineChart *self, EmberSliceDirection direction)
+{
+  g_return_val_if_fail(self->layout != NULL && self->layout->timeline->n_tracks > 0, FALSE);
+
+  const EmberTimeline *timeline = self->layout->timeline;
+  const EmberChartViewport viewport = ember_timeline_chart_get_viewport(self);
+  EmberSlice slice = self->cursor;
+
+  if (!self->has_cursor) {
+    const guint32 track =
+        ember_timeline_layout_find_track(self->layout, &viewport, self->layout->header_height);
+
+    self->cursor_time = llround(ember_chart_viewport_get_time(&viewport, viewport.width / 2.0));
+    slice = ember_slice_near(timeline, MIN(track, timeline->n_tracks - 1), self->cursor_time);
+  } else if (direction == EMBER_SLICE_BELOW &&
+             ember_timeline_chart_is_collapsed(self, slice.track) &&
+             slice.track + 1 < timeline->n_tracks) {
+    slice = ember_slice_near(timeline, slice.track + 1, self->cursor_time);
+  } else if (!ember_slice_move(timeline, &slice, direction, self->cursor_time)) {
+    return FALSE;
+  }
+  ember_timeline_chart_pick(self, &slice, FALSE);
+  return TRUE;
+}
+
+void
+ember_timeline_chart_open_menu(EmberTimelineChart *self)
+{
+  g_return_if_fail(EMBER_IS_TIMELINE_CHART(self));
+
+  if (!self->has_cursor)
+    return;
+
+  const EmberChartViewport viewport = ember_timeline_chart_get_viewport(self);
+  const graphene_rect_t bounds =
+      ember_timeline_get_slice_bounds(self->layout, &viewport, &self->cursor);
+
+  g_signal_emit_by_name(self, "menu", (double) MAX(bounds.origin.x, 0),
+                        (double) (bounds.origin.y + bounds.size.height));
+}
+
+void
 ember_timeline_chart_zoom_to_cursor(EmberTimelineChart *self)
 {
-  const double margin = ZOOM_MARGIN * (double) (self->cursor.end - self->cursor.start);
+  g_return_if_fail(EMBER_IS_TIMELINE_CHART(self));
 
   if (!self->has_cursor)
     return;
   self->cursor_time = (self->cursor.start + self->cursor.end) / 2;
-  ember_timeline_chart_show_times(self, (double) self->cursor.start - margin,
-                                  (double) self->cursor.end + margin);
+  ember_time_axis_glide(self->axis, ember_time_window_around(self->cursor.start, self->cursor.end));
+}
+
+void
+ember_timeline_chart_zoom_at_cursor(EmberTimelineChart *self, double factor)
+{
+  g_return_if_fail(EMBER_IS_TIMELINE_CHART(self));
+
+  const EmberTimeWindow goal = ember_time_axis_get_goal(self->axis);
+  double anchor = ((double) self->cursor_time - goal.from) / ember_time_window_get_length(goal);
+
+  if (!self->has_cursor || anchor < 0 || anchor > 1)
+    anchor = self->pointer_x >= 0 ? self->pointer_x / ember_timeline_chart_get_viewport(self).width
+                                  : 0.5;
+  ember_time_axis_zoom(self->axis, factor, anchor);
 }
 
 gboolean
 ember_timeline_chart_get_range(EmberTimelineChart *self, gint64 *from, gint64 *to)
 {
+  *from = *to = 0;
+  g_return_val_if_fail(EMBER_IS_TIMELINE_CHART(self), FALSE);
+
   *from = self->range_from;
   *to = self->range_to;
   return self->range_from < self->range_to;
@@ -385,15 +420,65 @@ ember_timeline_chart_get_range(EmberTimelineChart *self, gint64 *from, gint64 *t
 void
 ember_timeline_chart_set_range(EmberTimelineChart *self, gint64 from, gint64 to)
 {
-  /* The document lags behind the hand. */
-  if (self->drag == EMBER_DRAG_RANGE)
+  g_return_if_fail(EMBER_IS_TIMELINE_CHART(self));
+
+  /* The document still has the range from before the drag. */
+  if (self->range_is_dragged)
     return;
   self->range_from = from;
   self->range_to = to;
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
+void
+ember_timeline_chart_choose_range(EmberTimelineChart *self, gint64 one_end, gint64 other_end,
+                                  gboolean done)
+{
+  g_return_if_fail(EMBER_IS_TIMELINE_CHART(self));
+
+  self->range_from = MIN(one_end, other_end);
+  self->range_to = MAX(one_end, other_end);
+  self->range_is_dragged = !done;
+  gtk_widget_queue_draw(GTK_WIDGET(self));
+  g_signal_emit_by_name(self, "range-changed", done);
+}
+
 /* The widget. */
+
+static GdkTexture *
+paint(EmberTimelineChart *self)
+{
+  const EmberTimelinePainter painter = ember_timeline_chart_get_painter(self);
+  cairo_surface_t *image =
+      ember_timeline_paint(&painter, self->labels, gtk_widget_get_scale_factor(GTK_WIDGET(self)));
+  GdkTexture *texture = ember_texture_new(image);
+
+  cairo_surface_destroy(image);
+  return texture;
+}
+
+static void
+ember_timeline_chart_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  EmberTimelineChart *self = EMBER_TIMELINE_CHART(widget);
+  const EmberChartViewport viewport = ember_timeline_chart_get_viewport(self);
+
+  if (self->layout == NULL)
+    return;
+  if (self->texture == NULL)
+    self->texture = paint(self);
+  if (self->texture == NULL)
+    return;
+  gtk_snapshot_append_texture(snapshot, self->texture,
+                              &GRAPHENE_RECT_INIT(0, 0, viewport.width, viewport.height));
+  ember_timeline_mark_tracks(snapshot, self->layout, &viewport, self->collapsed);
+  if (self->range_from < self->range_to)
+    ember_timeline_mark_range(snapshot, self->layout, &viewport, self->range_from, self->range_to);
+  if (self->has_pointed)
+    ember_timeline_mark_slice(snapshot, self->layout, &viewport, &self->pointed, 1);
+  if (self->has_cursor)
+    ember_timeline_mark_slice(snapshot, self->layout, &viewport, &self->cursor, CURSOR_WIDTH);
+}
 
 static void
 forget_font(EmberTimelineChart *self)
@@ -430,9 +515,7 @@ ember_timeline_chart_dispose(GObject *object)
   EmberTimelineChart *self = EMBER_TIMELINE_CHART(object);
 
   g_clear_pointer(&self->layout, ember_timeline_layout_free);
-  if (self->glide != NULL)
-    adw_animation_pause(self->glide);
-  g_clear_object(&self->glide);
+  g_object_run_dispose(G_OBJECT(self->axis));
   G_OBJECT_CLASS(ember_timeline_chart_parent_class)->dispose(object);
 }
 
@@ -445,8 +528,8 @@ ember_timeline_chart_finalize(GObject *object)
   g_free(self->colors);
   g_clear_pointer(&self->style.matches, g_bytes_unref);
   g_clear_pointer(&self->labels, ember_labels_free);
-  g_clear_object(&self->picture);
-  g_object_unref(self->times);
+  g_clear_object(&self->texture);
+  g_object_unref(self->axis);
   g_object_unref(self->scroll);
   G_OBJECT_CLASS(ember_timeline_chart_parent_class)->finalize(object);
 }
@@ -475,17 +558,6 @@ ember_timeline_chart_class_init(EmberTimelineChartClass *klass)
   gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_IMG);
 }
 
-static GtkAdjustment *
-new_adjustment(EmberTimelineChart *self)
-{
-  GtkAdjustment *adjustment = g_object_ref_sink(gtk_adjustment_new(0, 0, 1, 0, 0, 1));
-
-  g_signal_connect_object(adjustment, "changed", G_CALLBACK(on_moved), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object(adjustment, "value-changed", G_CALLBACK(on_moved), self,
-                          G_CONNECT_SWAPPED);
-  return adjustment;
-}
-
 static void
 ember_timeline_chart_init(EmberTimelineChart *self)
 {
@@ -493,14 +565,15 @@ ember_timeline_chart_init(EmberTimelineChart *self)
 
   self->style.selected = EMBER_NONE;
   self->pointer_x = -1;
-  self->times = new_adjustment(self);
-  self->scroll = new_adjustment(self);
-  self->glide = adw_timed_animation_new(widget, 0, 1, GLIDE_MS,
-                                        adw_callback_animation_target_new(on_glide, self, NULL));
+  self->axis = ember_time_axis_new(widget);
+  self->scroll = g_object_ref_sink(gtk_adjustment_new(0, 0, 1, 0, 0, 1));
+  g_signal_connect_object(self->axis, "changed", G_CALLBACK(on_moved), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(self->scroll, "changed", G_CALLBACK(on_moved), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(self->scroll, "value-changed", G_CALLBACK(on_moved), self,
+                          G_CONNECT_SWAPPED);
 
   gtk_widget_set_focusable(widget, TRUE);
   gtk_widget_set_overflow(widget, GTK_OVERFLOW_HIDDEN);
-  ember_timeline_chart_add_controllers(self);
   g_signal_connect(self, "notify::scale-factor", G_CALLBACK(forget_font), NULL);
   g_signal_connect_object(adw_style_manager_get_default(), "notify::dark",
                           G_CALLBACK(forget_colors), self, G_CONNECT_SWAPPED);

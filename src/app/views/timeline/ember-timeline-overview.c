@@ -15,11 +15,12 @@ struct _EmberTimelineOverview {
   GtkWidget parent_instance;
 
   EmberTimelineChart *chart;
+  EmberTimeAxis *axis;     /* the chart's */
   GskRenderNode *activity; /* NULL when it must be drawn again */
 
   double drag_x;
   double drag_from;
-  gboolean drags_frame; /* rather than a new one */
+  gboolean drags_frame; /* the drag moves the frame, and does not draw a new one */
 };
 
 G_DEFINE_FINAL_TYPE(EmberTimelineOverview, ember_timeline_overview, GTK_TYPE_WIDGET)
@@ -27,28 +28,27 @@ G_DEFINE_FINAL_TYPE(EmberTimelineOverview, ember_timeline_overview, GTK_TYPE_WID
 static EmberChartViewport
 get_whole(EmberTimelineOverview *self)
 {
-  GtkAdjustment *times = ember_timeline_chart_get_times(self->chart);
+  const EmberTimeWindow whole = ember_time_axis_get_whole(self->axis);
 
   return (EmberChartViewport){
-    .from = gtk_adjustment_get_lower(times),
-    .to = gtk_adjustment_get_upper(times),
+    .from = whole.from,
+    .to = whole.to,
     .width = gtk_widget_get_width(GTK_WIDGET(self)),
     .height = gtk_widget_get_height(GTK_WIDGET(self)),
   };
 }
 
-/* Where the times on show are. Returns FALSE if that is everywhere. */
+/* The frame around what the chart shows. Returns FALSE if it would take the whole width. */
 static gboolean
 get_frame(EmberTimelineOverview *self, double *left, double *right)
 {
-  GtkAdjustment *times = ember_timeline_chart_get_times(self->chart);
+  const EmberTimeWindow shown = ember_time_axis_get_shown(self->axis);
   const EmberChartViewport whole = get_whole(self);
-  const double from = gtk_adjustment_get_value(times);
   const double width =
-      MAX(ember_chart_viewport_get_x(&whole, whole.from + gtk_adjustment_get_page_size(times)),
+      MAX(ember_chart_viewport_get_x(&whole, whole.from + ember_time_window_get_length(shown)),
           MIN_FRAME_WIDTH);
 
-  *left = round(MIN(ember_chart_viewport_get_x(&whole, from), whole.width - width));
+  *left = round(MIN(ember_chart_viewport_get_x(&whole, shown.from), whole.width - width));
   *right = *left + round(width);
   return *right - *left < whole.width;
 }
@@ -67,7 +67,7 @@ draw_activity(const EmberTimeline *timeline, const EmberChartViewport *whole)
     for (int bucket = first; bucket < end; bucket++)
       sum += timeline->activity[bucket];
 
-    /* The root keeps one deep recursion from flattening all else. */
+    /* With a linear scale, one deep recursion would flatten all other bars. */
     const double height = ceil(sqrt(sum / (end - first)) * (whole->height - TOP_MARGIN));
 
     if (sum > 0)
@@ -114,9 +114,9 @@ ember_timeline_overview_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 static void
 show_from(EmberTimelineOverview *self, double from)
 {
-  GtkAdjustment *times = ember_timeline_chart_get_times(self->chart);
+  const double length = ember_time_window_get_length(ember_time_axis_get_shown(self->axis));
 
-  ember_timeline_chart_jump(self->chart, from, from + gtk_adjustment_get_page_size(times));
+  ember_time_axis_jump(self->axis, (EmberTimeWindow){ from, from + length });
 }
 
 static void
@@ -128,7 +128,7 @@ on_drag_begin(EmberTimelineOverview *self, double x)
   self->drags_frame =
       get_frame(self, &left, &right) && x >= left - DRAG_THRESHOLD && x <= right + DRAG_THRESHOLD;
   self->drag_x = x;
-  self->drag_from = gtk_adjustment_get_value(ember_timeline_chart_get_times(self->chart));
+  self->drag_from = ember_time_axis_get_shown(self->axis).from;
   gtk_widget_grab_focus(GTK_WIDGET(self->chart));
 }
 
@@ -143,19 +143,19 @@ on_drag_update(EmberTimelineOverview *self, double dx)
   if (self->drags_frame)
     show_from(self, self->drag_from + end - start);
   else if (fabs(dx) >= DRAG_THRESHOLD)
-    ember_timeline_chart_jump(self->chart, MIN(start, end), MAX(start, end));
+    ember_time_axis_jump(self->axis, (EmberTimeWindow){ MIN(start, end), MAX(start, end) });
 }
 
-/* A click brings its place to the middle. */
+/* A click centers the chart on the time that was clicked. */
 static void
 on_drag_end(EmberTimelineOverview *self, double dx)
 {
   const EmberChartViewport whole = get_whole(self);
   const double middle = ember_chart_viewport_get_time(&whole, self->drag_x);
-  const double half = gtk_adjustment_get_page_size(ember_timeline_chart_get_times(self->chart)) / 2;
+  const double half = ember_time_window_get_length(ember_time_axis_get_shown(self->axis)) / 2;
 
   if (!self->drags_frame && fabs(dx) < DRAG_THRESHOLD)
-    ember_timeline_chart_show_times(self->chart, middle - half, middle + half);
+    ember_time_axis_glide(self->axis, (EmberTimeWindow){ middle - half, middle + half });
 }
 
 static gboolean
@@ -164,14 +164,15 @@ on_scroll(EmberTimelineOverview *self, double dx, double dy, GtkEventControllerS
   const gboolean is_wheel =
       gtk_event_controller_scroll_get_unit(controller) == GDK_SCROLL_UNIT_WHEEL;
 
-  ember_timeline_chart_zoom(self->chart, pow(WHEEL_ZOOM, is_wheel ? dy : dy / TOUCHPAD_PIXELS),
-                            0.5);
+  ember_time_axis_zoom(self->axis, pow(WHEEL_ZOOM, is_wheel ? dy : dy / TOUCHPAD_PIXELS), 0.5);
   return GDK_EVENT_STOP;
 }
 
 void
 ember_timeline_overview_reset(EmberTimelineOverview *self)
 {
+  g_return_if_fail(EMBER_IS_TIMELINE_OVERVIEW(self));
+
   g_clear_pointer(&self->activity, gsk_render_node_unref);
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }
@@ -179,12 +180,13 @@ ember_timeline_overview_reset(EmberTimelineOverview *self)
 void
 ember_timeline_overview_set_chart(EmberTimelineOverview *self, EmberTimelineChart *chart)
 {
-  GtkAdjustment *times = ember_timeline_chart_get_times(chart);
-  const GCallback redraw = G_CALLBACK(gtk_widget_queue_draw);
+  g_return_if_fail(EMBER_IS_TIMELINE_OVERVIEW(self) && self->chart == NULL);
+  g_return_if_fail(EMBER_IS_TIMELINE_CHART(chart));
 
-  g_set_object(&self->chart, chart);
-  g_signal_connect_object(times, "changed", redraw, self, G_CONNECT_SWAPPED);
-  g_signal_connect_object(times, "value-changed", redraw, self, G_CONNECT_SWAPPED);
+  self->chart = g_object_ref(chart);
+  self->axis = ember_timeline_chart_get_axis(chart);
+  g_signal_connect_object(self->axis, "changed", G_CALLBACK(gtk_widget_queue_draw), self,
+                          G_CONNECT_SWAPPED);
 }
 
 static void

@@ -2,13 +2,13 @@
 
 #include "ember-flame-recipe.h"
 #include "ember-slice-text.h"
+#include "ember-timeline-input.h"
 #include "ember-timeline-overview.h"
 #include "ember-timeline-svg.h"
 
 #include <glib/gi18n.h>
 
 #define BUTTON_ZOOM 2.0
-#define RANGE_MARGIN 0.05
 #define TOOLTIP_WIDTH_CHARS 64
 
 struct _EmberTimelineView {
@@ -142,7 +142,7 @@ follow_document(EmberTimelineView *self)
   gtk_widget_action_set_enabled(GTK_WIDGET(self), "timeline.find", style.selected != EMBER_NONE);
 }
 
-/* Whether @timeline shows the files that @before did, so that the user's place still means much. */
+/* Whether @timeline shows the files that @before did, so that it is worth keeping the zoom. */
 static gboolean
 is_of_same_files(const EmberTimeline *timeline, const EmberTimeline *before)
 {
@@ -228,7 +228,7 @@ ember_timeline_view_refresh(EmberView *view, EmberChanges changes)
     ember_view_cancel(view);
   else
     ember_view_run(view, &job, ember_flame_recipe_new(get_document(self), NULL));
-  /* What was said of another profile is not true of this one. */
+  /* A notice about the profile before, such as that it has no times, must not stay meanwhile. */
   if (ember_timeline_chart_get_timeline(self->chart) == NULL) {
     gtk_inscription_set_text(self->status, _("Drawing…"));
     ember_view_show_content(view);
@@ -351,7 +351,7 @@ on_scroll_changed(EmberTimelineView *self, GtkAdjustment *scroll)
   const gboolean overflows =
       gtk_adjustment_get_upper(scroll) > gtk_adjustment_get_page_size(scroll);
 
-  /* It lies over the chart, so this needs no new layout, which is under way. */
+  /* This runs during layout, where a widget must not be shown or hidden. */
   gtk_widget_set_opacity(GTK_WIDGET(self->scrollbar), overflows);
   gtk_widget_set_can_target(GTK_WIDGET(self->scrollbar), overflows);
 }
@@ -443,10 +443,9 @@ activate_zoom(GtkWidget *widget, const char *action, GVariant *parameter)
   else if (g_str_equal(target, "slice"))
     ember_timeline_chart_zoom_to_cursor(chart);
   else if (g_str_equal(target, "range") && ember_timeline_chart_get_range(chart, &from, &to))
-    ember_timeline_chart_show_times(chart, (double) from - RANGE_MARGIN * (double) (to - from),
-                                    (double) to + RANGE_MARGIN * (double) (to - from));
+    ember_time_axis_glide(ember_timeline_chart_get_axis(chart), ember_time_window_around(from, to));
   else
-    ember_timeline_chart_show_all(chart);
+    ember_time_axis_show_all(ember_timeline_chart_get_axis(chart));
 }
 
 static void
@@ -549,6 +548,7 @@ ember_timeline_view_init(EmberTimelineView *self)
 
   GtkAdjustment *scroll = ember_timeline_chart_get_scroll(self->chart);
 
+  ember_timeline_connect_input(self->chart);
   ember_timeline_overview_set_chart(self->overview, self->chart);
   gtk_scrollbar_set_adjustment(self->scrollbar, scroll);
   g_signal_connect_object(scroll, "changed", G_CALLBACK(on_scroll_changed), self,

@@ -1,8 +1,9 @@
 sources = files(
   'ember-slice-text.c',
-  'ember-timeline-chart-draw.c',
-  'ember-timeline-chart-input.c',
+  'ember-time-axis.c',
   'ember-timeline-chart.c',
+  'ember-timeline-input.c',
+  'ember-timeline-marks.c',
   'ember-timeline-overview.c',
   'ember-timeline-view.c',
 )

@@ -1,0 +1,92 @@
+#include "ember-timeline-marks.h"
+
+#include "ember-marks.h"
+
+#include <math.h>
+
+#define MIN_MARKED_WIDTH 3.0
+#define VEIL_OPACITY 0.4
+
+graphene_rect_t
+ember_timeline_get_slice_bounds(const EmberTimelineLayout *layout,
+                                const EmberChartViewport *viewport, const EmberSlice *slice)
+{
+  const double beyond = 2 * MIN_MARKED_WIDTH;
+  const double start = round(ember_chart_viewport_get_x(viewport, (double) slice->start));
+  const double end = round(ember_chart_viewport_get_x(viewport, (double) slice->end)) - 1;
+  const double left = CLAMP(start, -beyond, viewport->width + beyond);
+  const double right = CLAMP(end, -beyond, viewport->width + beyond);
+  const double widening = ceil(MAX(MIN_MARKED_WIDTH - (right - left), 0) / 2);
+
+  return GRAPHENE_RECT_INIT(
+      left - widening,
+      ember_timeline_layout_get_row_y(layout, viewport, slice->track, slice->level),
+      right - left + 2 * widening, layout->row_height - 1);
+}
+
+void
+ember_timeline_mark_slice(GtkSnapshot *snapshot, const EmberTimelineLayout *layout,
+                          const EmberChartViewport *viewport, const EmberSlice *slice, float width)
+{
+  const gint64 header_end = ember_timeline_layout_get_header_y(layout, viewport, slice->track) +
+                            layout->header_height - 2;
+  const float top = CLAMP(header_end, layout->header_height, viewport->height);
+  graphene_rect_t bounds = ember_timeline_get_slice_bounds(layout, viewport, slice);
+
+  if (slice->level >= layout->n_rows[slice->track])
+    return;
+  graphene_rect_inset(&bounds, -1, -1);
+  gtk_snapshot_push_clip(snapshot, &GRAPHENE_RECT_INIT(0, top, viewport->width, viewport->height));
+  ember_mark_outline(snapshot, &bounds, width, ember_mark_get_theme()->text);
+  gtk_snapshot_pop(snapshot);
+}
+
+void
+ember_timeline_mark_tracks(GtkSnapshot *snapshot, const EmberTimelineLayout *layout,
+                           const EmberChartViewport *viewport, const guint8 *collapsed)
+{
+  if (viewport->height <= layout->header_height)
+    return;
+
+  const int ruler = layout->header_height;
+  const guint32 last = ember_timeline_layout_find_track(layout, viewport, viewport->height - 1);
+  cairo_t *cr = gtk_snapshot_append_cairo(
+      snapshot, &GRAPHENE_RECT_INIT(0, ruler, layout->row_height, viewport->height - ruler));
+
+  for (guint32 track = ember_timeline_layout_find_track(layout, viewport, ruler);
+       track <= last && track < layout->timeline->n_tracks; track++) {
+    cairo_save(cr);
+    cairo_translate(cr, layout->row_height / 2.0 + 2,
+                    (double) ember_timeline_layout_get_header_y(layout, viewport, track) +
+                        layout->header_height / 2.0 - 1);
+    cairo_rotate(cr, collapsed[layout->timeline->tracks[track].part] ? -G_PI_2 : 0);
+    cairo_move_to(cr, -3.5, -1.75);
+    cairo_line_to(cr, 0, 1.75);
+    cairo_line_to(cr, 3.5, -1.75);
+    cairo_restore(cr);
+  }
+  ember_color_set_source(cr, ember_mark_get_theme()->dim_text);
+  cairo_set_line_width(cr, 1.5);
+  cairo_set_line_cap(cr, CAIRO_LINE_CAP_ROUND);
+  cairo_stroke(cr);
+  cairo_destroy(cr);
+}
+
+void
+ember_timeline_mark_range(GtkSnapshot *snapshot, const EmberTimelineLayout *layout,
+                          const EmberChartViewport *viewport, gint64 from, gint64 to)
+{
+  const EmberTheme *theme = ember_mark_get_theme();
+  const double start = round(ember_chart_viewport_get_x(viewport, (double) from));
+  const double end = round(ember_chart_viewport_get_x(viewport, (double) to));
+  const double left = CLAMP(start, -2, viewport->width + 2);
+  const double right = CLAMP(end, -2, viewport->width + 2);
+  const int ruler = layout->header_height;
+
+  ember_mark_fill(snapshot, 0, ruler, left, viewport->height, theme->background, VEIL_OPACITY);
+  ember_mark_fill(snapshot, right, ruler, viewport->width - right, viewport->height,
+                  theme->background, VEIL_OPACITY);
+  ember_mark_fill(snapshot, left, 0, right - left, ruler, theme->accent, 0.18);
+  ember_mark_fill(snapshot, left - 1, 0, 2, viewport->height, theme->accent, 1);
+  ember_mark_fill(snapshot, right - 1, 0, 2, viewport->height, theme->accent, 1);
+}
