@@ -1,7 +1,9 @@
 #include "ember-metric.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
+#include "ember-accuracy.h"
 #include "ember-decimal.h"
 #include "ember-formula.h"
 
@@ -236,6 +238,14 @@ describe_sum(const EmberProfile *profile, const Derived *derived)
     sum.unit = agrees ? event->unit : EMBER_UNIT_COUNT;
     sum.tick_ns = agrees ? event->tick_ns : 0;
     sum.scale = MAX(sum.scale, event->scale);
+  }
+  for (guint32 id = 0; id < profile->n_events; id++) {
+    const EmberEvent *event = &profile->events[id];
+
+    if (derived->factors[id] != 0)
+      ember_event_join_accuracy(&sum, event,
+                                fabs((double) derived->factors[id]) *
+                                    (double) ember_power_of_ten(sum.scale - event->scale));
   }
   return sum;
 }

@@ -27,6 +27,9 @@ add_metric(Export *export)
   event->title = ember_builder_intern(export->builder, ember_text(metric->event.title));
   event->tick_ns = metric->event.tick_ns;
   event->scale = metric->event.scale;
+  event->accuracy = metric->event.accuracy;
+  event->period = metric->event.period;
+  event->n_samples = metric->event.n_samples;
   return id;
 }
 
@@ -54,6 +57,7 @@ add_empty_part(const Export *export, const EmberPartInfo *model, const char *nam
   part->pid = model->pid;
   part->thread = model->thread;
   part->dump = model->dump;
+  part->is_damaged = model->is_damaged;
   return index;
 }
 

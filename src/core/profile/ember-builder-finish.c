@@ -2,6 +2,8 @@
  * later sum of self costs safe. */
 #include "ember-builder-private.h"
 
+#include "ember-accuracy.h"
+
 #include <glib/gi18n.h>
 
 /* Adds a column to @total, and its absolute values to @magnitude. FALSE on overflow. */
@@ -167,6 +169,7 @@ ember_builder_finish(EmberBuilder *self, GError **error)
   if (!sum_totals(profile))
     ember_builder_fail_overflow(self);
   check_depth(self);
+  ember_builder_settle_accuracy(self);
 
   profile->features &= ~(EMBER_HAS_STACKS | EMBER_HAS_GRAPH | EMBER_HAS_TIMES);
   for (guint32 part = 0; part < profile->n_parts; part++) {

@@ -140,6 +140,13 @@ ember_builder_add_warning(EmberBuilder *self, const char *message)
   g_ptr_array_add(self->profile->warnings, g_utf8_make_valid(message, -1));
 }
 
+void
+ember_builder_add_damage(EmberBuilder *self, const char *message)
+{
+  ember_builder_add_warning(self, message);
+  g_ptr_array_add(self->profile->damage, g_utf8_make_valid(message, -1));
+}
+
 guint32
 ember_builder_add_event(EmberBuilder *self, EmberText name, const char *unit)
 {
@@ -190,6 +197,7 @@ ember_builder_raise_scale(EmberBuilder *self, guint32 event, guint scale)
   const gint64 factor = ember_power_of_ten(scale - profile->events[event].scale);
 
   profile->events[event].scale = scale;
+  profile->events[event].period *= (double) factor;
   for (guint32 part = 0; part < profile->n_parts; part++) {
     ember_builder_scale_part(self, &profile->parts[part], event, factor);
     ember_cost_lines_scale(profile->parts[part].cost_lines, event, factor);
@@ -317,6 +325,17 @@ ember_builder_find_function(EmberBuilder *self, const EmberFunctionInfo *functio
                              functions);
 }
 
+/* By name, so that it holds in whatever format a profile was converted to. "Idle" is Dart's tag. */
+static gboolean
+is_idle(const EmberFunctionInfo *function)
+{
+  static const char *const names[] = { "(idle)", "[idle]", "<idle>", NULL };
+
+  if (function->flags & EMBER_FUNCTION_TAG)
+    return g_str_equal(function->name, "Idle");
+  return !g_ascii_isalnum(function->name[0]) && g_strv_contains(names, function->name);
+}
+
 guint32
 ember_builder_add_interned_function(EmberBuilder *self, const EmberFunctionInfo *function)
 {
@@ -345,6 +364,7 @@ ember_builder_add_interned_function(EmberBuilder *self, const EmberFunctionInfo 
     EMBER_RESERVE(profile->functions, profile->n_functions, self->functions_capacity);
     self->whole_locations = g_renew(guint32, self->whole_locations, self->functions_capacity);
   }
+  added.flags |= is_idle(&added) ? EMBER_FUNCTION_IDLE : 0;
   profile->functions[profile->n_functions] = added;
   self->whole_locations[profile->n_functions] = EMBER_NONE;
 

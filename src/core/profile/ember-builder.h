@@ -51,7 +51,9 @@ void ember_builder_fail_overflow(EmberBuilder *self);
 void ember_builder_add_note(EmberBuilder *self, EmberText name, EmberText value);
 void ember_builder_add_formula(EmberBuilder *self, EmberText name, EmberText title,
                                EmberText formula);
+/* A warning that leaves the costs sound, and one that does not. Both take a complete message. */
 void ember_builder_add_warning(EmberBuilder *self, const char *message);
+void ember_builder_add_damage(EmberBuilder *self, const char *message);
 
 /* Finds the event with this name and unit or adds it; ids count up from 0. A name that is taken
  * by another unit gets the unit added in brackets. */
@@ -70,7 +72,8 @@ EmberPartInfo *ember_builder_get_part(EmberBuilder *self, guint32 part);
 void ember_builder_sort_parts(EmberBuilder *self);
 
 /* Find or add a function. Flags add up, and the first known line stays. An empty name is
- * EMBER_UNKNOWN_FUNCTION. The second form takes strings from ember_builder_intern(). */
+ * EMBER_UNKNOWN_FUNCTION, and "(idle)" and its like get EMBER_FUNCTION_IDLE. The second form takes
+ * strings from ember_builder_intern(). */
 guint32 ember_builder_add_function(EmberBuilder *self, const EmberFunctionText *function);
 guint32 ember_builder_add_interned_function(EmberBuilder *self, const EmberFunctionInfo *function);
 

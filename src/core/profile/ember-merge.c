@@ -1,5 +1,6 @@
 #include "ember-merge.h"
 
+#include "ember-accuracy.h"
 #include "ember-builder-private.h"
 #include "ember-cost-lines.h"
 #include "ember-decimal.h"
@@ -66,6 +67,7 @@ merge_descriptions(const Merge *merge)
   g_ptr_array_extend(profile->paths, source->paths, (GCopyFunc) (void (*)(void)) g_strdup, NULL);
   g_ptr_array_extend(profile->warnings, source->warnings, (GCopyFunc) (void (*)(void)) g_strdup,
                      NULL);
+  g_ptr_array_extend(profile->damage, source->damage, (GCopyFunc) (void (*)(void)) g_strdup, NULL);
 }
 
 static void
@@ -85,6 +87,8 @@ map_events(Merge *merge)
     merged->tick_ns = merged->tick_ns != 0 ? merged->tick_ns : event->tick_ns;
     merged->elapses |= event->elapses;
     ember_builder_raise_scale(merge->target, id, event->scale);
+    ember_event_join_accuracy(merged, event,
+                              (double) ember_power_of_ten(merged->scale - event->scale));
     merge->events[index] = id;
   }
   if (is_first && source->default_event < source->n_events)
@@ -227,6 +231,7 @@ merge_part(const Merge *merge, EmberPartInfo *from, const char *key)
   part->dump = part->dump != 0 ? part->dump : from->dump;
   part->run = from->run;
   part->starts_inactive |= from->starts_inactive;
+  part->is_damaged |= from->is_damaged;
 
   for (guint table = 0; table < EMBER_N_PART_TABLES; table++)
     translate_rows(merge, ember_part_get_table(from, table), ids[table]);

@@ -15,6 +15,7 @@ ember_profile_new(void)
   self->formulas = g_array_new(FALSE, FALSE, sizeof(EmberFormula));
   self->paths = g_ptr_array_new_with_free_func(g_free);
   self->warnings = g_ptr_array_new_with_free_func(g_free);
+  self->damage = g_ptr_array_new_with_free_func(g_free);
   self->start_time = self->end_time = EMBER_NO_TIME;
   ember_paths_init(&self->nodes);
   g_rec_mutex_init(&self->cache_lock);
@@ -51,6 +52,7 @@ clear_profile(gpointer data)
   g_array_unref(self->formulas);
   g_ptr_array_unref(self->paths);
   g_ptr_array_unref(self->warnings);
+  g_ptr_array_unref(self->damage);
   ember_strings_free(self->strings);
 }
 

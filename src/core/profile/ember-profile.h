@@ -15,6 +15,15 @@
 #define EMBER_UNIT_SAMPLES "samples"
 #define EMBER_UNIT_COUNT "count"
 
+/* How much an event's costs vary between runs that do the same work. Where costs of two kinds are
+ * joined, the later one here holds. Counts of calls are always exact. */
+typedef enum {
+  EMBER_ACCURACY_UNKNOWN,  /* only while a file is being read */
+  EMBER_ACCURACY_EXACT,    /* every occurrence was counted, as by Callgrind */
+  EMBER_ACCURACY_MEASURED, /* a clock was read, or the file does not say how it sampled */
+  EMBER_ACCURACY_SAMPLED,  /* a cost of n periods has a variance of about n periods squared */
+} EmberAccuracy;
+
 typedef struct {
   const char *name;
   const char *title; /* a longer name, or "" */
@@ -25,6 +34,11 @@ typedef struct {
   /* The cost accrues evenly from a sample's start to its end, so a time range clips it. Any
    * other cost counts where its sample starts. */
   gboolean elapses;
+  EmberAccuracy accuracy;
+  /* If it is sampled, else 0: the mean cost of one sample, in the units of a stored cost, and the
+   * number of samples that this is the mean of. */
+  double period;
+  double n_samples;
 } EmberEvent;
 
 /* A derived event, such as "CEst" with the formula "Ir + 10 L1m". */
@@ -48,6 +62,7 @@ typedef enum {
   EMBER_FUNCTION_OPTIMIZED = 1 << 10,
   EMBER_FUNCTION_LIBRARY = 1 << 11,      /* the profile says that it is not the user's code */
   EMBER_FUNCTION_WANTS_HIDING = 1 << 12, /* Python's __tracebackhide__ */
+  EMBER_FUNCTION_IDLE = 1 << 13,         /* it stands for doing nothing, as V8's "(idle)" does */
 } EmberFunctionFlags;
 
 typedef struct {
@@ -93,7 +108,8 @@ typedef struct {
   gint64 dump;
   guint32 run; /* which run of a comparison it belongs to; else 0 */
   gboolean starts_inactive;
-  gint64 start_time; /* EMBER_NO_TIME, both, if it has no times */
+  gboolean is_damaged; /* its file, or the folder or family of that, has a message in "damage" */
+  gint64 start_time;   /* EMBER_NO_TIME, both, if it has no times */
   gint64 end_time;
   gint64 *totals; /* by event */
 
@@ -144,6 +160,9 @@ typedef struct {
   GArray *formulas;    /* EmberFormula: derived events that the file declares */
   GPtrArray *paths;    /* owned: every file that was read, as given to the system */
   GPtrArray *warnings; /* complete messages, each naming its file */
+  /* Those of the warnings which mean that costs are missing or wrong: a file that is cut off,
+   * skipped records, totals that disagree. The others are advice. */
+  GPtrArray *damage;
   EmberFeatures features;
   gint64 start_time; /* over all parts; EMBER_NO_TIME, both, without times */
   gint64 end_time;

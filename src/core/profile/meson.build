@@ -1,4 +1,5 @@
 sources = files(
+  'ember-accuracy.c',
   'ember-builder-finish.c',
   'ember-builder.c',
   'ember-cost-text.c',

@@ -28,6 +28,10 @@ typedef struct {
   /* Folded stacks, with EMBER_KEEP_TIMES: each line is an instant whose time is its place in the
    * file, for a flame chart. */
   gboolean keep_order;
+  /* The other paths of the command, or NULL: the other side of a comparison, and the outputs. A
+   * folder or a Callgrind family never brings one of them along. Paths that the load itself names
+   * may be among them. */
+  const char *const *named_elsewhere;
   EmberProgressFunc progress; /* may be NULL */
   gpointer progress_data;
 } EmberLoadOptions;

@@ -15,6 +15,7 @@ typedef struct {
   char *first_text;
   Place first_place;
   guint64 count;
+  gboolean is_advice;
 } Damage;
 
 char *
@@ -89,18 +90,37 @@ format_valid_text(const char *format, va_list arguments)
   return g_utf8_make_valid(text, -1);
 }
 
-void
-ember_reader_warn(EmberReader *self, const char *format, ...)
+G_GNUC_PRINTF(3, 0)
+static void
+add_warning(EmberReader *self, gboolean is_advice, const char *format, va_list arguments)
 {
   Damage *damage = find_damage(self, format);
-  va_list arguments;
 
   if (damage->count++ > 0)
     return;
-  va_start(arguments, format);
   damage->first_text = format_valid_text(format, arguments);
-  va_end(arguments);
   damage->first_place = get_place(self);
+  damage->is_advice = is_advice;
+}
+
+void
+ember_reader_warn(EmberReader *self, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start(arguments, format);
+  add_warning(self, FALSE, format, arguments);
+  va_end(arguments);
+}
+
+void
+ember_reader_advise(EmberReader *self, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start(arguments, format);
+  add_warning(self, TRUE, format, arguments);
+  va_end(arguments);
 }
 
 gboolean
@@ -128,6 +148,7 @@ ember_reader_take_damage(EmberReader *self, EmberReader *piece, guint64 n_lines)
     if (ours->count == 0) {
       ours->first_text = g_steal_pointer(&theirs->first_text);
       ours->first_place = theirs->first_place;
+      ours->is_advice = theirs->is_advice;
       if (ours->first_place.line != 0)
         ours->first_place.line += n_lines;
     }
@@ -150,20 +171,25 @@ describe_damage(const EmberReader *self, const Damage *damage)
                          first, count);
 }
 
-GPtrArray *
-ember_reader_list_warnings(const EmberReader *self)
+void
+ember_reader_report_warnings(const EmberReader *self)
 {
-  GPtrArray *warnings = g_ptr_array_new_with_free_func(g_free);
-
   if (ember_stream_get_damage(self->stream) != NULL) {
     g_autofree char *name = ember_describe_path(self->path);
+    g_autofree char *message =
+        g_strdup_printf("%s: %s", name, ember_stream_get_damage(self->stream));
 
-    g_ptr_array_add(warnings,
-                    g_strdup_printf("%s: %s", name, ember_stream_get_damage(self->stream)));
+    ember_builder_add_damage(self->builder, message);
   }
-  for (guint i = 0; self->damage != NULL && i < self->damage->len; i++)
-    g_ptr_array_add(warnings, describe_damage(self, &g_array_index(self->damage, Damage, i)));
-  return warnings;
+  for (guint i = 0; self->damage != NULL && i < self->damage->len; i++) {
+    const Damage *damage = &g_array_index(self->damage, Damage, i);
+    g_autofree char *message = describe_damage(self, damage);
+
+    if (damage->is_advice)
+      ember_builder_add_warning(self->builder, message);
+    else
+      ember_builder_add_damage(self->builder, message);
+  }
 }
 
 void

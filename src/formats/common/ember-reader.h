@@ -50,6 +50,8 @@ const char *ember_reader_intern(EmberReader *self, EmberStrings *pool, EmberText
  * negative weight". All calls with one @format become one warning, with the file, the first
  * call's place and text, and their number. The place is the stream's line, else its offset. */
 void ember_reader_warn(EmberReader *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* The same for what is no damage, as all costs are there and right. A gate ignores it. */
+void ember_reader_advise(EmberReader *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Sets @error to the file, the place and this cause, and returns FALSE. */
 gboolean ember_reader_fail(EmberReader *self, GError **error, EmberError code, const char *format,
@@ -84,8 +86,8 @@ struct _EmberFormat {
 
 /* Takes over the damage that @piece met; it began after @n_lines lines of the same file. */
 void ember_reader_take_damage(EmberReader *self, EmberReader *piece, guint64 n_lines);
-/* One complete message for each kind of damage, that to the stream first. */
-GPtrArray *ember_reader_list_warnings(const EmberReader *self);
+/* Gives the builder one complete message for each kind of warning, the stream's first. */
+void ember_reader_report_warnings(const EmberReader *self);
 /* Frees the damage and the JSON parser. The stream and the builder are not the reader's. */
 void ember_reader_clear(EmberReader *self);
 

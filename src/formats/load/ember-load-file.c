@@ -1,6 +1,6 @@
 #include "ember-load-file.h"
 
-#include "ember-file-set.h"
+#include "ember-accuracy.h"
 #include "ember-formats.h"
 #include "ember-json.h"
 #include "ember-merge.h"
@@ -264,15 +264,14 @@ label_builder(const Piece *self)
   EmberBuilder *builder = self->reader.builder;
   EmberProfile *profile = ember_builder_get_profile(builder);
   const char *path = ember_builder_intern(builder, ember_text(self->reader.path));
-  g_autoptr(GPtrArray) warnings = ember_reader_list_warnings(&self->reader);
 
   if (profile->format == NULL || profile->format[0] == '\0')
     profile->format = ember_builder_intern(builder, ember_text(self->format->id));
   g_ptr_array_add(profile->paths, g_strdup(self->reader.path));
   for (guint32 part = 0; part < profile->n_parts; part++)
     profile->parts[part].path = path;
-  for (guint i = 0; i < warnings->len; i++)
-    ember_builder_add_warning(builder, g_ptr_array_index(warnings, i));
+  ember_reader_report_warnings(&self->reader);
+  ember_builder_settle_accuracy(builder);
   ember_builder_sort_parts(builder);
 }
 
@@ -295,7 +294,7 @@ warn_if_changed(EmberBuilder *builder, const char *path, const GStatBuf *before)
     g_autofree char *warning =
         g_strdup_printf(_("%s: it changed while it was read; open it again."), name);
 
-    ember_builder_add_warning(builder, warning);
+    ember_builder_add_damage(builder, warning);
   }
 }
 

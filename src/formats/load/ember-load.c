@@ -83,12 +83,16 @@ queue_collect(Queue *self)
 }
 
 static void
-queue_start(Queue *self, const GPtrArray *sets)
+queue_start(Queue *self, const GPtrArray *runs)
 {
   g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(Job));
   const guint n_cores = g_get_num_processors();
   gboolean sizes_known = TRUE;
 
+  g_autoptr(GPtrArray) sets = g_ptr_array_new();
+
+  for (guint i = 0; i < runs->len; i++)
+    g_ptr_array_extend(sets, runs->pdata[i], NULL, NULL);
   for (guint i = 0; i < sets->len; i++) {
     const EmberFileSet *set = g_ptr_array_index(sets, i);
 
@@ -271,6 +275,15 @@ gather(Gathering *self, const char *path, EmberBuilder *builder)
   join(&self->builder, builder);
 }
 
+static void
+mark_damaged_parts(EmberBuilder *builder)
+{
+  const EmberProfile *profile = ember_builder_get_profile(builder);
+
+  for (guint32 part = 0; part < profile->n_parts; part++)
+    profile->parts[part].is_damaged |= profile->damage->len > 0;
+}
+
 static EmberBuilder *
 collect_set(Queue *queue, const EmberFileSet *set, GError **error)
 {
@@ -303,8 +316,9 @@ collect_set(Queue *queue, const EmberFileSet *set, GError **error)
     /* Translators: an error message that begins with the name of a file. */
     g_autofree char *warning = g_strdup_printf(_("%s (the file was skipped)"), failure->message);
 
-    ember_builder_add_warning(builder, warning);
+    ember_builder_add_damage(builder, warning);
   }
+  mark_damaged_parts(builder);
   if (all_callgrind && set->files->len > 1)
     ember_builder_sort_parts(builder);
   return require_cost(builder, set->path, error) ? g_steal_pointer(&builder) : NULL;
@@ -340,72 +354,82 @@ finish(EmberBuilder *builder, const char *const *paths, GError **error)
   return profile;
 }
 
+/* For each run, its file sets. */
+static GPtrArray *
+find_files(const GPtrArray *runs, const EmberLoadOptions *options, GError **error)
+{
+  g_autoptr(EmberSetFinder) finder = ember_set_finder_new(options->named_elsewhere);
+  g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func((GDestroyNotify) g_ptr_array_unref);
+
+  for (guint i = 0; runs->len > 1 && i < runs->len; i++)
+    ember_set_finder_reserve(finder, runs->pdata[i]);
+  for (guint i = 0; i < runs->len; i++) {
+    GPtrArray *sets = ember_set_finder_find(finder, runs->pdata[i], error);
+
+    if (sets == NULL)
+      return NULL;
+    g_ptr_array_add(found, sets);
+  }
+  return g_steal_pointer(&found);
+}
+
+GPtrArray *
+ember_load_runs(const GPtrArray *runs, const EmberLoadOptions *options, GCancellable *cancellable,
+                GError **error)
+{
+  Queue queue = { .loading = { .options = options, .cancellable = cancellable } };
+  g_autoptr(GPtrArray) profiles = NULL;
+  g_autoptr(GPtrArray) found = NULL;
+
+  g_return_val_if_fail(runs != NULL && runs->len > 0, NULL);
+
+  found = find_files(runs, options, error);
+  if (found == NULL)
+    return NULL;
+  profiles = g_ptr_array_new_with_free_func((GDestroyNotify) ember_profile_unref);
+  queue.may_repeat_files = runs->len > 1;
+  queue_start(&queue, found);
+  for (guint i = 0; i < runs->len; i++) {
+    EmberBuilder *builder = collect_sets(&queue, found->pdata[i], error);
+    EmberProfile *profile = builder != NULL ? finish(builder, runs->pdata[i], error) : NULL;
+
+    if (profile == NULL)
+      break;
+    g_ptr_array_add(profiles, profile);
+  }
+  queue_stop(&queue);
+  if (profiles->len < runs->len || g_cancellable_set_error_if_cancelled(cancellable, error))
+    return NULL;
+  return g_steal_pointer(&profiles);
+}
+
 EmberProfile *
 ember_load(const char *const *paths, const EmberLoadOptions *options, GCancellable *cancellable,
            GError **error)
 {
-  Queue queue = { .loading = { .options = options, .cancellable = cancellable } };
-  g_autoptr(GPtrArray) sets = NULL;
-  g_autoptr(EmberBuilder) builder = NULL;
+  g_autoptr(GPtrArray) runs = NULL;
+  g_autoptr(GPtrArray) profiles = NULL;
 
   g_return_val_if_fail(paths != NULL && paths[0] != NULL, NULL);
 
-  sets = ember_file_sets_find(paths, error);
-  if (sets == NULL)
-    return NULL;
-  queue_start(&queue, sets);
-  builder = collect_sets(&queue, sets, error);
-  queue_stop(&queue);
-  if (builder == NULL || g_cancellable_set_error_if_cancelled(cancellable, error))
-    return NULL;
-  return finish(g_steal_pointer(&builder), paths, error);
-}
-
-static GPtrArray *
-collect_apart(Queue *queue, const GPtrArray *sets, GError **error)
-{
-  g_autoptr(GPtrArray) profiles =
-      g_ptr_array_new_with_free_func((GDestroyNotify) ember_profile_unref);
-
-  for (guint i = 0; i < sets->len; i++) {
-    const EmberFileSet *set = g_ptr_array_index(sets, i);
-    EmberBuilder *builder = collect_set(queue, set, error);
-    EmberProfile *profile =
-        builder != NULL ? finish(builder, (const char *const[]){ set->path, NULL }, error) : NULL;
-
-    if (profile == NULL)
-      return NULL;
-    g_ptr_array_add(profiles, profile);
-  }
-  return g_steal_pointer(&profiles);
+  runs = g_ptr_array_new();
+  g_ptr_array_add(runs, (gpointer) paths);
+  profiles = ember_load_runs(runs, options, cancellable, error);
+  return profiles != NULL ? g_ptr_array_steal_index(profiles, 0) : NULL;
 }
 
 GPtrArray *
 ember_load_apart(const char *const *paths, const EmberLoadOptions *options,
                  GCancellable *cancellable, GError **error)
 {
-  Queue queue = { .loading = { .options = options, .cancellable = cancellable },
-                  .may_repeat_files = TRUE };
-  g_autoptr(GPtrArray) sets = NULL;
-  GPtrArray *profiles;
+  g_autoptr(GPtrArray) runs = NULL;
 
   g_return_val_if_fail(paths != NULL && paths[0] != NULL, NULL);
 
-  /* One by one, so that a file which is named twice is read twice. */
-  for (; *paths != NULL; paths++) {
-    GPtrArray *found = ember_file_sets_find((const char *const[]){ *paths, NULL }, error);
-
-    if (found == NULL)
-      return NULL;
-    if (sets == NULL)
-      sets = found;
-    else
-      g_ptr_array_extend_and_steal(sets, found);
-  }
-  queue_start(&queue, sets);
-  profiles = collect_apart(&queue, sets, error);
-  queue_stop(&queue);
-  return profiles;
+  runs = g_ptr_array_new_with_free_func(g_free);
+  for (; *paths != NULL; paths++)
+    g_ptr_array_add(runs, g_memdup2((const char *[]){ *paths, NULL }, 2 * sizeof *paths));
+  return ember_load_runs(runs, options, cancellable, error);
 }
 
 EmberProfile *
@@ -418,6 +442,7 @@ ember_load_bytes(const char *name, GBytes *bytes, const EmberLoadOptions *option
 
   if (builder == NULL || !require_cost(builder, name, error))
     return NULL;
+  mark_damaged_parts(builder);
   return finish(g_steal_pointer(&builder), (const char *const[]){ name, NULL }, error);
 }
 
@@ -425,7 +450,8 @@ GStrv
 ember_load_list_files(const char *path, GError **error)
 {
   const char *const paths[] = { path, NULL };
-  g_autoptr(GPtrArray) sets = ember_file_sets_find(paths, error);
+  g_autoptr(EmberSetFinder) finder = ember_set_finder_new(NULL);
+  g_autoptr(GPtrArray) sets = ember_set_finder_find(finder, paths, error);
   g_autoptr(GStrvBuilder) files = NULL;
   const EmberFileSet *set;
 

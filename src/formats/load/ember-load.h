@@ -9,7 +9,11 @@
 EmberProfile *ember_load(const char *const *paths, const EmberLoadOptions *options,
                          GCancellable *cancellable, GError **error);
 
-/* The same, but returns a Profile for each path. */
+/* The same, but returns a Profile for each of @runs, which are GStrvs of paths. A file that one run
+ * names is never brought along by another. See ember_find_runs(). */
+GPtrArray *ember_load_runs(const GPtrArray *runs, const EmberLoadOptions *options,
+                           GCancellable *cancellable, GError **error);
+/* The same, where each path is a run. */
 GPtrArray *ember_load_apart(const char *const *paths, const EmberLoadOptions *options,
                             GCancellable *cancellable, GError **error);
 

@@ -1,6 +1,8 @@
 sources = files(
   'ember-advice.c',
+  'ember-file-head.c',
   'ember-file-set.c',
+  'ember-find-runs.c',
   'ember-foreign.c',
   'ember-formats.c',
   'ember-load-file.c',

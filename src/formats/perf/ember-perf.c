@@ -1,5 +1,6 @@
 /* The text that `perf script` prints: for each sample a header line, its frames from the leaf
  * outwards, and a blank line. Without call chains the one frame is on the header's line. */
+#include "ember-accuracy.h"
 #include "ember-limits.h"
 #include "ember-perf-stack.h"
 #include "ember-reader.h"
@@ -241,6 +242,8 @@ end_sample(Perf *self)
     self->sample.node = ember_perf_stack_take_node(self->stack);
     self->sample.n_costs = MAX(self->event, self->samples_event) + 1;
     ember_builder_add_sample(self->builder, &self->sample);
+    if (self->event_has_period)
+      ember_builder_count_samples(self->builder, self->event, 1);
     self->costs[self->event] = self->costs[self->samples_event] = 0;
   }
   self->state = BETWEEN_SAMPLES;

@@ -1,0 +1,188 @@
+#include "ember-accuracy.h"
+
+#include "ember-builder-private.h"
+#include "ember-decimal.h"
+
+/* Counts without a unit may be periods, as in perf's folded stacks. They are taken to be if they
+ * share a divisor this large, */
+#define LEAST_COMMON_PERIOD 100000
+/* or if, of at least this many stacks, even the rare ones have this count. */
+#define MIN_STACKS 16U
+#define LEAST_RARE_PERIOD 1000
+
+/* The self costs of one event, without their signs. */
+typedef struct {
+  double sum;
+  guint64 least;
+  guint64 divisor;
+  double n_samples; /* on the same rows, by the event that counts them */
+  gboolean has_calls;
+} Survey;
+
+static guint64
+get_magnitude(gint64 cost)
+{
+  return cost < 0 ? -(guint64) cost : (guint64) cost;
+}
+
+static guint64
+find_common_divisor(guint64 a, guint64 b)
+{
+  while (a != 0) {
+    const guint64 rest = b % a;
+
+    b = a;
+    a = rest;
+  }
+  return b;
+}
+
+static const EmberRows *
+get_self_costs(const EmberPartInfo *part)
+{
+  return part->samples.length > 0 ? &part->samples : &part->self_costs;
+}
+
+static Survey
+survey_event(const EmberProfile *profile, guint32 event, guint32 counter)
+{
+  Survey survey = { .least = G_MAXUINT64 };
+
+  for (guint32 part = 0; part < profile->n_parts; part++) {
+    const EmberRows *rows = get_self_costs(&profile->parts[part]);
+    const gint64 *costs = ember_rows_get_costs(rows, event);
+    const gint64 *counts = ember_rows_get_costs(rows, counter);
+
+    survey.has_calls |= rows->counts != NULL || profile->parts[part].samples.length == 0;
+    for (guint32 row = 0; costs != NULL && row < rows->length; row++) {
+      const guint64 cost = get_magnitude(costs[row]);
+
+      if (cost == 0)
+        continue;
+      survey.sum += (double) cost;
+      survey.least = MIN(survey.least, cost);
+      if (survey.divisor != 1)
+        survey.divisor = find_common_divisor(survey.divisor, cost);
+      if (counts != NULL)
+        survey.n_samples += (double) get_magnitude(counts[row]);
+    }
+  }
+  if (counter != EMBER_NONE)
+    survey.n_samples /= (double) ember_power_of_ten(profile->events[counter].scale);
+  return survey;
+}
+
+static int
+compare_costs(gconstpointer a, gconstpointer b)
+{
+  return EMBER_COMPARE(*(const guint64 *) a, *(const guint64 *) b);
+}
+
+/* The lower quartile of the first event's costs if it is at least @least, else 0. */
+static double
+find_rare_cost(const EmberProfile *profile, guint64 least)
+{
+  g_autoptr(GArray) large = g_array_new(FALSE, FALSE, sizeof(guint64));
+  guint n_small = 0;
+
+  for (guint32 part = 0; part < profile->n_parts; part++) {
+    const EmberRows *rows = get_self_costs(&profile->parts[part]);
+    const gint64 *costs = ember_rows_get_costs(rows, 0);
+
+    for (guint32 row = 0; costs != NULL && row < rows->length; row++) {
+      const guint64 cost = get_magnitude(costs[row]);
+
+      if (cost >= least)
+        g_array_append_val(large, cost);
+      else
+        n_small += cost != 0;
+    }
+  }
+
+  const guint quartile = (large->len + n_small) / 4;
+
+  if (large->len < MIN_STACKS || quartile < n_small)
+    return 0;
+  g_array_sort(large, compare_costs);
+  return (double) g_array_index(large, guint64, quartile - n_small);
+}
+
+static double
+find_period_of_count(const EmberProfile *profile, const EmberEvent *event, const Survey *survey)
+{
+  const gint64 one = ember_power_of_ten(event->scale);
+
+  if (profile->n_events > 1)
+    return (double) one;
+  if (survey->divisor >= (guint64) (LEAST_COMMON_PERIOD * one))
+    return (double) survey->divisor;
+  return MAX((double) one, find_rare_cost(profile, LEAST_RARE_PERIOD * one));
+}
+
+static void
+settle_event(const EmberProfile *profile, EmberEvent *event, const Survey *survey)
+{
+  const gboolean is_time = event->tick_ns != 0 || g_str_equal(event->unit, EMBER_UNIT_NANOSECONDS);
+
+  if (event->n_samples > 0) {
+    event->period = survey->sum / event->n_samples;
+  } else if (g_str_equal(event->unit, EMBER_UNIT_SAMPLES)) {
+    event->period = find_period_of_count(profile, event, survey);
+  } else if (survey->n_samples > 0) {
+    event->period = survey->sum / survey->n_samples;
+    /* Some writers join equal samples, whose costs are then multiples of the true period. */
+    if (survey->divisor == survey->least && survey->least >= LEAST_COMMON_PERIOD)
+      event->period = MIN(event->period, (double) survey->least);
+  }
+
+  if (event->period > 0) {
+    event->accuracy = EMBER_ACCURACY_SAMPLED;
+    event->n_samples = survey->sum / event->period;
+  } else {
+    event->accuracy = survey->has_calls && !is_time && event->accuracy == EMBER_ACCURACY_UNKNOWN
+                          ? EMBER_ACCURACY_EXACT
+                          : EMBER_ACCURACY_MEASURED;
+    event->n_samples = 0;
+  }
+}
+
+void
+ember_builder_settle_accuracy(EmberBuilder *self)
+{
+  const EmberProfile *profile = self->profile;
+  guint32 counter = ember_profile_find_event(profile, "samples");
+
+  if (counter != EMBER_NONE && !g_str_equal(profile->events[counter].unit, EMBER_UNIT_SAMPLES))
+    counter = EMBER_NONE;
+  for (guint32 id = 0; id < profile->n_events; id++) {
+    EmberEvent *event = &profile->events[id];
+
+    if (event->accuracy == EMBER_ACCURACY_UNKNOWN ||
+        (event->accuracy == EMBER_ACCURACY_SAMPLED && event->period == 0)) {
+      const Survey survey = survey_event(profile, id, counter);
+
+      settle_event(profile, event, &survey);
+    }
+  }
+}
+
+void
+ember_builder_count_samples(EmberBuilder *self, guint32 event, double n_samples)
+{
+  self->profile->events[event].accuracy = EMBER_ACCURACY_SAMPLED;
+  self->profile->events[event].n_samples += n_samples;
+}
+
+void
+ember_event_join_accuracy(EmberEvent *self, const EmberEvent *other, double factor)
+{
+  const double n_samples = self->n_samples + other->n_samples;
+  const double period = other->period * factor;
+
+  if (self->period == 0 || n_samples == 0)
+    self->period = MAX(self->period, period);
+  else if (period > 0)
+    self->period += (period - self->period) * other->n_samples / n_samples;
+  self->n_samples = n_samples;
+  self->accuracy = MAX(self->accuracy, other->accuracy);
+}
