@@ -15,18 +15,19 @@ app_packages=(
 # A display and a bus for the window, and the other programs that check what we write.
 test_packages=(
   xvfb xdotool dbus-daemon python3 locales
-  valgrind golang-go linux-perf groff-base
+  valgrind golang-go linux-perf nodejs groff-base
   chromium git desktop-file-utils appstream shared-mime-info libglib2.0-bin flatpak-builder
 )
 
 lint_packages=(git clang-format clang-tidy shellcheck mypy)
 fuzz_packages=(clang-14 libclang-rt-14-dev llvm-14)
+fresh_packages=(debootstrap debian-archive-keyring git)
 
 is_installed() {
   [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null) == installed* ]]
 }
 
-# install_packages app|test|lint|fuzz...
+# install_packages app|test|lint|fuzz|fresh...
 install_packages() {
   local job package wanted=() missing=() as_root=()
 
@@ -36,6 +37,7 @@ install_packages() {
       test) wanted+=("${test_packages[@]}") ;;
       lint) wanted+=("${lint_packages[@]}") ;;
       fuzz) wanted+=("${fuzz_packages[@]}") ;;
+      fresh) wanted+=("${fresh_packages[@]}") ;;
     esac
   done
   if ! command -v apt-get >/dev/null; then

@@ -19,6 +19,15 @@ IN_RUNTIME = {"gio-2.0", "gio-unix-2.0", "gtk4", "libadwaita-1", "gtksourceview-
               "pangocairo", "cairo-pdf", "libarchive", "zlib", "m"}
 IN_MODULES = {"yajl": "yajl", "libxxhash": "xxhash", "iberty": "binutils"}
 
+# Another package that claims the same names for the same type, as KDE's libraries do.
+KDE_TYPES = """<mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
+  <mime-type type="application/x-kcachegrind">
+    <glob pattern="callgrind.out*"/>
+    <glob pattern="cachegrind.out*"/>
+  </mime-type>
+</mime-info>
+"""
+
 
 class Case(unittest.TestCase):
     def run_tool(self, *argv, env=None):
@@ -45,12 +54,23 @@ class Desktop(Case):
         self.assertEqual([image for image in images if not (ROOT / image).is_file()], [])
 
     def test_a_double_click_opens_profiles_and_nothing_else(self):
+        self.check_double_click({})
+
+    def test_a_double_click_works_beside_kde(self):
+        self.check_double_click({"kde5.xml": KDE_TYPES})
+
+    def check_double_click(self, other_packages):
+        """Of the machine's own types only the shared database counts, as on a fresh system."""
         folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         share = folder / "share"
         for name, place in [(f"{APP_ID}.xml", "mime/packages"), (f"{APP_ID}.desktop", "applications")]:
             (share / place).mkdir(parents=True)
             shutil.copy(BUILD / name, share / place)
-        env = {"XDG_DATA_HOME": str(share)}
+        shutil.copy("/usr/share/mime/packages/freedesktop.org.xml", share / "mime/packages")
+        for name, text in other_packages.items():
+            (share / "mime/packages" / name).write_text(text)
+        env = {"XDG_DATA_HOME": str(share), "XDG_DATA_DIRS": str(share),
+               "PKGSYSTEM_ENABLE_FSYNC": "0"}
         self.run_tool("update-mime-database", share / "mime", env=env)
         self.run_tool("update-desktop-database", share / "applications")
         handled = re.findall(r"^(.*)=org\.emberscope", (share / "applications/mimeinfo.cache").read_text(), re.M)
@@ -60,7 +80,8 @@ class Desktop(Case):
             info = self.run_tool("gio", "info", "-a", "standard::content-type", folder / name, env=env)
             return re.search(r"content-type: (.*)", info)[1] in handled
 
-        for name in ["callgrind.out.42", "run.callgrind", "perf.data", "cpu.pb.gz", "a.folded",
+        for name in ["callgrind.out", "callgrind.out.42", "callgrind.out.42.1-02", "cachegrind.out.42",
+                     "run.callgrind", "perf.data", "perf.data.old", "cpu.pb.gz", "a.folded",
                      "a.cpuprofile", "a.speedscope.json", "a.pstats", "a.pyisession", "a.pfw.gz"]:
             self.assertTrue(opens(name, b"x"), name)
         self.assertTrue(opens("unnamed", b"# callgrind format\nevents: Ir\n"))
