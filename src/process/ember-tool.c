@@ -1,25 +1,19 @@
 #include "ember-tool.h"
 
+#include "ember-child.h"
 #include "ember-timeout.h"
 
-#include <errno.h>
 #include <glib-unix.h>
 #include <glib/gi18n.h>
-#include <sys/mman.h>
-#include <unistd.h>
+#include <sys/wait.h>
 
-#define READ_SIZE (64U << 10)
 #define COMPLAINT_CHARACTERS 300
 
 typedef struct {
   const char *program;
-  GSubprocess *process;
-  GCancellable *stop; /* ends the reads, which a child of the program could keep open */
-  GString *output;
-  GString *complaints;
-  guint pending;
-  GError *error; /* why it was stopped */
-  GCancellable *cancellable;
+  GString *texts[2]; /* by EmberChildStream */
+  gboolean has_ended;
+  gboolean is_late;
 } Run;
 
 static const char *
@@ -52,165 +46,123 @@ ember_tool_reject_output(const EmberTool *self, GError **error)
               _("“%s” printed something that Emberscope does not understand."), get_program(self));
 }
 
-/* Takes @error. */
 static void
-stop(Run *run, GError *error)
+on_output(EmberChildStream stream, EmberText bytes, gpointer data)
 {
-  if (run->error == NULL)
-    run->error = error;
-  else
-    g_error_free(error);
-  g_subprocess_force_exit(run->process);
-  g_cancellable_cancel(run->stop);
+  const Run *run = data;
+
+  g_string_append_len(run->texts[stream], bytes.data, (gssize) bytes.length);
 }
 
 static void
-on_read(GObject *source, GAsyncResult *result, gpointer user_data)
+on_end(gpointer data)
 {
-  Run *run = user_data;
-  GInputStream *pipe = G_INPUT_STREAM(source);
-  GString *text =
-      pipe == g_subprocess_get_stdout_pipe(run->process) ? run->output : run->complaints;
-  g_autoptr(GBytes) bytes = g_input_stream_read_bytes_finish(pipe, result, NULL);
-
-  if (bytes == NULL || g_bytes_get_size(bytes) == 0) {
-    run->pending--;
-    return;
-  }
-  g_string_append_len(text, g_bytes_get_data(bytes, NULL), (gssize) g_bytes_get_size(bytes));
-  if (run->output->len + run->complaints->len > EMBER_MAX_TOOL_OUTPUT) {
-    stop(run, g_error_new(EMBER_ERROR, EMBER_ERROR_TOOL,
-                          _("“%s” was stopped because it printed more than %u MiB."), run->program,
-                          EMBER_MAX_TOOL_OUTPUT >> 20));
-  }
-  g_input_stream_read_bytes_async(pipe, READ_SIZE, G_PRIORITY_DEFAULT, run->stop, on_read, run);
-}
-
-static void
-on_exited(GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  Run *run = user_data;
-
-  g_subprocess_wait_finish(run->process, result, NULL);
-  run->pending--;
+  ((Run *) data)->has_ended = TRUE;
 }
 
 static gboolean
-on_timeout(gpointer user_data)
+on_timeout(gpointer data)
 {
-  Run *run = user_data;
+  ((Run *) data)->is_late = TRUE;
+  return G_SOURCE_REMOVE;
+}
 
-  stop(run, g_error_new(EMBER_ERROR, EMBER_ERROR_TOOL,
-                        _("“%s” was stopped because it did not finish within %g s."), run->program,
-                        ember_get_tool_timeout(EMBER_TOOL_SECONDS)));
+/* It only has to wake the context. */
+static gboolean
+on_cancelled(int fd, GIOCondition condition, gpointer unused)
+{
   return G_SOURCE_REMOVE;
 }
 
 static gboolean
-on_cancelled(int fd, GIOCondition condition, gpointer user_data)
+may_go_on(const Run *run, GCancellable *cancellable, GError **error)
 {
-  Run *run = user_data;
-  GError *error = NULL;
-
-  g_cancellable_set_error_if_cancelled(run->cancellable, &error);
-  stop(run, error);
-  return G_SOURCE_REMOVE;
+  if (g_cancellable_set_error_if_cancelled(cancellable, error))
+    return FALSE;
+  if (run->is_late) {
+    g_set_error(error, EMBER_ERROR, EMBER_ERROR_TOOL,
+                _("“%s” was stopped because it did not finish within %g s."), run->program,
+                ember_get_tool_timeout(EMBER_TOOL_SECONDS));
+    return FALSE;
+  }
+  if (run->texts[0]->len + run->texts[1]->len > EMBER_MAX_TOOL_OUTPUT) {
+    g_set_error(error, EMBER_ERROR, EMBER_ERROR_TOOL,
+                _("“%s” was stopped because it printed more than %u MiB."), run->program,
+                EMBER_MAX_TOOL_OUTPUT >> 20);
+    return FALSE;
+  }
+  return TRUE;
 }
 
-static void
-wait_for_end(Run *run, GCancellable *cancellable)
+static gboolean
+wait_for_end(Run *run, GMainContext *context, GCancellable *cancellable, GError **error)
 {
-  g_autoptr(GMainContext) context = g_main_context_new();
   g_autoptr(GSource) timeout =
       g_timeout_source_new((guint) (ember_get_tool_timeout(EMBER_TOOL_SECONDS) * 1000));
   /* A GCancellableSource can leak when another thread cancels it. */
   g_autoptr(GSource) cancelled = g_unix_fd_source_new(g_cancellable_get_fd(cancellable), G_IO_IN);
 
-  run->cancellable = cancellable;
   g_source_set_callback(timeout, on_timeout, run, NULL);
-  g_source_set_callback(cancelled, G_SOURCE_FUNC(on_cancelled), run, NULL);
+  g_source_set_callback(cancelled, G_SOURCE_FUNC(on_cancelled), NULL, NULL);
   g_source_attach(timeout, context);
   g_source_attach(cancelled, context);
-
-  g_main_context_push_thread_default(context);
-  run->pending = 3;
-  g_input_stream_read_bytes_async(g_subprocess_get_stdout_pipe(run->process), READ_SIZE,
-                                  G_PRIORITY_DEFAULT, run->stop, on_read, run);
-  g_input_stream_read_bytes_async(g_subprocess_get_stderr_pipe(run->process), READ_SIZE,
-                                  G_PRIORITY_DEFAULT, run->stop, on_read, run);
-  g_subprocess_wait_async(run->process, run->stop, on_exited, run);
-  while (run->pending > 0)
+  while (!run->has_ended && may_go_on(run, cancellable, error))
     g_main_context_iteration(context, TRUE);
-
-  g_main_context_pop_thread_default(context);
   g_source_destroy(timeout);
   g_source_destroy(cancelled);
   g_cancellable_release_fd(cancellable);
+  return run->has_ended;
 }
 
-/* The input is a file in memory: a pipe would raise SIGPIPE if the program did not read it all. */
-static gboolean
-give_input(GSubprocessLauncher *launcher, const char *input, GError **error)
+static EmberChild *
+start(const EmberTool *self, const char *const *arguments, const char *input, Run *run,
+      GError **error)
 {
-  const gssize length = (gssize) strlen(input);
-  const int fd = memfd_create("input", MFD_CLOEXEC);
-
-  if (fd >= 0)
-    g_subprocess_launcher_take_stdin_fd(launcher, fd);
-  if (fd >= 0 && pwrite(fd, input, length, 0) == length)
-    return TRUE;
-  g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_TOOL, g_strerror(errno));
-  return FALSE;
-}
-
-static GSubprocess *
-launch(const EmberTool *self, const char *const *arguments, const char *input, GError **error)
-{
-  const char *program = get_program(self);
+  const gboolean wants_huge_pages = self->has_large_heap && g_getenv("GLIBC_TUNABLES") == NULL;
+  const char *const variables[] = {
+    "LC_ALL=C", wants_huge_pages ? "GLIBC_TUNABLES=glibc.malloc.hugetlb=1" : NULL, NULL
+  };
   g_autofree char *path = ember_tool_find(self, error);
-  /* Only with inherited descriptors does GLib spawn without copying all our page tables. */
-  g_autoptr(GSubprocessLauncher) launcher =
-      g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE |
-                                G_SUBPROCESS_FLAGS_INHERIT_FDS);
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
   g_autoptr(GError) cause = NULL;
   g_auto(GStrv) argv = NULL;
-  GSubprocess *process = NULL;
+  EmberChild *child;
 
   if (path == NULL)
     return NULL;
   g_strv_builder_add(builder, path);
   g_strv_builder_addv(builder, (const char **) arguments);
   argv = g_strv_builder_end(builder);
-  g_subprocess_launcher_setenv(launcher, "LC_ALL", "C", TRUE);
-  if (self->has_large_heap)
-    g_subprocess_launcher_setenv(launcher, "GLIBC_TUNABLES", "glibc.malloc.hugetlb=1", FALSE);
-
-  if (input == NULL || give_input(launcher, input, &cause))
-    process = g_subprocess_launcher_spawnv(launcher, (const char *const *) argv, &cause);
-  if (process == NULL) {
-    g_set_error(error, EMBER_ERROR, EMBER_ERROR_TOOL, _("“%s” could not be started: %s"), program,
-                cause->message);
+  child = ember_child_start(&(EmberChildOptions){ .argv = (const char *const *) argv,
+                                                  .variables = variables,
+                                                  .input = input,
+                                                  .on_output = on_output,
+                                                  .on_end = on_end,
+                                                  .data = run },
+                            &cause);
+  if (child == NULL) {
+    g_set_error(error, EMBER_ERROR, EMBER_ERROR_TOOL, _("“%s” could not be started: %s"),
+                run->program, cause->message);
   }
-  return process;
+  return child;
 }
 
 static void
-report_failure(const Run *run, GError **error)
+report_failure(const Run *run, int wait_status, GError **error)
 {
-  g_autofree char *valid = g_strstrip(g_utf8_make_valid(run->complaints->str, -1));
+  g_autofree char *valid = g_strstrip(g_utf8_make_valid(run->texts[EMBER_CHILD_STDERR]->str, -1));
   const glong length = MIN(g_utf8_strlen(valid, -1), COMPLAINT_CHARACTERS);
   g_autofree char *complaint = g_strdelimit(g_utf8_substring(valid, 0, length), "\r\n", ' ');
 
-  if (g_subprocess_get_if_signaled(run->process)) {
+  if (WIFSIGNALED(wait_status)) {
     g_set_error(error, EMBER_ERROR, EMBER_ERROR_TOOL, _("“%s” failed: %s"), run->program,
-                g_strsignal(g_subprocess_get_term_sig(run->process)));
+                g_strsignal(WTERMSIG(wait_status)));
   } else if (length > 0) {
     g_set_error(error, EMBER_ERROR, EMBER_ERROR_TOOL, _("“%s” failed: %s"), run->program,
                 complaint);
   } else {
     g_set_error(error, EMBER_ERROR, EMBER_ERROR_TOOL, _("“%s” failed with exit status %d."),
-                run->program, g_subprocess_get_exit_status(run->process));
+                run->program, WEXITSTATUS(wait_status));
   }
 }
 
@@ -218,25 +170,20 @@ char *
 ember_tool_run(const EmberTool *self, const char *const *arguments, const char *input,
                GCancellable *cancellable, GError **error)
 {
-  g_autoptr(GSubprocess) process = NULL;
-  g_autoptr(GCancellable) stopper = g_cancellable_new();
+  g_autoptr(GMainContext) context = g_main_context_new();
+  G_GNUC_UNUSED g_autoptr(GMainContextPusher) pusher = g_main_context_pusher_new(context);
   g_autoptr(GString) output = g_string_new(NULL);
   g_autoptr(GString) complaints = g_string_new(NULL);
-  Run run = { get_program(self), NULL, stopper, output, complaints };
+  Run run = { get_program(self), { output, complaints } };
+  g_autoptr(EmberChild) child = NULL;
 
   if (g_cancellable_set_error_if_cancelled(cancellable, error))
     return NULL;
-  run.process = process = launch(self, arguments, input, error);
-  if (process == NULL)
+  child = start(self, arguments, input, &run, error);
+  if (child == NULL || !wait_for_end(&run, context, cancellable, error))
     return NULL;
-  wait_for_end(&run, cancellable);
-
-  if (run.error != NULL) {
-    g_propagate_error(error, run.error);
-    return NULL;
-  }
-  if (!g_subprocess_get_successful(process)) {
-    report_failure(&run, error);
+  if (ember_child_get_wait_status(child) != 0) {
+    report_failure(&run, ember_child_get_wait_status(child), error);
     return NULL;
   }
   return g_utf8_make_valid(output->str, (gssize) output->len);

@@ -1,5 +1,6 @@
 #include "ember-editor.h"
 
+#include "ember-child.h"
 #include "ember-portal.h"
 #include "ember-settings.h"
 #include "ember-view.h"
@@ -12,7 +13,6 @@ run_command(const char *command, const char *path, guint line, GError **error)
 {
   g_autofree char *number = g_strdup_printf("%u", line);
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-  g_autoptr(GSubprocess) process = NULL;
   g_auto(GStrv) words = NULL;
   g_auto(GStrv) argv = NULL;
 
@@ -28,8 +28,7 @@ run_command(const char *command, const char *path, guint line, GError **error)
   if (strstr(command, "%f") == NULL)
     g_strv_builder_add(builder, path);
   argv = g_strv_builder_end(builder);
-  process = g_subprocess_newv((const char *const *) argv, G_SUBPROCESS_FLAGS_NONE, error);
-  return process != NULL;
+  return ember_child_start_detached((const char *const *) argv, error);
 }
 
 /* Never the handler of the file's own type: a profile can name any file, and some handlers run
