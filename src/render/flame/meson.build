@@ -1,5 +1,7 @@
 sources = files(
+  'ember-flame-camera.c',
   'ember-flame-chart.c',
+  'ember-flame-focus.c',
   'ember-flame-layout.c',
   'ember-layout.c',
   'ember-frame-style.c',

@@ -1,6 +1,7 @@
-/* The widget itself: its painting, and its place in GTK. */
-#include "ember-flame-canvas-private.h"
-#include "ember-flame-input.h"
+#include "ember-flame-canvas.h"
+
+#include "ember-flame-camera.h"
+#include "ember-flame-focus.h"
 #include "ember-flame-tooltip.h"
 #include "ember-marks.h"
 #include "ember-painter.h"
@@ -9,10 +10,29 @@
 #include <math.h>
 
 #define ROW_PADDING 5.0
-#define MIN_FLAME_WIDTH 1.0
-#define MIN_TILE_SIZE 6.0
 #define ZOOM_MILLISECONDS 220
 #define CORNER_RADIUS 3.0F
+
+struct _EmberFlameCanvas {
+  GtkWidget parent_instance;
+
+  EmberFlameCamera camera;
+  EmberFrameStyle style;
+  guint32 selected; /* a function */
+  guint32 focused;  /* a node */
+  graphene_point_t pointer;
+
+  AdwAnimation *animation;
+  EmberFlameGlide glide;
+
+  GtkAdjustment *adjustments[2]; /* by EmberAxis */
+  gboolean configuring;
+  guint configure_source;
+
+  EmberLabels *labels;
+  guint font_serial;
+  GdkTexture *texture; /* NULL when it has to be painted again */
+};
 
 enum {
   PROP_HADJUSTMENT = 1,
@@ -38,22 +58,26 @@ get_labels(EmberFlameCanvas *self)
   return self->labels;
 }
 
+/* The camera, with the size that the widget has now. */
+static EmberFlameCamera *
+get_camera(EmberFlameCanvas *self)
+{
+  self->camera.width = MAX(gtk_widget_get_width(GTK_WIDGET(self)), 1);
+  self->camera.height = MAX(gtk_widget_get_height(GTK_WIDGET(self)), 1);
+  self->camera.row_height = round(ember_labels_get_height(get_labels(self)) + ROW_PADDING);
+  return &self->camera;
+}
+
 EmberViewport
 ember_flame_canvas_get_viewport(EmberFlameCanvas *self, EmberLayoutKind kind)
 {
-  return (EmberViewport){
-    .width = MAX(gtk_widget_get_width(GTK_WIDGET(self)), 1),
-    .height = MAX(gtk_widget_get_height(GTK_WIDGET(self)), 1),
-    .row_height = round(ember_labels_get_height(get_labels(self)) + ROW_PADDING),
-    .min_size = kind == EMBER_LAYOUT_FLAME ? MIN_FLAME_WIDTH : MIN_TILE_SIZE,
-    .gather_rest = TRUE,
-    .upward = self->upward,
-    .scroll = self->scroll,
-  };
+  g_return_val_if_fail(EMBER_IS_FLAME_CANVAS(self), (EmberViewport){ 0 });
+
+  return ember_flame_camera_get_viewport(get_camera(self), kind);
 }
 
-void
-ember_flame_canvas_repaint(EmberFlameCanvas *self)
+static void
+repaint(EmberFlameCanvas *self)
 {
   g_clear_object(&self->texture);
   gtk_widget_queue_draw(GTK_WIDGET(self));
@@ -62,34 +86,221 @@ ember_flame_canvas_repaint(EmberFlameCanvas *self)
 EmberLayout *
 ember_flame_canvas_get_layout(EmberFlameCanvas *self)
 {
-  return self->layout;
+  g_return_val_if_fail(EMBER_IS_FLAME_CANVAS(self), NULL);
+
+  return self->camera.layout;
 }
 
 void
 ember_flame_canvas_set_style(EmberFlameCanvas *self, const EmberFrameStyle *style, guint32 selected)
 {
+  g_return_if_fail(EMBER_IS_FLAME_CANVAS(self));
+
   self->style = *style;
   self->selected = selected;
-  ember_flame_canvas_repaint(self);
+  repaint(self);
 }
 
 const EmberFrameStyle *
 ember_flame_canvas_get_style(EmberFlameCanvas *self)
 {
+  g_return_val_if_fail(EMBER_IS_FLAME_CANVAS(self), NULL);
+
   return &self->style;
+}
+
+/* Moving about. */
+
+static void
+configure_adjustments(EmberFlameCanvas *self)
+{
+  self->configuring = TRUE;
+  for (EmberAxis axis = EMBER_AXIS_X; axis <= EMBER_AXIS_Y && self->camera.layout != NULL; axis++) {
+    const EmberScrollRange range = ember_flame_camera_get_range(&self->camera, axis);
+
+    if (self->adjustments[axis] != NULL)
+      gtk_adjustment_configure(self->adjustments[axis], range.position, 0, range.size,
+                               range.page / 10, range.page * 0.9, range.page);
+  }
+  self->configuring = FALSE;
+}
+
+/* Shows what the camera has laid out, in place of any zoom under way. */
+static void
+show_camera(EmberFlameCanvas *self)
+{
+  if (adw_animation_get_state(self->animation) == ADW_ANIMATION_PLAYING)
+    adw_animation_pause(self->animation);
+  repaint(self);
+}
+
+static void
+finish_move(EmberFlameCanvas *self)
+{
+  show_camera(self);
+  configure_adjustments(self);
+  g_signal_emit_by_name(self, "moved");
+}
+
+static void
+on_glide(double progress, gpointer data)
+{
+  EmberFlameCanvas *self = data;
+
+  if (self->camera.layout == NULL)
+    return;
+  ember_flame_camera_show_glide(get_camera(self), &self->glide, progress);
+  repaint(self);
+}
+
+static void
+on_scrolled(EmberFlameCanvas *self, GtkAdjustment *adjustment)
+{
+  if (self->configuring || self->camera.layout == NULL)
+    return;
+  ember_flame_camera_set_position(
+      get_camera(self), adjustment == self->adjustments[EMBER_AXIS_X] ? EMBER_AXIS_X : EMBER_AXIS_Y,
+      gtk_adjustment_get_value(adjustment));
+  finish_move(self);
+}
+
+void
+ember_flame_canvas_set_layout(EmberFlameCanvas *self, EmberLayout *layout, gboolean upward)
+{
+  g_return_if_fail(EMBER_IS_FLAME_CANVAS(self));
+
+  const EmberLayout *before = self->camera.layout;
+  const gboolean carried_over = ember_flame_camera_set_layout(get_camera(self), layout, upward);
+
+  ember_flame_canvas_set_focused(
+      self, carried_over ? ember_flame_focus_find_same(layout, before, self->focused) : EMBER_NONE);
+  show_camera(self);
+  configure_adjustments(self);
+}
+
+void
+ember_flame_canvas_follow(EmberFlameCanvas *self, EmberFlameCanvas *leader)
+{
+  g_return_if_fail(EMBER_IS_FLAME_CANVAS(self) && self->camera.layout != NULL);
+
+  ember_flame_camera_follow(get_camera(self), &leader->camera);
+  ember_flame_canvas_set_focused(
+      self,
+      ember_flame_focus_find_same(self->camera.layout, leader->camera.layout, leader->focused));
+  show_camera(self);
+  configure_adjustments(self);
+}
+
+EmberZoom
+ember_flame_canvas_get_zoom(EmberFlameCanvas *self)
+{
+  g_return_val_if_fail(EMBER_IS_FLAME_CANVAS(self), EMBER_ZOOM_ON(EMBER_ROOT));
+
+  return self->camera.zoom;
+}
+
+void
+ember_flame_canvas_zoom_to(EmberFlameCanvas *self, guint32 node)
+{
+  g_return_if_fail(EMBER_IS_FLAME_CANVAS(self) && self->camera.layout != NULL);
+
+  const EmberZoom on_screen = self->camera.layout->zoom;
+
+  ember_flame_camera_zoom_to(get_camera(self), node);
+  finish_move(self);
+  if (self->camera.layout->kind != EMBER_LAYOUT_FLAME)
+    return;
+  self->glide = ember_flame_camera_plan_glide(&self->camera, on_screen);
+  adw_animation_play(self->animation);
+}
+
+void
+ember_flame_canvas_zoom_out(EmberFlameCanvas *self)
+{
+  g_return_if_fail(EMBER_IS_FLAME_CANVAS(self) && self->camera.layout != NULL);
+
+  ember_flame_canvas_zoom_to(self, ember_flame_camera_find_outer(&self->camera));
+}
+
+void
+ember_flame_canvas_zoom_by(EmberFlameCanvas *self, double factor, double x, double y)
+{
+  g_return_if_fail(EMBER_IS_FLAME_CANVAS(self) && self->camera.layout != NULL);
+
+  ember_flame_camera_zoom_by(get_camera(self), factor, x, y);
+  finish_move(self);
+}
+
+void
+ember_flame_canvas_pan(EmberFlameCanvas *self, double dx, double dy)
+{
+  g_return_if_fail(EMBER_IS_FLAME_CANVAS(self) && self->camera.layout != NULL);
+
+  ember_flame_camera_pan(get_camera(self), dx, dy);
+  finish_move(self);
+}
+
+void
+ember_flame_canvas_reveal(EmberFlameCanvas *self, guint32 node)
+{
+  g_return_if_fail(EMBER_IS_FLAME_CANVAS(self) && self->camera.layout != NULL);
+
+  if (ember_flame_camera_reveal(get_camera(self), node))
+    finish_move(self);
+}
+
+/* The focus and the pointer. */
+
+guint32
+ember_flame_canvas_get_focused(EmberFlameCanvas *self)
+{
+  g_return_val_if_fail(EMBER_IS_FLAME_CANVAS(self), EMBER_NONE);
+
+  return self->focused;
+}
+
+void
+ember_flame_canvas_set_focused(EmberFlameCanvas *self, guint32 node)
+{
+  g_return_if_fail(EMBER_IS_FLAME_CANVAS(self));
+
+  self->focused = node;
+  ember_flame_announce(GTK_WIDGET(self), self->camera.layout, &self->style, node);
+  gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+void
+ember_flame_canvas_focus_function(EmberFlameCanvas *self, guint32 function, gboolean scroll)
+{
+  g_return_if_fail(EMBER_IS_FLAME_CANVAS(self) && self->camera.layout != NULL);
+
+  EmberTree *tree = self->camera.layout->tree;
+  guint32 node = self->focused;
+
+  if (node != EMBER_NONE && ember_tree_get_node(tree, node)->kind != EMBER_NODE_PART &&
+      ember_tree_get_node(tree, node)->subject == function)
+    return;
+  node = ember_flame_focus_find_function(self->camera.layout, function);
+  if (node == EMBER_NONE && scroll && function != EMBER_NONE)
+    node = ember_tree_find_function(tree, function);
+  if (node != EMBER_NONE && scroll && ember_flame_camera_scroll_to(get_camera(self), node))
+    finish_move(self);
+  ember_flame_canvas_set_focused(self, node);
 }
 
 static const EmberBox *
 get_hovered(EmberFlameCanvas *self)
 {
-  if (self->layout == NULL || self->pointer.x < 0)
+  if (self->camera.layout == NULL || self->pointer.x < 0)
     return NULL;
-  return ember_layout_pick(self->layout, self->pointer.x, self->pointer.y);
+  return ember_layout_pick(self->camera.layout, self->pointer.x, self->pointer.y);
 }
 
 void
 ember_flame_canvas_hover(EmberFlameCanvas *self, double x, double y)
 {
+  g_return_if_fail(EMBER_IS_FLAME_CANVAS(self));
+
   const EmberBox *before = get_hovered(self);
 
   self->pointer = GRAPHENE_POINT_INIT((float) x, (float) y);
@@ -97,20 +308,22 @@ ember_flame_canvas_hover(EmberFlameCanvas *self, double x, double y)
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
+/* The widget. */
+
 static GdkTexture *
 paint(EmberFlameCanvas *self, EmberLabels *labels)
 {
   const int scale = gtk_widget_get_scale_factor(GTK_WIDGET(self));
-  cairo_surface_t *surface =
-      cairo_image_surface_create(CAIRO_FORMAT_ARGB32, (int) self->layout->viewport.width * scale,
-                                 (int) self->layout->viewport.height * scale);
+  cairo_surface_t *surface = cairo_image_surface_create(
+      CAIRO_FORMAT_ARGB32, (int) self->camera.layout->viewport.width * scale,
+      (int) self->camera.layout->viewport.height * scale);
   GdkTexture *texture;
   cairo_t *cr;
 
   cairo_surface_set_device_scale(surface, scale, scale);
   cr = cairo_create(surface);
-  ember_paint_layout(cr, self->layout, &self->style, labels, scale);
-  ember_paint_function(cr, self->layout, self->selected,
+  ember_paint_layout(cr, self->camera.layout, &self->style, labels, scale);
+  ember_paint_function(cr, self->camera.layout, self->selected,
                        ember_theme_get(self->style.palette.dark)->text, scale);
   cairo_destroy(cr);
   texture = ember_texture_new(surface);
@@ -122,8 +335,8 @@ static void
 append_ring(EmberFlameCanvas *self, GtkSnapshot *snapshot, const EmberBox *box, EmberColor color,
             float alpha, float width)
 {
-  const EmberRect bounds =
-      ember_paint_get_bounds(self->layout, box, gtk_widget_get_scale_factor(GTK_WIDGET(self)));
+  const EmberRect bounds = ember_paint_get_bounds(self->camera.layout, box,
+                                                  gtk_widget_get_scale_factor(GTK_WIDGET(self)));
   const GdkRGBA rgba = ember_mark_color(color, alpha);
   GskRoundedRect outline;
 
@@ -145,33 +358,47 @@ ember_flame_canvas_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
   const EmberBox *hovered = get_hovered(self);
   const EmberBox *focused;
 
-  if (self->layout == NULL)
+  if (self->camera.layout == NULL)
     return;
   if (self->texture == NULL)
     self->texture = paint(self, labels);
   if (self->texture == NULL)
     return;
-  gtk_snapshot_append_texture(
-      snapshot, self->texture,
-      &GRAPHENE_RECT_INIT(0, 0, self->layout->viewport.width, self->layout->viewport.height));
+  gtk_snapshot_append_texture(snapshot, self->texture,
+                              &GRAPHENE_RECT_INIT(0, 0, self->camera.layout->viewport.width,
+                                                  self->camera.layout->viewport.height));
   if (hovered != NULL)
     append_ring(self, snapshot, hovered, theme->text, 0.5F, 2);
-  focused = ember_layout_find(self->layout, self->focused);
+  focused = ember_layout_find(self->camera.layout, self->focused);
   if (focused != NULL)
     append_ring(self, snapshot, focused,
                 gtk_widget_has_visible_focus(widget) ? theme->accent : theme->text, 1, 2);
 }
 
 static void
+configure_after_layout(gpointer data)
+{
+  EmberFlameCanvas *self = data;
+
+  self->configure_source = 0;
+  configure_adjustments(self);
+}
+
+static void
 ember_flame_canvas_size_allocate(GtkWidget *widget, int width, int height, int baseline)
 {
   EmberFlameCanvas *self = EMBER_FLAME_CANVAS(widget);
-  const EmberViewport viewport = ember_flame_canvas_get_viewport(self, EMBER_LAYOUT_FLAME);
+  EmberFlameCamera *camera = get_camera(self);
+  const EmberViewport *shown = camera->layout != NULL ? &camera->layout->viewport : NULL;
 
-  if (self->layout != NULL && (viewport.width != self->layout->viewport.width ||
-                               viewport.height != self->layout->viewport.height ||
-                               viewport.row_height != self->layout->viewport.row_height))
-    ember_flame_canvas_fit(self);
+  if (shown == NULL || (camera->width == shown->width && camera->height == shown->height &&
+                        camera->row_height == shown->row_height))
+    return;
+  ember_flame_camera_update(camera);
+  show_camera(self);
+  /* A scroll bar that appeared during layout would leave the window without an allocation. */
+  if (self->configure_source == 0)
+    self->configure_source = g_idle_add_once(configure_after_layout, self);
 }
 
 static gboolean
@@ -181,12 +408,12 @@ ember_flame_canvas_query_tooltip(GtkWidget *widget, int x, int y, gboolean by_ke
   EmberFlameCanvas *self = EMBER_FLAME_CANVAS(widget);
   const EmberBox *box;
 
-  if (self->layout == NULL)
+  if (self->camera.layout == NULL)
     return FALSE;
-  box = by_keyboard ? ember_layout_find(self->layout, self->focused)
-                    : ember_layout_pick(self->layout, x, y);
+  box = by_keyboard ? ember_layout_find(self->camera.layout, self->focused)
+                    : ember_layout_pick(self->camera.layout, x, y);
   if (box != NULL)
-    ember_flame_fill_tooltip(widget, tooltip, self->layout, &self->style, box);
+    ember_flame_fill_tooltip(widget, tooltip, self->camera.layout, &self->style, box);
   return box != NULL;
 }
 
@@ -202,8 +429,7 @@ ember_flame_canvas_set_property(GObject *object, guint id, const GValue *value, 
     g_signal_handlers_disconnect_by_data(*adjustment, self);
   g_set_object(adjustment, g_value_get_object(value));
   if (*adjustment != NULL)
-    g_signal_connect_object(*adjustment, "value-changed",
-                            G_CALLBACK(ember_flame_canvas_read_adjustment), self,
+    g_signal_connect_object(*adjustment, "value-changed", G_CALLBACK(on_scrolled), self,
                             G_CONNECT_SWAPPED);
 }
 
@@ -221,11 +447,11 @@ ember_flame_canvas_dispose(GObject *object)
 {
   EmberFlameCanvas *self = EMBER_FLAME_CANVAS(object);
 
-  self->layout = NULL;
+  self->camera.layout = NULL;
   g_clear_handle_id(&self->configure_source, g_source_remove);
   g_clear_object(&self->animation);
-  g_clear_object(&self->adjustments[GTK_ORIENTATION_HORIZONTAL]);
-  g_clear_object(&self->adjustments[GTK_ORIENTATION_VERTICAL]);
+  g_clear_object(&self->adjustments[EMBER_AXIS_X]);
+  g_clear_object(&self->adjustments[EMBER_AXIS_Y]);
   g_clear_object(&self->texture);
   g_clear_pointer(&self->labels, ember_labels_free);
   G_OBJECT_CLASS(ember_flame_canvas_parent_class)->dispose(object);
@@ -270,12 +496,10 @@ ember_flame_canvas_init(EmberFlameCanvas *self)
   self->focused = EMBER_NONE;
   self->pointer.x = -1;
   self->animation = adw_timed_animation_new(
-      widget, 0, 1, ZOOM_MILLISECONDS,
-      adw_callback_animation_target_new(ember_flame_canvas_fly, self, NULL));
+      widget, 0, 1, ZOOM_MILLISECONDS, adw_callback_animation_target_new(on_glide, self, NULL));
   gtk_widget_set_focusable(widget, TRUE);
   gtk_widget_set_has_tooltip(widget, TRUE);
   gtk_widget_set_overflow(widget, GTK_OVERFLOW_HIDDEN);
-  g_signal_connect(self, "notify::scale-factor", G_CALLBACK(ember_flame_canvas_repaint), NULL);
+  g_signal_connect(self, "notify::scale-factor", G_CALLBACK(repaint), NULL);
   g_signal_connect(self, "state-flags-changed", G_CALLBACK(gtk_widget_queue_draw), NULL);
-  ember_flame_connect_input(self);
 }

@@ -1,5 +1,6 @@
-/* EmberFlameCanvas shows one layout, a flame graph or a treemap, and keeps its zoom, its scrolling
- * and its focused frame. It goes in a GtkScrolledWindow.
+/* EmberFlameCanvas shows one layout, a flame graph or a treemap, through an EmberFlameCamera. It
+ * paints, animates zooms, drives the scroll bars of its GtkScrolledWindow, and keeps the focused
+ * frame. ember-flame-input.h makes it answer the user.
  *
  * Signals, none of them for ember_flame_canvas_follow():
  *   moved ()                                   the zoom or the scrolling has changed
@@ -32,7 +33,7 @@ const EmberFrameStyle *ember_flame_canvas_get_style(EmberFlameCanvas *self);
 /* Where the zoom is, or is about to arrive. */
 EmberZoom ember_flame_canvas_get_zoom(EmberFlameCanvas *self);
 void ember_flame_canvas_zoom_to(EmberFlameCanvas *self, guint32 node);
-/* Keeps what is at @x, @y in its place. Zooming out goes on to the zoomed frame's callers. */
+/* What is at @x, @y stays there. Zooming out goes on to the zoomed frame's callers. */
 void ember_flame_canvas_zoom_by(EmberFlameCanvas *self, double factor, double x, double y);
 /* To the zoomed frame as a whole, or else to its nearest caller that is larger. */
 void ember_flame_canvas_zoom_out(EmberFlameCanvas *self);

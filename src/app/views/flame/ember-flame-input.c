@@ -1,5 +1,7 @@
 #include "ember-flame-input.h"
 
+#include "ember-flame-focus.h"
+
 #include <math.h>
 
 #define ZOOM_PER_CLICK 1.25
@@ -150,100 +152,11 @@ on_pinch(Input *self, double scale, GtkGesture *gesture)
   self->pinch = scale;
 }
 
-/* The outermost node that has a box. A graph of callers leaves out its own top. */
-static guint32
-find_start(EmberLayout *layout)
-{
-  guint32 first;
-
-  if (layout->kind == EMBER_LAYOUT_FLAME &&
-      ember_tree_get_node(layout->tree, layout->zoom.node)->depth < layout->top_depth)
-    return ember_tree_get_children(layout->tree, layout->top, &first) > 0 ? first : EMBER_NONE;
-  return layout->zoom.node;
-}
-
-static guint32
-find_caller(EmberLayout *layout, guint32 node)
-{
-  const EmberTreeNode *frame = ember_tree_get_node(layout->tree, node);
-
-  if (node == layout->top ||
-      (layout->kind == EMBER_LAYOUT_FLAME && frame->depth <= layout->top_depth))
-    return EMBER_NONE;
-  return frame->parent;
-}
-
-/* Towards the zoomed frame from its ancestors, and else to the heaviest child. */
-static guint32
-find_callee(EmberLayout *layout, guint32 node)
-{
-  guint32 first;
-
-  for (guint32 at = layout->zoom.node; at != layout->top;) {
-    const guint32 parent = ember_tree_get_node(layout->tree, at)->parent;
-
-    if (parent == node)
-      return at;
-    at = parent;
-  }
-  if (ember_tree_get_children(layout->tree, node, &first) == 0 ||
-      ember_tree_get_node(layout->tree, first)->weight == 0)
-    return EMBER_NONE;
-  return first;
-}
-
-static guint32
-find_sibling(EmberLayout *layout, guint32 node, int step)
-{
-  EmberChildren siblings;
-  gint64 index = 0;
-
-  if (node == layout->top)
-    return EMBER_NONE;
-  siblings = ember_layout_get_children(layout, ember_tree_get_node(layout->tree, node)->parent);
-  while (ember_children_get(&siblings, index) != node)
-    index++;
-  for (index += step; index >= 0 && index < siblings.count; index += step) {
-    if (ember_tree_get_node(layout->tree, ember_children_get(&siblings, index))->weight > 0)
-      return ember_children_get(&siblings, index);
-  }
-  return EMBER_NONE;
-}
-
-/* A sibling, or past the last one the next frame in the same row of a flame graph. */
-static guint32
-find_neighbor(EmberLayout *layout, guint32 node, int step)
-{
-  const guint32 sibling = find_sibling(layout, node, step);
-  const EmberBox *boxes = &g_array_index(layout->boxes, EmberBox, 0);
-  const EmberBox *from = ember_layout_find(layout, node);
-
-  if (sibling != EMBER_NONE || from == NULL || layout->kind != EMBER_LAYOUT_FLAME)
-    return sibling;
-  for (gint64 i = from - boxes + step; i >= 0 && i < layout->boxes->len; i += step) {
-    if (boxes[i].kind == EMBER_BOX_FRAME && boxes[i].level == from->level)
-      return boxes[i].node;
-  }
-  return EMBER_NONE;
-}
-
-static guint32
-find_by_arrow(EmberLayout *layout, guint32 node, guint key)
-{
-  const gboolean upward = layout->kind == EMBER_LAYOUT_FLAME && layout->viewport.upward;
-
-  if (node == EMBER_NONE)
-    return find_start(layout);
-  if (key == GDK_KEY_Left || key == GDK_KEY_Right)
-    return find_neighbor(layout, node, key == GDK_KEY_Left ? -1 : 1);
-  return (key == GDK_KEY_Up) == upward ? find_callee(layout, node) : find_caller(layout, node);
-}
-
 static void
-move_focus(Input *self, guint key)
+move_focus(Input *self, EmberFocusStep step)
 {
   const guint32 node =
-      find_by_arrow(get_layout(self), ember_flame_canvas_get_focused(self->canvas), key);
+      ember_flame_focus_step(get_layout(self), ember_flame_canvas_get_focused(self->canvas), step);
 
   if (node == EMBER_NONE) {
     gtk_widget_error_bell(GTK_WIDGET(self->canvas));
@@ -288,9 +201,11 @@ on_key_pressed(Input *self, guint key, guint code, GdkModifierType state)
   switch (key == GDK_KEY_F10 && state & GDK_SHIFT_MASK ? GDK_KEY_Menu : key) {
   case GDK_KEY_Up:
   case GDK_KEY_Down:
+    move_focus(self, key == GDK_KEY_Up ? EMBER_STEP_UP : EMBER_STEP_DOWN);
+    break;
   case GDK_KEY_Left:
   case GDK_KEY_Right:
-    move_focus(self, key);
+    move_focus(self, key == GDK_KEY_Left ? EMBER_STEP_LEFT : EMBER_STEP_RIGHT);
     break;
   case GDK_KEY_Return:
   case GDK_KEY_KP_Enter:
@@ -338,6 +253,8 @@ add_controller(Input *self, gpointer controller, const char *name, const char *s
 void
 ember_flame_connect_input(EmberFlameCanvas *canvas)
 {
+  g_return_if_fail(EMBER_IS_FLAME_CANVAS(canvas));
+
   Input *self = g_new0(Input, 1);
   gpointer controller;
 

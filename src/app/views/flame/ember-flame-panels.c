@@ -1,5 +1,7 @@
 #include "ember-flame-panels.h"
 
+#include "ember-flame-input.h"
+
 #define N_COLUMNS 2U
 #define COLUMN_SPACING 6
 
@@ -74,6 +76,8 @@ on_menu_wanted(EmberFlamePanels *self, guint node, double x, double y, EmberFlam
 void
 ember_flame_panels_set_panel_set(EmberFlamePanels *self, EmberPanelSet *panel_set)
 {
+  g_return_if_fail(EMBER_IS_FLAME_PANELS(self));
+
   EmberPanelSet *before = self->panel_set;
   const EmberPanel *shown[EMBER_MAX_PANELS] = { NULL };
 
@@ -112,12 +116,16 @@ ember_flame_panels_get_canvases(EmberFlamePanels *self, guint *count)
 EmberFlameCanvas *
 ember_flame_panels_get_current(EmberFlamePanels *self)
 {
+  g_return_val_if_fail(EMBER_IS_FLAME_PANELS(self), NULL);
+
   return self->current;
 }
 
 void
 ember_flame_panels_set_style(EmberFlamePanels *self, const EmberFrameStyle *style, guint32 selected)
 {
+  g_return_if_fail(EMBER_IS_FLAME_PANELS(self));
+
   for (guint i = 0; i < EMBER_MAX_PANELS; i++)
     ember_flame_canvas_set_style(self->cells[i].canvas, style, selected);
 }
@@ -125,6 +133,8 @@ ember_flame_panels_set_style(EmberFlamePanels *self, const EmberFrameStyle *styl
 void
 ember_flame_panels_focus_function(EmberFlamePanels *self, guint32 function, gboolean scroll)
 {
+  g_return_if_fail(EMBER_IS_FLAME_PANELS(self));
+
   if (self->panel_set == NULL)
     return;
   ember_flame_canvas_focus_function(self->current, function, scroll);
@@ -179,6 +189,7 @@ make_cell(EmberFlamePanels *self, guint index)
   cell->caption = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0F, "visible", FALSE, "css-classes",
                                (const char *[]){ "caption-heading", NULL }, NULL);
   cell->canvas = g_object_new(EMBER_TYPE_FLAME_CANVAS, NULL);
+  ember_flame_connect_input(cell->canvas);
   gtk_box_append(GTK_BOX(cell->box), GTK_WIDGET(cell->caption));
   gtk_box_append(GTK_BOX(cell->box), g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", cell->canvas,
                                                   "hexpand", TRUE, "vexpand", TRUE, NULL));

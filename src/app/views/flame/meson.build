@@ -4,7 +4,6 @@ sources = files(
   'ember-flame-canvas.c',
   'ember-flame-picture.c',
   'ember-flame-input.c',
-  'ember-flame-navigation.c',
   'ember-flame-panels.c',
   'ember-flame-recipe.c',
   'ember-flame-settings.c',
