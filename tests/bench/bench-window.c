@@ -229,7 +229,7 @@ time_frames(GtkWindow *window)
       actions[at].act(&stage, step);
       do
         settle(window);
-      while (ember_table_is_catching_up(stage.functions));
+      while (ember_harness_is_catching_up(stage.functions));
     }
   }
   if (ember_document_get_profile(ember_harness_get_document(window))->features & EMBER_HAS_TIMES)

@@ -1,7 +1,7 @@
 #include "ember-row-selection.h"
 
-/* A list view makes no further widgets for the rows past this one. */
-#define ROWS_WITH_WIDGETS 200
+#include "ember-gtk-internals.h"
+#include "ember-table-geometry.h"
 
 struct _EmberRowSelection {
   GObject parent_instance;
@@ -129,24 +129,23 @@ set_length(EmberRowSelection *self, guint length)
 gboolean
 ember_row_selection_step(EmberRowSelection *self, guint most_added, guint most_dropped)
 {
+  g_return_val_if_fail(EMBER_IS_ROW_SELECTION(self), FALSE);
+
   const guint wanted = g_list_model_get_n_items(self->model);
-  const guint with_widgets = MIN(self->length, ROWS_WITH_WIDGETS);
+  const EmberRowBudget budget = { EMBER_LIST_ROWS_WITH_WIDGETS, most_added, most_dropped };
   GtkBitset *rows = gtk_bitset_copy(self->rows);
 
   gtk_bitset_remove_range_closed(rows, wanted, G_MAXUINT);
   replace_rows(self, rows);
-  if (wanted > self->length && self->length < ROWS_WITH_WIDGETS)
-    set_length(self, MIN(wanted, self->length + most_added));
-  else if (wanted < with_widgets && with_widgets - wanted > most_dropped)
-    set_length(self, with_widgets - most_dropped);
-  else
-    set_length(self, wanted);
+  set_length(self, ember_step_length(self->length, wanted, budget));
   return self->length != wanted;
 }
 
 void
-ember_row_selection_reach(EmberRowSelection *self, guint row)
+ember_row_selection_extend_to(EmberRowSelection *self, guint row)
 {
+  g_return_if_fail(EMBER_IS_ROW_SELECTION(self));
+
   if (row >= self->length && row < g_list_model_get_n_items(self->model))
     set_length(self, g_list_model_get_n_items(self->model));
 }
@@ -178,6 +177,8 @@ ember_row_selection_init(EmberRowSelection *self)
 EmberRowSelection *
 ember_row_selection_new(GListModel *model)
 {
+  g_return_val_if_fail(G_IS_LIST_MODEL(model), NULL);
+
   EmberRowSelection *self = g_object_new(EMBER_TYPE_ROW_SELECTION, NULL);
 
   self->model = g_object_ref(model);
@@ -187,6 +188,8 @@ ember_row_selection_new(GListModel *model)
 void
 ember_row_selection_set(EmberRowSelection *self, guint row)
 {
+  g_return_if_fail(EMBER_IS_ROW_SELECTION(self));
+
   replace_rows(self, row < g_list_model_get_n_items(self->model) ? gtk_bitset_new_range(row, 1)
                                                                  : gtk_bitset_new_empty());
 }
@@ -194,5 +197,7 @@ ember_row_selection_set(EmberRowSelection *self, guint row)
 const GtkBitset *
 ember_row_selection_get(EmberRowSelection *self)
 {
+  g_return_val_if_fail(EMBER_IS_ROW_SELECTION(self), NULL);
+
   return self->rows;
 }

@@ -20,4 +20,4 @@ gboolean ember_row_selection_step(EmberRowSelection *self, guint most_added, gui
 void ember_row_selection_set(EmberRowSelection *self, guint row);
 const GtkBitset *ember_row_selection_get(EmberRowSelection *self);
 /* Passes on all rows at once, if @row is among those that are still held back. */
-void ember_row_selection_reach(EmberRowSelection *self, guint row);
+void ember_row_selection_extend_to(EmberRowSelection *self, guint row);

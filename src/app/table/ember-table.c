@@ -1,12 +1,22 @@
-/* The widget itself: its rows, its selection and its scrolling. */
+#include "ember-table.h"
+
+#include "ember-column-set.h"
+#include "ember-gtk-internals.h"
+#include "ember-lazy-list.h"
 #include "ember-properties.h"
-#include "ember-table-private.h"
 
 /* In pixels, below the last row of a table that is as high as its rows. */
 #define BOTTOM_MARGIN 4
-#define ROWS_PER_STEP 24
-/* Taken to be on screen while the table has no size. */
-#define FIRST_ROWS 40
+
+struct _EmberTable {
+  GtkWidget parent_instance;
+
+  char *label;
+  GtkWidget *scroller;
+  GtkColumnView *view;
+  EmberTableRows *rows;
+  EmberColumnSet *columns;
+};
 
 enum {
   PROP_LABEL = 1,
@@ -14,11 +24,134 @@ enum {
 
 G_DEFINE_FINAL_TYPE(EmberTable, ember_table, GTK_TYPE_WIDGET)
 
+/* The pointer and the keyboard, beyond what GtkColumnView does. */
+
+static gboolean
+ember_table_grab_focus(GtkWidget *widget)
+{
+  EmberTable *self = EMBER_TABLE(widget);
+  const guint selected = ember_table_get_selected(self);
+  const guint row = selected != EMBER_NO_ROW ? selected : 0;
+
+  ember_table_rows_scroll_now(self->rows, row);
+  /* Without rows, the table itself holds the focus until there are some. */
+  if (!ember_table_rows_focus(self->rows, row) && gtk_widget_get_root(widget) != NULL)
+    gtk_root_set_focus(gtk_widget_get_root(widget), widget);
+  return TRUE;
+}
+
+/* The table is one stop for Tab, where GTK would stop at each of its rows. */
+static gboolean
+ember_table_focus(GtkWidget *widget, GtkDirectionType direction)
+{
+  return gtk_widget_get_focus_child(widget) == NULL && !gtk_widget_is_focus(widget) &&
+         ember_table_grab_focus(widget);
+}
+
+static void
+open_menu(EmberTable *self, guint row, double x, double y)
+{
+  if (!ember_table_is_selected(self, row))
+    ember_table_rows_choose(self->rows, row);
+  g_signal_emit_by_name(self, "row-menu", row, x, y);
+}
+
+static gboolean
+toggle_expander_at(EmberTable *self, GtkWidget *picked, double x, double y)
+{
+  if (!EMBER_IS_CELL(picked))
+    return FALSE;
+  gtk_widget_translate_coordinates(GTK_WIDGET(self), picked, x, y, &x, &y);
+  if (!ember_cell_is_over_expander(EMBER_CELL(picked), x))
+    return FALSE;
+  g_signal_emit_by_name(self, "row-expand", ember_table_get_cell_row(picked),
+                        ember_cell_get_expander(EMBER_CELL(picked)) == EMBER_EXPANDER_CLOSED);
+  return TRUE;
+}
+
+static void
+on_pressed(GtkGestureClick *gesture, int n_presses, double x, double y, EmberTable *self)
+{
+  GdkEvent *event = gtk_event_controller_get_current_event(GTK_EVENT_CONTROLLER(gesture));
+  GtkWidget *picked = gtk_widget_pick(GTK_WIDGET(self), x, y, GTK_PICK_DEFAULT);
+  const guint row = ember_table_rows_find(self->rows, picked);
+
+  if (row == EMBER_NO_ROW)
+    return;
+  if (event != NULL && gdk_event_triggers_context_menu(event)) {
+    gtk_gesture_set_state(GTK_GESTURE(gesture), GTK_EVENT_SEQUENCE_CLAIMED);
+    ember_table_rows_focus(self->rows, row);
+    open_menu(self, row, x, y);
+  } else if (toggle_expander_at(self, picked, x, y)) {
+    gtk_gesture_set_state(GTK_GESTURE(gesture), GTK_EVENT_SEQUENCE_CLAIMED);
+  }
+}
+
+static gboolean
+open_menu_by_key(GtkWidget *widget, GVariant *arguments, gpointer data)
+{
+  EmberTable *self = EMBER_TABLE(widget);
+  GtkWidget *row_widget = ember_table_rows_get_focused(self->rows);
+  const guint row = ember_table_rows_find(self->rows, row_widget);
+  graphene_rect_t bounds;
+
+  if (row == EMBER_NO_ROW || !gtk_widget_compute_bounds(row_widget, widget, &bounds))
+    return FALSE;
+  open_menu(self, row, gtk_widget_get_width(widget) / 3.0, bounds.origin.y + bounds.size.height);
+  return TRUE;
+}
+
+static gboolean
+copy_rows(GtkWidget *widget, GVariant *arguments, gpointer data)
+{
+  g_autofree char *text = ember_table_copy_selected(EMBER_TABLE(widget));
+
+  if (text != NULL)
+    gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), text);
+  return text != NULL;
+}
+
+/* It runs before the list's own keys, which take Left and Right and do nothing with them. */
+static gboolean
+on_key_pressed(GtkEventControllerKey *controller, guint key, guint code, GdkModifierType modifiers,
+               EmberTable *self)
+{
+  const guint row = ember_table_rows_find(self->rows, ember_table_rows_get_focused(self->rows));
+
+  if (row == EMBER_NO_ROW || (modifiers & gtk_accelerator_get_default_mod_mask()) != 0)
+    return FALSE;
+  if ((key == GDK_KEY_Left || key == GDK_KEY_Right) &&
+      ember_column_set_is_tree_row(self->columns, row)) {
+    g_signal_emit_by_name(self, "row-expand", row, key == GDK_KEY_Right);
+    return TRUE;
+  }
+  if (key == GDK_KEY_space && ember_table_is_selected(self, row)) {
+    g_signal_emit_by_name(self, "row-activated", row);
+    return TRUE;
+  }
+  return FALSE;
+}
+
+static void
+add_controllers(EmberTable *self)
+{
+  GtkGesture *click = gtk_gesture_click_new();
+  GtkEventController *keys = gtk_event_controller_key_new();
+
+  gtk_gesture_single_set_button(GTK_GESTURE_SINGLE(click), 0);
+  gtk_event_controller_set_propagation_phase(GTK_EVENT_CONTROLLER(click), GTK_PHASE_CAPTURE);
+  g_signal_connect(click, "pressed", G_CALLBACK(on_pressed), self);
+  gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(click));
+
+  gtk_event_controller_set_propagation_phase(keys, GTK_PHASE_CAPTURE);
+  g_signal_connect(keys, "key-pressed", G_CALLBACK(on_key_pressed), self);
+  gtk_widget_add_controller(GTK_WIDGET(self), keys);
+}
+
 static void
 on_chosen(EmberTable *self)
 {
-  self->needs_anchor = TRUE;
-  if (gtk_bitset_get_size(ember_row_selection_get(self->selection)) == 1)
+  if (gtk_bitset_get_size(ember_table_rows_get_selection(self->rows)) == 1)
     g_signal_emit_by_name(self, "row-selected", ember_table_get_selected(self));
 }
 
@@ -29,76 +162,24 @@ on_activate(EmberTable *self, guint row)
     g_signal_emit_by_name(self, "row-activated", row);
 }
 
-/* Further down, the widgets are those of other rows, and dropping in steps would make new ones. */
-static gboolean
-step_towards_length(EmberTable *self, guint most_added, guint most_dropped)
-{
-  const gboolean at_top = gtk_adjustment_get_value(ember_table_get_vadjustment(self)) == 0;
-
-  return ember_row_selection_step(self->selection, most_added, at_top ? most_dropped : G_MAXUINT);
-}
-
-static gboolean
-step_each_frame(GtkWidget *widget, GdkFrameClock *clock, gpointer data)
-{
-  EmberTable *self = EMBER_TABLE(widget);
-  const gboolean has_new_rows = self->has_new_rows;
-
-  self->has_new_rows = FALSE;
-  if (has_new_rows || step_towards_length(self, ROWS_PER_STEP, ROWS_PER_STEP))
-    return G_SOURCE_CONTINUE;
-  self->step_tick = 0;
-  return G_SOURCE_REMOVE;
-}
-
-/* The frame that shows new rows has enough to do, so it only makes those that are on screen. */
 static void
-follow_length(EmberTable *self)
+on_sorter_changed(EmberTable *self)
 {
-  const guint height = gtk_widget_get_height(GTK_WIDGET(self));
-  const guint on_screen =
-      height > 0 ? 1 + height / ember_cell_get_height(GTK_WIDGET(self->view)) : FIRST_ROWS;
-  const guint made = g_list_model_get_n_items(G_LIST_MODEL(self->selection));
-
-  self->has_new_rows = TRUE;
-  if (step_towards_length(self, on_screen - MIN(made, on_screen), 0) && self->step_tick == 0)
-    self->step_tick = gtk_widget_add_tick_callback(GTK_WIDGET(self), step_each_frame, NULL, NULL);
+  if (ember_column_set_follow_sorter(self->columns))
+    g_signal_emit_by_name(self, "sort-changed");
 }
 
-/* GTK 4.8 makes widgets for the rows around where it was last scrolled to, and leaves rows blank
- * that come on screen because the list got shorter or the table higher. Scrolling to where it
- * already is mends that. At the top, it also stops GTK from keeping the last row that was scrolled
- * to or focused at its share of the height, which pushes the first rows out of a table that gets
- * lower. */
-static void
-renew_anchor(EmberTable *self)
-{
-  GtkAdjustment *adjustment = ember_table_get_vadjustment(self);
+/* The widget. */
 
-  if (gtk_adjustment_get_value(adjustment) > 0)
-    g_signal_emit_by_name(adjustment, "value-changed");
-  else
-    gtk_widget_activate_action(self->list, "list.scroll-to-item", "u", 0);
-}
-
-/* Only now is the layout over, and still that of the rows as they are. */
+/* Rows and columns must not change during layout, so a new size is followed after the frame. */
 static void
 on_painted(EmberTable *self)
 {
-  if (!self->needs_anchor)
+  if (!ember_table_rows_finish_frame(self->rows))
     return;
-  self->needs_anchor = FALSE;
-  if (ember_table_get_length(self) > 0 && gtk_widget_get_height(self->list) > 0)
-    renew_anchor(self);
-  ember_table_make_room(self);
+  ember_column_set_fit(self->columns, gtk_widget_get_width(GTK_WIDGET(self)));
   if (gtk_widget_is_focus(GTK_WIDGET(self)))
     gtk_widget_grab_focus(GTK_WIDGET(self));
-}
-
-static void
-on_size_changed(EmberTable *self)
-{
-  self->needs_anchor = TRUE;
 }
 
 static void
@@ -114,9 +195,7 @@ ember_table_map(GtkWidget *widget)
   GTK_WIDGET_CLASS(ember_table_parent_class)->map(widget);
   g_signal_connect_swapped(gtk_widget_get_frame_clock(widget), "after-paint",
                            G_CALLBACK(on_painted), widget);
-  EMBER_TABLE(widget)->needs_anchor = FALSE;
-  ember_table_fit_columns(EMBER_TABLE(widget));
-  ember_table_scroll_to(EMBER_TABLE(widget), EMBER_TABLE(widget)->scroll_row);
+  ember_column_set_measure(EMBER_TABLE(widget)->columns);
 }
 
 static void
@@ -126,9 +205,8 @@ ember_table_dispose(GObject *object)
 
   if (self->scroller != NULL) {
     g_signal_handlers_disconnect_by_data(gtk_column_view_get_sorter(self->view), self);
-    g_signal_handlers_disconnect_by_data(self->rows, self);
-    gtk_column_view_set_model(self->view, NULL);
-    ember_table_remove_columns(self);
+    g_object_run_dispose(G_OBJECT(self->rows));
+    ember_column_set_clear(self->columns);
   }
   g_clear_pointer(&self->scroller, gtk_widget_unparent);
   G_OBJECT_CLASS(ember_table_parent_class)->dispose(object);
@@ -140,9 +218,8 @@ ember_table_finalize(GObject *object)
   EmberTable *self = EMBER_TABLE(object);
 
   g_free(self->label);
-  g_object_unref(self->selection);
-  g_ptr_array_unref(self->columns);
-  g_string_free(self->scratch, TRUE);
+  ember_column_set_free(self->columns);
+  g_object_unref(self->rows);
   G_OBJECT_CLASS(ember_table_parent_class)->finalize(object);
 }
 
@@ -175,6 +252,8 @@ ember_table_class_init(EmberTableClass *klass)
   object_class->finalize = ember_table_finalize;
   object_class->get_property = ember_table_get_property;
   object_class->set_property = ember_table_set_property;
+  widget_class->focus = ember_table_focus;
+  widget_class->grab_focus = ember_table_grab_focus;
   widget_class->map = ember_table_map;
   widget_class->unmap = ember_table_unmap;
 
@@ -192,7 +271,9 @@ ember_table_class_init(EmberTableClass *klass)
 
   gtk_widget_class_set_layout_manager_type(widget_class, GTK_TYPE_BIN_LAYOUT);
   gtk_widget_class_set_css_name(widget_class, "embertable");
-  ember_table_class_install_input(widget_class);
+  gtk_widget_class_add_binding(widget_class, GDK_KEY_c, GDK_CONTROL_MASK, copy_rows, NULL);
+  gtk_widget_class_add_binding(widget_class, GDK_KEY_Menu, 0, open_menu_by_key, NULL);
+  gtk_widget_class_add_binding(widget_class, GDK_KEY_F10, GDK_SHIFT_MASK, open_menu_by_key, NULL);
 }
 
 static void
@@ -200,31 +281,22 @@ ember_table_init(EmberTable *self)
 {
   g_autoptr(EmberLazyList) positions = ember_lazy_list_new();
 
-  self->columns = g_ptr_array_new();
-  self->scratch = g_string_new(NULL);
-  self->sort_column = -1;
-  self->scroll_row = EMBER_NO_ROW;
-
   self->view = GTK_COLUMN_VIEW(gtk_column_view_new(NULL));
-  self->list = gtk_widget_get_last_child(GTK_WIDGET(self->view));
   gtk_column_view_set_reorderable(self->view, FALSE);
-  g_signal_connect_swapped(self->view, "activate", G_CALLBACK(on_activate), self);
-  g_signal_connect_swapped(gtk_column_view_get_sorter(self->view), "changed",
-                           G_CALLBACK(ember_table_follow_sorter), self);
-
   self->scroller = gtk_scrolled_window_new();
   gtk_scrolled_window_set_child(GTK_SCROLLED_WINDOW(self->scroller), GTK_WIDGET(self->view));
   gtk_widget_set_parent(self->scroller, GTK_WIDGET(self));
-  g_signal_connect_object(ember_table_get_vadjustment(self), "changed", G_CALLBACK(on_size_changed),
-                          self, G_CONNECT_SWAPPED);
-  g_signal_connect_object(gtk_scrolled_window_get_hadjustment(GTK_SCROLLED_WINDOW(self->scroller)),
-                          "changed", G_CALLBACK(on_size_changed), self, G_CONNECT_SWAPPED);
   gtk_widget_set_hexpand(GTK_WIDGET(self), TRUE);
   gtk_widget_set_vexpand(GTK_WIDGET(self), TRUE);
-
-  ember_table_set_model(self, G_LIST_MODEL(positions));
   gtk_widget_set_focusable(GTK_WIDGET(self), TRUE);
-  ember_table_install_input(self);
+
+  self->rows = ember_table_rows_new(self->view, G_LIST_MODEL(positions));
+  self->columns = ember_column_set_new(self->view, self->rows);
+  g_signal_connect_swapped(self->rows, "chosen", G_CALLBACK(on_chosen), self);
+  g_signal_connect_swapped(self->view, "activate", G_CALLBACK(on_activate), self);
+  g_signal_connect_swapped(gtk_column_view_get_sorter(self->view), "changed",
+                           G_CALLBACK(on_sorter_changed), self);
+  add_controllers(self);
 }
 
 GtkWidget *
@@ -233,103 +305,156 @@ ember_table_new(const char *label)
   return g_object_new(EMBER_TYPE_TABLE, "label", label, NULL);
 }
 
+/* Columns. */
+
+void
+ember_table_add_column(EmberTable *self, const EmberColumn *column, gpointer owner)
+{
+  g_return_if_fail(EMBER_IS_TABLE(self));
+
+  ember_column_set_add(self->columns, column, owner);
+}
+
+gboolean
+ember_table_get_column_visible(EmberTable *self, int column)
+{
+  g_return_val_if_fail(EMBER_IS_TABLE(self), FALSE);
+
+  const EmberTableColumn *found = ember_column_set_find(self->columns, column);
+
+  return found != NULL && ember_table_column_is_wanted(found);
+}
+
+void
+ember_table_set_column_visible(EmberTable *self, int column, gboolean visible)
+{
+  g_return_if_fail(EMBER_IS_TABLE(self));
+
+  EmberTableColumn *found = ember_column_set_find(self->columns, column);
+
+  g_return_if_fail(found != NULL);
+
+  if (ember_table_column_is_wanted(found) == (visible != FALSE))
+    return;
+  ember_table_column_set_wanted(found, visible != FALSE);
+  ember_column_set_fit(self->columns, gtk_widget_get_width(GTK_WIDGET(self)));
+}
+
+void
+ember_table_set_column_title(EmberTable *self, int column, const char *title)
+{
+  g_return_if_fail(EMBER_IS_TABLE(self));
+
+  EmberTableColumn *found = ember_column_set_find(self->columns, column);
+
+  g_return_if_fail(found != NULL);
+
+  ember_table_column_set_title(found, title);
+}
+
+void
+ember_table_remove_columns(EmberTable *self)
+{
+  g_return_if_fail(EMBER_IS_TABLE(self));
+
+  ember_column_set_clear(self->columns);
+}
+
+int
+ember_table_get_sort(EmberTable *self, gboolean *reversed)
+{
+  g_return_val_if_fail(EMBER_IS_TABLE(self), -1);
+
+  const EmberColumnSort sort = ember_column_set_get_sort(self->columns);
+
+  if (reversed != NULL)
+    *reversed = sort.reversed;
+  return sort.column;
+}
+
+void
+ember_table_set_sort(EmberTable *self, int column, gboolean reversed)
+{
+  g_return_if_fail(EMBER_IS_TABLE(self));
+
+  ember_column_set_set_sort(self->columns, (EmberColumnSort){ column, reversed });
+}
+
+/* Rows. */
+
 void
 ember_table_set_model(EmberTable *self, GListModel *model)
 {
-  if (self->rows != NULL)
-    g_signal_handlers_disconnect_by_data(self->rows, self);
-  g_clear_object(&self->selection);
-  self->rows = model;
-  self->selection = ember_row_selection_new(model);
-  g_signal_connect_swapped(self->selection, "chosen", G_CALLBACK(on_chosen), self);
-  g_signal_connect_swapped(model, "items-changed", G_CALLBACK(follow_length), self);
-  gtk_column_view_set_model(self->view, GTK_SELECTION_MODEL(self->selection));
-  follow_length(self);
+  g_return_if_fail(EMBER_IS_TABLE(self));
+
+  ember_table_rows_set_model(self->rows, model);
 }
 
 void
 ember_table_set_length(EmberTable *self, guint length)
 {
+  g_return_if_fail(EMBER_IS_TABLE(self));
+
   /* The length first: clearing the selection fills its row again, which may be gone. */
-  ember_lazy_list_update(EMBER_LAZY_LIST(self->rows), length);
-  ember_row_selection_set(self->selection, EMBER_NO_ROW);
+  ember_lazy_list_update(EMBER_LAZY_LIST(ember_table_rows_get_model(self->rows)), length);
+  ember_table_rows_select(self->rows, EMBER_NO_ROW);
   ember_table_refresh(self);
 }
 
 guint
 ember_table_get_length(EmberTable *self)
 {
-  return g_list_model_get_n_items(self->rows);
+  g_return_val_if_fail(EMBER_IS_TABLE(self), 0);
+
+  return ember_table_rows_get_length(self->rows);
 }
 
-gboolean
-ember_table_is_catching_up(EmberTable *self)
+void
+ember_table_refresh(EmberTable *self)
 {
-  return g_list_model_get_n_items(G_LIST_MODEL(self->selection)) != ember_table_get_length(self);
+  g_return_if_fail(EMBER_IS_TABLE(self));
+
+  ember_column_set_refresh(self->columns, TRUE);
+}
+
+void
+ember_table_reorder(EmberTable *self)
+{
+  g_return_if_fail(EMBER_IS_TABLE(self));
+
+  ember_column_set_refresh(self->columns, FALSE);
 }
 
 void
 ember_table_select(EmberTable *self, guint row)
 {
-  ember_row_selection_set(self->selection, row);
-  /* The arrow keys move on from the focused row. */
-  if (gtk_widget_get_focus_child(self->list) != NULL)
-    ember_table_focus_row(self, row);
-}
+  g_return_if_fail(EMBER_IS_TABLE(self));
 
-void
-ember_table_scroll_now(EmberTable *self, guint row)
-{
-  self->scroll_row = EMBER_NO_ROW;
-  if (row >= ember_table_get_length(self))
-    return;
-  ember_row_selection_reach(self->selection, row);
-  self->needs_anchor = TRUE;
-  gtk_widget_activate_action(self->list, "list.scroll-to-item", "u", row);
-  if (self->scroll_takes_focus ||
-      (gtk_widget_get_focus_child(self->list) != NULL && ember_table_is_selected(self, row)))
-    ember_table_focus_row(self, row);
-  self->scroll_takes_focus = FALSE;
-}
-
-/* GTK scrolls by the sizes of the rows, and leaves the list blank if they have none yet. So one
- * frame lays them out first. */
-static gboolean
-scroll_after_layout(GtkWidget *widget, GdkFrameClock *clock, gpointer data)
-{
-  EmberTable *self = EMBER_TABLE(widget);
-
-  if (!self->scroll_has_waited) {
-    self->scroll_has_waited = TRUE;
-    return G_SOURCE_CONTINUE;
-  }
-  self->scroll_tick = 0;
-  if (gtk_widget_get_mapped(widget))
-    ember_table_scroll_now(self, self->scroll_row);
-  return G_SOURCE_REMOVE;
+  ember_table_rows_select(self->rows, row);
 }
 
 void
 ember_table_scroll_to(EmberTable *self, guint row)
 {
-  self->scroll_row = row;
-  self->scroll_has_waited = FALSE;
-  if (row != EMBER_NO_ROW && self->scroll_tick == 0)
-    self->scroll_tick =
-        gtk_widget_add_tick_callback(GTK_WIDGET(self), scroll_after_layout, NULL, NULL);
+  g_return_if_fail(EMBER_IS_TABLE(self));
+
+  ember_table_rows_scroll_to(self->rows, row, FALSE);
 }
 
 void
 ember_table_move_focus_to(EmberTable *self, guint row)
 {
-  self->scroll_takes_focus = row < ember_table_get_length(self);
-  ember_table_scroll_to(self, row);
+  g_return_if_fail(EMBER_IS_TABLE(self));
+
+  ember_table_rows_scroll_to(self->rows, row, TRUE);
 }
 
 void
 ember_table_set_least_rows(EmberTable *self, guint n_rows)
 {
-  GtkWidget *headers = gtk_widget_get_first_child(GTK_WIDGET(self->view));
+  g_return_if_fail(EMBER_IS_TABLE(self));
+
+  GtkWidget *headers = ember_column_view_get_headers(self->view);
   int header_height;
 
   gtk_widget_measure(headers, GTK_ORIENTATION_VERTICAL, -1, &header_height, NULL, NULL, NULL);
@@ -341,25 +466,60 @@ ember_table_set_least_rows(EmberTable *self, guint n_rows)
 GtkAdjustment *
 ember_table_get_vadjustment(EmberTable *self)
 {
+  g_return_val_if_fail(EMBER_IS_TABLE(self), NULL);
+
   return gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(self->scroller));
 }
 
 guint
 ember_table_get_selected(EmberTable *self)
 {
-  return gtk_bitset_get_minimum(ember_row_selection_get(self->selection));
+  g_return_val_if_fail(EMBER_IS_TABLE(self), EMBER_NO_ROW);
+
+  return gtk_bitset_get_minimum(ember_table_rows_get_selection(self->rows));
 }
 
 gboolean
 ember_table_is_selected(EmberTable *self, guint row)
 {
-  return gtk_bitset_contains(ember_row_selection_get(self->selection), row);
+  g_return_val_if_fail(EMBER_IS_TABLE(self), FALSE);
+
+  return gtk_bitset_contains(ember_table_rows_get_selection(self->rows), row);
 }
 
-void
-ember_table_fill(const EmberTableColumn *column, guint row, EmberCellContent *content)
+guint
+ember_table_get_cell_row(GtkWidget *cell)
 {
-  *content = (EmberCellContent){ .scratch = g_string_truncate(column->table->scratch, 0) };
-  if (column->spec.fill != NULL)
-    column->spec.fill(column->owner, row, column->spec.id, content);
+  return ember_table_rows_get_cell_row(cell);
+}
+
+char *
+ember_table_get_text(EmberTable *self, guint row, int column)
+{
+  const EmberTableColumn *found = ember_column_set_find(self->columns, column);
+  EmberCellContent content;
+
+  g_return_val_if_fail(found != NULL && row < ember_table_get_length(self), NULL);
+
+  ember_table_column_fill(found, row, &content);
+  return g_strdup(content.text != NULL ? content.text : "");
+}
+
+char *
+ember_table_copy_selected(EmberTable *self)
+{
+  g_return_val_if_fail(EMBER_IS_TABLE(self), NULL);
+
+  GtkBitsetIter iter;
+  GString *text;
+  guint row;
+
+  if (!gtk_bitset_iter_init_first(&iter, ember_table_rows_get_selection(self->rows), &row))
+    return NULL;
+  text = g_string_new(NULL);
+  ember_column_set_append_line(self->columns, text, EMBER_NO_ROW);
+  do
+    ember_column_set_append_line(self->columns, text, row);
+  while (gtk_bitset_iter_next(&iter, &row));
+  return g_string_free(text, FALSE);
 }

@@ -11,27 +11,7 @@
  *   sort-changed ()                             see ember_table_get_sort() */
 #pragma once
 
-#include "ember-cell.h"
-
-#define EMBER_NO_ROW G_MAXUINT
-
-/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that initialisers use */
-typedef struct {
-  int id;              /* the owner's; passed to the callbacks */
-  const char *title;   /* translated */
-  const char *tooltip; /* explains the column in a sentence; may be NULL */
-  EmberCellKind kind;
-  guint width; /* the least, in digits; a column of numbers grows to fit them */
-  gboolean expand;
-  gboolean sortable;
-  void (*fill)(gpointer owner, guint row, int column, EmberCellContent *content);
-  /* For cells that are widgets of the owner's making. fill() is then optional, and only copied. */
-  GtkWidget *(*create)(gpointer owner);
-  void (*bind)(gpointer owner, guint row, int column, GtkWidget *cell);
-  /* Left out, from the last one on, while the table is too narrow. Copied rows still have it. */
-  gboolean gives_way;
-  gboolean needs_next; /* it gives way with the next column, as it means little alone */
-} EmberColumn;
+#include "ember-column.h"
 
 #define EMBER_TYPE_TABLE (ember_table_get_type())
 G_DECLARE_FINAL_TYPE(EmberTable, ember_table, EMBER, TABLE, GtkWidget)
@@ -46,23 +26,20 @@ void ember_table_set_column_visible(EmberTable *self, int column, gboolean visib
 void ember_table_set_column_title(EmberTable *self, int column, const char *title);
 void ember_table_remove_columns(EmberTable *self);
 
-/* Shows the items of an EmberLazyList in place of bare positions. The list then has the say on the
+/* Shows the items of an EmberLazyList in place of bare positions. The list then decides the
  * length, and its owner calls ember_table_refresh() when it has changed. */
 void ember_table_set_model(EmberTable *self, GListModel *model);
 /* Call whenever the data has changed: it fills every cell again, and clears the selection. */
 void ember_table_set_length(EmberTable *self, guint length);
 guint ember_table_get_length(EmberTable *self);
-/* Whether it is still making or dropping rows of widgets, which it spreads over a few frames. */
-gboolean ember_table_is_catching_up(EmberTable *self);
 /* Fills every cell again, for the same rows. */
 void ember_table_refresh(EmberTable *self);
-/* The same, for figures that were only sorted or searched: no column gets narrower, so none jumps.
- */
+/* The same after only a sort or a search: no column gets narrower, so none jumps. */
 void ember_table_reorder(EmberTable *self);
 
 /* Selects @row alone, or nothing for EMBER_NO_ROW. */
 void ember_table_select(EmberTable *self, guint row);
-/* It happens after the next frame. */
+/* Brings @row on screen, after the next frame. */
 void ember_table_scroll_to(EmberTable *self, guint row);
 /* The same, and @row takes the keyboard focus. */
 void ember_table_move_focus_to(EmberTable *self, guint row);

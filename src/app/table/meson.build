@@ -2,10 +2,12 @@ sources = files(
   'ember-cell-change.c',
   'ember-cell-content.c',
   'ember-cell.c',
+  'ember-column-set.c',
+  'ember-gtk-internals.c',
   'ember-row-selection.c',
-  'ember-table-columns.c',
-  'ember-table-input.c',
-  'ember-table-text.c',
+  'ember-table-column.c',
+  'ember-table-geometry.c',
+  'ember-table-rows.c',
   'ember-table.c',
 )
 uses = ['model/document', 'app/widgets']

@@ -330,6 +330,15 @@ ember_harness_find_row(EmberTable *table, int column, const char *text)
   return EMBER_NO_ROW;
 }
 
+gboolean
+ember_harness_is_catching_up(EmberTable *table)
+{
+  GtkColumnView *view = ember_harness_find(table, GTK_TYPE_COLUMN_VIEW, NULL);
+
+  return g_list_model_get_n_items(G_LIST_MODEL(gtk_column_view_get_model(view))) !=
+         ember_table_get_length(table);
+}
+
 void
 ember_harness_click_row(EmberTable *table, guint row)
 {

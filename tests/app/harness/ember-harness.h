@@ -45,6 +45,8 @@ void ember_harness_activate(gpointer widget, const char *detailed_action);
 guint32 ember_harness_select(GtkWindow *window, const char *name);
 /* The first row whose cell in @column reads @text, or EMBER_NO_ROW. */
 guint ember_harness_find_row(EmberTable *table, int column, const char *text);
+/* Whether it is still making or dropping rows of widgets, which it spreads over a few frames. */
+gboolean ember_harness_is_catching_up(EmberTable *table);
 /* Selects @row as a click does. */
 void ember_harness_click_row(EmberTable *table, guint row);
 

@@ -63,7 +63,7 @@ tear_down(Fixture *fixture, gconstpointer data)
 static void
 catch_up(const Fixture *fixture)
 {
-  EMBER_HARNESS_WAIT_FOR(!ember_table_is_catching_up(fixture->table));
+  EMBER_HARNESS_WAIT_FOR(!ember_harness_is_catching_up(fixture->table));
   ember_harness_wait();
 }
 
@@ -73,7 +73,7 @@ find_list(const Fixture *fixture)
   return ember_harness_find(fixture->table, GTK_TYPE_LIST_VIEW, NULL);
 }
 
-/* Each place on screen has the row that the scroll bar says, and nothing lies past the last. */
+/* Each point on screen has the row that the scroll bar says, and nothing lies past the last. */
 static void
 assert_rows_on_screen(const Fixture *fixture)
 {
@@ -128,7 +128,7 @@ test_selecting_a_row_to_come(Fixture *fixture, gconstpointer data)
 
   ember_table_set_length(fixture->table, 1000);
   ember_table_select(fixture->table, 150);
-  g_assert_true(ember_table_is_catching_up(fixture->table));
+  g_assert_true(ember_harness_is_catching_up(fixture->table));
   g_assert_cmpuint(ember_table_get_selected(fixture->table), ==, 150);
   catch_up(fixture);
   g_assert_true(gtk_selection_model_is_selected(gtk_column_view_get_model(view), 150));
@@ -142,7 +142,7 @@ test_rows_being_dropped(Fixture *fixture, gconstpointer data)
   ember_table_select(fixture->table, 5);
 
   ember_table_set_length(fixture->table, 2);
-  g_assert_true(ember_table_is_catching_up(fixture->table));
+  g_assert_true(ember_harness_is_catching_up(fixture->table));
   assert_rows_on_screen(fixture);
   gtk_widget_activate_action(find_list(fixture), "list.select-item", "(ubb)", 7, FALSE, FALSE);
   gtk_widget_activate_action(find_list(fixture), "list.activate-item", "u", 7);
