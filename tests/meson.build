@@ -74,6 +74,7 @@ unit_tests = {
   ],
   'render': [
     'test-call-graph.c',
+    'test-flame-chart.c',
     'test-flame-camera.c',
     'test-layout.c',
     'test-locale.c',

@@ -262,8 +262,8 @@ def selection(bench: Bench) -> Iterator[Row]:
 # Growth
 
 
-def growth_row(bench: Bench, small: Path, large: Path) -> Row:
-    one, ten = bench.medians(bench.cli("top", small), bench.cli("top", large))
+def growth_row(bench: Bench, small: Path, large: Path, command: Sequence[str] = ("top",)) -> Row:
+    one, ten = bench.medians(bench.cli(*command, small), bench.cli(*command, large))
     return [
         describe(one),
         describe(ten),
@@ -300,6 +300,13 @@ def growth(bench: Bench) -> Iterator[Case]:
         ("functions", 1_000_000, synthetic.write_functions),
     ]:
         yield f"{count:,} {noun}", functools.partial(count_row, noun, count, write)
+
+    def nested_spans(depth: int) -> Path:
+        return bench.derived(f"nested-spans-{depth}", lambda path: synthetic.write_nest(path, depth))
+
+    yield "`flamegraph --flamechart`, 30,000 nested spans", lambda: growth_row(
+        bench, nested_spans(3_000), nested_spans(30_000), ("flamegraph", "--flamechart")
+    )
 
 
 @dataclass(frozen=True)

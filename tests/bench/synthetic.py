@@ -260,3 +260,11 @@ def write_functions(path: Path, count: int) -> None:
             file.write(f"fn=({function})\n1 1\n")
             for callee in range(4 * function + 1, min(4 * function + 5, count)):
                 file.write(f"cfn=({callee}) {name(callee)}\ncalls=1 1\n2 {inclusive[callee]}\n")
+
+
+def write_nest(path: Path, depth: int) -> None:
+    """A trace in which each span lies inside the one before."""
+    path.write_text(json.dumps([
+        {"ph": "X", "name": name(level), "ts": level, "dur": 2 * (depth - level)}
+        for level in range(depth)
+    ]))

@@ -1,4 +1,5 @@
 sources = files(
+  'ember-ancestry.c',
   'ember-call-index.c',
   'ember-calls.c',
   'ember-costs.c',

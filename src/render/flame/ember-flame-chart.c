@@ -1,5 +1,6 @@
 #include "ember-flame-chart.h"
 
+#include "ember-ancestry.h"
 #include "ember-tree-source.h"
 
 #include <glib/gi18n.h>
@@ -20,62 +21,122 @@ typedef struct {
   gint64 self;
 } Stretch;
 
+/* Open frames, one below the other, that began with the same sample. They become stretches only
+ * when they close wide enough to be kept, so a deep stack takes no longer than a shallow one. */
+typedef struct {
+  guint32 depth; /* of the innermost, which the next two fields are about */
+  guint32 last_child;
+  gint64 self;
+  gint64 start;
+} Chain;
+
 typedef struct {
   const EmberFrames *frames;
-  gboolean reversed;
+  EmberAncestry ancestry;
+  guint32 *repeats; /* by frame, if stacks are reversed: how often its function comes in a row */
   gint64 min_weight;
   gint64 position;
-  guint32 last_frame;
-  GArray *open;   /* Stretch, from the root down */
-  GArray *closed; /* Stretch, those wide enough to keep */
-  GArray *stack;  /* the functions of one sample, leaf first */
+  guint32 frame;  /* of the last sample */
+  GArray *open;   /* Chain, from the root down */
+  GArray *closed; /* Stretch */
 } Sweep;
 
-static void
-open_stretch(Sweep *sweep, guint32 function)
+static guint32 *
+count_repeats(const EmberFrames *frames)
 {
-  const Stretch stretch = { function, EMBER_NONE, EMBER_NONE, sweep->position, 0, 0 };
+  guint32 *repeats = g_new0(guint32, frames->length);
 
-  g_array_append_val(sweep->open, stretch);
+  for (guint32 frame = 1; frame < frames->length; frame++) {
+    const guint32 parent = frames->parent[frame];
+
+    repeats[frame] = frames->function[parent] == frames->function[frame] ? repeats[parent] + 1 : 1;
+  }
+  return repeats;
+}
+
+/* How many functions, from the chart's root, the stack of @other has in common with the open one.
+ */
+static guint32
+count_shared(const Sweep *sweep, guint32 other)
+{
+  const guint32 *depths = sweep->ancestry.depths;
+  const guint32 *functions = sweep->frames->function;
+  guint32 frame = sweep->frame;
+
+  if (sweep->repeats == NULL)
+    return ember_ancestry_count_shared(&sweep->ancestry, frame, other);
+  while (frame != EMBER_ROOT && functions[frame] == functions[other]) {
+    const guint32 n_same = MIN(sweep->repeats[frame], sweep->repeats[other]);
+
+    frame = ember_ancestry_find(&sweep->ancestry, frame, depths[frame] - n_same);
+    other = ember_ancestry_find(&sweep->ancestry, other, depths[other] - n_same);
+  }
+  return depths[sweep->frame] - depths[frame];
+}
+
+/* The open function at @depth of the chart. */
+static guint32
+get_function(const Sweep *sweep, guint32 depth)
+{
+  if (sweep->repeats != NULL)
+    depth = sweep->ancestry.depths[sweep->frame] + 1 - depth;
+  return sweep->frames->function[ember_ancestry_find(&sweep->ancestry, sweep->frame, depth)];
+}
+
+static Chain *
+get_innermost(const Sweep *sweep)
+{
+  return &g_array_index(sweep->open, Chain, sweep->open->len - 1);
 }
 
 static void
-close_down_to(Sweep *sweep, guint length)
+open_chain(Sweep *sweep, guint32 depth, gint64 start)
 {
-  for (guint at = sweep->open->len; at-- > length;) {
-    Stretch *stretch = &g_array_index(sweep->open, Stretch, at);
-    Stretch *parent = stretch - 1;
+  const Chain chain = { .depth = depth, .last_child = EMBER_NONE, .start = start };
 
-    stretch->weight = sweep->position - stretch->start;
-    if (stretch->weight < sweep->min_weight)
-      continue;
-    stretch->previous_sibling = parent->last_child;
-    parent->last_child = sweep->closed->len;
-    g_array_append_val(sweep->closed, *stretch);
+  if (sweep->open->len == 0 || depth > get_innermost(sweep)->depth)
+    g_array_append_val(sweep->open, chain);
+}
+
+/* Adds the frames of @chain below the innermost open one as its last child. */
+static void
+keep_chain(Sweep *sweep, const Chain *chain)
+{
+  Chain *parent = get_innermost(sweep);
+  guint32 child = chain->last_child;
+
+  for (guint32 depth = chain->depth; depth > parent->depth; depth--) {
+    const Stretch stretch = {
+      .function = get_function(sweep, depth),
+      .last_child = child,
+      .previous_sibling = depth == parent->depth + 1 ? parent->last_child : EMBER_NONE,
+      .start = chain->start,
+      .weight = sweep->position - chain->start,
+      .self = depth == chain->depth ? chain->self : 0,
+    };
+
+    child = sweep->closed->len;
+    g_array_append_val(sweep->closed, stretch);
   }
-  g_array_set_size(sweep->open, length);
+  parent->last_child = child;
 }
 
 static void
 move_to_frame(Sweep *sweep, guint32 frame)
 {
-  GArray *stack = sweep->stack;
+  const guint32 n_shared = count_shared(sweep, frame);
 
-  sweep->last_frame = frame;
-  g_array_set_size(stack, 0);
-  for (; frame != EMBER_ROOT; frame = sweep->frames->parent[frame])
-    g_array_append_val(stack, sweep->frames->function[frame]);
+  while (get_innermost(sweep)->depth > n_shared) {
+    const Chain chain = *get_innermost(sweep);
 
-  for (guint depth = 1; depth <= stack->len; depth++) {
-    const guint32 function =
-        g_array_index(stack, guint32, sweep->reversed ? depth - 1 : stack->len - depth);
-
-    if (depth < sweep->open->len && g_array_index(sweep->open, Stretch, depth).function == function)
-      continue;
-    close_down_to(sweep, depth);
-    open_stretch(sweep, function);
+    /* The outer frames of the chain may stay open. */
+    g_array_set_size(sweep->open, sweep->open->len - 1);
+    open_chain(sweep, n_shared, chain.start);
+    if (sweep->position - chain.start >= sweep->min_weight)
+      keep_chain(sweep, &chain);
   }
-  close_down_to(sweep, stack->len + 1);
+  sweep->frame = frame;
+  open_chain(sweep, sweep->ancestry.depths[frame], sweep->position);
 }
 
 static void
@@ -87,9 +148,9 @@ sweep_part(Sweep *sweep, const EmberQuery *query, const EmberRows *samples)
 
     if (frame == EMBER_NONE || cost <= 0)
       continue;
-    if (frame != sweep->last_frame)
+    if (frame != sweep->frame)
       move_to_frame(sweep, frame);
-    g_array_index(sweep->open, Stretch, sweep->open->len - 1).self += cost;
+    get_innermost(sweep)->self += cost;
     sweep->position += cost;
   }
   /* The next part does not carry on where this one ends. */
@@ -131,11 +192,8 @@ ember_flame_chart_new(const EmberSnapshot *snapshot, double min_share, gboolean 
 {
   static const EmberTreeSource source = { expand, (GDestroyNotify) g_array_unref };
   const EmberProfile *profile = snapshot->profile;
-  g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(Stretch));
-  g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(guint32));
-  Sweep sweep = { .reversed = reversed, .open = open, .stack = stack };
-  EmberTreeNode root;
-  Stretch *whole;
+  g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(Chain));
+  Sweep sweep = { .open = open };
 
   if (profile->features & EMBER_HAS_TIMES && !snapshot->tree_is_estimated)
     sweep.frames = ember_snapshot_get_stacks(snapshot)->frames;
@@ -148,17 +206,26 @@ ember_flame_chart_new(const EmberSnapshot *snapshot, double min_share, gboolean 
 
   sweep.min_weight = (gint64) (CLAMP(min_share, 0, 0.999) * (double) snapshot->total);
   sweep.closed = g_array_new(FALSE, FALSE, sizeof(Stretch));
-  open_stretch(&sweep, EMBER_NONE);
+  sweep.repeats = reversed ? count_repeats(sweep.frames) : NULL;
+  ember_ancestry_init(&sweep.ancestry, sweep.frames);
+  open_chain(&sweep, 0, 0);
   for (guint32 part = 0; part < profile->n_parts; part++) {
     if (snapshot->query->active_parts[part])
       sweep_part(&sweep, snapshot->query, &profile->parts[part].samples);
   }
+  ember_ancestry_clear(&sweep.ancestry);
+  g_free(sweep.repeats);
 
-  whole = &g_array_index(open, Stretch, 0);
-  whole->weight = sweep.position;
-  root = make_node(whole, 0);
+  const Stretch whole = {
+    .function = EMBER_NONE,
+    .last_child = get_innermost(&sweep)->last_child,
+    .weight = sweep.position,
+    .self = get_innermost(&sweep)->self,
+  };
+  EmberTreeNode root = make_node(&whole, 0);
+
   root.source[SOURCE_STRETCH] = sweep.closed->len;
-  g_array_append_val(sweep.closed, *whole);
+  g_array_append_val(sweep.closed, whole);
   return ember_tree_new_from_source(snapshot, EMBER_TREE_TOP_DOWN_BOUNDED, &source, sweep.closed,
                                     &root);
 }
