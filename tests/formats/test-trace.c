@@ -90,8 +90,107 @@ test_nesting(void)
                 "outer 40500\nouter;mid 500\nouter;mid;inner 40000\nouter;twin_a;twin_b 20000\n",
                 NULL);
   assert_stacks("[" X("a", 0, 100) X("rounded", 10, 91), "a 10000\na;rounded 90000\n", NULL);
-  assert_stacks("[" X("a", 0, 100) X("b", 10, 80) X("straddles", 50, 41.001),
-                "a 20000\na;b 80000\nstraddles 41001\n", "1 span overlaps");
+  assert_stacks("[" X("a", 0, 100) X("b", 10, 80) X("straddles", 50, 51.001),
+                "a 20000\na;b 80000\nstraddles 51001\n", "1 span overlaps");
+}
+
+/* PyTorch opens an annotation inside __enter__ and closes it inside __exit__. */
+static void
+test_crossing(void)
+{
+  assert_stacks("[" X("main", 0, 200) X("enter", 10, 10) X("forward", 15, 150) X("mm", 30, 120)
+                    X("exit", 160, 10),
+                "main 40000\nmain;enter 5000\nmain;exit 10000\nmain;forward 25000\n"
+                "main;forward;mm 120000\n",
+                NULL);
+  /* Most of "b" lies outside "a", so that is no matter of rounding. */
+  assert_stacks("[" X("main", 0, 9) X("a", 1, 0.5) X("b", 1.4, 0.8),
+                "main 7800\nmain;a 400\nmain;b 800\n", NULL);
+}
+
+#define N_RANDOM_SPANS 24
+#define LAST_INSTANT 90
+
+typedef struct {
+  int start;
+  int end;
+  int parent; /* -1 for a root */
+  int root;
+  int self;
+  int inclusive;
+} NaiveSpan;
+
+/* The rule in its own words, instant by instant. @spans are in the order in which they open. */
+static void
+weigh_naively(NaiveSpan *spans)
+{
+  for (int i = 0; i < N_RANDOM_SPANS; i++) {
+    spans[i].parent = -1;
+    for (int outer = 0; outer < i; outer++) {
+      if (spans[outer].end >= spans[i].end)
+        spans[i].parent = outer;
+    }
+    spans[i].root = spans[i].parent < 0 ? i : spans[spans[i].parent].root;
+  }
+  for (int root = 0; root < N_RANDOM_SPANS; root++) {
+    for (int instant = 0; instant <= LAST_INSTANT; instant++) {
+      int owner = -1;
+
+      for (int i = 0; i < N_RANDOM_SPANS; i++) {
+        if (spans[i].root == root && spans[i].start <= instant && instant < spans[i].end)
+          owner = i;
+      }
+      if (owner >= 0)
+        spans[owner].self++;
+      for (; owner >= 0; owner = spans[owner].parent)
+        spans[owner].inclusive++;
+    }
+  }
+}
+
+static int
+compare_naive_spans(const void *first, const void *second)
+{
+  const NaiveSpan *a = first;
+  const NaiveSpan *b = second;
+
+  return a->start != b->start ? a->start - b->start : b->end - a->end;
+}
+
+/* An instant is 10 µs long, which keeps rounding out of it. Every other trace has a single root. */
+static void
+test_random_crossing(void)
+{
+  for (guint32 seed = 0; seed < 300; seed++) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    g_autoptr(GString) json = g_string_new("[");
+    NaiveSpan spans[N_RANDOM_SPANS] = { { .end = LAST_INSTANT } };
+
+    for (guint i = seed % 2; i < N_RANDOM_SPANS; i++) {
+      spans[i].start = g_rand_int_range(random, 0, 60);
+      spans[i].end = spans[i].start + g_rand_int_range(random, 1, LAST_INSTANT - 60);
+    }
+    qsort(spans, N_RANDOM_SPANS, sizeof *spans, compare_naive_spans);
+    weigh_naively(spans);
+    for (int i = 0; i < N_RANDOM_SPANS; i++)
+      g_string_append_printf(json, "{'ph': 'X', 'name': 'f%d', 'ts': %d0, 'dur': %d0},", i,
+                             100 + spans[i].start, spans[i].end - spans[i].start);
+
+    g_autoptr(EmberProfile) profile = ember_test_load_json(json->str);
+    g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
+
+    g_assert_cmpuint(profile->damage->len, ==, 0);
+    if (seed % 2 == 1) {
+      ember_assert_no_warnings(profile);
+      ember_assert_total(snapshot, US * 10 * LAST_INSTANT);
+    }
+    for (int i = 0; i < N_RANDOM_SPANS; i++) {
+      g_autofree char *name = g_strdup_printf("f%d", i);
+
+      ember_assert_costs(snapshot, name, US * 10 * spans[i].self, US * 10 * spans[i].inclusive);
+      ember_assert_calls(snapshot, name, 1);
+    }
+  }
 }
 
 static void
@@ -264,6 +363,8 @@ main(int argc, char **argv)
   g_test_add_func("/trace/tsc", test_tsc);
   g_test_add_func("/trace/node", test_node);
   g_test_add_func("/trace/nesting", test_nesting);
+  g_test_add_func("/trace/crossing", test_crossing);
+  g_test_add_func("/trace/random-crossing", test_random_crossing);
   g_test_add_func("/trace/begin-and-end", test_begin_and_end);
   g_test_add_func("/trace/any-order", test_any_order);
   g_test_add_func("/trace/damage", test_damage);

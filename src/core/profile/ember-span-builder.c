@@ -391,14 +391,36 @@ add_stretch(Nesting *nesting, Frame *frame, gint64 end)
     ember_builder_add_sample(self->builder, &sample);
 }
 
+/* Ends the innermost span, whose parent goes on from @time. */
+static void
+close_innermost(Nesting *nesting, gint64 time)
+{
+  add_stretch(nesting, &nesting->frames[--nesting->depth], time);
+  if (nesting->depth > 0)
+    nesting->frames[nesting->depth - 1].resumed = time;
+}
+
+static const Span *
+get_innermost(const Nesting *nesting)
+{
+  return nesting->frames[nesting->depth - 1].span;
+}
+
 static void
 close_until(Nesting *nesting, gint64 time)
 {
-  while (nesting->depth > 0 && nesting->frames[nesting->depth - 1].span->end <= time) {
-    Frame *frame = &nesting->frames[--nesting->depth];
+  while (nesting->depth > 0 && get_innermost(nesting)->end <= time)
+    close_innermost(nesting, get_innermost(nesting)->end);
+}
 
-    add_stretch(nesting, frame, frame->span->end);
-  }
+/* Whether @span, which starts inside @outer, also ends there but for rounding. */
+static gboolean
+fits_in(const Span *span, const Span *outer)
+{
+  const guint64 inside = (guint64) outer->end - (guint64) span->start;
+
+  return span->end <= outer->end ||
+         (guint64) span->end - (guint64) outer->end <= MIN(inside, ROUNDING_NS);
 }
 
 static void
@@ -407,19 +429,20 @@ open_span(Nesting *nesting, Span *span)
   guint32 parent_node = EMBER_ROOT;
 
   close_until(nesting, span->start);
+  if (nesting->depth > 0 && !fits_in(span, nesting->frames[0].span)) {
+    nesting->owner->n_overlapping++;
+    close_until(nesting, G_MAXINT64);
+  }
+  /* It outlasts the spans that it crosses, so all the rest of their time is its own. */
+  while (nesting->depth > 0 && !fits_in(span, get_innermost(nesting)))
+    close_innermost(nesting, span->start);
+
   if (nesting->depth > 0) {
     Frame *parent = &nesting->frames[nesting->depth - 1];
 
-    if (span->end > parent->span->end &&
-        (guint64) span->end - (guint64) parent->span->end > ROUNDING_NS) {
-      nesting->owner->n_overlapping++;
-      close_until(nesting, G_MAXINT64);
-    } else {
-      span->end = MIN(span->end, parent->span->end);
-      add_stretch(nesting, parent, span->start);
-      parent->resumed = span->end;
-      parent_node = parent->node;
-    }
+    span->end = MIN(span->end, parent->span->end);
+    add_stretch(nesting, parent, span->start);
+    parent_node = parent->node;
   }
   EMBER_RESERVE(nesting->frames, nesting->depth, nesting->capacity);
   nesting->frames[nesting->depth++] = (Frame){
@@ -430,12 +453,13 @@ open_span(Nesting *nesting, Span *span)
 }
 
 static void
-warn(EmberSpanBuilder *self, const char *name, guint count, const char *format)
+report(EmberSpanBuilder *self, void (*add)(EmberBuilder *builder, const char *message),
+       const char *name, guint count, const char *format)
 {
   if (count > 0) {
     g_autofree char *message = g_strdup_printf(format, name, count);
 
-    ember_builder_add_warning(self->builder, message);
+    add(self->builder, message);
   }
 }
 
@@ -460,14 +484,16 @@ ember_span_builder_finish(EmberSpanBuilder *self, const char *name)
   g_free(nesting.costs);
   g_free(nesting.frames);
 
-  warn(self, name, self->n_overlapping,
-       ngettext("%s: %u span overlaps another without nesting in it, and starts a new root",
-                "%s: %u spans overlap others without nesting in them, and start new roots",
-                self->n_overlapping));
-  warn(self, name, self->n_left_open,
-       ngettext("%s: %u span was left open, and ends with its thread",
-                "%s: %u spans were left open, and end with their threads", self->n_left_open));
-  warn(self, name, self->n_stray_ends,
-       ngettext("%s: skipped %u end of a span that never began",
-                "%s: skipped %u ends of spans that never began", self->n_stray_ends));
+  report(self, ember_builder_add_warning, name, self->n_overlapping,
+         ngettext("%s: %u span overlaps an outermost one without lying inside it, so both "
+                  "count in full",
+                  "%s: %u spans overlap outermost ones without lying inside them, so all "
+                  "count in full",
+                  self->n_overlapping));
+  report(self, ember_builder_add_damage, name, self->n_left_open,
+         ngettext("%s: %u span was left open, and ends with its thread",
+                  "%s: %u spans were left open, and end with their threads", self->n_left_open));
+  report(self, ember_builder_add_damage, name, self->n_stray_ends,
+         ngettext("%s: skipped %u end of a span that never began",
+                  "%s: skipped %u ends of spans that never began", self->n_stray_ends));
 }

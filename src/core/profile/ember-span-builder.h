@@ -1,8 +1,10 @@
 /* Costs for formats that store spans of time. They may come in any order; at the end each part's
  * spans are nested by time and added to the builder as the stretches of their self time.
  *
- * The earlier span is the parent, then the longer, then the one added first. A child that overruns
- * its parent by up to a microsecond is clipped. One that overlaps by more starts a new root. */
+ * Spans open in the order of their starts; of two that start together the longer is first, then the
+ * one added first. A span's parent is the innermost open span that contains it, and one that has
+ * none is a root. Within a root each instant counts once, for the open span that started last. A
+ * span that overruns its parent by up to a microsecond is taken to be rounded, and is clipped. */
 #pragma once
 
 #include "ember-stack-builder.h"
@@ -39,7 +41,8 @@ void ember_span_builder_end(EmberSpanBuilder *self, const EmberSpan *span);
 void ember_span_builder_scale_times(EmberSpanBuilder *self, gint64 numerator, gint64 denominator);
 
 /* Adds the spans to the builder, with a warning about the file @name that counts each of these:
- * spans that overlap, spans left open (they end with their part), and ends with nothing open. */
+ * roots that overlap, spans left open (they end with their part), and ends with nothing open. The
+ * last two are damage. */
 void ember_span_builder_finish(EmberSpanBuilder *self, const char *name);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberSpanBuilder, ember_span_builder_free)
