@@ -132,15 +132,85 @@ static void
 test_instants(void)
 {
   g_autoptr(EmberProfile) profile =
-      ember_test_load_text("app 1 1.000000: 1 cycles:\n\t1 a (x)\n\t2 main (x)\n\n"
+      ember_test_load_text("app 1 1.000000: 1 misses:\n\t1 a (x)\n\t2 main (x)\n\n"
                            "app 1 1.000500: 1 faults:\n\t3 other (x)\n\n"
-                           "app 1 1.001000: 1 cycles:\n\t5 a (x)\n\t2 main (x)\n\n"
-                           "app 1 1.002100: 1 cycles:\n\t4 b (x)\n\t2 main (x)\n\n"
-                           "app 1 1.003100: 1 cycles:\n\t2 main (x)\n\n"
-                           "app 1 1.050000: 1 cycles:\n\t2 main (x)\n\n");
+                           "app 1 1.001000: 1 misses:\n\t5 a (x)\n\t2 main (x)\n\n"
+                           "app 1 1.002100: 1 misses:\n\t4 b (x)\n\t2 main (x)\n\n"
+                           "app 1 1.003100: 1 misses:\n\t2 main (x)\n\n"
+                           "app 1 1.050000: 1 misses:\n\t2 main (x)\n\n");
   g_autoptr(EmberQuery) query = ember_query_new(profile);
 
   assert_slices(query, "main 0-4100 .a 0-2100 .b 2100-3100 main 50000-51000");
+}
+
+/* A thread that runs for one period in a hundred is mostly holes, however evenly it wakes. */
+static void
+test_sleeping_thread(void)
+{
+  static const char *const events[] = { "1000000 cpu-clock", "2000000 cycles:P" };
+  static const char *const times[] = { "1.0000", "1.0011", "1.1000", "1.2000", "1.3000" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(events); i++) {
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    for (gsize n = 0; n < G_N_ELEMENTS(times); n++)
+      g_string_append_printf(text, "app 1 %s00: %s:\n\t1 a (x)\n\n", times[n], events[i]);
+
+    g_autoptr(EmberProfile) profile = ember_test_load_text(text->str);
+    g_autoptr(EmberQuery) query = ember_query_new(profile);
+
+    assert_slices(query, "a 0-2100 a 100000-101000 a 200000-201000 a 300000-301000");
+  }
+}
+
+/* The event says nothing of time, so the interval is that of the busy thread, though it is off. */
+static void
+test_interval_of_all_threads(void)
+{
+  g_autoptr(GString) text = g_string_new(NULL);
+
+  for (int i = 0; i < 9; i++)
+    g_string_append_printf(text, "app 1 1.00%d000: 1 misses:\n\t1 busy (x)\n\n", i);
+  for (int i = 1; i < 4; i++)
+    g_string_append_printf(text, "app 2 1.%d00000: 1 misses:\n\t2 a (x)\n\n", i);
+
+  g_autoptr(EmberProfile) profile = ember_test_load_text(text->str);
+  g_autoptr(EmberQuery) query = ember_test_query(profile, NULL, "2");
+
+  assert_slices(query, "a 100000-101000 a 200000-201000 a 300000-301000");
+}
+
+/* Each profile has four samples a millisecond apart, and a fifth a second after the first. */
+static void
+test_sample_lasts_its_period(void)
+{
+  static const char *const files[] = {
+    "a 1 0.000000: 1000000 cpu-clock:\n\t1 a (x)\n\na 1 0.001000: 1000000 cpu-clock:\n\t1 a (x)\n\n"
+    "a 1 0.002000: 1000000 cpu-clock:\n\t1 a (x)\n\na 1 0.003000: 1000000 cpu-clock:\n\t1 a (x)\n\n"
+    "a 1 1.000000: 1000000 cpu-clock:\n\t1 a (x)\n\n",
+    "{'nodes': [{'id': 1, 'callFrame': {'functionName': 'a'}}], 'startTime': 0, 'endTime': 1001000,"
+    " 'samples': [1, 1, 1, 1, 1], 'timeDeltas': [0, 1000, 1000, 1000, 997000]}",
+    "{'meta': {'preprocessedProfileVersion': 70, 'interval': 1}, 'shared': {'stringArray': ['a'],"
+    " 'stackTable': {'frame': [0]}, 'frameTable': {'func': [0]}, 'funcTable': {'name': [0]}},"
+    " 'threads': [{'samples': {'stack': [0, 0, 0], 'time': [0, 3, 1000], 'weight': [1, 3, 1]}}]}",
+    "{'type': 'CpuSamples', 'samplePeriod': 1000, 'functions': [{'function': {'name': 'a'}}],"
+    " 'samples': [{'timestamp': 0, 'stack': [0]}, {'timestamp': 1000, 'stack': [0]},"
+    " {'timestamp': 2000, 'stack': [0]}, {'timestamp': 3000, 'stack': [0]},"
+    " {'timestamp': 1000000, 'stack': [0]}]}",
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(files); i++) {
+    g_autoptr(EmberProfile) profile = ember_test_load_json(files[i]);
+    g_autoptr(EmberQuery) query = ember_test_query(profile, i > 0 ? "time" : NULL, NULL);
+    g_autoptr(EmberQuery) range = ember_query_copy(query);
+    g_autoptr(EmberSnapshot) clipped = NULL;
+
+    assert_slices(query, "a 0-4000 a 1000000-1001000");
+    range->time_from = 3250000;
+    range->time_to = 1000100000;
+    clipped = ember_test_run_query(range);
+    ember_assert_total(clipped, 750000 + 100000);
+  }
 }
 
 static void
@@ -279,6 +349,9 @@ main(int argc, char **argv)
   g_test_add_func("/timeline/overlap", test_overlap);
   g_test_add_func("/timeline/idle-parts", test_idle_parts);
   g_test_add_func("/timeline/instants", test_instants);
+  g_test_add_func("/timeline/sleeping-thread", test_sleeping_thread);
+  g_test_add_func("/timeline/interval-of-all-threads", test_interval_of_all_threads);
+  g_test_add_func("/timeline/sample-lasts-its-period", test_sample_lasts_its_period);
   g_test_add_func("/timeline/find", test_find);
   g_test_add_func("/timeline/random", test_random);
   return g_test_run();

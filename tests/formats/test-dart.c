@@ -54,7 +54,7 @@ test_cpu_samples(void)
   ember_assert_costs(samples, "Cart.total.<anonymous closure>", 0, 38);
   ember_assert_inclusive(samples, "Cart", 1);
   ember_assert_inclusive(samples, "_GrowableList.generate", 1);
-  g_assert_cmpint(profile->end_time - profile->start_time, ==, 74782000);
+  g_assert_cmpint(profile->end_time - profile->start_time, ==, 74782000 + 1000000);
   g_assert_cmpint(profile->parts[0].pid, ==, 13205);
   g_assert_cmpint(profile->parts[0].thread, ==, 13216);
   g_assert_cmpstr(ember_test_get_function(profile, "fib")->file, ==,

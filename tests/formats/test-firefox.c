@@ -101,7 +101,7 @@ test_versions(void)
     g_assert_cmpstr(ember_test_get_function(profile, "work")->object, ==, "/bin/app");
     g_assert_cmpstr(ember_test_get_function(profile, "main")->object, ==, "");
     g_assert_cmpint(profile->start_time, ==, 1000000);
-    g_assert_cmpint(profile->end_time, ==, 3000000);
+    g_assert_cmpint(profile->end_time, ==, 3500000);
     g_assert_cmpuint(leaf->line, ==, 12);
     g_assert_cmpuint(leaf->address, ==, 4096);
   }

@@ -75,7 +75,7 @@ test_recorded_events(void)
   g_assert_cmpstr(profile->parts[1].name, ==, "pool 1 (3633/3635)");
   g_assert_cmpint(profile->parts[1].pid, ==, 3633);
   g_assert_cmpint(profile->start_time, ==, 2334623794000);
-  g_assert_cmpint(profile->end_time, ==, 2334666431000);
+  g_assert_cmpint(profile->end_time, ==, 2334666431000 + 3333333);
 }
 
 static void

@@ -58,8 +58,8 @@ survey_parts(EmberSnapshot *self)
   gboolean has_samples = FALSE;
   gboolean samples_cost = FALSE;
   gboolean graphs_cost = FALSE;
+  gboolean counts_calls = FALSE;
 
-  self->has_calls = (profile->features & EMBER_HAS_CALL_COUNTS) != 0;
   for (guint32 index = 0; index < profile->n_parts; index++) {
     const EmberPartInfo *part = &profile->parts[index];
 
@@ -71,7 +71,10 @@ survey_parts(EmberSnapshot *self)
     has_samples |= part->samples.length > 0;
     samples_cost |= part->samples.length > 0 && has_cost(self->query, part);
     graphs_cost |= has_graph(part) && has_cost(self->query, part);
+    counts_calls |= has_graph(part) || part->samples.counts != NULL;
   }
+  /* A trace may count the calls of its spans while only its samples are active. */
+  self->has_calls = (profile->features & EMBER_HAS_CALL_COUNTS) && (counts_calls || !has_samples);
   if (samples_cost && !graphs_cost)
     self->tree_is_estimated = FALSE;
   /* With filters, an export still needs to know what became of the samples. */

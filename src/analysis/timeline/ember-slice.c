@@ -163,7 +163,7 @@ find_levels(const EmberTimeline *timeline, guint32 function)
   for (guint32 frame = 1; frame < frames->length; frame++) {
     levels[frame] = levels[frames->parent[frame]];
     if (levels[frame] == EMBER_NONE && frames->function[frame] == function)
-      levels[frame] = timeline->depths[frame] - 1;
+      levels[frame] = timeline->ancestry.depths[frame] - 1;
   }
   return levels;
 }

@@ -8,8 +8,12 @@
 #define MAX_TIME (G_MAXINT64 / 4)
 /* A part is nearly idle if the busiest has this many times its time. */
 #define IDLE_RATIO 100
-#define INTERVALS_PROBED 1024U
+#define GAPS_PROBED 65536U
 #define LONE_SAMPLE_NS 1000000
+/* A typical clock rate. With SLEEP_PERIODS, a core that runs at 700 MHz still leaves no holes. */
+#define CYCLES_PER_NS 2
+/* A thread has slept if this many periods pass without a sample. */
+#define SLEEP_PERIODS 3
 
 gint64
 ember_timeline_from_clock(const EmberTimeline *self, gint64 time)
@@ -27,46 +31,10 @@ ember_timeline_to_clock(const EmberTimeline *self, gint64 time)
   return __builtin_add_overflow(self->snapshot->profile->start_time, time, &sum) ? G_MAXINT64 : sum;
 }
 
-/* Beside its parent each frame gets one longer jump, laid out as in a skew-binary list, so that
- * any ancestor is a logarithmic number of jumps away. */
-static void
-index_frames(EmberTimeline *self)
-{
-  guint32 *depths = self->depths = g_new0(guint32, self->frames->length);
-  guint32 *jumps = self->jumps = g_new0(guint32, self->frames->length);
-
-  for (guint32 frame = 1; frame < self->frames->length; frame++) {
-    const guint32 parent = self->frames->parent[frame];
-    const guint32 jump = jumps[parent];
-
-    depths[frame] = depths[parent] + 1;
-    jumps[frame] =
-        depths[parent] - depths[jump] == depths[jump] - depths[jumps[jump]] ? jumps[jump] : parent;
-  }
-}
-
 guint32
 ember_timeline_get_ancestor(const EmberTimeline *self, guint32 frame, guint32 level)
 {
-  while (self->depths[frame] > level + 1)
-    frame =
-        self->depths[self->jumps[frame]] > level ? self->jumps[frame] : self->frames->parent[frame];
-  return frame;
-}
-
-static gboolean
-contains(const EmberTimeline *self, guint32 outer, guint32 frame)
-{
-  return outer <= frame && frame < self->frames->end[outer];
-}
-
-static guint32
-count_shared_frames(const EmberTimeline *self, guint32 frame, guint32 other)
-{
-  while (!contains(self, frame, other))
-    frame = contains(self, self->jumps[frame], other) ? self->frames->parent[frame]
-                                                      : self->jumps[frame];
-  return self->depths[frame];
+  return ember_ancestry_find(&self->ancestry, frame, level + 1);
 }
 
 gboolean
@@ -79,7 +47,8 @@ ember_timeline_opens_span(const EmberTimeline *self, const EmberTrack *track, co
   /* A filter may have given the span's time to a frame that was open already. */
   return samples->counts != NULL && samples->counts[step->row] > 0 && node != EMBER_ROOT &&
          ember_profile_get_node_function(profile, node) == self->frames->function[step->frame] &&
-         !contains(self, step->frame, self->frames->of_node[profile->nodes.nodes[node].parent]);
+         !ember_ancestry_contains(&self->ancestry, step->frame,
+                                  self->frames->of_node[profile->nodes.nodes[node].parent]);
 }
 
 static const EmberStep *
@@ -96,7 +65,7 @@ count_kept(const EmberTimeline *self, const EmberTrack *track, const EmberStep *
   if (last == NULL || last->end != step->start)
     return 0;
 
-  const guint32 shared = count_shared_frames(self, last->frame, step->frame);
+  const guint32 shared = ember_ancestry_count_shared(&self->ancestry, last->frame, step->frame);
 
   return MIN(shared, step->depth - ember_timeline_opens_span(self, track, step));
 }
@@ -146,9 +115,11 @@ make_step(const EmberTimeline *self, const EmberRows *samples, guint32 row, Embe
 
   if (frame == EMBER_NONE || frame == EMBER_ROOT)
     return FALSE;
-  *step = (EmberStep){
-    .start = start, .end = MAX(start, end), .frame = frame, .depth = self->depths[frame], .row = row
-  };
+  *step = (EmberStep){ .start = start,
+                       .end = MAX(start, end),
+                       .frame = frame,
+                       .depth = self->ancestry.depths[frame],
+                       .row = row };
   return TRUE;
 }
 
@@ -176,58 +147,103 @@ compare_times(gconstpointer a, gconstpointer b)
   return EMBER_COMPARE(*(const gint64 *) a, *(const gint64 *) b);
 }
 
-static gint64
-get_gap(const EmberTimeline *self, const EmberRows *samples, const GArray *rows, guint index)
+static gboolean
+is_instant(const EmberRows *samples, guint32 row)
 {
-  return ember_timeline_from_clock(self, samples->starts[g_array_index(rows, guint32, index + 1)]) -
-         ember_timeline_from_clock(self, samples->starts[g_array_index(rows, guint32, index)]);
+  return samples->ends == NULL || samples->ends[row] == samples->starts[row];
 }
 
-/* The median time from one of @rows to the next. */
+/* A sample without a cost is one of another event. */
 static gint64
-find_interval(const EmberTimeline *self, const EmberRows *samples, const GArray *rows)
+get_cost(const EmberTimeline *self, const EmberRows *samples, guint32 row)
 {
-  gint64 gaps[INTERVALS_PROBED];
-  const guint n_gaps = MIN(MAX(rows->len, 1) - 1, INTERVALS_PROBED);
-
-  if (n_gaps == 0)
-    return MIN(LONE_SAMPLE_NS, MAX((self->end - self->start) / 100, 1));
-  for (guint i = 0; i < n_gaps; i++)
-    gaps[i] = get_gap(self, samples, rows, ember_share(i, rows->len - 1, n_gaps));
-  qsort(gaps, n_gaps, sizeof *gaps, compare_times);
-  return MAX(gaps[(n_gaps - 1) / 2], 1);
+  return ember_query_measure_sample(self->snapshot->query, samples, row).self;
 }
 
-/* A sample that is an instant lasts until the next, unless the thread then seems to have slept. */
+/* Appends every @stride-th gap between two instants of a part to @gaps. */
 static void
-add_samples(const EmberTimeline *self, const EmberRows *samples, EmberTrack *track)
+probe_gaps(const EmberTimeline *self, const EmberRows *samples, guint64 stride, GArray *gaps)
 {
-  g_autoptr(GArray) rows = g_array_sized_new(FALSE, FALSE, sizeof(guint32), samples->length);
+  gint64 before = -1;
+  guint64 n_gaps = 0;
+
+  for (guint32 row = 0; row < samples->length; row++) {
+    if (!is_instant(samples, row) || get_cost(self, samples, row) == 0)
+      continue;
+
+    const gint64 time = ember_timeline_from_clock(self, samples->starts[row]);
+    const gint64 gap = time - before;
+
+    if (before >= 0 && n_gaps++ % stride == 0)
+      g_array_append_val(gaps, gap);
+    before = time;
+  }
+}
+
+/* The median time from one instant of a thread to its next. It is taken over all threads, active
+ * or not, since the gaps of a thread that mostly sleeps say nothing about the rate of sampling. */
+static gint64
+find_interval(const EmberTimeline *self)
+{
+  const EmberProfile *profile = self->snapshot->profile;
+  g_autoptr(GArray) gaps = g_array_new(FALSE, FALSE, sizeof(gint64));
+  guint64 n_rows = 0;
+
+  for (guint32 part = 0; part < profile->n_parts; part++)
+    n_rows += profile->parts[part].samples.length;
+  for (guint32 part = 0; part < profile->n_parts; part++) {
+    const EmberRows *samples = &profile->parts[part].samples;
+
+    if (samples->starts != NULL && samples->counts == NULL)
+      probe_gaps(self, samples, n_rows / GAPS_PROBED + 1, gaps);
+  }
+  if (gaps->len == 0)
+    return MIN(LONE_SAMPLE_NS, MAX((self->end - self->start) / 100, 1));
+  g_array_sort(gaps, compare_times);
+  return MAX(g_array_index(gaps, gint64, (gaps->len - 1) / 2), 1);
+}
+
+/* Whether the costs are clock cycles, and so a measure of the time that a thread ran. */
+static gboolean
+counts_cycles(const EmberTimeline *self)
+{
+  const EmberEvent *event = self->snapshot->event;
+
+  return g_str_equal(event->unit, EMBER_UNIT_COUNT) &&
+         g_regex_match_simple("(^|/)(cpu-|ref-)?cycles($|[:/])", event->name, 0, 0);
+}
+
+/* A sample that is an instant gets its likely period: the usual @interval or, if that is 0, the
+ * time that its cycles take. If the next sample comes about then, the thread ran on, and the two
+ * meet. */
+static void
+add_samples(const EmberTimeline *self, const EmberRows *samples, gint64 interval, EmberTrack *track)
+{
   EmberStep step;
 
-  /* Instants without a cost are those of another event. */
-  for (guint32 row = 0; row < samples->length; row++) {
-    if (samples->ends != NULL ||
-        ember_query_measure_sample(self->snapshot->query, samples, row).self != 0)
-      g_array_append_val(rows, row);
-  }
+  for (guint32 row = 0, next; row < samples->length; row = next) {
+    const gint64 cost = get_cost(self, samples, row);
 
-  const gint64 interval = samples->ends == NULL ? find_interval(self, samples, rows) : 0;
-
-  for (guint i = 0; i < rows->len; i++) {
-    if (!make_step(self, samples, g_array_index(rows, guint32, i), &step))
+    next = row + 1;
+    if (cost == 0 || !make_step(self, samples, row, &step))
       continue;
-    if (samples->ends == NULL) {
-      const gint64 gap = i + 1 < rows->len ? get_gap(self, samples, rows, i) : interval;
+    if (is_instant(samples, row)) {
+      const gint64 period = interval > 0 ? interval : CLAMP(cost / CYCLES_PER_NS, 1, MAX_TIME);
 
-      step.end = step.start + (gap / 3 < interval ? gap : interval);
+      while (next < samples->length && get_cost(self, samples, next) == 0)
+        next++;
+      step.end = next < samples->length ? ember_timeline_from_clock(self, samples->starts[next])
+                                        : G_MAXINT64;
+      if ((step.end - step.start) / SLEEP_PERIODS >= period)
+        step.end = step.start + period;
+      step.end = MIN(step.end, MAX_TIME);
     }
     append_step(self, track, step);
   }
 }
 
 static void
-add_tracks(const EmberTimeline *self, guint32 part, GArray *tracks)
+add_tracks(const EmberTimeline *self, guint32 part, gint64 interval, GArray *tracks)
 {
   const EmberRows *samples = &self->snapshot->profile->parts[part].samples;
   EmberTrack lanes[MAX_LANES];
@@ -238,7 +254,7 @@ add_tracks(const EmberTimeline *self, guint32 part, GArray *tracks)
   if (samples->counts != NULL) {
     n_lanes = add_spans(self, samples, lanes);
   } else {
-    add_samples(self, samples, lanes);
+    add_samples(self, samples, interval, lanes);
     n_lanes = lanes[0].n_steps > 0;
   }
   for (guint32 lane = 0; lane < n_lanes; lane++)
@@ -335,10 +351,12 @@ build(EmberTimeline *self, const guint8 *libraries, GCancellable *cancellable, G
   if (profile->features & EMBER_HAS_TIMES)
     choose_frames(self, libraries);
   if (self->frames != NULL && self->frames->of_node != NULL) {
-    index_frames(self);
+    const gint64 interval = counts_cycles(self) ? 0 : find_interval(self);
+
+    ember_ancestry_init(&self->ancestry, self->frames);
     for (guint32 part = 0; part < profile->n_parts; part++) {
       if (is_on_show(self, part) && !g_cancellable_is_cancelled(cancellable))
-        add_tracks(self, part, tracks);
+        add_tracks(self, part, interval, tracks);
     }
   }
   self->n_tracks = tracks->len;
@@ -395,8 +413,7 @@ clear_timeline(gpointer data)
   g_free(self->tracks);
   g_clear_pointer(&self->grouped, ember_stacks_unref);
   g_free(self->is_group);
-  g_free(self->depths);
-  g_free(self->jumps);
+  ember_ancestry_clear(&self->ancestry);
   if (self->snapshot != NULL)
     ember_snapshot_unref((EmberSnapshot *) self->snapshot);
 }

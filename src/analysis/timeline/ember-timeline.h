@@ -3,6 +3,7 @@
  * reference-counted. Its times are nanoseconds from the profile's start. */
 #pragma once
 
+#include "ember-ancestry.h"
 #include "ember-snapshot.h"
 #include "ember-track.h"
 
@@ -22,8 +23,7 @@ typedef struct {
   /* Private. */
   EmberStacks *grouped; /* these two are NULL unless library frames are grouped */
   guint8 *is_group;
-  guint32 *depths;
-  guint32 *jumps;
+  EmberAncestry ancestry;
 } EmberTimeline;
 
 /* Blocks, and fails as ember_snapshot_new() does. With @libraries, from

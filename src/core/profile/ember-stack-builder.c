@@ -111,6 +111,35 @@ ember_builder_add_sample(EmberBuilder *self, const EmberSample *sample)
     ember_rows_ensure_details(rows)[row] = ember_builder_intern(self, sample->details);
 }
 
+static void
+join_last_sample(EmberRows *rows, guint32 event, gint64 start, gint64 period)
+{
+  const gint64 *costs = ember_rows_get_costs(rows, event);
+  guint32 row = rows->length;
+
+  if (costs == NULL || rows->ends == NULL)
+    return;
+  while (row > 0 && costs[row - 1] == 0)
+    row--;
+  if (row > 0 && rows->starts[row - 1] < start &&
+      (__int128) start - rows->ends[row - 1] < period / 2)
+    rows->ends[row - 1] = start;
+}
+
+void
+ember_builder_add_periodic_sample(EmberBuilder *self, const EmberSample *sample, guint32 event,
+                                  gint64 period)
+{
+  EmberSample lasting = *sample;
+
+  self->profile->events[event].elapses = TRUE;
+  if (__builtin_add_overflow(sample->start, sample->costs[event], &lasting.end))
+    lasting.end = sample->start;
+  if (sample->timed && sample->costs[event] > 0)
+    join_last_sample(&self->profile->parts[sample->part].samples, event, sample->start, period);
+  ember_builder_add_sample(self, &lasting);
+}
+
 void
 ember_builder_add_location_cost(EmberBuilder *self, guint32 part,
                                 const EmberLocationCost *location_cost)

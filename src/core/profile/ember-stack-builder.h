@@ -27,5 +27,11 @@ typedef struct {
 } EmberSample;
 
 void ember_builder_add_sample(EmberBuilder *self, const EmberSample *sample);
+/* Adds a sample that a timer took, and which lasts for its cost in @event, a time in ns. Its end is
+ * ignored. No timer is exact, so the part's last sample of @event ends where this one starts,
+ * unless half a @period or more lies between them. Such a hole is time that the thread did not run.
+ */
+void ember_builder_add_periodic_sample(EmberBuilder *self, const EmberSample *sample, guint32 event,
+                                       gint64 period);
 void ember_builder_add_location_cost(EmberBuilder *self, guint32 part,
                                      const EmberLocationCost *location_cost);

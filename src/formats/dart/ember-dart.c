@@ -320,7 +320,10 @@ add_sample(Dart *self, const EmberDraftRow *row)
     ember_builder_fail_overflow(self->builder);
   if (self->allocations_event != EMBER_NONE)
     costs[self->allocations_event] = row->weight;
-  ember_builder_add_sample(self->builder, &sample);
+  if (self->time_event != EMBER_NONE)
+    ember_builder_add_periodic_sample(self->builder, &sample, self->time_event, self->period);
+  else
+    ember_builder_add_sample(self->builder, &sample);
 }
 
 static guint32

@@ -287,7 +287,8 @@ measure_sample(Firefox *self, const Samples *samples, guint row, gint64 costs[N_
 {
   const gint64 weight =
       samples->weights != NULL ? ember_firefox_column_get(samples->weights, row) : WEIGHT_ONE;
-  const gint64 cpu = ember_firefox_column_get(samples->cpu_deltas, row);
+  /* The first has no sample before it, and may hold all that the thread ever used. */
+  const gint64 cpu = row > 0 ? ember_firefox_column_get(samples->cpu_deltas, row) : 0;
 
   if (weight < 0) {
     /* Native allocations list each release with a negative size. */
@@ -321,6 +322,17 @@ advance_clock(const Firefox *self, const Samples *samples, guint row, gint64 *cl
     *clock = time;
 }
 
+/* samply stands one heavy sample for many of a sleeping thread, and gives it the time of the last.
+ * So a sample of this @length begins before its @time, as far as the one @before leaves room. */
+static gint64
+find_start(const Firefox *self, gint64 before, gint64 time, gint64 length)
+{
+  const __int128 start =
+      MAX((__int128) time - length + self->interval, (__int128) before + self->interval);
+
+  return length > self->interval && start < time ? (gint64) start : time;
+}
+
 static void
 add_samples(Firefox *self, const Samples *samples, EmberFirefoxStacks *stacks, EmberSample sample)
 {
@@ -328,6 +340,7 @@ add_samples(Firefox *self, const Samples *samples, EmberFirefoxStacks *stacks, E
 
   for (guint row = 0; row < samples->stacks->len; row++) {
     gint64 costs[N_EVENTS] = { 0 };
+    const gint64 before = clock;
 
     advance_clock(self, samples, row, &clock);
     if (!measure_sample(self, samples, row, costs))
@@ -337,7 +350,14 @@ add_samples(Firefox *self, const Samples *samples, EmberFirefoxStacks *stacks, E
     sample.costs = costs;
     sample.n_costs = ember_builder_get_profile(self->builder)->n_events;
     sample.start = sample.end = clock;
-    ember_builder_add_sample(self->builder, &sample);
+    if (self->event_ids[EVENT_TIME] == EMBER_NONE) {
+      ember_builder_add_sample(self->builder, &sample);
+      continue;
+    }
+    if (samples->weight == EVENT_SAMPLES && row > 0)
+      sample.start = find_start(self, before, clock, costs[self->event_ids[EVENT_TIME]]);
+    ember_builder_add_periodic_sample(self->builder, &sample, self->event_ids[EVENT_TIME],
+                                      self->interval);
   }
 }
 

@@ -40,6 +40,7 @@ typedef struct {
   gboolean frame_is_from_header;
   guint32 event;
   gboolean event_has_period;
+  gboolean event_is_time;
   GString *event_name;
   GString *thread_text;
 
@@ -196,6 +197,7 @@ select_event(Perf *self, const EmberPerfHeader *header)
     return;
   self->event = add_event(self->builder, header);
   self->event_has_period = header->period >= 0;
+  self->event_is_time = self->event_has_period && is_clock(header->event);
   self->samples_event =
       ember_builder_add_event(self->builder, EMBER_TEXT("samples"), EMBER_UNIT_SAMPLES);
 }
@@ -241,7 +243,10 @@ end_sample(Perf *self)
     self->costs[self->event] = self->period;
     self->sample.node = ember_perf_stack_take_node(self->stack);
     self->sample.n_costs = MAX(self->event, self->samples_event) + 1;
-    ember_builder_add_sample(self->builder, &self->sample);
+    if (self->event_is_time)
+      ember_builder_add_periodic_sample(self->builder, &self->sample, self->event, self->period);
+    else
+      ember_builder_add_sample(self->builder, &self->sample);
     if (self->event_has_period)
       ember_builder_count_samples(self->builder, self->event, 1);
     self->costs[self->event] = self->costs[self->samples_event] = 0;

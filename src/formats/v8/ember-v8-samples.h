@@ -1,4 +1,5 @@
-/* Weighs the samples of a JavaScript profile, which are instants: each lasts until the next. */
+/* Weighs the samples of a JavaScript profile, which are instants. Each lasts until the next,
+ * or for the usual interval if the recording pauses after it. */
 #pragma once
 
 #include "ember-stack-builder.h"
