@@ -144,20 +144,23 @@ test_anchor(Fixture *self, gconstpointer data)
   assume(read_row(self, gtk_widget_get_height(list) - 5) == 3000,
          "the list's action list.scroll-to-item brings a row on screen");
 
-  /* Row 2900 becomes the anchor at the top, so the rows with widgets are those after it. Cutting
-   * the list there brings the rows before it on screen. */
+  /* Row 2900 becomes the anchor, at the top. Cutting the list after it pushes it to the bottom. If
+   * it stayed the anchor, it would return to the top when the list grows again. */
   ember_column_view_scroll_to(self->view, 2900);
   ember_harness_wait();
   ember_lazy_list_update(self->rows, 2901);
   ember_harness_wait();
 
   const double value = gtk_adjustment_get_value(adjustment);
+  const int top = read_row(self, 5);
 
   ember_column_view_renew_anchor(self->view);
   ember_harness_wait();
   assume(gtk_adjustment_get_value(adjustment) == value, "a repeated value-changed does not scroll");
-  assume(read_row(self, 5) > 0 && read_row(self, gtk_widget_get_height(list) - 5) == 2900,
-         "a repeated value-changed gives widgets to all rows on screen");
+  ember_lazy_list_update(self->rows, N_ROWS);
+  ember_harness_wait();
+  assume(top < 2900 && read_row(self, 5) == top,
+         "a repeated value-changed makes the list choose its anchor anew");
 }
 
 int
