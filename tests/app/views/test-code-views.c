@@ -1,4 +1,5 @@
 #include "ember-document-runs.h"
+#include "ember-listing-text.h"
 #include "ember-machine-code-view.h"
 #include "ember-source-preferences.h"
 #include "ember-source-view.h"
@@ -114,10 +115,29 @@ is_cursor_in_sight(GtkWindow *window)
   return cursor.y >= visible.y && cursor.y + cursor.height <= visible.y + visible.height;
 }
 
+static const char *
+get_name(gpointer document, guint32 function)
+{
+  return ember_document_get_function_name(document, function);
+}
+
+static char *
+describe_row(GtkWindow *window, guint32 row)
+{
+  const EmberListingTextOptions options = { .get_name = get_name,
+                                            .user_data = ember_harness_get_document(window) };
+  EmberListingText *text =
+      ember_listing_text_new(ember_listing_view_get_listing(get_listing_view(window)), &options);
+  char *description = ember_listing_text_describe_row(text, row);
+
+  ember_listing_text_free(text);
+  return description;
+}
+
 #define assert_row(window, row, expected)                                                          \
   G_STMT_START                                                                                     \
   {                                                                                                \
-    g_autofree char *text_ = ember_listing_view_describe_row(get_listing_view(window), (row));     \
+    g_autofree char *text_ = describe_row((window), (row));                                        \
     g_assert_cmpstr(text_, ==, (expected));                                                        \
   }                                                                                                \
   G_STMT_END

@@ -468,7 +468,7 @@ ember_code_view_init(EmberCodeView *self)
   g_autoptr(GSimpleActionGroup) actions = g_simple_action_group_new();
 
   gtk_widget_init_template(GTK_WIDGET(self));
-  adw_bin_set_child(priv->heading, ember_listing_view_create_heading(priv->listing_view));
+  adw_bin_set_child(priv->heading, ember_listing_view_get_heading(priv->listing_view));
 
   for (guint i = 0; i < G_N_ELEMENTS(keys); i++) {
     g_autoptr(GAction) action = g_settings_create_action(settings, keys[i]);

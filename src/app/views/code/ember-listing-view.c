@@ -1,9 +1,26 @@
-#include "ember-listing-view-private.h"
+#include "ember-listing-view.h"
 
+#include "ember-listing-gutter.h"
+#include "ember-listing-notes.h"
+#include "ember-marks.h"
+#include "ember-row-box.h"
+#include "ember-text-scroller.h"
 #include "ember-tooltip-text.h"
 
 #define LINE_SPACING 1
-#define CURSOR_HEIGHT 0.35 /* where a row that is gone to ends up, from the top */
+
+struct _EmberListingView {
+  GtkSourceView parent_instance;
+
+  EmberListing *listing; /* these three are NULL together */
+  EmberListingText *text;
+  guint8 *styled; /* by row: its text has its tags */
+  EmberListingStyle style;
+  const EmberCallSite *hovered;
+
+  EmberListingGutter *gutter; /* both NULL before construction and after disposal */
+  EmberTextScroller *scroller;
+};
 
 enum {
   PROP_SHOW_JUMPS = 1
@@ -19,11 +36,48 @@ static guint signals[N_SIGNALS];
 
 G_DEFINE_FINAL_TYPE(EmberListingView, ember_listing_view, GTK_SOURCE_TYPE_VIEW)
 
+static GtkTextBuffer *
+get_buffer(EmberListingView *self)
+{
+  return gtk_text_view_get_buffer(GTK_TEXT_VIEW(self));
+}
+
+static guint32
+count_rows(const EmberListingView *self)
+{
+  return self->listing != NULL ? self->listing->rows->len : 0;
+}
+
+static void
+show_style(EmberListingView *self)
+{
+  if (self->gutter != NULL)
+    ember_listing_gutter_show(self->gutter, self->text, &self->style);
+  gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+static EmberListingNotes
+get_notes(EmberListingView *self)
+{
+  return (EmberListingNotes){ GTK_TEXT_VIEW(self), self->text, self->style, self->hovered };
+}
+
+static const EmberCallSite *
+pick_call(EmberListingView *self, double x, double y)
+{
+  const EmberListingNotes notes = get_notes(self);
+
+  return self->text != NULL ? ember_listing_notes_pick_call(&notes, x, y) : NULL;
+}
+
 static void
 ember_listing_view_snapshot_layer(GtkTextView *view, GtkTextViewLayer layer, GtkSnapshot *snapshot)
 {
+  const EmberListingNotes notes = get_notes(EMBER_LISTING_VIEW(view));
+
   GTK_TEXT_VIEW_CLASS(ember_listing_view_parent_class)->snapshot_layer(view, layer, snapshot);
-  ember_listing_view_draw_layer(EMBER_LISTING_VIEW(view), layer, snapshot);
+  if (notes.text != NULL)
+    ember_listing_notes_draw(&notes, layer, snapshot);
 }
 
 static void
@@ -31,14 +85,14 @@ place_cursor(EmberListingView *self, guint32 row)
 {
   GtkTextIter iter;
 
-  gtk_text_buffer_get_iter_at_line(ember_listing_view_get_buffer(self), &iter, (int) row);
-  gtk_text_buffer_place_cursor(ember_listing_view_get_buffer(self), &iter);
+  gtk_text_buffer_get_iter_at_line(get_buffer(self), &iter, (int) row);
+  gtk_text_buffer_place_cursor(get_buffer(self), &iter);
 }
 
 static void
 on_primary_click(EmberListingView *self, int n_presses, double x, double y, GtkGesture *gesture)
 {
-  const EmberCallSite *call = ember_listing_view_pick_call(self, x, y);
+  const EmberCallSite *call = pick_call(self, x, y);
 
   if (call != NULL) {
     gtk_gesture_set_state(gesture, GTK_EVENT_SEQUENCE_CLAIMED);
@@ -50,14 +104,14 @@ on_primary_click(EmberListingView *self, int n_presses, double x, double y, GtkG
 static void
 on_secondary_click(EmberListingView *self, int n_presses, double x, double y, GtkGesture *gesture)
 {
-  const EmberCallSite *call = ember_listing_view_pick_call(self, x, y);
+  const EmberCallSite *call = pick_call(self, x, y);
   int buffer_y;
 
   gtk_gesture_set_state(gesture, GTK_EVENT_SEQUENCE_CLAIMED);
   gtk_text_view_window_to_buffer_coords(GTK_TEXT_VIEW(self), GTK_TEXT_WINDOW_WIDGET, 0, (int) y,
                                         NULL, &buffer_y);
-  if (!gtk_text_buffer_get_has_selection(ember_listing_view_get_buffer(self)))
-    place_cursor(self, ember_listing_view_get_row_at(self, buffer_y));
+  if (!gtk_text_buffer_get_has_selection(get_buffer(self)))
+    place_cursor(self, ember_row_box_at(GTK_TEXT_VIEW(self), buffer_y).row);
   g_signal_emit(self, signals[MENU], 0, call != NULL ? call->callee : EMBER_NONE, x, y);
 }
 
@@ -92,7 +146,7 @@ set_hovered(EmberListingView *self, const EmberCallSite *call)
 static void
 on_motion(EmberListingView *self, double x, double y)
 {
-  set_hovered(self, ember_listing_view_pick_call(self, x, y));
+  set_hovered(self, pick_call(self, x, y));
 }
 
 static void
@@ -104,21 +158,21 @@ on_leave(EmberListingView *self)
 static void
 on_cursor_moved(EmberListingView *self)
 {
-  GtkTextBuffer *buffer = ember_listing_view_get_buffer(self);
+  GtkTextBuffer *buffer = get_buffer(self);
   g_autofree char *description = NULL;
   GtkTextIter iter;
   guint32 row;
 
   gtk_text_buffer_get_iter_at_mark(buffer, &iter, gtk_text_buffer_get_insert(buffer));
   row = gtk_text_iter_get_line(&iter);
-  row = row < ember_listing_view_count_rows(self) ? row : EMBER_NONE;
-  if (row == self->row)
+  row = row < count_rows(self) ? row : EMBER_NONE;
+  if (row == self->style.cursor_row)
     return;
-  self->row = row;
-  description = ember_listing_view_describe_row(self, row);
+  self->style.cursor_row = row;
+  description = self->text != NULL ? ember_listing_text_describe_row(self->text, row) : NULL;
   gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                  description != NULL ? description : "", -1);
-  gtk_widget_queue_draw(self->gutter);
+  show_style(self);
   g_signal_emit(self, signals[ROW_CHANGED], 0);
 }
 
@@ -130,15 +184,14 @@ tag_text(EmberListingView *self, const char *tag, guint32 row, int from, int to)
 
   if (from >= to)
     return;
-  gtk_text_buffer_get_iter_at_line_offset(ember_listing_view_get_buffer(self), &start, (int) row,
-                                          from);
-  gtk_text_buffer_get_iter_at_line_offset(ember_listing_view_get_buffer(self), &end, (int) row, to);
-  gtk_text_buffer_apply_tag_by_name(ember_listing_view_get_buffer(self), tag, &start, &end);
+  gtk_text_buffer_get_iter_at_line_offset(get_buffer(self), &start, (int) row, from);
+  gtk_text_buffer_get_iter_at_line_offset(get_buffer(self), &end, (int) row, to);
+  gtk_text_buffer_apply_tag_by_name(get_buffer(self), tag, &start, &end);
 }
 
-/* A text view lays out changed text when idle, when allocated, or else as it is painted. A frame
- * can come before the idle time, and then that is too late for the scroll bars: GTK warns. New
- * heights ask for a resize, which is safe only while all its parents are being allocated too. */
+/* A text view lays out changed text when idle, when allocated, or at the latest while it is
+ * painted. The last is too late for its scroll bars, and GTK warns. Asking for an allocation
+ * prevents it. */
 static void
 lay_out_before_painting(EmberListingView *self)
 {
@@ -150,16 +203,19 @@ lay_out_before_painting(EmberListingView *self)
 static void
 style_rows_around(EmberListingView *self, guint32 first)
 {
-  const guint32 screen = gtk_widget_get_height(GTK_WIDGET(self)) / MAX(self->line_height, 1) + 40;
-  GtkTextBuffer *buffer = ember_listing_view_get_buffer(self);
+  if (self->listing == NULL)
+    return;
+
+  const guint32 screen =
+      gtk_widget_get_height(GTK_WIDGET(self)) / MAX(self->style.line_height, 1) + 40;
+  GtkTextBuffer *buffer = get_buffer(self);
   GtkTextIter start;
   GtkTextIter end;
 
   gtk_text_buffer_get_iter_at_line(buffer, &start, (int) (first - MIN(first, screen)));
   gtk_text_buffer_get_iter_at_line(buffer, &end, (int) (first + screen));
   gtk_source_buffer_ensure_highlight(GTK_SOURCE_BUFFER(buffer), &start, &end);
-  for (guint32 id = first - MIN(first, screen);
-       id < MIN(first + screen, ember_listing_view_count_rows(self)); id++) {
+  for (guint32 id = first - MIN(first, screen); id < MIN(first + screen, count_rows(self)); id++) {
     const EmberListingRow *row = ember_listing_get_row(self->listing, id);
 
     if (self->styled[id])
@@ -174,38 +230,12 @@ style_rows_around(EmberListingView *self, guint32 first)
 }
 
 static void
-jump_to_cursor(EmberListingView *self)
-{
-  const int above = (int) (CURSOR_HEIGHT * gtk_widget_get_height(GTK_WIDGET(self)));
-
-  if (self->row != EMBER_NONE)
-    gtk_adjustment_set_value(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self)),
-                             ember_listing_view_get_box(self, self->row).top - above);
-}
-
-static gboolean
-follow_scrolling(gpointer data)
-{
-  EmberListingView *self = data;
-  EmberRowBox box;
-
-  if (self->scroll == EMBER_SCROLL_HELD)
-    jump_to_cursor(self);
-  self->style_source = 0;
-  if (ember_listing_view_first_box(self, &box))
-    style_rows_around(self, box.row);
-  return G_SOURCE_REMOVE;
-}
-
-/* GTK moves the adjustment while it lays out the text, and aborts if a tag changes meanwhile. */
-static void
 on_scrolled(EmberListingView *self)
 {
   if (self->gutter == NULL)
     return;
-  if (self->style_source == 0)
-    self->style_source = g_idle_add_full(G_PRIORITY_HIGH_IDLE, follow_scrolling, self, NULL);
-  gtk_widget_queue_draw(self->gutter);
+  ember_text_scroller_view_moved(self->scroller);
+  gtk_widget_queue_draw(GTK_WIDGET(self->gutter));
 }
 
 static void
@@ -223,11 +253,10 @@ on_adjustment_set(EmberListingView *self)
 static GtkTextTag *
 get_tag(EmberListingView *self, const char *name)
 {
-  GtkTextTag *tag = gtk_text_tag_table_lookup(
-      gtk_text_buffer_get_tag_table(ember_listing_view_get_buffer(self)), name);
+  GtkTextTag *tag =
+      gtk_text_tag_table_lookup(gtk_text_buffer_get_tag_table(get_buffer(self)), name);
 
-  return tag != NULL ? tag
-                     : gtk_text_buffer_create_tag(ember_listing_view_get_buffer(self), name, NULL);
+  return tag != NULL ? tag : gtk_text_buffer_create_tag(get_buffer(self), name, NULL);
 }
 
 /* The tag that leaves room for @n_calls under a row. */
@@ -239,62 +268,11 @@ get_room_tag(EmberListingView *self, guint n_calls)
   return get_tag(self, name);
 }
 
-static gboolean
-release_scroll(gpointer data)
-{
-  EmberListingView *self = data;
-
-  self->scroll = EMBER_SCROLL_DONE;
-  self->scroll_source = 0;
-  return G_SOURCE_REMOVE;
-}
-
-/* A text view lays out the rows around a far place only for a scroll that is pending when its text
- * has just changed, and then glides there slowly. So: change a tag, ask, let it work, and jump. It
- * loses its place as it lays out the rest, so that place is held until it has nothing left to do.
- */
-static gboolean
-continue_scroll(gpointer data)
-{
-  EmberListingView *self = data;
-  GtkTextBuffer *buffer = ember_listing_view_get_buffer(self);
-  GtkTextIter start;
-  GtkTextIter end;
-
-  if (self->row != EMBER_NONE && self->scroll == EMBER_SCROLL_WANTED) {
-    style_rows_around(self, self->row);
-    gtk_text_buffer_get_iter_at_line(buffer, &start, (int) self->row);
-    end = start;
-    gtk_text_iter_forward_char(&end);
-    gtk_text_buffer_apply_tag(buffer, get_room_tag(self, 0), &start, &end);
-    gtk_text_buffer_remove_tag(buffer, get_room_tag(self, 0), &start, &end);
-    gtk_text_view_scroll_to_mark(GTK_TEXT_VIEW(self), gtk_text_buffer_get_insert(buffer), 0, TRUE,
-                                 1, CURSOR_HEIGHT);
-    lay_out_before_painting(self);
-    self->scroll = EMBER_SCROLL_ASKED;
-    return G_SOURCE_CONTINUE;
-  }
-  self->scroll = EMBER_SCROLL_HELD;
-  self->scroll_source = g_idle_add_full(G_PRIORITY_LOW, release_scroll, self, NULL);
-  gtk_adjustment_set_value(gtk_scrollable_get_hadjustment(GTK_SCROLLABLE(self)), 0);
-  jump_to_cursor(self);
-  return G_SOURCE_REMOVE;
-}
-
-/* Once it has a size; after the text view's own work, and before the next frame. */
-static void
-schedule_scroll(EmberListingView *self)
-{
-  if (self->scroll == EMBER_SCROLL_WANTED && self->scroll_source == 0 &&
-      gtk_widget_get_height(GTK_WIDGET(self)) > 0)
-    self->scroll_source = g_idle_add_full(GDK_PRIORITY_REDRAW - 1, continue_scroll, self, NULL);
-}
-
 static void
 ember_listing_view_size_allocate(GtkWidget *widget, int width, int height, int baseline)
 {
   GTK_WIDGET_CLASS(ember_listing_view_parent_class)->size_allocate(widget, width, height, baseline);
-  schedule_scroll(EMBER_LISTING_VIEW(widget));
+  ember_text_scroller_view_allocated(EMBER_LISTING_VIEW(widget)->scroller);
 }
 
 static void
@@ -304,15 +282,15 @@ follow_font(EmberListingView *self)
   int height;
 
   pango_layout_get_pixel_size(layout, NULL, &height);
-  if (self->line_height != height + 2 * LINE_SPACING) {
-    self->line_height = height + 2 * LINE_SPACING;
-    for (guint n_calls = 0; n_calls <= EMBER_LISTING_VIEW_MAX_CALLS; n_calls++) {
+  if (self->style.line_height != height + 2 * LINE_SPACING) {
+    self->style.line_height = height + 2 * LINE_SPACING;
+    for (guint n_calls = 1; n_calls <= EMBER_MAX_CALL_ROWS; n_calls++) {
       g_object_set(get_room_tag(self, n_calls), "pixels-below-lines",
-                   LINE_SPACING + n_calls * self->line_height, NULL);
+                   LINE_SPACING + n_calls * self->style.line_height, NULL);
     }
   }
-  g_clear_pointer(&self->labels, ember_labels_free);
-  ember_listing_view_gutter_update(self);
+  ember_listing_gutter_reset_font(self->gutter);
+  show_style(self);
 }
 
 static void
@@ -321,15 +299,15 @@ follow_theme(EmberListingView *self)
   const gboolean dark = adw_style_manager_get_dark(adw_style_manager_get_default());
   const GdkRGBA dim = ember_mark_color(ember_theme_get(dark)->dim_text, 1);
 
-  self->palette.dark = dark;
+  self->style.palette.dark = dark;
   gtk_source_buffer_set_style_scheme(
-      GTK_SOURCE_BUFFER(ember_listing_view_get_buffer(self)),
+      GTK_SOURCE_BUFFER(get_buffer(self)),
       gtk_source_style_scheme_manager_get_scheme(gtk_source_style_scheme_manager_get_default(),
                                                  dark ? "Adwaita-dark" : "Adwaita"));
   g_object_set(get_tag(self, "dim"), "foreground-rgba", &dim, NULL);
   g_object_set(get_tag(self, "remark"), "foreground-rgba", &dim, "style", PANGO_STYLE_ITALIC, NULL);
   g_object_set(get_tag(self, "name"), "weight", PANGO_WEIGHT_BOLD, NULL);
-  ember_listing_view_gutter_update(self);
+  show_style(self);
 }
 
 static void
@@ -340,10 +318,24 @@ ember_listing_view_css_changed(GtkWidget *widget, GtkCssStyleChange *change)
     follow_font(EMBER_LISTING_VIEW(widget));
 }
 
+/* Follows the heaviest call of the cursor's row, or else its most taken jump. */
+static void
+follow_row(EmberListingView *self)
+{
+  const EmberListingRow *row = self->style.cursor_row != EMBER_NONE
+                                   ? ember_listing_get_row(self->listing, self->style.cursor_row)
+                                   : NULL;
+
+  if (row != NULL && ember_count_call_rows(row) > 0)
+    g_signal_emit(self, signals[FOLLOW], 0, row->entry->calls[0].callee);
+  else if (row != NULL && row->n_jumps > 0)
+    ember_listing_view_go_to_row(self, ember_listing_find(self->listing, &row->jumps[0].target));
+}
+
 static gboolean
 follow_by_key(GtkWidget *widget, GVariant *arguments, gpointer data)
 {
-  ember_listing_view_follow(EMBER_LISTING_VIEW(widget));
+  follow_row(EMBER_LISTING_VIEW(widget));
   return TRUE;
 }
 
@@ -351,10 +343,11 @@ static void
 clear_listing(EmberListingView *self)
 {
   set_hovered(self, NULL);
-  self->row = EMBER_NONE;
+  self->style.cursor_row = EMBER_NONE;
+  g_clear_pointer(&self->text, ember_listing_text_free);
   g_clear_pointer(&self->listing, ember_listing_free);
-  g_clear_pointer(&self->call_texts, g_ptr_array_unref);
   g_clear_pointer(&self->styled, g_free);
+  show_style(self);
 }
 
 static void
@@ -363,15 +356,16 @@ ember_listing_view_constructed(GObject *object)
   EmberListingView *self = EMBER_LISTING_VIEW(object);
 
   G_OBJECT_CLASS(ember_listing_view_parent_class)->constructed(object);
-  self->gutter = ember_listing_view_gutter_new(self);
-  gtk_text_view_set_gutter(GTK_TEXT_VIEW(self), GTK_TEXT_WINDOW_LEFT, self->gutter);
-  gtk_text_buffer_set_enable_undo(ember_listing_view_get_buffer(self), FALSE);
-  gtk_source_buffer_set_highlight_matching_brackets(
-      GTK_SOURCE_BUFFER(ember_listing_view_get_buffer(self)), FALSE);
+  self->scroller = ember_text_scroller_new(GTK_TEXT_VIEW(self));
+  self->gutter = ember_listing_gutter_new(GTK_TEXT_VIEW(self));
+  gtk_text_view_set_gutter(GTK_TEXT_VIEW(self), GTK_TEXT_WINDOW_LEFT, GTK_WIDGET(self->gutter));
+  gtk_text_buffer_set_enable_undo(get_buffer(self), FALSE);
+  gtk_source_buffer_set_highlight_matching_brackets(GTK_SOURCE_BUFFER(get_buffer(self)), FALSE);
 
+  g_signal_connect_swapped(self->scroller, "rows-wanted", G_CALLBACK(style_rows_around), self);
   g_signal_connect(self, "notify::vadjustment", G_CALLBACK(on_adjustment_set), NULL);
-  g_signal_connect_object(ember_listing_view_get_buffer(self), "notify::cursor-position",
-                          G_CALLBACK(on_cursor_moved), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(get_buffer(self), "notify::cursor-position", G_CALLBACK(on_cursor_moved),
+                          self, G_CONNECT_SWAPPED);
   g_signal_connect_object(adw_style_manager_get_default(), "notify::dark", G_CALLBACK(follow_theme),
                           self, G_CONNECT_SWAPPED);
   follow_theme(self);
@@ -383,12 +377,7 @@ ember_listing_view_dispose(GObject *object)
   EmberListingView *self = EMBER_LISTING_VIEW(object);
 
   clear_listing(self);
-  g_clear_handle_id(&self->style_source, g_source_remove);
-  g_clear_handle_id(&self->scroll_source, g_source_remove);
-  g_clear_pointer(&self->labels, ember_labels_free);
-  if (self->heading != NULL)
-    gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self->heading), NULL, NULL, NULL);
-  g_clear_weak_pointer(&self->heading);
+  g_clear_object(&self->scroller);
   self->gutter = NULL;
   G_OBJECT_CLASS(ember_listing_view_parent_class)->dispose(object);
 }
@@ -396,15 +385,14 @@ ember_listing_view_dispose(GObject *object)
 static void
 ember_listing_view_get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
 {
-  g_value_set_boolean(value, EMBER_LISTING_VIEW(object)->show_jumps);
+  g_value_set_boolean(value, EMBER_LISTING_VIEW(object)->style.show_jumps);
 }
 
 static void
 ember_listing_view_set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
-  EMBER_LISTING_VIEW(object)->show_jumps = g_value_get_boolean(value);
-  ember_listing_view_gutter_update(EMBER_LISTING_VIEW(object));
-  gtk_widget_queue_draw(GTK_WIDGET(object));
+  EMBER_LISTING_VIEW(object)->style.show_jumps = g_value_get_boolean(value);
+  show_style(EMBER_LISTING_VIEW(object));
 }
 
 static void
@@ -452,7 +440,7 @@ ember_listing_view_init(EmberListingView *self)
 {
   GtkEventController *motion = gtk_event_controller_motion_new();
 
-  self->row = EMBER_NONE;
+  self->style.cursor_row = EMBER_NONE;
   g_object_set(self, "editable", FALSE, "monospace", TRUE, "accepts-tab", FALSE, "tab-width", 4,
                "left-margin", 8, "bottom-margin", 24, "pixels-above-lines", LINE_SPACING,
                "pixels-below-lines", LINE_SPACING, NULL);
@@ -466,20 +454,29 @@ ember_listing_view_init(EmberListingView *self)
   gtk_widget_add_controller(GTK_WIDGET(self), motion);
 }
 
+static const char *
+get_name(gpointer document, guint32 function)
+{
+  return ember_document_get_function_name(document, function);
+}
+
 void
 ember_listing_view_redraw(EmberListingView *self, EmberDocument *document)
 {
-  self->percent = ember_document_get_percent(document);
-  self->percent_of_function = ember_document_get_percent_of_parent(document);
-  self->palette.by = ember_document_get_color_by(document);
-  g_clear_pointer(&self->call_texts, g_ptr_array_unref);
-  self->call_texts = g_ptr_array_new_with_free_func((GDestroyNotify) g_strfreev);
-  for (guint32 row = 0; row < ember_listing_view_count_rows(self); row++)
-    g_ptr_array_add(self->call_texts, ember_listing_view_describe_calls(
-                                          ember_listing_get_row(self->listing, row), document));
-  ember_listing_view_gutter_survey(self);
-  ember_listing_view_gutter_update(self);
-  gtk_widget_queue_draw(GTK_WIDGET(self));
+  g_return_if_fail(EMBER_IS_LISTING_VIEW(self));
+
+  const EmberListingTextOptions options = {
+    .percent = ember_document_get_percent(document),
+    .percent_of_function = ember_document_get_percent_of_parent(document),
+    .get_name = get_name,
+    .user_data = document,
+  };
+
+  self->style.palette.by = ember_document_get_color_by(document);
+  g_clear_pointer(&self->text, ember_listing_text_free);
+  if (self->listing != NULL)
+    self->text = ember_listing_text_new(self->listing, &options);
+  show_style(self);
 }
 
 static GtkSourceLanguage *
@@ -503,21 +500,18 @@ make_room_for_calls(EmberListingView *self)
   GtkTextIter start;
   GtkTextIter end;
 
-  gtk_text_buffer_get_bounds(ember_listing_view_get_buffer(self), &start, &end);
-  for (guint n_calls = 1; n_calls <= EMBER_LISTING_VIEW_MAX_CALLS; n_calls++)
-    gtk_text_buffer_remove_tag(ember_listing_view_get_buffer(self), get_room_tag(self, n_calls),
-                               &start, &end);
-  for (guint32 row = 0; row < ember_listing_view_count_rows(self); row++) {
-    const guint n_calls =
-        ember_listing_view_count_call_rows(ember_listing_get_row(self->listing, row));
+  gtk_text_buffer_get_bounds(get_buffer(self), &start, &end);
+  for (guint n_calls = 1; n_calls <= EMBER_MAX_CALL_ROWS; n_calls++)
+    gtk_text_buffer_remove_tag(get_buffer(self), get_room_tag(self, n_calls), &start, &end);
+  for (guint32 row = 0; row < count_rows(self); row++) {
+    const guint n_calls = ember_count_call_rows(ember_listing_get_row(self->listing, row));
 
     if (n_calls == 0)
       continue;
-    gtk_text_buffer_get_iter_at_line(ember_listing_view_get_buffer(self), &start, (int) row);
+    gtk_text_buffer_get_iter_at_line(get_buffer(self), &start, (int) row);
     end = start;
     gtk_text_iter_forward_char(&end);
-    gtk_text_buffer_apply_tag(ember_listing_view_get_buffer(self), get_room_tag(self, n_calls),
-                              &start, &end);
+    gtk_text_buffer_apply_tag(get_buffer(self), get_room_tag(self, n_calls), &start, &end);
   }
 }
 
@@ -525,8 +519,10 @@ void
 ember_listing_view_set_listing(EmberListingView *self, EmberListing *listing,
                                EmberDocument *document)
 {
-  GtkTextBuffer *buffer = ember_listing_view_get_buffer(self);
-  /* Source that stays keeps its highlighting and its place on screen. */
+  g_return_if_fail(EMBER_IS_LISTING_VIEW(self));
+
+  GtkTextBuffer *buffer = get_buffer(self);
+  /* Source that stays keeps its highlighting and its scroll position. */
   const gboolean keeps_text = listing != NULL && self->listing != NULL && listing->source != NULL &&
                               g_string_equal(listing->text, self->listing->text);
 
@@ -542,7 +538,7 @@ ember_listing_view_set_listing(EmberListingView *self, EmberListing *listing,
     }
   }
   self->listing = listing;
-  self->styled = g_new0(guint8, ember_listing_view_count_rows(self));
+  self->styled = g_new0(guint8, count_rows(self));
   ember_listing_view_redraw(self, document);
   make_room_for_calls(self);
   lay_out_before_painting(self);
@@ -553,34 +549,34 @@ ember_listing_view_set_listing(EmberListingView *self, EmberListing *listing,
 const EmberListing *
 ember_listing_view_get_listing(EmberListingView *self)
 {
+  g_return_val_if_fail(EMBER_IS_LISTING_VIEW(self), NULL);
+
   return self->listing;
 }
 
 guint32
 ember_listing_view_get_row(EmberListingView *self)
 {
-  return self->row;
+  g_return_val_if_fail(EMBER_IS_LISTING_VIEW(self), EMBER_NONE);
+
+  return self->style.cursor_row;
 }
 
 void
 ember_listing_view_go_to_row(EmberListingView *self, guint32 row)
 {
-  if (row >= ember_listing_view_count_rows(self))
+  g_return_if_fail(EMBER_IS_LISTING_VIEW(self));
+
+  if (row >= count_rows(self))
     return;
   place_cursor(self, row);
-  g_clear_handle_id(&self->scroll_source, g_source_remove);
-  self->scroll = EMBER_SCROLL_WANTED;
-  schedule_scroll(self);
+  ember_text_scroller_show_cursor(self->scroller);
 }
 
-void
-ember_listing_view_follow(EmberListingView *self)
+GtkWidget *
+ember_listing_view_get_heading(EmberListingView *self)
 {
-  const EmberListingRow *row =
-      self->row != EMBER_NONE ? ember_listing_get_row(self->listing, self->row) : NULL;
+  g_return_val_if_fail(EMBER_IS_LISTING_VIEW(self), NULL);
 
-  if (row != NULL && ember_listing_view_count_call_rows(row) > 0)
-    g_signal_emit(self, signals[FOLLOW], 0, row->entry->calls[0].callee);
-  else if (row != NULL && row->n_jumps > 0)
-    ember_listing_view_go_to_row(self, ember_listing_find(self->listing, &row->jumps[0].target));
+  return ember_listing_gutter_get_heading(self->gutter);
 }

@@ -18,22 +18,17 @@
 #define EMBER_TYPE_LISTING_VIEW (ember_listing_view_get_type())
 G_DECLARE_FINAL_TYPE(EmberListingView, ember_listing_view, EMBER, LISTING_VIEW, GtkSourceView)
 
-/* Takes @listing, which may be NULL. Names and figures are shown as @document wants them. */
+/* Takes @listing, which may be NULL. Names and costs are shown as @document wants them. */
 void ember_listing_view_set_listing(EmberListingView *self, EmberListing *listing,
                                     EmberDocument *document);
 const EmberListing *ember_listing_view_get_listing(EmberListingView *self);
-/* For when the document wants the same figures in other words. */
+/* Writes them again, after a change of the document's display options. */
 void ember_listing_view_redraw(EmberListingView *self, EmberDocument *document);
 
 /* The row of the cursor, or EMBER_NONE without rows. */
 guint32 ember_listing_view_get_row(EmberListingView *self);
 /* Puts the cursor on @row and scrolls to it. */
 void ember_listing_view_go_to_row(EmberListingView *self, guint32 row);
-/* Follows the heaviest call of the cursor's row, or else its most taken jump. */
-void ember_listing_view_follow(EmberListingView *self);
-
-/* A row's costs, calls and jumps as lines of text, or NULL if it has none. */
-char *ember_listing_view_describe_row(EmberListingView *self, guint32 id);
 
 /* A widget with the titles of the gutter's columns, to be placed above the listing. */
-GtkWidget *ember_listing_view_create_heading(EmberListingView *self);
+GtkWidget *ember_listing_view_get_heading(EmberListingView *self);

@@ -2,11 +2,14 @@ sources = files(
   'ember-code-job.c',
   'ember-code-view.c',
   'ember-editor.c',
-  'ember-listing-view-gutter.c',
-  'ember-listing-view-rows.c',
+  'ember-listing-gutter.c',
+  'ember-listing-notes.c',
+  'ember-listing-text.c',
   'ember-listing-view.c',
   'ember-machine-code-view.c',
+  'ember-row-box.c',
   'ember-source-view.c',
+  'ember-text-scroller.c',
 )
 uses = ['app/dialogs']
 needs = [gtksourceview]
