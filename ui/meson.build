@@ -40,6 +40,7 @@ ui_files = [
   'widgets/ember-banner.ui',
   'widgets/ember-my-code-button.ui',
   'widgets/ember-notice.ui',
+  'widgets/ember-picker.ui',
   'widgets/ember-style.css',
   'window/ember-start-page.ui',
   'window/ember-window.ui',

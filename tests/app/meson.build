@@ -28,6 +28,7 @@ foreach source : [
   'views/test-view-jobs.c',
   'views/test-view-states.c',
   'widgets/test-gtk-internals.c',
+  'widgets/test-picker.c',
   'widgets/test-table-geometry.c',
   'widgets/test-table.c',
   'window/test-gallery.c',

@@ -2,6 +2,7 @@ sources = files(
   'ember-banner.c',
   'ember-notice.c',
   'ember-overflow-row.c',
+  'ember-picker.c',
   'ember-style.c',
   'ember-tabs.c',
   'ember-texture.c',

@@ -2,6 +2,7 @@
 #include "ember-advice.h"
 #include "ember-cell-change.h"
 #include "ember-menus.h"
+#include "ember-picker.h"
 #include "ember-settings.h"
 #include "ember-start-page.h"
 #include "ember-window-private.h"
@@ -245,7 +246,7 @@ make_event_menu(GtkMenuButton *button, gpointer data)
 {
   g_autoptr(GMenuModel) menu = ember_make_event_menu(EMBER_WINDOW(data)->document);
 
-  gtk_menu_button_set_menu_model(button, menu);
+  ember_menu_button_set_choices(button, menu);
 }
 
 static void

@@ -10,6 +10,7 @@
 #include "ember-menus.h"
 #include "ember-pages.h"
 #include "ember-parts-pane.h"
+#include "ember-picker.h"
 #include "ember-runs-pane.h"
 #include "ember-settings.h"
 #include "ember-tabs.h"
@@ -158,7 +159,7 @@ on_document_changed(EmberWorkspace *self, EmberChanges changes)
   if (changes & EMBER_CHANGED_PROFILE) {
     g_autoptr(GMenuModel) reading = ember_make_reading_menu(profile);
 
-    gtk_menu_button_set_menu_model(self->reading_button, reading);
+    ember_menu_button_set_choices(self->reading_button, reading);
     gtk_widget_set_visible(GTK_WIDGET(self->reading_button), reading != NULL);
   }
   if (changes & EMBER_CHANGED_QUERY)

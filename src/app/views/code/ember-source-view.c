@@ -1,5 +1,6 @@
 #include "ember-source-view.h"
 
+#include "ember-picker.h"
 #include "ember-tooltip-text.h"
 #include "ember-widgets.h"
 
@@ -38,13 +39,28 @@ create_file_menu(const EmberAnnotation *annotation)
     g_autofree char *name = get_short_name(file->path);
     g_autofree char *safe_name = ember_menu_label(name);
     g_autofree char *label = NULL;
+    g_autoptr(GMenuItem) item = g_menu_item_new(NULL, NULL);
     char share[EMBER_COST_TEXT_SIZE];
 
     ember_percent_text(share, MIN(file->inclusive, whole), whole, EMBER_COST_SHORT);
     label = g_strdup_printf("%s · %s", safe_name, share);
-    ember_menu_append(menu, label, "source.file", g_variant_new_uint32(i));
+    g_menu_item_set_label(item, label);
+    g_menu_item_set_action_and_target(item, "source.file", "u", i);
+    g_menu_item_set_attribute(item, EMBER_MENU_ATTRIBUTE_DETAIL, "s", file->path);
+    g_menu_append_item(menu, item);
   }
   return G_MENU_MODEL(menu);
+}
+
+/* Only when it is opened, as the view changes with every selection. */
+static void
+offer_files(GtkMenuButton *button, gpointer data)
+{
+  const EmberListing *listing = get_listing(data);
+  g_autoptr(GMenuModel) menu =
+      listing != NULL ? create_file_menu(listing->annotation) : G_MENU_MODEL(g_menu_new());
+
+  ember_menu_button_set_choices(button, menu);
 }
 
 static void
@@ -52,7 +68,6 @@ show_files(EmberSourceView *self, const EmberListing *listing)
 {
   const EmberAnnotation *annotation = listing->annotation;
   const guint32 others = MAX(annotation->n_files, 1) - 1;
-  g_autoptr(GMenuModel) menu = create_file_menu(annotation);
   g_autofree char *name = get_short_name(listing->file);
   g_autofree char *path = listing->source != NULL ? g_filename_display_name(listing->source->path)
                                                   : g_strdup(listing->file);
@@ -64,7 +79,8 @@ show_files(EmberSourceView *self, const EmberListing *listing)
 
   gtk_label_set_label(self->file_label, label);
   ember_set_tooltip(self->file_button, path);
-  gtk_menu_button_set_menu_model(self->file_button, menu);
+  /* An open menu has the files of the listing before. */
+  gtk_menu_button_popdown(self->file_button);
   gtk_menu_button_set_always_show_arrow(self->file_button, others > 0);
   for (guint32 i = 0; i < annotation->n_files; i++) {
     if (annotation->files[i].path == listing->file)
@@ -154,6 +170,7 @@ ember_source_view_init(EmberSourceView *self)
   self->file_label = g_object_new(GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
   self->file_button =
       g_object_new(GTK_TYPE_MENU_BUTTON, "child", self->file_label, "has-frame", FALSE, NULL);
+  gtk_menu_button_set_create_popup_func(self->file_button, offer_files, self, NULL);
   gtk_accessible_update_property(GTK_ACCESSIBLE(self->file_button), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                  _("Source File"), -1);
   ember_code_view_set_up(EMBER_CODE_VIEW(self), _("Source"), GTK_WIDGET(self->file_button), NULL);
