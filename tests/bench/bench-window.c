@@ -4,6 +4,7 @@
 #include "ember-function-pane.h"
 #include "ember-harness.h"
 #include "ember-ranking.h"
+#include "ember-source-view.h"
 #include "ember-timeline-view.h"
 
 #include <math.h>
@@ -284,6 +285,18 @@ time_selections(GtkWindow *window)
   }
 }
 
+/* Shows the Source view on the selected function, and opens its menu of files. */
+static void
+time_files(GtkWindow *window)
+{
+  const gint64 start = g_get_monotonic_time();
+  GtkWidget *view = ember_harness_show_view(window, EMBER_TYPE_SOURCE_VIEW);
+
+  gtk_menu_button_popup(ember_harness_find(view, GTK_TYPE_MENU_BUTTON, NULL));
+  settle(window);
+  report("files", "shown", g_get_monotonic_time() - start);
+}
+
 static void
 print_plainly(const char *text)
 {
@@ -298,8 +311,9 @@ main(int argc, char **argv)
 
   ember_harness_init(&argc, &argv);
   g_set_print_handler(print_plainly);
-  if (argc != 3 || (!g_str_equal(argv[1], "frames") && !g_str_equal(argv[1], "select"))) {
-    g_printerr("Usage: bench-window frames|select FILE\n");
+  if (argc != 3 ||
+      !g_strv_contains((const char *[]){ "frames", "select", "files", NULL }, argv[1])) {
+    g_printerr("Usage: bench-window frames|select|files FILE\n");
     return EXIT_FAILURE;
   }
   window = ember_harness_open(NULL);
@@ -317,6 +331,8 @@ main(int argc, char **argv)
   }
   if (g_str_equal(argv[1], "frames"))
     time_frames(window);
+  else if (g_str_equal(argv[1], "files"))
+    time_files(window);
   else
     time_selections(window);
   return EXIT_SUCCESS;

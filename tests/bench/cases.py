@@ -18,7 +18,7 @@ Row = list[str]
 # A title, and what makes the other cells of its row, or else several whole rows.
 Case = tuple[str, Callable[[], Row | Iterator[Row]]]
 
-WITH_DISPLAY = Path(__file__).resolve().parent.parent / "app" / "with-display"
+WITH_DISPLAY = Path(__file__).resolve().parent.parent / "app" / "harness" / "with-display"
 BARE_PARSE = "JSON.parse(require('fs').readFileSync(process.argv[1], 'utf8'))"
 TIMED_WORKLOADS = ["tsc.cpuprofile", "tsc.perf.txt", "clang.json"]
 WORKLOADS = ["parts.callgrind", "contexts.callgrind", *TIMED_WORKLOADS, "tsc.folded"]
@@ -272,6 +272,15 @@ def growth_row(bench: Bench, small: Path, large: Path, command: Sequence[str] = 
     ]
 
 
+def inlined_row(bench: Bench) -> Row:
+    def seconds(count: int) -> float:
+        path = bench.derived(f"inlined-{count}", lambda path: synthetic.write_inlined(path, count))
+        return statistics.median(run["files shown"][0] for run in bench.drive_window("files", path))
+
+    one, ten = seconds(5_000), seconds(50_000)
+    return [duration(one), duration(ten), f"{ten / one:.1f}×", ""]
+
+
 def growth(bench: Bench) -> Iterator[Case]:
     take_walk = functools.cache(synthetic.take_walk)
 
@@ -300,6 +309,8 @@ def growth(bench: Bench) -> Iterator[Case]:
         ("functions", 1_000_000, synthetic.write_functions),
     ]:
         yield f"{count:,} {noun}", functools.partial(count_row, noun, count, write)
+
+    yield "Source and its menu, a function from 50,000 files", lambda: inlined_row(bench)
 
     def nested_spans(depth: int) -> Path:
         return bench.derived(f"nested-spans-{depth}", lambda path: synthetic.write_nest(path, depth))

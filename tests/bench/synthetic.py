@@ -249,6 +249,12 @@ def write_ranks(folder: Path, count: int) -> None:
         (folder / f"trace-{rank}.pfw.gz").write_bytes(gzip.compress(text, 1))
 
 
+def write_inlined(path: Path, count: int) -> None:
+    """One function with a line in each of so many files."""
+    lines = (f"fi=/src/header{file}.h\n1 {file + 1}\n" for file in range(count))
+    path.write_text("events: Ir\nfl=main.c\nfn=main\n1 1\n" + "".join(lines))
+
+
 def write_functions(path: Path, count: int) -> None:
     """A call graph in which each function calls the next four that are not yet called."""
     inclusive = [1] * count
