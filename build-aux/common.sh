@@ -7,7 +7,7 @@ source_dir=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 app_packages=(
   gcc libc6-dev meson ninja-build pkg-config gettext
   libglib2.0-dev libgtk-4-dev libadwaita-1-dev libgtksourceview-5-dev librsvg2-dev
-  zlib1g-dev libarchive-dev libyajl-dev libxxhash-dev libiberty-dev libxml2-utils
+  zlib1g-dev libzstd-dev libarchive-dev libyajl-dev libxxhash-dev libiberty-dev libxml2-utils
   librsvg2-common adwaita-icon-theme fonts-cantarell fonts-dejavu-core
   graphviz binutils
 )

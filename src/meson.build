@@ -64,6 +64,7 @@ pangocairo = dependency('pangocairo')
 xxhash = dependency('libxxhash')
 yajl = dependency('yajl')
 zlib = dependency('zlib')
+zstd = dependency('libzstd')
 
 if get_option('gui')
   folders += window_folders

@@ -97,7 +97,7 @@ test_order(void)
 static void
 test_damage(void)
 {
-  g_autoptr(EmberProfile) profile = ember_test_load_text("a;b 1\na;c -2\na;d 4\na;e 1e3\na;f");
+  g_autoptr(EmberProfile) profile = ember_test_load_text("a;b 1\na;c -2\na;d 4\na;e 1e\na;f");
   g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
 
   ember_assert_total(snapshot, 5);

@@ -119,22 +119,29 @@ find_period_of_count(const EmberProfile *profile, const EmberEvent *event, const
   return MAX((double) one, find_rare_cost(profile, LEAST_RARE_PERIOD * one));
 }
 
+/* 0 if nothing shows that the event is sampled. */
+static double
+find_period(const EmberProfile *profile, const EmberEvent *event, const Survey *survey)
+{
+  if (event->n_samples > 0)
+    return survey->sum / event->n_samples;
+  if (g_str_equal(event->unit, EMBER_UNIT_SAMPLES))
+    return find_period_of_count(profile, event, survey);
+  if (survey->n_samples == 0)
+    return 0;
+  /* Some writers join equal samples, whose costs are then multiples of the true period. */
+  if (survey->divisor == survey->least && survey->least >= LEAST_COMMON_PERIOD)
+    return MIN(survey->sum / survey->n_samples, (double) survey->least);
+  return survey->sum / survey->n_samples;
+}
+
 static void
 settle_event(const EmberProfile *profile, EmberEvent *event, const Survey *survey)
 {
   const gboolean is_time = event->tick_ns != 0 || g_str_equal(event->unit, EMBER_UNIT_NANOSECONDS);
 
-  if (event->n_samples > 0) {
-    event->period = survey->sum / event->n_samples;
-  } else if (g_str_equal(event->unit, EMBER_UNIT_SAMPLES)) {
-    event->period = find_period_of_count(profile, event, survey);
-  } else if (survey->n_samples > 0) {
-    event->period = survey->sum / survey->n_samples;
-    /* Some writers join equal samples, whose costs are then multiples of the true period. */
-    if (survey->divisor == survey->least && survey->least >= LEAST_COMMON_PERIOD)
-      event->period = MIN(event->period, (double) survey->least);
-  }
-
+  if (event->period == 0)
+    event->period = find_period(profile, event, survey);
   if (event->period > 0) {
     event->accuracy = EMBER_ACCURACY_SAMPLED;
     event->n_samples = survey->sum / event->period;
@@ -158,7 +165,8 @@ ember_builder_settle_accuracy(EmberBuilder *self)
     EmberEvent *event = &profile->events[id];
 
     if (event->accuracy == EMBER_ACCURACY_UNKNOWN ||
-        (event->accuracy == EMBER_ACCURACY_SAMPLED && event->period == 0)) {
+        (event->accuracy == EMBER_ACCURACY_SAMPLED &&
+         (event->period == 0 || event->n_samples == 0))) {
       const Survey survey = survey_event(profile, id, counter);
 
       settle_event(profile, event, &survey);

@@ -8,7 +8,8 @@
 
 #include "ember-builder.h"
 
-/* Says that @event is sampled, and that @n_samples more samples stand behind its costs. */
+/* Says that @event is sampled, and that @n_samples more samples stand behind its costs. With
+ * 0 it says only that the event is not exact. */
 void ember_builder_count_samples(EmberBuilder *self, guint32 event, double n_samples);
 
 /* Fills in what no reader stated. The loader calls it after each file, before files are joined. */

@@ -36,8 +36,8 @@ struct _EmberCallgrindBody {
   EmberCallgrindIds functions;
 
   guint32 part;
-  guint64 total;               /* may wrap: the builder reports that */
-  EmberCostLinePacker *packer; /* NULL unless positions are kept */
+  guint64 totals[EMBER_MAX_EVENTS]; /* may wrap: the builder reports that */
+  EmberCostLinePacker *packer;      /* NULL unless positions are kept */
   GArray *late_calls;
 
   const char *object;
@@ -91,7 +91,12 @@ expand_name(EmberCallgrindBody *self, EmberCallgrindIds *table, const EmberCallg
   if ((*entry)->text == NULL)
     self->reader->held += 2 * sizeof **entry;
   if (name->text.length > 0) {
-    **entry = (EmberCallgrindEntry){ .text = intern_name(self, name), .function = EMBER_NONE };
+    const char *text = table == &self->functions && name->text.data[0] == '('
+                           ? ember_callgrind_ids_spell_out(table, self->reader, name->text)
+                           : NULL;
+
+    **entry = (EmberCallgrindEntry){ .text = text != NULL ? text : intern_name(self, name),
+                                     .function = EMBER_NONE };
   } else if ((*entry)->text == NULL) {
     g_autofree char *id = g_strdup_printf("%" G_GUINT64_FORMAT, name->id);
 
@@ -156,6 +161,8 @@ leave_function(EmberCallgrindBody *self)
     return;
   ember_builder_add_self_cost(self->builder, self->part, self->function.id, self->self_costs,
                               self->n_self_costs);
+  for (guint32 event = 0; event < self->n_self_costs; event++)
+    self->totals[event] += (guint64) self->self_costs[event];
   memset(self->self_costs, 0, self->n_self_costs * sizeof(gint64));
   self->n_self_costs = 0;
 }
@@ -197,6 +204,9 @@ ember_callgrind_body_read_name(EmberCallgrindBody *self, const EmberCallgrindIte
     break;
   case EMBER_CALLGRIND_CALL_FUNCTION:
     self->callee.name = expand_name(self, &self->functions, name, &self->callee.entry);
+    break;
+  case EMBER_CALLGRIND_CONTEXT_FUNCTION:
+    expand_path(self, &self->functions, name);
     break;
   case EMBER_CALLGRIND_JUMP_FILE:
     self->jump_target.file = expand_path(self, &self->files, name);
@@ -438,7 +448,6 @@ ember_callgrind_body_read_costs(EmberCallgrindBody *self, const EmberCallgrindIt
 
   self->address = cost_line.position.address;
   self->line = cost_line.position.line;
-  self->total += item->costs.length > 0 ? (guint64) columns[0] : 0;
   add_self_cost(self, &cost_line);
   if (self->packer != NULL)
     keep_cost_line(self, &cost_line);
@@ -459,7 +468,7 @@ void
 ember_callgrind_body_begin_part(EmberCallgrindBody *self, guint32 part)
 {
   self->part = part;
-  self->total = 0;
+  memset(self->totals, 0, self->profile->n_events * sizeof *self->totals);
   if (ember_builder_keeps(self->builder, EMBER_KEEP_POSITIONS))
     self->packer = ember_cost_line_packer_new();
   if (self->header->producer == EMBER_CALLGRIND_BY_PPROF)
@@ -483,9 +492,9 @@ ember_callgrind_body_end_part(EmberCallgrindBody *self)
 }
 
 gint64
-ember_callgrind_body_get_total(const EmberCallgrindBody *self)
+ember_callgrind_body_get_total(const EmberCallgrindBody *self, guint32 event)
 {
-  return (gint64) self->total;
+  return (gint64) self->totals[event];
 }
 
 EmberCallgrindBody *

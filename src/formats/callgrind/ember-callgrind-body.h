@@ -27,5 +27,5 @@ void ember_callgrind_body_read_costs(EmberCallgrindBody *self, const EmberCallgr
 
 /* Forgets the call or jump that waits for its cost line. Returns whether it was a call. */
 gboolean ember_callgrind_body_drop_target(EmberCallgrindBody *self);
-/* The sum of the part's self costs in its first column. */
-gint64 ember_callgrind_body_get_total(const EmberCallgrindBody *self);
+/* The sum of the self costs of the part that has just ended. */
+gint64 ember_callgrind_body_get_total(const EmberCallgrindBody *self, guint32 event);

@@ -29,6 +29,7 @@ struct _EmberCallgrindFeed {
   guint64 n_read;
   guint64 n_claimed; /* by a thread that scans it */
   guint64 n_given;
+  guint64 n_lines_given;
   gboolean closing;
   EmberCallgrindColumns columns; /* at the end of the last block given */
 };
@@ -61,6 +62,21 @@ copy_lines(EmberReader *reader, EmberCallgrindBlock *block, EmberText text)
   block->length = text.length;
 }
 
+/* Lines are counted as they are scanned, so those of the blocks that wait are not yet. */
+static guint64
+count_lines_read(const EmberCallgrindFeed *self)
+{
+  guint64 n_lines = self->n_lines_given;
+
+  for (guint64 number = self->n_given; number < self->n_read; number++) {
+    const EmberCallgrindBlock *block = &self->slots[number % N_SLOTS].block;
+
+    for (gsize at = 0; at < block->length; at++)
+      n_lines += block->text[at] == '\n';
+  }
+  return n_lines;
+}
+
 /* Fills the next slot, which no other thread is using. Returns FALSE at the end of the stream. */
 static gboolean
 read_slot(EmberCallgrindFeed *self)
@@ -69,8 +85,11 @@ read_slot(EmberCallgrindFeed *self)
   const EmberText text = peek_lines(stream);
   Slot *slot = &self->slots[self->n_read % N_SLOTS];
 
-  if (text.length == 0)
+  if (text.length == 0) {
+    if (ember_stream_get_error(stream) != NULL)
+      ember_stream_set_line_number(stream, count_lines_read(self));
     return FALSE;
+  }
   copy_lines(self->reader, &slot->block, text);
   slot->block.unterminated = ember_stream_line_was_cut(stream);
   slot->before = self->columns;
@@ -187,6 +206,7 @@ ember_callgrind_feed_next(EmberCallgrindFeed *self)
   }
   self->columns = slot->after;
   self->n_given++;
+  self->n_lines_given += slot->block.n_lines;
   return &slot->block;
 }
 

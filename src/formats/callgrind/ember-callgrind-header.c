@@ -1,5 +1,7 @@
 #include "ember-callgrind-header.h"
 
+#include "ember-accuracy-note.h"
+#include "ember-accuracy.h"
 #include "ember-decimal.h"
 #include "ember-limits.h"
 #include "ember-words.h"
@@ -176,6 +178,10 @@ read_events(EmberCallgrindHeader *self, EmberText value, GError **error)
   if (self->opens_with_addresses && self->n_lines == 1 && self->column_names->len == 1 &&
       g_str_has_suffix(g_ptr_array_index(self->column_names, 0), ")"))
     self->producer = EMBER_CALLGRIND_BY_PPROF;
+  /* Nor does Cachegrind, and without its cache simulation it has no "desc:" lines either. */
+  if (self->opens_with_command && self->n_lines == 1 && self->column_names->len > 0 &&
+      g_str_equal(g_ptr_array_index(self->column_names, 0), "Ir"))
+    self->producer = EMBER_CALLGRIND_BY_CACHEGRIND;
   return TRUE;
 }
 
@@ -190,6 +196,8 @@ read_creator(EmberCallgrindHeader *self, EmberText value)
     self->producer = EMBER_CALLGRIND_BY_XDEBUG;
   else if (ember_text_has_prefix(value, "yappi"))
     self->producer = EMBER_CALLGRIND_BY_YAPPI;
+  else if (ember_text_has_prefix(value, "stackprof"))
+    self->producer = EMBER_CALLGRIND_BY_STACKPROF;
   else
     self->producer = EMBER_CALLGRIND_BY_OTHER;
 }
@@ -201,6 +209,7 @@ read_description(EmberCallgrindHeader *self, EmberText value)
   EmberProfile *profile = ember_builder_get_profile(self->builder);
   EmberText type;
   EmberText text;
+  EmberAccuracyNote note;
 
   split(value, ":", &type, &text);
   if (self->n_lines == 0 && ember_text_is(type, "I1 cache"))
@@ -210,6 +219,8 @@ read_description(EmberCallgrindHeader *self, EmberText value)
     self->counts_are_placeholders = TRUE;
   else if (ember_text_is(value, EMBER_CALLGRIND_RUNTIME_ADDRESSES))
     profile->features |= EMBER_HAS_RUNTIME_ADDRESSES;
+  else if (ember_accuracy_note_parse(value, &note))
+    g_array_append_vals(self->accuracy_notes, &note, self->accuracy_notes->len < EMBER_MAX_EVENTS);
   else if (ember_text_is(type, "Trigger"))
     self->trigger = ember_builder_intern(self->builder, text);
   else if (text.length > 0 && !ember_text_is(type, "Timerange") && profile->n_parts == 0)
@@ -231,6 +242,7 @@ ember_callgrind_header_read(EmberCallgrindHeader *self, EmberText key, EmberText
   EmberProfile *profile = ember_builder_get_profile(self->builder);
   gboolean understood = TRUE;
 
+  self->opens_with_command |= self->n_lines == 0 && ember_text_is(key, "cmd");
   if (ember_text_is(key, "events"))
     understood = read_events(self, value, error);
   else if (ember_text_is(key, "event"))
@@ -275,11 +287,27 @@ add_events(EmberCallgrindHeader *self)
     const char *name = g_ptr_array_index(self->column_names, column);
     const Unit *unit = get_unit(self, name);
     const guint32 event = ember_builder_add_event(self->builder, ember_text(name), unit->unit);
+    EmberEvent *events = ember_builder_get_profile(self->builder)->events;
 
-    ember_builder_get_profile(self->builder)->events[event].tick_ns = unit->tick_ns;
+    events[event].tick_ns = unit->tick_ns;
     g_array_append_val(self->column_events, event);
     self->columns_are_events &= event == column;
+    if (self->producer == EMBER_CALLGRIND_BY_PPROF)
+      ember_builder_count_samples(self->builder, event, 0);
+    /* stackprof calls its samples "Instructions". */
+    if (self->producer == EMBER_CALLGRIND_BY_STACKPROF)
+      ember_accuracy_note_apply(&(EmberAccuracyNote){ column, EMBER_ACCURACY_SAMPLED, 1 },
+                                &events[event]);
   }
+  for (guint i = 0; i < self->accuracy_notes->len; i++) {
+    const EmberAccuracyNote *note = &g_array_index(self->accuracy_notes, EmberAccuracyNote, i);
+
+    if (note->column < self->column_events->len)
+      ember_accuracy_note_apply(
+          note, &ember_builder_get_profile(self->builder)
+                     ->events[g_array_index(self->column_events, guint32, note->column)]);
+  }
+  g_array_set_size(self->accuracy_notes, 0);
 }
 
 guint32
@@ -323,6 +351,7 @@ ember_callgrind_header_init(EmberCallgrindHeader *self, EmberBuilder *builder)
 {
   *self = (EmberCallgrindHeader){
     .builder = builder,
+    .accuracy_notes = g_array_new(FALSE, FALSE, sizeof(EmberAccuracyNote)),
     .titles = g_hash_table_new(NULL, NULL),
     .column_names = g_ptr_array_new(),
     .column_events = g_array_new(FALSE, FALSE, sizeof(guint32)),
@@ -332,6 +361,7 @@ ember_callgrind_header_init(EmberCallgrindHeader *self, EmberBuilder *builder)
 void
 ember_callgrind_header_clear(EmberCallgrindHeader *self)
 {
+  g_array_unref(self->accuracy_notes);
   g_hash_table_unref(self->titles);
   g_ptr_array_unref(self->column_names);
   g_array_unref(self->column_events);

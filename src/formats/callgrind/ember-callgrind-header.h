@@ -14,6 +14,7 @@ typedef enum {
   EMBER_CALLGRIND_BY_XDEBUG,
   EMBER_CALLGRIND_BY_YAPPI,
   EMBER_CALLGRIND_BY_PPROF,
+  EMBER_CALLGRIND_BY_STACKPROF,
 } EmberCallgrindProducer;
 
 typedef struct {
@@ -22,6 +23,8 @@ typedef struct {
   gboolean counts_are_placeholders;
   guint n_lines;
   gboolean opens_with_addresses;
+  gboolean opens_with_command;
+  GArray *accuracy_notes;  /* EmberAccuracyNote, for the next "events:" line */
   GHashTable *titles;      /* an event's name to its long name; both interned */
   GPtrArray *column_names; /* interned */
 

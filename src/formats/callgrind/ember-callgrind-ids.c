@@ -1,5 +1,10 @@
 #include "ember-callgrind-ids.h"
 
+#include "ember-decimal.h"
+#include "ember-words.h"
+
+#define MAX_SPELLED_BYTES (1U << 20)
+
 #include "ember-id-table.h"
 
 /* Bounds what scattered ids can make a table take, at 64 MiB. */
@@ -57,4 +62,33 @@ ember_callgrind_ids_clear(EmberCallgrindIds *self)
   ember_arena_clear(&self->arena);
   g_free(self->pages);
   g_clear_pointer(&self->large_ids, g_hash_table_unref);
+}
+
+const char *
+ember_callgrind_ids_spell_out(EmberCallgrindIds *self, EmberReader *reader, EmberText name)
+{
+  g_autoptr(GString) whole = NULL;
+
+  if (name.length < 3 || !g_ascii_isdigit(name.data[1]))
+    return NULL;
+  whole = g_string_new(NULL);
+  while (name.length > 0) {
+    EmberText piece = ember_text_take_until(&name, '\'');
+    const char *text = NULL;
+    gint64 id = 0;
+
+    if (ember_text_has_prefix(piece, "(") && ember_text_strip_suffix(&piece, ")") &&
+        ember_decimal_parse(ember_text_drop(piece, 1), 0, &id))
+      text = ember_callgrind_ids_get(self, (guint64) id)->text;
+    /* Names that repeat each other could double with each line. */
+    if ((text == NULL && !ember_text_is_digits(piece)) || !ember_stream_check(reader->stream) ||
+        whole->len > MAX_SPELLED_BYTES)
+      return NULL;
+    if (text != NULL)
+      piece = ember_text(text);
+    g_string_append_len(whole, piece.data, (gssize) piece.length);
+    if (name.length > 0)
+      g_string_append_c(whole, '\'');
+  }
+  return ember_builder_intern(reader->builder, (EmberText){ whole->str, whole->len });
 }

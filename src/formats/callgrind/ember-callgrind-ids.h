@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ember-arena.h"
+#include "ember-reader.h"
 
 /* An id stands only for the text. A function's file and object are taken at each use, since yappi
  * defines all its ids before it uses any; the last result is remembered. */
@@ -26,6 +27,11 @@ typedef struct {
 /* Finds the entry for @id, or adds a zeroed one. It stays where it is. */
 EmberCallgrindEntry *ember_callgrind_ids_get(EmberCallgrindIds *self, guint64 id);
 void ember_callgrind_ids_clear(EmberCallgrindIds *self);
+
+/* With --compress-mangled=yes, a name with its context is written as the ids of its pieces:
+ * "(12)'2'(7)". Returns it in full, interned, or NULL if @name is not of that form. */
+const char *ember_callgrind_ids_spell_out(EmberCallgrindIds *self, EmberReader *reader,
+                                          EmberText name);
 
 /* Unless it is inlined at once, GCC sees that this has no effect and drops the call. */
 G_ALWAYS_INLINE static inline void

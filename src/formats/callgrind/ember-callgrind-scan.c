@@ -469,6 +469,8 @@ scan_assignment(Scanner *self, guint64 key, const char *at)
     return scan_name(self, EMBER_CALLGRIND_CALL_FILE, at);
   case KEY3('c', 'f', 'n'):
     return scan_name(self, EMBER_CALLGRIND_CALL_FUNCTION, at);
+  case KEY4('f', 'r', 'f', 'n'):
+    return scan_name(self, EMBER_CALLGRIND_CONTEXT_FUNCTION, at);
   case KEY3('j', 'f', 'i'):
     return scan_name(self, EMBER_CALLGRIND_JUMP_FILE, at);
   case KEY3('j', 'f', 'n'):

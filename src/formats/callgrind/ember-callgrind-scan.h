@@ -18,6 +18,7 @@ typedef enum {
   EMBER_CALLGRIND_CALL_OBJECT,
   EMBER_CALLGRIND_CALL_FILE,
   EMBER_CALLGRIND_CALL_FUNCTION,
+  EMBER_CALLGRIND_CONTEXT_FUNCTION, /* frfn=, which matters only as it may define a name */
   EMBER_CALLGRIND_JUMP_FILE,
   EMBER_CALLGRIND_JUMP_FUNCTION,
   /* These have a target, and change the meaning of the next cost line. */

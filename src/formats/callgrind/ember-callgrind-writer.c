@@ -1,6 +1,7 @@
 /* Writes the Callgrind format, in the subset that KCachegrind and callgrind_annotate agree on: one
  * part, compressed names, absolute positions. */
 #include "config.h"
+#include "ember-accuracy-note.h"
 #include "ember-callgrind-header.h"
 #include "ember-callgrind-records.h"
 #include "ember-decimal.h"
@@ -139,6 +140,13 @@ write_header(Output *self)
     write_header_line(self, "desc: ", EMBER_CALLGRIND_NO_COUNTS);
   if (self->has_addresses && (profile->features & EMBER_HAS_RUNTIME_ADDRESSES))
     write_header_line(self, "desc: ", EMBER_CALLGRIND_RUNTIME_ADDRESSES);
+  for (guint32 column = 0; column < profile->n_events; column++) {
+    const EmberEvent *event = &profile->events[self->column_events[column]];
+    g_autofree char *note = ember_accuracy_note_format(column, event);
+
+    if (event->accuracy != EMBER_ACCURACY_EXACT)
+      write_header_line(self, "desc: ", note);
+  }
   write_header_line(self, "positions: ", self->has_addresses ? "instr line" : "line");
   write_events(self);
 }

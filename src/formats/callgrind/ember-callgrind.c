@@ -18,6 +18,8 @@ typedef struct {
   gboolean in_part;
   gboolean part_is_whole; /* the line that its producer ends a part with has been seen */
   gboolean part_is_damaged;
+  char *totals; /* the exact sums that the part states, or NULL */
+  guint64 totals_line;
 } Reading;
 
 /* The key of the line that closes each part, for producers that always write one. Older Xdebug
@@ -55,6 +57,34 @@ begin_part(Reading *self, GError **error)
   return TRUE;
 }
 
+/* They show lines that were lost or changed. Zeros at their end may be left out. */
+static void
+check_totals(Reading *self)
+{
+  const GArray *events = self->header.column_events;
+  const guint64 line = self->reader->line;
+  EmberText totals = ember_text(self->totals);
+  char stated_text[EMBER_DECIMAL_SIZE];
+  char sum_text[EMBER_DECIMAL_SIZE];
+  gint64 stated;
+
+  for (guint column = 0;
+       column < events->len && ember_decimal_parse(ember_text_take_word(&totals), 0, &stated);
+       column++) {
+    const gint64 sum =
+        ember_callgrind_body_get_total(self->body, g_array_index(events, guint32, column));
+
+    if (stated != sum) {
+      self->reader->line = self->totals_line;
+      ember_reader_warn(self->reader, _("the stated total is %s, but the costs add up to %s"),
+                        ember_decimal_format(stated_text, stated, 0),
+                        ember_decimal_format(sum_text, sum, 0));
+      self->reader->line = line;
+      return;
+    }
+  }
+}
+
 static void
 end_part(Reading *self)
 {
@@ -66,36 +96,26 @@ end_part(Reading *self)
                       get_closing_key(self));
   if (self->in_part)
     ember_callgrind_body_end_part(self->body);
+  if (self->in_part && self->totals != NULL && !self->part_is_damaged)
+    check_totals(self);
+  g_clear_pointer(&self->totals, g_free);
   self->in_part = self->part_is_whole = self->part_is_damaged = FALSE;
 }
 
-/* Unlike "summary:", this line is an exact sum, so it shows lines that were lost or changed. */
-static void
-check_totals(Reading *self, EmberText totals)
+/* Only in Cachegrind's files is "summary:" an exact sum too. */
+static gboolean
+states_totals(const Reading *self, EmberText key)
 {
-  const gint64 sum = ember_callgrind_body_get_total(self->body);
-  char stated_text[EMBER_DECIMAL_SIZE];
-  char sum_text[EMBER_DECIMAL_SIZE];
-  gint64 stated;
-
-  if (!self->part_is_damaged && ember_decimal_parse(ember_text_take_word(&totals), 0, &stated) &&
-      stated != sum)
-    ember_reader_warn(self->reader, _("the stated total is %s, but the costs add up to %s"),
-                      ember_decimal_format(stated_text, stated, 0),
-                      ember_decimal_format(sum_text, sum, 0));
+  return ember_text_is(key, "totals") || (ember_text_is(key, "summary") && self->in_part &&
+                                          self->header.producer == EMBER_CALLGRIND_BY_CACHEGRIND);
 }
 
 static gboolean
-read_closing_line(Reading *self, EmberText value, GError **error)
+read_closing_line(Reading *self, GError **error)
 {
   self->part_is_whole = TRUE;
-  if (self->header.producer != EMBER_CALLGRIND_BY_CALLGRIND)
-    return TRUE;
   /* A dump in which nothing ran is still a part. */
-  if (!begin_part(self, error))
-    return FALSE;
-  check_totals(self, value);
-  return TRUE;
+  return self->header.producer != EMBER_CALLGRIND_BY_CALLGRIND || begin_part(self, error);
 }
 
 static gboolean
@@ -103,8 +123,13 @@ read_header(Reading *self, EmberText key, EmberText value, GError **error)
 {
   g_autoptr(GError) cause = NULL;
 
+  if (states_totals(self, key)) {
+    g_free(self->totals);
+    self->totals = g_strndup(value.data, value.length);
+    self->totals_line = self->reader->line;
+  }
   if (get_closing_key(self) != NULL && ember_text_is(key, get_closing_key(self)))
-    return read_closing_line(self, value, error);
+    return read_closing_line(self, error);
   if (self->in_part && ember_callgrind_header_starts_part(key))
     end_part(self);
   if (!ember_callgrind_header_read(&self->header, key, value, &cause))
@@ -133,6 +158,7 @@ report_fault(Reading *self, EmberCallgrindKind kind, GError **error)
                                       "are events"));
     break;
   default:
+    self->reader->n_rejected_lines++;
     ember_reader_warn(self->reader, _("skipped a line that is not in the Callgrind format"));
   }
   return TRUE;
@@ -150,6 +176,9 @@ read_item(Reading *self, const EmberCallgrindBlock *block, const EmberCallgrindI
     ember_callgrind_body_read_name(self->body, item);
   } else if (item->kind <= EMBER_CALLGRIND_BRANCH) {
     ember_callgrind_body_read_target(self->body, item);
+    /* Cachegrind knows no calls, so a file that has them only began as its files do. */
+    if (G_UNLIKELY(self->header.producer == EMBER_CALLGRIND_BY_CACHEGRIND))
+      self->header.producer = EMBER_CALLGRIND_BY_OTHER;
   } else if (item->kind == EMBER_CALLGRIND_HEADER) {
     return read_header(self, item->header.key, item->header.value, error);
   } else {
@@ -207,6 +236,7 @@ read_callgrind(EmberReader *reader, GError **error)
     end_part(&self);
     ember_callgrind_header_finish(&self.header);
   }
+  g_free(self.totals);
   ember_callgrind_body_free(self.body);
   ember_callgrind_header_clear(&self.header);
   return usable;

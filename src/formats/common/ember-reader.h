@@ -35,6 +35,9 @@ typedef struct {
   /* A reader that gathers records before it gives them to the builder adds their bytes here, so
    * that they count towards the limit on memory. */
   gsize held;
+  /* A reader of text counts here the lines that are not in its format. If they are many, the loader
+   * refuses the file. */
+  guint64 n_rejected_lines;
   /* A JSON reader that comes upon a member of another format puts it back, names that format here
    * and returns. Its work is dropped, and the other reader goes on from that member. */
   const EmberFormat *successor;

@@ -1,4 +1,5 @@
 sources = files(
+  'ember-accuracy-note.c',
   'ember-draft.c',
   'ember-json-detect.c',
   'ember-json.c',

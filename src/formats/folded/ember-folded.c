@@ -20,6 +20,7 @@ typedef struct {
  * ends: "worker 3 17" may be a function named "worker 3". */
 typedef struct {
   guint32 parent;
+  guint32 hash;   /* of the line without its numbers */
   EmberText rest; /* the leaf and both numbers */
   guint64 line;
   guint64 offset;
@@ -42,11 +43,36 @@ typedef struct {
 } Folded;
 
 static gboolean
+skip_digits(EmberText *text)
+{
+  const gsize length = text->length;
+
+  while (text->length > 0 && g_ascii_isdigit(text->data[0]))
+    *text = ember_text_drop(*text, 1);
+  return text->length < length;
+}
+
+static gboolean
+skip_one_of(EmberText *text, char first, char second)
+{
+  if (text->length == 0 || (text->data[0] != first && text->data[0] != second))
+    return FALSE;
+  *text = ember_text_drop(*text, 1);
+  return TRUE;
+}
+
+/* Digits, with or without a fraction and an exponent. */
+static gboolean
 is_count(EmberText word)
 {
-  const EmberText whole = ember_text_take_until(&word, '.');
-
-  return ember_text_is_digits(whole) && (word.length == 0 || ember_text_is_digits(word));
+  if (!skip_digits(&word))
+    return FALSE;
+  if (skip_one_of(&word, '.', '.'))
+    skip_digits(&word);
+  if (!skip_one_of(&word, 'e', 'E'))
+    return word.length == 0;
+  skip_one_of(&word, '+', '-');
+  return ember_text_is_digits(word);
 }
 
 /* Takes the count off the end of @line, if it has one behind a blank. */
@@ -92,6 +118,9 @@ take_mark(EmberText *name)
     { "_[j]", EMBER_FUNCTION_JIT },
     { "_[i]", EMBER_FUNCTION_INLINED },
     { "_[w]", EMBER_FUNCTION_WAKER },
+    /* async-profiler's marks for interpreted code, and for that of the first compiler. */
+    { "_[0]", 0 },
+    { "_[1]", EMBER_FUNCTION_JIT },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS(marks); i++) {
@@ -200,10 +229,16 @@ decide(Folded *self, guint n_numbers, GError **error)
 }
 
 static void
-hold_back(Folded *self, guint32 parent, EmberText rest)
+hold_back(Folded *self, guint32 parent, const char *start, EmberText rest)
 {
+  EmberText stack = ember_text_between(start, rest.data + rest.length);
+
+  ember_text_take_last_word(&stack);
+  ember_text_take_last_word(&stack);
+
   const Undecided line = {
     .parent = parent,
+    .hash = ember_hash_text(ember_text_trim_end(stack)),
     .rest = { g_string_chunk_insert_len(self->undecided_texts, rest.data, (gssize) rest.length),
               rest.length },
     .line = ember_stream_get_line_number(self->reader->stream),
@@ -218,22 +253,57 @@ static gboolean
 read_line(Folded *self, EmberText line, GError **error)
 {
   const guint n_numbers = count_numbers(line);
+  const char *start = ember_text_trim_start(line).data;
   EmberText count;
   guint32 parent;
 
   if (n_numbers == 0) {
+    self->reader->n_rejected_lines++;
     ember_reader_warn(self->reader, _("skipped a line that does not end in a count"));
     return TRUE;
   }
   line = ember_text_trim_start(line);
   parent = take_callers(self, &line);
   if (n_numbers == 2 && self->undecided != NULL) {
-    hold_back(self, parent, line);
+    hold_back(self, parent, start, line);
     return TRUE;
   }
   count = ember_text_take_last_word(&line);
   return decide(self, 1, error) && add_count(self, 0, add_leaf(self, parent, line), count,
                                              ember_stream_get_offset(self->reader->stream), error);
+}
+
+/* What speaks for and against a differential file, where every line ends in two numbers. */
+typedef struct {
+  gboolean repeats_stack;   /* a differential file lists each once, but "Thread 1" and "Thread 2"
+                               repeat "Thread" */
+  gboolean has_two_columns; /* a stack that is gone, or a fraction where a name would end */
+  gboolean has_new_stack;
+  double sums[2];
+} Columns;
+
+static Columns
+survey_columns(const GArray *lines)
+{
+  g_autofree guint64 *keys = g_new(guint64, lines->len);
+  g_autoptr(GHashTable) stacks = g_hash_table_new(g_int64_hash, g_int64_equal);
+  Columns columns = { 0 };
+
+  for (guint i = 0; i < lines->len; i++) {
+    Undecided line = g_array_index(lines, Undecided, i);
+    /* The texts end in NUL. */
+    const double after = g_ascii_strtod(ember_text_take_last_word(&line.rest).data, NULL);
+    const EmberText before_text = ember_text_take_last_word(&line.rest);
+    const double before = g_ascii_strtod(before_text.data, NULL);
+
+    keys[i] = (guint64) line.parent << 32 | line.hash;
+    columns.repeats_stack |= !g_hash_table_add(stacks, &keys[i]);
+    columns.has_two_columns |= after == 0 || !ember_text_is_digits(before_text);
+    columns.has_new_stack |= before == 0;
+    columns.sums[0] += before;
+    columns.sums[1] += after;
+  }
+  return columns;
 }
 
 static gboolean
@@ -248,6 +318,20 @@ finish_as_differential(Folded *self, GError **error)
   profile->parts[after].name = ember_builder_intern(self->builder, EMBER_TEXT("After"));
   profile->parts[after].run = 1;
   return decide(self, 2, error);
+}
+
+static gboolean
+finish_undecided(Folded *self, GError **error)
+{
+  const Columns columns = survey_columns(self->undecided);
+
+  if (columns.repeats_stack && !columns.has_two_columns)
+    return decide(self, 1, error);
+  if (!columns.has_two_columns && !columns.has_new_stack && 4 * columns.sums[0] < columns.sums[1])
+    ember_reader_advise(
+        self->reader, _("every line ends in two numbers, which were read as the counts before and "
+                        "after a change. If the first belongs to a name, add the line “x 0”."));
+  return finish_as_differential(self, error);
 }
 
 static void
@@ -281,7 +365,7 @@ read_folded(EmberReader *reader, GError **error)
     if (!is_ignored(line) && !read_line(&self, line, error))
       return FALSE;
   }
-  return self.undecided == NULL || self.undecided->len == 0 || finish_as_differential(&self, error);
+  return self.undecided == NULL || self.undecided->len == 0 || finish_undecided(&self, error);
 }
 
 /* "{main}" and "[unknown]" are frames. */
@@ -299,13 +383,23 @@ is_key_and_number(EmberText line)
   return ember_text_has_suffix(ember_text_trim_end(line), ":");
 }
 
+/* Reports and logs have lines that end in a number too, but lay them out in columns. */
+static gboolean
+is_table_row(EmberText line)
+{
+  ember_text_take_last_word(&line);
+  line = ember_text_trim(line);
+  return ember_text_contains(line, "  ") || ember_text_contains(line, "\t") ||
+         count_numbers(line) == 2;
+}
+
 static gboolean
 sniff_folded(EmberText head)
 {
   const gboolean is_whole = head.length < SNIFFED_BYTES;
-  gboolean has_stack = FALSE;
-  gboolean has_key = FALSE;
-  guint n_good = 0;
+  guint n_stacks = 0;
+  guint n_names = 0; /* lines of one frame */
+  guint n_rows = 0;  /* those of them that look like something else */
   guint n_bad = 0;
 
   if (ember_text_breaks_at_cr(head))
@@ -318,21 +412,22 @@ sniff_folded(EmberText head)
       continue;
     /* A stack may be longer than all that there is to look at. */
     if (line.length == n_left && !is_whole) {
-      if (n_good + n_bad == 0)
+      if (n_stacks + n_names + n_bad == 0)
         return ember_text_contains(line, ";") && !starts_as_json(line) &&
                memchr(line.data, '\0', line.length) == NULL;
-    } else if (count_numbers(line) > 0) {
-      has_stack |= ember_text_contains(line, ";");
-      has_key |= is_key_and_number(line);
-      n_good++;
-    } else {
+    } else if (count_numbers(line) == 0 || memchr(line.data, '\0', line.length) != NULL) {
       n_bad++;
+    } else if (ember_text_contains(line, ";")) {
+      n_stacks++;
+    } else {
+      n_names++;
+      n_rows += is_key_and_number(line) || is_table_row(line);
     }
   }
-  if (n_good == 1 && has_key && !has_stack)
-    return FALSE;
-  /* Other text may have lines that end in a number too, but rarely with a semicolon. */
-  return n_good > 0 && (has_stack ? n_bad <= 3 * n_good : 2 * n_bad <= n_good);
+  /* Semicolons are evidence enough to bear a few stray lines. Without them, little may be amiss. */
+  if (n_stacks > 0 && n_stacks >= n_rows && 4 * n_stacks >= n_names)
+    return n_bad <= n_stacks + n_names + 2;
+  return n_names > 0 && 10 * n_bad <= n_stacks + n_names && 2 * n_rows < n_stacks + n_names;
 }
 
 static gssize

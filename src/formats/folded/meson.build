@@ -1,4 +1,5 @@
 sources = files(
+  'ember-austin.c',
   'ember-folded-writer.c',
   'ember-folded.c',
 )

@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 #define ZLIB_CONST
 #include <zlib.h>
+#include <zstd.h>
 
 #define GZIP_MAGIC "\x1f\x8b"
 /* zlib counts in unsigned int, and small steps keep a cancellation prompt. */
@@ -119,7 +120,61 @@ gzip_new(EmberStream *input)
   return &self->parent;
 }
 
-/* zstd, xz and bzip2, by libarchive. */
+/* zstd, by libzstd: libarchive refuses the large windows of "zstd --long". */
+
+typedef struct {
+  EmberDecoder parent;
+  ZSTD_DStream *zstd;
+  guint64 n_written;
+  gboolean in_frame;
+} Zstd;
+
+static gsize
+zstd_read(EmberDecoder *decoder, char *buffer, gsize size)
+{
+  Zstd *self = (Zstd *) decoder;
+  ZSTD_outBuffer out = { .size = size };
+
+  out.dst = buffer;
+  while (out.pos == 0 && decoder->damage == NULL) {
+    const EmberText packed = ember_stream_peek(decoder->input, 1);
+    ZSTD_inBuffer in = { .src = packed.data, .size = packed.length };
+    size_t status;
+
+    if (packed.length == 0 && !self->in_frame)
+      break;
+    status = ZSTD_decompressStream(self->zstd, &out, &in);
+    ember_stream_skip(decoder->input, in.pos);
+    self->in_frame = status != 0;
+    if (ZSTD_isError(status))
+      note_broken_data(decoder, ZSTD_getErrorName(status));
+    else if (packed.length == 0 && out.pos == 0 && self->in_frame)
+      note_broken_data(decoder, NULL);
+  }
+  self->n_written += out.pos;
+  decoder->held = MIN(self->n_written, ZSTD_sizeof_DStream(self->zstd));
+  return out.pos;
+}
+
+static void
+zstd_clear(EmberDecoder *decoder)
+{
+  ZSTD_freeDStream(((Zstd *) decoder)->zstd);
+}
+
+static EmberDecoder *
+zstd_new(EmberStream *input)
+{
+  Zstd *self = g_new0(Zstd, 1);
+
+  self->parent = (EmberDecoder){ .read = zstd_read, .clear = zstd_clear, .input = input };
+  self->zstd = ZSTD_createDStream();
+  ZSTD_DCtx_setParameter(self->zstd, ZSTD_d_windowLogMax,
+                         ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
+  return &self->parent;
+}
+
+/* xz and bzip2, by libarchive. */
 
 typedef struct {
   EmberDecoder parent;
@@ -208,7 +263,7 @@ ember_decoder_new_decompressor(EmberStream *input)
   /* pzstd opens with a skippable frame. */
   if (ember_text_has_prefix(head, "\x28\xb5\x2f\xfd") ||
       ember_text_has_prefix(head, "\x50\x2a\x4d\x18"))
-    return archive_new(input, ARCHIVE_FILTER_ZSTD);
+    return zstd_new(input);
   if (ember_text_has_prefix(head, "\xfd\x37zXZ"))
     return archive_new(input, ARCHIVE_FILTER_XZ);
   if (ember_text_has_prefix(head, "BZh") && head.length >= 10 &&
@@ -269,7 +324,8 @@ ember_decoder_new_utf16(EmberStream *input)
 void
 ember_decoder_free(EmberDecoder *self)
 {
-  self->clear(self);
+  if (self->clear != NULL)
+    self->clear(self);
   g_free(self->damage);
   g_free(self);
 }

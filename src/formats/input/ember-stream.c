@@ -13,6 +13,10 @@
 /* Small enough that what the kernel copies in is still in the cache when it is parsed. */
 #define WINDOW_BYTES (128U << 10)
 #define MIN_READ_BYTES 4096U
+#define MAX_COMPRESSIONS 4U
+/* What packed data may expand to. Reading blank lines takes no memory, but it takes time. */
+#define BASE_EXPANSION_GIB 1U
+#define EXPANSION_PER_BYTE 10000U
 
 typedef struct {
   EmberStream head;
@@ -22,6 +26,7 @@ typedef struct {
   gboolean ended;
   gboolean skipped_mark;
   GError *error;
+  gboolean met_long_line;
   EmberStreamWatch watch;
   gpointer watch_data;
   guint64 n_reported;
@@ -33,6 +38,7 @@ typedef struct {
   GCancellable *cancellable;
   guint64 n_allowed;
   guint64 n_taken;
+  guint64 n_decoded; /* by all the layers above */
 } Stream;
 
 static Stream *
@@ -51,6 +57,21 @@ static Stream *
 get_below(const Stream *self)
 {
   return self->decoder != NULL ? (Stream *) self->decoder->input : NULL;
+}
+
+/* The next layer of the same file: not the archive around it. */
+static Stream *
+get_own_below(const Stream *self)
+{
+  return self->decoder != NULL && !self->decoder->is_member ? get_below(self) : NULL;
+}
+
+static guint64
+count_stored(const Stream *self)
+{
+  while (self->decoder != NULL)
+    self = get_below(self);
+  return self->n_taken;
 }
 
 static gsize
@@ -97,15 +118,11 @@ make_room(Stream *self)
 static gboolean
 ask_watch(Stream *self)
 {
-  const Stream *bottom = self;
-  gsize n_taken;
+  const gsize n_taken = count_stored(self) - self->n_reported;
 
   if (self->watch == NULL)
     return TRUE;
-  while (bottom->decoder != NULL)
-    bottom = get_below(bottom);
-  n_taken = bottom->n_taken - self->n_reported;
-  self->n_reported = bottom->n_taken;
+  self->n_reported += n_taken;
   return self->watch(n_taken, self->watch_data, &self->error);
 }
 
@@ -120,6 +137,25 @@ read_input(Stream *self, char *buffer, gsize size)
   return MAX(length, 0);
 }
 
+/* The members of an archive share its allowance, as each is charged to the file at the bottom. */
+static gsize
+read_decoded(Stream *self, char *buffer, gsize size)
+{
+  const gsize length = self->decoder->read(self->decoder, buffer, size);
+  Stream *bottom = self;
+
+  while (bottom->decoder != NULL)
+    bottom = get_below(bottom);
+  bottom->n_decoded += length;
+  if (bottom->n_decoded >
+      ((guint64) BASE_EXPANSION_GIB << 30) + EXPANSION_PER_BYTE * bottom->n_taken)
+    g_set_error(&self->error, EMBER_ERROR, EMBER_ERROR_LIMIT,
+                _("it expands beyond the limit, which is %u GiB plus %u times its size. If you "
+                  "trust it, unpack it first."),
+                BASE_EXPANSION_GIB, EXPANSION_PER_BYTE);
+  return length;
+}
+
 /* Reads once more. Returns FALSE at the end. */
 static gboolean
 refill(Stream *self)
@@ -132,8 +168,7 @@ refill(Stream *self)
     char *end = self->buffer + count_buffered(self);
     const gsize room = MIN(self->capacity - count_buffered(self), WINDOW_BYTES);
 
-    length = self->decoder != NULL ? self->decoder->read(self->decoder, end, room)
-                                   : read_input(self, end, room);
+    length = self->decoder != NULL ? read_decoded(self, end, room) : read_input(self, end, room);
     memset(end + length, '\n', 1 + EMBER_STREAM_PADDING);
     self->head.limit += length;
   }
@@ -170,6 +205,7 @@ refuse_long_line(Stream *self)
 {
   g_autofree char *number = g_strdup_printf("%" G_GUINT64_FORMAT, self->head.line_number + 1);
 
+  self->met_long_line = self->error == NULL;
   if (self->error == NULL)
     g_set_error(&self->error, EMBER_ERROR, EMBER_ERROR_LIMIT,
                 _("line %s is longer than the limit of %u MiB"), number,
@@ -199,6 +235,18 @@ ember_stream_peek_lines(EmberStream *self)
     return ember_text_between(self->cursor, self->cursor);
   self->line_was_cut = TRUE;
   return ember_text_between(self->cursor, self->limit + 1);
+}
+
+void
+ember_stream_set_line_number(EmberStream *self, guint64 line_number)
+{
+  Stream *stream = (Stream *) self;
+
+  self->line_number = line_number;
+  if (stream->met_long_line) {
+    g_clear_error(&stream->error);
+    refuse_long_line(stream);
+  }
 }
 
 guint64
@@ -234,18 +282,39 @@ add_layer(EmberStream *below, EmberDecoder *decoder)
   return &self->head;
 }
 
-EmberStream *
-ember_stream_new(GInputStream *input, GCancellable *cancellable)
+static EmberStream *
+unpack(EmberStream *self)
 {
-  EmberStream *self = stream_new_raw(input, 0, EMBER_STREAM_END, cancellable);
+  EmberDecoder *decompressor;
 
-  self = add_layer(self, ember_decoder_new_decompressor(self));
+  for (guint n_layers = 1; (decompressor = ember_decoder_new_decompressor(self)) != NULL;
+       n_layers++) {
+    self = add_layer(self, decompressor);
+    if (n_layers > MAX_COMPRESSIONS) {
+      g_set_error(&((Stream *) self)->error, EMBER_ERROR, EMBER_ERROR_LIMIT,
+                  _("it is compressed more than %u times over, which is the limit"),
+                  MAX_COMPRESSIONS);
+      stop((Stream *) self);
+    }
+  }
   self = add_layer(self, ember_decoder_new_utf16(self));
   if (ember_text_has_prefix(ember_stream_peek(self, 3), "\xef\xbb\xbf")) {
     ember_stream_skip(self, 3);
     ((Stream *) self)->skipped_mark = TRUE;
   }
   return self;
+}
+
+EmberStream *
+ember_stream_new(GInputStream *input, GCancellable *cancellable)
+{
+  return unpack(stream_new_raw(input, 0, EMBER_STREAM_END, cancellable));
+}
+
+EmberStream *
+ember_stream_new_decoded(EmberDecoder *decoder)
+{
+  return unpack(add_layer(decoder->input, decoder));
 }
 
 static GInputStream *
@@ -290,7 +359,7 @@ void
 ember_stream_free(EmberStream *self)
 {
   for (Stream *layer = (Stream *) self, *below; layer != NULL; layer = below) {
-    below = get_below(layer);
+    below = get_own_below(layer);
     g_clear_pointer(&layer->decoder, ember_decoder_free);
     g_clear_object(&layer->input);
     g_clear_object(&layer->cancellable);
@@ -356,12 +425,33 @@ ember_stream_get_damage(const EmberStream *self)
   const char *damage = NULL;
 
   /* The lowest layer's damage is the cause of any above it. */
-  for (const Stream *layer = (const Stream *) self; layer->decoder != NULL;
-       layer = get_below(layer)) {
+  for (const Stream *layer = (const Stream *) self; layer != NULL && layer->decoder != NULL;
+       layer = get_own_below(layer)) {
     if (layer->decoder->damage != NULL)
       damage = layer->decoder->damage;
   }
   return damage;
+}
+
+gsize
+ember_stream_get_size(const EmberStream *self)
+{
+  gsize size = count_buffered((const Stream *) self);
+
+  for (const Stream *layer = (const Stream *) self; layer->decoder != NULL;
+       layer = get_below(layer))
+    size += layer->decoder->held;
+  return size;
+}
+
+gboolean
+ember_stream_is_member(const EmberStream *self)
+{
+  const Stream *layer = (const Stream *) self;
+
+  while (get_own_below(layer) != NULL)
+    layer = get_own_below(layer);
+  return layer->decoder != NULL;
 }
 
 goffset

@@ -78,6 +78,10 @@ ember_stream_get_line_number(const EmberStream *self)
   return self->line_number;
 }
 
+/* For a reader that skips lines uncounted. Once the stream has ended, it says how many it took, so
+ * that the error for an overlong line names the right one. */
+void ember_stream_set_line_number(EmberStream *self, guint64 line_number);
+
 /* The bytes consumed so far. In a piece of a file, those before the piece count too. */
 guint64 ember_stream_get_offset(const EmberStream *self);
 
@@ -107,6 +111,10 @@ gboolean ember_stream_check(EmberStream *self);
 void ember_stream_copy_watch(EmberStream *self, const EmberStream *other);
 /* Whether its bytes are those of the input, at the same offsets. */
 gboolean ember_stream_is_plain(const EmberStream *self);
+/* Whether it is a file in an archive. */
+gboolean ember_stream_is_member(const EmberStream *self);
+/* The memory that it takes, as far as that depends on the input. */
+gsize ember_stream_get_size(const EmberStream *self);
 /* Reads to the end, where compressed data has its checksum. */
 void ember_stream_drain(EmberStream *self);
 

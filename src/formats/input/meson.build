@@ -1,6 +1,7 @@
 sources = files(
+  'ember-archive.c',
   'ember-decoder.c',
   'ember-stream.c',
 )
 uses = ['core/profile']
-needs = [libarchive, zlib]
+needs = [libarchive, zlib, zstd]

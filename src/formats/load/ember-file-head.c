@@ -1,5 +1,6 @@
 #include "ember-file-head.h"
 
+#include "ember-archive.h"
 #include "ember-decimal.h"
 #include "ember-formats.h"
 #include "ember-id-table.h"
@@ -27,19 +28,26 @@ read_callgrind_header(EmberFileHead *self, EmberText head)
 }
 
 EmberFileHead
-ember_file_head_read(const char *path)
+ember_file_head_peek(EmberStream *stream)
 {
-  const goffset size = ember_file_get_size(path);
-  g_autoptr(EmberStream) stream = size > 0 ? ember_stream_open(path, NULL, NULL) : NULL;
-  EmberFileHead self = { .is_empty = size == 0 };
+  EmberFileHead self = {
+    .is_empty = ember_stream_peek(stream, 1).length == 0,
+    .is_archive = ember_archive_sniff(stream),
+  };
 
-  if (stream == NULL)
-    return self;
-  self.is_empty = ember_stream_peek(stream, 1).length == 0;
   self.format = ember_formats_detect(stream, NULL);
   if (ember_file_head_is(&self, "callgrind"))
     read_callgrind_header(&self, ember_stream_peek(stream, 1));
   return self;
+}
+
+EmberFileHead
+ember_file_head_read(const char *path)
+{
+  const goffset size = ember_file_get_size(path);
+  g_autoptr(EmberStream) stream = size > 0 ? ember_stream_open(path, NULL, NULL) : NULL;
+
+  return stream != NULL ? ember_file_head_peek(stream) : (EmberFileHead){ .is_empty = size == 0 };
 }
 
 gboolean

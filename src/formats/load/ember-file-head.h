@@ -5,6 +5,7 @@
 
 typedef struct {
   gboolean is_empty;
+  gboolean is_archive;
   const EmberFormat *format; /* NULL if it is no profile */
 
   /* From a Callgrind header; 0 where it does not say. */
@@ -16,5 +17,6 @@ typedef struct {
 
 /* @path is only opened if it is a regular file. */
 EmberFileHead ember_file_head_read(const char *path);
+EmberFileHead ember_file_head_peek(EmberStream *stream);
 
 gboolean ember_file_head_is(const EmberFileHead *self, const char *format_id);

@@ -89,6 +89,25 @@ ember_set_finder_reserve(EmberSetFinder *self, const char *const *paths)
     g_hash_table_add(self->reserved, identify(*paths));
 }
 
+gboolean
+ember_is_passed_over(const char *name)
+{
+  /* perf keeps the recording before the last as perf.data.old. */
+  return name[0] == '.' || g_str_has_suffix(name, ".data.old");
+}
+
+char *
+ember_name_series(const char *name)
+{
+  GString *series = g_string_new(NULL);
+
+  for (; *name != '\0'; name++) {
+    if (!g_ascii_isdigit(*name))
+      g_string_append_c(series, *name);
+  }
+  return g_string_free(series, FALSE);
+}
+
 gsize
 ember_measure_unpacked_name(const char *name)
 {
@@ -173,8 +192,7 @@ bring(const Search *search, const char *file)
 }
 
 /* People number their runs just as Valgrind numbers its dumps, so the headers decide. Another run
- * has another pid, or in a container the same pid and the same dump. Profilers that write no pid
- * write no families either, but then the first file is whole and has no dump number. */
+ * has another pid, or else, as in a container, the same pid and the same dump. */
 static gboolean
 is_same_run(const EmberFileHead *first, const EmberFileHead *member)
 {
@@ -253,6 +271,21 @@ has_unpacked_twin(const char *path)
   return FALSE;
 }
 
+/* "perf record --threads" writes a folder. The reader of its file "data" finds the others. */
+static gboolean
+add_perf_folder(EmberFileSet *set)
+{
+  g_autofree char *path = g_build_filename(set->path, "data", NULL);
+  g_autofree char *second = g_strconcat(path, ".0", NULL);
+  const EmberFileHead head =
+      ember_file_get_size(second) >= 0 ? ember_file_head_read(path) : (EmberFileHead){ 0 };
+
+  if (!ember_file_head_is(&head, "perf.data"))
+    return FALSE;
+  g_ptr_array_add(set->files, g_steal_pointer(&path));
+  return TRUE;
+}
+
 static gboolean
 add_folder(const Search *search, EmberFileSet *set, GError **error)
 {
@@ -262,8 +295,7 @@ add_folder(const Search *search, EmberFileSet *set, GError **error)
 
   set->kind = EMBER_FILES_FOLDER;
   while (folder != NULL && (name = g_dir_read_name(folder)) != NULL) {
-    /* perf keeps the recording before the last as perf.data.old. */
-    if (name[0] != '.' && !g_str_has_suffix(name, ".data.old"))
+    if (!ember_is_passed_over(name))
       g_ptr_array_add(paths, g_build_filename(set->path, name, NULL));
   }
   g_ptr_array_sort(paths, compare_naturally);
@@ -303,7 +335,7 @@ ember_set_finder_find(EmberSetFinder *self, const char *const *paths, GError **e
       g_ptr_array_add(set->files, g_strdup(*paths));
     else if (!g_file_test(*paths, G_FILE_TEST_IS_DIR))
       add_family(&search, set);
-    else if (!add_folder(&search, set, error))
+    else if (!add_perf_folder(set) && !add_folder(&search, set, error))
       return NULL;
     g_ptr_array_sort(set->files, compare_naturally);
   }

@@ -5,8 +5,9 @@
 
 typedef enum {
   EMBER_FILES_SINGLE,
-  EMBER_FILES_FAMILY, /* one Callgrind run, split by dump and thread */
-  EMBER_FILES_FOLDER, /* not all of its files need be profiles */
+  EMBER_FILES_FAMILY,  /* one Callgrind run, split by dump and thread */
+  EMBER_FILES_FOLDER,  /* not all of its files need be profiles */
+  EMBER_FILES_ARCHIVE, /* what a single file may turn out to be; no set has this kind */
 } EmberFileSetKind;
 
 typedef struct {
@@ -31,6 +32,10 @@ void ember_set_finder_reserve(EmberSetFinder *self, const char *const *paths);
  * names is only in the first of their sets, so that "callgrind.out.42*" counts nothing twice. */
 GPtrArray *ember_set_finder_find(EmberSetFinder *self, const char *const *paths, GError **error);
 
+/* Whether a file with this @name is never read as part of a folder or an archive. */
+gboolean ember_is_passed_over(const char *name);
+/* @name without its digits, which is the same for all files of a numbered series. */
+char *ember_name_series(const char *name);
 /* The length of @name without the ending that a compressor gave it. */
 gsize ember_measure_unpacked_name(const char *name);
 

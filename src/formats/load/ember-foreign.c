@@ -46,7 +46,11 @@ static const Foreign signatures[] = {
        "--heap-prof”.") },
   { BYTES("\177ELF"), N_("it is a program or a library, not a profile. Run it under a profiler, "
                          "and open the file that this writes.") },
-  { BYTES("PK\3\4"), N_("it is a zip archive. Unpack it and open the profile inside.") },
+  { BYTES("Analysis of sampling "),
+    N_("it is a report of macOS's “sample”, which cannot be read. Convert it to folded stacks with "
+       "inferno-collapse-sample.") },
+  { BYTES("MOJ\3"),
+    N_("it is in Austin's binary format, which cannot be read. Convert it with mojo2austin.") },
 };
 
 static const Foreign contents[] = {
@@ -58,8 +62,37 @@ static const Foreign contents[] = {
   { BYTES("\"dhatFileVersion\""),
     N_("it is a DHAT profile, which cannot be read. Open it in Valgrind's dh_view.html.") },
   { BYTES("<svg"), N_("it is a picture, not a profile. Open the file that it was made from.") },
-  { BYTES("ustar"), N_("it is a tar archive. Unpack it and open the profile inside.") },
+  { BYTES("Time and Allocation Profiling Report"),
+    N_("it is a GHC profiling report, which cannot be read. Convert it to folded stacks with "
+       "inferno-collapse-ghcprof.") },
 };
+
+/* "v VERSION FORMAT" in hex, and then the program or its command line. */
+static gboolean
+is_heaptrack(EmberText head)
+{
+  EmberText line = ember_text_take_until(&head, '\n');
+
+  return ember_text_is(ember_text_take_word(&line), "v") &&
+         ember_text_take_word(&line).length >= 5 && ember_text_is_digits(ember_text_trim(line)) &&
+         (ember_text_has_prefix(head, "x ") || ember_text_has_prefix(head, "X ") ||
+          ember_text_has_prefix(head, "I "));
+}
+
+/* A map with stacks as its keys: "@name[", a frame on each line, and "]: COUNT". */
+static gboolean
+is_bpftrace(EmberText head)
+{
+  for (guint n_lines = 0; n_lines < 16 && head.length > 0; n_lines++) {
+    const EmberText line = ember_text_trim_end(ember_text_take_until(&head, '\n'));
+
+    if (ember_text_has_prefix(line, "@") && ember_text_contains(line, "[") &&
+        (ember_text_has_suffix(line, "[") || ember_text_has_suffix(line, ",") ||
+         ember_text_contains(line, "]: ")))
+      return TRUE;
+  }
+  return FALSE;
+}
 
 const char *
 ember_foreign_explain_signature(EmberText head)
@@ -70,6 +103,12 @@ ember_foreign_explain_signature(EmberText head)
     if (head.length >= evidence.length && memcmp(head.data, evidence.data, evidence.length) == 0)
       return _(signatures[i].explanation);
   }
+  if (is_heaptrack(head))
+    return _("it is a heaptrack recording, which cannot be read. Convert it to folded stacks with "
+             "“heaptrack_print -F out.folded FILE”.");
+  if (is_bpftrace(head))
+    return _("it is the output of bpftrace, which cannot be read. Convert it to folded stacks with "
+             "stackcollapse-bpftrace.pl.");
   return NULL;
 }
 

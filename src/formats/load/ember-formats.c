@@ -1,5 +1,6 @@
 #include "ember-formats.h"
 
+#include "ember-archive.h"
 #include "ember-foreign.h"
 #include "ember-json.h"
 
@@ -20,6 +21,7 @@
   ROW(firefox)                                                                                     \
   ROW(v8)                                                                                          \
   ROW(trace)                                                                                       \
+  ROW(austin)                                                                                      \
   ROW(pprof)                                                                                       \
   ROW(perf)                                                                                        \
   ROW(folded)
@@ -89,6 +91,8 @@ ember_formats_detect(EmberStream *stream, GError **error)
                           "stopped before it wrote anything."));
     return NULL;
   }
+  if (ember_archive_sniff(stream))
+    foreign = _("it is an archive inside a folder or another archive. Open it by itself.");
   if (foreign == NULL) {
     const EmberFormat *format = find_by_content(stream);
 

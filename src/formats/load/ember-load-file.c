@@ -1,6 +1,7 @@
 #include "ember-load-file.h"
 
 #include "ember-accuracy.h"
+#include "ember-core-types.h"
 #include "ember-formats.h"
 #include "ember-json.h"
 #include "ember-merge.h"
@@ -11,6 +12,8 @@
 /* Below this, joining the pieces costs more than reading them together saves. */
 #define MIN_PIECE_BYTES (4U << 20)
 #define MAX_PIECES 8U
+/* A reader that rejects at least this many lines, and over a third of all, has the wrong file. */
+#define MIN_REJECTED_LINES 5U
 #define SPLIT_WINDOW_BYTES (256U << 10)
 
 /* A file, or a stretch of one, on its way through a reader. */
@@ -21,33 +24,36 @@ typedef struct {
   EmberStream *own_stream;
   GThread *thread;
   guint64 n_taken; /* bytes of the file as it is stored */
+  guint64 n_lines;
   GError *error;
 } Piece;
 
-static void
-report_progress(EmberLoading *loading, gsize n_bytes)
+void
+ember_loading_report_progress(EmberLoading *loading, gsize n_bytes)
 {
+  if (loading->options->progress == NULL || n_bytes == 0)
+    return;
+
   G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&loading->progress_lock);
 
   loading->done += n_bytes;
-  /* A file may grow while it is read, and perf prints far more than the size of perf.data. */
+  /* A file may grow while it is read, or be read a second time. */
   loading->options->progress(loading->done, loading->done <= loading->total ? loading->total : 0,
                              loading->options->progress_data);
 }
 
-static gboolean
-check_memory(const Piece *self, GError **error)
+gboolean
+ember_loading_can_go_on(EmberLoading *loading, guint64 memory, guint64 n_stored, GError **error)
 {
-  const EmberReader *reader = &self->reader;
-  const guint64 used = ember_builder_get_size(reader->builder) + reader->held +
-                       ember_stream_peek(reader->stream, 0).length;
-
-  if (used <= EMBER_BASE_MEMORY + EMBER_MEMORY_PER_BYTE * self->n_taken)
-    return TRUE;
-  g_set_error(error, EMBER_ERROR, EMBER_ERROR_LIMIT,
-              _("it expands beyond the limit on memory, which is %u MiB plus %u times its size. "
-                "If it is compressed and you trust it, unpack it first."),
-              EMBER_BASE_MEMORY >> 20, EMBER_MEMORY_PER_BYTE);
+  if (g_atomic_int_get(&loading->abandoned))
+    g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_CANCELLED, _("another file failed"));
+  else if (memory > EMBER_BASE_MEMORY + EMBER_MEMORY_PER_BYTE * n_stored)
+    g_set_error(error, EMBER_ERROR, EMBER_ERROR_LIMIT,
+                _("it expands beyond the limit on memory, which is %u MiB plus %u times its size. "
+                  "If it is compressed and you trust it, unpack it first."),
+                EMBER_BASE_MEMORY >> 20, EMBER_MEMORY_PER_BYTE);
+  else
+    return !g_cancellable_set_error_if_cancelled(loading->cancellable, error);
   return FALSE;
 }
 
@@ -55,19 +61,21 @@ static gboolean
 watch_piece(gsize n_taken, gpointer user_data, GError **error)
 {
   Piece *self = user_data;
-  const GError *failure = ember_builder_get_error(self->reader.builder);
+  const EmberReader *reader = &self->reader;
+  const GError *failure = ember_builder_get_error(reader->builder);
 
   self->n_taken += n_taken;
-  if (self->loading->options->progress != NULL && n_taken > 0)
-    report_progress(self->loading, n_taken);
-  if (failure != NULL)
+  /* An archive reports its own progress. */
+  if (!ember_stream_is_member(reader->stream))
+    ember_loading_report_progress(self->loading, n_taken);
+  if (failure != NULL) {
     g_propagate_error(error, g_error_copy(failure));
-  else if (g_atomic_int_get(&self->loading->abandoned))
-    g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_CANCELLED, _("another file failed"));
-  else
-    return !g_cancellable_set_error_if_cancelled(self->loading->cancellable, error) &&
-           check_memory(self, error);
-  return FALSE;
+    return FALSE;
+  }
+  return ember_loading_can_go_on(self->loading,
+                                 ember_builder_get_size(reader->builder) + reader->held +
+                                     ember_stream_get_size(reader->stream),
+                                 self->n_taken, error);
 }
 
 static void
@@ -94,8 +102,8 @@ piece_clear(Piece *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Piece, piece_clear)
 
-static void
-name_file_in_error(GError **error, const char *path)
+void
+ember_name_file_in_error(GError **error, const char *path)
 {
   g_autofree char *name = ember_describe_path(path);
 
@@ -114,11 +122,11 @@ piece_settle_error(Piece *self)
   if (cause != NULL) {
     g_clear_error(&self->error);
     self->error = g_error_copy(cause);
-    name_file_in_error(&self->error, self->reader.path);
+    ember_name_file_in_error(&self->error, self->reader.path);
   } else if (self->error != NULL && damage != NULL) {
     g_clear_error(&self->error);
     self->error = g_error_new_literal(EMBER_ERROR, EMBER_ERROR_MALFORMED, damage);
-    name_file_in_error(&self->error, self->reader.path);
+    ember_name_file_in_error(&self->error, self->reader.path);
   }
 }
 
@@ -176,6 +184,7 @@ piece_read(gpointer data)
   if (self->error == NULL && !reader->is_plain_file)
     ember_stream_drain(reader->stream);
   ember_stream_set_watch(reader->stream, NULL, NULL);
+  self->n_lines = MAX(reader->line, ember_stream_get_line_number(reader->stream));
   piece_settle_error(self);
   return NULL;
 }
@@ -223,13 +232,12 @@ piece_start(Piece *self, const Piece *whole, guint64 start, guint64 end)
 static void
 join_pieces(Piece *whole, Piece *pieces, guint n_pieces)
 {
-  guint64 n_lines = 0;
-
   for (guint i = 0; i < n_pieces; i++) {
     ember_builder_absorb(whole->reader.builder, g_steal_pointer(&pieces[i].reader.builder),
                          EMBER_PARTS_BY_KEY);
-    ember_reader_take_damage(&whole->reader, &pieces[i].reader, n_lines);
-    n_lines += ember_stream_get_line_number(pieces[i].own_stream);
+    ember_reader_take_damage(&whole->reader, &pieces[i].reader, whole->n_lines);
+    whole->n_lines += pieces[i].n_lines;
+    whole->reader.n_rejected_lines += pieces[i].reader.n_rejected_lines;
   }
   piece_settle_error(whole);
 }
@@ -259,6 +267,20 @@ read_in_pieces(Piece *whole, const guint64 *bounds, guint n_pieces)
 }
 
 static void
+check_rejected_lines(Piece *self)
+{
+  const guint64 n_rejected = self->reader.n_rejected_lines;
+
+  if (self->error != NULL || n_rejected < MIN_REJECTED_LINES || 3 * n_rejected <= self->n_lines)
+    return;
+  /* Translators: the name of a format, such as "Callgrind". */
+  g_set_error(&self->error, EMBER_ERROR, EMBER_ERROR_MALFORMED,
+              _("it begins like a profile (%s), but %u%% of its lines are not in that format."),
+              _(self->format->title), (guint) (100 * n_rejected / MAX(self->n_lines, n_rejected)));
+  ember_name_file_in_error(&self->error, self->reader.path);
+}
+
+static void
 label_builder(const Piece *self)
 {
   EmberBuilder *builder = self->reader.builder;
@@ -272,6 +294,8 @@ label_builder(const Piece *self)
     profile->parts[part].path = path;
   ember_reader_report_warnings(&self->reader);
   ember_builder_settle_accuracy(builder);
+  if (g_str_has_prefix(profile->format, "perf"))
+    ember_builder_sum_core_types(builder);
   ember_builder_sort_parts(builder);
 }
 
@@ -302,6 +326,7 @@ warn_if_changed(EmberBuilder *builder, const char *path, const GStatBuf *before)
 static EmberBuilder *
 load(EmberLoading *loading, const char *path, EmberStream *stream, goffset size, GError **error)
 {
+  const gint64 start_time = g_get_monotonic_time();
   g_auto(Piece) whole = { 0 };
   guint64 bounds[MAX_PIECES + 1];
   guint n_pieces;
@@ -310,13 +335,22 @@ load(EmberLoading *loading, const char *path, EmberStream *stream, goffset size,
   whole.reader.is_plain_file = ember_stream_is_plain(stream) && size >= 0;
   whole.format = ember_formats_detect(stream, &whole.error);
   n_pieces = whole.format != NULL ? plan_pieces(&whole, size, bounds) : 1;
+  if (whole.format != NULL)
+    g_debug("%s: the format is %s, by %s; %s, in %u piece(s)", path, whole.format->id,
+            whole.format->sniff != NULL ? "its first bytes" : "its JSON keys",
+            ember_stream_is_plain(stream) ? "plain" : "packed or encoded", n_pieces);
 
   if (whole.format == NULL) {
-    name_file_in_error(&whole.error, path);
+    ember_name_file_in_error(&whole.error, path);
     piece_settle_error(&whole);
   } else if (n_pieces == 1 || !read_in_pieces(&whole, bounds, n_pieces)) {
     piece_read(&whole);
   }
+  check_rejected_lines(&whole);
+  g_debug("%s: %s after %.1f ms; %" G_GUINT64_FORMAT " of %" G_GUINT64_FORMAT " lines rejected",
+          path, whole.error == NULL ? "read" : "refused",
+          (double) (g_get_monotonic_time() - start_time) / 1000, whole.reader.n_rejected_lines,
+          whole.n_lines);
   if (whole.error != NULL) {
     g_propagate_error(error, g_steal_pointer(&whole.error));
     return NULL;
@@ -332,20 +366,25 @@ ember_load_stream(EmberLoading *loading, const char *path, EmberStream *stream, 
 }
 
 EmberBuilder *
-ember_load_file(EmberLoading *loading, const char *path, GError **error)
+ember_load_opened_file(EmberLoading *loading, const char *path, EmberStream *stream, GError **error)
 {
   const goffset size = ember_file_get_size(path);
   GStatBuf before;
   const gboolean is_file = size >= 0 && g_stat(path, &before) == 0;
-  g_autoptr(EmberStream) stream = ember_stream_open(path, loading->cancellable, error);
-  EmberBuilder *builder;
+  EmberBuilder *builder = load(loading, path, stream, size, error);
 
-  if (stream == NULL) {
-    name_file_in_error(error, path);
-    return NULL;
-  }
-  builder = load(loading, path, stream, size, error);
   if (builder != NULL && is_file)
     warn_if_changed(builder, path, &before);
   return builder;
+}
+
+EmberBuilder *
+ember_load_file(EmberLoading *loading, const char *path, GError **error)
+{
+  g_autoptr(EmberStream) stream = ember_stream_open(path, loading->cancellable, error);
+
+  if (stream != NULL)
+    return ember_load_opened_file(loading, path, stream, error);
+  ember_name_file_in_error(error, path);
+  return NULL;
 }

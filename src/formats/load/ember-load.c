@@ -1,15 +1,14 @@
 #include "ember-load.h"
 
-#include "ember-file-set.h"
-#include "ember-formats.h"
-#include "ember-load-file.h"
-#include "ember-merge.h"
+#include "ember-gathering.h"
+#include "ember-load-archive.h"
 
 #include <glib/gi18n.h>
 
 /* One file, and what came of it. */
 typedef struct {
   const char *path;
+  gboolean is_named; /* only then is an archive opened */
   gboolean finished;
   EmberBuilder *builder;
   GError *error;
@@ -45,7 +44,8 @@ queue_run_next(Queue *self)
   Job *job = &self->jobs[self->n_taken++];
 
   g_mutex_unlock(&self->lock);
-  job->builder = ember_load_file(&self->loading, job->path, &job->error);
+  job->builder = job->is_named ? ember_load_file_or_archive(&self->loading, job->path, &job->error)
+                               : ember_load_file(&self->loading, job->path, &job->error);
   g_mutex_lock(&self->lock);
   job->finished = TRUE;
   g_cond_broadcast(&self->changed);
@@ -83,21 +83,18 @@ queue_collect(Queue *self)
 }
 
 static void
-queue_start(Queue *self, const GPtrArray *runs)
+queue_start(Queue *self, const GPtrArray *sets)
 {
   g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(Job));
   const guint n_cores = g_get_num_processors();
   gboolean sizes_known = TRUE;
 
-  g_autoptr(GPtrArray) sets = g_ptr_array_new();
-
-  for (guint i = 0; i < runs->len; i++)
-    g_ptr_array_extend(sets, runs->pdata[i], NULL, NULL);
   for (guint i = 0; i < sets->len; i++) {
     const EmberFileSet *set = g_ptr_array_index(sets, i);
 
     for (guint j = 0; j < set->files->len; j++) {
-      const Job job = { .path = g_ptr_array_index(set->files, j) };
+      const Job job = { .path = g_ptr_array_index(set->files, j),
+                        .is_named = set->kind == EMBER_FILES_SINGLE };
       const goffset size = ember_file_get_size(job.path);
 
       g_array_append_val(jobs, job);
@@ -141,187 +138,56 @@ queue_stop(Queue *self)
   g_free(self->jobs);
 }
 
-static void
-join(EmberBuilder **into, EmberBuilder *builder)
-{
-  if (*into == NULL)
-    *into = builder;
-  else
-    ember_builder_absorb(*into, builder, EMBER_PARTS_APART);
-}
-
 static gboolean
-rows_have_cost(const EmberRows *rows)
+gather(Queue *queue, guint n_files, EmberGathering *gathering, GError **error)
 {
-  for (guint32 event = 0; event < rows->n_costs; event++) {
-    for (guint32 row = 0; rows->costs[event] != NULL && row < rows->length; row++) {
-      if (rows->costs[event][row] != 0)
-        return TRUE;
-    }
+  for (guint i = 0; i < n_files; i++) {
+    Job *job = queue_collect(queue);
+
+    if (job->builder != NULL)
+      ember_gathering_add(gathering, job->path, g_steal_pointer(&job->builder));
+    else if (!ember_gathering_add_failure(gathering, g_steal_pointer(&job->error), error))
+      return FALSE;
   }
-  return FALSE;
+  return TRUE;
 }
 
 static gboolean
-require_cost(EmberBuilder *builder, const char *path, GError **error)
+gather_again(const Queue *first, const EmberFileSet *set, EmberGathering *gathering, GError **error)
 {
-  const EmberProfile *profile = ember_builder_get_profile(builder);
-  const EmberFormat *format = ember_formats_find(profile->format);
-  g_autofree char *name = NULL;
-  g_autoptr(GString) message = NULL;
+  EmberLoadOptions options = *first->loading.options;
+  Queue queue = { .loading = { .options = &options, .cancellable = first->loading.cancellable } };
+  g_autoptr(GPtrArray) files = g_ptr_array_new();
+  g_autoptr(GPtrArray) sets = g_ptr_array_new();
+  EmberFileSet wanted = { set->path, set->kind, files };
+  gboolean sound;
 
-  for (guint32 i = 0; i < profile->n_parts; i++) {
-    if (rows_have_cost(&profile->parts[i].samples) || rows_have_cost(&profile->parts[i].self_costs))
-      return TRUE;
+  options.progress = NULL;
+  for (guint i = 0; i < set->files->len; i++) {
+    if (ember_gathering_wants(gathering, set->files->pdata[i]))
+      g_ptr_array_add(files, set->files->pdata[i]);
   }
-  name = ember_describe_path(path);
-  message = g_string_new(NULL);
-  /* Translators: a file name, then the name of a format, such as "Callgrind". */
-  g_string_printf(message, _("%s: it seems to be a profile (%s), but it holds no cost at all."),
-                  name, format != NULL ? _(format->title) : profile->format);
-  for (guint i = 0; i < profile->warnings->len; i++)
-    g_string_append_printf(message, "\n%s", (const char *) g_ptr_array_index(profile->warnings, i));
-  if (profile->warnings->len == 0)
-    g_string_append_printf(message, " %s",
-                           _("The run may have been too short, or stopped before it was written."));
-  g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_EMPTY, message->str);
-  return FALSE;
-}
-
-/* Whether the other files of @set are still of use after @error in one of them. */
-static gboolean
-can_go_on(const EmberFileSet *set, const GError *error)
-{
-  return set->kind != EMBER_FILES_SINGLE &&
-         !g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED) &&
-         !g_error_matches(error, EMBER_ERROR, EMBER_ERROR_LIMIT) &&
-         !g_error_matches(error, EMBER_ERROR, EMBER_ERROR_OVERFLOW) &&
-         !g_error_matches(error, EMBER_ERROR, EMBER_ERROR_USAGE);
-}
-
-/* An empty member, or a file in a folder that was never meant as a profile, needs no mention. */
-static gboolean
-is_bystander(const GError *error)
-{
-  return g_error_matches(error, EMBER_ERROR, EMBER_ERROR_EMPTY) ||
-         g_error_matches(error, EMBER_ERROR, EMBER_ERROR_UNKNOWN_FORMAT) ||
-         g_error_matches(error, EMBER_ERROR, EMBER_ERROR_UNSUPPORTED);
-}
-
-static void
-refuse_set(const EmberFileSet *set, const GPtrArray *failures, GError **error)
-{
-  g_autofree char *name = ember_describe_path(set->path);
-
-  if (failures->len > 0)
-    g_propagate_error(error, g_error_copy(g_ptr_array_index(failures, 0)));
-  else if (set->kind == EMBER_FILES_FOLDER)
-    g_set_error(error, EMBER_ERROR, EMBER_ERROR_EMPTY,
-                _("%s: this folder holds no profile that can be read."), name);
-  else
-    g_set_error(error, EMBER_ERROR, EMBER_ERROR_EMPTY,
-                _("%s: it is empty, as are the other files of its run. The profiler may still be "
-                  "running."),
-                name);
-}
-
-/* The files of a set so far. Notes and logs whose lines end in numbers read as folded stacks of one
- * frame, so in a folder with profiles of another format, such lists are left out. */
-typedef struct {
-  EmberBuilder *builder;
-  EmberBuilder *lists; /* not yet joined */
-  gboolean has_other_format;
-} Gathering;
-
-static void
-gathering_clear(Gathering *self)
-{
-  g_clear_pointer(&self->builder, ember_builder_free);
-  g_clear_pointer(&self->lists, ember_builder_free);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Gathering, gathering_clear)
-
-static gboolean
-has_callers(const EmberProfile *profile)
-{
-  for (guint32 node = 1; node < profile->nodes.length; node++) {
-    if (profile->nodes.nodes[node].parent != EMBER_ROOT)
-      return TRUE;
-  }
-  return FALSE;
-}
-
-static void
-settle_lists(Gathering *self)
-{
-  if (self->lists != NULL && !self->has_other_format)
-    join(&self->builder, g_steal_pointer(&self->lists));
-  g_clear_pointer(&self->lists, ember_builder_free);
-}
-
-static void
-gather(Gathering *self, const char *path, EmberBuilder *builder)
-{
-  const EmberProfile *profile = ember_builder_get_profile(builder);
-  const gboolean is_folded = g_str_equal(profile->format, "folded");
-
-  if (is_folded && !has_callers(profile) && !g_str_has_suffix(path, ".folded")) {
-    join(&self->lists, builder);
-    return;
-  }
-  self->has_other_format |= !is_folded;
-  settle_lists(self);
-  join(&self->builder, builder);
-}
-
-static void
-mark_damaged_parts(EmberBuilder *builder)
-{
-  const EmberProfile *profile = ember_builder_get_profile(builder);
-
-  for (guint32 part = 0; part < profile->n_parts; part++)
-    profile->parts[part].is_damaged |= profile->damage->len > 0;
+  g_debug("%s: reading it again without %u copies", set->path, set->files->len - files->len);
+  g_ptr_array_add(sets, &wanted);
+  queue_start(&queue, sets);
+  sound = gather(&queue, files->len, gathering, error);
+  queue_stop(&queue);
+  return sound;
 }
 
 static EmberBuilder *
 collect_set(Queue *queue, const EmberFileSet *set, GError **error)
 {
-  g_autoptr(GPtrArray) failures = g_ptr_array_new();
-  g_autoptr(EmberBuilder) builder = NULL;
-  g_auto(Gathering) gathering = { 0 };
-  gboolean all_callgrind = TRUE;
+  g_autoptr(EmberGathering) gathering = ember_gathering_new(set->path, set->kind);
 
-  for (guint i = 0; i < set->files->len; i++) {
-    Job *job = queue_collect(queue);
-
-    if (job->builder != NULL) {
-      all_callgrind &= g_str_equal(ember_builder_get_profile(job->builder)->format, "callgrind");
-      gather(&gathering, job->path, g_steal_pointer(&job->builder));
-    } else if (!can_go_on(set, job->error)) {
-      g_propagate_error(error, g_steal_pointer(&job->error));
-      return NULL;
-    } else if (!is_bystander(job->error)) {
-      g_ptr_array_add(failures, job->error);
-    }
-  }
-  settle_lists(&gathering);
-  builder = g_steal_pointer(&gathering.builder);
-  if (builder == NULL) {
-    refuse_set(set, failures, error);
+  if (set->kind != EMBER_FILES_SINGLE)
+    g_debug("%s: a %s of %u files", set->path,
+            set->kind == EMBER_FILES_FAMILY ? "family" : "folder", set->files->len);
+  if (!gather(queue, set->files->len, gathering, error) ||
+      (ember_gathering_restart_without_copies(gathering) &&
+       !gather_again(queue, set, gathering, error)))
     return NULL;
-  }
-  for (guint i = 0; i < failures->len; i++) {
-    const GError *failure = g_ptr_array_index(failures, i);
-    /* Translators: an error message that begins with the name of a file. */
-    g_autofree char *warning = g_strdup_printf(_("%s (the file was skipped)"), failure->message);
-
-    ember_builder_add_damage(builder, warning);
-  }
-  mark_damaged_parts(builder);
-  if (all_callgrind && set->files->len > 1)
-    ember_builder_sort_parts(builder);
-  return require_cost(builder, set->path, error) ? g_steal_pointer(&builder) : NULL;
+  return ember_gathering_finish(gathering, error);
 }
 
 static EmberBuilder *
@@ -334,18 +200,41 @@ collect_sets(Queue *queue, const GPtrArray *sets, GError **error)
 
     if (builder == NULL)
       return NULL;
-    join(&all, builder);
+    ember_join_builders(&all, builder);
   }
   return g_steal_pointer(&all);
+}
+
+/* In place of a default event that is all zero: the first with cost, in the same unit if any is. */
+static void
+choose_event_with_cost(EmberProfile *profile)
+{
+  const guint32 stated = profile->default_event;
+  guint32 chosen = EMBER_NONE;
+
+  if (stated >= profile->n_events || ember_event_has_cost(profile, stated))
+    return;
+  for (guint32 event = 0; event < profile->n_events; event++) {
+    const gboolean has_same_unit = profile->events[event].unit == profile->events[stated].unit;
+
+    if ((chosen == EMBER_NONE || has_same_unit) && ember_event_has_cost(profile, event)) {
+      chosen = event;
+      if (has_same_unit)
+        break;
+    }
+  }
+  profile->default_event = chosen;
 }
 
 /* What fails only now, such as the sum of all costs, is the fault of all files together. */
 static EmberProfile *
 finish(EmberBuilder *builder, const char *const *paths, GError **error)
 {
-  EmberProfile *profile = ember_builder_finish(builder, error);
-  g_autofree char *name = profile == NULL ? ember_describe_path(paths[0]) : NULL;
+  g_autofree char *name = ember_describe_path(paths[0]);
+  EmberProfile *profile;
 
+  choose_event_with_cost(ember_builder_get_profile(builder));
+  profile = ember_builder_finish(builder, error);
   if (profile == NULL && paths[1] == NULL)
     g_prefix_error(error, "%s: ", name);
   else if (profile == NULL)
@@ -380,6 +269,8 @@ ember_load_runs(const GPtrArray *runs, const EmberLoadOptions *options, GCancell
   Queue queue = { .loading = { .options = options, .cancellable = cancellable } };
   g_autoptr(GPtrArray) profiles = NULL;
   g_autoptr(GPtrArray) found = NULL;
+  g_autoptr(GPtrArray) sets = g_ptr_array_new();
+  const gint64 start_time = g_get_monotonic_time();
 
   g_return_val_if_fail(runs != NULL && runs->len > 0, NULL);
 
@@ -388,7 +279,9 @@ ember_load_runs(const GPtrArray *runs, const EmberLoadOptions *options, GCancell
     return NULL;
   profiles = g_ptr_array_new_with_free_func((GDestroyNotify) ember_profile_unref);
   queue.may_repeat_files = runs->len > 1;
-  queue_start(&queue, found);
+  for (guint i = 0; i < found->len; i++)
+    g_ptr_array_extend(sets, found->pdata[i], NULL, NULL);
+  queue_start(&queue, sets);
   for (guint i = 0; i < runs->len; i++) {
     EmberBuilder *builder = collect_sets(&queue, found->pdata[i], error);
     EmberProfile *profile = builder != NULL ? finish(builder, runs->pdata[i], error) : NULL;
@@ -398,6 +291,8 @@ ember_load_runs(const GPtrArray *runs, const EmberLoadOptions *options, GCancell
     g_ptr_array_add(profiles, profile);
   }
   queue_stop(&queue);
+  g_debug("%u of %u run(s) loaded from %u file(s) in %.1f ms", profiles->len, runs->len,
+          queue.n_jobs, (double) (g_get_monotonic_time() - start_time) / 1000);
   if (profiles->len < runs->len || g_cancellable_set_error_if_cancelled(cancellable, error))
     return NULL;
   return g_steal_pointer(&profiles);
@@ -438,12 +333,14 @@ ember_load_bytes(const char *name, GBytes *bytes, const EmberLoadOptions *option
   EmberLoading loading = { .options = options, .total = g_bytes_get_size(bytes) };
   g_autoptr(GInputStream) input = g_memory_input_stream_new_from_bytes(bytes);
   g_autoptr(EmberStream) stream = ember_stream_new(input, NULL);
-  g_autoptr(EmberBuilder) builder = ember_load_stream(&loading, name, stream, error);
+  g_autoptr(EmberGathering) gathering = ember_gathering_new(name, EMBER_FILES_SINGLE);
+  EmberBuilder *builder = ember_load_stream_or_archive(&loading, name, stream, error);
 
-  if (builder == NULL || !require_cost(builder, name, error))
+  if (builder == NULL)
     return NULL;
-  mark_damaged_parts(builder);
-  return finish(g_steal_pointer(&builder), (const char *const[]){ name, NULL }, error);
+  ember_gathering_add(gathering, name, builder);
+  builder = ember_gathering_finish(gathering, error);
+  return builder != NULL ? finish(builder, (const char *const[]){ name, NULL }, error) : NULL;
 }
 
 GStrv

@@ -4,8 +4,9 @@
 
 #include "ember-load-options.h"
 
-/* Each path is a file, a folder or "-". A Callgrind file brings its family. An error's message
- * names the file, the place and the cause; damage that can be read past is in the warnings. */
+/* Each path is a file, a folder, an archive or "-". A Callgrind file brings its family. An error's
+ * message names the file, the place and the cause; damage that can be read past is in the warnings.
+ */
 EmberProfile *ember_load(const char *const *paths, const EmberLoadOptions *options,
                          GCancellable *cancellable, GError **error);
 

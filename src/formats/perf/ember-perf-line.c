@@ -7,6 +7,7 @@
 #define ADDRESS_WIDTH 16
 #define PERIOD_WIDTH 10
 #define MIN_ID_WIDTH 3
+#define MAX_COMMAND_BYTES 64
 #define MIN_DATA_ADDRESS_DIGITS 6
 
 static gboolean
@@ -72,6 +73,73 @@ take_module(EmberText *text)
   return (EmberText){ text->data, 0 };
 }
 
+static gboolean
+is_page_size(EmberText word)
+{
+  return ember_text_is(word, "N/A") ||
+         (word.length > 1 && memchr("BKMGT", word.data[word.length - 1], 5) != NULL &&
+          ember_text_is_digits((EmberText){ word.data, word.length - 1 }));
+}
+
+/* "FROM/TO/P/-/-/CYCLES", of a branch stack. */
+static gboolean
+is_branch(EmberText word)
+{
+  return ember_text_contains(word, "/P/") ? ember_text_contains(word, "/-/")
+                                          : ember_text_contains(word, "/-/-/");
+}
+
+/* Takes off the fields that perf prints after a sample's frames: registers, branches, the
+ * instruction, the physical address, page sizes and IPC. */
+static EmberText
+drop_last_fields(EmberText text)
+{
+  static const char *const labels[] = { " ABI:", " ilen: ", " insn: ", "\t IPC: " };
+  EmberText rest;
+  EmberText word;
+  guint64 address;
+
+  for (gsize i = 0; i < G_N_ELEMENTS(labels); i++)
+    text = cut_at(text, labels[i]);
+  text = ember_text_trim_end(text);
+  for (rest = text; is_page_size(ember_text_take_last_word(&rest)) && rest.length > 0;)
+    text = ember_text_trim_end(rest);
+
+  /* The physical address is padded, but has no blank of its own before it. */
+  rest = text;
+  word = ember_text_take_last_word(&rest);
+  if (parse_hex(word, &address) && text.length - ember_text_trim_end(rest).length == ADDRESS_WIDTH)
+    text = ember_text_trim_end(rest);
+  for (rest = text; is_branch(ember_text_take_last_word(&rest));)
+    text = ember_text_trim_end(rest);
+  return text;
+}
+
+/* Whatever field a newer perf adds, it follows the module, which is a path or in square brackets.
+ */
+static EmberText
+drop_after_module(EmberText text)
+{
+  gsize close = 0;
+
+  if (ember_text_has_suffix(text, ")"))
+    return text;
+  for (gsize at = text.length; at-- > 2;) {
+    if (close == 0 && text.data[at - 1] == ')' && ember_is_blank(text.data[at]))
+      close = at;
+    if (close != 0 && text.data[at - 2] == ' ' && text.data[at - 1] == '(' &&
+        (text.data[at] == '/' || text.data[at] == '['))
+      return (EmberText){ text.data, close };
+  }
+  return text;
+}
+
+gboolean
+ember_perf_is_last_fields(EmberText line)
+{
+  return drop_last_fields(line).length == 0;
+}
+
 gboolean
 ember_perf_parse_frame(EmberText line, EmberPerfFrame *frame)
 {
@@ -81,7 +149,7 @@ ember_perf_parse_frame(EmberText line, EmberPerfFrame *frame)
   if (!parse_hex(ember_text_take_word(&line), &frame->address))
     return FALSE;
 
-  line = ember_text_trim_end(cut_at(cut_at(line, " ilen: "), " insn: "));
+  line = drop_after_module(drop_last_fields(line));
   frame->module = drop_offset(take_module(&line));
   line = ember_text_trim(line);
   frame->symbol = drop_offset(line);
@@ -104,7 +172,7 @@ ember_perf_parse_source(EmberText line, EmberPerfSource *source)
   gint64 value = 0;
 
   *source = (EmberPerfSource){ 0 };
-  line = ember_text_trim(line);
+  line = ember_text_trim(drop_last_fields(line));
   source->inlined = ember_text_strip_suffix(&line, " (inlined)");
   line = cut_at(line, " (discriminator ");
   if (ember_text_has_suffix(line, "]"))
@@ -190,10 +258,35 @@ set_period(EmberPerfHeader *header, EmberText word)
   header->overflows = !ember_decimal_parse(word, 0, &header->period);
 }
 
+/* "05:39:15.063559", the second word of -F +tod. */
+static gboolean
+is_time_of_day(EmberText word)
+{
+  return word.length >= 8 && word.data[2] == ':' && word.data[5] == ':' &&
+         consists_of(word, "0123456789:.");
+}
+
+/* Takes the date and time of day off the end, and the guest's ids off the start. */
+static EmberText
+drop_other_ids(EmberText text)
+{
+  EmberText rest = text;
+
+  if (is_time_of_day(ember_text_take_last_word(&rest)) &&
+      consists_of(ember_text_take_last_word(&rest), "0123456789-"))
+    text = rest;
+  if (ember_text_has_prefix(text, "VM:") && ember_text_contains(text, " VCPU:")) {
+    text = ember_text_drop(text, cut_at(text, " VCPU:").length);
+    ember_text_take_word(&text);
+  }
+  return text;
+}
+
 /* Reads what stands left of the time, from the right: the command may hold blanks and digits. */
 static void
-parse_thread(EmberText text, EmberPerfHeader *header)
+parse_thread(EmberText fields, EmberPerfHeader *header)
 {
+  EmberText text = drop_other_ids(fields);
   EmberText rest = text;
   EmberText word = ember_text_take_last_word(&rest);
   EmberText further = rest;
@@ -254,7 +347,7 @@ is_tracepoint(EmberText event)
 static EmberText
 find_frame(EmberText line, EmberText tail, EmberText event)
 {
-  EmberText rest = ember_text_trim_end(cut_at(tail, " => "));
+  EmberText rest = ember_text_trim_end(cut_at(cut_at(tail, " => "), " ABI:"));
   const char *end = rest.data + rest.length;
   EmberText frame = { end, 0 };
   guint64 address;
@@ -317,6 +410,16 @@ parse_around_event(EmberText line, EmberText event, EmberPerfHeader *header)
       line, ember_text_between(event.data + event.length, line.data + line.length), header->event);
 }
 
+/* Nothing but an address follows an event, where "Samples: 523 Errors: 0" has a number. */
+static gboolean
+ends_as_header(EmberText line, EmberText event, EmberText frame)
+{
+  EmberText tail = ember_text_between(event.data + event.length, line.data + line.length);
+  const EmberText word = ember_text_take_word(&tail);
+
+  return word.length == 0 || is_address_field(line, word) || ember_text_contains(frame, " (");
+}
+
 gboolean
 ember_perf_parse_header(EmberText line, EmberPerfHeader *header)
 {
@@ -333,17 +436,21 @@ ember_perf_parse_header(EmberText line, EmberPerfHeader *header)
       header->time = time;
       parse_thread(ember_text_between(line.data, word.data), header);
       parse_after_time(line, rest, header);
-      return TRUE;
+      return header->command.length <= MAX_COMMAND_BYTES;
     }
     /* In second place it could be a symbol such as "LazyCompile:" behind its address. */
-    if (event.length == 0 && ((index >= 2 && is_event(word) && is_ids_or_cpu(previous)) ||
-                              ember_text_has_prefix(word, "PERF_RECORD_")))
+    if (event.length == 0 &&
+        ((index >= 2 && is_event(word) && (is_ids_or_cpu(previous) || is_time_of_day(previous))) ||
+         ember_text_has_prefix(word, "PERF_RECORD_")))
       event = word;
     previous = word;
   }
-  if (event.length > 0)
-    parse_around_event(line, event, header);
-  return event.length > 0;
+  if (event.length == 0)
+    return FALSE;
+  parse_around_event(line, event, header);
+  return header->command.length <= MAX_COMMAND_BYTES &&
+         (header->is_bookkeeping || is_tracepoint(header->event) ||
+          ends_as_header(line, event, header->frame));
 }
 
 /* Without a call chain the command is padded as an address is, and "dd" or "cc1" reads as one. */

@@ -38,6 +38,9 @@ typedef struct {
 gboolean ember_perf_parse_frame(EmberText line, EmberPerfFrame *frame);
 gboolean ember_perf_parse_source(EmberText line, EmberPerfSource *source);
 
+/* Whether @line holds only fields that follow a call chain, in place of the blank line. */
+gboolean ember_perf_is_last_fields(EmberText line);
+
 /* Accepts only a header that has a time, or an event behind a thread id or period. */
 gboolean ember_perf_parse_header(EmberText line, EmberPerfHeader *header);
 /* Reads any other line as a header too, for a file that has no such fields. */

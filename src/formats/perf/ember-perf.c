@@ -31,6 +31,7 @@ typedef struct {
   EmberReader *reader;
   EmberBuilder *builder;
   Headers headers;
+  gboolean has_complete_headers;
   State state;
   EmberPerfStack *stack;
 
@@ -53,7 +54,8 @@ typedef struct {
 typedef struct {
   guint n_headers;
   guint n_sure_headers;
-  guint n_bare_samples; /* a frame behind a few other fields */
+  guint n_complete_headers; /* with a thread, a time and an event */
+  guint n_bare_samples;     /* a frame behind a few other fields */
   guint n_frames;
   guint n_tabbed_frames;
   guint n_sources;
@@ -78,6 +80,7 @@ is_separator(EmberText line)
   line = ember_text_trim_start(line);
   return line.length == 0 || ember_text_has_prefix(line, "ABI:") ||
          ember_text_has_prefix(line, "ilen: ") || ember_text_has_prefix(line, "insn: ") ||
+         ember_text_has_prefix(line, "IPC: ") ||
          (line.length > 1 && line.data[0] == '|' && g_ascii_isdigit(line.data[1]));
 }
 
@@ -102,6 +105,8 @@ survey_line(Survey *survey, EmberText line)
     survey->n_headers++;
     survey->n_sure_headers +=
         header.frame.length > 0 || (header.time != EMBER_NO_TIME && header.event.length > 0);
+    survey->n_complete_headers +=
+        header.ids.length > 0 && header.time != EMBER_NO_TIME && header.event.length > 0;
     return;
   }
   ember_perf_parse_bare_header(line, &header);
@@ -113,7 +118,7 @@ survey_line(Survey *survey, EmberText line)
     survey->n_frames++;
   else if (ember_text_has_prefix(line, "  ") && ember_perf_parse_source(line, &source))
     survey->n_sources++;
-  else
+  else if (!ember_perf_is_last_fields(line))
     survey->n_others++;
 }
 
@@ -163,9 +168,19 @@ add_event(EmberBuilder *builder, const EmberPerfHeader *header)
       is_clock(header->event) ? EMBER_UNIT_NANOSECONDS : EMBER_UNIT_COUNT);
 }
 
+/* Where perf printed a time and an event, a line without them is something that the program or perf
+ * said, however much it looks like a header. */
+static gboolean
+parse_header(const Perf *self, EmberText line, EmberPerfHeader *header)
+{
+  return ember_perf_parse_header(line, header) &&
+         (!self->has_complete_headers || header->is_bookkeeping ||
+          (header->time != EMBER_NO_TIME && header->event.length > 0));
+}
+
 /* Adds the events that @head shows, so that the number of samples is listed after them. */
 static void
-add_first_events(EmberBuilder *builder, EmberText head)
+add_first_events(const Perf *self, EmberText head)
 {
   EmberPerfHeader header;
 
@@ -173,8 +188,8 @@ add_first_events(EmberBuilder *builder, EmberText head)
     const EmberText line = ember_text_take_until(&head, '\n');
 
     if (head.length > 0 && line.length > 0 && line.data[0] != '\t' && !is_comment(line) &&
-        ember_perf_parse_header(line, &header) && !header.is_bookkeeping)
-      add_event(builder, &header);
+        parse_header(self, line, &header) && !header.is_bookkeeping)
+      add_event(self->builder, &header);
   }
 }
 
@@ -390,10 +405,43 @@ read_data_line(Perf *self, EmberText line)
   }
   if (read_frame(self, line) || self->state == SKIPPING)
     return;
-  if (ember_stream_line_was_cut(self->reader->stream) && expects_frame)
+  if (ember_stream_line_was_cut(self->reader->stream) && expects_frame) {
     drop_cut_sample(self);
+    return;
+  }
+  self->reader->n_rejected_lines++;
+  if (self->sample.part == EMBER_NONE)
+    ember_reader_advise(self->reader, _("skipped a line before the first sample"));
   else
     ember_reader_warn(self->reader, _("skipped a line that is neither a sample nor a frame"));
+}
+
+/* perf says so in a record, "PERF_RECORD_LOST lost 12", and on standard error, "Processed 90 events
+ * and lost 2 chunks!". */
+static void
+report_losses(Perf *self, EmberText line)
+{
+  const char *lost = memmem(line.data, line.length, " lost ", strlen(" lost "));
+  const EmberText rest =
+      lost != NULL ? ember_text_between(lost + 1, line.data + line.length) : EMBER_TEXT("lost");
+
+  ember_reader_warn(self->reader, _("perf could not keep up, so samples are missing (“%.*s”)"),
+                    (int) MIN(rest.length, 40), rest.data);
+}
+
+static void
+read_header(Perf *self, EmberText line, const EmberPerfHeader *header)
+{
+  if (header->is_bookkeeping && ember_text_contains(line, "PERF_RECORD_LOST"))
+    report_losses(self, line);
+  begin_sample(self, header);
+}
+
+/* After a call chain, other fields may stand where the blank line would be. */
+static gboolean
+ends_call_chain(const Perf *self, EmberText line)
+{
+  return is_in_sample(self) && !self->frame_is_from_header && ember_perf_is_last_fields(line);
 }
 
 /* Any line but a frame as perf prints it. Indentation proves nothing here. */
@@ -406,8 +454,12 @@ read_other_line(Perf *self, EmberText line)
     read_separator(self);
   else if (is_comment(line))
     read_comment(self, line);
-  else if (ember_perf_parse_header(line, &header))
-    begin_sample(self, &header);
+  else if (parse_header(self, line, &header))
+    read_header(self, line, &header);
+  else if (ends_call_chain(self, line))
+    read_separator(self);
+  else if (ember_text_has_prefix(line, "Processed ") && ember_text_contains(line, " lost "))
+    report_losses(self, line);
   else if (!read_source(self, line))
     read_data_line(self, line);
 }
@@ -423,6 +475,7 @@ read_perf(EmberReader *reader, GError **error)
     .reader = reader,
     .builder = reader->builder,
     .headers = choose_headers(&survey),
+    .has_complete_headers = survey.n_complete_headers > 0,
     .stack = ember_perf_stack_new(reader->builder),
     .sample = { .part = EMBER_NONE, .costs = self.costs },
     .event = EMBER_NONE,
@@ -431,7 +484,7 @@ read_perf(EmberReader *reader, GError **error)
   };
   EmberText line;
 
-  add_first_events(self.builder, head);
+  add_first_events(&self, head);
   while (ember_stream_next_line(reader->stream, &line)) {
     if (G_UNLIKELY(line.data[0] != '\t' || !read_frame(&self, line)))
       read_other_line(&self, ember_text_trim_end(line));
@@ -454,10 +507,15 @@ sniff_perf(EmberText head)
     return FALSE;
   if (ember_text_has_prefix(head, "# ========") && ember_text_contains(head, "\n# captured on"))
     return TRUE;
+  if (survey.n_complete_headers > 0)
+    return 4 * (survey.n_headers + n_frames) + survey.n_frames >= survey.n_others;
+  /* A padded hex number is little evidence, so then nearly all lines must fit. */
   if (survey.n_headers == 0)
-    return n_frames > 0 && n_frames >= survey.n_frames + survey.n_others;
+    return survey.n_tabbed_frames > 0
+               ? n_frames >= survey.n_frames + survey.n_others
+               : n_frames > 0 && n_frames >= 10 * (survey.n_frames + survey.n_others);
   return survey.n_sure_headers + n_frames + survey.n_frames > 0 &&
-         4 * (survey.n_headers + n_frames) + survey.n_frames >= survey.n_others;
+         survey.n_headers + survey.n_tabbed_frames >= 2 * survey.n_others;
 }
 
 static gssize
@@ -471,7 +529,7 @@ find_perf_split(EmberText window)
     const EmberText line = ember_text_take_until(&window, '\n');
 
     if (window.length > 0 && line.data[0] != '\t' && !is_comment(line) &&
-        ember_perf_parse_header(line, &header))
+        ember_perf_parse_header(line, &header) && header.ids.length > 0)
       return line.data - start;
   }
   return -1;

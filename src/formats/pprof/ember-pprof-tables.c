@@ -164,8 +164,8 @@ ember_pprof_tables_get_program(EmberPprofTables *self)
 static void
 give_up_pruning(EmberPprofTables *self, const GError *cause)
 {
-  ember_reader_warn(self->reader, _("its pattern of frames to drop cannot be used: %s"),
-                    cause->message);
+  ember_reader_advise(self->reader, _("its pattern of frames to drop cannot be used: %s"),
+                      cause->message);
   g_clear_pointer(&self->drop, g_regex_unref);
 }
 

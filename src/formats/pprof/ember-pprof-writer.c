@@ -1,4 +1,7 @@
 /* Writes pprof's profile.proto: all events, and one sample for each distinct stack. */
+#include "config.h"
+
+#include "ember-accuracy-note.h"
 #include "ember-decimal.h"
 #include "ember-pprof-fields.h"
 #include "ember-protobuf.h"
@@ -68,6 +71,22 @@ write_sample_types(const Writer *self)
   }
   ember_proto_put_number(self->writing->out, PROFILE_DEFAULT_TYPE,
                          add_string(self, profile->events[profile->default_event].name));
+}
+
+/* pprof shows no comment that begins with "#". */
+static void
+write_comments(const Writer *self, GStringChunk *texts)
+{
+  GString *out = self->writing->out;
+
+  ember_proto_put_number(out, PROFILE_COMMENT, add_string(self, "#emberscope " EMBER_VERSION));
+  for (guint32 event = 0; event < self->profile->n_events; event++) {
+    g_autofree char *note = ember_accuracy_note_format(event, &self->profile->events[event]);
+    g_autofree char *hidden = g_strconcat("#", note, NULL);
+
+    ember_proto_put_number(out, PROFILE_COMMENT,
+                           add_string(self, g_string_chunk_insert(texts, hidden)));
+  }
 }
 
 /* Rounds to a whole number, and carries the remainder to the next so that the total stays. */
@@ -186,6 +205,7 @@ write_pprof(EmberWriting *writing)
   g_autoptr(GString) message = g_string_new(NULL);
   g_autoptr(GString) inner = g_string_new(NULL);
   g_autoptr(GHashTable) strings = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autoptr(GStringChunk) comments = g_string_chunk_new(256);
   g_autoptr(GHashTable) mappings = g_hash_table_new(NULL, NULL);
   g_autofree gboolean *used_locations = g_new0(gboolean, profile->n_locations + 1);
   g_autofree const char **files = g_new0(const char *, profile->n_functions + 1);
@@ -195,6 +215,7 @@ write_pprof(EmberWriting *writing)
 
   add_string(&self, "");
   write_sample_types(&self);
+  write_comments(&self, comments);
   write_samples(&self);
   add_program_mapping(&self);
   for (guint32 id = 0; id < profile->n_locations; id++) {

@@ -1,20 +1,29 @@
 /* pprof's profile.proto. Names come after the samples that use them, so the file is held whole and
  * walked twice: once for its tables, and once for its samples. */
+#include "ember-accuracy-note.h"
+#include "ember-accuracy.h"
 #include "ember-decimal.h"
 #include "ember-limits.h"
 #include "ember-pprof-fields.h"
 #include "ember-pprof-tables.h"
+#include "ember-pprof-units.h"
 #include "ember-trail.h"
+#include "ember-words.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define MAX_LISTED_LABELS 20U
+/* "pprof -diff_base -proto" gives the baseline's samples this label, and negates them. */
+#define BASE_LABEL "pprof::base"
 
 /* A sample type. */
 typedef struct {
   EmberText message;
   guint32 event;
   gint64 factor; /* from its unit to the event's */
+  double period; /* if the file states one in its unit, else 0 */
+  double n_samples;
 } Column;
 
 /* A repeated field, whose values come packed, singly or both. */
@@ -30,11 +39,15 @@ typedef struct {
   EmberPprofTables *tables;
   guint64 settings[N_PROFILE_FIELDS];
   GArray *columns;
+  EmberText period_type;
+  gboolean has_baseline;
+  GArray *accuracy_notes; /* EmberAccuracyNote */
 
   /* The sample at hand. */
   Numbers locations;
   Numbers values;
   GString *label;
+  gboolean is_base;
   EmberTrail trail;
   gint64 costs[EMBER_MAX_EVENTS];
 
@@ -70,15 +83,37 @@ add_column(Pprof *self, EmberText message)
     g_array_append_val(self->columns, column);
 }
 
+/* What the fields so far show of a second profile behind the first. Their ids and strings would
+ * mix. */
+typedef struct {
+  gboolean has_time;
+  gboolean has_samples; /* after a sample type */
+  gboolean types_resume;
+  guint n_empty_strings;
+} Seams;
+
+static gboolean
+shows_second_profile(Seams *self, const EmberProtoField *field, gboolean has_types)
+{
+  if (field->number == PROFILE_TIME && self->has_time)
+    return TRUE;
+  self->has_time |= field->number == PROFILE_TIME && field->value != 0;
+  self->has_samples |= field->number == PROFILE_SAMPLE && has_types;
+  self->types_resume |= field->number == PROFILE_SAMPLE_TYPE && self->has_samples;
+  self->n_empty_strings += field->number == PROFILE_STRING && field->bytes.length == 0;
+  return self->types_resume && self->n_empty_strings > 1;
+}
+
 /* Returns as much of @whole as is one sound profile. */
 static EmberText
 read_tables(Pprof *self, EmberText whole, GError **error)
 {
   EmberText rest = whole;
   EmberProtoField field;
+  Seams seams = { 0 };
 
   for (; can_go_on(self) && ember_proto_take_field(&rest, &field); point_at(self, whole, rest)) {
-    if (field.number == PROFILE_TIME && self->settings[PROFILE_TIME] != 0) {
+    if (shows_second_profile(&seams, &field, self->columns->len > 0)) {
       ember_reader_fail(self->reader, error, EMBER_ERROR_MALFORMED,
                         _("this is several pprof profiles run together, which cannot be told "
                           "apart. Open the separate files instead."));
@@ -88,6 +123,8 @@ read_tables(Pprof *self, EmberText whole, GError **error)
       self->settings[field.number] = field.value;
     if (field.number == PROFILE_SAMPLE_TYPE)
       add_column(self, field.bytes);
+    if (field.number == PROFILE_PERIOD_TYPE)
+      self->period_type = field.bytes;
     ember_pprof_tables_add(self->tables, &field);
   }
   if (rest.length > 0)
@@ -98,33 +135,13 @@ read_tables(Pprof *self, EmberText whole, GError **error)
   return ember_text_between(whole.data, rest.data);
 }
 
-static gint64
-get_nanoseconds_in(EmberText unit)
-{
-  static const struct {
-    const char *name;
-    const char *symbol;
-    gint64 nanoseconds;
-  } times[] = {
-    { "nanosecond", "ns", 1 },
-    { "microsecond", "us", 1000 },
-    { "millisecond", "ms", 1000000 },
-    { "second", "s", 1000000000 },
-  };
-
-  for (gsize i = 0; i < G_N_ELEMENTS(times); i++) {
-    if (ember_text_is(unit, times[i].symbol) ||
-        (ember_text_has_prefix(unit, times[i].name) && unit.length <= strlen(times[i].name) + 1))
-      return times[i].nanoseconds;
-  }
-  return 0;
-}
-
 static const char *
 choose_unit(const Pprof *self, EmberText type, EmberText unit)
 {
-  if (get_nanoseconds_in(unit) != 0)
-    return EMBER_UNIT_NANOSECONDS;
+  const char *known = ember_pprof_find_unit(unit).unit;
+
+  if (known != NULL)
+    return known;
   if (unit.length == 0 || ember_text_is(unit, "count"))
     return ember_text_is(type, "samples") ? EMBER_UNIT_SAMPLES : EMBER_UNIT_COUNT;
   return ember_builder_intern(self->builder, unit);
@@ -146,7 +163,7 @@ add_events(Pprof *self)
     ember_proto_get_numbers(column->message, fields, N_VALUE_TYPE_FIELDS);
     type = get_string(self, fields[VALUE_TYPE_NAME]);
     unit = get_string(self, fields[VALUE_TYPE_UNIT]);
-    column->factor = MAX(1, get_nanoseconds_in(unit));
+    column->factor = ember_pprof_find_unit(unit).factor;
     if (type.length > 0)
       column->event = ember_builder_add_event(self->builder, type, choose_unit(self, type, unit));
     /* Columns without a name, or with the same name, are still separate costs. */
@@ -160,6 +177,51 @@ add_events(Pprof *self)
       profile->default_event = column->event;
     has_default |= wanted.length > 0 && wanted.length == type.length &&
                    memcmp(wanted.data, type.data, type.length) == 0;
+  }
+}
+
+/* The period is stated once, and holds for the columns in its unit. */
+static void
+find_periods(Pprof *self)
+{
+  const EmberProfile *profile = ember_builder_get_profile(self->builder);
+  guint64 fields[N_VALUE_TYPE_FIELDS];
+  EmberText unit;
+
+  ember_proto_get_numbers(self->period_type, fields, N_VALUE_TYPE_FIELDS);
+  unit = get_string(self, fields[VALUE_TYPE_UNIT]);
+  for (guint i = 0; unit.length > 0 && i < self->columns->len; i++) {
+    Column *column = &g_array_index(self->columns, Column, i);
+
+    if (g_str_equal(profile->events[column->event].unit, choose_unit(self, EMBER_TEXT(""), unit)))
+      column->period = (double) (gint64) self->settings[PROFILE_PERIOD] *
+                       (double) ember_pprof_find_unit(unit).factor;
+  }
+}
+
+/* Where a column counts the samples, the loader does better than the stated period. A heap profile
+ * has none, and its count of objects stands before their bytes and rests on the same samples. */
+static void
+settle_accuracy(const Pprof *self)
+{
+  const EmberProfile *profile = ember_builder_get_profile(self->builder);
+  const gboolean counts_samples = ember_profile_find_event(profile, "samples") != EMBER_NONE;
+
+  for (guint i = 0; !counts_samples && i < self->columns->len; i++) {
+    const Column *column = &g_array_index(self->columns, Column, i);
+    const gboolean is_heap = g_str_equal(profile->events[column->event].unit, EMBER_UNIT_BYTES);
+
+    if (column->n_samples == 0)
+      continue;
+    ember_builder_count_samples(self->builder, column->event, column->n_samples);
+    if (is_heap && i > 0 && g_str_equal(profile->events[column[-1].event].unit, EMBER_UNIT_COUNT))
+      ember_builder_count_samples(self->builder, column[-1].event, column->n_samples);
+  }
+  for (guint i = 0; i < self->accuracy_notes->len; i++) {
+    const EmberAccuracyNote *note = &g_array_index(self->accuracy_notes, EmberAccuracyNote, i);
+
+    ember_accuracy_note_apply(
+        note, &profile->events[g_array_index(self->columns, Column, note->column).event]);
   }
 }
 
@@ -201,14 +263,30 @@ append_numbers(Numbers *numbers, EmberProtoField field)
   return field.bytes.length == 0;
 }
 
+/* pprof shows no comment that begins with "#". This program's exports have some. */
+static void
+read_comment(Pprof *self, EmberText comment)
+{
+  const EmberText hidden =
+      ember_text_has_prefix(comment, "#") ? ember_text_drop(comment, 1) : EMBER_TEXT("");
+  EmberAccuracyNote note;
+
+  if (ember_text_has_prefix(hidden, "emberscope "))
+    ember_builder_get_profile(self->builder)->producer =
+        ember_builder_intern(self->builder, hidden);
+  else if (!ember_accuracy_note_parse(hidden, &note))
+    ember_builder_add_note(self->builder, EMBER_TEXT("comment"), comment);
+  else if (note.column < self->columns->len && self->accuracy_notes->len < EMBER_MAX_EVENTS)
+    g_array_append_val(self->accuracy_notes, note);
+}
+
 static void
 read_comments(Pprof *self, EmberProtoField field)
 {
   self->values.length = 0;
   append_numbers(&self->values, field);
   for (guint32 i = 0; i < self->values.length; i++)
-    ember_builder_add_note(self->builder, EMBER_TEXT("comment"),
-                           get_string(self, self->values.values[i]));
+    read_comment(self, get_string(self, self->values.values[i]));
 }
 
 static void
@@ -234,6 +312,11 @@ read_label(Pprof *self, EmberText message)
 
   ember_proto_get_numbers(message, fields, N_LABEL_FIELDS);
   key = get_string(self, fields[LABEL_KEY]);
+  if (ember_text_is(key, BASE_LABEL)) {
+    self->is_base = ember_text_is(get_string(self, fields[LABEL_STRING]), "true");
+    self->has_baseline |= self->is_base;
+    return;
+  }
   note_label(self, key);
   if (wanted == NULL || !ember_text_is(key, wanted))
     return;
@@ -245,22 +328,48 @@ read_label(Pprof *self, EmberText message)
   self->has_split_label = TRUE;
 }
 
+/* The baseline's parts start inactive. */
 static guint32
 add_part(const Pprof *self)
 {
   const char *split_by = self->reader->options->split_by;
+  const char *name;
   guint32 part;
 
-  if (split_by == NULL)
-    return ember_builder_get_profile(self->builder)->n_parts > 0
-               ? 0
-               : ember_builder_add_part(self->builder, EMBER_TEXT(""));
-  if (self->label->len == 0)
+  if (split_by != NULL && self->label->len == 0)
     g_string_printf(self->label, "no %s", split_by);
+  name = ember_builder_intern(self->builder, ember_text(self->label->str));
+  g_string_prepend_c(self->label, self->is_base ? '-' : '+');
   part = ember_builder_add_part(self->builder, ember_text(self->label->str));
-  ember_builder_get_part(self->builder, part)->name =
-      ember_builder_intern(self->builder, ember_text(self->label->str));
+  ember_builder_get_part(self->builder, part)->name = name;
+  ember_builder_get_part(self->builder, part)->starts_inactive = self->is_base;
   return part;
+}
+
+static int
+compare_runs(gconstpointer a, gconstpointer b, gpointer unused)
+{
+  return EMBER_COMPARE(((const EmberPartInfo *) a)->run, ((const EmberPartInfo *) b)->run);
+}
+
+/* The parts get the names and the order that those of differential folded stacks have. */
+static void
+name_sides(const Pprof *self)
+{
+  EmberProfile *profile = ember_builder_get_profile(self->builder);
+
+  for (guint32 index = 0; index < profile->n_parts; index++) {
+    EmberPartInfo *part = &profile->parts[index];
+    g_autofree char *name = g_strconcat(part->starts_inactive ? "Before" : "After",
+                                        part->name[0] != '\0' ? ", " : "", part->name, NULL);
+
+    part->run = part->starts_inactive ? 0 : 1;
+    part->name = ember_builder_intern(self->builder, ember_text(name));
+  }
+  profile->features |= EMBER_HAS_BASELINE;
+  if (profile->n_parts > 1)
+    g_qsort_with_data(profile->parts, (int) profile->n_parts, sizeof *profile->parts, compare_runs,
+                      NULL);
 }
 
 /* A dropped frame takes all that it calls with it, but only below one that stays. */
@@ -298,12 +407,15 @@ convert_values(Pprof *self)
     ember_reader_warn(self->reader, _("a sample has %u values for %u sample types"),
                       self->values.length, self->columns->len);
   for (guint i = 0; i < self->columns->len; i++) {
-    const Column *column = &g_array_index(self->columns, Column, i);
+    Column *column = &g_array_index(self->columns, Column, i);
+    const gint64 factor = self->is_base ? -column->factor : column->factor;
     const gint64 value = i < self->values.length ? (gint64) self->values.values[i] : 0;
 
-    if (__builtin_mul_overflow(value, column->factor, &self->costs[column->event]))
+    if (__builtin_mul_overflow(value, factor, &self->costs[column->event]))
       ember_builder_fail(self->builder, EMBER_ERROR_OVERFLOW,
-                         _("a time is more than 64 bits of nanoseconds can hold"));
+                         _("a time or a size is more than 64 bits can hold"));
+    if (value != 0 && column->period > 0)
+      column->n_samples += MAX(1, fabs((double) self->costs[column->event]) / column->period);
     has_cost |= value != 0;
   }
   return has_cost;
@@ -318,6 +430,7 @@ read_sample(Pprof *self, EmberText message)
   EmberProtoField field;
 
   self->locations.length = self->values.length = 0;
+  self->is_base = FALSE;
   g_string_truncate(self->label, 0);
   while (ember_proto_take_field(&message, &field)) {
     if (field.number == SAMPLE_LOCATION)
@@ -377,6 +490,7 @@ pprof_clear(Pprof *self)
 {
   ember_pprof_tables_free(self->tables);
   g_array_unref(self->columns);
+  g_array_unref(self->accuracy_notes);
   g_free(self->locations.values);
   g_free(self->values.values);
   g_string_free(self->label, TRUE);
@@ -394,6 +508,7 @@ read_pprof(EmberReader *reader, GError **error)
     .builder = reader->builder,
     .tables = ember_pprof_tables_new(reader),
     .columns = g_array_new(FALSE, FALSE, sizeof(Column)),
+    .accuracy_notes = g_array_new(FALSE, FALSE, sizeof(EmberAccuracyNote)),
     .label = g_string_new(NULL),
     .labels = g_ptr_array_new(),
   };
@@ -403,10 +518,14 @@ read_pprof(EmberReader *reader, GError **error)
     return FALSE;
   reader->offset = 0;
   add_events(&self);
+  find_periods(&self);
   describe_run(&self);
   ember_pprof_tables_set_pruning(self.tables, self.settings[PROFILE_DROP_FRAMES],
                                  self.settings[PROFILE_KEEP_FRAMES]);
   read_samples(&self, sound);
+  settle_accuracy(&self);
+  if (self.has_baseline)
+    name_sides(&self);
   return check_split_label(&self, error);
 }
 

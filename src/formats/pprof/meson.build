@@ -1,5 +1,6 @@
 sources = files(
   'ember-pprof-tables.c',
+  'ember-pprof-units.c',
   'ember-pprof-writer.c',
   'ember-pprof.c',
   'ember-protobuf.c',

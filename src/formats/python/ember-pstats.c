@@ -3,9 +3,9 @@
  *   (file, line, name): (primitive calls, calls, self, inclusive, callers)
  *
  * where callers maps such a key to (calls, primitive calls, self, inclusive), or to a bare count.
- */
-#include "ember-graph-builder.h"
+ * The sampling profiler of Python 3.15 writes the same shape, and ends it with ("__sampled__",). */
 #include "ember-marshal.h"
+#include "ember-pstats-table.h"
 #include "ember-reader.h"
 
 #include <glib/gi18n.h>
@@ -14,18 +14,13 @@
 typedef struct {
   EmberReader *reader;
   EmberBuilder *builder;
-  EmberMarshal *marshal;
-  guint32 part;
-  guint32 n_entries;
-  gboolean estimated_calls;
-} Pstats;
+  guint32 n_entries; /* of all dictionaries */
 
-typedef struct {
-  guint32 function;
-  gint64 calls;
-  gint64 self;
-  gint64 inclusive;
-} Entry;
+  /* Of the dictionary at hand. */
+  EmberMarshal *marshal;
+  EmberPstatsTable table;
+  gboolean has_bare_counts;
+} Pstats;
 
 /* pyinstrument, which counts no calls, writes -1. */
 static gboolean
@@ -53,57 +48,51 @@ get_nanoseconds(EmberMarshalValue seconds, gint64 *nanoseconds)
   return TRUE;
 }
 
-/* Returns EMBER_NONE if @key names no function. */
-static guint32
-add_function(Pstats *self, EmberMarshalValue key)
+static gboolean
+get_key(const Pstats *self, EmberMarshalValue tuple, EmberPstatsKey *key)
 {
-  const EmberMarshalValue file = ember_marshal_get_item(self->marshal, key, 0);
-  const EmberMarshalValue line = ember_marshal_get_item(self->marshal, key, 1);
-  const EmberMarshalValue name = ember_marshal_get_item(self->marshal, key, 2);
-  const char *none = ember_builder_intern(self->builder, EMBER_TEXT(""));
-  EmberFunctionInfo function = { .file = none,
-                                 .object = none,
-                                 .flags = EMBER_FUNCTION_BY_POSITION };
+  const EmberMarshalValue file = ember_marshal_get_item(self->marshal, tuple, 0);
+  const EmberMarshalValue line = ember_marshal_get_item(self->marshal, tuple, 1);
+  const EmberMarshalValue name = ember_marshal_get_item(self->marshal, tuple, 2);
 
   if (file.type != EMBER_MARSHAL_STRING || name.type != EMBER_MARSHAL_STRING)
-    return EMBER_NONE;
-
-  function.name = name.string;
-  if (g_str_equal(file.string, "~") || file.string[0] == '\0')
-    function.flags |= EMBER_FUNCTION_LIBRARY; /* built in */
-  else
-    function.file = file.string;
-  if (line.type == EMBER_MARSHAL_INTEGER)
-    function.line = ember_to_position(line.integer);
-  return ember_builder_add_interned_function(self->builder, &function);
+    return FALSE;
+  *key = (EmberPstatsKey){
+    .file = g_str_equal(file.string, "~") ? ember_builder_intern(self->builder, EMBER_TEXT(""))
+                                          : file.string,
+    .name = name.string,
+    .line = line.type == EMBER_MARSHAL_INTEGER ? ember_to_position(line.integer) : 0,
+  };
+  return TRUE;
 }
 
+/* @callee is the last entry. */
 static gboolean
-read_caller(Pstats *self, EmberMarshalValue key, const Entry *callee)
+read_caller(Pstats *self, EmberMarshalValue key, const EmberPstatsEntry *callee)
 {
   const EmberMarshalValue value = ember_marshal_read(self->marshal);
-  const EmberEdge edge = { add_function(self, key), callee->function };
-  gint64 count;
-  gint64 cost;
+  EmberPstatsCall call = { .callee = self->table.entries->len - 1 };
 
-  if (edge.caller == EMBER_NONE)
+  if (!get_key(self, key, &call.caller))
     return FALSE;
 
-  if (get_count(value, &count)) {
-    /* The profile module does not time calls, so each gets the average. */
-    cost = count < callee->calls ? ember_share(callee->inclusive, count, callee->calls)
-                                 : callee->inclusive;
-    self->estimated_calls = TRUE;
-  } else if (!get_count(ember_marshal_get_item(self->marshal, value, 0), &count) ||
-             !get_nanoseconds(ember_marshal_get_item(self->marshal, value, 3), &cost)) {
+  if (get_count(value, &call.count)) {
+    /* Samples all cost the same. The profile module does not time calls, so each gets the mean. */
+    call.cost = call.count < callee->calls
+                    ? ember_share(callee->inclusive, call.count, callee->calls)
+                    : callee->inclusive;
+    self->has_bare_counts = TRUE;
+  } else if (!get_count(ember_marshal_get_item(self->marshal, value, 0), &call.count) ||
+             !get_nanoseconds(ember_marshal_get_item(self->marshal, value, 3), &call.cost)) {
     return FALSE;
   }
-  ember_builder_add_call(self->builder, self->part, edge, count, &cost, 1);
+  g_array_append_val(self->table.calls, call);
+  self->reader->held += sizeof call;
   return TRUE;
 }
 
 static gboolean
-read_callers(Pstats *self, const Entry *callee)
+read_callers(Pstats *self, const EmberPstatsEntry *callee)
 {
   if (ember_marshal_read(self->marshal).type != EMBER_MARSHAL_DICT)
     return FALSE;
@@ -124,25 +113,26 @@ read_entry(Pstats *self, EmberMarshalValue key)
   EmberMarshal *marshal = self->marshal;
   const EmberMarshalValue head = ember_marshal_read_head(marshal);
   gint64 primitive_calls;
-  Entry entry;
+  EmberPstatsEntry entry;
 
   /* A flag about the whole file, not a function. */
-  if (key.type == EMBER_MARSHAL_TUPLE && key.length == 1 && head.type == EMBER_MARSHAL_CONSTANT)
+  if (key.length == 1 && head.type == EMBER_MARSHAL_CONSTANT) {
+    const EmberMarshalValue flag = ember_marshal_get_item(marshal, key, 0);
+
+    self->table.is_sampled |=
+        flag.type == EMBER_MARSHAL_STRING && g_str_equal(flag.string, "__sampled__");
     return TRUE;
+  }
 
   if (head.type != EMBER_MARSHAL_OPEN_TUPLE || head.length != 5 ||
       !get_count(ember_marshal_read(marshal), &primitive_calls) ||
       !get_count(ember_marshal_read(marshal), &entry.calls) ||
       !get_nanoseconds(ember_marshal_read(marshal), &entry.self) ||
-      !get_nanoseconds(ember_marshal_read(marshal), &entry.inclusive))
+      !get_nanoseconds(ember_marshal_read(marshal), &entry.inclusive) ||
+      !get_key(self, key, &entry.key))
     return FALSE;
-  entry.function = add_function(self, key);
-  if (entry.function == EMBER_NONE)
-    return FALSE;
-
-  ember_builder_add_self_cost(self->builder, self->part, entry.function, &entry.self, 1);
-  ember_builder_add_stated_cost(self->builder, self->part, entry.function, entry.calls,
-                                &entry.inclusive, 1);
+  g_array_append_val(self->table.entries, entry);
+  self->reader->held += sizeof entry;
   self->n_entries++;
   return read_callers(self, &entry);
 }
@@ -164,10 +154,8 @@ read_entries(Pstats *self)
 }
 
 static gboolean
-report_damage(const Pstats *self, GError **error)
+report_damage(const Pstats *self, gboolean was_cut, GError **error)
 {
-  const gboolean was_cut = ember_marshal_was_cut(self->marshal);
-
   if (self->n_entries == 0)
     return ember_reader_fail(self->reader, error, EMBER_ERROR_MALFORMED, "%s",
                              was_cut ? _("this cProfile file is cut off before its first function")
@@ -189,19 +177,54 @@ report_damage(const Pstats *self, GError **error)
 }
 
 static gboolean
+read_dictionary(Pstats *self, gboolean *was_cut)
+{
+  g_autoptr(EmberMarshal) marshal = ember_marshal_new(self->reader);
+  gboolean is_whole;
+
+  self->marshal = marshal;
+  self->has_bare_counts = FALSE;
+  ember_pstats_table_init(&self->table);
+  is_whole = read_entries(self);
+  *was_cut = ember_marshal_was_cut(marshal);
+  if (self->table.entries->len > 0)
+    ember_pstats_table_build(&self->table, self->builder);
+  if (self->has_bare_counts && !self->table.is_sampled)
+    ember_builder_add_note(self->builder, ember_text(_("Cost of calls")),
+                           ember_text(_("Estimated from call counts, as the file has no others")));
+  ember_pstats_table_clear(&self->table);
+  self->marshal = NULL;
+  return is_whole;
+}
+
+/* Passes over padding, and returns whether anything else follows. */
+static gboolean
+has_more(EmberStream *stream)
+{
+  for (EmberText rest; (rest = ember_stream_peek(stream, 1)).length > 0;
+       ember_stream_skip(stream, 1)) {
+    if (rest.data[0] != '\0' && !g_ascii_isspace(rest.data[0]))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+/* Files that were joined with cat are a part each. */
+static gboolean
 read_pstats(EmberReader *reader, GError **error)
 {
-  g_autoptr(EmberMarshal) marshal = ember_marshal_new(reader);
-  Pstats self = { .reader = reader, .builder = reader->builder, .marshal = marshal };
+  Pstats self = { .reader = reader, .builder = reader->builder };
+  const EmberProfile *profile = ember_builder_get_profile(reader->builder);
+  gboolean was_cut = FALSE;
   gboolean is_whole;
 
   ember_builder_add_event(self.builder, EMBER_TEXT("time"), EMBER_UNIT_NANOSECONDS);
-  self.part = ember_builder_add_part(self.builder, EMBER_TEXT(""));
-  is_whole = read_entries(&self);
-  if (self.estimated_calls)
-    ember_builder_add_note(self.builder, ember_text(_("Cost of calls")),
-                           ember_text(_("Estimated from call counts, as the file has no others")));
-  return is_whole || report_damage(&self, error);
+  do
+    is_whole = read_dictionary(&self, &was_cut);
+  while (is_whole && has_more(reader->stream));
+  for (guint32 part = 0; profile->n_parts > 1 && part < profile->n_parts; part++)
+    profile->parts[part].dump = part + 1;
+  return is_whole || report_damage(&self, was_cut, error);
 }
 
 /* A dictionary that is empty or whose first key is a tuple of three. */

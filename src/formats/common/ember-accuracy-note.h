@@ -1,0 +1,17 @@
+/* No format has a field for an event's accuracy, so this program's exports carry it in a comment:
+ * "Accuracy of column 1: sampled, period 250000". */
+#pragma once
+
+#include "ember-builder.h"
+
+typedef struct {
+  guint column; /* from 0 */
+  EmberAccuracy accuracy;
+  double period;
+} EmberAccuracyNote;
+
+/* The period is that of costs that are written as whole numbers. */
+char *ember_accuracy_note_format(guint column, const EmberEvent *event);
+/* FALSE if @text is no such note. */
+gboolean ember_accuracy_note_parse(EmberText text, EmberAccuracyNote *note);
+void ember_accuracy_note_apply(const EmberAccuracyNote *self, EmberEvent *event);
