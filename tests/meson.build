@@ -80,6 +80,7 @@ unit_tests = {
     'test-locale.c',
     'test-painter.c',
     'test-palette.c',
+    'test-thread-states.c',
     'test-time-window.c',
     'test-timeline.c',
   ],

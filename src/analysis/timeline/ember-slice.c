@@ -37,6 +37,35 @@ ember_slice_get_details(const EmberTimeline *timeline, const EmberSlice *slice)
   return samples->details[first->row];
 }
 
+/* The steps of a thread with states are stretches of time, and its samples lie among their rows. A
+ * sample is taken at the end of the stretch that it stands for. */
+static void
+add_samples_between(const EmberTimeline *timeline, const EmberSlice *slice, EmberSliceCosts *costs)
+{
+  const EmberTrack *track = &timeline->tracks[slice->track];
+  const EmberRows *samples = get_samples(timeline, track);
+  const EmberThreadStates states =
+      ember_thread_states_of_part(timeline->snapshot->profile, track->part);
+  const EmberFrames *frames = timeline->frames;
+  const gint64 start = ember_timeline_to_clock(timeline, slice->start);
+  const gint64 end = ember_timeline_to_clock(timeline, slice->end);
+
+  costs->n_samples = 0;
+  for (guint32 row = track->steps[slice->first_step].row;
+       row < samples->length && samples->starts[row] <= end; row++) {
+    const guint32 frame = frames->of_node[samples->ids[row]];
+
+    if (ember_thread_states_get(&states, row) == EMBER_THREAD_UNKNOWN &&
+        samples->starts[row] > start && frame >= slice->frame &&
+        frame < frames->end[slice->frame]) {
+      const gint64 cost = ember_query_measure_sample(timeline->snapshot->query, samples, row).self;
+
+      costs->cost += cost;
+      costs->n_samples += cost != 0;
+    }
+  }
+}
+
 EmberSliceCosts
 ember_slice_measure(const EmberTimeline *timeline, const EmberSlice *slice)
 {
@@ -53,6 +82,9 @@ ember_slice_measure(const EmberTimeline *timeline, const EmberSlice *slice)
       costs.self_time += step->end - step->start;
     costs.cost += ember_query_measure_sample(timeline->snapshot->query, samples, step->row).self;
   }
+  if (track->states.length > 0)
+    add_samples_between(timeline, slice, &costs);
+  costs.states = ember_state_band_measure(&track->states, slice->start, slice->end);
   return costs;
 }
 

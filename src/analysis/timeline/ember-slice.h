@@ -31,8 +31,9 @@ const char *ember_slice_get_details(const EmberTimeline *timeline, const EmberSl
 
 typedef struct {
   gint64 self_time;
-  gint64 cost;       /* inclusive, in the query's metric */
-  guint32 n_samples; /* 0 for a span */
+  gint64 cost;            /* inclusive, in the query's metric */
+  guint32 n_samples;      /* 0 for a span */
+  EmberStateTimes states; /* all 0 if the profile does not tell them */
 } EmberSliceCosts;
 
 /* Takes time in proportion to the slice's steps. */

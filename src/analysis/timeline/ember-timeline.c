@@ -242,10 +242,33 @@ add_samples(const EmberTimeline *self, const EmberRows *samples, gint64 interval
   }
 }
 
+/* A thread with states has a row for each stretch of its time. Those are drawn, whatever the event.
+ */
+static void
+add_stretches(const EmberTimeline *self, const EmberRows *samples, const EmberThreadStates *states,
+              EmberTrack *track)
+{
+  EmberStep step;
+
+  for (guint32 row = 0; row < samples->length; row++) {
+    const EmberThreadState state = ember_thread_states_get(states, row);
+
+    if (state == EMBER_THREAD_UNKNOWN)
+      continue;
+    ember_state_band_append(&track->states, ember_timeline_from_clock(self, samples->starts[row]),
+                            ember_timeline_from_clock(self, samples->ends[row]), state);
+    if (make_step(self, samples, row, &step))
+      append_step(self, track, step);
+  }
+  if (track->n_steps == 0)
+    ember_track_clear(track);
+}
+
 static void
 add_tracks(const EmberTimeline *self, guint32 part, gint64 interval, GArray *tracks)
 {
   const EmberRows *samples = &self->snapshot->profile->parts[part].samples;
+  const EmberThreadStates states = ember_thread_states_of_part(self->snapshot->profile, part);
   EmberTrack lanes[MAX_LANES];
   guint32 n_lanes;
 
@@ -254,12 +277,23 @@ add_tracks(const EmberTimeline *self, guint32 part, gint64 interval, GArray *tra
   if (samples->counts != NULL) {
     n_lanes = add_spans(self, samples, lanes);
   } else {
-    add_samples(self, samples, interval, lanes);
+    if (states.wall != NULL)
+      add_stretches(self, samples, &states, lanes);
+    else
+      add_samples(self, samples, interval, lanes);
     n_lanes = lanes[0].n_steps > 0;
   }
   for (guint32 lane = 0; lane < n_lanes; lane++)
     ember_track_index(&lanes[lane]);
   g_array_append_vals(tracks, lanes, n_lanes);
+}
+
+static gboolean
+is_wait(const EmberThreadStates *states, const EmberStep *step)
+{
+  const EmberThreadState state = ember_thread_states_get(states, step->row);
+
+  return state == EMBER_THREAD_BLOCKED || state == EMBER_THREAD_PREEMPTED;
 }
 
 /* A process may have many helper threads, which would push the next process out of view. */
@@ -272,8 +306,11 @@ move_idle_tracks_last(EmberTimeline *self)
   guint32 n_placed = 0;
 
   for (const EmberTrack *track = tracks; track < tracks + self->n_tracks; track++) {
-    for (guint32 i = 0; i < track->n_steps; i++)
-      busy[track->part] += (double) (track->steps[i].end - track->steps[i].start);
+    const EmberThreadStates states =
+        ember_thread_states_of_part(self->snapshot->profile, track->part);
+
+    for (const EmberStep *step = track->steps; step < track->steps + track->n_steps; step++)
+      busy[track->part] += is_wait(&states, step) ? 0 : (double) (step->end - step->start);
     most = MAX(most, busy[track->part]);
   }
   for (int idle = FALSE; idle <= TRUE; idle++) {
@@ -292,11 +329,14 @@ measure_activity(EmberTimeline *self)
   double peak = G_MINDOUBLE;
 
   for (const EmberTrack *track = self->tracks; track < self->tracks + self->n_tracks; track++) {
+    const EmberThreadStates states =
+        ember_thread_states_of_part(self->snapshot->profile, track->part);
+
     for (const EmberStep *step = track->steps; step < track->steps + track->n_steps; step++) {
       const double from = (double) (step->start - self->start) * scale;
       const double to = MIN((double) (step->end - self->start) * scale, EMBER_TIMELINE_BUCKETS);
 
-      for (int bucket = (int) from; bucket < to; bucket++)
+      for (int bucket = (int) from; bucket < to && !is_wait(&states, step); bucket++)
         sums[bucket] += (MIN(to, bucket + 1) - MAX(from, bucket)) * step->depth;
     }
   }

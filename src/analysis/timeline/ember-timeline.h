@@ -17,7 +17,7 @@ typedef struct {
   gint64 end;
   EmberTrack *tracks; /* by part, the nearly idle ones last, then by lane; none is empty */
   guint32 n_tracks;
-  /* From start to end: the depth of the stacks over all tracks, as a share of its peak. */
+  /* From start to end: the depth of all stacks that are not waiting, as a share of its peak. */
   float activity[EMBER_TIMELINE_BUCKETS];
 
   /* Private. */

@@ -53,6 +53,7 @@ ember_track_index(EmberTrack *self)
 void
 ember_track_clear(EmberTrack *self)
 {
+  ember_state_band_clear(&self->states);
   g_free(self->steps);
   g_free(self->least_kept);
   g_free(self->deepest);

@@ -3,7 +3,7 @@
  * question about a run is answered in logarithmic time, so drawing never visits every step. */
 #pragma once
 
-#include "ember-basics.h"
+#include "ember-state-band.h"
 
 typedef struct {
   gint64 start; /* ns from the profile's start */
@@ -21,6 +21,7 @@ typedef struct {
   guint32 depth; /* of its deepest step */
   guint32 n_steps;
   EmberStep *steps;
+  EmberStateBand states; /* whatever the filters; empty if the profile does not tell them */
 
   /* Private. */
   guint32 capacity;

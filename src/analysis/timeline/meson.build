@@ -1,5 +1,6 @@
 sources = files(
   'ember-slice.c',
+  'ember-state-band.c',
   'ember-timeline.c',
   'ember-track.c',
 )

@@ -28,8 +28,8 @@ ember_timeline_layout_new(const EmberTimeline *timeline, int row_height, const g
   };
   for (guint32 i = 0; i < timeline->n_tracks; i++) {
     self->n_rows[i] = MIN(timeline->tracks[i].depth, max_rows != NULL ? max_rows[i] : G_MAXUINT32);
-    self->tops[i + 1] =
-        self->tops[i] + self->header_height + (gint64) self->n_rows[i] * row_height + TRACK_GAP;
+    self->tops[i + 1] = self->tops[i] + ember_timeline_layout_get_header_height(self, i) +
+                        (gint64) self->n_rows[i] * row_height + TRACK_GAP;
   }
   return self;
 }
@@ -66,7 +66,8 @@ gint64
 ember_timeline_layout_get_header_y(const EmberTimelineLayout *self,
                                    const EmberChartViewport *viewport, guint32 track)
 {
-  const gint64 lowest = self->tops[track + 1] - self->header_height;
+  const gint64 lowest =
+      self->tops[track + 1] - ember_timeline_layout_get_header_height(self, track);
 
   return self->header_height + CLAMP(viewport->scroll, self->tops[track], lowest) -
          viewport->scroll;
@@ -76,7 +77,8 @@ gint64
 ember_timeline_layout_get_row_y(const EmberTimelineLayout *self, const EmberChartViewport *viewport,
                                 guint32 track, guint32 level)
 {
-  return 2 * (gint64) self->header_height + self->tops[track] + (gint64) level * self->row_height -
+  return self->header_height + self->tops[track] +
+         ember_timeline_layout_get_header_height(self, track) + (gint64) level * self->row_height -
          viewport->scroll;
 }
 
@@ -202,15 +204,20 @@ ember_timeline_layout_hit(const EmberTimelineLayout *self, const EmberChartViewp
 
   if (track == self->timeline->n_tracks)
     return EMBER_HIT_NOTHING;
-  if ((gint64) y <
-      ember_timeline_layout_get_header_y(self, viewport, track) + self->header_height) {
+
+  const gint64 below_top = (gint64) y - ember_timeline_layout_get_header_y(self, viewport, track);
+
+  if (below_top < self->header_height) {
     *slice = (EmberSlice){ .track = track };
     return EMBER_HIT_HEADER;
   }
 
   const EmberTrack *steps = &self->timeline->tracks[track];
+  const gboolean is_on_band = below_top < ember_timeline_layout_get_header_height(self, track);
   const guint32 level =
-      ((gint64) y - ember_timeline_layout_get_row_y(self, viewport, track, 0)) / self->row_height;
+      is_on_band ? 0
+                 : ((gint64) y - ember_timeline_layout_get_row_y(self, viewport, track, 0)) /
+                       self->row_height;
 
   for (int i = 0; i <= 2 * AIM_PIXELS && level < self->n_rows[track]; i++) {
     const int column = (int) x + (i % 2 == 0 ? i / 2 : -(i + 1) / 2);
@@ -218,7 +225,9 @@ ember_timeline_layout_hit(const EmberTimelineLayout *self, const EmberChartViewp
     const guint32 step = find_column_step(steps, viewport, column, column + 1, &cursor);
 
     if (step != EMBER_NONE && steps->steps[step].depth > level) {
-      *slice = ember_slice_at(self->timeline, track, step, level);
+      const guint32 innermost = MIN(steps->steps[step].depth, self->n_rows[track]) - 1;
+
+      *slice = ember_slice_at(self->timeline, track, step, is_on_band ? innermost : level);
       return EMBER_HIT_SLICE;
     }
   }

@@ -6,11 +6,13 @@
 #include "ember-cost-text.h"
 #include "ember-slice.h"
 
+#define EMBER_STATE_BAND_HEIGHT 8
+
 /* The fields are public and read-only. Lengths are in pixels. */
 typedef struct {
   const EmberTimeline *timeline;
   int row_height;
-  int header_height; /* of the ruler too */
+  int header_height; /* of the ruler, and of a header without a band of states */
   guint32 *n_rows;   /* by track */
   gint64 *tops;      /* by track, from below the ruler; one more gives the whole height */
 } EmberTimelineLayout;
@@ -43,6 +45,13 @@ ember_chart_viewport_get_time(const EmberChartViewport *self, double x)
 /* The track at @y of the viewport; n_tracks below the last. */
 guint32 ember_timeline_layout_find_track(const EmberTimelineLayout *self,
                                          const EmberChartViewport *viewport, double y);
+static inline int
+ember_timeline_layout_get_header_height(const EmberTimelineLayout *self, guint32 track)
+{
+  return self->header_height +
+         (self->timeline->tracks[track].states.length > 0 ? EMBER_STATE_BAND_HEIGHT : 0);
+}
+
 /* A header stays below the ruler while its track is in view. */
 gint64 ember_timeline_layout_get_header_y(const EmberTimelineLayout *self,
                                           const EmberChartViewport *viewport, guint32 track);
@@ -73,7 +82,8 @@ typedef enum {
   EMBER_HIT_SLICE,
 } EmberTimelineHit;
 
-/* What is drawn at a point, or, as a thin box is hard to aim at, just beside it. */
+/* What is drawn at a point, or, as a thin box is hard to aim at, just beside it. On a band
+ * of states it is the innermost slice on show, which is where the thread ran or waited. */
 EmberTimelineHit ember_timeline_layout_hit(const EmberTimelineLayout *self,
                                            const EmberChartViewport *viewport, double x, double y,
                                            EmberSlice *slice);

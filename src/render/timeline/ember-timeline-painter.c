@@ -1,5 +1,6 @@
 #include "ember-timeline-painter.h"
 
+#include "ember-timeline-states.h"
 #include "ember-titles.h"
 
 #include <glib/gi18n.h>
@@ -134,10 +135,14 @@ draw_header(const Drawing *drawing, guint32 track)
   const int x = painter->indent + PADDING;
   g_autofree char *name = describe_track(drawing->timeline, track, painter->for_export);
 
-  drawing->canvas->fill(drawing->canvas, 0, y, painter->viewport.width, height,
+  drawing->canvas->fill(drawing->canvas, 0, y, painter->viewport.width,
+                        ember_timeline_layout_get_header_height(painter->layout, track) - 2,
                         ember_color_mix(theme->background, theme->text, 0.05), NULL);
-  drawing->canvas->write(drawing->canvas, name, x, y + height / 2.0,
-                         painter->viewport.width - x - PADDING, theme->text);
+
+  const int end = ember_timeline_draw_states(painter, drawing->canvas, track, y);
+
+  drawing->canvas->write(drawing->canvas, name, x, y + height / 2.0, end - x - PADDING,
+                         theme->text);
 }
 
 /* Draws the ticks as lines from @top to @bottom, with or without their times. */

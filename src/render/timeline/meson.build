@@ -3,6 +3,7 @@ sources = files(
   'ember-timeline-layout.c',
   'ember-timeline-cairo.c',
   'ember-timeline-painter.c',
+  'ember-timeline-states.c',
   'ember-timeline-svg.c',
 )
 uses = ['analysis/timeline', 'text', 'render/paint']

@@ -32,6 +32,14 @@ list_figures(const EmberTimeline *timeline, const EmberSlice *slice)
   add_fact(facts, "%s", ember_duration_text(text, duration, EMBER_COST_EXACT));
   /* Translators: the time that a function spent in its own code. */
   add_fact(facts, _("self %s"), ember_duration_text(text, costs.self_time, EMBER_COST_EXACT));
+  if (costs.states.in[EMBER_THREAD_BLOCKED] > 0)
+    /* Translators: the time that a thread waited for something, such as a lock. */
+    add_fact(facts, _("blocked %s"),
+             ember_duration_text(text, costs.states.in[EMBER_THREAD_BLOCKED], EMBER_COST_EXACT));
+  if (costs.states.in[EMBER_THREAD_PREEMPTED] > 0)
+    /* Translators: the time that a thread could have run, but had no CPU. */
+    add_fact(facts, _("pre-empted %s"),
+             ember_duration_text(text, costs.states.in[EMBER_THREAD_PREEMPTED], EMBER_COST_EXACT));
   if (costs.n_samples > 0)
     add_fact(facts, ngettext("%s sample", "%s samples", costs.n_samples),
              ember_cost_text(text, costs.n_samples, NULL, EMBER_COST_EXACT));

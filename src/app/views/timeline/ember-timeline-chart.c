@@ -300,7 +300,8 @@ reveal_row(EmberTimelineChart *self, const EmberSlice *slice)
       (double) layout->tops[slice->track] + (double) slice->level * layout->row_height;
 
   gtk_adjustment_clamp_page(self->scroll, top,
-                            top + layout->header_height + 2 * layout->row_height);
+                            top + ember_timeline_layout_get_header_height(layout, slice->track) +
+                                2 * layout->row_height);
 }
 
 static void

@@ -29,7 +29,7 @@ ember_timeline_mark_slice(GtkSnapshot *snapshot, const EmberTimelineLayout *layo
                           const EmberChartViewport *viewport, const EmberSlice *slice, float width)
 {
   const gint64 header_end = ember_timeline_layout_get_header_y(layout, viewport, slice->track) +
-                            layout->header_height - 2;
+                            ember_timeline_layout_get_header_height(layout, slice->track) - 2;
   const float top = CLAMP(header_end, layout->header_height, viewport->height);
   graphene_rect_t bounds = ember_timeline_get_slice_bounds(layout, viewport, slice);
 
