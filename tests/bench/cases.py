@@ -162,6 +162,31 @@ def race_pprof(bench: Bench) -> Row:
     return race_commands(bench, "top", path, Rival("go", "`go tool pprof -top`", 10), *arguments)
 
 
+def race_perf_report(bench: Bench, name: str, speed: float, *options: str) -> Row:
+    arguments = ["--children", "-g", "none", *options]
+    rival = Rival("perf", f"`perf report {' '.join(arguments)}`", speed, 1.5)
+    path = bench.workload(name)
+    return race_commands(bench, "top", path, rival, "report", "--stdio", *arguments, "-i")
+
+
+def race_hotspot(bench: Bench, name: str) -> Row:
+    path = bench.workload(name)
+    return race(
+        bench,
+        lambda: startup.time_to_picture([bench.program("src/app/emberscope"), path]),
+        lambda: startup.time_to_picture(["hotspot", path]),
+        Rival("hotspot", "Hotspot", 2),
+    )
+
+
+def open_small_recording(bench: Bench) -> Row:
+    command: Command = [bench.program("src/app/emberscope"), bench.workload("threads.data")]
+    (own,) = measure.alternate(
+        [lambda: startup.time_to_picture(command)], bench.repeat, bench.patience
+    )
+    return [describe(own), "", "", "", "", f"1 s: {verdict(own.seconds <= 1)}"]
+
+
 def peers(bench: Bench) -> Iterator[Case]:
     def case(command: str, name: str, rival: Rival, *arguments: str) -> Case:
         return f"`{command} {name}`", lambda: race_commands(
@@ -175,6 +200,10 @@ def peers(bench: Bench) -> Iterator[Case]:
     yield case("top", "contexts.callgrind", cgview)
     yield "Start to first drawn profile, `parts.callgrind`", lambda: race_windows(bench)
     yield "Toggle a part of `parts.callgrind`", lambda: race_toggles(bench)
+    yield "`top perf.data`", lambda: race_perf_report(bench, "perf.data", 10)
+    yield "`top dwarf.data`", lambda: race_perf_report(bench, "dwarf.data", 2, "--no-inline")
+    yield "Start to first drawn profile, `threads.data`", lambda: open_small_recording(bench)
+    yield "Start to first drawn profile, `dwarf.data`", lambda: race_hotspot(bench, "dwarf.data")
     yield case("top", "tsc.perf.txt", collapse)
     yield case("flamegraph", "tsc.folded", Rival("flamegraph.pl", "flamegraph.pl", 40, 0.25))
     yield case("top", "tsc.cpuprofile", Rival("node", parse, 2, 0.25), "-e", BARE_PARSE)

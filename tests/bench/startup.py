@@ -13,7 +13,7 @@ from measure import Command, Failure, Run
 
 WIDTH, HEIGHT = 1600, 1000
 TIMEOUT = 120
-BUS = Path(__file__).resolve().parent.parent / "app" / "session-bus.conf"
+BUS = Path(__file__).resolve().parent.parent / "app" / "harness" / "session-bus.conf"
 # The screen is sampled in short stretches of pixels, as reading all of it would slow the program.
 STRETCH, STRIDE = 128, 4 * 797
 SETTLED_AFTER = 1.5
