@@ -15,7 +15,7 @@ ember_part_info_get_title(const EmberPartInfo *part)
     NULL,
   };
 
-  /* A real thread may have the same name. */
+  /* Only a part without ids gets a title, as a real thread may have the same name. */
   if (part->pid != 0 || part->thread != 0 || !g_strv_contains(made_up, part->name))
     return part->name;
   return g_dpgettext2(NULL, "part", part->name);

@@ -179,7 +179,7 @@ test_root_is_the_total(void)
     char figure[EMBER_COST_TEXT_SIZE];
     EmberFact facts[EMBER_MAX_FACTS];
 
-    g_assert_cmpstr(ember_frame_style_get_figure(&style, figure, tree, root, FALSE, 0), ==, "4");
+    g_assert_cmpstr(ember_frame_style_get_cost_text(&style, figure, tree, root, FALSE, 0), ==, "4");
     ember_frame_style_list_facts(&style, tree, root, 0, facts);
     g_assert_cmpstr(facts[0].share, ==, "100.00%");
   }

@@ -56,7 +56,7 @@ gboolean ember_spread(gint64 amount, gint64 *weights, guint32 length);
 
 void ember_annotation_builder_add_cost_lines(EmberAnnotationBuilder *self);
 void ember_annotation_builder_add_stacks(EmberAnnotationBuilder *self);
-/* Moves the cost that the stacks could not place to where the profile's ticks say that it is. */
+/* Moves the cost for which the stacks have no position to the positions of the profile's ticks. */
 void ember_annotation_builder_apply_location_costs(EmberAnnotationBuilder *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(EmberAnnotationBuilder, ember_annotation_builder_clear)

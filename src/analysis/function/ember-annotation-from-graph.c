@@ -1,4 +1,4 @@
-/* Entries from the positions of a graph. */
+/* Annotates a function from the cost lines of a call graph. */
 #include "ember-annotation-builder.h"
 #include "ember-calls.h"
 
@@ -70,8 +70,9 @@ typedef struct {
   gint64 filtered;
 } CalleeCost;
 
-/* Shrinks each call to what the filters leave of it, and adds what it loses to its entry's entry in
- * @lost. Returns the cost of the calls that only exist because a frame between was hidden. */
+/* Shrinks each call to what the filters leave of it, and adds what it loses to @lost, which is
+ * indexed by entry. Returns the cost of the calls that only exist because a frame between was
+ * hidden. */
 static gint64
 shrink_calls(EmberAnnotationBuilder *self, gint64 *lost)
 {

@@ -1,4 +1,4 @@
-/* Entries from the locations on a profile's stacks, and from its ticks. */
+/* Annotates a function from the locations on a profile's stacks, and from its ticks. */
 #include "ember-annotation-builder.h"
 
 /* A node of the function, or a node that it calls. Visits form a small tree of their own, in which
@@ -14,7 +14,7 @@ typedef struct {
 } Visit;
 
 typedef struct {
-  EmberAnnotationBuilder *table;
+  EmberAnnotationBuilder *builder;
   const EmberProfile *profile;
   const EmberFrames *frames; /* NULL when nothing is filtered */
   GArray *visits;
@@ -56,12 +56,13 @@ is_shown(const Walk *walk, guint32 node, const guint8 *shown)
 }
 
 static guint32
-add_entry(EmberAnnotationBuilder *table, const EmberLocation *location, guint32 callee)
+add_entry(EmberAnnotationBuilder *builder, const EmberLocation *location, guint32 callee)
 {
   const EmberPosition position = { location->file, location->line, location->address };
 
   return ember_annotation_builder_add_entry(
-      table, table->move != NULL ? table->move(table->move_data, position, callee) : position);
+      builder,
+      builder->move != NULL ? builder->move(builder->move_data, position, callee) : position);
 }
 
 static const EmberLocation *
@@ -70,14 +71,15 @@ get_location(const Walk *walk, guint32 node)
   return &walk->profile->locations[walk->profile->nodes.nodes[node].key];
 }
 
-/* What is below @node, shown or not, was called from the entry of its parent's visit @from. If that
- * moves to another entry, a twin of the visit has it. */
+/* Returns the visit that @node and all below it are charged to. That is @from, the visit of its
+ * parent, unless the call's position moves to another entry; then it is a copy of @from for that
+ * entry. */
 static guint32
 move_caller(Walk *walk, guint32 from, guint32 node)
 {
   const Visit caller = *get_visit(walk, from);
   const guint32 entry =
-      add_entry(walk->table, get_location(walk, caller.node), get_location(walk, node)->function);
+      add_entry(walk->builder, get_location(walk, caller.node), get_location(walk, node)->function);
 
   return entry != caller.entry ? add_visit(walk, caller.parent, caller.node, entry, FALSE) : from;
 }
@@ -94,18 +96,18 @@ find_visits(Walk *walk)
 
     shown[node] = is_shown(walk, node, shown);
     if (visit != 0 && !get_visit(walk, visit)->is_call) {
-      if (walk->table->move != NULL && get_visit(walk, visit)->node == nodes->nodes[node].parent)
+      if (walk->builder->move != NULL && get_visit(walk, visit)->node == nodes->nodes[node].parent)
         visit = move_caller(walk, visit, node);
       if (shown[node]) {
         const guint32 entry = get_visit(walk, visit)->entry;
         const guint32 call =
-            ember_annotation_builder_add_call(walk->table, entry, location->function);
+            ember_annotation_builder_add_call(walk->builder, entry, location->function);
 
         visit = add_visit(walk, visit, node, call, TRUE);
       }
     }
-    if (shown[node] && location->function == walk->table->function)
-      visit = add_visit(walk, visit, node, add_entry(walk->table, location, EMBER_NONE), FALSE);
+    if (shown[node] && location->function == walk->builder->function)
+      visit = add_visit(walk, visit, node, add_entry(walk->builder, location, EMBER_NONE), FALSE);
     walk->visit_of[node] = visit;
   }
 }
@@ -122,15 +124,15 @@ add_samples(Walk *walk, const EmberRows *samples)
     if (walk->visit_of[node] == 0 ||
         (walk->frames != NULL && walk->frames->of_node[node] == EMBER_NONE))
       continue;
-    costs = ember_query_measure_sample(walk->table->snapshot->query, samples, row);
+    costs = ember_query_measure_sample(walk->builder->snapshot->query, samples, row);
     ember_accumulate(&visit->cost, costs.self);
     if (!visit->is_call)
-      ember_accumulate(&ember_annotation_builder_get_entry(walk->table, visit->entry)->self,
+      ember_accumulate(&ember_annotation_builder_get_entry(walk->builder, visit->entry)->self,
                        costs.self);
 
     call = visit->is_call ? visit : get_visit(walk, visit->parent);
     if (call->is_call && call->node == node)
-      ember_accumulate(&ember_annotation_builder_get_call(walk->table, call->entry)->count,
+      ember_accumulate(&ember_annotation_builder_get_call(walk->builder, call->entry)->count,
                        costs.calls);
   }
 }
@@ -139,8 +141,8 @@ add_samples(Walk *walk, const EmberRows *samples)
 static void
 sum_outermost_visits(Walk *walk)
 {
-  const guint32 n_entries = walk->table->entries->len;
-  g_autofree guint32 *open = g_new0(guint32, n_entries + walk->table->calls->len);
+  const guint32 n_entries = walk->builder->entries->len;
+  g_autofree guint32 *open = g_new0(guint32, n_entries + walk->builder->calls->len);
   guint32 at = get_visit(walk, 0)->first_child;
 
   for (guint32 id = walk->visits->len - 1; id > 0; id--)
@@ -153,8 +155,8 @@ sum_outermost_visits(Walk *walk)
     if (open[visit->entry + (visit->is_call ? n_entries : 0)]++ == 0) {
       ember_accumulate(
           visit->is_call
-              ? &ember_annotation_builder_get_call(walk->table, visit->entry)->cost
-              : &ember_annotation_builder_get_entry(walk->table, visit->entry)->inclusive,
+              ? &ember_annotation_builder_get_call(walk->builder, visit->entry)->cost
+              : &ember_annotation_builder_get_entry(walk->builder, visit->entry)->inclusive,
           visit->cost);
     }
     at = visit->first_child;
@@ -228,8 +230,8 @@ ember_annotation_builder_apply_location_costs(EmberAnnotationBuilder *self)
   g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(guint32));
   g_autoptr(GArray) own = g_array_new(FALSE, FALSE, sizeof(gint64));
   g_autoptr(GArray) below = g_array_new(FALSE, FALSE, sizeof(gint64));
-  gboolean places_self;
-  gboolean places_callees;
+  gboolean ticks_give_self;
+  gboolean ticks_give_callees;
   gint64 ticks = 0;
 
   list_location_costs(self, entries, own, below);
@@ -240,18 +242,18 @@ ember_annotation_builder_apply_location_costs(EmberAnnotationBuilder *self)
   self->estimated = ticks != costs->self || snapshot->total != snapshot->unfiltered_total ||
                     !g_str_equal(snapshot->event->unit, EMBER_UNIT_SAMPLES);
 
-  places_self = ember_spread(costs->self, (gint64 *) own->data, own->len);
-  places_callees = FALSE;
+  ticks_give_self = ember_spread(costs->self, (gint64 *) own->data, own->len);
+  ticks_give_callees = FALSE;
   for (guint i = 0; i < below->len; i++)
-    places_callees |= g_array_index(below, gint64, i) > 0;
+    ticks_give_callees |= g_array_index(below, gint64, i) > 0;
   if (self->estimated)
     ember_spread(costs->inclusive - costs->self, (gint64 *) below->data, below->len);
 
   for (guint32 id = 0; id < n_unplaced; id++) {
     EmberAnnotationEntry *entry = ember_annotation_builder_get_entry(self, id);
-    const gint64 callees = places_callees ? 0 : entry->inclusive - entry->self;
+    const gint64 callees = ticks_give_callees ? 0 : entry->inclusive - entry->self;
 
-    entry->self = places_self ? 0 : entry->self;
+    entry->self = ticks_give_self ? 0 : entry->self;
     entry->inclusive = entry->self + callees;
   }
   for (guint i = 0; i < entries->len; i++) {

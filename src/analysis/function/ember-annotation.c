@@ -5,38 +5,40 @@
 
 /* Cost from parts that have no positions, such as all of a pstats file, has no line or address. */
 static void
-add_unplaced_cost(EmberAnnotationBuilder *table)
+add_unplaced_cost(EmberAnnotationBuilder *builder)
 {
-  const EmberCosts *costs = &table->snapshot->costs[table->function];
-  const EmberPosition nowhere = { .file =
-                                      table->snapshot->profile->functions[table->function].file };
-  const gboolean is_all = table->entries->len == 0;
+  const EmberCosts *costs = &builder->snapshot->costs[builder->function];
+  const EmberPosition nowhere = {
+    .file = builder->snapshot->profile->functions[builder->function].file
+  };
+  const gboolean is_all = builder->entries->len == 0;
   g_autoptr(GArray) callees = NULL;
   gint64 rest = costs->self;
   guint32 entry;
 
-  for (guint32 id = 0; id < table->entries->len; id++)
-    ember_accumulate(&rest, -MAX(ember_annotation_builder_get_entry(table, id)->self, -G_MAXINT64));
-  entry = ember_annotation_builder_add_entry(table, nowhere);
-  ember_accumulate(&ember_annotation_builder_get_entry(table, entry)->self, rest);
-  ember_accumulate(&ember_annotation_builder_get_entry(table, entry)->inclusive,
+  for (guint32 id = 0; id < builder->entries->len; id++)
+    ember_accumulate(&rest,
+                     -MAX(ember_annotation_builder_get_entry(builder, id)->self, -G_MAXINT64));
+  entry = ember_annotation_builder_add_entry(builder, nowhere);
+  ember_accumulate(&ember_annotation_builder_get_entry(builder, entry)->self, rest);
+  ember_accumulate(&ember_annotation_builder_get_entry(builder, entry)->inclusive,
                    is_all ? costs->inclusive : rest);
   if (!is_all)
     return;
 
-  callees = ember_snapshot_list_callees(table->snapshot, table->function);
+  callees = ember_snapshot_list_callees(builder->snapshot, builder->function);
   for (guint i = 0; i < callees->len; i++) {
     const EmberCallCost *callee = &g_array_index(callees, EmberCallCost, i);
-    const guint32 id = ember_annotation_builder_add_call(table, entry, callee->callee);
+    const guint32 id = ember_annotation_builder_add_call(builder, entry, callee->callee);
 
-    *ember_annotation_builder_get_call(table, id) = (EmberCallSite){
-      entry, callee->callee, callee->cost, callee->calls, callee->callee == table->function,
+    *ember_annotation_builder_get_call(builder, id) = (EmberCallSite){
+      entry, callee->callee, callee->cost, callee->calls, callee->callee == builder->function,
     };
   }
 }
 
 static int
-compare_places(const EmberPosition *first, const EmberPosition *second, EmberDetail detail)
+compare_positions(const EmberPosition *first, const EmberPosition *second, EmberDetail detail)
 {
   if (detail == EMBER_DETAIL_INSTRUCTION)
     return EMBER_COMPARE(first->address, second->address);
@@ -48,12 +50,12 @@ compare_places(const EmberPosition *first, const EmberPosition *second, EmberDet
 static int
 compare_entry_ids(gconstpointer first, gconstpointer second, gpointer user_data)
 {
-  const EmberAnnotationBuilder *table = user_data;
+  const EmberAnnotationBuilder *builder = user_data;
 
-  return compare_places(
-      &ember_annotation_builder_get_entry(table, *(const guint32 *) first)->position,
-      &ember_annotation_builder_get_entry(table, *(const guint32 *) second)->position,
-      table->detail);
+  return compare_positions(
+      &ember_annotation_builder_get_entry(builder, *(const guint32 *) first)->position,
+      &ember_annotation_builder_get_entry(builder, *(const guint32 *) second)->position,
+      builder->detail);
 }
 
 static int
@@ -77,67 +79,67 @@ compare_jumps(gconstpointer a, gconstpointer b)
 }
 
 static void
-drop_idle_calls(EmberAnnotationBuilder *table)
+drop_idle_calls(EmberAnnotationBuilder *builder)
 {
   guint32 kept = 0;
 
-  for (guint32 id = 0; id < table->calls->len; id++) {
-    const EmberCallSite call = *ember_annotation_builder_get_call(table, id);
+  for (guint32 id = 0; id < builder->calls->len; id++) {
+    const EmberCallSite call = *ember_annotation_builder_get_call(builder, id);
 
     if (call.cost != 0 || call.count != 0)
-      *ember_annotation_builder_get_call(table, kept++) = call;
+      *ember_annotation_builder_get_call(builder, kept++) = call;
   }
-  g_array_set_size(table->calls, kept);
+  g_array_set_size(builder->calls, kept);
 }
 
-/* The ids of the entries at which something happened, in the order of their places. */
+/* The ids of the entries at which something happened, in the order of their positions. */
 static GArray *
-list_busy_entries(EmberAnnotationBuilder *table)
+list_busy_entries(EmberAnnotationBuilder *builder)
 {
-  g_autofree guint8 *busy = g_new0(guint8, table->entries->len);
+  g_autofree guint8 *busy = g_new0(guint8, builder->entries->len);
   GArray *ids = g_array_new(FALSE, FALSE, sizeof(guint32));
 
-  for (guint32 id = 0; id < table->calls->len; id++)
-    busy[ember_annotation_builder_get_call(table, id)->entry] = TRUE;
-  for (guint32 id = 0; id < table->jumps->len; id++)
-    busy[g_array_index(table->jumps, EmberJump, id).entry] = TRUE;
-  for (guint32 id = 0; id < table->entries->len; id++) {
-    const EmberAnnotationEntry *entry = ember_annotation_builder_get_entry(table, id);
+  for (guint32 id = 0; id < builder->calls->len; id++)
+    busy[ember_annotation_builder_get_call(builder, id)->entry] = TRUE;
+  for (guint32 id = 0; id < builder->jumps->len; id++)
+    busy[g_array_index(builder->jumps, EmberJump, id).entry] = TRUE;
+  for (guint32 id = 0; id < builder->entries->len; id++) {
+    const EmberAnnotationEntry *entry = ember_annotation_builder_get_entry(builder, id);
 
     if (busy[id] || entry->self != 0 || entry->inclusive != 0)
       g_array_append_val(ids, id);
   }
-  g_array_sort_with_data(ids, compare_entry_ids, table);
+  g_array_sort_with_data(ids, compare_entry_ids, builder);
   return ids;
 }
 
 static void
-take_table(EmberAnnotation *self, EmberAnnotationBuilder *table)
+take_table(EmberAnnotation *self, EmberAnnotationBuilder *builder)
 {
-  g_autoptr(GArray) ids = list_busy_entries(table);
-  g_autofree guint32 *new_id = g_new(guint32, table->entries->len);
+  g_autoptr(GArray) ids = list_busy_entries(builder);
+  g_autofree guint32 *new_id = g_new(guint32, builder->entries->len);
 
   self->n_entries = ids->len;
   self->entries = g_new(EmberAnnotationEntry, ids->len);
   for (guint32 i = 0; i < ids->len; i++) {
     new_id[g_array_index(ids, guint32, i)] = i;
-    self->entries[i] = *ember_annotation_builder_get_entry(table, g_array_index(ids, guint32, i));
+    self->entries[i] = *ember_annotation_builder_get_entry(builder, g_array_index(ids, guint32, i));
   }
 
-  self->n_calls = table->calls->len;
-  self->n_jumps = table->jumps->len;
+  self->n_calls = builder->calls->len;
+  self->n_jumps = builder->jumps->len;
   for (guint32 id = 0; id < self->n_calls; id++)
-    ember_annotation_builder_get_call(table, id)->entry =
-        new_id[ember_annotation_builder_get_call(table, id)->entry];
+    ember_annotation_builder_get_call(builder, id)->entry =
+        new_id[ember_annotation_builder_get_call(builder, id)->entry];
   for (guint32 id = 0; id < self->n_jumps; id++) {
-    EmberJump *jump = &g_array_index(table->jumps, EmberJump, id);
+    EmberJump *jump = &g_array_index(builder->jumps, EmberJump, id);
 
     jump->entry = new_id[jump->entry];
   }
-  g_array_sort(table->calls, compare_calls);
-  g_array_sort(table->jumps, compare_jumps);
-  self->calls = g_array_steal(table->calls, NULL);
-  self->jumps = g_array_steal(table->jumps, NULL);
+  g_array_sort(builder->calls, compare_calls);
+  g_array_sort(builder->jumps, compare_jumps);
+  self->calls = g_array_steal(builder->calls, NULL);
+  self->jumps = g_array_steal(builder->jumps, NULL);
 
   for (guint32 id = 0; id < self->n_calls; id++) {
     EmberAnnotationEntry *entry = &self->entries[self->calls[id].entry];
@@ -184,12 +186,12 @@ compare_addresses(gconstpointer first, gconstpointer second)
 }
 
 static void
-list_addresses(EmberAnnotation *self, const EmberAnnotationBuilder *table)
+list_addresses(EmberAnnotation *self, const EmberAnnotationBuilder *builder)
 {
   g_autoptr(GArray) addresses = g_array_new(FALSE, FALSE, sizeof(guint64));
 
-  for (guint32 id = 0; id < table->entries->len; id++) {
-    const guint64 address = ember_annotation_builder_get_entry(table, id)->position.address;
+  for (guint32 id = 0; id < builder->entries->len; id++) {
+    const guint64 address = ember_annotation_builder_get_entry(builder, id)->position.address;
 
     if (address != 0)
       g_array_append_val(addresses, address);
@@ -200,34 +202,34 @@ list_addresses(EmberAnnotation *self, const EmberAnnotationBuilder *table)
 }
 
 static EmberAnnotation *
-annotate(EmberAnnotationBuilder *table)
+annotate(EmberAnnotationBuilder *builder)
 {
   EmberAnnotation *self = g_atomic_rc_box_new0(EmberAnnotation);
-  const EmberFeatures features = table->snapshot->profile->features;
+  const EmberFeatures features = builder->snapshot->profile->features;
 
   if (features & EMBER_HAS_GRAPH)
-    ember_annotation_builder_add_cost_lines(table);
+    ember_annotation_builder_add_cost_lines(builder);
   if (features & EMBER_HAS_STACKS) {
-    self->sampled = table->entries->len == 0;
-    ember_annotation_builder_add_stacks(table);
-    ember_annotation_builder_apply_location_costs(table);
+    self->sampled = builder->entries->len == 0;
+    ember_annotation_builder_add_stacks(builder);
+    ember_annotation_builder_apply_location_costs(builder);
   }
-  add_unplaced_cost(table);
-  drop_idle_calls(table);
+  add_unplaced_cost(builder);
+  drop_idle_calls(builder);
 
-  self->snapshot = ember_snapshot_ref(table->snapshot);
-  self->function = table->function;
-  self->detail = table->detail;
-  self->estimated = table->estimated;
-  take_table(self, table);
+  self->snapshot = ember_snapshot_ref(builder->snapshot);
+  self->function = builder->function;
+  self->detail = builder->detail;
+  self->estimated = builder->estimated;
+  take_table(self, builder);
   self->has_late_calls = self->sampled && (features & EMBER_HAS_RETURN_LINES) &&
-                         table->move == NULL &&
+                         builder->move == NULL &&
                          (self->n_calls > 0 || self->snapshot->query->filters->len > 0) &&
                          ember_annotation_has_detail(self);
   if (self->detail == EMBER_DETAIL_LINE)
     list_files(self);
   else
-    list_addresses(self, table);
+    list_addresses(self, builder);
   return self;
 }
 
@@ -241,12 +243,12 @@ EmberAnnotation *
 ember_annotation_new_moved(const EmberSnapshot *snapshot, guint32 function, EmberDetail detail,
                            EmberMoveFunc move, gconstpointer data)
 {
-  g_auto(EmberAnnotationBuilder) table = { 0 };
+  g_auto(EmberAnnotationBuilder) builder = { 0 };
 
-  ember_annotation_builder_init(&table, snapshot, function, detail);
-  table.move = move;
-  table.move_data = data;
-  return annotate(&table);
+  ember_annotation_builder_init(&builder, snapshot, function, detail);
+  builder.move = move;
+  builder.move_data = data;
+  return annotate(&builder);
 }
 
 EmberAnnotation *
@@ -282,7 +284,7 @@ ember_annotation_find(const EmberAnnotation *self, const EmberPosition *position
 
   while (low < high) {
     const guint32 middle = low + (high - low) / 2;
-    const int order = compare_places(position, &self->entries[middle].position, self->detail);
+    const int order = compare_positions(position, &self->entries[middle].position, self->detail);
 
     if (order == 0)
       return &self->entries[middle];

@@ -81,7 +81,7 @@ EmberAnnotation *ember_annotation_new(const EmberSnapshot *snapshot, guint32 fun
 /* Says where the cost at a stack's @position belongs: that of a call to @callee, or with EMBER_NONE
  * the function's own. The file's name must last as long as the profile. */
 typedef EmberPosition (*EmberMoveFunc)(gconstpointer data, EmberPosition position, guint32 callee);
-/* Places are moved before they are summed, so a stack still counts once at each. */
+/* Positions are moved before they are summed, so a stack still counts once at each. */
 EmberAnnotation *ember_annotation_new_moved(const EmberSnapshot *snapshot, guint32 function,
                                             EmberDetail detail, EmberMoveFunc move,
                                             gconstpointer data);

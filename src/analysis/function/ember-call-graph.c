@@ -79,7 +79,7 @@ static void
 expand(Search *search, Side side, GArray *candidates, guint32 *candidate_of, Candidate from)
 {
   const double inclusive = fabs((double) search->snapshot->costs[from.function].inclusive);
-  /* These are no part of the inclusive cost, and can be many times as much. */
+  /* Calls within a cycle are no part of the inclusive cost, and can be many times as much. */
   const double in_cycle = measure_calls_in_cycle(search, side, from.function);
 
   for (guint32 id = 0; id < search->n_calls; id++) {
@@ -270,12 +270,12 @@ get_name(const EmberCallGraph *self, guint32 node)
 static void
 append_cost(GString *text, const char *format, const EmberSnapshot *snapshot, gint64 cost)
 {
-  char figure[EMBER_COST_TEXT_SIZE];
+  char buffer[EMBER_COST_TEXT_SIZE];
   char share[EMBER_COST_TEXT_SIZE];
 
   g_string_append_c(text, '\n');
   g_string_append_printf(text, format,
-                         ember_cost_text(figure, cost, snapshot->event, EMBER_COST_NAMED),
+                         ember_cost_text(buffer, cost, snapshot->event, EMBER_COST_NAMED),
                          ember_percent_text(share, cost, snapshot->total, EMBER_COST_EXACT));
 }
 
@@ -283,11 +283,11 @@ append_cost(GString *text, const char *format, const EmberSnapshot *snapshot, gi
 static void
 append_count(GString *text, const char *format, gint64 count)
 {
-  char figure[EMBER_COST_TEXT_SIZE];
+  char buffer[EMBER_COST_TEXT_SIZE];
 
   if (count > 0) {
     g_string_append_c(text, '\n');
-    g_string_append_printf(text, format, ember_cost_text(figure, count, NULL, EMBER_COST_EXACT));
+    g_string_append_printf(text, format, ember_cost_text(buffer, count, NULL, EMBER_COST_EXACT));
   }
 }
 

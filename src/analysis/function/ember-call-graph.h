@@ -1,7 +1,7 @@
 /* The callers and callees around one function that are worth drawing. It never changes, so any
  * thread may read it. Its fields are public and read-only.
  *
- * Every figure is the Snapshot's own, so it agrees with the lists. Only the choice of what to show
+ * Every cost is the Snapshot's own, so it agrees with the lists. Only the choice of what to show
  * rests on an estimate: of how much of the function's cost passes through each node. */
 #pragma once
 
@@ -58,7 +58,7 @@ void ember_call_graph_unref(EmberCallGraph *self);
 /* In a comparison, the change of a node's inclusive cost as a fraction of the baseline's. */
 double ember_call_graph_get_change(const EmberCallGraph *self, guint32 node);
 
-/* A few lines of text with the full names and exact figures. */
+/* A few lines of text with the full names and exact costs. */
 char *ember_call_graph_describe_node(const EmberCallGraph *self, guint32 node);
 char *ember_call_graph_describe_edge(const EmberCallGraph *self, guint32 edge);
 

@@ -12,28 +12,30 @@ typedef enum {
   FITS_IN_PART,
   FITS_WITHOUT_ARGUMENTS,
   FITS_WHOLE,
-  FITS_WITH_WHOLE_PLACE, /* "f@a.c" is not the one in data.c */
+  FITS_WITH_WHOLE_PATH, /* "f@a.c" is not the one in data.c */
 } Fit;
 
 static gboolean
-is_at_place(const EmberFunctionInfo *function, const char *place)
+has_path_suffix(const EmberFunctionInfo *function, const char *suffix)
 {
   g_autofree char *with_line = g_strdup_printf("%s:%u", function->file, function->line);
   g_autofree char *with_column = g_strdup_printf("%s:%u", with_line, function->column);
   g_autofree char *with_object = g_strconcat(function->file, "@", function->object, NULL);
 
-  return g_str_has_suffix(function->file, place) || g_str_has_suffix(function->object, place) ||
-         g_str_has_suffix(with_line, place) || g_str_has_suffix(with_column, place) ||
-         g_str_has_suffix(with_object, place);
+  return g_str_has_suffix(function->file, suffix) || g_str_has_suffix(function->object, suffix) ||
+         g_str_has_suffix(with_line, suffix) || g_str_has_suffix(with_column, suffix) ||
+         g_str_has_suffix(with_object, suffix);
 }
 
-/* Whether @text is the first @length bytes of the name, and then nothing or the right place. */
+/* Whether @text is the first @length bytes of the name, and then nothing or an "@" and the end of
+ * its file or object. */
 static gboolean
 fits_up_to(const EmberFunctionInfo *function, gsize length, const char *text)
 {
   if (strncmp(function->name, text, length) != 0)
     return FALSE;
-  return text[length] == '\0' || (text[length] == '@' && is_at_place(function, text + length + 1));
+  return text[length] == '\0' ||
+         (text[length] == '@' && has_path_suffix(function, text + length + 1));
 }
 
 /* The spelling that names @function and no other. */
@@ -58,7 +60,7 @@ find_fit(const EmberFunctionInfo *function, const char *text)
   if (fits_up_to(function, length, text)) {
     g_autofree char *spelling = spell_out(function);
 
-    return g_str_equal(spelling, text) ? FITS_WITH_WHOLE_PLACE : FITS_WHOLE;
+    return g_str_equal(spelling, text) ? FITS_WITH_WHOLE_PATH : FITS_WHOLE;
   }
   /* "f" means "f(int)" rather than "f(int)'2". */
   if (name[length - 1] == ')' || g_str_has_suffix(name, ") const")) {

@@ -141,7 +141,8 @@ grow_function(Growth *growth, guint32 function)
   }
 }
 
-/* 1 if all paths fit in the budget; else a size that so many pieces at most can reach. */
+/* The smallest amount that is split off in proportion. It is 1 if all paths fit in @budget, and
+ * else so large that at most @budget pieces can have it. */
 static gint64
 choose_smallest_piece(const EmberEstimate *self, guint32 budget)
 {

@@ -96,7 +96,7 @@ sum_stacks(EmberGroups *self, const EmberStacks *stacks, gboolean with_calls)
   }
 }
 
-/* What the graph knows for certain overrules the estimate. */
+/* Replaces estimated costs with exact ones, where the graph has them. */
 static void
 correct_from_graph(EmberGroups *self, const EmberGraph *graph, EmberGroupBy by)
 {

@@ -4,7 +4,7 @@
 #include "ember-estimate.h"
 #include "ember-snapshot.h"
 
-/* The graph that the figures come from, or NULL if they come from the stacks. */
+/* The graph that the costs come from, or NULL if they come from the stacks. */
 const EmberGraph *ember_snapshot_get_graph(const EmberSnapshot *self);
 /* Made at the first call. Only for a Snapshot with a graph. */
 const EmberEstimate *ember_snapshot_get_estimate(const EmberSnapshot *self);

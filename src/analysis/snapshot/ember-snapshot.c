@@ -50,7 +50,7 @@ has_cost(const EmberQuery *query, const EmberPartInfo *part)
 
 /* Sets what follows from the choice of parts, and returns whether there are samples to count.
  * Graphs and stacks can only be joined by an estimate, so of files of both kinds, the kind that
- * lacks the event is left out and the other keeps its exact figures. */
+ * lacks the event is left out and the other keeps its exact costs. */
 static gboolean
 survey_parts(EmberSnapshot *self)
 {

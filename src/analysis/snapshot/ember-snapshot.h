@@ -17,7 +17,7 @@ typedef struct {
   gint64 unfiltered_total; /* of the active parts, before the time range and the filters */
   gboolean has_calls;
   gboolean tree_is_estimated;   /* its trees are made from a graph */
-  gboolean costs_are_estimated; /* and so are its figures, as a graph was filtered */
+  gboolean costs_are_estimated; /* and so are its costs, as a graph was filtered */
 
   EmberCosts *costs; /* by function */
   guint32 *listed;   /* the functions that have a cost or a call, in the order of their ids */

@@ -44,7 +44,8 @@ frames_new(const EmberPaths *paths, const EmberLocation *locations, guint32 n_fu
 {
   const guint32 length = paths->length;
   EmberFrames *frames = g_atomic_rc_box_new0(EmberFrames);
-  /* First each node's number of descendants, then the next free frame below it. */
+  /* By node. It first holds the number of its descendants, and later the next frame below it that
+   * is not yet given out. */
   g_autofree guint32 *room = g_new0(guint32, length);
   guint32 *frame_of = g_new(guint32, length);
 

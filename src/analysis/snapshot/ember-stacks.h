@@ -1,4 +1,4 @@
-/* Stacks: a whole call tree of functions with its costs, as arrays in preorder. Every figure of a
+/* Stacks: a whole call tree of functions with its costs, as arrays in preorder. Every cost of a
  * stack profile, and of a filtered graph, comes from one. Immutable and reference-counted. */
 #pragma once
 

@@ -3,7 +3,7 @@
 
 #include <gtk/gtk.h>
 
-/* Not called if the user cancels. @path is NULL, with an @error, for a place that is not local. */
+/* Not called if the user cancels. @path is NULL, with an @error, for a file that is not local. */
 typedef void (*EmberChosenFunc)(GtkWidget *owner, const char *path, const GError *error);
 /* The same for several. @paths has those that are local, and @error is set if any is not. */
 typedef void (*EmberSeveralChosenFunc)(GtkWidget *owner, const char *const *paths, gpointer data,

@@ -1,4 +1,4 @@
-/* Where the program's own data is. It is found from the place of the running program, so that it
+/* Where the program's own data is. It is found from the path of the running program, so that it
  * works from the build folder and from any prefix without a variable being set. */
 #pragma once
 

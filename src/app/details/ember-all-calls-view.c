@@ -20,17 +20,17 @@ struct _EmberAllCallsView {
 G_DEFINE_FINAL_TYPE(EmberAllCallsView, ember_all_calls_view, EMBER_TYPE_DETAIL_VIEW)
 
 static GArray *
-make_rows(const GArray *reached)
+make_rows(const GArray *calls)
 {
-  GArray *rows = g_array_sized_new(FALSE, FALSE, sizeof(EmberDetailRow), reached->len);
+  GArray *rows = g_array_sized_new(FALSE, FALSE, sizeof(EmberDetailRow), calls->len);
 
-  for (guint i = 0; i < reached->len; i++) {
-    const EmberIndirectCall *reach = &g_array_index(reached, EmberIndirectCall, i);
-    const EmberDetailRow row = { .function = reach->function,
-                                 .costs = { .self = reach->self, .inclusive = reach->cost },
-                                 .lacks_costs = reach->lacks_costs,
-                                 .nearest = reach->nearest,
-                                 .farthest = reach->farthest };
+  for (guint i = 0; i < calls->len; i++) {
+    const EmberIndirectCall *call = &g_array_index(calls, EmberIndirectCall, i);
+    const EmberDetailRow row = { .function = call->function,
+                                 .costs = { .self = call->self, .inclusive = call->cost },
+                                 .lacks_costs = call->lacks_costs,
+                                 .nearest = call->nearest,
+                                 .farthest = call->farthest };
 
     g_array_append_val(rows, row);
   }

@@ -181,7 +181,7 @@ on_arranged(EmberCallsPane *self)
                                                                            : _("No callees"));
   gtk_widget_set_visible(GTK_WIDGET(self->empty_label), ember_table_get_length(self->table) == 0);
   if (function != self->shown_function) {
-    /* With the keyboard, Enter after Enter follows the dearest calls. */
+    /* Selecting the first row lets repeated Enter follow the heaviest calls. */
     if (gtk_widget_get_focus_child(GTK_WIDGET(self->table)) != NULL)
       ember_table_select(self->table, 0);
     ember_table_scroll_to(self->table, 0);

@@ -1,5 +1,5 @@
 /* The frame around the pages about the selection. Its heading names the selection and says what
- * the page's figures are of, and it explains a selection of which nothing is left. */
+ * the page's costs are of, and it explains a selection of which nothing is left. */
 #pragma once
 
 #include "ember-view.h"

@@ -102,7 +102,8 @@ on_save(EmberEventEditor *self)
   store(self, definitions);
 }
 
-/* An event of the document, other than @name, that @definitions alone do not give. */
+/* An event of the document, other than @name, that could no longer be worked out if only
+ * @definitions were left. */
 static const char *
 find_dependent(EmberEventEditor *self, const char *name, const GPtrArray *definitions)
 {

@@ -20,7 +20,7 @@ void ember_cell_set_compared(EmberCellContent *content, const EmberComparison *c
 /* Marks a new or gone function, after ember_cell_set_function(). */
 void ember_cell_set_status(EmberCellContent *content, EmberStatus status);
 
-/* A figure of @comparison as text. */
+/* A cost of @comparison as text. */
 const char *ember_comparison_text(char buffer[EMBER_COST_TEXT_SIZE],
                                   const EmberComparison *comparison, double cost,
                                   EmberCostStyle style);

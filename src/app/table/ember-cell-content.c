@@ -51,7 +51,7 @@ ember_describe_function_kind(EmberFunctionFlags flags)
 }
 
 static void
-append_place(GString *text, const EmberFunctionInfo *function)
+append_location(GString *text, const EmberFunctionInfo *function)
 {
   if (*function->file != '\0') {
     g_string_append_printf(text, "%s%s", text->len > 0 ? "\n" : "", function->file);
@@ -80,7 +80,7 @@ ember_cell_set_function(EmberCellContent *content, EmberDocument *document,
     content->badge = content->buffer;
   }
   g_string_assign(content->scratch, info->name);
-  append_place(content->scratch, info);
+  append_location(content->scratch, info);
   content->tooltip = content->scratch->str;
 }
 
@@ -94,6 +94,6 @@ ember_cell_set_location(EmberCellContent *content, const EmberFunctionInfo *func
     content->text = ember_skip_folders(function->object);
   }
   content->tone = EMBER_TONE_DIM;
-  append_place(content->scratch, function);
+  append_location(content->scratch, function);
   content->tooltip = content->scratch->str;
 }

@@ -43,7 +43,8 @@ struct _EmberCell {
 
 G_DEFINE_FINAL_TYPE(EmberCell, ember_cell, GTK_TYPE_WIDGET)
 
-/* The table: a Pango context for each cell would measure the font a thousand times. */
+/* The widget whose Pango context the cell uses. That is the table, as a context for each cell would
+ * measure the font a thousand times. */
 static GtkWidget *
 get_font_source(EmberCell *self)
 {
@@ -212,17 +213,18 @@ cut_to(EmberCell *self, PangoLayout *layout, int width)
   return pango_layout_is_ellipsized(layout);
 }
 
-/* Otherwise all methods of a class with a long name would read the same. */
+/* Drops the class from a name that is cut within it, or all methods of a long class would read the
+ * same. */
 static void
 drop_long_class(EmberCell *self, PangoLayout *cut_name, int width)
 {
   const gsize end = ember_name_find_class_end(self->text);
   g_autofree char *rest = NULL;
-  PangoRectangle place = { .x = G_MAXINT };
+  PangoRectangle position = { .x = G_MAXINT };
 
   if (end < strlen(pango_layout_get_text(cut_name)))
-    pango_layout_index_to_pos(cut_name, (int) end, &place);
-  if (end == 0 || place.x < width * PANGO_SCALE / 2)
+    pango_layout_index_to_pos(cut_name, (int) end, &position);
+  if (end == 0 || position.x < width * PANGO_SCALE / 2)
     return;
   rest = g_strconcat("…", self->text + end + (self->text[end] == '.'), NULL);
   pango_layout_set_text(cut_name, rest, -1);

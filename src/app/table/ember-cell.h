@@ -42,12 +42,12 @@ typedef struct {
   GString *scratch;                  /* empty; room for a longer string */
 } EmberCellContent;
 
-/* A bar for @cost's share of @whole, with the percentage or the figure as the user wants. */
+/* A bar for @cost's share of @whole, with the percentage or the amount as the user wants. */
 void ember_cell_set_cost(EmberCellContent *content, EmberDocument *document,
                          const EmberEvent *event, gint64 cost, gint64 whole);
 /* A plain count, such as calls; blank for 0. */
 void ember_cell_set_count(EmberCellContent *content, gint64 count);
-/* A function's name, with its kind or cycle as a badge and its full name and place as tooltip.
+/* A function's name, with its kind or cycle as a badge and its full name and location as tooltip.
  * @snapshot may be older than the document's. */
 void ember_cell_set_function(EmberCellContent *content, EmberDocument *document,
                              const EmberSnapshot *snapshot, guint32 function);

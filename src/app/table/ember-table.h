@@ -1,5 +1,5 @@
 /* EmberTable is a scrolled GtkColumnView over rows that are mere positions. Its owner keeps the
- * data, in the order on show, and fills a cell when asked. New figures or another order refresh
+ * data, in the order on show, and fills a cell when asked. New costs or another order refresh
  * the cells in place, so a million rows cost no more than a screenful. A tree is a table of its
  * visible nodes, with indents and expanders. Ctrl+C copies the selected rows.
  *

@@ -7,7 +7,7 @@
 
 /* ember-flame-svg.js has the same four. */
 #define LABEL_PADDING 4.0
-#define FIGURE_SPACING 6.0
+#define COST_SPACING 6.0
 #define MIN_GAPPED_WIDTH 3.0
 #define BASELINE_BELOW_MIDDLE 0.35
 
@@ -24,7 +24,7 @@ typedef struct {
   EmberBoxColors colors;
   const char *name; /* these three are empty if the box is no frame */
   const char *label;
-  const char *figure;
+  const char *cost_text;
 } Frame;
 
 static EmberRect
@@ -71,7 +71,7 @@ open_group(const Frame *self)
   g_string_append_c(svg, ' ');
   ember_svg_append_number(svg, self->bounds.width, 5);
   g_string_append_c(svg, ' ');
-  ember_svg_append_text(svg, self->figure);
+  ember_svg_append_text(svg, self->cost_text);
   g_string_append_c(svg, '"');
   if (self->layout->kind == EMBER_LAYOUT_TREEMAP)
     append_share(self);
@@ -170,13 +170,13 @@ append_label(const Frame *self)
     g_string_truncate(svg, start);
     return;
   }
-  if (self->figure[0] != '\0' &&
-      ember_svg_measure(label) + ember_svg_measure(self->figure) + FIGURE_SPACING / column <=
+  if (self->cost_text[0] != '\0' &&
+      ember_svg_measure(label) + ember_svg_measure(self->cost_text) + COST_SPACING / column <=
           columns) {
     g_string_append(svg, "<tspan");
-    ember_svg_set_number(svg, "dx", FIGURE_SPACING);
+    ember_svg_set_number(svg, "dx", COST_SPACING);
     g_string_append_c(svg, '>');
-    ember_svg_append_text(svg, self->figure);
+    ember_svg_append_text(svg, self->cost_text);
     g_string_append(svg, "</tspan>");
   }
   g_string_append(svg, ending);
@@ -190,7 +190,7 @@ append_box(GString *svg, EmberLayout *layout, const EmberFlameSvgOptions *option
   const EmberFrameStyle *style = &options->style;
   const EmberTreeNode *node = ember_tree_get_node(layout->tree, box->node);
   char label[EMBER_LABEL_SIZE];
-  char figure[EMBER_COST_TEXT_SIZE];
+  char cost_text[EMBER_COST_TEXT_SIZE];
   Frame self = {
     .svg = svg,
     .layout = layout,
@@ -202,7 +202,7 @@ append_box(GString *svg, EmberLayout *layout, const EmberFlameSvgOptions *option
                                      &style->palette, FALSE),
     .name = "",
     .label = "",
-    .figure = "",
+    .cost_text = "",
   };
 
   if (self.bounds.width <= 0 || self.bounds.height <= 0)
@@ -211,10 +211,10 @@ append_box(GString *svg, EmberLayout *layout, const EmberFlameSvgOptions *option
     self.name = ember_tree_get_name(layout->tree, box->node);
     self.label = ember_frame_style_get_label(style, label, layout->tree, box->node);
   }
-  if (ember_box_has_figure(box))
-    self.figure =
-        ember_frame_style_get_figure(style, figure, layout->tree, node, box->kind == EMBER_BOX_OWN,
-                                     EMBER_COST_SHORT | EMBER_COST_NEUTRAL);
+  if (ember_box_shows_cost(box))
+    self.cost_text = ember_frame_style_get_cost_text(style, cost_text, layout->tree, node,
+                                                     box->kind == EMBER_BOX_OWN,
+                                                     EMBER_COST_SHORT | EMBER_COST_NEUTRAL);
 
   open_group(&self);
   if (ember_box_is_frame(box)) {

@@ -1,5 +1,5 @@
 /* The frames of an exported picture. Each is a group of its tooltip, its box and maybe its label,
- * with what ember-flame-svg.js needs in data-f: "LEVEL KIND NAME-LENGTH X WIDTH FIGURE".
+ * with what ember-flame-svg.js needs in data-f: "LEVEL KIND NAME-LENGTH X WIDTH COST".
  * The area of a treemap's box includes headers, so its share of the cost is in data-share. */
 #pragma once
 

@@ -246,7 +246,7 @@ append_panel(const Page *page, const EmberPanel *panel)
   g_string_append(page->svg, "</svg>\n");
 }
 
-/* The script makes the controls, with the words and the place that this element gives it. */
+/* The script makes the controls, with the words and the position that this element gives it. */
 static void
 append_script(const Page *page, double baseline)
 {

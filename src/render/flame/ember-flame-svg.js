@@ -6,7 +6,7 @@
   const SVG = 'http://www.w3.org/2000/svg';
   const HTML = 'http://www.w3.org/1999/xhtml';
   const LABEL_PADDING = 4;
-  const FIGURE_SPACING = 6;
+  const COST_SPACING = 6;
   const MIN_GAPPED_WIDTH = 3;
   const BASELINE_BELOW_MIDDLE = 0.35;
 
@@ -21,12 +21,12 @@
   const framesByElement = new Map();
 
   function readFrame(element, panel) {
-    const [level, kind, nameLength, x, width, ...figure] = element.dataset.f.split(' ');
+    const [level, kind, nameLength, x, width, ...cost] = element.dataset.f.split(' ');
     const rect = element.querySelector('rect');
     const tooltip = element.querySelector('title')?.textContent ?? '';
     return {
       element, panel, rect, kind, tooltip,
-      figure: figure.join(' '),
+      cost: cost.join(' '),
       label: element.querySelector('text'),
       name: Array.from(tooltip).slice(0, Number(nameLength)).join(''),
       level: Number(level),
@@ -87,10 +87,10 @@
     }
     if (!frame.label) return;
     frame.label.textContent = text;
-    if (text === name && frame.figure && ruler.measureText(name + frame.figure).width + FIGURE_SPACING <= room) {
-      const figure = frame.label.appendChild(document.createElementNS(SVG, 'tspan'));
-      figure.setAttribute('dx', FIGURE_SPACING);
-      figure.textContent = frame.figure;
+    if (text === name && frame.cost && ruler.measureText(name + frame.cost).width + COST_SPACING <= room) {
+      const cost = frame.label.appendChild(document.createElementNS(SVG, 'tspan'));
+      cost.setAttribute('dx', COST_SPACING);
+      cost.textContent = frame.cost;
     }
     frame.label.setAttribute('x', box.x + LABEL_PADDING);
     frame.label.setAttribute('y', box.y + (rowHeight - 1) / 2 + BASELINE_BELOW_MIDDLE * fontSize);
@@ -222,9 +222,9 @@
   root.addEventListener('mouseover', event => {
     const frame = framesByElement.get(event.target.parentNode);
     const room = 0.8 * Number(root.getAttribute('width'));
-    const figures = frame?.tooltip.slice(frame.name.length).split('\n')[0];
+    const costs = frame?.tooltip.slice(frame.name.length).split('\n')[0];
     document.getElementById('details').textContent = frame?.name
-      ? fit(`${settings.nameType} ${frame.name}`, room - ruler.measureText(figures).width) + figures
+      ? fit(`${settings.nameType} ${frame.name}`, room - ruler.measureText(costs).width) + costs
       : '';
   });
 

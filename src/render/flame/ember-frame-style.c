@@ -75,7 +75,8 @@ ember_frame_style_get_legend_color(const EmberFrameStyle *self, guint step)
   return get_change_color(self, position * fabs(position));
 }
 
-/* That of the frame's function as a whole, since runs are not tested path by path. */
+/* A frame takes the significance of its function as a whole, since runs are not tested path by
+ * path. */
 static EmberSignificance
 get_significance(const EmberFrameStyle *self, const EmberTree *tree, const EmberTreeNode *node)
 {
@@ -173,13 +174,14 @@ write_self_change(char buffer[EMBER_COST_TEXT_SIZE], const EmberTree *tree,
 }
 
 const char *
-ember_frame_style_get_figure(const EmberFrameStyle *self, char buffer[EMBER_COST_TEXT_SIZE],
-                             const EmberTree *tree, const EmberTreeNode *node, gboolean of_self,
-                             EmberCostStyle style)
+ember_frame_style_get_cost_text(const EmberFrameStyle *self, char buffer[EMBER_COST_TEXT_SIZE],
+                                const EmberTree *tree, const EmberTreeNode *node, gboolean of_self,
+                                EmberCostStyle style)
 {
   const gint64 cost = of_self ? node->costs.self : get_cost(tree, node);
 
-  /* Looking up, what children leave is the stacks that end here, which the tree does not count. */
+  /* In a bottom-up tree, the room beside a node's children is the cost of the stacks that start at
+   * it. The tree has no field for that. */
   if (of_self && ember_tree_looks_up(tree)) {
     buffer[0] = '\0';
     return buffer;

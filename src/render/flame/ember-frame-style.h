@@ -37,10 +37,10 @@ EmberColor ember_frame_style_get_legend_color(const EmberFrameStyle *self, guint
 
 /* The few characters that follow a label where there is room: its share, or its change. With
  * @of_self, those of the part of its cost that its children leave. */
-const char *ember_frame_style_get_figure(const EmberFrameStyle *self,
-                                         char buffer[EMBER_COST_TEXT_SIZE], const EmberTree *tree,
-                                         const EmberTreeNode *node, gboolean of_self,
-                                         EmberCostStyle style);
+const char *ember_frame_style_get_cost_text(const EmberFrameStyle *self,
+                                            char buffer[EMBER_COST_TEXT_SIZE],
+                                            const EmberTree *tree, const EmberTreeNode *node,
+                                            gboolean of_self, EmberCostStyle style);
 
 /* One line of a tooltip. */
 typedef struct {

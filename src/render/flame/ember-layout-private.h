@@ -25,5 +25,5 @@ ember_layout_add_box(EmberLayout *self, EmberBoxKind kind, guint32 node, guint32
 }
 
 /* The part of @node's weight that it absorbed and that no child covers. Seen from the leaves up,
- * a box is not the place where that cost was absorbed, so there it is 0. */
+ * a box is not where that cost was absorbed, so there it is 0. */
 gint64 ember_layout_get_absorbed(const EmberLayout *self, const EmberTreeNode *node);

@@ -28,7 +28,7 @@ ember_layout_new(EmberTree *tree, EmberLayoutKind kind, EmberOrder order)
   if ((shape == EMBER_TREE_CALLERS || shape == EMBER_TREE_CALLEES) &&
       ember_tree_get_children(tree, EMBER_ROOT, &first) > 0) {
     self->top = first;
-    /* The callers stand on the graph of the callees, which shows the function for both. */
+    /* The graph of the callees already shows the function, so that of the callers leaves it out. */
     self->top_depth = shape == EMBER_TREE_CALLERS ? 2 : 1;
   }
   self->zoom = EMBER_ZOOM_ON(self->top);
@@ -116,7 +116,7 @@ limit_zoom(const EmberLayout *self, EmberZoom zoom)
     node = ember_tree_get_node(self->tree, zoom.node);
   }
 
-  /* No further than one unit of cost filling the view, nor than doubles can tell apart. */
+  /* Zooming stops when one unit of cost fills the view, or when doubles would get too coarse. */
   max_scale = CLAMP((double) node->weight, 1, self->kind == EMBER_LAYOUT_FLAME ? 1e11 : 1e5);
   zoom.scale = CLAMP(zoom.scale, 1, max_scale);
   zoom.left = CLAMP(zoom.left, 0, 1 - 1 / zoom.scale);

@@ -56,7 +56,7 @@ ember_box_has_label(const EmberBox *box)
 
 /* Whether its share or its change is worth writing after its label. */
 static inline gboolean
-ember_box_has_figure(const EmberBox *box)
+ember_box_shows_cost(const EmberBox *box)
 {
   return ember_box_has_label(box) && box->kind != EMBER_BOX_ANCESTOR && box->kind != EMBER_BOX_TAB;
 }

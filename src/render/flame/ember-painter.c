@@ -13,7 +13,7 @@
 #define NEST_BORDER 6.0
 #define LABEL_PADDING 5.0
 #define MIN_LABELLED_WIDTH 26.0
-#define FIGURE_SPACING 7.0
+#define COST_SPACING 7.0
 #define HATCH_PERIOD 6
 #define N_REMEMBERED_FILLS 2048U
 
@@ -200,7 +200,7 @@ paint_label(Painter *self, const EmberBox *box)
   const double top = slides ? MAX(bounds.y, 0) : rint(box->bounds.y);
   const double middle = top + (row_height - 1) / 2;
   char buffer[EMBER_LABEL_SIZE];
-  char figure[EMBER_COST_TEXT_SIZE];
+  char cost_text[EMBER_COST_TEXT_SIZE];
   EmberBoxColors colors;
   g_autofree char *marked = NULL;
   const char *label;
@@ -220,17 +220,17 @@ paint_label(Painter *self, const EmberBox *box)
   }
   ember_color_set_source(self->cr, colors.ink);
   used = ember_labels_draw(self->labels, self->cr, label, x, middle, room);
-  if (used == 0 || (room - used < 2 * row_height && !slides) || !ember_box_has_figure(box))
+  if (used == 0 || (room - used < 2 * row_height && !slides) || !ember_box_shows_cost(box))
     return;
 
-  ember_frame_style_get_figure(self->style, figure, layout->tree, node, box->kind == EMBER_BOX_OWN,
-                               EMBER_COST_SHORT);
+  ember_frame_style_get_cost_text(self->style, cost_text, layout->tree, node,
+                                  box->kind == EMBER_BOX_OWN, EMBER_COST_SHORT);
   ember_color_set_source(self->cr, ember_color_mix(colors.ink, colors.fill, 0.25));
-  if (used + FIGURE_SPACING + ember_labels_measure(self->labels, figure) <= room)
-    ember_labels_draw(self->labels, self->cr, figure, x + used + FIGURE_SPACING, middle, room);
+  if (used + COST_SPACING + ember_labels_measure(self->labels, cost_text) <= room)
+    ember_labels_draw(self->labels, self->cr, cost_text, x + used + COST_SPACING, middle, room);
   else if (slides && bounds.y + bounds.height - top >= 1.8 * row_height &&
-           ember_labels_measure(self->labels, figure) <= room)
-    ember_labels_draw(self->labels, self->cr, figure, x,
+           ember_labels_measure(self->labels, cost_text) <= room)
+    ember_labels_draw(self->labels, self->cr, cost_text, x,
                       middle + ember_labels_get_height(self->labels), room);
 }
 

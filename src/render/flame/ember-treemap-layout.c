@@ -253,7 +253,7 @@ choose_kind(const EmberViewport *viewport, double width, double height)
 {
   if (width >= MIN_HEADED_WIDTH && height >= MIN_HEADED_ROWS * viewport->row_height)
     return EMBER_BOX_HEADED;
-  /* A box with room for its own label, but not for a header too, says more as a whole. */
+  /* A box is divided only if it has room for a header. Otherwise its own label is more use. */
   if (width >= MIN_HEADED_WIDTH && height >= viewport->row_height)
     return EMBER_BOX_FRAME;
   return MIN(width, height) >= MIN_NEST_SIZE ? EMBER_BOX_NEST : EMBER_BOX_FRAME;
@@ -293,7 +293,7 @@ add_tabs(EmberLayout *self, const Tile *tile)
 
   for (; count <= tile->run && count < MAX_TABS; count++) {
     nodes[count] = ember_tree_get_node(self->tree, nodes[count - 1])->parent;
-    /* The nearest caller is worth cutting names for. */
+    /* The nearest caller gets a tab even if the names must be cut for it. */
     if ((width + measure_tab(self, nodes[count])) * (count == 1 ? MIN_TAB_SQUEEZE : 1) >
         tile->bounds.width)
       break;
@@ -341,7 +341,8 @@ place_tile(Walk *walk, const Tile *tile)
   }
 
   walk->budget--;
-  /* One box without a label shows what belongs together. More of them are only rings. */
+  /* One box without a label shows what belongs together. More of them inside each other add
+   * nothing. */
   walk->passes = hands_on(self, tile->node) || (kind == EMBER_BOX_NEST && tile->in_nest);
   if (!walk->passes) {
     EmberRect plain = { 0, 0, tile->plain_width, tile->plain_height };

@@ -89,7 +89,7 @@ describe_edge(EmberGraphArrow *arrow, const Wording *wording, const EmberGraphEd
           : g_strdup("");
 }
 
-/* All but the places. */
+/* All but the positions. */
 static EmberGraphLayout *
 describe_graph(const EmberCallGraph *graph, const char *const *names,
                EmberGraphLayoutOptions options, EmberCostStyle locale)
@@ -128,7 +128,8 @@ write_request(const EmberGraphLayout *self)
     const EmberGraphArrow *arrow = &self->arrows[edge];
     const glong length = MAX(g_utf8_strlen(arrow->cost, -1), g_utf8_strlen(arrow->calls, -1));
     g_autofree char *room = g_strnfill(length + 2, 'x');
-    /* Sideways, a label stands on its edge, of whose width dot knows nothing. */
+    /* In a sideways graph the label sits on its edge. dot ignores the edge's thickness, so a blank
+     * line makes room for it. */
     const char *gap = self->options.sideways ? "\\nx" : "";
 
     /* dot keeps heavy edges short and straight, so the hot path is the easiest to follow. */

@@ -56,7 +56,7 @@ typedef struct {
 EmberGraphLayout *ember_graph_layout_new(const EmberCallGraph *graph, const char *const *names,
                                          EmberGraphLayoutOptions options, GCancellable *cancellable,
                                          GError **error);
-/* The same places, with figures that ignore the locale. */
+/* The same positions, with numbers that ignore the locale. */
 EmberGraphLayout *ember_graph_layout_copy_for_export(const EmberGraphLayout *self);
 EmberGraphLayout *ember_graph_layout_ref(const EmberGraphLayout *self);
 void ember_graph_layout_unref(EmberGraphLayout *self);
@@ -68,7 +68,7 @@ guint32 ember_graph_layout_pick_edge(const EmberGraphLayout *self, EmberGraphPoi
 guint32 ember_graph_layout_step(const EmberGraphLayout *self, guint32 node,
                                 EmberGraphPoint direction);
 
-/* The graph in the DOT language, with its names and figures, for other programs. Needs no dot. */
+/* The graph in the DOT language, with its names and costs, for other programs. Needs no dot. */
 GBytes *ember_call_graph_write_dot(const EmberCallGraph *graph, const char *const *names,
                                    EmberGraphLayoutOptions options);
 

@@ -58,7 +58,7 @@ free_request(gpointer data)
   g_free(request);
 }
 
-/* The graph with the names and figures that the user wants to read. */
+/* The graph with the names and costs that the user wants to read. */
 static Request *
 describe_graph(EmberCallGraphView *self)
 {

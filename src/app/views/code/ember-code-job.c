@@ -103,8 +103,9 @@ annotate(const EmberCodeRequest *request, const EmberSnapshot *snapshot, gboolea
   return ember_annotate_lines(snapshot, request->function, finder, request->objdump, cancellable);
 }
 
-/* @base is NULL without a comparison. A rebuild leaves it without the binary that places its calls,
- * and then moving only the candidate's would show changes where there are none. */
+/* Sets @base to NULL without a comparison. Calls are moved from their return lines only if that
+ * works on both sides. After a rebuild the baseline's binary is gone, and moving only the
+ * candidate's calls would show changes where there are none. */
 static EmberAnnotation *
 annotate_sides(const EmberCodeRequest *request, EmberAnnotation **base, GCancellable *cancellable)
 {

@@ -29,7 +29,7 @@ typedef struct {
   EmberObjdump *objdump; /* a new one for each profile */
   char *missing;
   EmberPosition wanted; /* where to go when the next listing comes; its file is NULL for nowhere */
-  guint hot;            /* the last hot place that the cursor was on */
+  guint hot;            /* the last hot spot that the cursor was on */
 } EmberCodeViewPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(EmberCodeView, ember_code_view, EMBER_TYPE_VIEW)
@@ -58,7 +58,7 @@ get_cursor_row(gpointer self)
   return row != EMBER_NONE ? ember_listing_get_row(get_listing(self), row) : NULL;
 }
 
-/* Whether the cursor is on a hot place, which it then remembers. */
+/* Whether the cursor is on a hot spot, which it then remembers. */
 static gboolean
 is_on_hot_row(EmberCodeView *self)
 {

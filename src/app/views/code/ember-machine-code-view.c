@@ -93,7 +93,7 @@ ember_machine_code_view_load(EmberCodeView *view, EmberCodeRequest *request)
   EmberMachineCodeView *self = EMBER_MACHINE_CODE_VIEW(view);
 
   drop_interim(self);
-  /* For new figures of the same function, the old text is better than none meanwhile. */
+  /* For new costs of the same function, the old text is better than none meanwhile. */
   if (shown == NULL || shown->annotation->function != request->function)
     self->interim_source = g_timeout_add(PATIENCE_MILLISECONDS, list_costs_meanwhile, self);
   ember_view_run(EMBER_VIEW(view), &job, request);

@@ -13,7 +13,7 @@
 typedef struct {
   GtkWidget *box;
   GtkLabel *name;
-  GtkLabel *place;
+  GtkLabel *location;
   GtkLabel *cells[EMBER_MAX_FACTS][3];
   GtkLabel *remark;
 } Card;
@@ -43,8 +43,8 @@ new_card(void)
   gtk_label_set_attributes(card->name, no_hyphens);
   g_object_set(card->name, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "lines", MAX_NAME_LINES,
                "ellipsize", PANGO_ELLIPSIZE_END, NULL);
-  card->place = new_label(0, "dim-label");
-  gtk_label_set_ellipsize(card->place, PANGO_ELLIPSIZE_START);
+  card->location = new_label(0, "dim-label");
+  gtk_label_set_ellipsize(card->location, PANGO_ELLIPSIZE_START);
   card->remark = new_label(0, "dim-label");
   gtk_widget_add_css_class(GTK_WIDGET(card->remark), "caption");
   for (int row = 0; row < EMBER_MAX_FACTS; row++) {
@@ -54,7 +54,7 @@ new_card(void)
     }
   }
   gtk_box_append(GTK_BOX(card->box), GTK_WIDGET(card->name));
-  gtk_box_append(GTK_BOX(card->box), GTK_WIDGET(card->place));
+  gtk_box_append(GTK_BOX(card->box), GTK_WIDGET(card->location));
   gtk_box_append(GTK_BOX(card->box), grid);
   gtk_box_append(GTK_BOX(card->box), GTK_WIDGET(card->remark));
   return card;
@@ -90,23 +90,23 @@ show_text(GtkLabel *label, const char *text)
 }
 
 static char *
-describe_place(const EmberTree *tree, const EmberTreeNode *node)
+describe_location(const EmberTree *tree, const EmberTreeNode *node)
 {
   const EmberFunctionInfo *function;
-  GString *place = g_string_new(NULL);
+  GString *location = g_string_new(NULL);
 
   if (node->kind != EMBER_NODE_FUNCTION && node->kind != EMBER_NODE_GROUP)
-    return g_string_free(place, FALSE);
+    return g_string_free(location, FALSE);
   function = &ember_tree_get_snapshot(tree)->profile->functions[node->subject];
-  g_string_append(place, function->file);
-  if (place->len > 0 && function->line > 0)
-    g_string_append_printf(place, ":%u", function->line);
+  g_string_append(location, function->file);
+  if (location->len > 0 && function->line > 0)
+    g_string_append_printf(location, ":%u", function->line);
   if (function->object[0] != '\0') {
     g_autofree char *object = g_path_get_basename(function->object);
 
-    g_string_append_printf(place, "%s%s", place->len > 0 ? " · " : "", object);
+    g_string_append_printf(location, "%s%s", location->len > 0 ? " · " : "", object);
   }
-  return g_string_free(place, FALSE);
+  return g_string_free(location, FALSE);
 }
 
 static const char *
@@ -137,12 +137,12 @@ ember_flame_fill_tooltip(GtkWidget *canvas, GtkTooltip *tooltip, const EmberLayo
   const gboolean is_rest = box->kind == EMBER_BOX_REST;
   g_autofree char *name =
       ember_cut_text(ember_tree_get_title(layout->tree, box->node), MAX_NAME_LENGTH);
-  g_autofree char *place = describe_place(layout->tree, node);
+  g_autofree char *location = describe_location(layout->tree, node);
   Card *card = get_card(canvas);
   EmberFact facts[EMBER_MAX_FACTS];
 
   show_text(card->name, is_rest ? _("Frames too small to show") : name);
-  show_text(card->place, is_rest ? _("Zoom in to see them") : place);
+  show_text(card->location, is_rest ? _("Zoom in to see them") : location);
   show_facts(card, facts,
              is_rest ? 0 : ember_frame_style_list_facts(style, layout->tree, node, 0, facts));
   show_text(card->remark, is_rest ? "" : get_remark(layout->tree, node));

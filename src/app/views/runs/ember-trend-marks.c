@@ -7,7 +7,7 @@
 #define TOP_MARGIN 5.0
 #define DOT_RADIUS 2.2
 #define QUIET_ALPHA 0.55
-/* Both pictures span at least this share of the cost, so that a trifle looks like one. */
+/* Both pictures span at least this share of the cost, so that a small change is drawn small. */
 #define LEAST_SPAN 0.25
 
 static void

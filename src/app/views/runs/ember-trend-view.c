@@ -164,7 +164,7 @@ draw_interval(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer
                        ember_comparison_get_margin(self->rows->comparison, &change));
 }
 
-/* The cells beside a picture say the same in figures. */
+/* Screen readers skip the picture, as the cells beside it say the same in numbers. */
 static GtkWidget *
 create_picture(gpointer owner, GtkDrawingAreaDrawFunc draw)
 {
@@ -340,7 +340,7 @@ show_rows(gpointer owner, gpointer rows, const GError *error)
   EmberTrendView *self = owner;
   EmberTrendRows *old = self->rows;
 
-  /* No cell may be asked for a row that one of the two lacks. */
+  /* The table must never be longer than the rows that its cells are filled from. */
   if (old != NULL && old->length > ((EmberTrendRows *) rows)->length)
     ember_table_set_length(self->table, ((EmberTrendRows *) rows)->length);
   self->rows = rows;
