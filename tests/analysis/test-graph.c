@@ -45,13 +45,39 @@ test_rule_holds_in_each_part(void)
   g_autoptr(EmberSnapshot) both = ember_test_snapshot(profile, NULL);
   g_autoptr(EmberSnapshot) second = ember_test_snapshot_of_parts(profile, NULL, "2");
   g_autofree EmberCosts *by_part =
-      ember_snapshot_measure_parts(both, ember_test_find_function(profile, "work"));
+      ember_snapshot_measure_parts(both, ember_test_find_function(profile, "work"), NULL);
 
   ember_assert_costs(both, "work", 30, 12 + 25);
   ember_assert_costs(both, "main", 1, 13 + 99);
   ember_assert_calls(both, "work", 1);
   ember_assert_costs(second, "work", 20, 25);
   g_assert_cmpint(by_part[1].inclusive, ==, 25);
+}
+
+/* The inactive second part is filtered too. */
+static void
+test_filters_apply_to_each_part(void)
+{
+  g_autoptr(EmberProfile) profile =
+      make_graph("main 1, main>work 1 13, work 10, work>leaf 1 3, leaf 3 | "
+                 "main 1, main>work 4 25, work 20, work>leaf 2 5, leaf 5");
+  g_autoptr(EmberQuery) query = ember_test_query(profile, NULL, "1");
+  g_autoptr(EmberFilter) drop = ember_filter_new(EMBER_FILTER_DROP, "leaf", NULL);
+  g_autoptr(GCancellable) cancelled = g_cancellable_new();
+  const guint32 work = ember_test_find_function(profile, "work");
+
+  ember_query_add_filter(query, drop);
+  g_cancellable_cancel(cancelled);
+
+  g_autoptr(EmberSnapshot) snapshot = ember_test_run_query(query);
+  g_autofree EmberCosts *given_up = ember_snapshot_measure_parts(snapshot, work, cancelled);
+  g_autofree EmberCosts *by_part = ember_snapshot_measure_parts(snapshot, work, NULL);
+
+  g_assert_cmpint(given_up[0].inclusive, ==, 0);
+  g_assert_cmpint(by_part[0].inclusive, ==, 10);
+  g_assert_cmpint(by_part[1].inclusive, ==, 20);
+  g_assert_cmpint(by_part[1].self, ==, 20);
+  g_assert_cmpint(by_part[1].calls, ==, 4);
 }
 
 static void
@@ -274,6 +300,7 @@ main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/graph/rule-holds-in-each-part", test_rule_holds_in_each_part);
+  g_test_add_func("/graph/filters-apply-to-each-part", test_filters_apply_to_each_part);
   g_test_add_func("/graph/inclusive-is-bounded", test_inclusive_is_bounded);
   g_test_add_func("/graph/cycles", test_cycles);
   g_test_add_func("/graph/cycle-options", test_cycle_options);

@@ -202,7 +202,7 @@ static void
 parts_split_the_costs(const Case *test)
 {
   g_autoptr(EmberTree) tree = ember_tree_new(test->snapshot, EMBER_TREE_BY_PART, EMBER_NONE);
-  g_autofree EmberCosts *by_part = ember_snapshot_measure_parts(test->snapshot, 0);
+  g_autofree EmberCosts *by_part = ember_snapshot_measure_parts(test->snapshot, 0, NULL);
   gint64 totals[NAIVE_PARTS] = { 0 };
   gint64 inclusive[NAIVE_PARTS] = { 0 };
   guint32 first;

@@ -259,14 +259,36 @@ measure_stack_parts(const EmberSnapshot *self, guint32 function, EmberCosts *cos
   }
 }
 
+static void
+measure_filtered_graph_parts(const EmberSnapshot *self, guint32 function, EmberCosts *costs,
+                             GCancellable *cancellable)
+{
+  const EmberStacks *stacks = ember_snapshot_get_graph_part_stacks(self, cancellable);
+  guint32 part = 0;
+
+  for (guint32 frame = 1; stacks != NULL && frame < stacks->frames->length; frame++) {
+    if (stacks->frames->parent[frame] == EMBER_ROOT) {
+      part = stacks->frames->function[frame] - self->profile->n_functions;
+    } else if (stacks->frames->function[frame] == function) {
+      costs[part].self += stacks->self[frame];
+      costs[part].inclusive += stacks->frames->outermost[frame] ? stacks->inclusive[frame] : 0;
+      costs[part].calls += ember_stacks_get_calls(stacks, frame);
+    }
+  }
+}
+
 EmberCosts *
-ember_snapshot_measure_parts(const EmberSnapshot *self, guint32 function)
+ember_snapshot_measure_parts(const EmberSnapshot *self, guint32 function, GCancellable *cancellable)
 {
   const EmberProfile *profile = self->profile;
   EmberCosts *costs = g_new0(EmberCosts, profile->n_parts + 1);
 
   if ((profile->features & EMBER_HAS_STACKS) != 0)
     measure_stack_parts(self, function, costs);
+  if (ember_query_is_filtered(self->query)) {
+    measure_filtered_graph_parts(self, function, costs, cancellable);
+    return costs;
+  }
   for (guint32 part = 0; part < profile->n_parts; part++) {
     if (profile->parts[part].samples.length == 0)
       costs[part] =

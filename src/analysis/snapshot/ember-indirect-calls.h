@@ -31,6 +31,8 @@ GArray *ember_snapshot_find_chain(const EmberSnapshot *self, guint32 function, g
 /* What the path of a @chain costs down to each of its links, in another Snapshot of its profile. */
 gint64 *ember_snapshot_measure_chain(const EmberSnapshot *self, const GArray *chain);
 
-/* The costs of @function in every part, active or not, by part. Filters do not apply to graph
- * parts. Free with g_free(). */
-EmberCosts *ember_snapshot_measure_parts(const EmberSnapshot *self, guint32 function);
+/* The costs of @function in every part, active or not, by part. Under filters, those of a graph
+ * part are estimated, which may be slow the first time; if that is cancelled they stay 0. Free with
+ * g_free(). */
+EmberCosts *ember_snapshot_measure_parts(const EmberSnapshot *self, guint32 function,
+                                         GCancellable *cancellable);

@@ -10,10 +10,11 @@ struct _EmberSnapshotPrivate {
   EmberQuery *query;
   EmberGraph *graph;
   guint32 budget;
-  /* With a graph, the last two are made when first asked for. */
+  /* With a graph, the estimate and the stacks are made when first asked for. */
   GRecMutex lock;
   EmberEstimate *estimate;
   EmberStacks *stacks;
+  EmberStacks *graph_part_stacks; /* made when first asked for, and set atomically */
 };
 
 static gboolean
@@ -225,6 +226,7 @@ clear_snapshot(gpointer data)
     g_free(self->costs);
   g_free(self->listed);
   g_clear_pointer(&self->priv->stacks, ember_stacks_unref);
+  g_clear_pointer(&self->priv->graph_part_stacks, ember_stacks_unref);
   g_clear_pointer(&self->priv->estimate, ember_estimate_free);
   g_clear_pointer(&self->priv->graph, ember_graph_free);
   ember_query_free(self->priv->query);
@@ -324,15 +326,20 @@ copy_samples(PartCopy *copy, guint32 root, const EmberRows *samples)
   }
 }
 
-/* A graph part is estimated by itself, with its share of the budget. */
+static gint64
+get_part_total(const EmberSnapshot *self, guint32 part)
+{
+  return ember_metric_evaluate(self->query->metric, self->profile->parts[part].totals,
+                               self->profile->n_events);
+}
+
+/* A graph part is estimated by itself. It gets the share of the budget that it has of @whole. */
 static void
-copy_graph(const EmberSnapshot *self, guint32 part, EmberStacksDraft *draft, guint32 root)
+copy_graph(const EmberSnapshot *self, guint32 part, gint64 whole, EmberStacksDraft *draft,
+           guint32 root)
 {
   const EmberProfile *profile = self->profile;
-  const gint64 total =
-      ember_metric_evaluate(self->query->metric, profile->parts[part].totals, profile->n_events);
-  const double share =
-      self->unfiltered_total > 0 ? (double) total / (double) self->unfiltered_total : 0;
+  const double share = whole > 0 ? (double) get_part_total(self, part) / (double) whole : 0;
   g_autoptr(EmberQuery) query = ember_query_copy(self->query);
 
   memset(query->active_parts, FALSE, profile->n_parts);
@@ -364,9 +371,38 @@ ember_snapshot_split_stacks(const EmberSnapshot *self)
     const guint32 root = ember_paths_add(&draft.paths, EMBER_ROOT, profile->n_functions + part);
 
     if (has_graph(&profile->parts[part]))
-      copy_graph(self, part, &draft, root);
+      copy_graph(self, part, self->unfiltered_total, &draft, root);
     else if (frames != NULL)
       copy_samples(&copy, root, &profile->parts[part].samples);
   }
   return ember_stacks_draft_finish(&draft, NULL, NULL);
+}
+
+/* It can take long, so it works outside the lock. Of two threads that race, the first wins. */
+const EmberStacks *
+ember_snapshot_get_graph_part_stacks(const EmberSnapshot *self, GCancellable *cancellable)
+{
+  const EmberProfile *profile = self->profile;
+  EmberStacks **kept = &self->priv->graph_part_stacks;
+  EmberStacksDraft draft;
+  gint64 whole = 0;
+
+  if (g_atomic_pointer_get(kept) != NULL)
+    return g_atomic_pointer_get(kept);
+  for (guint32 part = 0; part < profile->n_parts; part++)
+    whole += get_part_total(self, part);
+  ember_stacks_draft_init(&draft, profile);
+  for (guint32 part = 0; part < profile->n_parts && !g_cancellable_is_cancelled(cancellable);
+       part++) {
+    if (has_graph(&profile->parts[part]))
+      copy_graph(self, part, whole, &draft,
+                 ember_paths_add(&draft.paths, EMBER_ROOT, profile->n_functions + part));
+  }
+
+  EmberStacks *made = ember_stacks_draft_finish(&draft, NULL, NULL);
+
+  if (g_cancellable_is_cancelled(cancellable) ||
+      !g_atomic_pointer_compare_and_exchange(kept, NULL, made))
+    ember_stacks_unref(made);
+  return g_atomic_pointer_get(kept);
 }

@@ -48,10 +48,10 @@ on_response(Choice *self, int response)
     if (path != NULL)
       g_strv_builder_add(builder, path);
     else if (error == NULL)
-      error =
-          g_error_new_literal(G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
-                              saves ? _("That place cannot be written to. Choose a local folder.")
-                                    : _("That place cannot be read. Choose a local one."));
+      error = g_error_new_literal(
+          G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
+          saves ? _("That location cannot be written to. Choose a local folder.")
+                : _("That location cannot be read. Choose a local one."));
   }
   paths = g_strv_builder_end(builder);
   if (choice.chosen != NULL)

@@ -54,7 +54,7 @@ measure_whole(const EmberFindings *detail)
 }
 
 static void
-ember_all_calls_view_compute(EmberFindings *detail)
+ember_all_calls_view_compute(EmberFindings *detail, GCancellable *cancellable)
 {
   g_autoptr(GArray) callers = ember_snapshot_list_all_callers(detail->snapshot, detail->function);
   g_autoptr(GArray) callees = ember_snapshot_list_all_callees(detail->snapshot, detail->function);

@@ -15,7 +15,7 @@ struct _EmberChainView {
 G_DEFINE_FINAL_TYPE(EmberChainView, ember_chain_view, EMBER_TYPE_DETAIL_VIEW)
 
 static void
-ember_chain_view_compute(EmberFindings *detail)
+ember_chain_view_compute(EmberFindings *detail, GCancellable *cancellable)
 {
   guint32 position;
   g_autoptr(GArray) chain =

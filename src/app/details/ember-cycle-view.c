@@ -64,7 +64,7 @@ list_entries(const EmberSnapshot *snapshot, const EmberCycle *cycle)
 }
 
 static void
-ember_cycle_view_compute(EmberFindings *detail)
+ember_cycle_view_compute(EmberFindings *detail, GCancellable *cancellable)
 {
   const EmberCycle *cycle = ember_snapshot_get_cycle(detail->snapshot, detail->function);
 
@@ -89,7 +89,7 @@ explain_absence(EmberCycleView *self, const EmberSnapshot *snapshot)
     title = _("Cycle Detection Is Off");
     reason = _("The inclusive costs of functions that call each other may count twice.");
   } else if (snapshot->costs_are_estimated) {
-    reason = _("These figures come from the estimated tree, which has none.");
+    reason = _("These costs come from the estimated tree, which has none.");
   } else if (snapshot->n_cycles > 0) {
     title = _("Not in a Cycle");
     counted = g_strdup_printf(ngettext("The profile has %'u cycle elsewhere.",

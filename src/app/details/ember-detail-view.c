@@ -9,7 +9,7 @@ typedef struct {
 typedef struct {
   EmberSnapshotSet *snapshots;
   guint32 function;
-  void (*compute)(EmberFindings *detail);
+  void (*compute)(EmberFindings *detail, GCancellable *cancellable);
 } Request;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(EmberDetailView, ember_detail_view, EMBER_TYPE_VIEW)
@@ -45,7 +45,7 @@ compute(gpointer input, GCancellable *cancellable, GError **error)
   if (request->snapshots->second != NULL)
     detail->second = ember_snapshot_ref(request->snapshots->second);
   detail->function = request->function;
-  request->compute(detail);
+  request->compute(detail, cancellable);
   return detail;
 }
 

@@ -19,8 +19,8 @@ G_DECLARE_DERIVABLE_TYPE(EmberDetailView, ember_detail_view, EMBER, DETAIL_VIEW,
 struct _EmberDetailViewClass {
   EmberViewClass parent_class;
 
-  /* On a worker. */
-  void (*compute)(EmberFindings *detail);
+  /* On a worker. Once it is cancelled, its result is not shown. */
+  void (*compute)(EmberFindings *detail, GCancellable *cancellable);
   /* @detail lasts until the next call. With NULL, the view must let go of the one before. */
   void (*show)(EmberDetailView *self, const EmberFindings *detail);
 };

@@ -18,15 +18,16 @@ struct _EmberPartCostsView {
 G_DEFINE_FINAL_TYPE(EmberPartCostsView, ember_part_costs_view, EMBER_TYPE_DETAIL_VIEW)
 
 static void
-ember_part_costs_view_compute(EmberFindings *detail)
+ember_part_costs_view_compute(EmberFindings *detail, GCancellable *cancellable)
 {
-  g_autofree EmberCosts *costs = ember_snapshot_measure_parts(detail->snapshot, detail->function);
+  g_autofree EmberCosts *costs =
+      ember_snapshot_measure_parts(detail->snapshot, detail->function, cancellable);
 
   detail->lists[0] = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof *costs), costs,
                                          detail->snapshot->profile->n_parts);
 }
 
-/* The figure of @column; for the names, one that keeps the parts in their own order. */
+/* The value of @column; for the names, one that keeps the parts in their own order. */
 static gint64
 get_key(const EmberPartCostsView *self, guint32 part, int column)
 {
@@ -51,10 +52,10 @@ describe_role(EmberPartCostsView *self, guint32 part)
   const EmberSnapshot *base =
       ember_document_get_base_snapshot(ember_view_get_document(EMBER_VIEW(self)));
 
-  if (snapshot->query->active_parts[part] && ember_query_is_filtered(snapshot->query) &&
+  if (snapshot->query->active_parts[part] && snapshot->query->filters->len > 0 &&
       snapshot->profile->parts[part].self_costs.length > 0)
-    /* Translators: a badge behind the name of a part to whose figures no filter applies. */
-    return _("unfiltered");
+    /* Translators: a badge behind the name of a part whose costs come from an estimated tree. */
+    return _("estimated");
   if (snapshot->query->active_parts[part])
     return NULL;
   if (base != NULL && base->profile == snapshot->profile && base->query->active_parts[part])

@@ -218,7 +218,7 @@ test_part_costs(void)
     if (g_str_equal(ember_cell_get_text(cells->pdata[i]), "Dump 1"))
       name = cells->pdata[i];
   }
-  gtk_test_accessible_assert_property(name, GTK_ACCESSIBLE_PROPERTY_LABEL, "Dump 1, unfiltered");
+  gtk_test_accessible_assert_property(name, GTK_ACCESSIBLE_PROPERTY_LABEL, "Dump 1, estimated");
 }
 
 static void
