@@ -149,6 +149,115 @@ test_not_finite(void)
   assert_damage("[1, Infini", 1, 4, "syntax error");
 }
 
+/* Writes @value with strings in single quotes, and a container as its length and its contents. */
+static void
+describe(const EmberJsonValue *value, GString *out)
+{
+  const char *quote = value->type == EMBER_JSON_STRING ? "'" : "";
+
+  if (value->key.length > 0)
+    g_string_append_printf(out, "%.*s:", (int) value->key.length, value->key.data);
+  if (value->type == EMBER_JSON_OBJECT || value->type == EMBER_JSON_ARRAY) {
+    g_string_append_printf(out, "%u(", value->length);
+    EMBER_JSON_FOREACH (child, value)
+      describe(child, out);
+    g_string_append_c(out, ')');
+  } else if (value->text.length > 0) {
+    g_string_append_printf(out, "%s%.*s%s", quote, (int) value->text.length, value->text.data,
+                           quote);
+  }
+  g_string_append_c(out, ',');
+}
+
+/* Records that are written with ` for ", and what must be made of them; NULL if they are lost. */
+static const struct {
+  const char *record;
+  const char *meaning;
+} broken_records[] = {
+  { "{`a`: `f(`x`, `y`)`, `k`: 1}", "2(a:'f(\"x\", \"y\")',k:1,)," },
+  { "{`k`: 1, `a`: `5` disk`}", "2(k:1,a:'5\" disk',)," },
+  { "{`a`: ``x``, `k`: 1}", "2(a:'\"x\"',k:1,)," },
+  { "{`a`: `shop\\model\\new.py`, `k`: `\\t`}", "2(a:'shop\\model\\new.py',k:'\t',)," },
+  { "{`a`: `C:\\temp\\`, `k`: 1}", "2(a:'C:\\temp\\',k:1,)," },
+  { "{`a`: `C:\\users`, `k`: 1}", "2(a:'C:\\users',k:1,)," },
+  { "{`a`: `x\ny\\u00e9\\``, `k`: 1}", "2(a:'x\nyé\"',k:1,)," },
+  { "{`k`: 1, `C:\\x`: [`a`b`, `c`]}", "2(k:1,C:\\x:2('a\"b','c',),)," },
+  { "{, `a`: `x`,, `k`: [1, 2,], }", "2(a:'x',k:2(1,2,),)," },
+  { "{`a`: `x` `k`: -nan}", "2(a:'x',k:-nan,)," },
+  { ",{`k`: 1},", "1(k:1,)," },
+  { "{`k`: 1,5}", NULL },
+  { "{`k`: None, `list`: [{`a`: 1}, {`a`: 2}]}", NULL },
+  { "{`k`: 1, `a`: `cut\n", NULL },
+  { "garbage", NULL },
+};
+
+static void
+assert_mended(gsize index, int padding)
+{
+  const char *meaning = broken_records[index].meaning;
+  g_autofree char *text = g_strdup_printf("{`list`: [%*s{`k`: 0},%s,{`b`: {}, `k`: 2}], `end`: 7}",
+                                          padding, "", broken_records[index].record);
+  g_autofree char *expected = g_strdup_printf("1(k:0,),%s2(b:0(),k:2,),", meaning ? meaning : "");
+  g_autoptr(GString) found = g_string_new(NULL);
+  g_auto(Input) in = open_text(g_strdelimit(text, "`", '"'));
+  const EmberJsonValue *record;
+  EmberText key;
+
+  g_assert_true(ember_json_enter_object(in.json));
+  g_assert_true(ember_json_next_member(in.json, &key));
+  g_assert_true(ember_json_enter_array(in.json));
+  while ((record = ember_json_next_record(in.json, "k")) != NULL)
+    describe(record, found);
+  g_assert_cmpstr(found->str, ==, expected);
+  g_assert_cmpint(ember_json_int(ember_json_next_value(in.json), 0), ==, 7);
+  g_assert_null(ember_json_finish(in.json));
+}
+
+/* The padding moves each byte of a record across the border of a chunk, and of the window. */
+static void
+test_mending(void)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS(broken_records); i++) {
+    assert_mended(i, 0);
+    for (int padding = 131000; padding < 131060; padding++)
+      assert_mended(i, padding);
+  }
+}
+
+/* A string that is streamed by itself must not reach the reader before its true end is known. */
+static void
+test_mending_while_streaming(void)
+{
+  for (int padding = 16370; padding < 16390; padding++) {
+    g_autofree char *text = g_strdup_printf("[%*s\"a\"b\", \"c\"]", padding, "");
+    g_auto(Input) in = open_text(text);
+    const EmberJsonValue *value;
+
+    g_assert_true(ember_json_enter_array(in.json));
+    value = ember_json_next_value(in.json);
+    assert_text(value->text, "a\"b");
+    value = ember_json_next_value(in.json);
+    assert_text(value->text, "c");
+  }
+}
+
+static void
+test_mending_lines(void)
+{
+  g_autoptr(EmberJson) json = ember_json_new(NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS(broken_records); i++) {
+    g_autofree char *line = g_strdelimit(g_strdup(broken_records[i].record), "`", '"');
+    g_autoptr(GString) found = g_string_new(NULL);
+    const EmberJsonValue *value = ember_json_parse_line(json, ember_text(line));
+
+    if (value != NULL)
+      describe(value, found);
+    g_assert_cmpstr(value != NULL ? found->str : NULL, ==,
+                    line[0] == '{' ? broken_records[i].meaning : NULL);
+  }
+}
+
 static void
 test_depth(void)
 {
@@ -169,8 +278,9 @@ test_depth(void)
 static void
 test_lines(void)
 {
-  static const char *const bad[] = { "{\"a\": \"cut", "{\"a\": 1", "{\"a\": \"x\"y\"}", "12", "",
-                                     "{} {}" };
+  static const char *const bad[] = {
+    "{\"a\": \"cut", "{\"a\": 1", "{\"a\": x}", "12", "", "{} {}"
+  };
   g_autoptr(EmberJson) json = ember_json_new(NULL);
 
   for (gsize i = 0; i < G_N_ELEMENTS(bad); i++) {
@@ -217,6 +327,7 @@ test_pick(void)
   g_assert_cmpstr(pick("{\"events\": [], \"result\": {\"type\": \"Strong\"}}"), ==, "strong");
   g_assert_cmpstr(pick("{\"events\": [], \"result\": {\"type\": \"Other\"}}"), ==, "weak");
   g_assert_cmpstr(pick("[{}, {\"version\": 1}, {\"args\": {\"x\": 1}, \"ph\": \"X\""), ==, "weak");
+  g_assert_cmpstr(pick("{\"path\": \"C:\\x\",, \"events\": []}"), ==, "weak");
   g_assert_cmpstr(pick(late), ==, "weak");
   g_assert_null(pick("{\"a\": {\"b\": {\"events\": []}}}"));
   g_assert_null(pick(too_late));
@@ -231,6 +342,9 @@ main(int argc, char **argv)
   g_test_add_func("/json/chunk-borders", test_chunk_borders);
   g_test_add_func("/json/damage", test_damage);
   g_test_add_func("/json/not-finite", test_not_finite);
+  g_test_add_func("/json/mending", test_mending);
+  g_test_add_func("/json/mending/while-streaming", test_mending_while_streaming);
+  g_test_add_func("/json/mending/lines", test_mending_lines);
   g_test_add_func("/json/depth", test_depth);
   g_test_add_func("/json/lines", test_lines);
   g_test_add_func("/json/pick", test_pick);

@@ -7,9 +7,10 @@
  *         while ((node = ember_json_next_value(json)) != NULL)
  *           id = ember_json_int(ember_json_get(node, "id"), -1);
  *
- * No call fails. At a syntax error or an early end every open container just ends, the unfinished
- * record is dropped, and the loader reports it. Nothing recurses. Text may hold NUL bytes. The NaN
- * and Infinity that Python writes are numbers that no call can convert. */
+ * No call fails. Strings that are not escaped and stray commas are mended. At any other syntax
+ * error or an early end every open container just ends, the unfinished record is dropped, and the
+ * loader reports it. Nothing recurses. Text may hold NUL bytes. The NaN and Infinity that Python
+ * writes are numbers that no call can convert. */
 #pragma once
 
 #include "ember-reader.h"
@@ -41,6 +42,8 @@ typedef struct {
 /* @stream may be NULL if only ember_json_parse_line() is used. */
 EmberJson *ember_json_new(EmberStream *stream);
 void ember_json_free(EmberJson *self);
+/* What is mended or skipped from now on goes to the warnings of @reader. */
+void ember_json_set_reader(EmberJson *self, EmberReader *reader);
 
 /* Streaming. */
 
@@ -61,6 +64,10 @@ void ember_json_skip(EmberJson *self);
 const EmberJsonValue *ember_json_read(EmberJson *self);
 /* Moves to the next element or member and reads it whole; at the end steps out and gives NULL. */
 const EmberJsonValue *ember_json_next_value(EmberJson *self);
+/* The same for an array of objects that do not depend on their place in it. One that cannot be
+ * mended is skipped with a warning, and reading goes on at the next that has a member named @key.
+ */
+const EmberJsonValue *ember_json_next_record(EmberJson *self, const char *key);
 
 /* Parses one line that holds one object or array. NULL if it does not; later lines still parse. */
 const EmberJsonValue *ember_json_parse_line(EmberJson *self, EmberText line);

@@ -2,6 +2,8 @@ sources = files(
   'ember-accuracy-note.c',
   'ember-draft.c',
   'ember-json-detect.c',
+  'ember-json-mend.c',
+  'ember-json-parser.c',
   'ember-json.c',
   'ember-memo.c',
   'ember-reader.c',

@@ -174,8 +174,10 @@ piece_read(gpointer data)
   EmberReader *reader = &self->reader;
 
   ember_stream_set_watch(reader->stream, watch_piece, self);
-  if (self->format->sniff == NULL)
+  if (self->format->sniff == NULL) {
     reader->json = ember_json_new(reader->stream);
+    ember_json_set_reader(reader->json, reader);
+  }
   self->format->read(reader, &self->error);
   if (reader->successor != NULL)
     piece_hand_over(self);
