@@ -278,6 +278,34 @@ test_refusals(void)
   ember_assert_json_refused(SAMPLES(""), EMBER_ERROR_EMPTY, "Dart");
 }
 
+#define CLOSURE(location)                                                                          \
+  "{'function': {'name': '<anonymous closure>', 'location': {" location                            \
+  "}, 'owner': {'type': '@Function', 'name': 'main'}}}"
+#define TWO_CLOSURES(first, second)                                                                \
+  "{'type': 'CpuSamples', 'functions': [" CLOSURE(first) "," CLOSURE(                              \
+      second) "], 'samples': [{'stack': [0]}, {'stack': [1]}]}"
+
+static void
+test_closures(void)
+{
+  static const char *const files[] = {
+    TWO_CLOSURES("'line': 3", "'line': 9"),
+    TWO_CLOSURES("'line': 3, 'column': 5", "'line': 3, 'column': 40"),
+    TWO_CLOSURES("'tokenPos': 70", "'tokenPos': 190"),
+    "{'type': '_CpuProfileTimeline', 'stackFrames': {'1': {'name': 'main.<anonymous closure>', "
+    "'sourceLine': 3},"
+    " '2': {'name': 'main.<anonymous closure>', 'sourceLine': 9}},"
+    " 'traceEvents': [{'ph': 'P', 'sf': '1'}, {'ph': 'P', 'sf': '2'}]}",
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(files); i++) {
+    g_autoptr(EmberProfile) profile = ember_test_load_json(files[i]);
+    g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
+
+    g_assert_cmpuint(snapshot->n_listed, ==, 2);
+  }
+}
+
 int
 main(int argc, char **argv)
 {
@@ -297,5 +325,6 @@ main(int argc, char **argv)
   g_test_add_func("/dart/trie/damage", test_trie_damage);
   g_test_add_func("/dart/trie/depth-limit", test_trie_depth_limit);
   g_test_add_func("/dart/refusals", test_refusals);
+  g_test_add_func("/dart/closures", test_closures);
   return g_test_run();
 }

@@ -113,10 +113,10 @@ test_bad_lines(void)
                     "{'name':'c','cat':'app','ts':1,'dur':2,'ph':'X'}\r\n\r\n"
                     "{'name':'d','cat':'app','ts':3,'dur':3,'ph':'X'}\r\n"
                     "{'name':'cut','cat':'ap",
-                    "c 2000\nd 3000\n", "");
+                    "a\"b 1000\nc 2000\nd 3000\n", "");
 
-  ember_assert_warning(profile, "line 2");
-  ember_assert_warning(profile, "2 times in all");
+  ember_assert_warning(profile, "line 2: a JSON string holds a quote");
+  ember_assert_warning(profile, "line 6: skipped a line");
 }
 
 static void
@@ -185,6 +185,40 @@ test_long_line(void)
   ember_assert_json_stacks(text, "a 1000\n", "line 2: skipped a line");
 }
 
+#define STDIO(name, phase, arguments)                                                              \
+  "{'name':'" name "','cat':'STDIO','ts':0,'ph':" #phase ",'args':{" arguments "}}\n"
+
+static void
+test_stdio(void)
+{
+  static const struct {
+    const char *line;
+    const char *bytes;
+    const char *warning;
+  } cases[] = {
+    { STDIO("fread", 3,
+            "'dft_cnt':2,'size_min':8,'size_max':8,'size_sum':16,'ret_min':50,'ret_max':150,'ret_"
+            "sum':200"),
+      "fread 1600\n" },
+    { STDIO("fwrite", 3, "'dft_cnt':2,'size_min':3,'size_max':8,'size_sum':11,'ret':2"),
+      "fwrite 22\n" },
+    { STDIO("fread", 3,
+            "'dft_cnt':2,'size_min':2,'size_max':4,'size_sum':6,'ret_min':1,'ret_max':9,'ret_sum':"
+            "10"),
+      "fread 30\n", "estimated" },
+    { STDIO("fgets", 1, "'num':512,'ret_len':80"), "fgets 80\n" },
+    { STDIO("fgets", 3, "'dft_cnt':3,'num_sum':1536,'ret_len_sum':90"), "fgets 90\n" },
+    { STDIO("fputs", 1, "'str_len':40,'ret':1") STDIO("fputs", 1, "'str_len':7,'ret':-1"),
+      "fputs 40\n" },
+    { STDIO("fputs", 3, "'dft_cnt':3,'str_len':40,'ret':1"), "fputs 120\n" },
+    { STDIO("fgetc", 1, "'ret':65") STDIO("fgetc", 1, "'ret':-1"), "fgetc 1\n" },
+    { STDIO("fgetc", 3, "'dft_cnt':9,'ret_min':-1,'ret_max':99"), "fgetc 8\n" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++)
+    ember_assert_json_event_stacks(cases[i].line, "bytes", cases[i].bytes, cases[i].warning);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -200,5 +234,6 @@ main(int argc, char **argv)
   g_test_add_func("/dftracer/bad-first-line", test_bad_first_line);
   g_test_add_func("/dftracer/span-without-host", test_span_without_host);
   g_test_add_func("/dftracer/long-line", test_long_line);
+  g_test_add_func("/dftracer/stdio", test_stdio);
   return g_test_run();
 }

@@ -148,6 +148,107 @@ test_refusals(void)
   ember_assert_json_refused("{" META(99) ", 'tracks': []}", EMBER_ERROR_UNSUPPORTED, "version 99");
 }
 
+#define FLAGGED(version)                                                                           \
+  "{" META(version) ", 'libs': [{'path': '/first.so'}, {'path': '/libc.so'}],"                     \
+                    " 'shared': {'stringArray': ['loop', 'copy', 'app.js', 'tiny']," SOURCES ","   \
+                    " 'funcTable': {'flags': [25, 4, 4], 'name': [0, 1, 3], 'source': [0, 0, 0], " \
+                    "'lineNumber': [7, 9, 9]},"                                                    \
+                    " 'frameTable': {'flags': [16, 2, 3], 'func': [0, 1, 2], 'lib': [0, 1, 1], "   \
+                    "'address': [5, 64, 64], 'line': [8, 9, 9]},"                                  \
+                    " 'stackTable': {'frame': [0, 1, 2], 'prefixOffset': [0, 1, 1]}},"             \
+                    " 'threads': [{'samples': {'stack': [0, 1, 2]}}]}"
+
+/* A cell without its flag may hold anything. */
+static void
+test_flags(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load_json(FLAGGED(76));
+  const EmberFunctionInfo *loop = ember_test_get_function(profile, "loop");
+  const EmberFunctionInfo *copy = ember_test_get_function(profile, "copy");
+  const EmberLocation *in_loop = &profile->locations[profile->nodes.nodes[1].key];
+  const EmberLocation *in_copy = &profile->locations[profile->nodes.nodes[2].key];
+
+  ember_assert_no_warnings(profile);
+  g_assert_cmpstr(loop->file, ==, "app.js");
+  g_assert_cmpstr(loop->object, ==, "");
+  g_assert_cmpuint(loop->line, ==, 7);
+  g_assert_cmpuint(in_loop->line, ==, 8);
+  g_assert_cmpuint(in_loop->address, ==, 0);
+  g_assert_cmpstr(copy->file, ==, "");
+  g_assert_cmpstr(copy->object, ==, "/libc.so");
+  g_assert_cmpuint(copy->line, ==, 0);
+  g_assert_cmpuint(in_copy->line, ==, 0);
+  g_assert_cmpuint(in_copy->address, ==, 64);
+  g_assert_false(copy->flags & EMBER_FUNCTION_INLINED);
+  g_assert_true(ember_test_get_function(profile, "tiny")->flags & EMBER_FUNCTION_INLINED);
+  ember_assert_json_stacks(FLAGGED(77), "loop 1\nloop;copy 1\nloop;copy;tiny 1\n", "version 77");
+}
+
+static void
+test_namesakes(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load_json("{" META(
+      70) ", 'shared': {" STRINGS "," STACKS ", 'frameTable': {'func': [0, 1]},"
+          " 'funcTable': {'name': [1, 1], 'lineNumber': [3, 9]}}, 'threads': [{" TIMES "}]}");
+  g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
+
+  g_assert_cmpuint(snapshot->n_listed, ==, 2);
+}
+
+/* The first delta has no sample before it. */
+static void
+test_cpu(void)
+{
+  ember_assert_json_event_stacks(
+      "{'meta': {'preprocessedProfileVersion': 66, 'sampleUnits': {'threadCPUDelta': 'µs'}},"
+      " 'shared': {" STRINGS "," STACKS "," TABLES(
+          SOURCE) "},"
+                  " 'threads': [{'samples': {'stack': [0, 1], 'threadCPUDelta': [90000, 7]}}]}",
+      "cpu", "main;work 7000\n", NULL);
+}
+
+static void
+test_jslb(void)
+{
+  g_autoptr(EmberProfile) plain = ember_test_load("firefox/samply.json");
+  g_autoptr(EmberProfile) packed = ember_test_load("firefox/samply.jslb");
+  g_autoptr(EmberSnapshot) expected = ember_test_snapshot(plain, NULL);
+  g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(packed, NULL);
+  g_autofree char *stacks = ember_test_fold(expected);
+
+  ember_assert_no_warnings(packed);
+  ember_assert_total(snapshot, 344);
+  ember_assert_folded(snapshot, stacks);
+  g_assert_cmpint(packed->start_time, ==, plain->start_time);
+  g_assert_cmpint(packed->end_time, ==, plain->end_time);
+  g_assert_cmpuint(packed->n_locations, ==, plain->n_locations);
+}
+
+/* A JSLB file whose only slab is @json. */
+static void
+assert_jslb_refused(guint8 version, guint8 root, const char *json, gsize n_cut, EmberError code,
+                    const char *words)
+{
+  const guint8 head[32] = {
+    0xdc, 0xdf,    'J',      'S',         'L',       'B',       1,
+    0,    version, [12] = 1, [16] = root, [20] = 10, [24] = 32, [28] = strlen(json)
+  };
+  g_autoptr(GString) file =
+      g_string_append(g_string_new_len((const char *) head, sizeof head), json);
+
+  ember_assert_bytes_refused(file->str, file->len - n_cut, code, words);
+}
+
+static void
+test_jslb_damage(void)
+{
+  assert_jslb_refused(2, 0, "{}", 0, EMBER_ERROR_UNSUPPORTED, "version 2");
+  assert_jslb_refused(1, 1, "{}", 0, EMBER_ERROR_MALFORMED, "root");
+  assert_jslb_refused(1, 0, "{\"threads\": {\"$s\": 0}}", 0, EMBER_ERROR_MALFORMED, "without end");
+  for (gsize n_cut = 1; n_cut < 28; n_cut++)
+    assert_jslb_refused(1, 0, "{}", n_cut, EMBER_ERROR_MALFORMED, "cut off");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -158,5 +259,10 @@ main(int argc, char **argv)
   g_test_add_func("/firefox/weights", test_weights);
   g_test_add_func("/firefox/damage", test_damage);
   g_test_add_func("/firefox/refusals", test_refusals);
+  g_test_add_func("/firefox/flags", test_flags);
+  g_test_add_func("/firefox/namesakes", test_namesakes);
+  g_test_add_func("/firefox/cpu", test_cpu);
+  g_test_add_func("/firefox/jslb", test_jslb);
+  g_test_add_func("/firefox/jslb/damage", test_jslb_damage);
   return g_test_run();
 }

@@ -179,6 +179,17 @@ test_refusals(void)
   ember_assert_json_refused("{'root_frame': null}", EMBER_ERROR_EMPTY, "pyinstrument");
 }
 
+static void
+test_namesakes(void)
+{
+  g_autoptr(EmberProfile) profile =
+      ember_test_load_json("{'frame_records': [[['<lambda>\\u0000a.py\\u00003'], 1],"
+                           " [['<lambda>\\u0000a.py\\u00009'], 2]]}");
+  g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
+
+  g_assert_cmpuint(snapshot->n_listed, ==, 2);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -194,5 +205,6 @@ main(int argc, char **argv)
   g_test_add_func("/pyinstrument/rendered/deep", test_rendered_deep);
   g_test_add_func("/pyinstrument/damage", test_damage);
   g_test_add_func("/pyinstrument/refusals", test_refusals);
+  g_test_add_func("/pyinstrument/namesakes", test_namesakes);
   return g_test_run();
 }

@@ -150,6 +150,38 @@ test_written_text_and_fractions(void)
   ember_assert_contains(text, "\"samples\":[[0,1]],\"weights\":[0.25]");
 }
 
+static void
+test_dotnet(void)
+{
+  ember_assert_json_stacks(
+      "{'shared': {'frames': [{'name': 'Main'}, {'name': 'Price'}, {'name': 'CPU_TIME'},"
+      " {'name': 'UNMANAGED_CODE_TIME'}]},"
+      " 'profiles': [{'unit': 'none', 'samples': [[0, 1, 2], [0, 3]], 'weights': [6, 4]}]}",
+      "Main 4\nMain;Price 6\n", NULL);
+}
+
+static guint32
+count_functions(const char *exporter, const char *column)
+{
+  g_autofree char *json = g_strdup_printf("{'shared': {'frames': [{'name': 'f', 'line': 3, 'col': "
+                                          "%s}, {'name': 'f', 'line': 9, 'col': %s}]},"
+                                          " 'profiles': [{'unit': 'none', 'samples': [[0], [1]], "
+                                          "'weights': [1, 1]}], 'exporter': '%s'}",
+                                          column, column, exporter);
+  g_autoptr(EmberProfile) profile = ember_test_load_json(json);
+  g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
+
+  return snapshot->n_listed;
+}
+
+static void
+test_namesakes(void)
+{
+  g_assert_cmpuint(count_functions("py-spy@0.4.0", "null"), ==, 1);
+  g_assert_cmpuint(count_functions("pyinstrument@5.1.2", "null"), ==, 2);
+  g_assert_cmpuint(count_functions("speedscope@1.22.0", "5"), ==, 2);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -163,5 +195,7 @@ main(int argc, char **argv)
   g_test_add_func("/speedscope/writer/round-trips", test_round_trips);
   g_test_add_func("/speedscope/writer/events", test_written_events);
   g_test_add_func("/speedscope/writer/text-and-fractions", test_written_text_and_fractions);
+  g_test_add_func("/speedscope/dotnet", test_dotnet);
+  g_test_add_func("/speedscope/namesakes", test_namesakes);
   return g_test_run();
 }

@@ -65,7 +65,7 @@ test_tsc(void)
   g_assert_true(has_details(profile, "path: demo.ts\ncategory: parse"));
 }
 
-/* It has two profiles of one thread, and that thread's spans. */
+/* It has two profiles of one thread, of which the first counts, and that thread's spans. */
 static void
 test_node(void)
 {
@@ -75,9 +75,9 @@ test_node(void)
   g_autoptr(EmberSnapshot) spans = ember_test_snapshot_of_parts(profile, NULL, "1");
 
   ember_assert_no_warnings(profile);
-  ember_assert_total(time, (95494 + 90962) * US);
-  ember_assert_self(time, "fib", (45134 + 46865) * US);
-  ember_assert_total(samples, 79 + 429);
+  ember_assert_total(time, 95494 * US);
+  ember_assert_self(time, "fib", 45134 * US);
+  ember_assert_total(samples, 79);
   ember_assert_inclusive(spans, "MinorGC", 11258 * US);
   g_assert_cmpstr(profile->parts[1].name, ==, "JavaScriptMainThread 22834 (samples)");
 }
@@ -355,6 +355,115 @@ test_long_arguments(void)
   g_assert_true(has_details(profile, expected->str));
 }
 
+static void
+test_summaries(void)
+{
+  static const char pytorch[] = "{'ph': 'X', 'name': 'PyTorch Profiler (0)', 'cat': 'Trace',"
+                                " 'pid': 'Spans', 'tid': 'PyTorch Profiler', 'ts': 0, 'dur': 9},";
+  static const char bazel[] =
+      "{'ph': 'X', 'name': 'link', 'cat': 'critical path component', 'ts': 1, 'dur': 5},";
+  g_autofree char *both = g_strconcat("[", pytorch, bazel, X("link", 1, 5), NULL);
+  g_autofree char *alone = g_strconcat("[", bazel, NULL);
+  g_autoptr(EmberProfile) profile = ember_test_load_json(both);
+  g_autoptr(EmberSnapshot) summaries = ember_test_snapshot_of_parts(profile, NULL, "summary");
+
+  assert_stacks(both, "link 5000\n", NULL);
+  assert_stacks(alone, "link 5000\n", NULL);
+  ember_assert_folded(summaries, "PyTorch Profiler (0) 9000\nlink 5000\n");
+}
+
+#define SOURCE(phase, ts, arguments)                                                               \
+  "{'ph': '" phase "', 'cat': 'Source', 'name': 'Source', 'id': 0, 'ts': " #ts                     \
+  ", 'args': {" arguments "}},"
+
+/* The second header begins just as the first ends, and a declaration begins inside the third. */
+static void
+test_clang_includes(void)
+{
+  static const char json[] = "[" SOURCE("b", 30, "'detail': 'second.h'") SOURCE("e", 50, "")
+      SOURCE("b", 20, "'detail': 'first.h'") SOURCE("e", 30, "")
+          SOURCE("b", 60, "'detail': 'third.h'") SOURCE("e", 80, "") X("Parse", 70, 20)
+              X("Frontend", 0, 100);
+  g_autoptr(EmberProfile) profile = ember_test_load_json(json);
+  g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
+
+  assert_stacks(json, "Frontend 40000\nFrontend;Parse 20000\nFrontend;Source 40000\n", NULL);
+  ember_assert_calls(snapshot, "Source", 3);
+  g_assert_true(has_details(profile, "detail: second.h\ncategory: Source"));
+  assert_stacks("[" X("a", 0, 9) SOURCE("b", 1, ""), "a 9000\n", "never ends");
+  assert_stacks("[" X("a", 0, 9) SOURCE("e", 1, ""), "a 9000\n", "never began");
+}
+
+static void
+test_dotnet(void)
+{
+  assert_stacks(
+      "[" B("Main", 0) "{'ph': 'B', 'cat': 'sampleEvent', 'name': 'CPU_TIME', 'ts': 0},"
+                       "{'ph': 'E', 'cat': 'sampleEvent', 'name': 'CPU_TIME', 'ts': 4}," E("Main",
+                                                                                           4),
+      "Main 4000\n", NULL);
+}
+
+/* A flaw that loses nothing is no damage. */
+static void
+test_broken_json(void)
+{
+  static const struct {
+    const char *event;
+    const char *stacks;
+    const char *warning;
+    guint n_damages;
+  } cases[] = {
+    { X("f('x')", 1, 1), "f(\"x\") 1000\n", "quote", 1 },
+    { X("m\\model\\new.py", 1, 1), "m\\model\\new.py 1000\n", "backslash", 0 },
+    { "," X("f", 1, 1), "f 1000\n", "comma", 0 },
+    { X("f", 1, one), "", "byte 86: skipped a record", 1 },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autofree char *json = g_strconcat("[" X("a", 0, 1), cases[i].event, X("z", 5, 2) "]", NULL);
+    g_autofree char *stacks = g_strconcat("a 1000\n", cases[i].stacks, "z 2000\n", NULL);
+    g_autoptr(EmberProfile) profile = ember_test_load_json(json);
+
+    assert_stacks(json, stacks, cases[i].warning);
+    g_assert_cmpuint(profile->damage->len, ==, cases[i].n_damages);
+  }
+}
+
+/* Two samples of the function @name, 10 µs apart. */
+static void
+append_profile(GString *json, const char *name, const char *source, int thread, int start)
+{
+  g_string_append_printf(
+      json,
+      "{'ph': 'P', 'name': 'Profile', 'tid': %d, 'id': '%s', 'ts': %d, 'args': {'data': {'source': "
+      "'%s'}}},"
+      "{'ph': 'P', 'name': 'ProfileChunk', 'id': '%s', 'args': {'data': {'timeDeltas': [0, 10],"
+      " 'cpuProfile': {'samples': [1, 1], 'nodes': [{'id': 1, 'callFrame': {'functionName': "
+      "'%s'}}]}}}},",
+      thread, name, start, source, name, name);
+}
+
+static void
+test_profiles_of_one_thread(void)
+{
+  g_autoptr(GString) json = g_string_new("[" X("span", 0, 9));
+
+  append_profile(json, "repeat", "Inspector", 1, 0);
+  append_profile(json, "internal", "Internal", 1, 5);
+  append_profile(json, "later", "Inspector", 1, 100);
+  append_profile(json, "worker", "Inspector", 2, 0);
+  assert_stacks(json->str, "internal 20000\nlater 20000\nworker 20000\n", NULL);
+
+  g_autoptr(EmberProfile) profile = ember_test_load_json(json->str);
+  g_autoptr(EmberSnapshot) samples = ember_test_snapshot(profile, NULL);
+  g_autoptr(EmberSnapshot) spans = ember_test_snapshot_of_parts(profile, NULL, "1");
+
+  g_assert_cmpuint(profile->n_parts, ==, 5);
+  g_assert_false(samples->has_calls);
+  g_assert_true(spans->has_calls);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -372,5 +481,10 @@ main(int argc, char **argv)
   g_test_add_func("/trace/profiles", test_profiles);
   g_test_add_func("/trace/odd-json", test_odd_json);
   g_test_add_func("/trace/long-arguments", test_long_arguments);
+  g_test_add_func("/trace/summaries", test_summaries);
+  g_test_add_func("/trace/clang-includes", test_clang_includes);
+  g_test_add_func("/trace/dotnet", test_dotnet);
+  g_test_add_func("/trace/broken-json", test_broken_json);
+  g_test_add_func("/trace/profiles-of-one-thread", test_profiles_of_one_thread);
   return g_test_run();
 }

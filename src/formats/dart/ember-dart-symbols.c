@@ -10,6 +10,7 @@ typedef struct {
   const char *name; /* NULL for a frame that is referred to but not listed */
   const char *file;
   guint32 line;
+  guint32 column;
   EmberFunctionFlags flags;
 } Name;
 
@@ -210,6 +211,12 @@ qualify(EmberDartSymbols *self, const EmberJsonValue *function)
   return intern(self, (EmberText){ joined->str, joined->len });
 }
 
+static gboolean
+is_closure(const char *name)
+{
+  return strstr(name, "<anonymous closure>") != NULL || strstr(name, "<closure>") != NULL;
+}
+
 /* @row is an element of a table, and @function the VM's description of the function in it. */
 static Name
 describe_function(EmberDartSymbols *self, const EmberJsonValue *row, const EmberJsonValue *function)
@@ -222,6 +229,13 @@ describe_function(EmberDartSymbols *self, const EmberJsonValue *row, const Ember
     .flags = flags_of_kind(ember_json_text(ember_json_get(row, "kind"))),
   };
 
+  /* Closures, and local functions, may share their names. Older VMs give only an offset. */
+  if (ember_text_is(ember_json_text(ember_json_get(get_named_owner(function), "type")),
+                    "@Function") ||
+      is_closure(name.name)) {
+    name.flags |= EMBER_FUNCTION_BY_POSITION;
+    name.column = ember_json_position(ember_json_get(place, name.line > 0 ? "column" : "tokenPos"));
+  }
   if (url.length == 0)
     url = ember_json_text(ember_json_get(ember_json_get(place, "script"), "uri"));
   set_file(self, &name, url);
@@ -342,6 +356,8 @@ read_frame(EmberDartSymbols *self, const EmberJsonValue *frame)
     entry->own.flags = EMBER_FUNCTION_TAG;
   else
     entry->own.flags = flags_of_kind(ember_json_text(ember_json_get(frame, "category")));
+  if (is_closure(entry->own.name))
+    entry->own.flags |= EMBER_FUNCTION_BY_POSITION;
   set_file(self, &entry->own, ember_json_text(get_either(frame, "resolvedUrl", "packageUri")));
 }
 
@@ -396,7 +412,10 @@ ember_dart_symbols_finish(EmberDartSymbols *self, EmberGranularity granularity)
       continue;
     function->own.flags |= code->own.flags & EMBER_FUNCTION_OPTIMIZED;
     /* Only the table of functions has the resolved path, which is part of their identity. */
-    if (code->function.name == function->own.name) {
+    if (code->function.name == function->own.name &&
+        (code->function.line == 0 || code->function.line == function->own.line)) {
+      code->function.line = function->own.line;
+      code->function.column = function->own.column;
       code->function.file = code->own.file = function->own.file;
       code->own.flags |= function->own.flags & EMBER_FUNCTION_LIBRARY;
     }
@@ -412,6 +431,7 @@ add_function(EmberDartSymbols *self, const Entry *entry)
     .name = ember_text(name->name),
     .file = ember_text(name->file),
     .line = name->line,
+    .column = name->column,
     .flags = name->flags,
   };
 

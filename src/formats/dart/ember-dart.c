@@ -190,14 +190,15 @@ read_devtools_sample(Dart *self, const EmberJsonValue *event)
   add_row(self, event, "ts", node);
 }
 
-/* In the Observatory's replies "samples" is a count, which is skipped like anything but a list. */
+/* Each element has a member named @key. In the Observatory's replies "samples" is a count, which is
+ * skipped like anything but a list. */
 static void
-read_each(Dart *self, void (*read)(Dart *self, const EmberJsonValue *value))
+read_each(Dart *self, const char *key, void (*read)(Dart *self, const EmberJsonValue *value))
 {
   const EmberJsonValue *value;
 
   if (ember_json_enter_array(self->json)) {
-    while ((value = ember_json_next_value(self->json)) != NULL)
+    while ((value = ember_json_next_record(self->json, key)) != NULL)
       read(self, value);
   }
 }
@@ -235,9 +236,9 @@ static void
 read_member(Dart *self, EmberText key, gboolean is_outermost)
 {
   if (ember_text_is(key, "samples"))
-    read_each(self, read_sample);
+    read_each(self, "stack", read_sample);
   else if (ember_text_is(key, "traceEvents") && !(is_outermost && self->is_devtools_export))
-    read_each(self, read_devtools_sample);
+    read_each(self, "ph", read_devtools_sample);
   else if (ember_text_is(key, "functions"))
     ember_dart_symbols_read_functions(self->symbols);
   else if (ember_text_is(key, "_codes") || ember_text_is(key, "codes"))
@@ -399,12 +400,13 @@ describe_profile(Dart *self)
   if (self->has_code)
     profile->features |= EMBER_HAS_CODE_GRANULARITY;
   else if (options->granularity == EMBER_GRANULARITY_CODE)
-    ember_reader_warn(self->reader, _("it has no stacks of compiled code, so functions are shown. "
-                                      "To get them, call getCpuSamples with “_code=true”"));
+    ember_reader_advise(self->reader,
+                        _("it has no stacks of compiled code, so functions are shown. "
+                          "To get them, call getCpuSamples with “_code=true”"));
   if (self->has_tags)
     profile->features |= EMBER_HAS_TAGS;
   else if (options->tags != EMBER_TAGS_NONE)
-    ember_reader_warn(self->reader, _("it has no tags to put at the roots"));
+    ember_reader_advise(self->reader, _("it has no tags to put at the roots"));
 }
 
 static gboolean

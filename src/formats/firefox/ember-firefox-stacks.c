@@ -105,7 +105,6 @@ add_location(EmberFirefoxStacks *self, gint64 frame)
     .object = ember_text(library != NULL ? library->path : NULL),
     .line = get_position(self, EMBER_FIREFOX_FUNCTION_LINE, row),
     .column = get_position(self, EMBER_FIREFOX_FUNCTION_COLUMN, row),
-    .flags = get(self, EMBER_FIREFOX_FRAME_INLINE_DEPTH, frame) > 0 ? EMBER_FUNCTION_INLINED : 0,
   };
 
   if (name == NULL) {
@@ -113,6 +112,12 @@ add_location(EmberFirefoxStacks *self, gint64 frame)
                       _("a stack refers to a frame, function or name that the file does not list"));
     return ember_builder_add_unknown_location(builder);
   }
+  if (get(self, EMBER_FIREFOX_FRAME_INLINE_DEPTH, frame) > 0 ||
+      (get(self, EMBER_FIREFOX_FRAME_FLAGS, frame) & EMBER_FIREFOX_FRAME_IS_INLINED))
+    function.flags |= EMBER_FUNCTION_INLINED;
+  /* One script may have many functions of a name, above all the anonymous ones. */
+  if (function.line > 0)
+    function.flags |= EMBER_FUNCTION_BY_POSITION;
   if (library != NULL && g_str_has_prefix(name, "0x"))
     name_address(self, library, address, &function);
   return ember_builder_add_location_at(

@@ -1,29 +1,43 @@
 #include "ember-firefox-tables.h"
 
+#include <glib/gi18n.h>
+
 static const struct {
   const char *table;
   const char *column;
+  EmberFirefoxColumn flags; /* if the table has this column, a cell is empty without the bit */
+  gint64 bit;
 } column_names[EMBER_FIREFOX_N_COLUMNS] = {
   [EMBER_FIREFOX_STACK_FRAME] = { "stackTable", "frame" },
   [EMBER_FIREFOX_STACK_PREFIX] = { "stackTable", "prefix" },
   [EMBER_FIREFOX_STACK_PREFIX_OFFSET] = { "stackTable", "prefixOffset" },
   [EMBER_FIREFOX_FRAME_FUNCTION] = { "frameTable", "func" },
-  [EMBER_FIREFOX_FRAME_ADDRESS] = { "frameTable", "address" },
-  [EMBER_FIREFOX_FRAME_LINE] = { "frameTable", "line" },
+  [EMBER_FIREFOX_FRAME_ADDRESS] = { "frameTable", "address", EMBER_FIREFOX_FRAME_FLAGS,
+                                    EMBER_FIREFOX_FRAME_HAS_ADDRESS },
+  [EMBER_FIREFOX_FRAME_LINE] = { "frameTable", "line", EMBER_FIREFOX_FRAME_FLAGS,
+                                 EMBER_FIREFOX_FRAME_HAS_LINE },
   [EMBER_FIREFOX_FRAME_INLINE_DEPTH] = { "frameTable", "inlineDepth" },
-  [EMBER_FIREFOX_FRAME_LIBRARY] = { "frameTable", "lib" },
+  [EMBER_FIREFOX_FRAME_LIBRARY] = { "frameTable", "lib", EMBER_FIREFOX_FRAME_FLAGS,
+                                    EMBER_FIREFOX_FRAME_HAS_ADDRESS },
+  [EMBER_FIREFOX_FRAME_FLAGS] = { "frameTable", "flags" },
+  [EMBER_FIREFOX_FUNCTION_FLAGS] = { "funcTable", "flags" },
   [EMBER_FIREFOX_FUNCTION_NAME] = { "funcTable", "name" },
   [EMBER_FIREFOX_FUNCTION_FILE] = { "funcTable", "fileName" },
-  [EMBER_FIREFOX_FUNCTION_SOURCE] = { "funcTable", "source" },
-  [EMBER_FIREFOX_FUNCTION_LINE] = { "funcTable", "lineNumber" },
-  [EMBER_FIREFOX_FUNCTION_COLUMN] = { "funcTable", "columnNumber" },
-  [EMBER_FIREFOX_FUNCTION_RESOURCE] = { "funcTable", "resource" },
+  [EMBER_FIREFOX_FUNCTION_SOURCE] = { "funcTable", "source", EMBER_FIREFOX_FUNCTION_FLAGS,
+                                      EMBER_FIREFOX_FUNCTION_HAS_SOURCE },
+  [EMBER_FIREFOX_FUNCTION_LINE] = { "funcTable", "lineNumber", EMBER_FIREFOX_FUNCTION_FLAGS,
+                                    EMBER_FIREFOX_FUNCTION_HAS_LINE },
+  [EMBER_FIREFOX_FUNCTION_COLUMN] = { "funcTable", "columnNumber", EMBER_FIREFOX_FUNCTION_FLAGS,
+                                      EMBER_FIREFOX_FUNCTION_HAS_COLUMN },
+  [EMBER_FIREFOX_FUNCTION_RESOURCE] = { "funcTable", "resource", EMBER_FIREFOX_FUNCTION_FLAGS,
+                                        EMBER_FIREFOX_FUNCTION_HAS_RESOURCE },
   [EMBER_FIREFOX_RESOURCE_LIBRARY] = { "resourceTable", "lib" },
   [EMBER_FIREFOX_SOURCE_FILE] = { "sources", "filename" },
 };
 
 struct _EmberFirefoxTables {
   EmberReader *reader;
+  const EmberJslb *slabs;
   const EmberFirefoxTables *shared;
   GArray *columns[EMBER_FIREFOX_N_COLUMNS];
   GPtrArray *strings;
@@ -32,12 +46,14 @@ struct _EmberFirefoxTables {
 };
 
 EmberFirefoxTables *
-ember_firefox_tables_new(EmberReader *reader, const EmberFirefoxTables *shared)
+ember_firefox_tables_new(EmberReader *reader, const EmberJslb *slabs,
+                         const EmberFirefoxTables *shared)
 {
   const gsize chunk_bytes = 1024;
   EmberFirefoxTables *self = g_new0(EmberFirefoxTables, 1);
 
   self->reader = reader;
+  self->slabs = slabs;
   self->shared = shared;
   self->strings = g_ptr_array_new();
   self->libraries = g_array_new(FALSE, FALSE, sizeof(EmberFirefoxLibrary));
@@ -57,12 +73,20 @@ ember_firefox_tables_free(EmberFirefoxTables *self)
 }
 
 void
-ember_firefox_column_read(GArray **column, EmberReader *reader, int power)
+ember_firefox_column_read(GArray **column, EmberReader *reader, const EmberJslb *slabs, int power)
 {
   EmberJson *json = reader->json;
   const EmberJsonValue *value;
 
   g_clear_pointer(column, g_array_unref);
+  if (slabs != NULL && ember_json_peek(json) == EMBER_JSON_OBJECT) {
+    const gint64 index = ember_json_int(ember_json_get(ember_json_read(json), "$s"), -1);
+
+    *column = ember_jslb_read_numbers(slabs, reader, index, power, EMBER_FIREFOX_NULL);
+    if (*column == NULL)
+      ember_reader_warn(reader, _("a table refers to numbers that the file does not hold"));
+    return;
+  }
   if (!ember_json_enter_array(json))
     return;
   *column = g_array_new(FALSE, FALSE, sizeof(gint64));
@@ -125,7 +149,7 @@ read_table(EmberFirefoxTables *self, EmberJson *json, const char *table)
   while (ember_json_next_member(json, &key)) {
     for (int i = 0; i < EMBER_FIREFOX_N_COLUMNS; i++) {
       if (g_str_equal(table, column_names[i].table) && ember_text_is(key, column_names[i].column))
-        ember_firefox_column_read(&self->columns[i], self->reader, 0);
+        ember_firefox_column_read(&self->columns[i], self->reader, self->slabs, 0);
     }
   }
 }
@@ -180,6 +204,11 @@ ember_firefox_tables_count(const EmberFirefoxTables *self, EmberFirefoxColumn co
 gint64
 ember_firefox_tables_get(const EmberFirefoxTables *self, EmberFirefoxColumn column, gint64 row)
 {
+  const gint64 bit = column_names[column].bit;
+  const GArray *flags = bit != 0 ? get_column(self, column_names[column].flags) : NULL;
+
+  if (flags != NULL && (ember_firefox_column_get(flags, row) & bit) == 0)
+    return EMBER_FIREFOX_NULL;
   return ember_firefox_column_get(get_column(self, column), row);
 }
 

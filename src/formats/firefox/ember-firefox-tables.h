@@ -1,8 +1,10 @@
 /* The tables of a Firefox profile, which are objects of parallel columns. Over the versions they
  * moved from each thread to "shared", one at a time, so a thread's tables fall back on the shared
- * ones and no version number is needed. A column that is null or missing has no values. */
+ * ones and no version number is needed. A column that is null or missing has no values, and
+ * neither has a cell that the flags of its row call empty. */
 #pragma once
 
+#include "ember-jslb.h"
 #include "ember-json.h"
 
 typedef enum {
@@ -13,7 +15,9 @@ typedef enum {
   EMBER_FIREFOX_FRAME_ADDRESS,
   EMBER_FIREFOX_FRAME_LINE,
   EMBER_FIREFOX_FRAME_INLINE_DEPTH,
-  EMBER_FIREFOX_FRAME_LIBRARY, /* from version 70 */
+  EMBER_FIREFOX_FRAME_LIBRARY,  /* from version 70 */
+  EMBER_FIREFOX_FRAME_FLAGS,    /* from version 71 */
+  EMBER_FIREFOX_FUNCTION_FLAGS, /* from version 75 */
   EMBER_FIREFOX_FUNCTION_NAME,
   EMBER_FIREFOX_FUNCTION_FILE,
   EMBER_FIREFOX_FUNCTION_SOURCE, /* from version 58 */
@@ -25,6 +29,20 @@ typedef enum {
   EMBER_FIREFOX_N_COLUMNS,
 } EmberFirefoxColumn;
 
+/* The bits of the two columns of flags that matter here. */
+typedef enum {
+  EMBER_FIREFOX_FRAME_IS_INLINED = 1 << 0,
+  EMBER_FIREFOX_FRAME_HAS_ADDRESS = 1 << 1, /* and a library */
+  EMBER_FIREFOX_FRAME_HAS_LINE = 1 << 4,
+} EmberFirefoxFrameFlags;
+
+typedef enum {
+  EMBER_FIREFOX_FUNCTION_HAS_RESOURCE = 1 << 2,
+  EMBER_FIREFOX_FUNCTION_HAS_SOURCE = 1 << 3,
+  EMBER_FIREFOX_FUNCTION_HAS_LINE = 1 << 4,
+  EMBER_FIREFOX_FUNCTION_HAS_COLUMN = 1 << 5,
+} EmberFirefoxFunctionFlags;
+
 /* A cell that is null, not a number, or beyond the end of its column. */
 #define EMBER_FIREFOX_NULL G_MININT64
 
@@ -35,8 +53,10 @@ typedef struct {
 
 typedef struct _EmberFirefoxTables EmberFirefoxTables;
 
-/* @shared may be NULL; else it must outlive the result, and may still be empty. */
-EmberFirefoxTables *ember_firefox_tables_new(EmberReader *reader, const EmberFirefoxTables *shared);
+/* @slabs is NULL for plain JSON. @shared may be NULL; else it must outlive the result, and may
+ * still be empty. */
+EmberFirefoxTables *ember_firefox_tables_new(EmberReader *reader, const EmberJslb *slabs,
+                                             const EmberFirefoxTables *shared);
 void ember_firefox_tables_free(EmberFirefoxTables *self);
 
 /* Reads the value of the member @key if it is one of the tables. */
@@ -51,8 +71,10 @@ const char *ember_firefox_tables_get_string(const EmberFirefoxTables *self, gint
 const EmberFirefoxLibrary *ember_firefox_tables_get_library(const EmberFirefoxTables *self,
                                                             gint64 index);
 
-/* Reads a list of numbers, each times 10 ^ @power, in place of @column, an array of gint64. */
-void ember_firefox_column_read(GArray **column, EmberReader *reader, int power);
+/* Reads a list or a slab of numbers, each times 10 ^ @power, in place of @column, an array of
+ * gint64. */
+void ember_firefox_column_read(GArray **column, EmberReader *reader, const EmberJslb *slabs,
+                               int power);
 gint64 ember_firefox_column_get(const GArray *column, gint64 row);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberFirefoxTables, ember_firefox_tables_free)

@@ -1,6 +1,6 @@
-/* The Firefox Profiler's processed format, which samply writes too. Each thread is a part. The
- * tables that its samples point into may come before or after them, so the columns are gathered
- * first. Markers, which are most of a browser's profile, are skipped. */
+/* The Firefox Profiler's processed format, which samply writes too, as JSON or as JSLB. Each thread
+ * is a part. The tables that its samples point into may come before or after them, so the columns
+ * are gathered first. Markers, which are most of a browser's profile, are skipped. */
 #include "ember-decimal.h"
 #include "ember-firefox-stacks.h"
 #include "ember-limits.h"
@@ -12,8 +12,8 @@
 /* Weights are read in millionths, which makes milliseconds nanoseconds. */
 #define WEIGHT_POWER 6
 #define WEIGHT_ONE 1000000
-/* The latest layout that this reader has been checked against. */
-#define LATEST_VERSION 70
+/* The latest layout that this reader knows. */
+#define LATEST_VERSION 76
 
 typedef enum {
   EVENT_SAMPLES,
@@ -70,6 +70,7 @@ typedef struct {
   EmberBuilder *builder;
   EmberFirefoxTables *shared;
   GPtrArray *threads;
+  const EmberJslb *slabs; /* NULL for plain JSON */
   gint64 version;
   gint64 interval;         /* ns */
   gint64 start_time;       /* ns */
@@ -120,15 +121,16 @@ read_samples(Firefox *self, Samples *samples)
 
   while (ember_json_next_member(self->json, &key)) {
     if (ember_text_is(key, "stack"))
-      ember_firefox_column_read(&samples->stacks, self->reader, 0);
+      ember_firefox_column_read(&samples->stacks, self->reader, self->slabs, 0);
     else if (ember_text_is(key, "weight"))
-      ember_firefox_column_read(&samples->weights, self->reader, WEIGHT_POWER);
+      ember_firefox_column_read(&samples->weights, self->reader, self->slabs, WEIGHT_POWER);
     else if (ember_text_is(key, "time"))
-      ember_firefox_column_read(&samples->times, self->reader, MILLISECONDS_POWER);
+      ember_firefox_column_read(&samples->times, self->reader, self->slabs, MILLISECONDS_POWER);
     else if (ember_text_is(key, "timeDeltas"))
-      ember_firefox_column_read(&samples->time_deltas, self->reader, MILLISECONDS_POWER);
+      ember_firefox_column_read(&samples->time_deltas, self->reader, self->slabs,
+                                MILLISECONDS_POWER);
     else if (ember_text_is(key, "threadCPUDelta"))
-      ember_firefox_column_read(&samples->cpu_deltas, self->reader, 0);
+      ember_firefox_column_read(&samples->cpu_deltas, self->reader, self->slabs, 0);
     else if (ember_text_is(key, "weightType"))
       read_weight_type(self, samples);
   }
@@ -184,7 +186,7 @@ read_thread(Firefox *self)
   EmberText key;
 
   thread->name = "";
-  thread->tables = ember_firefox_tables_new(self->reader, self->shared);
+  thread->tables = ember_firefox_tables_new(self->reader, self->slabs, self->shared);
   for (gsize i = 0; i < G_N_ELEMENTS(sample_tables); i++)
     thread->samples[i].weight = sample_tables[i].weight;
   while (ember_json_next_member(self->json, &key))
@@ -410,11 +412,11 @@ add_threads(Firefox *self)
 }
 
 static gboolean
-read_firefox(EmberReader *reader, GError **error)
+read_profile(EmberReader *reader, const EmberJslb *slabs, GError **error)
 {
-  g_autoptr(EmberFirefoxTables) shared = ember_firefox_tables_new(reader, NULL);
+  g_autoptr(EmberFirefoxTables) shared = ember_firefox_tables_new(reader, slabs, NULL);
   g_autoptr(GPtrArray) threads = g_ptr_array_new_with_free_func(thread_free);
-  Firefox self = { reader, reader->json, reader->builder, shared, threads };
+  Firefox self = { reader, reader->json, reader->builder, shared, threads, slabs };
 
   for (int event = 0; event < N_EVENTS; event++)
     self.event_ids[event] = EMBER_NONE;
@@ -426,8 +428,50 @@ read_firefox(EmberReader *reader, GError **error)
                              _("found no samples in this Firefox profile of version %lld. The "
                                "latest version that is known here is %d."),
                              (long long) self.version, LATEST_VERSION);
+  if (self.version > LATEST_VERSION)
+    ember_reader_advise(reader,
+                        _("this Firefox profile is of version %lld, and the latest that is known "
+                          "here is %d, so its names, files and lines may be wrong"),
+                        (long long) self.version, LATEST_VERSION);
   add_threads(&self);
   return TRUE;
+}
+
+static gboolean
+read_firefox(EmberReader *reader, GError **error)
+{
+  return read_profile(reader, NULL, error);
+}
+
+static gboolean
+read_jslb(EmberReader *reader, GError **error)
+{
+  EmberJslb slabs;
+  g_autoptr(GBytes) text =
+      ember_jslb_init(&slabs, reader, error) ? ember_jslb_join_text(&slabs, reader, error) : NULL;
+
+  if (text == NULL)
+    return FALSE;
+
+  g_autoptr(GInputStream) input = g_memory_input_stream_new_from_bytes(text);
+  g_autoptr(EmberStream) stream = ember_stream_new(input, reader->cancellable);
+
+  if (!ember_stream_is_plain(stream))
+    return ember_reader_fail(reader, error, EMBER_ERROR_MALFORMED,
+                             _("the root of this JSLB file is no JSON text"));
+
+  g_autoptr(EmberJson) json = reader->json = ember_json_new(stream);
+
+  ember_json_set_reader(json, reader);
+
+  const gboolean is_read = read_profile(reader, &slabs, error);
+  g_autofree char *damage = ember_json_finish(json);
+
+  if (damage != NULL)
+    ember_reader_warn(reader, "%s", damage);
+  reader->json = NULL;
+  ember_stream_check(reader->stream);
+  return is_read;
 }
 
 static gboolean
@@ -436,12 +480,22 @@ claims_member(EmberText key, EmberText string)
   return ember_text_is(key, "meta.preprocessedProfileVersion");
 }
 
+static const char recording_advice[] =
+    N_("Build with debug information and frame pointers, and record with “samply record "
+       "--save-only --presymbolicate PROGRAM” (--unstable-presymbolicate in samply 0.13).");
+
 const EmberFormat ember_format_firefox = {
   .id = "firefox",
   .title = N_("Firefox Profiler and samply"),
-  .recording_advice =
-      N_("Build with debug information and frame pointers, and record with “samply record "
-         "--save-only --presymbolicate PROGRAM” (--unstable-presymbolicate in samply 0.13)."),
+  .recording_advice = recording_advice,
   .claims_member = claims_member,
   .read = read_firefox,
+};
+
+const EmberFormat ember_format_jslb = {
+  .id = "jslb",
+  .title = "JSLB",
+  .recording_advice = recording_advice,
+  .sniff = ember_jslb_sniff,
+  .read = read_jslb,
 };

@@ -13,6 +13,7 @@
 #define FOR_EACH_FORMAT(ROW)                                                                       \
   ROW(perf_data)                                                                                   \
   ROW(pstats)                                                                                      \
+  ROW(jslb)                                                                                        \
   ROW(callgrind)                                                                                   \
   ROW(dftracer)                                                                                    \
   ROW(speedscope)                                                                                  \

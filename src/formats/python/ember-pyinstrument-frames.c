@@ -256,7 +256,8 @@ add_function(EmberPyFrames *self, const Identity *identity)
   EmberFunctionText function = {
     .file = identity->file,
     .line = ember_to_position(identity->line),
-    .flags = identity->flags | (identity->is_application_code ? 0 : EMBER_FUNCTION_LIBRARY),
+    .flags = EMBER_FUNCTION_BY_POSITION | identity->flags |
+             (identity->is_application_code ? 0 : EMBER_FUNCTION_LIBRARY),
   };
 
   if (identity->heaviest_class != EMBER_ROOT) {

@@ -1,6 +1,7 @@
 /* speedscope's own format: one table of frames, and profiles that are lists of stacks with their
  * weights, or of the moments at which frames open and close. Each profile is a part. */
 #include "ember-decimal.h"
+#include "ember-dotnet.h"
 #include "ember-draft.h"
 #include "ember-json-numbers.h"
 #include "ember-limits.h"
@@ -43,12 +44,20 @@ typedef struct {
 } Track;
 
 typedef struct {
+  const char *name;
+  const char *file;
+  guint32 line;
+  guint32 column;
+  guint32 location; /* EMBER_NONE if it is no function */
+} Frame;
+
+typedef struct {
   EmberReader *reader;
   EmberJson *json;
   EmberBuilder *builder;
   EmberDraft *draft;
   GPtrArray *tracks;
-  GArray *locations; /* by frame */
+  GArray *frames;
 } Speedscope;
 
 static void
@@ -188,8 +197,8 @@ find_unit(Speedscope *self, EmberText name)
     if (ember_text_is(name, units[i].name))
       return &units[i];
   }
-  ember_reader_warn(self->reader, _("took the unknown unit “%s” for a number of samples"),
-                    ember_builder_intern(self->builder, name));
+  ember_reader_advise(self->reader, _("took the unknown unit “%s” for a number of samples"),
+                      ember_builder_intern(self->builder, name));
   return &units[0];
 }
 
@@ -254,25 +263,48 @@ read_tracks(Speedscope *self)
   }
 }
 
-/* Some exporters list a function once for each of its lines, others once with its first line. */
 static void
 read_frames(Speedscope *self)
 {
-  const EmberJsonValue *frame;
+  const EmberJsonValue *value;
 
-  while ((frame = ember_json_next_value(self->json)) != NULL) {
-    const EmberFunctionText function = {
-      .name = ember_json_text(ember_json_get(frame, "name")),
-      .file = ember_json_text(ember_json_get(frame, "file")),
-      .line = ember_json_position(ember_json_get(frame, "line")),
-      .column = ember_json_position(ember_json_get(frame, "col")),
+  while ((value = ember_json_next_value(self->json)) != NULL) {
+    const Frame frame = {
+      .name = ember_builder_intern(self->builder, ember_json_text(ember_json_get(value, "name"))),
+      .file = ember_builder_intern(self->builder, ember_json_text(ember_json_get(value, "file"))),
+      .line = ember_json_position(ember_json_get(value, "line")),
+      .column = ember_json_position(ember_json_get(value, "col")),
     };
-    const guint32 location = ember_builder_add_location_at(
-        self->builder, ember_builder_add_function(self->builder, &function), EMBER_TEXT(""),
-        function.line, 0);
 
-    g_array_append_val(self->locations, location);
-    self->reader->held += sizeof location;
+    g_array_append_val(self->frames, frame);
+    self->reader->held += sizeof frame;
+  }
+}
+
+/* Some exporters, such as py-spy, list a function once for each line that ran. Those that give a
+ * column, and pyinstrument, list it once with the place where it is defined, which tells namesakes
+ * apart. The exporter may be named after the frames. */
+static void
+add_frames(Speedscope *self)
+{
+  const char *exporter = ember_builder_get_profile(self->builder)->producer;
+  const gboolean lists_definitions = exporter != NULL && g_str_has_prefix(exporter, "pyinstrument");
+
+  for (guint i = 0; i < self->frames->len; i++) {
+    Frame *frame = &g_array_index(self->frames, Frame, i);
+    const EmberFunctionText function = {
+      .name = ember_text(frame->name),
+      .file = ember_text(frame->file),
+      .line = frame->line,
+      .column = frame->column,
+      .flags = lists_definitions || frame->column > 0 ? EMBER_FUNCTION_BY_POSITION : 0,
+    };
+
+    frame->location = EMBER_NONE;
+    if (function.file.length > 0 || !ember_is_dotnet_time_mark(function.name))
+      frame->location = ember_builder_add_location_at(
+          self->builder, ember_builder_add_function(self->builder, &function), EMBER_TEXT(""),
+          function.line, 0);
   }
 }
 
@@ -293,14 +325,14 @@ resolve_frame(guint32 parent, guint32 frame, gpointer user_data)
   Speedscope *self = user_data;
   guint32 location;
 
-  if (frame < self->locations->len) {
-    location = g_array_index(self->locations, guint32, frame);
+  if (frame < self->frames->len) {
+    location = g_array_index(self->frames, Frame, frame).location;
   } else {
     ember_reader_warn(self->reader, _("a stack refers to a frame that is not among the %u listed"),
-                      self->locations->len);
+                      self->frames->len);
     location = ember_builder_add_unknown_location(self->builder);
   }
-  return ember_builder_add_node(self->builder, parent, location);
+  return location != EMBER_NONE ? ember_builder_add_node(self->builder, parent, location) : parent;
 }
 
 /* Turns the numbers of one track into samples. */
@@ -484,9 +516,9 @@ read_speedscope(EmberReader *reader, GError **error)
 {
   g_auto(EmberDraft) draft = { 0 };
   g_autoptr(GPtrArray) tracks = g_ptr_array_new_with_free_func(track_free);
-  g_autoptr(GArray) locations = g_array_new(FALSE, FALSE, sizeof(guint32));
+  g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(Frame));
   g_autofree guint32 *nodes = NULL;
-  Speedscope self = { reader, reader->json, reader->builder, &draft, tracks, locations };
+  Speedscope self = { reader, reader->json, reader->builder, &draft, tracks, frames };
   EmberText key;
 
   ember_draft_init(&draft, reader);
@@ -495,6 +527,7 @@ read_speedscope(EmberReader *reader, GError **error)
       read_file_member(&self, key);
   }
 
+  add_frames(&self);
   nodes = ember_draft_resolve(&draft, resolve_frame, &self);
   for (guint i = 0; i < tracks->len && ember_stream_check(reader->stream); i++)
     add_track(&self, tracks->pdata[i], nodes);

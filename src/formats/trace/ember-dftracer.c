@@ -167,23 +167,6 @@ is_any_of(EmberText text, const char *const *words)
   return FALSE;
 }
 
-/* The bytes moved for each unit of the call's result; 0 if it is no read or write. */
-static gint64
-get_item_size(const EmberTraceEvent *event)
-{
-  static const char *const posix[] = {
-    "read",   "write",  "pread",   "pwrite",   "pread64",   "pwrite64", "readv",
-    "writev", "preadv", "pwritev", "preadv64", "pwritev64", NULL,
-  };
-  static const char *const stdio[] = { "fread", "fwrite", NULL };
-
-  if (ember_text_is(event->category, "POSIX"))
-    return is_any_of(event->name, posix);
-  if (ember_text_is(event->category, "STDIO") && is_any_of(event->name, stdio))
-    return ember_json_int(ember_json_get(event->arguments, "size"), 0);
-  return 0;
-}
-
 /* The product of two amounts, of which one below 0 counts as none. */
 static gint64
 multiply(Trace *self, gint64 a, gint64 b)
@@ -194,6 +177,73 @@ multiply(Trace *self, gint64 a, gint64 b)
     return product;
   ember_builder_fail(self->reader->builder, EMBER_ERROR_OVERFLOW,
                      _("a span's time or cost does not fit in 64 bits"));
+  return 0;
+}
+
+/* The sum of a field over the @calls of a record. An aggregate has it as @sum_field, or gives the
+ * field once if all of its calls agreed. */
+static gint64
+get_sum(Trace *self, const EmberTraceEvent *event, const char *field, const char *sum_field,
+        int power, gint64 calls)
+{
+  const EmberJsonValue *sum = ember_json_get(event->arguments, sum_field);
+  const EmberJsonValue *value = sum != NULL ? sum : ember_json_get(event->arguments, field);
+
+  return multiply(self, ember_json_scaled(value, power, 0), sum != NULL ? 1 : calls);
+}
+
+/* The least or the greatest @bound of an aggregate's field, or the field if all calls agreed. */
+static gint64
+get_bound(const EmberTraceEvent *event, const char *field, const char *bound)
+{
+  return ember_json_int(ember_json_get(event->arguments, bound),
+                        ember_json_int(ember_json_get(event->arguments, field), 0));
+}
+
+/* fread() and fwrite() return a number of items. An aggregate has only the sums of these and of the
+ * items' sizes, which give the bytes exactly if one of the two was the same in all calls. */
+static gint64
+count_item_bytes(Trace *self, const EmberTraceEvent *event, gint64 calls)
+{
+  const __int128 bytes = (__int128) get_sum(self, event, "ret", "ret_sum", 0, calls) *
+                         get_sum(self, event, "size", "size_sum", 0, calls) / calls;
+
+  if (calls > 1 && get_bound(event, "size", "size_min") != get_bound(event, "size", "size_max") &&
+      get_bound(event, "ret", "ret_min") != get_bound(event, "ret", "ret_max"))
+    ember_reader_advise(self->reader,
+                        _("estimated the bytes of aggregated calls from the mean size "
+                          "of their items, as the sizes differ"));
+  if (bytes <= G_MAXINT64)
+    return (gint64) bytes;
+  ember_builder_fail_overflow(self->reader->builder);
+  return 0;
+}
+
+/* The bytes that the @calls of a record read or wrote. A call that fails returns -1. */
+static gint64
+count_bytes(Trace *self, const EmberTraceEvent *event, gint64 calls)
+{
+  static const char *const posix[] = {
+    "read",    "write",    "pread",      "pwrite",      "pread64",  "pwrite64",
+    "readv",   "writev",   "preadv",     "pwritev",     "preadv64", "pwritev64",
+    "preadv2", "pwritev2", "preadv64v2", "pwritev64v2", NULL,
+  };
+  static const char *const of_items[] = { "fread", "fwrite", NULL };
+  static const char *const of_characters[] = { "fgetc", "fputc",         "getc",
+                                               "putc",  "getc_unlocked", NULL };
+
+  if (ember_text_is(event->category, "POSIX"))
+    return is_any_of(event->name, posix) ? get_sum(self, event, "ret", "ret_sum", 0, calls) : 0;
+  if (!ember_text_is(event->category, "STDIO") || get_bound(event, "ret", "ret_max") < 0)
+    return 0;
+  if (is_any_of(event->name, of_items))
+    return count_item_bytes(self, event, calls);
+  if (is_any_of(event->name, of_characters))
+    return calls - (get_bound(event, "ret", "ret_min") < 0);
+  if (ember_text_is(event->name, "fgets"))
+    return get_sum(self, event, "ret_len", "ret_len_sum", 0, calls);
+  if (ember_text_is(event->name, "fputs"))
+    return get_sum(self, event, "str_len", "str_len_sum", 0, calls);
   return 0;
 }
 
@@ -251,8 +301,7 @@ read_span(Trace *self, const EmberTraceEvent *event, gint64 time)
 {
   const gint64 duration =
       event->duration != NULL ? ember_json_scaled(event->duration, self->read_unit, -1) : 0;
-  const gint64 result = ember_json_int(ember_json_get(event->arguments, "ret"), 0);
-  const gint64 costs[] = { [BYTES] = multiply(self, result, get_item_size(event)) };
+  const gint64 costs[] = { [BYTES] = count_bytes(self, event, 1) };
 
   if (duration < 0) {
     ember_reader_warn(self->reader, _("skipped a span without a usable time or duration"));
@@ -280,17 +329,6 @@ read_span(Trace *self, const EmberTraceEvent *event, gint64 time)
     ember_span_builder_add(self->spans, &span);
 }
 
-/* A field of an aggregate is given as a sum, or once if all of its calls agreed. */
-static gint64
-get_sum(Trace *self, const EmberTraceEvent *event, const char *field, const char *sum_field,
-        int power, gint64 calls)
-{
-  const EmberJsonValue *sum = ember_json_get(event->arguments, sum_field);
-  const EmberJsonValue *value = sum != NULL ? sum : ember_json_get(event->arguments, field);
-
-  return multiply(self, ember_json_scaled(value, power, 0), sum != NULL ? 1 : calls);
-}
-
 static void
 read_aggregate(Trace *self, const EmberTraceEvent *event, gint64 time, gint64 calls)
 {
@@ -301,8 +339,7 @@ read_aggregate(Trace *self, const EmberTraceEvent *event, gint64 time, gint64 ca
     .calls = calls,
     .costs = {
       [TIME] = get_sum(self, event, "dur", "dur_sum", self->read_unit, calls),
-      [BYTES] = multiply(self, get_sum(self, event, "ret", "ret_sum", 0, calls),
-                         get_item_size(event)),
+      [BYTES] = count_bytes(self, event, calls),
     },
   };
 
@@ -381,6 +418,7 @@ read_lines(Trace *self)
   g_autoptr(EmberJson) json = ember_json_new(NULL);
   EmberText line;
 
+  ember_json_set_reader(json, self->reader);
   while (ember_stream_next_line(self->reader->stream, &line)) {
     line = trim(line);
     if (line.length == 0)
@@ -388,7 +426,7 @@ read_lines(Trace *self)
 
     const EmberJsonValue *value = ember_json_parse_line(json, line);
 
-    /* DFTracer does not escape its strings, and cuts long lines. */
+    /* DFTracer cuts long lines. */
     if (value == NULL) {
       ember_reader_warn(self->reader, _("skipped a line that is not a JSON object"));
       continue;

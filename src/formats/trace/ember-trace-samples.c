@@ -17,15 +17,27 @@ typedef struct {
   guint32 count;
 } RawSample;
 
+/* Who started a V8 profile, in the order in which Chrome's own tools prefer them. */
+typedef enum {
+  SOURCE_INTERNAL,
+  SOURCE_INSPECTOR,
+  SOURCE_OTHER,
+} Source;
+
 /* The samples of one V8 profile, or those of one thread that use "stackFrames". */
 typedef struct {
   const char *pid;
   const char *tid;
   EmberV8Nodes *nodes; /* NULL if it uses "stackFrames" */
   gboolean has_nodes;
+  gboolean has_opening; /* its "Profile" event was seen */
+  Source source;
   GArray *samples; /* RawSample */
   gint64 start;
   gint64 end;
+  guint32 part;
+  gint64 first_time; /* these two are of its samples */
+  gint64 last_time;
 } Series;
 
 struct _EmberTraceSamples {
@@ -87,9 +99,11 @@ add_series(EmberTraceSamples *self, const EmberTraceEvent *event, gboolean is_v8
     .pid = intern(self, event->pid),
     .tid = intern(self, event->tid),
     .nodes = is_v8 ? ember_v8_nodes_new(self->reader) : NULL,
+    .source = SOURCE_OTHER,
     .samples = g_array_new(FALSE, FALSE, sizeof(RawSample)),
     .start = EMBER_NO_TIME,
     .end = EMBER_NO_TIME,
+    .part = EMBER_NONE,
   };
   g_ptr_array_add(self->series, series);
   self->reader->held += SERIES_BYTES;
@@ -126,7 +140,12 @@ read_chunk(EmberTraceSamples *self, Series *series, gint64 time, const EmberJson
   const EmberJsonValue *id = ember_json_first(ember_json_get(profile, "samples"));
   const EmberJsonValue *delta = ember_json_first(ember_json_get(timing, "timeDeltas"));
   const EmberJsonValue *line = ember_json_first(ember_json_get(timing, "lines"));
+  const EmberText source = ember_json_text(ember_json_get(timing, "source"));
 
+  if (ember_text_is(source, "Internal"))
+    series->source = SOURCE_INTERNAL;
+  else if (ember_text_is(source, "Inspector"))
+    series->source = SOURCE_INSPECTOR;
   series->start =
       ember_json_scaled(ember_json_get(timing, "startTime"), MICROSECONDS, series->start);
   series->end = ember_json_scaled(ember_json_get(timing, "endTime"), MICROSECONDS, series->end);
@@ -180,6 +199,7 @@ ember_trace_samples_read_v8(EmberTraceSamples *self, const EmberTraceEvent *even
   if (opens) {
     series->tid = intern(self, event->tid);
     series->start = time;
+    series->has_opening = TRUE;
   }
   read_chunk(self, series, time, profile, data);
   return TRUE;
@@ -238,7 +258,7 @@ compare_chunks(gconstpointer a, gconstpointer b)
 }
 
 static void
-add_series_to_part(EmberTraceSamples *self, Series *series, guint32 part)
+add_series_to_part(EmberTraceSamples *self, Series *series)
 {
   EmberV8Nodes *nodes = series->nodes != NULL ? series->nodes : self->stack_frames;
   g_autoptr(GArray) samples =
@@ -259,8 +279,49 @@ add_series_to_part(EmberTraceSamples *self, Series *series, guint32 part)
     ember_v8_nodes_tick(nodes, sample.node, raw->line);
     g_array_append_val(samples, sample);
   }
-  ember_v8_add_samples(self->reader->builder, part, samples, series->end);
-  ember_v8_nodes_add_location_costs(nodes, part);
+  ember_v8_add_samples(self->reader->builder, series->part, samples, series->end);
+  ember_v8_nodes_add_location_costs(nodes, series->part);
+  series->first_time = g_array_index(samples, EmberV8Sample, 0).time;
+  series->last_time = g_array_index(samples, EmberV8Sample, samples->len - 1).time;
+}
+
+static int
+compare_sources(gconstpointer a, gconstpointer b)
+{
+  return EMBER_COMPARE((*(Series *const *) a)->source, (*(Series *const *) b)->source);
+}
+
+/* Two series of one thread are equal if they overlap in time. */
+static int
+compare_stretches(gconstpointer first, gconstpointer second)
+{
+  const Series *a = first;
+  const Series *b = second;
+
+  if (a->pid != b->pid)
+    return strcmp(a->pid, b->pid);
+  if (a->tid != b->tid)
+    return strcmp(a->tid, b->tid);
+  return (a->first_time > b->last_time) - (a->last_time < b->first_time);
+}
+
+/* Of profiles that sampled one thread at the same time, only the best counts at first. */
+static void
+deactivate_repeats(EmberTraceSamples *self)
+{
+  g_autoptr(GTree) active = g_tree_new(compare_stretches);
+
+  g_ptr_array_sort(self->series, compare_sources);
+  for (guint i = 0; i < self->series->len; i++) {
+    Series *series = self->series->pdata[i];
+
+    if (series->part == EMBER_NONE)
+      continue;
+    if (g_tree_lookup(active, series) != NULL)
+      ember_builder_get_part(self->reader->builder, series->part)->starts_inactive = TRUE;
+    else
+      g_tree_insert(active, series, series);
+  }
 }
 
 gboolean
@@ -276,13 +337,19 @@ ember_trace_samples_finish(EmberTraceSamples *self, EmberTraceThreads *threads)
       continue;
     /* Chrome may write the last chunks of one recording into the next. */
     if (series->nodes != NULL && !series->has_nodes) {
-      ember_reader_warn(self->reader, _("skipped the samples of a profile whose start is missing"));
+      if (series->has_opening)
+        ember_reader_warn(self->reader,
+                          _("skipped the samples of a profile whose start is missing"));
+      else
+        ember_reader_advise(self->reader, _("skipped the last samples of an earlier recording"));
       continue;
     }
-    add_series_to_part(self, series,
-                       ember_trace_threads_add_part(threads, ember_text(series->pid),
-                                                    ember_text(series->tid), "samples"));
+    series->part = ember_trace_threads_add_part(
+        threads, ember_text(series->pid), ember_text(series->tid),
+        series->source == SOURCE_INSPECTOR ? "Inspector samples" : "samples");
+    add_series_to_part(self, series);
     found = TRUE;
   }
+  deactivate_repeats(self);
   return found;
 }

@@ -66,6 +66,24 @@ describe_new_part(EmberTraceThreads *self, guint32 part, EmberText host, EmberTe
   g_array_append_val(self->threads, thread);
 }
 
+static guint32
+find_part(EmberTraceThreads *self, EmberText host, const EmberTraceEvent *event, const char *kind)
+{
+  const EmberText fields[] = { host, event->pid, event->tid, ember_text(kind) };
+
+  g_string_truncate(self->key, 0);
+  for (gsize i = 0; i < G_N_ELEMENTS(fields); i++) {
+    g_string_append_len(self->key, fields[i].data, (gssize) fields[i].length);
+    g_string_append_c(self->key, '\n');
+  }
+
+  const guint32 part =
+      ember_builder_add_part(self->builder, (EmberText){ self->key->str, self->key->len });
+
+  describe_new_part(self, part, host, event->pid, event->tid, kind);
+  return part;
+}
+
 guint32
 ember_trace_threads_get_part(EmberTraceThreads *self, EmberText host, const EmberTraceEvent *event)
 {
@@ -77,17 +95,15 @@ ember_trace_threads_get_part(EmberTraceThreads *self, EmberText host, const Embe
       return self->last_part;
   }
 
-  const EmberText fields[] = { host, event->pid, event->tid };
-
-  g_string_truncate(self->key, 0);
-  for (gsize i = 0; i < G_N_ELEMENTS(fields); i++) {
-    g_string_append_len(self->key, fields[i].data, (gssize) fields[i].length);
-    g_string_append_c(self->key, '\n');
-  }
-  self->last_part =
-      ember_builder_add_part(self->builder, (EmberText){ self->key->str, self->key->len });
-  describe_new_part(self, self->last_part, host, event->pid, event->tid, NULL);
+  self->last_part = find_part(self, host, event, NULL);
   return self->last_part;
+}
+
+guint32
+ember_trace_threads_get_side_part(EmberTraceThreads *self, const EmberTraceEvent *event,
+                                  const char *kind)
+{
+  return find_part(self, (EmberText){ 0 }, event, kind);
 }
 
 guint32

@@ -11,7 +11,11 @@ void ember_trace_threads_free(EmberTraceThreads *self);
 /* Finds or adds the part for the thread of @event. @host may be empty. */
 guint32 ember_trace_threads_get_part(EmberTraceThreads *self, EmberText host,
                                      const EmberTraceEvent *event);
-/* Adds a further part to a thread, whose name is the thread's with @kind in brackets. */
+/* Finds or adds a further part of that thread, whose name is the thread's with @kind in brackets.
+ */
+guint32 ember_trace_threads_get_side_part(EmberTraceThreads *self, const EmberTraceEvent *event,
+                                          const char *kind);
+/* The same, but it always adds one. @kind may be NULL. */
 guint32 ember_trace_threads_add_part(EmberTraceThreads *self, EmberText pid, EmberText tid,
                                      const char *kind);
 void ember_trace_threads_name_process(EmberTraceThreads *self, EmberText pid, EmberText name);

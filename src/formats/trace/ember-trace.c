@@ -1,4 +1,5 @@
 /* Trace Event JSON, as written by Chrome, clang -ftime-trace, tsc --generateTrace and others. */
+#include "ember-dotnet.h"
 #include "ember-span-builder.h"
 #include "ember-trace-samples.h"
 #include "ember-v8-samples.h"
@@ -14,28 +15,45 @@ typedef struct {
   EmberSpanBuilder *spans;
   EmberTraceThreads *threads;
   EmberTraceSamples *samples;
-  GString *details; /* NULL if they are not kept */
+  GString *details;     /* NULL if they are not kept */
+  GHashTable *includes; /* by part: a GArray of the EmberSpan that have begun with "b" */
 } Trace;
 
 /* clang ends with one span for each kind of work, which holds the sum of that kind. */
 static gboolean
-is_summary(const EmberTraceEvent *event)
+is_clang_total(const EmberTraceEvent *event)
 {
   return ember_text_has_prefix(event->name, "Total ") &&
          ember_json_get(event->arguments, "avg ms") != NULL;
 }
 
+/* PyTorch has made-up processes whose spans cover the whole recording, and Bazel lists the actions
+ * of its critical path a second time. */
+static gboolean
+is_summary(const EmberTraceEvent *event)
+{
+  if (ember_text_is(event->category, "Trace"))
+    return ember_text_is(event->pid, "Spans") || ember_text_is(event->pid, "Traces") ||
+           ember_text_has_prefix(event->name, "PyTorch Profiler");
+  return ember_text_is(event->category, "critical path component");
+}
+
+/* Spans that repeat the work of others get parts of their own, which start inactive. */
 static guint32
 get_part(Trace *self, const EmberTraceEvent *event)
 {
-  if (!is_summary(event))
+  EmberBuilder *builder = self->reader->builder;
+  guint32 part;
+
+  if (is_clang_total(event)) {
+    part = ember_trace_threads_add_part(self->threads, event->pid, event->tid, NULL);
+    ember_builder_get_part(builder, part)->name = ember_builder_intern(builder, event->name);
+  } else if (is_summary(event)) {
+    part = ember_trace_threads_get_side_part(self->threads, event, "summary");
+  } else {
     return ember_trace_threads_get_part(self->threads, (EmberText){ 0 }, event);
-
-  const guint32 part = ember_trace_threads_add_part(self->threads, event->pid, event->tid, NULL);
-  EmberPartInfo *info = ember_builder_get_part(self->reader->builder, part);
-
-  info->name = ember_builder_intern(self->reader->builder, event->name);
-  info->starts_inactive = TRUE;
+  }
+  ember_builder_get_part(builder, part)->starts_inactive = TRUE;
   return part;
 }
 
@@ -49,9 +67,63 @@ describe(Trace *self, const EmberTraceEvent *event, char phase)
     EMBER_JSON_FOREACH (argument, event->arguments)
       ember_trace_append_argument(self->details, argument);
   }
-  if (phase != 'E')
+  if (phase != 'E' && phase != 'e')
     ember_trace_append_detail(self->details, EMBER_TEXT("category"), event->category);
   return (EmberText){ self->details->str, self->details->len };
+}
+
+/* From clang 19 on, the time in a header is an async span, since it may cross a declaration. Its
+ * end follows its beginning in the file, which pairs them more surely than their times could. */
+static gboolean
+is_clang_include(const EmberTraceEvent *event, char phase)
+{
+  return (phase == 'b' || phase == 'e') && ember_text_is(event->category, "Source") &&
+         ember_text_is(event->name, "Source");
+}
+
+static GArray *
+get_includes(Trace *self, guint32 part)
+{
+  GArray *open = g_hash_table_lookup(self->includes, GUINT_TO_POINTER(part));
+
+  if (open == NULL) {
+    open = g_array_new(FALSE, FALSE, sizeof(EmberSpan));
+    g_hash_table_insert(self->includes, GUINT_TO_POINTER(part), open);
+  }
+  return open;
+}
+
+static void
+begin_include(Trace *self, EmberSpan span)
+{
+  span.details = ember_text(ember_builder_intern(self->reader->builder, span.details));
+  g_array_append_val(get_includes(self, span.part), span);
+}
+
+static void
+end_include(Trace *self, const EmberSpan *end)
+{
+  GArray *open = get_includes(self, end->part);
+
+  if (open->len == 0) {
+    ember_reader_warn(self->reader, _("skipped the end of a span that never began"));
+    return;
+  }
+
+  EmberSpan span = g_array_index(open, EmberSpan, open->len - 1);
+
+  g_array_set_size(open, open->len - 1);
+  if (__builtin_sub_overflow(end->start, span.start, &span.duration) || span.duration < 0)
+    ember_reader_warn(self->reader, _("skipped a span without a usable time or duration"));
+  else
+    ember_span_builder_add(self->spans, &span);
+}
+
+static void
+warn_of_open_includes(gpointer part, gpointer open, gpointer reader)
+{
+  for (guint i = 0; i < ((const GArray *) open)->len; i++)
+    ember_reader_warn(reader, _("skipped a span that never ends"));
 }
 
 static void
@@ -84,8 +156,12 @@ read_span(Trace *self, const EmberTraceEvent *event, const EmberJsonValue *value
     ember_span_builder_add(self->spans, &span);
   else if (phase == 'B')
     ember_span_builder_begin(self->spans, &span);
-  else
+  else if (phase == 'E')
     ember_span_builder_end(self->spans, &span);
+  else if (phase == 'b')
+    begin_include(self, span);
+  else
+    end_include(self, &span);
 }
 
 static void
@@ -99,8 +175,11 @@ read_event(Trace *self, const EmberJsonValue *value)
   if (ember_trace_samples_read_v8(self->samples, &event, value))
     return;
 
-  /* Async spans, flows, instants and counters have no place on a thread's stack. */
-  if (phase == 'X' || phase == 'B' || phase == 'E')
+  if (ember_text_is(event.category, "sampleEvent") && ember_is_dotnet_time_mark(event.name))
+    return;
+
+  /* Other async spans, flows, instants and counters have no place on a thread's stack. */
+  if (phase == 'X' || phase == 'B' || phase == 'E' || is_clang_include(&event, phase))
     read_span(self, &event, value, phase);
   else if (phase == 'M')
     ember_trace_threads_read_name(self->threads, &event);
@@ -116,14 +195,16 @@ read_sample(Trace *self, const EmberJsonValue *value)
   ember_trace_samples_read_sample(self->samples, &event, value);
 }
 
+/* Each element has a member named @key. */
 static void
-read_array(Trace *self, void (*read_element)(Trace *self, const EmberJsonValue *value))
+read_array(Trace *self, const char *key,
+           void (*read_element)(Trace *self, const EmberJsonValue *value))
 {
   const EmberJsonValue *value;
 
   if (!ember_json_enter_array(self->reader->json))
     return;
-  while ((value = ember_json_next_value(self->reader->json)) != NULL)
+  while ((value = ember_json_next_record(self->reader->json, key)) != NULL)
     read_element(self, value);
 }
 
@@ -153,9 +234,9 @@ read_members(Trace *self)
 
   while (ember_json_next_member(json, &key)) {
     if (ember_text_is(key, "traceEvents")) {
-      read_array(self, read_event);
+      read_array(self, "ph", read_event);
     } else if (ember_text_is(key, "samples")) {
-      read_array(self, read_sample);
+      read_array(self, "sf", read_sample);
     } else if (ember_text_is(key, "stackFrames") && ember_json_enter_object(json)) {
       while ((frame = ember_json_next_value(json)) != NULL)
         ember_trace_samples_read_frame(self->samples, frame);
@@ -165,6 +246,18 @@ read_members(Trace *self)
       return;
     }
   }
+}
+
+/* A summary repeats nothing if it is all that the trace holds. */
+static void
+activate_lone_summaries(EmberProfile *profile)
+{
+  for (guint32 part = 0; part < profile->n_parts; part++) {
+    if (!profile->parts[part].starts_inactive)
+      return;
+  }
+  for (guint32 part = 0; part < profile->n_parts; part++)
+    profile->parts[part].starts_inactive = FALSE;
 }
 
 static gboolean
@@ -178,10 +271,12 @@ read_trace(EmberReader *reader, GError **error)
   g_autoptr(GString) details =
       ember_builder_keeps(builder, EMBER_KEEP_TIMES) ? g_string_new(NULL) : NULL;
   g_autofree char *name = ember_describe_path(reader->path);
-  Trace self = { reader, spans, threads, samples, details };
+  g_autoptr(GHashTable) includes =
+      g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
+  Trace self = { reader, spans, threads, samples, details, includes };
 
   if (ember_json_peek(reader->json) == EMBER_JSON_ARRAY) {
-    read_array(&self, read_event);
+    read_array(&self, "ph", read_event);
     ember_json_allow_open_array(reader->json);
   } else if (ember_json_enter_object(reader->json)) {
     read_members(&self);
@@ -189,6 +284,7 @@ read_trace(EmberReader *reader, GError **error)
   /* After a cancellation, a limit or a handover, the loader has no use for the costs. */
   if (ember_stream_get_error(reader->stream) != NULL || reader->successor != NULL)
     return TRUE;
+  g_hash_table_foreach(includes, warn_of_open_includes, reader);
   ember_span_builder_finish(spans, name);
 
   /* Samples and spans cover the same time twice, and the samples say more. */
@@ -198,6 +294,7 @@ read_trace(EmberReader *reader, GError **error)
     for (guint32 part = 0; part < n_span_parts; part++)
       ember_builder_get_part(builder, part)->starts_inactive = TRUE;
   }
+  activate_lone_summaries(ember_builder_get_profile(builder));
   ember_trace_threads_finish(threads);
   return TRUE;
 }

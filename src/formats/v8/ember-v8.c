@@ -209,7 +209,7 @@ read_tree(CpuProfile *self, EmberText key)
 
   if (ember_text_is(key, "nodes")) {
     self->has_tree = ember_json_enter_array(json);
-    while (self->has_tree && (node = ember_json_next_value(json)) != NULL)
+    while (self->has_tree && (node = ember_json_next_record(json, "callFrame")) != NULL)
       ember_v8_nodes_add_json(self->nodes, self->frames, node);
   } else if (ember_text_is(key, "head") || ember_text_is(key, "rootNodes")) {
     self->has_tree = self->is_nested = TRUE;
