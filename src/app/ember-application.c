@@ -7,6 +7,7 @@
 #include "ember-portal.h"
 #include "ember-preferences.h"
 #include "ember-settings.h"
+#include "ember-source-paths.h"
 #include "ember-source-preferences.h"
 #include "ember-style.h"
 #include "ember-window.h"
@@ -86,6 +87,12 @@ show_preferences(GSimpleAction *action, GVariant *parameter, gpointer applicatio
 }
 
 static void
+show_source_preferences(GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  ember_source_preferences_present(gtk_application_get_active_window(application));
+}
+
+static void
 show_about(GSimpleAction *action, GVariant *parameter, gpointer application)
 {
   adw_show_about_window(gtk_application_get_active_window(application), "application-name",
@@ -128,7 +135,7 @@ get_paths(GVariantDict *given, const char *option)
 }
 
 static gboolean
-add_source_places(GVariantDict *given, GError **error)
+add_source_paths(GVariantDict *given, GError **error)
 {
   g_auto(GStrv) folders = get_paths(given, "source-dir");
   g_auto(GStrv) maps = NULL;
@@ -170,7 +177,7 @@ ember_application_handle_local_options(GApplication *application, GVariantDict *
       return EXIT_FAILURE;
     }
   }
-  if (!add_source_places(given, &error)) {
+  if (!add_source_paths(given, &error)) {
     g_printerr("%s\n", error->message);
     return EXIT_USAGE;
   }
@@ -206,6 +213,7 @@ ember_application_startup(GApplication *application)
   static const GActionEntry actions[] = {
     { "new-window", new_window },
     { "preferences", show_preferences },
+    { "source-preferences", show_source_preferences },
     { "about", show_about },
     { "quit", quit },
   };

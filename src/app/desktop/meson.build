@@ -4,5 +4,6 @@ sources = files(
   'ember-portal.c',
   'ember-recent.c',
   'ember-settings.c',
+  'ember-source-paths.c',
 )
 needs = [gtk]

@@ -3,13 +3,10 @@
 #include "ember-chooser.h"
 #include "ember-file-finder.h"
 #include "ember-settings.h"
-#include "ember-view.h"
+#include "ember-source-paths.h"
 #include "ember-widgets.h"
 
 #include <glib/gi18n.h>
-
-#define FOLDERS "source-folders"
-#define MAPS "path-maps"
 
 struct _EmberSourcePreferences {
   AdwPreferencesPage parent_instance;
@@ -22,37 +19,6 @@ struct _EmberSourcePreferences {
 
 G_DEFINE_FINAL_TYPE(EmberSourcePreferences, ember_source_preferences, ADW_TYPE_PREFERENCES_PAGE)
 
-/* Removes the entries whose first @length bytes are those of @entry, and perhaps adds it. */
-static void
-edit_list(const char *key, const char *entry, gsize length, gboolean add)
-{
-  g_auto(GStrv) old = g_settings_get_strv(ember_settings_get(), key);
-  g_autoptr(GPtrArray) entries = g_ptr_array_new_null_terminated(1, NULL, TRUE);
-
-  /* Settings hold only UTF-8. */
-  if (!g_utf8_validate(entry, -1, NULL))
-    return;
-  if (add)
-    g_ptr_array_add(entries, (gpointer) entry);
-  for (guint i = 0; old[i] != NULL; i++) {
-    if (strncmp(old[i], entry, length) != 0)
-      g_ptr_array_add(entries, old[i]);
-  }
-  g_settings_set_strv(ember_settings_get(), key, (const char *const *) entries->pdata);
-}
-
-void
-ember_add_source_folder(const char *folder)
-{
-  edit_list(FOLDERS, folder, strlen(folder) + 1, TRUE);
-}
-
-void
-ember_add_path_map(const char *map)
-{
-  edit_list(MAPS, map, strcspn(map, "=") + 1, TRUE);
-}
-
 static void
 remove_entry(GtkWidget *widget, const char *action, GVariant *parameter)
 {
@@ -60,7 +26,7 @@ remove_entry(GtkWidget *widget, const char *action, GVariant *parameter)
   g_autofree char *entry = NULL;
 
   g_variant_get(parameter, "(ss)", &key, &entry);
-  edit_list(key, entry, strlen(entry) + 1, FALSE);
+  ember_remove_source_path(key, entry);
 }
 
 static GtkWidget *
@@ -96,8 +62,8 @@ static void
 fill_lists(EmberSourcePreferences *self)
 {
   if (self->folders != NULL) {
-    fill_list(self->folders, FOLDERS);
-    fill_list(self->maps, MAPS);
+    fill_list(self->folders, EMBER_KEY_SOURCE_FOLDERS);
+    fill_list(self->maps, EMBER_KEY_PATH_MAPS);
   }
 }
 
@@ -167,9 +133,9 @@ ember_source_preferences_init(EmberSourcePreferences *self)
 
   gtk_widget_init_template(GTK_WIDGET(self));
   g_settings_bind(settings, "editor-command", self->editor, "text", G_SETTINGS_BIND_DEFAULT);
-  g_signal_connect_object(settings, "changed::" FOLDERS, G_CALLBACK(fill_lists), self,
-                          G_CONNECT_SWAPPED);
-  g_signal_connect_object(settings, "changed::" MAPS, G_CALLBACK(fill_lists), self,
+  g_signal_connect_object(settings, "changed::" EMBER_KEY_SOURCE_FOLDERS, G_CALLBACK(fill_lists),
+                          self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(settings, "changed::" EMBER_KEY_PATH_MAPS, G_CALLBACK(fill_lists), self,
                           G_CONNECT_SWAPPED);
   fill_lists(self);
 }

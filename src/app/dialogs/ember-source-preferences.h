@@ -9,7 +9,3 @@ G_DECLARE_FINAL_TYPE(EmberSourcePreferences, ember_source_preferences, EMBER, SO
 
 /* Shows the page in a window of its own. */
 void ember_source_preferences_present(GtkWindow *parent);
-
-/* These put an entry first in the user's list. A map replaces any other for the same prefix. */
-void ember_add_source_folder(const char *folder);
-void ember_add_path_map(const char *map);

@@ -9,6 +9,7 @@ sources = files(
   'ember-workspace.c',
 )
 uses = [
+  'app/dialogs',
   'app/views/call-tree',
   'app/views/call-graph',
   'app/views/timeline',

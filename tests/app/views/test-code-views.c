@@ -1,6 +1,7 @@
 #include "ember-document-runs.h"
 #include "ember-listing-text.h"
 #include "ember-machine-code-view.h"
+#include "ember-source-paths.h"
 #include "ember-source-preferences.h"
 #include "ember-source-view.h"
 #include "ember-test.h"

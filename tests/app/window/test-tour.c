@@ -13,6 +13,7 @@
 #include "ember-recent.h"
 #include "ember-run-form.h"
 #include "ember-runs-pane.h"
+#include "ember-source-paths.h"
 #include "ember-source-preferences.h"
 #include "ember-tabs.h"
 #include "ember-tool-harness.h"
@@ -490,6 +491,10 @@ test_dialogs(void)
 
   ember_add_source_folder("/home/user/demo/src");
   ember_add_path_map("/build/demo=/home/user/demo");
+  ember_harness_activate(window, "app.source-preferences");
+  dialog = ember_find_other_window(window);
+  ember_harness_find(dialog, EMBER_TYPE_SOURCE_PREFERENCES, NULL);
+  gtk_window_destroy(dialog);
   ember_harness_activate(window, "app.preferences");
   dialog = ember_find_other_window(window);
   look(dialog, "preferences");

@@ -4,7 +4,7 @@
 #include "ember-document-runs.h"
 #include "ember-editor.h"
 #include "ember-settings.h"
-#include "ember-source-preferences.h"
+#include "ember-source-paths.h"
 #include "ember-tooltip-text.h"
 #include "ember-widgets.h"
 
@@ -396,12 +396,6 @@ locate(GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
-show_locations(GtkWidget *widget, const char *action, GVariant *parameter)
-{
-  ember_source_preferences_present(GTK_WINDOW(gtk_widget_get_root(widget)));
-}
-
-static void
 on_setting_changed(EmberCodeView *self, const char *key)
 {
   if (g_strv_contains(reloading_keys, key))
@@ -456,7 +450,6 @@ ember_code_view_class_init(EmberCodeViewClass *klass)
   gtk_widget_class_install_action(widget_class, "code.open-in-editor", NULL, open_in_editor);
   gtk_widget_class_install_action(widget_class, "code.copy", NULL, copy);
   gtk_widget_class_install_action(widget_class, "code.locate", NULL, locate);
-  gtk_widget_class_install_action(widget_class, "code.locations", NULL, show_locations);
 }
 
 static void

@@ -1,8 +1,8 @@
 /* EmberCodeView is what the Source and Machine Code views have in common: a listing under a
  * toolbar, a notice about its file, and the walk through its hot rows.
  *
- * Actions: code.next-hot, code.previous-hot, code.open-in-editor, code.locate, code.locations,
- * code.copy, code.follow (u function), and one for each of its settings. */
+ * Actions: code.next-hot, code.previous-hot, code.open-in-editor, code.locate, code.copy,
+ * code.follow (u function), and one for each of its settings. */
 #pragma once
 
 #include "ember-code-job.h"

@@ -11,5 +11,5 @@ sources = files(
   'ember-source-view.c',
   'ember-text-scroller.c',
 )
-uses = ['app/dialogs']
+uses = ['code', 'app/desktop', 'app/view']
 needs = [gtksourceview]
