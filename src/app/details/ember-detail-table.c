@@ -178,6 +178,8 @@ ember_detail_table_new(const char *label, const char *empty, gboolean is_path)
 EmberTable *
 ember_detail_table_get_table(EmberDetailTable *self)
 {
+  g_return_val_if_fail(EMBER_IS_DETAIL_TABLE(self), NULL);
+
   return self->table;
 }
 
@@ -185,6 +187,8 @@ void
 ember_detail_table_add_column(EmberDetailTable *self, EmberDetailColumn column, const char *title,
                               const char *tooltip)
 {
+  g_return_if_fail(EMBER_IS_DETAIL_TABLE(self));
+
   static const guint widths[] = {
     [EMBER_DETAIL_INCLUSIVE] = 7, [EMBER_DETAIL_SELF] = 7,     [EMBER_DETAIL_CALLS] = 4,
     [EMBER_DETAIL_DISTANCE] = 3,  [EMBER_DETAIL_FUNCTION] = 8, [EMBER_DETAIL_TARGET] = 10,
@@ -216,6 +220,8 @@ void
 ember_detail_table_show(EmberDetailTable *self, const EmberSnapshot *snapshot,
                         const EmberSnapshot *second, const GArray *rows, gint64 whole)
 {
+  g_return_if_fail(EMBER_IS_DETAIL_TABLE(self));
+
   self->snapshot = snapshot;
   self->second = second;
   self->rows = rows;
@@ -235,6 +241,8 @@ ember_detail_table_show(EmberDetailTable *self, const EmberSnapshot *snapshot,
 void
 ember_detail_table_clear(EmberDetailTable *self)
 {
+  g_return_if_fail(EMBER_IS_DETAIL_TABLE(self));
+
   ember_table_set_length(self->table, 0);
   self->snapshot = self->second = NULL;
   self->rows = NULL;

@@ -146,6 +146,8 @@ on_page_switched(EmberView *view)
 GtkStack *
 ember_details_pane_get_stack(EmberDetailsPane *self)
 {
+  g_return_val_if_fail(EMBER_IS_DETAILS_PANE(self), NULL);
+
   return self->details;
 }
 

@@ -141,6 +141,8 @@ on_remove(EmberEventEditor *self)
 void
 ember_event_editor_offer(EmberEventEditor *self, const char *name)
 {
+  g_return_if_fail(EMBER_IS_EVENT_EDITOR(self));
+
   const char *const *definitions = ember_document_get_definitions(get_document(self));
   const char *text = gtk_editable_get_text(self->entry);
   const char *own;
@@ -153,6 +155,8 @@ ember_event_editor_offer(EmberEventEditor *self, const char *name)
 void
 ember_event_editor_refresh(EmberEventEditor *self)
 {
+  g_return_if_fail(EMBER_IS_EVENT_EDITOR(self));
+
   const EmberProfile *profile = ember_document_get_profile(get_document(self));
   const char *first = profile->events[0].name;
   const char *last = profile->events[profile->n_events - 1].name;

@@ -414,6 +414,8 @@ store(char **field, const char *text, gsize limit)
 void
 ember_cell_set_content(EmberCell *self, const EmberCellContent *content)
 {
+  g_return_if_fail(EMBER_IS_CELL(self));
+
   const gboolean new_text = store(&self->text, content->text, MAX_TEXT_BYTES);
   const gboolean new_detail = store(&self->detail, content->detail, MAX_TEXT_BYTES);
   const gboolean new_badge = store(&self->badge, content->badge, MAX_TEXT_BYTES);
@@ -438,18 +440,24 @@ ember_cell_set_content(EmberCell *self, const EmberCellContent *content)
 const char *
 ember_cell_get_text(EmberCell *self)
 {
+  g_return_val_if_fail(EMBER_IS_CELL(self), NULL);
+
   return self->text != NULL ? self->text : "";
 }
 
 EmberExpander
 ember_cell_get_expander(EmberCell *self)
 {
+  g_return_val_if_fail(EMBER_IS_CELL(self), EMBER_EXPANDER_NONE);
+
   return self->expander;
 }
 
 gboolean
 ember_cell_is_over_expander(EmberCell *self, double x)
 {
+  g_return_val_if_fail(EMBER_IS_CELL(self), FALSE);
+
   const int left = get_indent_width(self);
 
   return (self->expander == EMBER_EXPANDER_CLOSED || self->expander == EMBER_EXPANDER_OPEN) &&

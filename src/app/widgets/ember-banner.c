@@ -22,6 +22,8 @@ G_DEFINE_FINAL_TYPE(EmberBanner, ember_banner, ADW_TYPE_BIN)
 void
 ember_banner_show(EmberBanner *self, const char *text)
 {
+  g_return_if_fail(EMBER_IS_BANNER(self));
+
   if (text != NULL) {
     g_autofree char *shown = ember_cut_text(text, MAX_CHARACTERS);
 

@@ -110,6 +110,8 @@ void
 ember_notice_set(EmberNotice *self, const char *icon_name, const char *title,
                  const char *description, const char *command)
 {
+  g_return_if_fail(EMBER_IS_NOTICE(self));
+
   gtk_image_set_from_icon_name(self->icon, icon_name);
   gtk_label_set_text(self->title, title);
   set_optional_text(self->description, description);
@@ -121,5 +123,7 @@ ember_notice_set(EmberNotice *self, const char *icon_name, const char *title,
 const char *
 ember_notice_get_title(EmberNotice *self)
 {
+  g_return_val_if_fail(EMBER_IS_NOTICE(self), NULL);
+
   return gtk_label_get_text(self->title);
 }

@@ -95,6 +95,8 @@ void
 ember_overflow_row_set_menu(EmberOverflowRow *self, const char *name,
                             GtkMenuButtonCreatePopupFunc fill, gpointer data)
 {
+  g_return_if_fail(EMBER_IS_OVERFLOW_ROW(self));
+
   ember_widget_set_name(self->button, name);
   gtk_menu_button_set_create_popup_func(GTK_MENU_BUTTON(self->button), fill, data, NULL);
 }
@@ -102,18 +104,24 @@ ember_overflow_row_set_menu(EmberOverflowRow *self, const char *name,
 void
 ember_overflow_row_set_menu_label(EmberOverflowRow *self, const char *label)
 {
+  g_return_if_fail(EMBER_IS_OVERFLOW_ROW(self));
+
   gtk_menu_button_set_label(GTK_MENU_BUTTON(self->button), label);
 }
 
 void
 ember_overflow_row_append(EmberOverflowRow *self, GtkWidget *child)
 {
+  g_return_if_fail(EMBER_IS_OVERFLOW_ROW(self));
+
   gtk_widget_insert_before(child, GTK_WIDGET(self), self->button);
 }
 
 void
 ember_overflow_row_remove_all(EmberOverflowRow *self)
 {
+  g_return_if_fail(EMBER_IS_OVERFLOW_ROW(self));
+
   GtkWidget *item;
 
   self->kept = NULL;
@@ -124,6 +132,8 @@ ember_overflow_row_remove_all(EmberOverflowRow *self)
 void
 ember_overflow_row_keep(EmberOverflowRow *self, GtkWidget *child)
 {
+  g_return_if_fail(EMBER_IS_OVERFLOW_ROW(self));
+
   self->kept = child;
   gtk_widget_queue_allocate(GTK_WIDGET(self));
 }

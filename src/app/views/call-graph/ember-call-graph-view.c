@@ -248,6 +248,8 @@ on_saved(gpointer owner, gpointer result, const GError *error)
 void
 ember_call_graph_view_save_dot(EmberCallGraphView *self, const char *path)
 {
+  g_return_if_fail(EMBER_IS_CALL_GRAPH_VIEW(self));
+
   static const EmberJobType job = { write_dot, on_saved, free_request, g_free };
   Request *request = describe_graph(self);
 

@@ -58,6 +58,8 @@ get_size(EmberGraphCanvas *self)
 EmberGraphPoint
 ember_graph_canvas_to_widget(EmberGraphCanvas *self, EmberGraphPoint point)
 {
+  g_return_val_if_fail(EMBER_IS_GRAPH_CANVAS(self), (EmberGraphPoint){ 0 });
+
   return (EmberGraphPoint){ (point.x - self->centre.x) * self->zoom + get_size(self).x / 2,
                             (point.y - self->centre.y) * self->zoom + get_size(self).y / 2 };
 }
@@ -136,12 +138,16 @@ zoom_around(EmberGraphCanvas *self, double zoom, EmberGraphPoint anchor)
 double
 ember_graph_canvas_get_zoom(EmberGraphCanvas *self)
 {
+  g_return_val_if_fail(EMBER_IS_GRAPH_CANVAS(self), 1);
+
   return self->zoom;
 }
 
 void
 ember_graph_canvas_zoom_by(EmberGraphCanvas *self, double factor)
 {
+  g_return_if_fail(EMBER_IS_GRAPH_CANVAS(self));
+
   zoom_around(self, self->zoom * factor,
               (EmberGraphPoint){ get_size(self).x / 2, get_size(self).y / 2 });
 }
@@ -149,6 +155,8 @@ ember_graph_canvas_zoom_by(EmberGraphCanvas *self, double factor)
 void
 ember_graph_canvas_zoom_to_fit(EmberGraphCanvas *self)
 {
+  g_return_if_fail(EMBER_IS_GRAPH_CANVAS(self));
+
   if (self->layout != NULL)
     ember_graph_canvas_zoom_by(self,
                                MIN(get_fitting_zoom(self), get_natural_zoom(self)) / self->zoom);
@@ -273,6 +281,8 @@ mark(EmberGraphCanvas *self, guint32 node)
 guint32
 ember_graph_canvas_get_marked_function(EmberGraphCanvas *self)
 {
+  g_return_val_if_fail(EMBER_IS_GRAPH_CANVAS(self), EMBER_NONE);
+
   if (self->layout == NULL)
     return EMBER_NONE;
   return self->layout->graph->nodes[self->marked != EMBER_NONE ? self->marked : 0].function;
@@ -453,6 +463,8 @@ pop_up_menu(GtkWidget *widget, GVariant *arguments, gpointer data)
 void
 ember_graph_canvas_set_layout(EmberGraphCanvas *self, const EmberGraphLayout *layout)
 {
+  g_return_if_fail(EMBER_IS_GRAPH_CANVAS(self));
+
   g_autoptr(EmberGraphLayout) old = self->layout;
 
   mark(self, EMBER_NONE);
@@ -472,12 +484,16 @@ ember_graph_canvas_set_layout(EmberGraphCanvas *self, const EmberGraphLayout *la
 const EmberGraphLayout *
 ember_graph_canvas_get_layout(EmberGraphCanvas *self)
 {
+  g_return_val_if_fail(EMBER_IS_GRAPH_CANVAS(self), NULL);
+
   return self->layout;
 }
 
 void
 ember_graph_canvas_set_style(EmberGraphCanvas *self, EmberColorBy by, GBytes *matches)
 {
+  g_return_if_fail(EMBER_IS_GRAPH_CANVAS(self));
+
   g_clear_pointer(&self->matches, g_bytes_unref);
   self->color_by = by;
   self->matches = matches != NULL ? g_bytes_ref(matches) : NULL;

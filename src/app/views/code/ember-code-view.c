@@ -99,6 +99,8 @@ on_row_changed(EmberCodeView *self)
 EmberCodeRequest *
 ember_code_view_create_request(EmberCodeView *self)
 {
+  g_return_val_if_fail(EMBER_IS_CODE_VIEW(self), NULL);
+
   return ember_code_request_new(ember_view_get_document(EMBER_VIEW(self)),
                                 get_private(self)->objdump);
 }
@@ -140,6 +142,8 @@ find_hottest_row(const EmberListing *listing)
 void
 ember_code_view_go_to(EmberCodeView *self, EmberPosition position)
 {
+  g_return_if_fail(EMBER_IS_CODE_VIEW(self));
+
   EmberCodeViewPrivate *priv = get_private(self);
   const EmberListing *listing = get_listing(self);
 
@@ -226,6 +230,8 @@ clear(EmberCodeView *self)
 void
 ember_code_view_show(EmberCodeView *self, EmberCodeResult *result, gboolean more_follows)
 {
+  g_return_if_fail(EMBER_IS_CODE_VIEW(self));
+
   EmberCodeViewPrivate *priv = get_private(self);
   EmberListing *listing = g_steal_pointer(&result->listing);
 
@@ -369,6 +375,8 @@ open_in_editor(GtkWidget *widget, const char *action, GVariant *parameter)
 void
 ember_code_view_locate(EmberCodeView *self, const char *path)
 {
+  g_return_if_fail(EMBER_IS_CODE_VIEW(self));
+
   const char *missing = get_private(self)->missing;
   g_autofree char *map = missing != NULL ? ember_path_map_learn(missing, path) : NULL;
 
@@ -480,6 +488,8 @@ void
 ember_code_view_set_up(EmberCodeView *self, const char *label, GtkWidget *title,
                        GMenuModel *options)
 {
+  g_return_if_fail(EMBER_IS_CODE_VIEW(self));
+
   EmberCodeViewPrivate *priv = get_private(self);
 
   gtk_accessible_update_property(GTK_ACCESSIBLE(priv->listing_view), GTK_ACCESSIBLE_PROPERTY_LABEL,
@@ -492,5 +502,7 @@ ember_code_view_set_up(EmberCodeView *self, const char *label, GtkWidget *title,
 EmberListingView *
 ember_code_view_get_listing_view(EmberCodeView *self)
 {
+  g_return_val_if_fail(EMBER_IS_CODE_VIEW(self), NULL);
+
   return get_private(self)->listing_view;
 }

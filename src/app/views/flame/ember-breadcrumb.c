@@ -94,6 +94,8 @@ void
 ember_breadcrumb_show(EmberBreadcrumb *self, const EmberLayout *layout,
                       const EmberFrameStyle *style, EmberZoom zoom)
 {
+  g_return_if_fail(EMBER_IS_BREADCRUMB(self));
+
   const gboolean is_magnified = layout != NULL && zoom.scale > 1;
   const guint32 node =
       is_magnified || (layout != NULL && zoom.node != layout->top) ? zoom.node : EMBER_NONE;

@@ -14,6 +14,8 @@ G_DEFINE_FINAL_TYPE(EmberChangeLegend, ember_change_legend, GTK_TYPE_WIDGET)
 void
 ember_change_legend_set_style(EmberChangeLegend *self, const EmberFrameStyle *style)
 {
+  g_return_if_fail(EMBER_IS_CHANGE_LEGEND(self));
+
   for (guint step = 0; step < EMBER_N_LEGEND_STEPS; step++)
     self->colors[step] = ember_frame_style_get_legend_color(style, step);
   gtk_widget_queue_draw(GTK_WIDGET(self));
