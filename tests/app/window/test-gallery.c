@@ -38,6 +38,12 @@ test_demo(void)
   g_assert_true(ember_harness_shows_text(window, "Hot spot 1 of"));
   g_assert_false(ember_harness_shows_text(window, "not found"));
   g_assert_false(ember_harness_shows_text(window, "newer than"));
+
+  /* The tutorial quotes these numbers. */
+  ember_harness_select(window, "crosses_box");
+  visit(window, EMBER_TYPE_SOURCE_VIEW, "tutorial-cause");
+  g_assert_true(ember_harness_shows_text(window, "57.14%"));
+  g_assert_true(ember_harness_shows_text(window, "38.50%"));
   ember_harness_close(window);
 }
 
@@ -60,6 +66,80 @@ test_comparison(void)
 }
 
 static void
+run_steps(const EmberTestFolder *folder, const char *script)
+{
+  g_autofree char *path = g_strconcat("PATH=", g_getenv("PATH"), NULL);
+  g_autoptr(GError) error = NULL;
+  int status;
+
+  g_spawn_sync(folder->path, (char **) (const char *[]){ "/bin/sh", "-ec", script, NULL },
+               (char *[]){ path, NULL }, G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, NULL, NULL,
+               &status, &error);
+  g_assert_no_error(error);
+  g_assert_cmpint(status, ==, 0);
+}
+
+/* The lines of the tutorial's block of code that starts with @start. */
+static char *
+find_block(const char *page, const char *start)
+{
+  const char *from = strstr(page, start);
+
+  g_assert_nonnull(from);
+  return g_strndup(from, strstr(from, "```") - from);
+}
+
+/* Builds, records, mends and records again, with the tutorial's own commands and its own fix. */
+static void
+test_tutorial(void)
+{
+  g_autofree char *valgrind = g_find_program_in_path("valgrind");
+
+  if (valgrind == NULL) {
+    g_test_skip("It needs Valgrind");
+    return;
+  }
+
+  g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
+  g_autofree char *page = NULL;
+  g_autofree char *source = NULL;
+
+  g_assert_true(g_file_get_contents(
+      g_test_get_filename(G_TEST_DIST, "..", "docs", "tutorial.md", NULL), &page, NULL, NULL));
+  g_assert_true(g_file_get_contents(
+      g_test_get_filename(G_TEST_DIST, "..", "data", "demo", "raytracer.c", NULL), &source, NULL,
+      NULL));
+
+  g_autofree char *first = find_block(page, "cc -g");
+  g_autofree char *fix = find_block(page, "#define fmin");
+  g_autofree char *second = find_block(strstr(page, fix), "cc -g");
+  g_autofree char *before = g_build_filename(folder->path, "before.callgrind", NULL);
+  g_autofree char *after = g_build_filename(folder->path, "after.callgrind", NULL);
+  g_autoptr(GString) mended = g_string_new(source);
+
+  g_free(ember_test_folder_write(folder, "raytracer.c", source, -1));
+  run_steps(folder, first);
+  g_string_insert(mended, strstr(source, "#define WIDTH") - source, fix);
+  g_free(ember_test_folder_write(folder, "raytracer.c", mended->str, -1));
+  run_steps(folder, second);
+
+  GtkWindow *window = open_window(after);
+  EmberDocument *document = ember_harness_get_document(window);
+
+  ember_document_add_runs(document, (const char *[]){ before, NULL }, EMBER_SIDE_BASE);
+  ember_harness_wait();
+  ember_harness_select(window, "crosses_box");
+  visit(window, EMBER_TYPE_FLAME_VIEW, "tutorial-comparison");
+#ifdef __x86_64__
+  /* Other processors have instructions that do just what fmin() and fmax() do. */
+  g_assert_cmpint(ember_document_get_snapshot(document)->total, <,
+                  ember_document_get_base_snapshot(document)->total * 3 / 4);
+#endif
+  g_assert_true(ember_harness_shows_text(window, "crosses_box"));
+  ember_harness_close(window);
+}
+
+static void
 test_timeline(void)
 {
   g_autofree char *path = ember_test_get_path("trace/clang.json");
@@ -75,6 +155,7 @@ main(int argc, char **argv)
   ember_harness_init(&argc, &argv);
   g_test_add_func("/gallery/demo", test_demo);
   g_test_add_func("/gallery/comparison", test_comparison);
+  g_test_add_func("/gallery/tutorial", test_tutorial);
   g_test_add_func("/gallery/timeline", test_timeline);
   return ember_harness_run();
 }
