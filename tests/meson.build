@@ -37,11 +37,13 @@ unit_tests = {
     'test-tool.c',
   ],
   'formats': [
+    'test-accuracy.c',
     'test-callgrind-dialects.c',
     'test-callgrind-writer.c',
     'test-callgrind.c',
     'test-dart.c',
     'test-dftracer.c',
+    'test-find-runs.c',
     'test-firefox.c',
     'test-folded.c',
     'test-json.c',

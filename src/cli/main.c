@@ -87,6 +87,8 @@ set_up_process(void)
   bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
   textdomain(GETTEXT_PACKAGE);
 
+  /* Standard output is for results. */
+  g_log_writer_default_set_use_stderr(TRUE);
   /* All paths are local: spare GIO the search for a session bus. */
   g_setenv("GIO_USE_VFS", "local", TRUE);
   /* A failed write is to be an error, so that no half-written file stays behind. */

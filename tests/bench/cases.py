@@ -292,13 +292,24 @@ def selection(bench: Bench) -> Iterator[Row]:
 
 
 def growth_row(bench: Bench, small: Path, large: Path, command: Sequence[str] = ("top",)) -> Row:
-    one, ten = bench.medians(bench.cli(*command, small), bench.cli(*command, large))
+    return describe_growth(*bench.medians(bench.cli(*command, small), bench.cli(*command, large)))
+
+
+def describe_growth(one: Median, ten: Median) -> Row:
     return [
         describe(one),
         describe(ten),
         f"{ten.seconds / one.seconds:.1f}×",
         f"{ten.megabytes / one.megabytes:.1f}×",
     ]
+
+
+def files_row(bench: Bench, *command: str) -> Row:
+    def name_files(count: int) -> Command:
+        folder = bench.derived(f"graphs-{count}", lambda path: synthetic.write_own_graphs(path, count))
+        return bench.cli(*command, *sorted(folder.iterdir()))
+
+    return describe_growth(*bench.medians(name_files(800), name_files(8_000)))
 
 
 def inlined_row(bench: Bench) -> Row:
@@ -339,6 +350,8 @@ def growth(bench: Bench) -> Iterator[Case]:
     ]:
         yield f"{count:,} {noun}", functools.partial(count_row, noun, count, write)
 
+    yield "8,000 files as arguments", lambda: files_row(bench, "top")
+    yield "`tree --by-part`, 8,000 call graphs", lambda: files_row(bench, "tree", "--by-part")
     yield "Source and its menu, a function from 50,000 files", lambda: inlined_row(bench)
 
     def nested_spans(depth: int) -> Path:

@@ -249,6 +249,15 @@ def write_ranks(folder: Path, count: int) -> None:
         (folder / f"trace-{rank}.pfw.gz").write_bytes(gzip.compress(text, 1))
 
 
+def write_own_graphs(folder: Path, count: int) -> None:
+    """Small call graphs, one a file, each with functions that no other has."""
+    folder.mkdir()
+    for file in range(count):
+        calls = "".join(f"cfn=f{file}_{callee}\ncalls=1 1\n1 5\n" for callee in range(10))
+        callees = "".join(f"fn=f{file}_{callee}\n1 5\n" for callee in range(10))
+        (folder / f"callgrind.out.{file}").write_text(f"events: Ir\nfn=main\n1 1\n{calls}{callees}")
+
+
 def write_inlined(path: Path, count: int) -> None:
     """One function with a line in each of so many files."""
     lines = (f"fi=/src/header{file}.h\n1 {file + 1}\n" for file in range(count))

@@ -232,6 +232,55 @@ test_pprof_callees(void)
   g_assert_cmpstr(ember_test_get_function(profile, "memcpy")->object, ==, "libc");
 }
 
+#define BARE_CACHEGRIND "cmd: ./shop\nevents: Ir\nfl=shop.c\nfn=main\n3 10\n"
+
+static void
+test_cachegrind_without_cache(void)
+{
+  g_autoptr(EmberProfile) whole = ember_test_load_text(BARE_CACHEGRIND "summary: 10\n");
+  g_autoptr(EmberProfile) cut = ember_test_load_text(BARE_CACHEGRIND);
+  g_autoptr(EmberProfile) holed = ember_test_load_text(BARE_CACHEGRIND "summary: 52\n");
+
+  ember_assert_no_warnings(whole);
+  ember_assert_warning(cut, "cut off before its “summary:” line");
+  ember_assert_warning(holed, "the stated total is 52, but the costs add up to 10");
+}
+
+static void
+test_totals_of_any_producer(void)
+{
+  g_autoptr(EmberProfile) profile =
+      ember_test_load_text("creator: other\nevents: A B\nfn=f\n1 5 7\ntotals: 5 10\n");
+
+  ember_assert_warning(profile, "line 5: the stated total is 10, but the costs add up to 7");
+}
+
+static void
+test_names_with_context(void)
+{
+  g_autoptr(EmberProfile) mangled =
+      ember_test_load_text("events: Ir\nfn=(1) main\nfn=(2) f\nfn=(3) (2)'(1)\n1 5\nfn=(4) "
+                           "(2)'2'(1)\n1 7\nfn=(5) (9)x\n1 1\n");
+  g_autoptr(EmberProfile) unmangled = ember_test_load_text(
+      "events: Ir\nfrfn=(1) main\nfn=(2) f\n1 5\nfrfn=(spontaneous)\nfn=(1)\n1 7\n");
+  g_autoptr(EmberSnapshot) first = ember_test_snapshot(mangled, NULL);
+  g_autoptr(EmberSnapshot) second = ember_test_snapshot(unmangled, NULL);
+
+  ember_assert_self(first, "f'main", 5);
+  ember_assert_self(first, "f'2'main", 7);
+  ember_assert_self(first, "(9)x", 1);
+  ember_assert_no_warnings(unmangled);
+  ember_assert_self(second, "main", 7);
+}
+
+static void
+test_first_event_is_zero(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load_text("events: A B\nfn=f\n1 0 7\n");
+
+  g_assert_cmpuint(profile->default_event, ==, 1);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -250,5 +299,9 @@ main(int argc, char **argv)
   g_test_add_func("/callgrind-dialects/ruby-prof", test_ruby_prof);
   g_test_add_func("/callgrind-dialects/pprof", test_pprof);
   g_test_add_func("/callgrind-dialects/pprof-callees", test_pprof_callees);
+  g_test_add_func("/callgrind-dialects/cachegrind-without-cache", test_cachegrind_without_cache);
+  g_test_add_func("/callgrind-dialects/totals-of-any-producer", test_totals_of_any_producer);
+  g_test_add_func("/callgrind-dialects/names-with-context", test_names_with_context);
+  g_test_add_func("/callgrind-dialects/first-event-is-zero", test_first_event_is_zero);
   return g_test_run();
 }

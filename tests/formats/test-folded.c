@@ -129,6 +129,52 @@ test_stack_longer_than_the_window(void)
   ember_assert_self(snapshot, "leaf", 2);
 }
 
+static void
+test_exponents_and_tiers(void)
+{
+  assert_reads_as("main;a 1.5e+03\nmain;b 5e2\nmain;c 2.5e-01\n",
+                  "main;a 150000\nmain;b 50000\nmain;c 25\n");
+  assert_reads_as("m_[0];p_[0] 2\nm_[0];p_[1] 3\nm_[j];p_[j] 4\n", "m;p 9\n");
+}
+
+static void
+test_numbered_names_on_every_line(void)
+{
+  g_autoptr(EmberProfile) doubtful = ember_test_load_text("main;Thread 1 50\nmain;Worker 2 70\n");
+
+  assert_reads_as("main;Thread 1 50\nmain;Thread 2 70\n", "main;Thread 1 50\nmain;Thread 2 70\n");
+  assert_reads_as("a;b 1 2\na;c 3 0\na;b 4 5\n", "a;b 7\n");
+  ember_assert_warning(doubtful, "every line ends in two numbers");
+  assert_reads_as("main;Thread 1 50\nmain;Worker 2 70\nx 0\n",
+                  "main;Thread 1 50\nmain;Worker 2 70\n");
+}
+
+static void
+test_austin(void)
+{
+  g_autoptr(EmberProfile) full = ember_test_load("folded/shop.austin");
+  g_autoptr(EmberSnapshot) time = ember_test_snapshot(full, NULL);
+  g_autoptr(EmberSnapshot) cpu = ember_test_snapshot(full, "cpu");
+  g_autoptr(EmberSnapshot) allocated = ember_test_snapshot(full, "allocated");
+  g_autoptr(EmberSnapshot) released = ember_test_snapshot(full, "released");
+  g_autoptr(EmberProfile) wall =
+      ember_test_load_text("# austin: 3.3.0\n# mode: wall\nP1;T2;C:\\a.py:f:4 300\n");
+  g_autoptr(EmberProfile) memory = ember_test_load_text(
+      "# austin: 3.3.0\n# mode: memory\nP1;T2;a.py:f:4 -8\nP1;T2;a.py:f:4 300\n");
+  g_autoptr(EmberSnapshot) bytes = ember_test_snapshot(memory, NULL);
+
+  ember_assert_no_warnings(full);
+  g_assert_cmpuint(full->n_parts, ==, 2);
+  ember_assert_folded(time,
+                      "<module>;(garbage collector) 200000\n<module>;price 400000\nwait 200000\n");
+  ember_assert_total(cpu, 600000);
+  ember_assert_total(allocated, 4096);
+  ember_assert_total(released, 1024);
+  g_assert_cmpint(wall->parts[0].totals[0], ==, 300000);
+  g_assert_cmpstr(ember_test_get_function(wall, "f")->file, ==, "C:\\a.py");
+  ember_assert_total(bytes, 300);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -142,5 +188,8 @@ main(int argc, char **argv)
   g_test_add_func("/folded/order", test_order);
   g_test_add_func("/folded/damage", test_damage);
   g_test_add_func("/folded/stack-longer-than-the-window", test_stack_longer_than_the_window);
+  g_test_add_func("/folded/exponents-and-tiers", test_exponents_and_tiers);
+  g_test_add_func("/folded/numbered-names-on-every-line", test_numbered_names_on_every_line);
+  g_test_add_func("/folded/austin", test_austin);
   return g_test_run();
 }

@@ -342,6 +342,90 @@ test_long_header(void)
   ember_assert_total(samples, 3);
 }
 
+static void
+test_last_fields(void)
+{
+  static const char *const fields[] = {
+    " 4K",
+    " N/A 2M",
+    "               0",
+    "        1a2b3000 4K 4K",
+    " ABI:2    AX:0x2    BX:0x2 ",
+    " 0x401200/0x401100/P/-/-/0  0x401210/0x401110/M/-/-/3 ",
+    "\t IPC: 0.50 (1/2) ",
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(fields); i++) {
+    g_autofree char *flat =
+        g_strdup_printf("a 5 1.5: 2 cycles:            401200 f+0x1 (/a)%s\n"
+                        "a 5 1.6: 2 cycles:            401200 f+0x1%s\n  a.c:2%s\n",
+                        fields[i], fields[i], fields[i]);
+    g_autofree char *chained = g_strdup_printf("a 5 1.5: 2 cycles:\n\t 401200 f (/a)\n%s\n"
+                                               "a 5 1.6: 2 cycles:\n\t 401200 f (/a)\n%s\n",
+                                               fields[i], fields[i]);
+
+    /* Without a module it is another function. */
+    assert_reads_as(flat, "f 2\nf 2\n");
+    assert_reads_as(chained, "f 4\n");
+  }
+  assert_reads_as("a 5 1.5: 2 cycles:            401200 f+0x1 (/a) /user.slice\n", "f 2\n");
+}
+
+static void
+test_time_of_day(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load_text(
+      "w 23 [000] 2024-05-01 05:39:16.209920  1438.674604:    5000000 cpu-clock: \n" CHAIN
+      "w 23 [000] 2024-05-01 05:39:16.215002  1438.679686:    5000000 cpu-clock: \n" CHAIN);
+
+  g_assert_cmpuint(profile->n_parts, ==, 1);
+  g_assert_cmpstr(profile->parts[0].name, ==, "w (23)");
+}
+
+static void
+test_chatter(void)
+{
+  static const char *const headers[] = { "a 5 1.5: 100 cycles:u: \n",
+                                         "a 500        100 cycles:u: \n" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(headers); i++) {
+    g_autofree char *text = g_strconcat("Samples: 523 Errors: 0\n", headers[i], CHAIN, NULL);
+    g_autoptr(EmberProfile) profile = ember_test_load_text(text);
+
+    g_assert_cmpstr(profile->events[0].name, ==, "cycles:u");
+    g_assert_cmpuint(profile->n_parts, ==, 1);
+    g_assert_cmpint(profile->parts[0].totals[0], ==, 100);
+    g_assert_cmpuint(profile->damage->len, ==, 0);
+  }
+}
+
+static void
+test_lost_samples(void)
+{
+  g_autoptr(EmberProfile) profile =
+      ember_test_load_text("a 5 1.5: 100 cycles:\n" CHAIN
+                           "a 5 1.6: PERF_RECORD_LOST lost 12\na 5 1.7: 100 cycles:\n" CHAIN);
+
+  g_assert_cmpint(profile->parts[0].totals[0], ==, 200);
+  g_assert_true(profile->parts[0].is_damaged);
+  ember_assert_warning(profile,
+                       "line 5: perf could not keep up, so samples are missing (“lost 12”)");
+}
+
+static void
+test_core_types(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load_text(
+      "a 5 1.5: 10 cpu_atom/cycles/Pu:\n\t10 boot (/a)\n\na 5 1.6: 600 cpu_core/cycles/Pu:\n" CHAIN
+      "a 5 1.7: 7 cpu_core/instructions/Pu:\n" CHAIN);
+  g_autoptr(EmberSnapshot) sum = ember_test_snapshot(profile, NULL);
+  g_autoptr(EmberSnapshot) atom = ember_test_snapshot(profile, "cpu_atom/cycles/Pu");
+
+  g_assert_cmpstr(sum->event->name, ==, "cycles:Pu");
+  ember_assert_folded(sum, "boot 10\nrun;parse 600\n");
+  ember_assert_total(atom, 10);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -363,5 +447,10 @@ main(int argc, char **argv)
   g_test_add_func("/perf/damage", test_damage);
   g_test_add_func("/perf/advice", test_advice);
   g_test_add_func("/perf/long-header", test_long_header);
+  g_test_add_func("/perf/last-fields", test_last_fields);
+  g_test_add_func("/perf/time-of-day", test_time_of_day);
+  g_test_add_func("/perf/chatter", test_chatter);
+  g_test_add_func("/perf/lost-samples", test_lost_samples);
+  g_test_add_func("/perf/core-types", test_core_types);
   return g_test_run();
 }

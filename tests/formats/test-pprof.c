@@ -240,6 +240,64 @@ test_refusals(void)
                             "legacy");
 }
 
+static void
+test_units_scale(void)
+{
+  static const struct {
+    const char *strings;
+    const char *unit;
+    gint64 total;
+  } cases[] = {
+    { "space,kilobytes,f", "bytes", 3072 },
+    { "space,MB,f", "bytes", 3 << 20 },
+    { "wall,Seconds,f", "ns", 3000 * MS },
+    { "wall,hrs,f", "ns", 10800000 * MS },
+    { "wall,μs,f", "ns", 3000 },
+    { "size,widgets,f", "widgets", 3 },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(GString) bytes = new_profile(cases[i].strings);
+    g_autoptr(EmberProfile) profile = NULL;
+
+    PUT(bytes, PROFILE_SAMPLE, SAMPLE_LOCATION, 3, SAMPLE_VALUE, 3);
+    profile = load(bytes);
+    g_assert_cmpstr(profile->events[0].unit, ==, cases[i].unit);
+    g_assert_cmpint(profile->parts[0].totals[0], ==, cases[i].total);
+  }
+}
+
+static void
+test_baseline(void)
+{
+  g_autoptr(GString) bytes = new_profile("cpu,nanoseconds,price,pprof::base,true");
+  g_autoptr(GString) sample = g_string_new(NULL);
+  g_autoptr(EmberProfile) profile = NULL;
+
+  PUT(bytes, PROFILE_SAMPLE, SAMPLE_LOCATION, 3, SAMPLE_VALUE, 130);
+  ember_proto_put_number(sample, SAMPLE_LOCATION, 3);
+  ember_proto_put_number(sample, SAMPLE_VALUE, (guint64) -100);
+  PUT(sample, SAMPLE_LABEL, LABEL_KEY, 4, LABEL_STRING, 5);
+  ember_proto_put_message(bytes, PROFILE_SAMPLE, sample);
+  profile = load(bytes);
+  g_assert_true(profile->features & EMBER_HAS_BASELINE);
+  g_assert_true(profile->parts[0].starts_inactive);
+  for (guint32 run = 0; run < 2; run++) {
+    g_assert_cmpuint(profile->parts[run].run, ==, run);
+    g_assert_cmpint(profile->parts[run].totals[0], ==, run == 0 ? 100 : 130);
+  }
+}
+
+static void
+test_run_together_without_times(void)
+{
+  g_autoptr(GString) bytes = new_profile("cpu,nanoseconds,price");
+
+  PUT(bytes, PROFILE_SAMPLE, SAMPLE_LOCATION, 3, SAMPLE_VALUE, 130);
+  g_string_append_len(bytes, bytes->str, (gssize) bytes->len);
+  ember_assert_bytes_refused(bytes->str, bytes->len, EMBER_ERROR_MALFORMED, "run together");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -254,5 +312,8 @@ main(int argc, char **argv)
   g_test_add_data_func("/pprof/endless-pattern", "(a|aa)+", test_unusable_pattern);
   g_test_add_func("/pprof/dangling-references", test_dangling_references);
   g_test_add_func("/pprof/refusals", test_refusals);
+  g_test_add_func("/pprof/units-scale", test_units_scale);
+  g_test_add_func("/pprof/baseline", test_baseline);
+  g_test_add_func("/pprof/run-together-without-times", test_run_together_without_times);
   return g_test_run();
 }

@@ -183,6 +183,42 @@ test_long_string(void)
   ember_assert_text_refused("{)\3s\1\1\1\3", EMBER_ERROR_MALFORMED, "cut off");
 }
 
+static void
+test_run_together(void)
+{
+  g_autoptr(EmberProfile) profile = LOAD("{" ENTRY("f") "0{" ENTRY("f") ENTRY("g") "0");
+  g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
+  g_autoptr(EmberProfile) trailed = LOAD("{" ENTRY("f") "0oops");
+
+  ember_assert_no_warnings(profile);
+  g_assert_cmpuint(profile->n_parts, ==, 2);
+  ember_assert_total(snapshot, 1500000000);
+  ember_assert_warning(trailed, "skipped all after 1 function");
+}
+
+#define ONE "g\0\0\0\0\0\0\xf0\x3f"
+#define LINE(number, letter) ")\3z\4a.py" INT(number) "z\1" letter
+
+/* Two samples of half a second: one in f at line 2, and one in f at line 3, called from line 2. */
+static void
+test_sampled(void)
+{
+  g_autoptr(EmberProfile) profile =
+      LOAD("{" LINE("\11", "m") ")\5" INT("\0") INT("\2") INT("\0") ONE
+           "{0" LINE("\2", "f") ")\5" INT("\1") INT("\2") HALF ONE "{" LINE("\11", "m")
+               INT("\2") "0" LINE("\3", "f") ")\5" INT("\1") INT("\1") HALF HALF "{" LINE("\2", "f")
+                   INT("\1") "0"
+                             ")\1z\13__sampled__T0");
+  g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
+
+  ember_assert_no_warnings(profile);
+  ember_assert_costs(snapshot, "f", 1000000000, 1000000000);
+  ember_assert_costs(snapshot, "m", 0, 1000000000);
+  g_assert_false(snapshot->has_calls);
+  g_assert_true(profile->features & EMBER_HAS_LINES);
+  g_assert_cmpfloat(profile->events[0].period, ==, 5e8);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -198,5 +234,7 @@ main(int argc, char **argv)
   g_test_add_func("/pstats/damage", test_damage);
   g_test_add_func("/pstats/refusals", test_refusals);
   g_test_add_func("/pstats/long-string", test_long_string);
+  g_test_add_func("/pstats/run-together", test_run_together);
+  g_test_add_func("/pstats/sampled", test_sampled);
   return g_test_run();
 }

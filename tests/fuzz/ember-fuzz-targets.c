@@ -1,3 +1,4 @@
+#include "ember-archive.h"
 #include "ember-formats.h"
 #include "ember-fuzz.h"
 #include "ember-metric.h"
@@ -17,7 +18,8 @@ ember_fuzz_list_targets(void)
     if (!g_str_equal((*format)->id, EXTERNAL_FORMAT))
       g_strv_builder_add(targets, (*format)->id);
   }
-  g_strv_builder_add_many(targets, "samply-symbols", "compression", "formula", "svg", NULL);
+  g_strv_builder_add_many(targets, "samply-symbols", "compression", "archive", "formula", "svg",
+                          NULL);
   return g_strv_builder_end(targets);
 }
 
@@ -30,6 +32,15 @@ detect(GBytes *bytes, gboolean *is_plain)
 
   *is_plain = ember_stream_is_plain(stream);
   return format != NULL && !g_str_equal(format->id, EXTERNAL_FORMAT) ? format->id : NULL;
+}
+
+static gboolean
+is_archive(GBytes *bytes)
+{
+  g_autoptr(GInputStream) input = g_memory_input_stream_new_from_bytes(bytes);
+  g_autoptr(EmberStream) stream = ember_stream_new(input, NULL);
+
+  return ember_archive_sniff(stream);
 }
 
 const char *
@@ -157,6 +168,9 @@ ember_fuzz_run(const char *target, const guint8 *data, gsize size)
     define_formulas(text);
   } else if (g_str_equal(target, "samply-symbols")) {
     load_samply_symbols(raw);
+  } else if (g_str_equal(target, "archive")) {
+    if (is_archive(bytes))
+      load(bytes, choice);
   } else if (g_str_equal(target, "svg")) {
     g_autoptr(EmberProfile) profile = build_profile(raw);
 

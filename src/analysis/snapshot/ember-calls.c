@@ -89,7 +89,9 @@ compare_costs(gconstpointer left, gconstpointer right)
   const EmberCallCost *a = left;
   const EmberCallCost *b = right;
 
-  return a->cost != b->cost ? EMBER_COMPARE(b->cost, a->cost) : EMBER_COMPARE(b->calls, a->calls);
+  return a->cost != b->cost
+             ? EMBER_COMPARE(ember_cost_get_size(b->cost), ember_cost_get_size(a->cost))
+             : EMBER_COMPARE(b->calls, a->calls);
 }
 
 static int

@@ -45,7 +45,8 @@ ember_snapshot_sort(const EmberSnapshot *self, guint32 *functions, guint32 lengt
     if (key == EMBER_SORT_CALLS)
       keys[functions[i]] = costs->calls;
     else
-      keys[functions[i]] = key == EMBER_SORT_SELF ? costs->self : costs->inclusive;
+      keys[functions[i]] =
+          ember_cost_get_size(key == EMBER_SORT_SELF ? costs->self : costs->inclusive);
   }
   ember_sort_ids_by_key(functions, length, keys);
 }

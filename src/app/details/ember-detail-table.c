@@ -104,7 +104,7 @@ compare_rows(gconstpointer left, gconstpointer right, gpointer data)
 
   switch (ember_table_get_sort(self->table, NULL)) {
   case EMBER_DETAIL_SELF:
-    return EMBER_COMPARE(b->costs.self, a->costs.self);
+    return EMBER_COMPARE(ember_cost_get_size(b->costs.self), ember_cost_get_size(a->costs.self));
   case EMBER_DETAIL_CALLS:
     return EMBER_COMPARE(b->costs.calls, a->costs.calls);
   case EMBER_DETAIL_DISTANCE:
@@ -114,7 +114,8 @@ compare_rows(gconstpointer left, gconstpointer right, gpointer data)
   case EMBER_DETAIL_TARGET:
     return g_ascii_strcasecmp(functions[a->target].name, functions[b->target].name);
   default:
-    return EMBER_COMPARE(b->costs.inclusive, a->costs.inclusive);
+    return EMBER_COMPARE(ember_cost_get_size(b->costs.inclusive),
+                         ember_cost_get_size(a->costs.inclusive));
   }
 }
 

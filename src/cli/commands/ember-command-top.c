@@ -37,9 +37,10 @@ compare_groups(gconstpointer left, gconstpointer right)
   int order = 0;
 
   if (sort_key == EMBER_SORT_SELF)
-    order = EMBER_COMPARE(b->costs.self, a->costs.self);
+    order = EMBER_COMPARE(ember_cost_get_size(b->costs.self), ember_cost_get_size(a->costs.self));
   else if (sort_key == EMBER_SORT_INCLUSIVE)
-    order = EMBER_COMPARE(b->costs.inclusive, a->costs.inclusive);
+    order = EMBER_COMPARE(ember_cost_get_size(b->costs.inclusive),
+                          ember_cost_get_size(a->costs.inclusive));
   else if (sort_key == EMBER_SORT_CALLS)
     order = EMBER_COMPARE(b->costs.calls, a->costs.calls);
   return order != 0 ? order : g_ascii_strcasecmp(a->name, b->name);

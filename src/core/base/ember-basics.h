@@ -76,6 +76,13 @@ ember_share(gint64 value, gint64 numerator, gint64 denominator)
   return (gint64) ((__int128) value * numerator / denominator);
 }
 
+/* What lists sort by: a saving ranks with a cost of the same size. */
+static inline gint64
+ember_cost_get_size(gint64 cost)
+{
+  return cost >= 0 ? cost : -MAX(cost, -G_MAXINT64);
+}
+
 #define EMBER_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 #define EMBER_ERROR (ember_error_quark())

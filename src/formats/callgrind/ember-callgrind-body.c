@@ -100,7 +100,11 @@ expand_name(EmberCallgrindBody *self, EmberCallgrindIds *table, const EmberCallg
   } else if ((*entry)->text == NULL) {
     g_autofree char *id = g_strdup_printf("%" G_GUINT64_FORMAT, name->id);
 
-    ember_reader_warn(self->reader, _("the name (%s) is used but was never defined"), id);
+    /* Valgrind itself leaves out some paths with --mangle-names=no. The costs are all there. */
+    if (table == &self->functions)
+      ember_reader_warn(self->reader, _("the name (%s) is used but was never defined"), id);
+    else
+      ember_reader_advise(self->reader, _("the path (%s) is used but was never defined"), id);
     **entry = (EmberCallgrindEntry){ .text = self->empty, .function = EMBER_NONE };
   }
   return (*entry)->text;

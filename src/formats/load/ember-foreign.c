@@ -67,6 +67,14 @@ static const Foreign contents[] = {
        "inferno-collapse-ghcprof.") },
 };
 
+/* That of a tree has "nodes", as a V8 profile does. */
+static gboolean
+is_own_report(EmberText head)
+{
+  return ember_text_has_prefix(head, "{") && ember_text_contains(head, "\n  \"event\": \"") &&
+         ember_text_contains(head, "\n  \"unit\": \"");
+}
+
 /* "v VERSION FORMAT" in hex, and then the program or its command line. */
 static gboolean
 is_heaptrack(EmberText head)
@@ -103,6 +111,9 @@ ember_foreign_explain_signature(EmberText head)
     if (head.length >= evidence.length && memcmp(head.data, evidence.data, evidence.length) == 0)
       return _(signatures[i].explanation);
   }
+  if (is_own_report(head))
+    return _(
+        "it is one of Emberscope's reports, not a profile. Open the file that it was made from.");
   if (is_heaptrack(head))
     return _("it is a heaptrack recording, which cannot be read. Convert it to folded stacks with "
              "“heaptrack_print -F out.folded FILE”.");

@@ -109,9 +109,9 @@ get_key(const EmberCallInfo *call, EmberOrderKey key)
   case EMBER_SORT_BY_CALLS:
     return (double) call->calls;
   case EMBER_SORT_BY_COST_PER_CALL:
-    return call->calls != 0 ? (double) call->cost / call->calls : 0;
+    return call->calls != 0 ? fabs((double) call->cost) / call->calls : 0;
   case EMBER_SORT_BY_SECOND_INCLUSIVE:
-    return (double) call->second_cost;
+    return fabs((double) call->second_cost);
   case EMBER_SORT_BY_BASE:
     return call->change.base;
   case EMBER_SORT_BY_CHANGE:
@@ -119,7 +119,7 @@ get_key(const EmberCallInfo *call, EmberOrderKey key)
   case EMBER_SORT_BY_RELATIVE_CHANGE:
     return fabs(ember_change_get_relative(&call->change));
   default:
-    return (double) call->cost;
+    return fabs((double) call->cost);
   }
 }
 

@@ -116,7 +116,7 @@ sort_by_number(Arrangement *self, EmberOrderKey key)
   g_autofree gint64 *keys = g_new(gint64, snapshot->profile->n_functions + snapshot->n_cycles);
 
   for (guint32 i = 0; i < self->length; i++)
-    keys[self->rows[i]] = get_key(self->snapshots, self->rows[i], key);
+    keys[self->rows[i]] = ember_cost_get_size(get_key(self->snapshots, self->rows[i], key));
   ember_sort_ids_by_key(self->rows, self->length, keys);
 }
 

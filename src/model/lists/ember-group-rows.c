@@ -36,12 +36,13 @@ compare_groups(gconstpointer left, gconstpointer right, gpointer data)
   case EMBER_SORT_BY_NAME:
     return strverscmp(a->name, b->name);
   case EMBER_SORT_BY_INCLUSIVE:
-    return EMBER_COMPARE(b->costs.inclusive, a->costs.inclusive);
+    return EMBER_COMPARE(ember_cost_get_size(b->costs.inclusive),
+                         ember_cost_get_size(a->costs.inclusive));
   case EMBER_SORT_BY_CHANGE:
     return EMBER_COMPARE(fabs(ember_group_rows_get_change(sorting->rows, second).delta),
                          fabs(ember_group_rows_get_change(sorting->rows, first).delta));
   default:
-    return EMBER_COMPARE(b->costs.self, a->costs.self);
+    return EMBER_COMPARE(ember_cost_get_size(b->costs.self), ember_cost_get_size(a->costs.self));
   }
 }
 
