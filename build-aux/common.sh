@@ -8,6 +8,7 @@ app_packages=(
   gcc libc6-dev meson ninja-build pkg-config gettext
   libglib2.0-dev libgtk-4-dev libadwaita-1-dev libgtksourceview-5-dev librsvg2-dev
   zlib1g-dev libzstd-dev libarchive-dev libyajl-dev libxxhash-dev libiberty-dev libxml2-utils
+  libdw-dev libelf-dev libdebuginfod1
   librsvg2-common adwaita-icon-theme fonts-cantarell fonts-dejavu-core
   graphviz binutils
 )
@@ -16,6 +17,7 @@ app_packages=(
 test_packages=(
   xvfb xdotool dbus-daemon python3 locales
   valgrind golang-go linux-perf nodejs groff-base
+  g++ clang-14 lld-14 llvm-14 dwz xz-utils
   chromium git desktop-file-utils appstream shared-mime-info libglib2.0-bin flatpak-builder
 )
 

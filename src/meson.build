@@ -7,6 +7,9 @@ folders = [
   'core/base',
   'core/profile',
   'process',
+  'symbols/tables',
+  'symbols/elf',
+  'symbols/objects',
   'formats/input',
   'formats/common',
   'formats/callgrind',
@@ -58,6 +61,7 @@ window_folders = [
 
 cairo_pdf = dependency('cairo-pdf')
 libarchive = dependency('libarchive')
+libdw = [dependency('libdw', version: '>= 0.188'), dependency('libelf')]
 libiberty = cc.find_library('iberty')
 librsvg = dependency('librsvg-2.0')
 pangocairo = dependency('pangocairo')

@@ -233,7 +233,11 @@ find_object(EmberDisassembly *self, const EmberFileFinder *finder, GError **erro
                         _("The profile does not name a program or library for this function."));
     return FALSE;
   }
-  self->path = ember_file_finder_find_object(finder, object);
+
+  g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
+
+  ember_file_finder_list_objects(finder, object, found);
+  self->path = found->len > 0 ? g_ptr_array_steal_index(found, 0) : NULL;
   if (self->path == NULL) {
     g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
                 _("The program or library %s was not found."), object);

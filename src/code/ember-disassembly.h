@@ -3,7 +3,7 @@
 #pragma once
 
 #include "ember-annotation.h"
-#include "ember-file-finder.h"
+#include "ember-code-finder.h"
 #include "ember-object-map.h"
 
 typedef enum {

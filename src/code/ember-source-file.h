@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ember-annotation.h"
-#include "ember-file-finder.h"
+#include "ember-code-finder.h"
 
 #define EMBER_MAX_SOURCE_BYTES (64U << 20)
 

@@ -1,10 +1,10 @@
 sources = files(
+  'ember-code-finder.c',
   'ember-disassembly.c',
-  'ember-file-finder.c',
   'ember-instructions.c',
   'ember-objdump.c',
   'ember-object-map.c',
   'ember-listing.c',
   'ember-source-file.c',
 )
-uses = ['process', 'text']
+uses = ['process', 'symbols/objects', 'text']

@@ -135,6 +135,66 @@ name_parts(EmberBuilder *self)
   }
 }
 
+static gboolean
+can_be_shortened(const EmberFunctionInfo *function)
+{
+  return function->other_name != NULL && !(function->flags & EMBER_FUNCTION_SHORTENED);
+}
+
+static const char *
+get_short_name(const EmberFunctionInfo *function)
+{
+  return can_be_shortened(function) ? function->other_name : function->name;
+}
+
+static gboolean
+looks_alike(guint32 id, gconstpointer key, gconstpointer records)
+{
+  const EmberFunctionInfo *first = key;
+  const EmberFunctionInfo *second = (const EmberFunctionInfo *) records + id;
+
+  return get_short_name(first) == get_short_name(second) && first->object == second->object;
+}
+
+/* This waits for the end, so that a function is the same in all files that are joined, whichever of
+ * its overloads each of them has. */
+static void
+shorten_names(EmberProfile *profile)
+{
+  EmberFunctionInfo *functions = profile->functions;
+  g_auto(EmberIdTable) index = { 0 };
+  guint32 id = 0;
+
+  while (id < profile->n_functions && !can_be_shortened(&functions[id]))
+    id++;
+  if (id == profile->n_functions)
+    return;
+
+  g_autofree guint32 *first_alike = g_new(guint32, profile->n_functions);
+  g_autofree guint8 *is_ambiguous = g_new0(guint8, profile->n_functions); /* by the first */
+
+  for (id = 0; id < profile->n_functions; id++) {
+    const guint32 hash =
+        ember_hash_pair((guintptr) get_short_name(&functions[id]), (guintptr) functions[id].object);
+    const guint32 first = ember_id_table_find(&index, hash, looks_alike, &functions[id], functions);
+
+    first_alike[id] = MIN(first, id);
+    if (first == EMBER_NONE)
+      ember_id_table_insert(&index, hash, id);
+    else
+      is_ambiguous[first] |= functions[first].name != functions[id].name;
+  }
+  for (id = 0; id < profile->n_functions; id++) {
+    const char *whole = functions[id].name;
+
+    if (!can_be_shortened(&functions[id]) || is_ambiguous[first_alike[id]])
+      continue;
+    functions[id].name = functions[id].other_name;
+    functions[id].other_name = whole;
+    functions[id].flags |= EMBER_FUNCTION_SHORTENED;
+  }
+}
+
 static void
 check_depth(EmberBuilder *self)
 {
@@ -180,6 +240,7 @@ ember_builder_finish(EmberBuilder *self, GError **error)
       profile->end_time == G_MAXINT64)
     ember_builder_fail(self, EMBER_ERROR_OVERFLOW, _("the times span more than 64 bits can hold"));
   name_parts(self);
+  shorten_names(profile);
 
   if (self->error != NULL) {
     g_propagate_error(error, g_steal_pointer(&self->error));

@@ -249,6 +249,15 @@ ember_builder_get_part(EmberBuilder *self, guint32 part)
   return &self->profile->parts[part];
 }
 
+void
+ember_builder_set_objects(EmberBuilder *self, GArray *objects)
+{
+  for (guint32 part = 0; part < self->profile->n_parts; part++) {
+    g_clear_pointer(&self->profile->parts[part].objects, g_array_unref);
+    self->profile->parts[part].objects = g_array_ref(objects);
+  }
+}
+
 static int
 compare_parts(gconstpointer left, gconstpointer right, gpointer unused)
 {

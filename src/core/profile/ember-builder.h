@@ -68,6 +68,8 @@ gboolean ember_builder_parse_cost(EmberBuilder *self, guint32 event, EmberText t
  * whose name stays empty is named after its pid, thread and dump, or its file. */
 guint32 ember_builder_add_part(EmberBuilder *self, EmberText key);
 EmberPartInfo *ember_builder_get_part(EmberBuilder *self, guint32 part);
+/* Gives the parts so far a reference to @objects, which is from ember_object_infos_new(). */
+void ember_builder_set_objects(EmberBuilder *self, GArray *objects);
 /* Orders the parts by pid, dump, then thread. Their ids change, so this comes after all costs. */
 void ember_builder_sort_parts(EmberBuilder *self);
 

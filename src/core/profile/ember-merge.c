@@ -103,6 +103,16 @@ ember_builder_import_function(EmberBuilder *self, const EmberFunctionInfo *funct
   imported.name = ember_strings_import(self->profile->strings, function->name);
   imported.file = ember_strings_import(self->profile->strings, function->file);
   imported.object = ember_strings_import(self->profile->strings, function->object);
+  if (function->other_name == NULL)
+    return imported;
+
+  /* Among other functions, it may need its whole name. */
+  const char *other = ember_strings_import(self->profile->strings, function->other_name);
+  const gboolean is_shortened = (function->flags & EMBER_FUNCTION_SHORTENED) != 0;
+
+  imported.other_name = is_shortened ? imported.name : other;
+  imported.name = is_shortened ? other : imported.name;
+  imported.flags &= ~EMBER_FUNCTION_SHORTENED;
   return imported;
 }
 
@@ -230,6 +240,8 @@ merge_part(const Merge *merge, EmberPartInfo *from, const char *key)
   part->thread = part->thread != 0 ? part->thread : from->thread;
   part->dump = part->dump != 0 ? part->dump : from->dump;
   part->run = from->run;
+  if (part->objects == NULL && from->objects != NULL)
+    part->objects = g_array_ref(from->objects);
   part->starts_inactive |= from->starts_inactive;
   part->is_damaged |= from->is_damaged;
 

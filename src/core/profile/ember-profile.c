@@ -30,6 +30,7 @@ ember_part_clear(EmberPartInfo *part)
   g_clear_pointer(&part->cost_lines, ember_cost_lines_free);
   g_clear_pointer(&part->location_costs, g_free);
   g_clear_pointer(&part->totals, g_free);
+  g_clear_pointer(&part->objects, g_array_unref);
 }
 
 static void

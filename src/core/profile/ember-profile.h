@@ -3,6 +3,7 @@
  * unless said, and interned: within one profile, equal text is the same pointer. */
 #pragma once
 
+#include "ember-object-info.h"
 #include "ember-paths.h"
 #include "ember-rows.h"
 #include "ember-strings.h"
@@ -63,6 +64,8 @@ typedef enum {
   EMBER_FUNCTION_LIBRARY = 1 << 11,      /* the profile says that it is not the user's code */
   EMBER_FUNCTION_WANTS_HIDING = 1 << 12, /* Python's __tracebackhide__ */
   EMBER_FUNCTION_IDLE = 1 << 13,         /* it stands for doing nothing, as V8's "(idle)" does */
+  EMBER_FUNCTION_UNNAMED = 1 << 14,   /* no symbol was found, so its name is made of an address */
+  EMBER_FUNCTION_SHORTENED = 1 << 15, /* its name leaves out what its other name has */
 } EmberFunctionFlags;
 
 typedef struct {
@@ -73,6 +76,9 @@ typedef struct {
   guint32 column;
   EmberFunctionFlags flags;
   guint32 entry; /* the low bits of its first address, as its locations count; 0 if unknown */
+  /* A reader that knows "f(int)" gives that as the name, and "f" here; else this is NULL. In a
+   * finished profile the two are swapped, unless two functions of an object would look alike. */
+  const char *other_name;
 } EmberFunctionInfo;
 
 /* A place inside a function. */
@@ -125,6 +131,8 @@ typedef struct {
   /* By function: inclusive cost and calls where the profile states them itself (pstats). */
   EmberRows stated_costs;
   EmberCostLines *cost_lines; /* a graph's costs by line and address, or NULL */
+
+  GArray *objects; /* EmberObjectInfo, shared by the parts of a recording; or NULL */
 } EmberPartInfo;
 
 /* What a profile holds. Views ask for these, never for the format. */

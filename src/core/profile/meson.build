@@ -7,6 +7,7 @@ sources = files(
   'ember-limits.c',
   'ember-merge.c',
   'ember-cost-lines.c',
+  'ember-object-info.c',
   'ember-profile.c',
   'ember-rows.c',
   'ember-span-builder.c',

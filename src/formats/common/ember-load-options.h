@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ember-builder.h"
+#include "ember-symbol-options.h"
 
 typedef enum {
   EMBER_GRANULARITY_FUNCTION,
@@ -34,4 +35,5 @@ typedef struct {
   const char *const *named_elsewhere;
   EmberProgressFunc progress; /* may be NULL */
   gpointer progress_data;
+  EmberSymbolOptions symbols;
 } EmberLoadOptions;

@@ -1,0 +1,12 @@
+sources = files(
+  'ember-debuginfod.c',
+  'ember-file-finder.c',
+  'ember-object-kernel.c',
+  'ember-object-search.c',
+  'ember-object.c',
+  'ember-symbolizer-functions.c',
+  'ember-symbolizer.c',
+  'ember-unwinder.c',
+)
+uses = ['core/profile', 'symbols/elf']
+needs = [zlib]
