@@ -1,273 +1,271 @@
 #include "ember-inputs.h"
 
+#include "ember-file-set.h"
+#include "ember-find-runs.h"
+#include "ember-load.h"
 #include "ember-runs.h"
+#include "ember-save.h"
 
-#include <glib/gi18n.h>
 #include <glib/gstdio.h>
 #include <stdint.h>
 
-typedef struct {
-  gint *thousandths;
-  guint runs_done;
-  guint runs_to_read;
-} Progress;
-
-static void
-clear_run(gpointer data)
-{
-  EmberRun *run = data;
-
-  g_free(run->name);
-  g_strfreev(run->paths);
-  g_free(run->stamp);
-  g_clear_pointer(&run->profile, ember_profile_unref);
-}
-
-EmberInputs *
-ember_inputs_new(void)
-{
-  EmberInputs *self = g_new0(EmberInputs, 1);
-
-  self->runs = g_array_new(FALSE, TRUE, sizeof(EmberRun));
-  g_array_set_clear_func(self->runs, clear_run);
-  return self;
-}
-
-EmberInputs *
-ember_inputs_copy(const EmberInputs *self)
-{
-  EmberInputs *copy = ember_inputs_new();
-
-  for (guint i = 0; i < self->runs->len; i++) {
-    EmberRun run = *ember_inputs_get_run(self, i);
-
-    run.name = g_strdup(run.name);
-    run.paths = g_strdupv(run.paths);
-    run.stamp = g_strdup(run.stamp);
-    if (run.profile != NULL)
-      ember_profile_ref(run.profile);
-    g_array_append_val(copy->runs, run);
-  }
-  copy->granularity = self->granularity;
-  copy->tags = self->tags;
-  copy->renaming = self->renaming;
-  copy->split_by = g_strdup(self->split_by);
-  return copy;
-}
-
-void
-ember_inputs_free(EmberInputs *self)
-{
-  g_array_unref(self->runs);
-  g_free(self->split_by);
-  g_clear_pointer(&self->profile, ember_profile_unref);
-  g_free(self);
-}
-
-static char *
-name_after_path(const char *path, guint n_folders)
-{
-  g_autofree char *whole = g_canonicalize_filename(path, NULL);
-  const char *start = whole + strlen(whole);
-
-  if (g_str_equal(path, "-"))
-    return g_strdup(_("Standard Input"));
-  while (start > whole && (start[-1] != '/' || n_folders-- > 0))
-    start--;
-  return g_filename_display_name(start);
-}
-
-/* Runs are often files of one name in different folders, such as before/perf.data. */
-static void
-tell_names_apart(EmberInputs *self, EmberRun *added)
-{
-  g_autofree char *plain = g_strdup(added->name);
-
-  for (guint i = 0; i < self->runs->len; i++) {
-    EmberRun *run = ember_inputs_get_run(self, i);
-    g_autofree char *other = name_after_path(run->paths[0], 0);
-
-    if (!g_str_equal(other, plain))
-      continue;
-    g_free(added->name);
-    added->name = name_after_path(added->paths[0], 1);
-    if (g_str_equal(run->name, plain)) {
-      g_free(run->name);
-      run->name = name_after_path(run->paths[0], 1);
-    }
-  }
-}
-
-void
-ember_inputs_add_run(EmberInputs *self, const char *const *paths, EmberSideId side)
-{
-  static guint last_serial;
-  EmberRun run = {
-    .serial = ++last_serial,
-    .name = name_after_path(paths[0], 0),
-    .side = side,
-    .paths = g_strdupv((GStrv) paths),
-  };
-  guint index = self->runs->len;
-
-  tell_names_apart(self, &run);
-  while (side == EMBER_SIDE_BASE && index > 0 &&
-         ember_inputs_get_run(self, index - 1)->side != EMBER_SIDE_BASE)
-    index--;
-  g_array_insert_val(self->runs, index, run);
-}
-
-guint
-ember_inputs_find_run(const EmberInputs *self, guint serial)
-{
-  for (guint i = 0; i < self->runs->len; i++)
-    if (ember_inputs_get_run(self, i)->serial == serial)
-      return i;
-  return EMBER_NONE;
-}
-
-guint
-ember_inputs_find_last_candidate(const EmberInputs *self)
-{
-  for (guint i = self->runs->len; i-- > 0;)
-    if (ember_inputs_get_run(self, i)->side == EMBER_SIDE_CANDIDATE)
-      return i;
-  return self->runs->len - 1;
-}
-
-void
-ember_inputs_adopt(EmberInputs *self, EmberInputs *loaded)
-{
-  for (guint i = 0; i < self->runs->len; i++) {
-    EmberRun *run = ember_inputs_get_run(self, i);
-    EmberRun *read = ember_inputs_get_run(loaded, i);
-
-    if (run->profile != NULL)
-      continue;
-    run->profile = g_steal_pointer(&read->profile);
-    g_free(run->stamp);
-    run->stamp = g_steal_pointer(&read->stamp);
-  }
-  self->profile = g_steal_pointer(&loaded->profile);
-}
-
-gboolean
-ember_run_is_rereadable(const EmberRun *run)
-{
-  const gboolean was_pipe = run->profile != NULL && *run->stamp == '\0';
-
-  return !was_pipe && !g_strv_contains((const char *const *) run->paths, "-");
-}
-
-void
-ember_run_forget(EmberRun *run)
-{
-  if (ember_run_is_rereadable(run))
-    g_clear_pointer(&run->profile, ember_profile_unref);
-}
+struct _EmberLoadedRun {
+  EmberProfile *profile; /* as it was read */
+  char *stamp;           /* of its files, just before that */
+};
 
 /* The name, size and time of each file that @run stands for; "" if none is there. */
 static char *
-make_stamp(const EmberRun *run)
+make_stamp(EmberSetFinder *finder, const EmberRun *run)
 {
   GString *stamp = g_string_new(NULL);
 
   for (GStrv path = run->paths; *path != NULL; path++) {
-    g_auto(GStrv) files = ember_load_list_files(*path, NULL);
+    g_autoptr(GPtrArray) sets =
+        ember_set_finder_find(finder, (const char *const[]){ *path, NULL }, NULL);
+    const EmberFileSet *set = sets != NULL && sets->len > 0 ? sets->pdata[0] : NULL;
 
-    for (GStrv file = files; file != NULL && *file != NULL; file++) {
+    for (guint i = 0; set != NULL && i < set->files->len; i++) {
+      const char *file = set->files->pdata[i];
       GStatBuf status;
 
-      if (g_stat(*file, &status) == 0 && S_ISREG(status.st_mode))
-        g_string_append_printf(stamp, "%s %jd %jd.%ld\n", *file, (intmax_t) status.st_size,
+      if (g_stat(file, &status) == 0 && S_ISREG(status.st_mode))
+        g_string_append_printf(stamp, "%s %jd %jd.%ld\n", file, (intmax_t) status.st_size,
                                (intmax_t) status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
     }
   }
   return g_string_free(stamp, FALSE);
 }
 
-char *
-ember_inputs_describe_changes(const EmberInputs *self)
+static gboolean
+is_from_pipe(const EmberInputs *self, guint index)
 {
-  GString *changes = g_string_new(NULL);
-
-  for (guint i = 0; i < self->runs->len; i++) {
-    const EmberRun *run = ember_inputs_get_run(self, i);
-    g_autofree char *stamp = make_stamp(run);
-
-    /* Once the files are gone, what is on screen is all that is left. */
-    if (*stamp != '\0' && g_strcmp0(stamp, run->stamp) != 0)
-      g_string_append(changes, stamp);
-  }
-  return g_string_free(changes, changes->len == 0);
+  return g_strcmp0(self->runs[index].stamp, "") == 0 ||
+         g_strv_contains((const char *const *) ember_analysis_get_run(self->analysis, index)->paths,
+                         "-");
 }
 
-static void
-report_progress(guint64 done, guint64 total, gpointer data)
+static GStrv
+list_named_paths(const EmberAnalysis *analysis)
 {
-  const Progress *progress = data;
-  const double share = total > 0 ? MIN(1, (double) done / total) : 0;
+  g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
 
-  g_atomic_int_set(progress->thousandths,
-                   total > 0 ? (int) (1000 * (progress->runs_done + share) / progress->runs_to_read)
-                             : -1);
+  for (guint i = 0; i < analysis->runs->len; i++)
+    g_strv_builder_addv(paths, (const char **) ember_analysis_get_run(analysis, i)->paths);
+  return g_strv_builder_end(paths);
 }
 
 static gboolean
-read_runs(EmberInputs *self, Progress *progress, GCancellable *cancellable, GError **error)
+sort_runs(EmberAnalysis *analysis, GError **error)
 {
-  const EmberLoadOptions options = {
-    .keep = EMBER_KEEP_ALL,
-    .granularity = self->granularity,
-    .tags = self->tags,
-    .split_by = self->split_by,
-    .progress = report_progress,
-    .progress_data = progress,
-  };
+  g_auto(GStrv) named = list_named_paths(analysis);
 
-  for (guint i = 0; i < self->runs->len; i++)
-    progress->runs_to_read += ember_inputs_get_run(self, i)->profile == NULL;
+  for (guint i = 0; i < analysis->runs->len; i++) {
+    const EmberRun *run = ember_analysis_get_run(analysis, i);
+    g_autoptr(GPtrArray) runs = NULL;
 
-  for (guint i = 0; i < self->runs->len; i++) {
-    EmberRun *run = ember_inputs_get_run(self, i);
-
-    if (run->profile != NULL)
+    if (!run->is_unsorted)
       continue;
-    g_free(run->stamp);
-    run->stamp = make_stamp(run);
-    run->profile = ember_load((const char *const *) run->paths, &options, cancellable, error);
-    if (run->profile == NULL)
+    runs = ember_find_runs((const char *const *) run->paths, (const char *const *) named, error);
+    if (runs == NULL)
       return FALSE;
-    progress->runs_done++;
+    ember_analysis_split_run(analysis, i, runs);
   }
   return TRUE;
 }
 
+/* Whether a folder or a family brought a file into @profile that another run now names. */
+static gboolean
+overlaps_other_run(const EmberProfile *profile, const EmberRun *run, GHashTable *named)
+{
+  g_autoptr(GHashTable) own = g_hash_table_new(g_str_hash, g_str_equal);
+
+  for (GStrv path = run->paths; *path != NULL; path++)
+    g_hash_table_add(own, *path);
+  for (guint i = 0; i < profile->paths->len; i++) {
+    if (g_hash_table_contains(named, profile->paths->pdata[i]) &&
+        !g_hash_table_contains(own, profile->paths->pdata[i]))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+static void
+reuse_runs(EmberInputs *self, const EmberInputs *earlier, gboolean rereads, GStrv named_paths)
+{
+  g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
+
+  rereads |=
+      (ember_analysis_compare(self->analysis, earlier->analysis) & EMBER_ASPECT_READING) != 0;
+  for (; *named_paths != NULL; named_paths++)
+    g_hash_table_add(named, *named_paths);
+
+  for (guint i = 0; i < self->analysis->runs->len; i++) {
+    const EmberRun *run = ember_analysis_get_run(self->analysis, i);
+    const guint old = ember_analysis_find_run(earlier->analysis, run->id);
+
+    if (old == EMBER_NONE ||
+        !g_strv_equal((const char *const *) run->paths,
+                      (const char *const *) ember_analysis_get_run(earlier->analysis, old)->paths))
+      continue;
+    if (is_from_pipe(earlier, old) ||
+        !(rereads || overlaps_other_run(earlier->runs[old].profile, run, named)))
+      self->runs[i] = (EmberLoadedRun){ ember_profile_ref(earlier->runs[old].profile),
+                                        g_strdup(earlier->runs[old].stamp) };
+  }
+}
+
+static gboolean
+read_runs(EmberInputs *self, const EmberInputsOptions *options, GCancellable *cancellable,
+          GError **error)
+{
+  const EmberAnalysis *analysis = self->analysis;
+  g_auto(GStrv) named = list_named_paths(analysis);
+  const EmberLoadOptions load = {
+    .keep = options->keep,
+    .granularity = analysis->granularity,
+    .tags = analysis->tags,
+    .split_by = analysis->split_by,
+    .keep_order = options->keep_order,
+    .named_elsewhere = analysis->runs->len > 1 ? (const char *const *) named : NULL,
+    .progress = options->progress,
+    .progress_data = options->progress_data,
+  };
+  g_autoptr(EmberSetFinder) finder = ember_set_finder_new(NULL);
+  g_autoptr(GPtrArray) missing = g_ptr_array_new();
+  g_autoptr(GPtrArray) profiles = NULL;
+
+  if (options->earlier != NULL)
+    reuse_runs(self, options->earlier, options->rereads, named);
+  for (guint i = 0; i < analysis->runs->len; i++) {
+    if (self->runs[i].profile != NULL)
+      continue;
+    g_ptr_array_add(missing, ember_analysis_get_run(analysis, i)->paths);
+    if (options->for_reuse)
+      self->runs[i].stamp = make_stamp(finder, ember_analysis_get_run(analysis, i));
+  }
+  if (missing->len == 0)
+    return TRUE;
+
+  profiles = ember_load_runs(missing, &load, cancellable, error);
+  for (guint i = 0, n_taken = 0; profiles != NULL && i < analysis->runs->len; i++) {
+    if (self->runs[i].profile == NULL)
+      self->runs[i].profile = ember_profile_ref(profiles->pdata[n_taken++]);
+  }
+  return profiles != NULL;
+}
+
 static EmberProfile *
-join_runs(const EmberInputs *self, GCancellable *cancellable, GError **error)
+join_runs(EmberInputs *self, gboolean keeps_runs, GCancellable *cancellable, GError **error)
 {
   g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify) ember_profile_unref);
 
-  for (guint i = 0; i < self->runs->len; i++) {
+  for (guint i = 0; i < self->analysis->runs->len; i++) {
     EmberProfile *renamed;
 
     if (g_cancellable_set_error_if_cancelled(cancellable, error))
       return NULL;
-    renamed = ember_profile_rename(ember_inputs_get_run(self, i)->profile, self->renaming, error);
+    renamed = ember_profile_rename(self->runs[i].profile, self->analysis->renaming, error);
     if (renamed == NULL)
       return NULL;
     g_ptr_array_add(runs, renamed);
+    if (!keeps_runs)
+      g_clear_pointer(&self->runs[i].profile, ember_profile_unref);
   }
   if (runs->len == 1)
     return ember_profile_ref(runs->pdata[0]);
   return ember_runs_join((const EmberProfile *const *) runs->pdata, runs->len, error);
 }
 
-gboolean
-ember_inputs_load(EmberInputs *self, gint *progress, GCancellable *cancellable, GError **error)
+/* The paths that the user named count too, as the loader may have passed one over. */
+static void
+for_each_file(const EmberInputs *self, void (*call)(const char *path))
 {
-  if (!read_runs(self, &(Progress){ .thousandths = progress }, cancellable, error))
-    return FALSE;
-  self->profile = join_runs(self, cancellable, error);
-  return self->profile != NULL;
+  g_auto(GStrv) named = list_named_paths(self->analysis);
+
+  for (GStrv path = named; *path != NULL; path++)
+    call(*path);
+  for (guint i = 0; i < self->profile->paths->len; i++)
+    call(self->profile->paths->pdata[i]);
+}
+
+EmberInputs *
+ember_inputs_load(const EmberAnalysis *analysis, const EmberInputsOptions *options,
+                  GCancellable *cancellable, GError **error)
+{
+  g_autoptr(EmberInputs) self = NULL;
+
+  g_return_val_if_fail(analysis != NULL && analysis->runs->len > 0, NULL);
+  g_return_val_if_fail(options != NULL, NULL);
+
+  self = g_atomic_rc_box_new0(EmberInputs);
+  self->analysis = ember_analysis_copy(analysis);
+  if (!sort_runs(self->analysis, error))
+    return NULL;
+  self->runs = g_new0(EmberLoadedRun, self->analysis->runs->len);
+  if (!read_runs(self, options, cancellable, error))
+    return NULL;
+  self->profile = join_runs(self, options->for_reuse, cancellable, error);
+  if (self->profile == NULL)
+    return NULL;
+  for_each_file(self, ember_save_protect);
+  return g_steal_pointer(&self);
+}
+
+EmberInputs *
+ember_inputs_ref(const EmberInputs *self)
+{
+  return g_atomic_rc_box_acquire((gpointer) self);
+}
+
+static void
+clear_inputs(gpointer data)
+{
+  EmberInputs *self = data;
+
+  if (self->profile != NULL)
+    for_each_file(self, ember_save_unprotect);
+  for (guint i = 0; self->runs != NULL && i < self->analysis->runs->len; i++) {
+    g_clear_pointer(&self->runs[i].profile, ember_profile_unref);
+    g_free(self->runs[i].stamp);
+  }
+  g_free(self->runs);
+  g_clear_pointer(&self->profile, ember_profile_unref);
+  ember_analysis_free(self->analysis);
+}
+
+void
+ember_inputs_unref(EmberInputs *self)
+{
+  g_atomic_rc_box_release_full(self, clear_inputs);
+}
+
+gboolean
+ember_inputs_can_reread(const EmberInputs *self)
+{
+  g_return_val_if_fail(self != NULL, FALSE);
+
+  for (guint i = 0; i < self->analysis->runs->len; i++) {
+    if (is_from_pipe(self, i))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+char *
+ember_inputs_describe_changes(const EmberInputs *self)
+{
+  g_return_val_if_fail(self != NULL, NULL);
+
+  g_autoptr(EmberSetFinder) finder = ember_set_finder_new(NULL);
+  GString *changes = g_string_new(NULL);
+
+  for (guint i = 0; i < self->analysis->runs->len; i++) {
+    g_autofree char *stamp = make_stamp(finder, ember_analysis_get_run(self->analysis, i));
+
+    /* Once the files are gone, what is on screen is all that is left. */
+    if (*stamp != '\0' && g_strcmp0(stamp, self->runs[i].stamp) != 0)
+      g_string_append(changes, stamp);
+  }
+  return g_string_free(changes, changes->len == 0);
 }

@@ -1,60 +1,44 @@
-/* Sources say what a document reads: its runs, each a list of paths, and how to read them. They are
- * a plain value. The document edits a copy, a worker loads what that copy lacks, and only if all
- * goes well does it take the place of the original. */
+/* Inputs are the files of an Analysis once they have been read: its runs with their functions
+ * renamed, joined into one Profile. Both programs open files through here, and for as long as
+ * Inputs exist no save may replace their files. Immutable and reference-counted. */
 #pragma once
 
-#include "ember-comparison.h"
-#include "ember-load.h"
-#include "ember-renaming.h"
+#include "ember-analysis.h"
+
+typedef struct _EmberLoadedRun EmberLoadedRun;
 
 typedef struct {
-  guint serial; /* the same in every copy */
-  char *name;
-  EmberSideId side;
-  GStrv paths;
-  EmberProfile *profile; /* as it was read; NULL if it has yet to be */
-  char *stamp;           /* of its files, just before they were read */
-} EmberRun;
+  /* What was asked for, with every run sorted. Only its EMBER_ASPECTS_INPUTS matter here. */
+  EmberAnalysis *analysis;
+  EmberProfile *profile; /* with several runs, run i is made of the parts whose run is i */
 
-typedef struct {
-  GArray *runs; /* EmberRun */
-  EmberGranularity granularity;
-  EmberTags tags;
-  char *split_by;
-  EmberRenaming renaming;
-  EmberProfile *profile; /* all runs as one; NULL until they are loaded */
+  /* Private. */
+  EmberLoadedRun *runs;
 } EmberInputs;
 
-EmberInputs *ember_inputs_new(void);
-/* The copy shares what each run has read, but has no profile of the whole. */
-EmberInputs *ember_inputs_copy(const EmberInputs *self);
-void ember_inputs_free(EmberInputs *self);
+/* How to load, as opposed to what. */
+typedef struct {
+  EmberKeep keep; /* these two are as in EmberLoadOptions */
+  gboolean keep_order;
+  /* Keeps each run as it was read, and notes the state of its files. Only then can the result be
+   * passed as @earlier, or be asked for changes. */
+  gboolean for_reuse;
+  const EmberInputs *earlier; /* runs that it has already are not read again; may be NULL */
+  gboolean rereads;           /* they are read again all the same, except from a pipe */
+  EmberProgressFunc progress; /* may be NULL */
+  gpointer progress_data;
+} EmberInputsOptions;
 
-static inline EmberRun *
-ember_inputs_get_run(const EmberInputs *self, guint index)
-{
-  return &g_array_index(self->runs, EmberRun, index);
-}
+/* Blocks. @analysis has at least one run. */
+EmberInputs *ember_inputs_load(const EmberAnalysis *analysis, const EmberInputsOptions *options,
+                               GCancellable *cancellable, GError **error);
+EmberInputs *ember_inputs_ref(const EmberInputs *self);
+void ember_inputs_unref(EmberInputs *self);
 
-/* A baseline goes before the candidates, as the last run lends the whole its files and lines. */
-void ember_inputs_add_run(EmberInputs *self, const char *const *paths, EmberSideId side);
-/* The index of the run, or EMBER_NONE. */
-guint ember_inputs_find_run(const EmberInputs *self, guint serial);
-/* Or of the last run, if none is a candidate. */
-guint ember_inputs_find_last_candidate(const EmberInputs *self);
-/* Takes over what @loaded, a copy of @self, has read. */
-void ember_inputs_adopt(EmberInputs *self, EmberInputs *loaded);
-
-/* Standard input and other pipes are not. */
-gboolean ember_run_is_rereadable(const EmberRun *run);
-/* Makes the next load read @run again, if it can be. */
-void ember_run_forget(EmberRun *run);
-
-/* These two block. Progress is stored atomically, in thousandths, or -1 while it is unknown. */
-gboolean ember_inputs_load(EmberInputs *self, gint *progress, GCancellable *cancellable,
-                           GError **error);
-/* NULL unless a file has been written, or has joined a family or folder, since it was read. The
- * text is another after each such change. */
+/* FALSE if a run came from standard input or another pipe. */
+gboolean ember_inputs_can_reread(const EmberInputs *self);
+/* Blocks. NULL unless a file has been written, or has joined a family or folder, since it was read.
+ * The text is another after each such change. */
 char *ember_inputs_describe_changes(const EmberInputs *self);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberInputs, ember_inputs_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberInputs, ember_inputs_unref)

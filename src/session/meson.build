@@ -1,6 +1,8 @@
 sources = files(
+  'ember-analysis.c',
   'ember-export-target.c',
-  'ember-narrowing.c',
   'ember-inputs.c',
+  'ember-resolution.c',
+  'ember-scope.c',
 )
 uses = ['formats/load', 'analysis/compare', 'render/paint']

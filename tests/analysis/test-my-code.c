@@ -42,16 +42,17 @@ static void
 test_show_overrules_hide(void)
 {
   g_autoptr(EmberProfile) profile = ember_test_load_text(sorting);
-  g_autofree guint8 *libraries = ember_profile_find_libraries(
-      profile, (const char *[]){ "swap|main", NULL }, (const char *[]){ "a", NULL }, NULL, NULL);
+  g_autofree guint8 *libraries = ember_test_find_libraries(profile, "swap|main", "a");
+  const EmberMyCode bad = { TRUE, .show = (GStrv) (const char *[]){ "(", NULL } };
+  guint8 *none;
   g_autoptr(GError) error = NULL;
 
   g_assert_true(libraries[ember_test_find_function(profile, "compare")]);
   g_assert_true(libraries[ember_test_find_function(profile, "std::sort")]);
   g_assert_false(libraries[ember_test_find_function(profile, "std::swap")]);
   g_assert_false(libraries[ember_test_find_function(profile, "main")]);
-  g_assert_null(
-      ember_profile_find_libraries(profile, (const char *[]){ "(", NULL }, NULL, NULL, &error));
+  g_assert_false(ember_my_code_find_libraries(&bad, profile, &none, NULL, &error));
+  g_assert_null(none);
   g_assert_error(error, EMBER_ERROR, EMBER_ERROR_USAGE);
 }
 
@@ -78,7 +79,7 @@ group(const char *text, EmberTreeShape shape, const char *open)
 {
   g_autoptr(EmberProfile) profile = ember_test_load_text(text);
   g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
-  g_autofree guint8 *libraries = ember_profile_find_libraries(profile, NULL, NULL, NULL, NULL);
+  g_autofree guint8 *libraries = ember_test_find_libraries(profile, NULL, NULL);
   g_autofree guint8 *opened = g_new0(guint8, profile->n_functions);
 
   if (open != NULL)

@@ -89,8 +89,7 @@ test_library_frames(void)
       ember_test_load_json("[" X("m", 0, 40) X("S", 0, 20) X("L", 2, 16) X("S", 3, 4) X("c", 4, 2)
                                X("c", 10, 5) X("A", 11, 1) X("S", 20, 10) X("L", 20, 10));
   g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
-  g_autofree guint8 *libraries =
-      ember_profile_find_libraries(profile, NULL, (const char *[]){ "^[A-Z]$", NULL }, NULL, NULL);
+  g_autofree guint8 *libraries = ember_test_find_libraries(profile, NULL, "^[A-Z]$");
   g_autoptr(EmberTimeline) timeline = ember_timeline_new(snapshot, libraries, NULL, NULL);
   EmberSlice run;
   EmberSlice single;

@@ -246,7 +246,8 @@ time_view(GtkWindow *window, GtkWidget *view, const guint32 *functions, guint32 
   for (guint32 rank = 0; rank < n_functions; rank++) {
     watch.film = films[rank] = film_new();
     starts[rank] = g_get_monotonic_time();
-    ember_document_select_function(ember_harness_get_document(window), functions[rank]);
+    ember_selection_set_function(ember_document_get_selection(ember_harness_get_document(window)),
+                                 functions[rank]);
     settle(window);
     film_end(g_steal_pointer(&watch.film), window);
   }
@@ -279,7 +280,7 @@ time_selections(GtkWindow *window)
       continue;
     /* A pane of details is timed beside the view that a profile opens with. */
     ember_harness_show_view(window, EMBER_TYPE_FLAME_VIEW);
-    ember_document_select_function(document, functions[n_selections]);
+    ember_selection_set_function(ember_document_get_selection(document), functions[n_selections]);
     ember_harness_show_view(window, G_OBJECT_TYPE(view));
     time_view(window, view, functions, n_selections);
   }

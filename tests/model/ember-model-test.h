@@ -65,14 +65,16 @@ ember_test_settle(EmberDocument *document)
 static inline void
 ember_test_select(EmberDocument *document, const char *name)
 {
-  ember_document_select_function(
-      document, ember_test_find_function(ember_document_get_profile(document), name));
+  ember_selection_set_function(
+      ember_document_get_selection(document),
+      ember_test_find_function(ember_document_get_profile(document), name));
 }
 
 static inline const char *
 ember_test_get_selected(EmberDocument *document)
 {
-  return ember_document_get_function_name(document, ember_document_get_selected_function(document));
+  return ember_document_get_function_name(
+      document, ember_selection_get_function(ember_document_get_selection(document)));
 }
 
 static inline void

@@ -64,15 +64,15 @@ test_events(void)
   ember_document_set_event(document, "Dr");
   ember_document_set_second_event(document, "Ir");
   ember_assert_total(ember_test_settle(document), 40);
-  ember_assert_total(ember_document_get_second_snapshot(document), 400);
+  ember_assert_total(ember_document_get_snapshots(document)->second, 400);
 
-  ember_document_set_definitions(document, (const char *const[]){ "Mix = Ir + 10 Dr", NULL });
+  g_object_set(document, "definitions", (const char *const[]){ "Mix = Ir + 10 Dr", NULL }, NULL);
   ember_document_set_event(document, "Mix");
   ember_assert_total(ember_test_settle(document), 800);
-  ember_document_set_definitions(document, (const char *const[]){ "Mix = Ir + 20 Dr", NULL });
+  g_object_set(document, "definitions", (const char *const[]){ "Mix = Ir + 20 Dr", NULL }, NULL);
   ember_assert_total(ember_test_settle(document), 1200);
 
-  ember_document_set_definitions(document, NULL);
+  g_object_set(document, "definitions", NULL, NULL);
   g_assert_cmpstr(ember_test_settle(document)->event->name, ==, "Ir");
 }
 
@@ -133,18 +133,18 @@ test_history(void)
 
   /* It has the highest self cost. */
   g_assert_cmpstr(ember_test_get_selected(document), ==, "draw");
-  g_assert_false(ember_document_can_go_back(document));
+  g_assert_false(ember_selection_can_go_back(ember_document_get_selection(document)));
   ember_test_select(document, "main");
   ember_test_select(document, "main");
   ember_test_select(document, "parse");
 
-  ember_document_go_back(document);
-  ember_document_go_back(document);
+  ember_selection_go_back(ember_document_get_selection(document));
+  ember_selection_go_back(ember_document_get_selection(document));
   g_assert_cmpstr(ember_test_get_selected(document), ==, "draw");
-  ember_document_go_forward(document);
+  ember_selection_go_forward(ember_document_get_selection(document));
   g_assert_cmpstr(ember_test_get_selected(document), ==, "main");
   ember_test_select(document, "worker");
-  g_assert_false(ember_document_can_go_forward(document));
+  g_assert_false(ember_selection_can_go_forward(ember_document_get_selection(document)));
 }
 
 static void
@@ -153,13 +153,15 @@ test_cycles(void)
   g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
   g_autoptr(EmberDocument) document = ember_test_open_document(folder, "profile", ONE_CYCLE);
 
-  ember_document_select_cycle(document, &ember_test_settle(document)->cycles[0]);
-  g_assert_cmpint(ember_document_get_selected_cycle(document)->costs.inclusive, ==, 90);
+  ember_selection_set_cycle(ember_document_get_selection(document),
+                            &ember_test_settle(document)->cycles[0]);
+  g_assert_cmpint(
+      ember_selection_get_cycle(ember_document_get_selection(document))->costs.inclusive, ==, 90);
   g_assert_cmpstr(ember_test_get_selected(document), ==, "even");
 
   g_object_set(document, "find-cycles", FALSE, NULL);
   g_assert_cmpuint(ember_test_settle(document)->n_cycles, ==, 0);
-  g_assert_null(ember_document_get_selected_cycle(document));
+  g_assert_null(ember_selection_get_cycle(ember_document_get_selection(document)));
 }
 
 static void
@@ -170,7 +172,8 @@ test_names(void)
       folder, "profile", "main;_ZN4shop4cart3addEi 5\nmain;walk 3\nmain;walk;walk'2 4\n");
 
   ember_test_select(document, "walk'2");
-  g_object_set(document, "demangle", TRUE, "merge-names", TRUE, "short-names", TRUE, NULL);
+  g_object_set(document, "demangle", TRUE, "merge-names", TRUE, NULL);
+  g_object_set(ember_document_get_display(document), "short-names", TRUE, NULL);
   ember_assert_self(ember_test_settle(document), "walk", 7);
   g_assert_cmpstr(ember_test_get_selected(document), ==, "walk");
   ember_test_select(document, "shop::cart::add(int)");
@@ -249,7 +252,7 @@ wait_until_outdated(EmberDocument *document)
 {
   const gint64 start = g_get_monotonic_time();
 
-  while (!ember_document_is_outdated(document))
+  while (!ember_watcher_is_outdated(ember_document_get_watcher(document)))
     take_step(start);
 }
 
@@ -263,11 +266,12 @@ test_notices_changes(void)
   g_free(ember_test_folder_write(folder, "notes.txt", "no profile", -1));
   g_assert_null(ember_inputs_describe_changes(ember_document_get_inputs(document)));
 
-  g_free(ember_test_folder_write(folder, "callgrind.out.7.1", "events: Ir\nfn=main\n1 5\n", -1));
+  g_free(ember_test_folder_write(folder, "callgrind.out.7.1", "part: 1\nevents: Ir\nfn=main\n1 5\n",
+                                 -1));
   wait_until_outdated(document);
   ember_document_reload(document);
   ember_assert_total(ember_test_settle(document), 15);
-  g_assert_false(ember_document_is_outdated(document));
+  g_assert_false(ember_watcher_is_outdated(ember_document_get_watcher(document)));
 
   g_free(ember_test_folder_write(folder, "callgrind.out.7", "events: Ir\nfn=main\n1 700\n", -1));
   wait_until_outdated(document);
@@ -282,11 +286,14 @@ test_later_change_is_announced(void)
   const gint64 start = g_get_monotonic_time();
   guint notices = 0;
 
-  g_free(ember_test_folder_write(folder, "callgrind.out.7.1", "events: Ir\nfn=main\n1 5\n", -1));
+  g_free(ember_test_folder_write(folder, "callgrind.out.7.1", "part: 1\nevents: Ir\nfn=main\n1 5\n",
+                                 -1));
   wait_until_outdated(document);
-  g_signal_connect_swapped(document, "notify::outdated", G_CALLBACK(count_call), &notices);
+  g_signal_connect_swapped(ember_document_get_watcher(document), "notify::outdated",
+                           G_CALLBACK(count_call), &notices);
   g_usleep(2 * G_TIME_SPAN_SECOND);
-  g_free(ember_test_folder_write(folder, "callgrind.out.7.2", "events: Ir\nfn=main\n1 5\n", -1));
+  g_free(ember_test_folder_write(folder, "callgrind.out.7.2", "part: 2\nevents: Ir\nfn=main\n1 5\n",
+                                 -1));
   while (notices == 0)
     take_step(start);
 }

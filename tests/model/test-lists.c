@@ -33,7 +33,7 @@ arrange(EmberFunctionList *list, EmberDocument *document, EmberOrderKey key, gbo
 {
   ember_test_settle(document);
   ember_function_list_arrange(list, ember_document_get_snapshots(document),
-                              ember_document_get_search_matches(document), NULL,
+                              ember_search_get_matches(ember_document_get_search(document)), NULL,
                               (EmberRowOrder){ key, reversed });
 }
 
@@ -51,7 +51,7 @@ test_functions(void)
   arrange(list, document, EMBER_SORT_BY_NAME, FALSE);
   assert_list(list, "calls", "draw 6, main 0, parse 2, worker 0");
 
-  ember_document_set_search_text(document, "LIBDRAW");
+  ember_search_set_text(ember_document_get_search(document), "LIBDRAW");
   arrange(list, document, EMBER_SORT_BY_NAME, FALSE);
   assert_list(list, "self", "draw 280");
 }

@@ -64,7 +64,7 @@ test_failed_query_is_taken_back(void)
   g_autofree char *message = NULL;
 
   g_signal_connect(document, "failed", G_CALLBACK(keep_message), &message);
-  ember_document_set_definitions(document, (const char *const[]){ "Huge = 1000 Ir", NULL });
+  g_object_set(document, "definitions", (const char *const[]){ "Huge = 1000 Ir", NULL }, NULL);
   ember_document_set_event(document, "Huge");
   ember_test_add_filter(document, EMBER_FILTER_HIDE, "nothing");
 
@@ -113,7 +113,7 @@ test_close_while_searching_or_checking(void)
 
     /* Left alone, it soon checks whether its files have changed. */
     if (round == 0)
-      ember_document_set_search_text(document, "work");
+      ember_search_set_text(ember_document_get_search(document), "work");
     while (!ember_job_any_running())
       g_main_context_iteration(NULL, TRUE);
     g_signal_connect(document, "changed", G_CALLBACK(forbid_change), NULL);
@@ -180,7 +180,8 @@ test_storm_of_toggles(void)
     if (g_rand_int_range(random, 0, 40) == 0)
       ember_document_reload(document);
     if (g_rand_int_range(random, 0, 10) == 0)
-      ember_document_set_search_text(document, g_rand_boolean(random) ? "dr" : "");
+      ember_search_set_text(ember_document_get_search(document),
+                            g_rand_boolean(random) ? "dr" : "");
     for (int steps = g_rand_int_range(random, 0, 3); steps > 0 && ember_job_any_running(); steps--)
       g_main_context_iteration(NULL, TRUE);
   }

@@ -180,7 +180,7 @@ test_svg_marks_groups(void)
   g_autoptr(EmberProfile) profile = ember_test_load_json(
       "[" X("std::sort", 0, 500) X("std::loop", 100, 300) X("std::swap", 500, 500));
   g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
-  g_autofree guint8 *libraries = ember_profile_find_libraries(profile, NULL, NULL, NULL, NULL);
+  g_autofree guint8 *libraries = ember_test_find_libraries(profile, NULL, NULL);
   g_autoptr(EmberTimeline) timeline = ember_timeline_new(snapshot, libraries, NULL, NULL);
   g_autoptr(EmberTimelineLayout) layout = ember_timeline_layout_new(timeline, ROW_HEIGHT, NULL);
   g_autofree char *text = write_svg(layout);

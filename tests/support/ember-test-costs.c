@@ -1,4 +1,5 @@
 /* Snapshots, and functions by name. */
+#include "ember-my-code.h"
 #include "ember-test.h"
 
 EmberQuery *
@@ -139,4 +140,15 @@ void
 ember_assert_json_stacks(const char *json, const char *folded, const char *warning)
 {
   ember_assert_json_event_stacks(json, NULL, folded, warning);
+}
+
+guint8 *
+ember_test_find_libraries(const EmberProfile *profile, const char *show, const char *hide)
+{
+  const EmberMyCode my_code = { TRUE, (GStrv) (const char *[]){ show, NULL },
+                                (GStrv) (const char *[]){ hide, NULL } };
+  guint8 *libraries;
+
+  g_assert_true(ember_my_code_find_libraries(&my_code, profile, &libraries, NULL, NULL));
+  return libraries;
 }

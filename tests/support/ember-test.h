@@ -33,6 +33,8 @@ EmberSnapshot *ember_test_snapshot(const EmberProfile *profile, const char *even
 EmberSnapshot *ember_test_snapshot_of_parts(const EmberProfile *profile, const char *event,
                                             const char *parts);
 EmberSnapshot *ember_test_run_query(const EmberQuery *query);
+/* The marks of "my code only" with these two patterns, each of which may be NULL. */
+guint8 *ember_test_find_libraries(const EmberProfile *profile, const char *show, const char *hide);
 
 gboolean ember_test_has_function(const EmberProfile *profile, const char *name);
 /* Exactly one function must have this @name. */

@@ -18,21 +18,18 @@ static GPtrArray *
 list_runs(const EmberRequest *request, const EmberQuery *query, EmberSideId side)
 {
   GPtrArray *runs = g_ptr_array_new_with_free_func((GDestroyNotify) ember_query_free);
+  g_autoptr(EmberQuery) model = ember_query_copy(query);
 
-  if (request->pinned != NULL) {
-    EmberQuery *run = ember_query_copy(query);
-
-    if (side == EMBER_SIDE_BASE) {
-      memcpy(run->active_parts, request->pinned->active_parts, query->profile->n_parts);
-      run->time_from = request->pinned->time_from;
-      run->time_to = request->pinned->time_to;
-    }
-    g_ptr_array_add(runs, run);
-    return runs;
+  if (request->pinned != NULL && side == EMBER_SIDE_BASE) {
+    memcpy(model->active_parts, request->pinned->active_parts, query->profile->n_parts);
+    model->time_from = request->pinned->time_from;
+    model->time_to = request->pinned->time_to;
   }
+  if (request->pinned != NULL && request->sides == NULL)
+    g_ptr_array_add(runs, g_steal_pointer(&model));
   for (guint i = 0; request->sides != NULL && i < request->sides->len; i++)
     if (request->sides->data[i] == side)
-      g_ptr_array_add(runs, ember_query_for_run(query, i));
+      g_ptr_array_add(runs, ember_query_for_run(model, i));
   return runs;
 }
 
@@ -63,7 +60,6 @@ ember_snapshot_set_new(const EmberRequest *request, GCancellable *cancellable, G
   g_autoptr(EmberSnapshotSet) self = g_atomic_rc_box_new0(EmberSnapshotSet);
 
   self->query = ember_query_copy(request->query);
-  self->pinned = request->pinned != NULL ? ember_query_copy(request->pinned) : NULL;
   self->snapshot = take_snapshot(self, request, cancellable, error);
   if (self->snapshot == NULL)
     return NULL;
@@ -91,7 +87,6 @@ clear_snapshots(gpointer data)
   EmberSnapshotSet *self = data;
 
   ember_query_free(self->query);
-  g_clear_pointer(&self->pinned, ember_query_free);
   g_clear_pointer(&self->snapshot, ember_snapshot_unref);
   g_clear_pointer(&self->second, ember_snapshot_unref);
   g_clear_pointer(&self->comparison, ember_comparison_unref);

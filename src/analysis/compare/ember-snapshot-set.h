@@ -5,10 +5,7 @@
 #include "ember-comparison.h"
 
 typedef struct {
-  /* These two are as they were requested. */
-  EmberQuery *query;
-  EmberQuery *pinned;
-
+  EmberQuery *query;           /* as it was requested */
   EmberSnapshot *snapshot;     /* in a comparison, the sum of the candidate's runs */
   EmberSnapshot *second;       /* in the second event, or NULL */
   EmberComparison *comparison; /* or NULL */
@@ -20,8 +17,8 @@ typedef struct {
   EmberMetric *second_metric;
   gboolean hide_machinery;
 
-  /* A comparison has for its baseline the parts and the time range of @pinned, or else the runs
-   * that @sides, an EmberSideId for each, puts there. */
+  /* Either of these makes it a comparison. The baseline has the parts and the time range of
+   * @pinned, and each run is on the side that @sides, an EmberSideId for each, gives it. */
   EmberQuery *pinned;
   GByteArray *sides;
   EmberCompareMode mode;
@@ -35,4 +32,5 @@ EmberSnapshotSet *ember_snapshot_set_new(const EmberRequest *request, GCancellab
 EmberSnapshotSet *ember_snapshot_set_ref(const EmberSnapshotSet *self);
 void ember_snapshot_set_unref(EmberSnapshotSet *self);
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberRequest, ember_request_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberSnapshotSet, ember_snapshot_set_unref)

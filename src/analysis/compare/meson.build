@@ -4,6 +4,7 @@ sources = files(
   'ember-snapshot-set.c',
   'ember-runs.c',
   'ember-statistics.c',
+  'ember-tree-recipe.c',
   'ember-trend.c',
 )
 uses = ['analysis/tree']

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "ember-cost-text.h"
+#include "ember-enum.h"
 #include "ember-pattern.h"
 
 struct _EmberFilter {
@@ -15,6 +16,14 @@ struct _EmberFilter {
   char *exact;
   gboolean (*matches)(const EmberFunctionInfo *function);
 };
+
+G_DEFINE_ENUM_TYPE(EmberFilterKind, ember_filter_kind,
+                   G_DEFINE_ENUM_VALUE(EMBER_FILTER_FOCUS, "focus"),
+                   G_DEFINE_ENUM_VALUE(EMBER_FILTER_HIDE, "hide"),
+                   G_DEFINE_ENUM_VALUE(EMBER_FILTER_FOLD, "fold"),
+                   G_DEFINE_ENUM_VALUE(EMBER_FILTER_DROP, "drop"),
+                   G_DEFINE_ENUM_VALUE(EMBER_FILTER_COLLAPSE_RECURSION, "collapse-recursion"),
+                   G_DEFINE_ENUM_VALUE(EMBER_FILTER_PRUNE, "prune"))
 
 static const char *const field_prefixes[] = {
   [EMBER_FIELD_NAME] = "",
@@ -53,6 +62,8 @@ new_prune(const char *argument, GError **error)
 EmberFilter *
 ember_filter_new(EmberFilterKind kind, const char *argument, GError **error)
 {
+  g_return_val_if_fail(argument != NULL || kind == EMBER_FILTER_COLLAPSE_RECURSION, NULL);
+
   if (kind == EMBER_FILTER_COLLAPSE_RECURSION)
     return filter_new(kind, g_strdup(""));
   if (kind == EMBER_FILTER_PRUNE)
@@ -114,6 +125,14 @@ ember_filter_unref(EmberFilter *self)
   g_atomic_rc_box_release_full(self, clear_filter);
 }
 
+/* A pattern and a percentage follow from the label. */
+gboolean
+ember_filter_equal(const EmberFilter *a, const EmberFilter *b)
+{
+  return a->kind == b->kind && a->field == b->field && g_str_equal(a->label, b->label) &&
+         g_strcmp0(a->exact, b->exact) == 0 && a->matches == b->matches;
+}
+
 EmberFilterKind
 ember_filter_get_kind(const EmberFilter *self)
 {
@@ -135,16 +154,7 @@ ember_filter_get_percent(const EmberFilter *self)
 const char *
 ember_filter_kind_to_string(EmberFilterKind kind)
 {
-  static const char *const names[] = {
-    [EMBER_FILTER_FOCUS] = "focus",
-    [EMBER_FILTER_HIDE] = "hide",
-    [EMBER_FILTER_FOLD] = "fold",
-    [EMBER_FILTER_DROP] = "drop",
-    [EMBER_FILTER_COLLAPSE_RECURSION] = "collapse-recursion",
-    [EMBER_FILTER_PRUNE] = "prune",
-  };
-
-  return names[kind];
+  return ember_enum_to_nick(EMBER_TYPE_FILTER_KIND, kind);
 }
 
 const char *

@@ -12,6 +12,10 @@ typedef enum {
   EMBER_FILTER_PRUNE, /* subtrees below a share are absorbed by their parent */
 } EmberFilterKind;
 
+/* Its nicks are the names of the flags: "focus", "collapse-recursion". */
+#define EMBER_TYPE_FILTER_KIND (ember_filter_kind_get_type())
+GType ember_filter_kind_get_type(void);
+
 typedef enum {
   EMBER_FIELD_NAME,
   EMBER_FIELD_FILE,
@@ -32,12 +36,13 @@ EmberFilter *ember_filter_new_custom(EmberFilterKind kind, const char *label,
                                      gboolean (*matches)(const EmberFunctionInfo *function));
 EmberFilter *ember_filter_ref(const EmberFilter *self);
 void ember_filter_unref(EmberFilter *self);
+gboolean ember_filter_equal(const EmberFilter *a, const EmberFilter *b);
 
 EmberFilterKind ember_filter_get_kind(const EmberFilter *self);
 /* The argument as people read it: "main", "object:libc.so.6", "1%" or "". */
 const char *ember_filter_get_label(const EmberFilter *self);
 double ember_filter_get_percent(const EmberFilter *self);
-/* The name of its flag: "focus", "collapse-recursion". */
+/* Its nick. */
 const char *ember_filter_kind_to_string(EmberFilterKind kind);
 
 /* Returns one byte a function, 1 for a match. Fails if the expression takes too long. */

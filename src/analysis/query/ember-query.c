@@ -75,13 +75,43 @@ ember_query_has_time_range(const EmberQuery *self)
   return self->time_from != G_MININT64 || self->time_to != G_MAXINT64;
 }
 
+/* A time that does not fit stays a bound, as far out as one can be. */
+static gint64
+move_time(gint64 time, __int128 distance)
+{
+  if (time == G_MININT64 || time == G_MAXINT64)
+    return time;
+  return (gint64) CLAMP(time + distance, G_MININT64 + 1, G_MAXINT64 - 1);
+}
+
+void
+ember_query_set_time_range(EmberQuery *self, EmberTimeRange range)
+{
+  const gint64 start = self->profile->start_time;
+
+  if (start == EMBER_NO_TIME)
+    range = EMBER_WHOLE_TIME;
+  self->time_from = move_time(range.from, start);
+  self->time_to = move_time(range.to, start);
+}
+
+EmberTimeRange
+ember_time_range_on_clock(const EmberProfile *profile, gint64 from, gint64 to)
+{
+  const __int128 start = profile->start_time;
+
+  if (start == EMBER_NO_TIME)
+    return EMBER_WHOLE_TIME;
+  return (EmberTimeRange){ move_time(from, -start), move_time(to, -start) };
+}
+
 /* Marks "3", "3-5" or "3-". */
 static gboolean
-mark_part_range(const EmberProfile *profile, const char *range, guint8 *active, GError **error)
+mark_part_range(guint32 n_parts, const char *range, guint8 *active, GError **error)
 {
   g_auto(GStrv) ends = g_strsplit(range, "-", 2);
   guint64 first = 0;
-  guint64 last = profile->n_parts;
+  guint64 last = n_parts;
   gboolean is_valid =
       ends[0] != NULL && g_ascii_string_to_unsigned(g_strstrip(ends[0]), 10, 1, last, &first, NULL);
 
@@ -93,7 +123,7 @@ mark_part_range(const EmberProfile *profile, const char *range, guint8 *active, 
   if (!is_valid) {
     g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE,
                 _("“%s” is not a part or a range of parts: they are numbered from 1 to %u"), range,
-                profile->n_parts);
+                n_parts);
     return FALSE;
   }
   memset(active + first - 1, TRUE, last - first + 1);
@@ -101,32 +131,33 @@ mark_part_range(const EmberProfile *profile, const char *range, guint8 *active, 
 }
 
 static gboolean
-mark_part_numbers(const EmberProfile *profile, const char *text, guint8 *active, GError **error)
+mark_part_numbers(guint32 n_parts, const char *text, guint8 *active, GError **error)
 {
   g_auto(GStrv) ranges = g_strsplit(text, ",", -1);
 
   if (ranges[0] == NULL)
-    return mark_part_range(profile, text, active, error);
+    return mark_part_range(n_parts, text, active, error);
   for (gsize i = 0; ranges[i] != NULL; i++) {
-    if (!mark_part_range(profile, ranges[i], active, error))
+    if (!mark_part_range(n_parts, ranges[i], active, error))
       return FALSE;
   }
   return TRUE;
 }
 
 static gboolean
-mark_part_names(const EmberProfile *profile, const char *text, guint8 *active, GError **error)
+mark_part_names(const EmberPartInfo *parts, guint32 n_parts, const char *text, guint8 *active,
+                GError **error)
 {
   g_autoptr(GRegex) pattern = ember_pattern_new(text, error);
   EmberMatcher matcher = { .pattern = pattern };
 
   if (pattern == NULL)
     return FALSE;
-  for (guint32 part = 0; part < profile->n_parts; part++)
-    active[part] = ember_matcher_test(&matcher, profile->parts[part].name);
+  for (guint32 part = 0; part < n_parts; part++)
+    active[part] = ember_matcher_test(&matcher, parts[part].name);
   if (!ember_matcher_finish(&matcher, error))
     return FALSE;
-  if (memchr(active, TRUE, profile->n_parts) == NULL) {
+  if (memchr(active, TRUE, n_parts) == NULL) {
     g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE, _("No part’s name matches “%s”"), text);
     return FALSE;
   }
@@ -134,23 +165,31 @@ mark_part_names(const EmberProfile *profile, const char *text, guint8 *active, G
 }
 
 gboolean
-ember_query_parse_parts(EmberQuery *self, const char *text, GError **error)
+ember_parts_parse(const EmberPartInfo *parts, guint32 n_parts, const char *text, guint8 *active,
+                  GError **error)
 {
-  const EmberProfile *profile = self->profile;
-  g_autofree guint8 *active = g_new0(guint8, profile->n_parts + 1);
+  g_autofree guint8 *marks = g_new0(guint8, n_parts + 1);
   const gboolean is_numbers = text[strspn(text, "0123456789,- ")] == '\0';
 
   if (g_str_equal(text, "all"))
-    memset(active, TRUE, profile->n_parts);
-  else if (!(is_numbers ? mark_part_numbers : mark_part_names)(profile, text, active, error))
+    memset(marks, TRUE, n_parts);
+  else if (is_numbers ? !mark_part_numbers(n_parts, text, marks, error)
+                      : !mark_part_names(parts, n_parts, text, marks, error))
     return FALSE;
-  memcpy(self->active_parts, active, profile->n_parts);
+  memcpy(active, marks, n_parts);
   return TRUE;
+}
+
+gboolean
+ember_query_parse_parts(EmberQuery *self, const char *text, GError **error)
+{
+  return ember_parts_parse(self->profile->parts, self->profile->n_parts, text, self->active_parts,
+                           error);
 }
 
 /* Leaves @time alone if @text is empty. */
 static gboolean
-parse_moment(char *text, gint64 origin, gint64 *time)
+parse_moment(char *text, gint64 *time)
 {
   static const struct {
     const char *suffix;
@@ -163,7 +202,7 @@ parse_moment(char *text, gint64 origin, gint64 *time)
   if (*g_strstrip(text) == '\0')
     return TRUE;
   if (g_str_equal(text, "0")) {
-    *time = origin;
+    *time = 0;
     return TRUE;
   }
   for (gsize i = 0; i < G_N_ELEMENTS(units); i++) {
@@ -171,38 +210,53 @@ parse_moment(char *text, gint64 origin, gint64 *time)
       continue;
     text[strlen(text) - strlen(units[i].suffix)] = '\0';
     return ember_decimal_parse(ember_text(g_strchomp(text)), units[i].power, &offset) &&
-           offset >= 0 && !__builtin_mul_overflow(offset, units[i].factor, &offset) &&
-           !__builtin_add_overflow(origin, offset, time);
+           offset >= 0 && !__builtin_mul_overflow(offset, units[i].factor, time);
   }
+  return FALSE;
+}
+
+gboolean
+ember_time_range_parse(const char *text, EmberTimeRange *range, GError **error)
+{
+  g_auto(GStrv) ends = g_strsplit(text, "..", 2);
+  EmberTimeRange read = EMBER_WHOLE_TIME;
+
+  if (g_strv_length(ends) != 2 || !parse_moment(ends[0], &read.from) ||
+      !parse_moment(ends[1], &read.to)) {
+    g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE,
+                _("“%s” is not a time range. Write it as 1.5s..2s, in ns, us, ms, s, min, h or d."),
+                text);
+    return FALSE;
+  }
+  if (read.from > read.to) {
+    g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE,
+                _("The time range “%s” ends before it starts"), text);
+    return FALSE;
+  }
+  *range = read;
+  return TRUE;
+}
+
+gboolean
+ember_parts_check_times(const EmberPartInfo *parts, guint32 n_parts, GError **error)
+{
+  for (guint32 part = 0; part < n_parts; part++) {
+    if (parts[part].start_time != EMBER_NO_TIME)
+      return TRUE;
+  }
+  g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE,
+              _("This profile has no times, so a time range cannot be applied"));
   return FALSE;
 }
 
 gboolean
 ember_query_parse_time(EmberQuery *self, const char *text, GError **error)
 {
-  const gint64 origin = self->profile->start_time;
-  g_auto(GStrv) ends = g_strsplit(text, "..", 2);
-  gint64 from = G_MININT64;
-  gint64 to = G_MAXINT64;
+  EmberTimeRange range;
 
-  if ((self->profile->features & EMBER_HAS_TIMES) == 0) {
-    g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE,
-                _("This profile has no times, so a time range cannot be applied"));
+  if (!ember_parts_check_times(self->profile->parts, self->profile->n_parts, error) ||
+      !ember_time_range_parse(text, &range, error))
     return FALSE;
-  }
-  if (g_strv_length(ends) != 2 || !parse_moment(ends[0], origin, &from) ||
-      !parse_moment(ends[1], origin, &to)) {
-    g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE,
-                _("“%s” is not a time range. Write it as 1.5s..2s, in ns, us, ms, s, min, h or d."),
-                text);
-    return FALSE;
-  }
-  if (from > to) {
-    g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE,
-                _("The time range “%s” ends before it starts"), text);
-    return FALSE;
-  }
-  self->time_from = from;
-  self->time_to = to;
+  ember_query_set_time_range(self, range);
   return TRUE;
 }

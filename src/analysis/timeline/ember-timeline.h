@@ -27,7 +27,7 @@ typedef struct {
 } EmberTimeline;
 
 /* Blocks, and fails as ember_snapshot_new() does. With @libraries, from
- * ember_profile_find_libraries(), each run of library frames is one frame, that of its first
+ * ember_my_code_find_libraries(), each run of library frames is one frame, that of its first
  * function; NULL groups nothing. */
 EmberTimeline *ember_timeline_new(const EmberSnapshot *snapshot, const guint8 *libraries,
                                   GCancellable *cancellable, GError **error);

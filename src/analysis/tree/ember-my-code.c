@@ -117,8 +117,8 @@ ember_function_is_library(const EmberFunctionInfo *function)
 }
 
 static gboolean
-mark_matches(const EmberProfile *profile, const char *const *patterns, guint8 *libraries,
-             guint8 mark, GCancellable *cancellable, GError **error)
+mark_matches(const EmberProfile *profile, GStrv patterns, guint8 *libraries, guint8 mark,
+             GCancellable *cancellable, GError **error)
 {
   for (; patterns != NULL && *patterns != NULL; patterns++) {
     g_autoptr(EmberFilter) filter = ember_filter_new(EMBER_FILTER_HIDE, *patterns, error);
@@ -145,17 +145,54 @@ classify_functions(const EmberProfile *profile)
   return libraries;
 }
 
-guint8 *
-ember_profile_find_libraries(const EmberProfile *profile, const char *const *show,
-                             const char *const *hide, GCancellable *cancellable, GError **error)
+void
+ember_my_code_assign(EmberMyCode *self, const EmberMyCode *other)
 {
-  const guint8 *known = ember_profile_get_index(profile, "libraries", classify_functions, g_free);
-  g_autofree guint8 *libraries = g_memdup2(known, profile->n_functions + 1);
+  const EmberMyCode copy = { other->enabled, g_strdupv(other->show), g_strdupv(other->hide) };
 
-  if (!mark_matches(profile, hide, libraries, 1, cancellable, error) ||
-      !mark_matches(profile, show, libraries, 0, cancellable, error))
-    return NULL;
-  return g_steal_pointer(&libraries);
+  ember_my_code_clear(self);
+  *self = copy;
+}
+
+void
+ember_my_code_clear(EmberMyCode *self)
+{
+  g_clear_pointer(&self->show, g_strfreev);
+  g_clear_pointer(&self->hide, g_strfreev);
+}
+
+static gboolean
+patterns_equal(GStrv a, GStrv b)
+{
+  static const char *const none[] = { NULL };
+
+  return g_strv_equal(a != NULL ? (const char *const *) a : none,
+                      b != NULL ? (const char *const *) b : none);
+}
+
+gboolean
+ember_my_code_equal(const EmberMyCode *a, const EmberMyCode *b)
+{
+  return a->enabled == b->enabled && patterns_equal(a->show, b->show) &&
+         patterns_equal(a->hide, b->hide);
+}
+
+gboolean
+ember_my_code_find_libraries(const EmberMyCode *self, const EmberProfile *profile,
+                             guint8 **libraries, GCancellable *cancellable, GError **error)
+{
+  g_autofree guint8 *marks = NULL;
+
+  *libraries = NULL;
+  if (!self->enabled)
+    return TRUE;
+  marks = g_memdup2(ember_profile_get_index(profile, "libraries", classify_functions, g_free),
+                    profile->n_functions + 1);
+  if (!mark_matches(profile, self->hide, marks, 1, cancellable, error) ||
+      !mark_matches(profile, self->show, marks, 0, cancellable, error))
+    return FALSE;
+  *libraries = g_steal_pointer(&marks);
+  return TRUE;
 }
 
 static gboolean

@@ -7,12 +7,24 @@
 /* Whether the profile's own marks, or a system or package path, make it a library's function. */
 gboolean ember_function_is_library(const EmberFunctionInfo *function);
 
-/* Returns one byte a function, 1 for a library's. Matches of @hide are libraries too, and matches
- * of @show never are. Both are lists of patterns as filters take them, and may be NULL. Fails with
- * EMBER_ERROR_USAGE on a bad pattern. */
-guint8 *ember_profile_find_libraries(const EmberProfile *profile, const char *const *show,
-                                     const char *const *hide, GCancellable *cancellable,
-                                     GError **error);
+/* The user's choice. A plain value that owns its lists; a zeroed one groups nothing. */
+typedef struct {
+  gboolean enabled;
+  /* Patterns as filters take them, or NULL. Matches of @hide are libraries too, and matches of
+   * @show never are. */
+  GStrv show;
+  GStrv hide;
+} EmberMyCode;
+
+void ember_my_code_assign(EmberMyCode *self, const EmberMyCode *other);
+void ember_my_code_clear(EmberMyCode *self);
+gboolean ember_my_code_equal(const EmberMyCode *a, const EmberMyCode *b);
+
+/* Blocks. Sets @libraries to one byte a function, 1 for a library's, or to NULL if @self is not
+ * enabled. Fails with EMBER_ERROR_USAGE on a bad pattern. */
+gboolean ember_my_code_find_libraries(const EmberMyCode *self, const EmberProfile *profile,
+                                      guint8 **libraries, GCancellable *cancellable,
+                                      GError **error);
 
 /* Adds a filter that hides Python's import machinery and the frames that ask to be hidden, if the
  * profile has any. */

@@ -56,9 +56,10 @@ static void
 fill_cost(EmberCallsPane *self, const EmberSnapshot *snapshot, gint64 cost, gboolean repeats,
           EmberCellContent *content)
 {
-  const gint64 whole = ember_document_get_percent_of_parent(get_document(self))
-                           ? snapshot->costs[ember_call_list_get_function(self->list)].inclusive
-                           : snapshot->total;
+  const gint64 whole =
+      ember_display_options_get_percent_of_parent(ember_document_get_display(get_document(self)))
+          ? snapshot->costs[ember_call_list_get_function(self->list)].inclusive
+          : snapshot->total;
 
   ember_cell_set_cost(content, get_document(self), snapshot->event, cost, whole);
   if (repeats)
@@ -202,8 +203,9 @@ ember_calls_pane_refresh(EmberView *view, EmberChanges changes)
   self->comparing = comparing;
   order.key = MAX(0, ember_table_get_sort(self->table, &order.reversed));
   if (changes & (EMBER_CHANGED_SNAPSHOT | EMBER_CHANGED_SELECTION))
-    ember_call_list_arrange(self->list, ember_document_get_snapshots(get_document(self)),
-                            ember_document_get_selected_function(get_document(self)), order);
+    ember_call_list_arrange(
+        self->list, ember_document_get_snapshots(get_document(self)),
+        ember_selection_get_function(ember_document_get_selection(get_document(self))), order);
   else if (changes & EMBER_CHANGED_DISPLAY)
     ember_table_refresh(self->table);
 }
@@ -214,7 +216,7 @@ on_row_activated(EmberCallsPane *self, guint row)
   const guint32 function = get_current_function(self, row);
 
   if (function != EMBER_NONE)
-    ember_document_select_function(get_document(self), function);
+    ember_selection_set_function(ember_document_get_selection(get_document(self)), function);
 }
 
 static void

@@ -133,12 +133,13 @@ on_next_clicked(EmberCycleView *self)
 {
   EmberDocument *document = ember_view_get_document(EMBER_VIEW(self));
   const EmberSnapshot *snapshot = ember_document_get_snapshot(document);
-  const EmberCycle *cycle =
-      ember_snapshot_get_cycle(snapshot, ember_document_get_selected_function(document));
+  const EmberCycle *cycle = ember_snapshot_get_cycle(
+      snapshot, ember_selection_get_function(ember_document_get_selection(document)));
   const guint32 next = cycle != NULL ? cycle - snapshot->cycles + 1 : 0;
 
   if (snapshot->n_cycles > 0)
-    ember_document_select_cycle(document, &snapshot->cycles[next % snapshot->n_cycles]);
+    ember_selection_set_cycle(ember_document_get_selection(document),
+                              &snapshot->cycles[next % snapshot->n_cycles]);
 }
 
 static gboolean

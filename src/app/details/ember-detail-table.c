@@ -140,8 +140,9 @@ sort_rows(EmberDetailTable *self)
 static void
 on_row_activated(EmberDetailTable *self, guint row)
 {
-  ember_document_select_function(ember_view_get_document(get_view(self)),
-                                 get_row(self, row)->function);
+  ember_selection_set_function(
+      ember_document_get_selection(ember_view_get_document(get_view(self))),
+      get_row(self, row)->function);
 }
 
 static char *

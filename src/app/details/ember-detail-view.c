@@ -75,7 +75,7 @@ ember_detail_view_refresh(EmberView *view, EmberChanges changes)
   EmberDetailView *self = EMBER_DETAIL_VIEW(view);
   const EmberDetailViewPrivate *priv = ember_detail_view_get_instance_private(self);
   EmberDocument *document = ember_view_get_document(view);
-  const guint32 function = ember_document_get_selected_function(document);
+  const guint32 function = ember_selection_get_function(ember_document_get_selection(document));
 
   if ((changes & EMBER_CHANGED_PROFILE) || function == EMBER_NONE)
     set_detail(self, NULL);

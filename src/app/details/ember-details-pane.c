@@ -47,8 +47,8 @@ occurs_in(const EmberSnapshot *snapshot, guint32 function)
 static void
 show_name(EmberDetailsPane *self, EmberDocument *document)
 {
-  const guint32 function = ember_document_get_selected_function(document);
-  const EmberCycle *cycle = ember_document_get_selected_cycle(document);
+  const guint32 function = ember_selection_get_function(ember_document_get_selection(document));
+  const EmberCycle *cycle = ember_selection_get_cycle(ember_document_get_selection(document));
   const gboolean shows_cycle = cycle != NULL && (get_traits(self) & EMBER_PAGE_OF_CYCLE);
   g_autofree char *cycle_name = cycle != NULL ? ember_cycle_get_name(cycle) : NULL;
   g_autofree char *name = function != EMBER_NONE
@@ -89,7 +89,7 @@ describe_page(EmberDetailsPane *self, EmberDocument *document)
 {
   const EmberSnapshot *snapshot = ember_document_get_snapshot(document);
   const EmberSnapshot *base = ember_document_get_base_snapshot(document);
-  const guint32 function = ember_document_get_selected_function(document);
+  const guint32 function = ember_selection_get_function(ember_document_get_selection(document));
   const EmberPageTraits traits = get_traits(self);
   const gboolean is_filtered = ember_query_is_filtered(snapshot->query);
   const gboolean is_missing = function != EMBER_NONE && !occurs_in(snapshot, function);
@@ -115,7 +115,7 @@ follow_cycle(EmberDetailsPane *self, EmberDocument *document)
   GtkWidget *cycle_page = gtk_stack_get_child_by_name(self->details, "cycle");
   GtkWidget *shown = gtk_stack_get_visible_child(self->details);
 
-  if (ember_document_get_selected_cycle(document) == NULL) {
+  if (ember_selection_get_cycle(ember_document_get_selection(document)) == NULL) {
     if (self->page_before_cycle != NULL && shown == cycle_page)
       gtk_stack_set_visible_child(self->details, self->page_before_cycle);
     self->page_before_cycle = NULL;

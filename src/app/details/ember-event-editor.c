@@ -42,7 +42,8 @@ get_defined_name(const char *definition)
 static GPtrArray *
 list_others(EmberEventEditor *self, const char *name, const char **own)
 {
-  const char *const *definitions = ember_document_get_definitions(get_document(self));
+  const char *const *definitions =
+      (const char *const *) ember_document_get_analysis(get_document(self))->definitions;
   GPtrArray *others = g_ptr_array_new_null_terminated(1, NULL, TRUE);
 
   *own = NULL;
@@ -83,7 +84,7 @@ store(EmberEventEditor *self, const GPtrArray *definitions)
 {
   g_auto(GStrv) copy = g_strdupv((char **) definitions->pdata);
 
-  ember_document_set_definitions(get_document(self), (const char *const *) copy);
+  g_object_set(get_document(self), "definitions", (const char *const *) copy, NULL);
   gtk_editable_set_text(self->entry, "");
   gtk_widget_grab_focus(GTK_WIDGET(self->entry));
 }
@@ -143,7 +144,8 @@ ember_event_editor_offer(EmberEventEditor *self, const char *name)
 {
   g_return_if_fail(EMBER_IS_EVENT_EDITOR(self));
 
-  const char *const *definitions = ember_document_get_definitions(get_document(self));
+  const char *const *definitions =
+      (const char *const *) ember_document_get_analysis(get_document(self))->definitions;
   const char *text = gtk_editable_get_text(self->entry);
   const char *own;
 

@@ -133,7 +133,7 @@ fill_cost(gpointer owner, guint row, int column, EmberCellContent *content)
 {
   EmberDocument *document = ember_view_get_document(owner);
   const EmberSnapshot *snapshot = get_row(owner, row)->snapshot;
-  const guint32 function = ember_document_get_selected_function(document);
+  const guint32 function = ember_selection_get_function(ember_document_get_selection(document));
   const EmberCycle *cycle;
   const EmberCosts *costs;
 
@@ -143,7 +143,7 @@ fill_cost(gpointer owner, guint row, int column, EmberCellContent *content)
     content->text =
         ember_cost_text(content->buffer, snapshot->total, snapshot->event, EMBER_COST_EXACT);
   } else if (function != EMBER_NONE) {
-    cycle = ember_document_get_selected_cycle(document) != NULL
+    cycle = ember_selection_get_cycle(ember_document_get_selection(document)) != NULL
                 ? ember_snapshot_get_cycle(snapshot, function)
                 : NULL;
     costs = cycle != NULL ? &cycle->costs : &snapshot->costs[function];
@@ -179,7 +179,7 @@ fill_name(gpointer owner, guint row, int column, EmberCellContent *content)
     /* Translators: a badge behind the name of the event that the views measure. */
     content->badge = C_("event", "shown");
     content->tone = EMBER_TONE_STRONG;
-  } else if (g_strcmp0(ember_document_get_second_event(document), content->text) == 0) {
+  } else if (g_strcmp0(ember_document_get_analysis(document)->second_event, content->text) == 0) {
     /* Translators: a badge behind the name of the event that has extra columns. */
     content->badge = C_("event", "second");
   }
@@ -202,7 +202,8 @@ static void
 on_row_menu(EmberEventsView *self, guint row, double x, double y)
 {
   const char *name = get_row(self, row)->metric->event.name;
-  const char *second = ember_document_get_second_event(ember_view_get_document(EMBER_VIEW(self)));
+  const char *second =
+      ember_document_get_analysis(ember_view_get_document(EMBER_VIEW(self)))->second_event;
   g_autoptr(GMenu) menu = g_menu_new();
 
   ember_menu_append(menu, _("Show This Event"), "events.show", g_variant_new_string(name));

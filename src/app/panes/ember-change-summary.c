@@ -142,8 +142,9 @@ show_total(EmberChangeSummary *self, const EmberComparison *comparison)
 static void
 select_cause(GtkWidget *widget, const char *action, GVariant *function)
 {
-  ember_document_select_function(ember_view_get_document(EMBER_VIEW(widget)),
-                                 g_variant_get_uint32(function));
+  ember_selection_set_function(
+      ember_document_get_selection(ember_view_get_document(EMBER_VIEW(widget))),
+      g_variant_get_uint32(function));
 }
 
 static GtkWidget *

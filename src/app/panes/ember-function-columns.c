@@ -65,8 +65,10 @@ choose_whole(EmberFunctionColumns *self, const EmberSnapshot *snapshot, int colu
                         : column == EMBER_SORT_BY_SECOND_SELF ? self->second_parent_cost
                                                               : 0;
 
-  return parent != 0 && ember_document_get_percent_of_parent(self->document) ? parent
-                                                                             : snapshot->total;
+  return parent != 0 && ember_display_options_get_percent_of_parent(
+                            ember_document_get_display(self->document))
+             ? parent
+             : snapshot->total;
 }
 
 static void

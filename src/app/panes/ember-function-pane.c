@@ -65,14 +65,15 @@ is_current(EmberFunctionPane *self)
 static guint
 show_selection(EmberFunctionPane *self)
 {
-  const EmberCycle *cycle = ember_document_get_selected_cycle(get_document(self));
+  const EmberCycle *cycle =
+      ember_selection_get_cycle(ember_document_get_selection(get_document(self)));
   guint row = EMBER_NO_ROW;
 
   if (is_current(self) && cycle != NULL)
     row = ember_function_list_find_cycle(self->list, cycle->number);
   else if (is_current(self))
-    row = ember_function_list_find(self->list,
-                                   ember_document_get_selected_function(get_document(self)));
+    row = ember_function_list_find(
+        self->list, ember_selection_get_function(ember_document_get_selection(get_document(self))));
   ember_table_select(self->table, row);
   return row;
 }
@@ -80,7 +81,8 @@ show_selection(EmberFunctionPane *self)
 static void
 explain_empty_list(EmberFunctionPane *self)
 {
-  const gboolean searching = *ember_document_get_search_text(get_document(self)) != '\0';
+  const gboolean searching =
+      *ember_search_get_text(ember_document_get_search(get_document(self))) != '\0';
   const char *searched =
       ember_group_pane_has_choice(self->group_pane)
           ? _("Only the chosen group is searched. Choose “All functions” to search the rest.")
@@ -165,7 +167,8 @@ rearrange(EmberFunctionPane *self)
   self->columns.document = document;
   self->columns.measure = order.measure;
   members = ember_group_pane_list_members(self->group_pane);
-  ember_function_list_arrange(self->list, snapshots, ember_document_get_search_matches(document),
+  ember_function_list_arrange(self->list, snapshots,
+                              ember_search_get_matches(ember_document_get_search(document)),
                               members, order);
 }
 
@@ -173,7 +176,7 @@ static void
 ember_function_pane_refresh(EmberView *view, EmberChanges changes)
 {
   EmberFunctionPane *self = EMBER_FUNCTION_PANE(view);
-  const char *text = ember_document_get_search_text(get_document(self));
+  const char *text = ember_search_get_text(ember_document_get_search(get_document(self)));
 
   if (!g_str_equal(text, gtk_editable_get_text(self->search_entry)) &&
       (changes & EMBER_CHANGED_SEARCH)) {
@@ -203,9 +206,10 @@ on_row_selected(EmberFunctionPane *self, guint row)
   if (!is_current(self))
     return;
   if (cycle != NULL)
-    ember_document_select_cycle(get_document(self), cycle);
+    ember_selection_set_cycle(ember_document_get_selection(get_document(self)), cycle);
   else
-    ember_document_select_function(get_document(self), ember_function_get_id(function));
+    ember_selection_set_function(ember_document_get_selection(get_document(self)),
+                                 ember_function_get_id(function));
 }
 
 static void
@@ -244,7 +248,8 @@ static void
 on_search_changed(EmberFunctionPane *self)
 {
   if (get_document(self) != NULL && !self->setting_search)
-    ember_document_set_search_text(get_document(self), gtk_editable_get_text(self->search_entry));
+    ember_search_set_text(ember_document_get_search(get_document(self)),
+                          gtk_editable_get_text(self->search_entry));
 }
 
 static void

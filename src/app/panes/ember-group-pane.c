@@ -73,7 +73,8 @@ fill_name(EmberGroupPane *self, const EmberGroup *group, EmberCellContent *conte
   } else if (by == EMBER_GROUP_BY_CYCLE) {
     g_snprintf(content->buffer, sizeof content->buffer, _("Cycle %s"), group->name);
     content->text = content->buffer;
-  } else if (by == EMBER_GROUP_BY_CLASS && ember_document_get_short_names(get_document(self))) {
+  } else if (by == EMBER_GROUP_BY_CLASS && ember_display_options_get_short_names(
+                                               ember_document_get_display(get_document(self)))) {
     g_autofree char *shortened = ember_name_shorten(group->name);
 
     content->text = g_string_assign(content->scratch, shortened)->str;
@@ -107,7 +108,8 @@ fill_cell(gpointer owner, guint row, int column, EmberCellContent *content)
     ember_cell_set_change(content, snapshots->comparison, &change);
   } else if (column != EMBER_SORT_BY_CHANGE) {
     const double mean =
-        snapshots->comparison != NULL && !ember_document_get_percent(get_document(self))
+        snapshots->comparison != NULL &&
+                !ember_display_options_get_percent(ember_document_get_display(get_document(self)))
             ? snapshots->comparison->sides[EMBER_SIDE_CANDIDATE].sum_factor
             : 1;
     const gint64 cost = column == EMBER_SORT_BY_SELF ? group->costs.self : group->costs.inclusive;
@@ -177,7 +179,8 @@ free_wish(gpointer data)
 static void
 follow_selection(EmberGroupPane *self)
 {
-  const guint32 function = ember_document_get_selected_function(get_document(self));
+  const guint32 function =
+      ember_selection_get_function(ember_document_get_selection(get_document(self)));
 
   if (ember_group_pane_has_choice(self) && function != EMBER_NONE &&
       self->rows->groups->group_of[function] != self->chosen)

@@ -8,7 +8,7 @@ void
 ember_cell_set_cost(EmberCellContent *content, EmberDocument *document, const EmberEvent *event,
                     gint64 cost, gint64 whole)
 {
-  if (ember_document_get_percent(document))
+  if (ember_display_options_get_percent(ember_document_get_display(document)))
     content->text = ember_percent_text(content->buffer, cost, whole, EMBER_COST_EXACT);
   else
     content->text = ember_cost_text(content->buffer, cost, event, EMBER_COST_EXACT);

@@ -1,5 +1,7 @@
 #include "ember-function-menu.h"
 
+#include "ember-document-edits.h"
+
 #include <glib/gi18n.h>
 
 static const struct {

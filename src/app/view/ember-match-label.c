@@ -56,7 +56,7 @@ void
 ember_match_label_update(EmberMatchLabel *self, EmberDocument *document)
 {
   static const EmberJobType job = { measure_search, on_search_measured, free_search, g_free };
-  GBytes *matches = ember_document_get_search_matches(document);
+  GBytes *matches = ember_search_get_matches(ember_document_get_search(document));
   Search *search;
 
   if (matches == NULL) {

@@ -65,9 +65,9 @@ on_text_changed(EmberMyCodeButton *self)
 }
 
 static void
-fill_entry(GtkEditable *entry, const char *const *patterns)
+fill_entry(GtkEditable *entry, GStrv patterns)
 {
-  g_autofree char *text = patterns != NULL ? g_strjoinv(" ", (char **) patterns) : g_strdup("");
+  g_autofree char *text = patterns != NULL ? g_strjoinv(" ", patterns) : g_strdup("");
 
   gtk_editable_set_text(entry, text);
 }
@@ -75,8 +75,8 @@ fill_entry(GtkEditable *entry, const char *const *patterns)
 static void
 on_popover_shown(EmberMyCodeButton *self)
 {
-  fill_entry(self->show_entry, ember_document_get_show_patterns(self->document));
-  fill_entry(self->hide_entry, ember_document_get_hide_patterns(self->document));
+  fill_entry(self->show_entry, ember_document_get_analysis(self->document)->my_code.show);
+  fill_entry(self->hide_entry, ember_document_get_analysis(self->document)->my_code.hide);
 }
 
 static void

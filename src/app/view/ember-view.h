@@ -7,7 +7,7 @@
  * and is found at EMBER_RESOURCE("ember-thing-view.ui"). */
 #pragma once
 
-#include "ember-document.h"
+#include "ember-document-runs.h"
 #include "ember-job.h"
 #include "ember-picture.h"
 #include "ember-widgets.h"

@@ -1,4 +1,5 @@
 /* The "win." actions, and which of them can be used. */
+#include "ember-enum.h"
 #include "ember-export-dialog.h"
 #include "ember-locations.h"
 #include "ember-record-dialog.h"
@@ -8,18 +9,29 @@
 
 #include <glib/gi18n.h>
 
-static const char *const granularity_names[] = {
-  [EMBER_GRANULARITY_FUNCTION] = "function",
-  [EMBER_GRANULARITY_CODE] = "code",
-  NULL,
-};
+static void
+go_back(EmberDocument *document)
+{
+  ember_selection_go_back(ember_document_get_selection(document));
+}
 
-static const char *const tags_names[] = {
-  [EMBER_TAGS_NONE] = "none",
-  [EMBER_TAGS_VM] = "vm",
-  [EMBER_TAGS_USER] = "user",
-  NULL,
-};
+static gboolean
+can_go_back(EmberDocument *document)
+{
+  return ember_selection_can_go_back(ember_document_get_selection(document));
+}
+
+static void
+go_forward(EmberDocument *document)
+{
+  ember_selection_go_forward(ember_document_get_selection(document));
+}
+
+static gboolean
+can_go_forward(EmberDocument *document)
+{
+  return ember_selection_can_go_forward(ember_document_get_selection(document));
+}
 
 static void
 pin_baseline(EmberDocument *document)
@@ -44,8 +56,8 @@ static const struct {
   void (*call)(EmberDocument *document);
   gboolean (*is_possible)(EmberDocument *document);
 } document_actions[] = {
-  { "back", ember_document_go_back, ember_document_can_go_back },
-  { "forward", ember_document_go_forward, ember_document_can_go_forward },
+  { "back", go_back, can_go_back },
+  { "forward", go_forward, can_go_forward },
   { "undo", ember_document_undo, ember_document_can_undo },
   { "redo", ember_document_redo, ember_document_can_redo },
   { "clear-filters", ember_document_clear_filters, ember_document_is_filtered },
@@ -219,7 +231,7 @@ static void
 copy_name(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   EmberDocument *document = EMBER_WINDOW(window)->document;
-  const guint32 function = ember_document_get_selected_function(document);
+  const guint32 function = ember_selection_get_function(ember_document_get_selection(document));
 
   if (function != EMBER_NONE)
     gdk_clipboard_set_text(gtk_widget_get_clipboard(window),
@@ -246,27 +258,22 @@ set_second_event(GSimpleAction *action, GVariant *name, gpointer window)
   ember_document_set_second_event(EMBER_WINDOW(window)->document, get_string_or_null(name));
 }
 
-static guint
-find_name(const char *const *names, GVariant *name)
-{
-  for (guint i = 0; names[i] != NULL; i++)
-    if (g_str_equal(names[i], g_variant_get_string(name, NULL)))
-      return i;
-  return 0;
-}
-
 static void
 set_reading(GSimpleAction *action, GVariant *value, gpointer window)
 {
   EmberDocument *document = EMBER_WINDOW(window)->document;
-  const EmberInputs *now = ember_document_get_inputs(document);
+  g_autoptr(EmberAnalysis) analysis = ember_document_edit(document);
   const char *name = g_action_get_name(G_ACTION(action));
+  int choice;
 
-  ember_document_set_reading(
-      document,
-      g_str_equal(name, "granularity") ? find_name(granularity_names, value) : now->granularity,
-      g_str_equal(name, "tags") ? find_name(tags_names, value) : now->tags,
-      g_str_equal(name, "split-by") ? get_string_or_null(value) : now->split_by);
+  if (g_str_equal(name, "split-by"))
+    ember_analysis_set_text(&analysis->split_by, get_string_or_null(value));
+  else if (g_str_equal(name, "tags") &&
+           ember_enum_from_nick(EMBER_TYPE_TAGS, g_variant_get_string(value, NULL), &choice))
+    analysis->tags = choice;
+  else if (ember_enum_from_nick(EMBER_TYPE_GRANULARITY, g_variant_get_string(value, NULL), &choice))
+    analysis->granularity = choice;
+  ember_document_apply(document, analysis);
 }
 
 static const GActionEntry anytime_actions[] = {
@@ -304,8 +311,12 @@ static const GActionEntry reading_actions[] = {
 
 /* Switches that are nothing but a setting, which the document or a pane follows. */
 static const char *const setting_actions[] = {
-  "percent",  "percent-of-parent", "short-names", "find-cycles",  "my-code-only",
-  "group-by", "demangle",          "merge-names", "show-sidebar", "show-details",
+  "percent", "percent-of-parent", "short-names", "group-by", "show-sidebar", "show-details",
+};
+
+/* Switches that are a property of the document. */
+static const char *const property_actions[] = {
+  "normalized", "find-cycles", "my-code-only", "demangle", "merge-names",
 };
 
 static GSimpleAction *
@@ -337,24 +348,28 @@ ember_window_update_actions(EmberWindow *self)
                                 ready && ember_document_can_reload(document));
 
   if (ready) {
-    const EmberInputs *inputs = ember_document_get_inputs(document);
+    const EmberAnalysis *analysis = ember_document_get_analysis(document);
 
     set_state(self, "event", ember_document_get_query(document)->metric->event.name);
-    set_state(self, "second-event", ember_document_get_second_event(document));
-    set_state(self, "granularity", granularity_names[inputs->granularity]);
-    set_state(self, "tags", tags_names[inputs->tags]);
-    set_state(self, "split-by", inputs->split_by);
+    set_state(self, "second-event", ember_document_get_analysis(document)->second_event);
+    set_state(self, "granularity",
+              ember_enum_to_nick(EMBER_TYPE_GRANULARITY, analysis->granularity));
+    set_state(self, "tags", ember_enum_to_nick(EMBER_TYPE_TAGS, analysis->tags));
+    set_state(self, "split-by", analysis->split_by);
   }
 }
 
 void
 ember_window_install_actions(EmberWindow *self)
 {
-  g_autoptr(GPropertyAction) normalized =
-      g_property_action_new("normalized", self->document, "normalized");
   GActionMap *map = G_ACTION_MAP(self);
 
-  g_action_map_add_action(map, G_ACTION(normalized));
+  for (guint i = 0; i < G_N_ELEMENTS(property_actions); i++) {
+    g_autoptr(GPropertyAction) action =
+        g_property_action_new(property_actions[i], self->document, property_actions[i]);
+
+    g_action_map_add_action(map, G_ACTION(action));
+  }
   g_action_map_add_action_entries(map, anytime_actions, G_N_ELEMENTS(anytime_actions), self);
   g_action_map_add_action_entries(map, profile_actions, G_N_ELEMENTS(profile_actions), self);
   g_action_map_add_action_entries(map, reading_actions, G_N_ELEMENTS(reading_actions), self);
@@ -376,7 +391,8 @@ ember_window_install_actions(EmberWindow *self)
 void
 ember_window_remove_actions(EmberWindow *self)
 {
-  g_action_map_remove_action(G_ACTION_MAP(self), "normalized");
+  for (guint i = 0; i < G_N_ELEMENTS(property_actions); i++)
+    g_action_map_remove_action(G_ACTION_MAP(self), property_actions[i]);
   for (guint i = 0; i < G_N_ELEMENTS(setting_actions); i++)
     g_action_map_remove_action(G_ACTION_MAP(self), setting_actions[i]);
 }

@@ -77,16 +77,17 @@ ember_window_choose_files(EmberWindow *self, EmberFileUse use, GtkFileChooserAct
 void
 ember_window_update_recent(EmberWindow *self)
 {
-  const EmberInputs *inputs = ember_document_get_inputs(self->document);
+  const EmberAnalysis *analysis = ember_document_get_analysis(self->document);
   g_autofree char *demo = NULL;
   const EmberRun *run;
 
-  if (inputs == NULL || inputs->runs->len != 1)
+  if (analysis->runs->len != 1)
     return;
-  run = ember_inputs_get_run(inputs, 0);
+  run = ember_analysis_get_run(analysis, 0);
   demo = ember_find_demo();
   /* Several files are no entry, and a pipe will not be there another time. */
-  if (run->paths[1] != NULL || !ember_run_is_rereadable(run) || g_strcmp0(run->paths[0], demo) == 0)
+  if (run->paths[1] != NULL || !ember_document_can_reload(self->document) ||
+      g_strcmp0(run->paths[0], demo) == 0)
     return;
   if (ember_document_get_state(self->document) == EMBER_DOCUMENT_READY)
     ember_recent_add(run->paths[0]);

@@ -19,15 +19,24 @@ G_DEFINE_FINAL_TYPE(EmberWindow, ember_window, ADW_TYPE_APPLICATION_WINDOW)
 EmberDocument *
 ember_window_make_document(void)
 {
-  static const char *const keys[] = {
-    "percent",       "percent-of-parent", "short-names", "color-by",
-    "find-cycles",   "cycle-cut",         "definitions", "my-code-only",
-    "show-patterns", "hide-patterns",     "demangle",    "merge-names",
-  };
+  static const char *const display_keys[] = { "percent", "percent-of-parent", "short-names",
+                                              "color-by" };
+  /* Lists that the user has written, which every document shares so that none overwrites them. */
+  static const char *const shared_keys[] = { "definitions", "show-patterns", "hide-patterns" };
+  /* A document starts with the last choice, and then goes its own way. */
+  static const char *const own_keys[] = { "demangle", "merge-names", "find-cycles", "cycle-cut",
+                                          "my-code-only" };
+  GSettings *settings = ember_settings_get();
   EmberDocument *document = ember_document_new();
 
-  for (guint i = 0; i < G_N_ELEMENTS(keys); i++)
-    g_settings_bind(ember_settings_get(), keys[i], document, keys[i], G_SETTINGS_BIND_DEFAULT);
+  for (guint i = 0; i < G_N_ELEMENTS(display_keys); i++)
+    g_settings_bind(settings, display_keys[i], ember_document_get_display(document),
+                    display_keys[i], G_SETTINGS_BIND_DEFAULT);
+  for (guint i = 0; i < G_N_ELEMENTS(shared_keys); i++)
+    g_settings_bind(settings, shared_keys[i], document, shared_keys[i], G_SETTINGS_BIND_DEFAULT);
+  for (guint i = 0; i < G_N_ELEMENTS(own_keys); i++)
+    g_settings_bind(settings, own_keys[i], document, own_keys[i],
+                    G_SETTINGS_BIND_GET | G_SETTINGS_BIND_GET_NO_CHANGES | G_SETTINGS_BIND_SET);
   return document;
 }
 
@@ -223,9 +232,10 @@ show_progress(EmberWindow *self)
 static void
 show_outdated(EmberWindow *self)
 {
-  ember_banner_show(self->outdated_banner, ember_document_is_outdated(self->document)
-                                               ? _("The profile has changed on disk.")
-                                               : NULL);
+  ember_banner_show(self->outdated_banner,
+                    ember_watcher_is_outdated(ember_document_get_watcher(self->document))
+                        ? _("The profile has changed on disk.")
+                        : NULL);
 }
 
 /* A toast would cut a message short that names a file, a place and a cause. */
@@ -279,6 +289,7 @@ ember_window_dispose(GObject *object)
 
   if (self->document != NULL) {
     g_signal_handlers_disconnect_by_data(self->document, self);
+    g_signal_handlers_disconnect_by_data(ember_document_get_watcher(self->document), self);
     ember_document_cancel(self->document);
   }
   ember_window_remove_actions(self);
@@ -362,7 +373,8 @@ ember_window_new(GtkApplication *application, EmberDocument *document)
   g_signal_connect_swapped(self->document, "changed", G_CALLBACK(on_document_changed), self);
   g_signal_connect_swapped(self->document, "failed", G_CALLBACK(show_failure), self);
   g_signal_connect_swapped(self->document, "notify::progress", G_CALLBACK(show_progress), self);
-  g_signal_connect_swapped(self->document, "notify::outdated", G_CALLBACK(show_outdated), self);
+  g_signal_connect_swapped(ember_document_get_watcher(self->document), "notify::outdated",
+                           G_CALLBACK(show_outdated), self);
   on_document_changed(self, EMBER_CHANGED_ALL);
   return self;
 }

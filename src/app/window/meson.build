@@ -10,6 +10,7 @@ sources = files(
 )
 uses = [
   'app/dialogs',
+  'app/views/flame',
   'app/views/call-tree',
   'app/views/call-graph',
   'app/views/timeline',

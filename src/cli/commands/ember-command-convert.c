@@ -137,6 +137,6 @@ const EmberCommand ember_command_convert = {
                  "  emberscope-cli convert app.cpuprofile --to folded | flamegraph.pl > app.svg\n"
                  "  emberscope-cli convert node-1/ node-2/ --to pprof -o rack-1.pb.gz\n"),
   .options = options,
-  .flags = EMBER_COMMAND_REWRITES,
+  .flags = EMBER_COMMAND_KEEPS_NAMES,
   .run = run,
 };

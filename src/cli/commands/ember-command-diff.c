@@ -1,19 +1,17 @@
 /* diff: what changed between runs, and a gate on it for continuous integration. */
 #include <math.h>
 
-#include "ember-cli-compare.h"
+#include "ember-cli.h"
 #include "ember-pattern.h"
 #include "ember-report-common.h"
 
 #define MOST_CAUSES 3
 
-static EmberBaseOptions base_options;
 static char *sort_option;
 static char *fail_above_option;
 static char *function_option;
 
 static const GOptionEntry options[] = {
-  EMBER_BASE_OPTION_ENTRIES(base_options),
   { "sort", 0, 0, G_OPTION_ARG_STRING, &sort_option,
     N_("Order by the change of self (the default) or inclusive cost"), N_("COST") },
   { "fail-above", 0, 0, G_OPTION_ARG_STRING, &fail_above_option,
@@ -336,7 +334,7 @@ run(EmberCli *cli, GError **error)
        !ember_cli_parse_choice("--sort", sort_option, measures, &measure, error)))
     return FALSE;
 
-  g_autoptr(EmberComparison) comparison = ember_cli_take_comparison(cli, &base_options, error);
+  g_autoptr(EmberComparison) comparison = ember_cli_take_comparison(cli, error);
   g_autoptr(GPtrArray) failures = g_ptr_array_new_with_free_func(g_free);
 
   if (comparison == NULL || (gate.is_set && !check_gate(&gate, comparison, failures, error)))
@@ -368,7 +366,7 @@ const EmberCommand ember_command_diff = {
          "  emberscope-cli diff --base main.out pr.out --fail-above 5% --format markdown\n"
          "  emberscope-cli diff perf.data --base-time 0..1s --time 1s..2s\n"),
   .options = options,
-  .flags = EMBER_COMMAND_REPORTS,
+  .flags = EMBER_COMMAND_REPORTS | EMBER_COMMAND_COMPARES,
   .default_limit = 25,
   .run = run,
 };

@@ -50,7 +50,8 @@ make_panel_set(const EmberCli *cli, const EmberSnapshot *snapshot,
 
   if (flags->flame_chart)
     return make_flame_chart(snapshot, flags, picture, error);
-  if (!ember_cli_find_libraries(cli, snapshot->profile, &libraries, error))
+  if (!ember_my_code_find_libraries(&cli->analysis->my_code, snapshot->profile, &libraries, NULL,
+                                    error))
     return NULL;
   panel_set.libraries = libraries;
   if (flags->around != NULL) {
@@ -108,38 +109,12 @@ write_output(EmberCli *cli, GBytes *svg, double scale, GError **error)
   return file != NULL && ember_save_bytes(cli->output_path, file, NULL, error);
 }
 
-/* Sets @comparison if there is a baseline, and then returns the candidate's Snapshot. */
-static EmberSnapshot *
-measure(EmberCli *cli, const EmberFlamegraphFlags *flags, EmberComparison **comparison,
-        GError **error)
-{
-  g_autoptr(EmberProfile) profile = NULL;
-  g_autoptr(EmberQuery) query = NULL;
-
-  if (ember_base_options_are_set(&flags->base)) {
-    *comparison = ember_cli_take_comparison(cli, &flags->base, error);
-  } else {
-    profile = ember_cli_load(cli, (const char *const *) cli->files, error);
-    if (profile == NULL)
-      return NULL;
-    if (!(profile->features & EMBER_HAS_BASELINE) || flags->flame_chart || flags->by_part) {
-      query = ember_cli_make_query(cli, profile, error);
-      return query != NULL ? ember_snapshot_new(query, NULL, error) : NULL;
-    }
-    *comparison = ember_cli_compare_within(cli, &flags->base, profile, error);
-  }
-  if (*comparison == NULL)
-    return NULL;
-  return ember_snapshot_ref((*comparison)->sides[EMBER_SIDE_CANDIDATE].sum);
-}
-
 static gboolean
 run(EmberCli *cli, GError **error)
 {
   EmberFlameSvgOptions picture;
-  const EmberFlamegraphFlags *flags = ember_flamegraph_read_options(&picture, error);
-  g_autoptr(EmberSnapshot) snapshot = NULL;
-  g_autoptr(EmberComparison) comparison = NULL;
+  const EmberFlamegraphFlags *flags = ember_flamegraph_read_options(cli, &picture, error);
+  g_autoptr(EmberSnapshotSet) snapshots = NULL;
   g_autoptr(EmberPanelSet) panel_set = NULL;
   g_autoptr(GBytes) svg = NULL;
   g_autofree char *caption = NULL;
@@ -151,9 +126,15 @@ run(EmberCli *cli, GError **error)
     cli->load.keep |= EMBER_KEEP_TIMES;
     cli->load.keep_order = TRUE;
   }
-  snapshot = measure(cli, flags, &comparison, error);
+  snapshots = ember_cli_take_snapshots(cli, !flags->flame_chart && !flags->by_part, error);
+  if (snapshots == NULL)
+    return FALSE;
+
+  const EmberSnapshot *snapshot = snapshots->snapshot;
+  const EmberComparison *comparison = snapshots->comparison;
+
   picture.style.comparison = comparison;
-  panel_set = snapshot != NULL ? make_panel_set(cli, snapshot, flags, &picture, error) : NULL;
+  panel_set = make_panel_set(cli, snapshot, flags, &picture, error);
   if (panel_set == NULL)
     return FALSE;
 
@@ -180,5 +161,6 @@ const EmberCommand ember_command_flamegraph = {
                  "  emberscope-cli flamegraph perf.data --reverse --inverted -o callers.png\n"
                  "  emberscope-cli flamegraph --base before.folded after.folded -o change.svg\n"),
   .options = ember_flamegraph_options,
+  .flags = EMBER_COMMAND_COMPARES,
   .run = run,
 };

@@ -172,15 +172,15 @@ add_parts(EmberReport *report, const EmberQuery *query, guint limit)
 static gboolean
 run(EmberCli *cli, GError **error)
 {
-  g_autoptr(EmberProfile) profile = ember_cli_load(cli, (const char *const *) cli->files, error);
-  g_autoptr(EmberQuery) query = profile != NULL ? ember_cli_make_query(cli, profile, error) : NULL;
+  g_autoptr(EmberQuery) query = ember_cli_take_query(cli, error);
+  const EmberProfile *profile = query != NULL ? query->profile : NULL;
   g_autoptr(GPtrArray) metrics = NULL;
   g_autofree gint64 *totals = NULL;
   EmberReport *report;
 
   if (query == NULL)
     return FALSE;
-  metrics = ember_metric_list(profile, (const char *const *) cli->definitions->pdata);
+  metrics = ember_metric_list(profile, (const char *const *) cli->analysis->definitions);
   totals = g_new(gint64, metrics->len);
   for (guint i = 0; i < metrics->len; i++) {
     if (!measure_total(query, metrics->pdata[i], &totals[i], error))

@@ -1,17 +1,16 @@
 /* tree: the call tree, from the roots down or from each function up. */
-#include "ember-cli-compare.h"
+#include "ember-cli.h"
 #include "ember-my-code.h"
 #include "ember-report-common.h"
 #include "ember-resolve.h"
-#include "ember-tree-by-change.h"
 #include "ember-tree-cut.h"
+#include "ember-tree-recipe.h"
 #include "ember-tree-shape.h"
 #include "ember-tree-shares.h"
 
 /* Trees of callers, and those estimated in full detail, can be too large to end. */
 #define MAX_UNBOUNDED_NODES 1000000U
 
-static EmberBaseOptions base_options;
 static gboolean bottom_up;
 static gboolean by_part;
 static char *callers_of;
@@ -247,38 +246,37 @@ add_tree(EmberReport *report, const EmberTree *tree, const EmberComparison *comp
 }
 
 static EmberTree *
-grow_tree(const EmberCli *cli, const EmberSnapshot *snapshot, const EmberComparison *comparison,
-          GError **error)
+grow_tree(const EmberCli *cli, const EmberSnapshotSet *snapshots, GError **error)
 {
   const char *subject = callers_of != NULL ? callers_of : callees_of;
-  EmberTreeShape shape = EMBER_TREE_TOP_DOWN_BOUNDED;
-  guint32 function = EMBER_NONE;
+  EmberTreeRecipe recipe = {
+    .snapshot = snapshots->snapshot,
+    .comparison = snapshots->comparison,
+    .shape = EMBER_TREE_TOP_DOWN_BOUNDED,
+    .widths = EMBER_WIDTHS_BOTH,
+    .by_change = TRUE,
+  };
   g_autofree guint8 *libraries = NULL;
-  EmberTree *tree;
 
   if (subject != NULL) {
-    shape = callers_of != NULL ? EMBER_TREE_CALLERS : EMBER_TREE_CALLEES;
-    function = ember_resolve_function(snapshot, comparison, subject, error);
-    if (function == EMBER_NONE)
+    recipe.shape = callers_of != NULL ? EMBER_TREE_CALLERS : EMBER_TREE_CALLEES;
+    recipe.function = ember_resolve_function(recipe.snapshot, recipe.comparison, subject, error);
+    if (recipe.function == EMBER_NONE)
       return NULL;
   } else if (bottom_up || by_part) {
-    shape = bottom_up ? EMBER_TREE_BOTTOM_UP : EMBER_TREE_BY_PART;
+    recipe.shape = bottom_up ? EMBER_TREE_BOTTOM_UP : EMBER_TREE_BY_PART;
   }
-  if (!ember_cli_find_libraries(cli, snapshot->profile, &libraries, error))
+  if (!ember_my_code_find_libraries(&cli->analysis->my_code, recipe.snapshot->profile, &libraries,
+                                    NULL, error))
     return NULL;
-  tree = comparison != NULL
-             ? ember_comparison_new_tree(comparison, shape, function, EMBER_WIDTHS_BOTH)
-             : ember_tree_new(snapshot, shape, function);
-  if (libraries != NULL)
-    tree = ember_tree_new_grouped(tree, libraries, NULL);
-  return comparison != NULL ? ember_tree_new_by_change(tree) : tree;
+  recipe.libraries = libraries;
+  return ember_tree_recipe_grow(&recipe);
 }
 
 static gboolean
 run(EmberCli *cli, GError **error)
 {
-  g_autoptr(EmberComparison) comparison = NULL;
-  g_autoptr(EmberSnapshot) snapshot = NULL;
+  g_autoptr(EmberSnapshotSet) snapshots = NULL;
   g_autoptr(EmberTree) tree = NULL;
   g_autoptr(GArray) nodes = NULL;
   EmberReport *report;
@@ -293,21 +291,19 @@ run(EmberCli *cli, GError **error)
   /* The whole job of a trace is its length on the clock. */
   if (shown_bases[EMBER_SHARE_OF_JOB] || !ember_report_format_is_for_people(cli->format))
     cli->load.keep |= EMBER_KEEP_TIMES;
-  if (!ember_base_options_are_set(&base_options))
-    snapshot = ember_cli_take_snapshot(cli, error);
-  else if ((comparison = ember_cli_take_comparison(cli, &base_options, error)) != NULL)
-    snapshot = ember_snapshot_ref(comparison->sides[EMBER_SIDE_CANDIDATE].sum);
-  tree = snapshot != NULL ? grow_tree(cli, snapshot, comparison, error) : NULL;
+  snapshots = ember_cli_take_snapshots(cli, ember_analysis_compares(cli->analysis), error);
+  tree = snapshots != NULL ? grow_tree(cli, snapshots, error) : NULL;
   report = tree != NULL ? ember_cli_open_report(cli, error) : NULL;
   if (report == NULL)
     return FALSE;
 
-  if (by_part && base_options.files != NULL)
+  if (by_part && cli->analysis->runs->len > 1)
     ember_cli_warn(_("Parts of different runs are not paired, so each shows as new or gone."));
   if (limit == G_MAXUINT && !ember_tree_is_bounded(tree))
     limit = MAX_UNBOUNDED_NODES;
   nodes = ember_tree_cut(tree, levels, limit, &complete);
-  add_tree(report, tree, comparison, nodes, ember_report_format_is_for_people(cli->format));
+  add_tree(report, tree, snapshots->comparison, nodes,
+           ember_report_format_is_for_people(cli->format));
   ember_report_add_field(report, "complete", NULL, ember_value_boolean(complete));
   if (!complete && limit != cli->limit)
     ember_cli_warn(_("The tree is too large to print whole, so only its %'u heaviest nodes are. "
@@ -330,7 +326,6 @@ static const GOptionEntry options[] = {
     N_("N") },
   { "shares", 0, 0, G_OPTION_ARG_CALLBACK, parse_shares,
     N_("Add columns with each cost’s share of these"), "parent,root,job" },
-  EMBER_BASE_OPTION_ENTRIES(base_options),
   G_OPTION_ENTRY_NULL,
 };
 
@@ -345,7 +340,7 @@ const EmberCommand ember_command_tree = {
                  "  emberscope-cli tree traces/ --shares parent,job\n"
                  "  emberscope-cli tree --base before.callgrind after.callgrind\n"),
   .options = options,
-  .flags = EMBER_COMMAND_REPORTS,
+  .flags = EMBER_COMMAND_REPORTS | EMBER_COMMAND_COMPARES,
   .default_limit = 60,
   .run = run,
 };

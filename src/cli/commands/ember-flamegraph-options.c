@@ -164,7 +164,6 @@ const GOptionEntry ember_flamegraph_options[] = {
     N_("TEXT") },
   { "scale", 0, 0, CALLBACK, parse_size, N_("Magnify a PNG, such as 2 for a dense screen"),
     N_("FACTOR") },
-  EMBER_BASE_OPTION_ENTRIES(flags.base),
   { "change", 0, 0, CALLBACK, parse_change, N_("Which change gives the color (default: inclusive)"),
     "inclusive|self" },
   { "widths", 0, 0, CALLBACK, parse_widths, N_("Which side gives the widths (default: candidate)"),
@@ -204,13 +203,12 @@ parse_background(const char *value, EmberColor *color, GError **error)
 }
 
 static gboolean
-check_combination(GError **error)
+check_combination(gboolean compares, GError **error)
 {
-  if (flags.flame_chart && (flags.treemap || flags.by_part || flags.around != NULL ||
-                            ember_base_options_are_set(&flags.base)))
+  if (flags.flame_chart && (flags.treemap || flags.by_part || flags.around != NULL || compares))
     return refuse(error,
                   _("--flamechart does not go with --treemap, --by-part, --around or --base"));
-  if (flags.by_part && ember_base_options_are_set(&flags.base))
+  if (flags.by_part && compares)
     return refuse(error, _("--by-part does not go with --base"));
   if (flags.reverse + flags.by_part + (flags.around != NULL) > 1)
     return refuse(error, _("Give only one of --reverse, --by-part and --around"));
@@ -237,7 +235,7 @@ apply_sizes(EmberFlameSvgOptions *picture)
 }
 
 const EmberFlamegraphFlags *
-ember_flamegraph_read_options(EmberFlameSvgOptions *picture, GError **error)
+ember_flamegraph_read_options(const EmberCli *cli, EmberFlameSvgOptions *picture, GError **error)
 {
   const char *default_title = flags.flame_chart ? _("Flame Chart")
                               : flags.treemap   ? _("Treemap")
@@ -245,7 +243,8 @@ ember_flamegraph_read_options(EmberFlameSvgOptions *picture, GError **error)
                                                 : _("Flame Graph");
 
   *picture = ember_flame_svg_options_new(given.palette.dark);
-  if (!check_combination(error) || !parse_background(given.background, &picture->background, error))
+  if (!check_combination(ember_analysis_compares(cli->analysis), error) ||
+      !parse_background(given.background, &picture->background, error))
     return NULL;
   apply_sizes(picture);
   picture->title = take_text(&given.title, default_title);

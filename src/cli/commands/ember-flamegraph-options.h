@@ -1,11 +1,10 @@
 /* The flags of the flamegraph command, most of which are flamegraph.pl's. */
 #pragma once
 
-#include "ember-cli-compare.h"
+#include "ember-cli.h"
 #include "ember-flame-svg.h"
 
 typedef struct {
-  EmberBaseOptions base;
   char *around;
   char *search;
   gboolean reverse;
@@ -23,5 +22,5 @@ typedef struct {
 extern const GOptionEntry ember_flamegraph_options[];
 
 /* Once the options are parsed: checks them against each other, and gives what they ask for. */
-const EmberFlamegraphFlags *ember_flamegraph_read_options(EmberFlameSvgOptions *picture,
-                                                          GError **error);
+const EmberFlamegraphFlags *
+ember_flamegraph_read_options(const EmberCli *cli, EmberFlameSvgOptions *picture, GError **error);

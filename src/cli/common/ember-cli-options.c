@@ -2,24 +2,45 @@
 #include "config.h"
 
 #include "ember-cli.h"
+#include "ember-enum.h"
+
+static GType report_format_get_type(void);
+
+G_DEFINE_ENUM_TYPE(EmberReportFormat, report_format, G_DEFINE_ENUM_VALUE(EMBER_REPORT_TEXT, "text"),
+                   G_DEFINE_ENUM_VALUE(EMBER_REPORT_JSON, "json"),
+                   G_DEFINE_ENUM_VALUE(EMBER_REPORT_CSV, "csv"),
+                   G_DEFINE_ENUM_VALUE(EMBER_REPORT_MARKDOWN, "markdown"))
+
+/* Takes @choices. */
+static gboolean
+refuse_choice(const char *option, const char *value, char *choices, GError **error)
+{
+  /* Translators: an option such as --format, what the user typed, and a list of words. */
+  g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE, _("%s cannot be “%s”. Choose one of: %s"),
+              option, value, choices);
+  g_free(choices);
+  return FALSE;
+}
+
+gboolean
+ember_cli_parse_enum(const char *option, const char *value, GType type, gpointer result,
+                     GError **error)
+{
+  return ember_enum_from_nick(type, value, result) ||
+         refuse_choice(option, value, ember_enum_list_nicks(type), error);
+}
 
 gboolean
 ember_cli_parse_choice(const char *option, const char *value, const char *const *choices,
                        guint *index, GError **error)
 {
-  g_autofree char *listed = NULL;
-
   for (guint i = 0; choices[i] != NULL; i++) {
     if (g_str_equal(value, choices[i])) {
       *index = i;
       return TRUE;
     }
   }
-  listed = g_strjoinv(", ", (char **) choices);
-  /* Translators: an option such as --format, what the user typed, and a list of words. */
-  g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE, _("%s cannot be “%s”. Choose one of: %s"),
-              option, value, listed);
-  return FALSE;
+  return refuse_choice(option, value, g_strjoinv(", ", (char **) choices), error);
 }
 
 gboolean
@@ -39,10 +60,10 @@ ember_cli_parse_bound(const char *option, const char *value, guint *bound, GErro
 static gboolean
 parse_format(const char *option, const char *value, gpointer data, GError **error)
 {
-  static const char *const choices[] = { "text", "json", "csv", "markdown", NULL };
   EmberCli *self = data;
 
-  return ember_cli_parse_choice(option, value, choices, &self->format, error);
+  self->format_is_chosen = TRUE;
+  return ember_cli_parse_enum(option, value, report_format_get_type(), &self->format, error);
 }
 
 static gboolean
@@ -56,28 +77,50 @@ parse_limit(const char *option, const char *value, gpointer data, GError **error
 static gboolean
 parse_granularity(const char *option, const char *value, gpointer data, GError **error)
 {
-  static const char *const choices[] = { "function", "code", NULL };
-  EmberCli *self = data;
+  const EmberCli *self = data;
 
-  return ember_cli_parse_choice(option, value, choices, &self->load.granularity, error);
+  return ember_cli_parse_enum(option, value, EMBER_TYPE_GRANULARITY, &self->analysis->granularity,
+                              error);
 }
 
 static gboolean
 parse_tags(const char *option, const char *value, gpointer data, GError **error)
 {
-  static const char *const choices[] = { "none", "vm", "user", NULL };
-  EmberCli *self = data;
+  const EmberCli *self = data;
 
-  return ember_cli_parse_choice(option, value, choices, &self->load.tags, error);
+  return ember_cli_parse_enum(option, value, EMBER_TYPE_TAGS, &self->analysis->tags, error);
 }
 
 static gboolean
 parse_definition(const char *option, const char *value, gpointer data, GError **error)
 {
+  EmberAnalysis *analysis = ((EmberCli *) data)->analysis;
+  g_autoptr(GStrvBuilder) all = g_strv_builder_new();
+
+  g_strv_builder_addv(all, (const char **) analysis->definitions);
+  g_strv_builder_add(all, value);
+  g_strfreev(analysis->definitions);
+  analysis->definitions = g_strv_builder_end(all);
+  return TRUE;
+}
+
+static gboolean
+parse_time(const char *option, const char *value, gpointer data, GError **error)
+{
   EmberCli *self = data;
 
-  g_ptr_array_add(self->definitions, g_strdup(value));
-  return TRUE;
+  self->load.keep |= EMBER_KEEP_TIMES;
+  return ember_time_range_parse(value, &self->analysis->scope.range, error);
+}
+
+static gboolean
+parse_base_time(const char *option, const char *value, gpointer data, GError **error)
+{
+  EmberCli *self = data;
+
+  self->load.keep |= EMBER_KEEP_TIMES;
+  self->has_base_range = TRUE;
+  return ember_time_range_parse(value, &self->analysis->base_scope.range, error);
 }
 
 static gboolean
@@ -92,7 +135,7 @@ parse_cycle_cut(const char *option, const char *value, gpointer data, GError **e
                 _("--cycle-cut takes a fraction from 0 to 1 or a percentage, not “%s”"), value);
     return FALSE;
   }
-  self->cycle_cut = cut / whole;
+  self->analysis->cycle_cut = cut / whole;
   return TRUE;
 }
 
@@ -100,17 +143,16 @@ static gboolean
 parse_filter(const char *option, const char *value, gpointer data, GError **error)
 {
   EmberCli *self = data;
-  EmberFilterKind kind = EMBER_FILTER_FOCUS;
+  int kind = EMBER_FILTER_FOCUS;
   EmberFilter *filter;
 
-  while (!g_str_equal(option + strspn(option, "-"), ember_filter_kind_to_string(kind)))
-    kind++;
+  ember_enum_from_nick(EMBER_TYPE_FILTER_KIND, option + strspn(option, "-"), &kind);
   filter = ember_filter_new(kind, value, error);
   if (filter == NULL) {
     g_prefix_error(error, "%s: ", option);
     return FALSE;
   }
-  g_ptr_array_add(self->filters, filter);
+  g_ptr_array_add(self->analysis->filters, filter);
   return TRUE;
 }
 
@@ -120,14 +162,14 @@ parse_renaming(const char *option, const char *value, gpointer data, GError **er
   EmberCli *self = data;
 
   if (g_str_has_suffix(option, "merge-names")) {
-    self->renaming |= EMBER_RENAME_MERGE;
+    self->analysis->renaming |= EMBER_RENAME_MERGE;
     return TRUE;
   }
   self->demangling_is_chosen = TRUE;
   if (g_str_has_suffix(option, "no-demangle"))
-    self->renaming &= ~EMBER_RENAME_DEMANGLE;
+    self->analysis->renaming &= ~EMBER_RENAME_DEMANGLE;
   else
-    self->renaming |= EMBER_RENAME_DEMANGLE;
+    self->analysis->renaming |= EMBER_RENAME_DEMANGLE;
   return TRUE;
 }
 
@@ -162,6 +204,24 @@ add_report_options(EmberCli *self, GOptionGroup *group)
 }
 
 static void
+add_base_options(EmberCli *self, GOptionGroup *group)
+{
+  const GOptionEntry entries[] = {
+    { "base", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->base_files,
+      N_("A baseline run; repeat it for more"), N_("FILE") },
+    { "base-parts", 0, 0, G_OPTION_ARG_STRING, &self->analysis->base_scope.parts,
+      N_("The parts of the baseline, if not those of --parts"), N_("PARTS") },
+    { "base-time", 0, 0, G_OPTION_ARG_CALLBACK, parse_base_time,
+      N_("The time range of the baseline, if not that of --time"), N_("FROM..TO") },
+    { "normalize", 0, 0, G_OPTION_ARG_NONE, &self->analysis->normalized,
+      N_("Scale all runs to equal totals"), NULL },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  g_option_group_add_entries(group, entries);
+}
+
+static void
 add_name_options(GOptionGroup *group)
 {
   static const GOptionEntry entries[] = {
@@ -183,15 +243,15 @@ add_query_options(EmberCli *self, GOptionGroup *group)
   const GOptionEntry entries[] = {
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &self->output_path,
       N_("Write to FILE instead of standard output"), N_("FILE") },
-    { "event", 0, 0, G_OPTION_ARG_STRING, &self->event, N_("Measure this event; “info” lists them"),
-      N_("NAME") },
+    { "event", 0, 0, G_OPTION_ARG_STRING, &self->analysis->event,
+      N_("Measure this event; “info” lists them"), N_("NAME") },
     { "define", 0, 0, G_OPTION_ARG_CALLBACK, parse_definition,
       N_("Define an event, such as “Cost = Ir + 10 L1m”"), N_("FORMULA") },
-    { "parts", 0, 0, G_OPTION_ARG_STRING, &self->parts,
+    { "parts", 0, 0, G_OPTION_ARG_STRING, &self->analysis->scope.parts,
       N_("Count only these parts: 1,3-4, all, or a pattern on their names"), N_("PARTS") },
-    { "time", 0, 0, G_OPTION_ARG_STRING, &self->time,
+    { "time", 0, 0, G_OPTION_ARG_CALLBACK, parse_time,
       N_("Count only this stretch from the start, such as 1.5s..2s"), N_("FROM..TO") },
-    { "no-cycles", 0, 0, G_OPTION_ARG_NONE, &self->no_cycles,
+    { "no-cycles", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &self->analysis->find_cycles,
       N_("Do not look for cycles in a call graph"), NULL },
     { "cycle-cut", 0, 0, G_OPTION_ARG_CALLBACK, parse_cycle_cut,
       N_("Look for cycles without the calls below this share of their caller"), N_("FRACTION") },
@@ -199,7 +259,7 @@ add_query_options(EmberCli *self, GOptionGroup *group)
       N_("Dart: make the tree of functions or of compiled code"), "function|code" },
     { "tags", 0, 0, G_OPTION_ARG_CALLBACK, parse_tags,
       N_("Dart: put the VM’s or the user’s tags at the roots"), "vm|user" },
-    { "split-by", 0, 0, G_OPTION_ARG_STRING, &self->load.split_by,
+    { "split-by", 0, 0, G_OPTION_ARG_STRING, &self->analysis->split_by,
       N_("pprof: make a part for each value of this label"), N_("LABEL") },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->files, NULL, NULL },
     G_OPTION_ENTRY_NULL,
@@ -234,11 +294,11 @@ static void
 add_my_code_options(EmberCli *self, GOptionGroup *group)
 {
   const GOptionEntry entries[] = {
-    { "my-code", 0, 0, G_OPTION_ARG_NONE, &self->my_code,
+    { "my-code", 0, 0, G_OPTION_ARG_NONE, &self->analysis->my_code.enabled,
       N_("Group library frames in trees, and hide Python’s import machinery"), NULL },
-    { "my-code-show", 0, 0, G_OPTION_ARG_STRING_ARRAY, &self->my_code_show,
+    { "my-code-show", 0, 0, G_OPTION_ARG_STRING_ARRAY, &self->analysis->my_code.show,
       N_("The same, taking a match for your own code"), N_("PATTERN") },
-    { "my-code-hide", 0, 0, G_OPTION_ARG_STRING_ARRAY, &self->my_code_hide,
+    { "my-code-hide", 0, 0, G_OPTION_ARG_STRING_ARRAY, &self->analysis->my_code.hide,
       N_("The same, taking a match for a library"), N_("PATTERN") },
     G_OPTION_ENTRY_NULL,
   };
@@ -261,6 +321,8 @@ create_context(EmberCli *self)
   g_option_group_set_translation_domain(group, GETTEXT_PACKAGE);
   if (command->options != NULL)
     g_option_group_add_entries(group, command->options);
+  if (command->flags & EMBER_COMMAND_COMPARES)
+    add_base_options(self, group);
   if (command->flags & EMBER_COMMAND_REPORTS)
     add_report_options(self, group);
   add_query_options(self, group);
@@ -296,30 +358,53 @@ take_arguments(EmberCli *self, GError **error)
   return TRUE;
 }
 
+/* The baseline has the candidate's parts or range, unless it was given its own. */
+static void
+describe_runs(EmberCli *self)
+{
+  EmberAnalysis *analysis = self->analysis;
+
+  analysis->has_base_scope = analysis->base_scope.parts != NULL || self->has_base_range;
+  if (analysis->has_base_scope && analysis->base_scope.parts == NULL)
+    ember_scope_copy_parts(&analysis->base_scope, &analysis->scope);
+  if (!self->has_base_range)
+    analysis->base_scope.range = analysis->scope.range;
+
+  if (self->base_files == NULL) {
+    ember_analysis_add_run(analysis, (const char *const *) self->files, EMBER_SIDE_CANDIDATE);
+    return;
+  }
+  ember_analysis_add_runs(analysis, (const char *const *) self->base_files, EMBER_SIDE_BASE);
+  ember_analysis_add_runs(analysis, (const char *const *) self->files, EMBER_SIDE_CANDIDATE);
+}
+
 gboolean
 ember_cli_parse_options(EmberCli *self, int argc, char **argv, GError **error)
 {
-  g_autoptr(GOptionContext) context = create_context(self);
+  g_autoptr(GOptionContext) context = NULL;
+  EmberMyCode *my_code;
 
-  self->definitions = g_ptr_array_new_null_terminated(1, g_free, TRUE);
-  self->filters = g_ptr_array_new_with_free_func((GDestroyNotify) ember_filter_unref);
-  if (!g_option_context_parse(context, &argc, &argv, error))
+  self->analysis = ember_analysis_new();
+  self->load.keep = self->command->keep;
+  context = create_context(self);
+  if (!g_option_context_parse(context, &argc, &argv, error) || !take_arguments(self, error))
     return FALSE;
 
+  if (g_strcmp0(self->output_path, "-") == 0)
+    g_clear_pointer(&self->output_path, g_free);
   if (self->limit == 0 && ember_report_format_is_for_people(self->format))
     self->limit = self->command->default_limit;
   if (self->limit == 0)
     self->limit = G_MAXUINT;
   if (!self->demangling_is_chosen && ember_report_format_is_for_people(self->format) &&
-      !(self->command->flags & EMBER_COMMAND_REWRITES))
-    self->renaming |= EMBER_RENAME_DEMANGLE;
-  if (g_strcmp0(self->output_path, "-") == 0)
-    g_clear_pointer(&self->output_path, g_free);
-  self->load.keep = self->command->keep | (self->time != NULL ? EMBER_KEEP_TIMES : 0);
-  self->my_code |= self->my_code_show != NULL || self->my_code_hide != NULL;
-  return take_arguments(self, error) &&
-         check_patterns("--my-code-show", self->my_code_show, error) &&
-         check_patterns("--my-code-hide", self->my_code_hide, error);
+      !(self->command->flags & EMBER_COMMAND_KEEPS_NAMES))
+    self->analysis->renaming |= EMBER_RENAME_DEMANGLE;
+  describe_runs(self);
+
+  my_code = &self->analysis->my_code;
+  my_code->enabled |= my_code->show != NULL || my_code->hide != NULL;
+  return check_patterns("--my-code-show", my_code->show, error) &&
+         check_patterns("--my-code-hide", my_code->hide, error);
 }
 
 void
@@ -327,15 +412,10 @@ ember_cli_clear(EmberCli *self)
 {
   g_clear_pointer(&self->report, ember_report_free);
   g_clear_pointer(&self->save, ember_save_free);
+  g_clear_pointer(&self->inputs, ember_inputs_unref);
+  g_clear_pointer(&self->analysis, ember_analysis_free);
   g_free(self->function);
   g_strfreev(self->files);
+  g_strfreev(self->base_files);
   g_free(self->output_path);
-  g_free((char *) self->load.split_by);
-  g_free(self->event);
-  g_clear_pointer(&self->definitions, g_ptr_array_unref);
-  g_free(self->parts);
-  g_free(self->time);
-  g_clear_pointer(&self->filters, g_ptr_array_unref);
-  g_strfreev(self->my_code_show);
-  g_strfreev(self->my_code_hide);
 }

@@ -2,11 +2,10 @@
  * share, loading, and the output. A command is one file that defines one EmberCommand. */
 #pragma once
 
-#include "ember-load.h"
-#include "ember-renaming.h"
+#include "ember-inputs.h"
 #include "ember-report.h"
 #include "ember-save.h"
-#include "ember-snapshot.h"
+#include "ember-snapshot-set.h"
 
 #include <glib/gi18n.h>
 
@@ -20,7 +19,8 @@ typedef enum {
 typedef enum {
   EMBER_COMMAND_REPORTS = 1 << 0,        /* it takes --format and --limit */
   EMBER_COMMAND_TAKES_FUNCTION = 1 << 1, /* its first argument is a FUNCTION */
-  EMBER_COMMAND_REWRITES = 1 << 2,       /* it writes a profile, so -o may name one of its files */
+  EMBER_COMMAND_KEEPS_NAMES = 1 << 2,    /* it writes for programs, so it demangles only if asked */
+  EMBER_COMMAND_COMPARES = 1 << 3,       /* it takes --base and the options that go with that */
 } EmberCommandFlags;
 
 typedef struct _EmberCli EmberCli;
@@ -50,47 +50,37 @@ extern const EmberCommand ember_command_diff;
 struct _EmberCli {
   const EmberCommand *command;
   char *function;    /* with EMBER_COMMAND_TAKES_FUNCTION */
-  GStrv files;       /* at least one */
+  GStrv files;       /* the arguments: at least one */
   char *output_path; /* NULL for standard output */
   EmberReportFormat format;
-  guint limit;            /* G_MAXUINT for all rows */
-  EmberLoadOptions load;  /* a command may add to load.keep before it loads */
+  guint limit; /* G_MAXUINT for all rows */
+  gboolean short_names;
   EmberExitStatus status; /* of a run that ends without an error; a command may set it */
 
-  EmberRenaming renaming;
-  gboolean short_names;
-
-  /* What ember_cli_make_query() applies. */
-  char *event;
-  GPtrArray *definitions; /* NULL-terminated */
-  char *parts;
-  char *time;
-  gboolean no_cycles;
-  double cycle_cut;
-  GPtrArray *filters;
-  gboolean my_code;
-  GStrv my_code_show;
-  GStrv my_code_hide;
+  EmberAnalysis *analysis; /* what the files and the shared options ask for */
+  EmberInputsOptions load; /* a command may add to load.keep before it loads */
 
   /* Private. */
+  GStrv base_files;
+  gboolean has_base_range;
   gboolean demangling_is_chosen;
+  gboolean format_is_chosen;
+  EmberInputs *inputs;
   EmberSave *save;
   EmberReport *report;
 };
 
-/* Loads cli->files and answers the query that the options describe: all that most commands need. */
+/* Loads the files and answers the Analysis: all that most commands need. In a comparison the
+ * Snapshot is the candidate's. */
 EmberSnapshot *ember_cli_take_snapshot(EmberCli *self, GError **error);
-
-/* The same in steps. Loading shows progress on a terminal, prints the profile's warnings, and
- * demangles and merges names. */
-EmberProfile *ember_cli_load(const EmberCli *self, const char *const *paths, GError **error);
-/* The same with a profile for each path. */
-GPtrArray *ember_cli_load_apart(const EmberCli *self, const char *const *paths, GError **error);
-EmberQuery *ember_cli_make_query(const EmberCli *self, const EmberProfile *profile, GError **error);
-
-/* Sets @libraries to the marks that ember_tree_new_grouped() takes, or NULL without --my-code. */
-gboolean ember_cli_find_libraries(const EmberCli *self, const EmberProfile *profile,
-                                  guint8 **libraries, GError **error);
+/* The same with the comparison, if there is one. With @uses_own_baseline, a profile that is a
+ * comparison by itself is taken as one. */
+EmberSnapshotSet *ember_cli_take_snapshots(EmberCli *self, gboolean uses_own_baseline,
+                                           GError **error);
+/* The same, but it is a usage error if there is nothing to compare. */
+EmberComparison *ember_cli_take_comparison(EmberCli *self, GError **error);
+/* Only loads the files, and returns the Query that the options ask for. */
+EmberQuery *ember_cli_take_query(EmberCli *self, GError **error);
 
 /* A command opens its report once, after all that can fail with a usage error. It belongs to @self.
  * When the command has succeeded main() finishes it and reports a failed write; when it has not,
@@ -109,6 +99,10 @@ void ember_cli_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
  * error that names @option and lists them. */
 gboolean ember_cli_parse_choice(const char *option, const char *value, const char *const *choices,
                                 guint *index, GError **error);
+
+/* The same for the nicks of an enum type. @result points to a value of that type. */
+gboolean ember_cli_parse_enum(const char *option, const char *value, GType type, gpointer result,
+                              GError **error);
 
 /* Reads a number such as that of --limit, where 0 becomes G_MAXUINT. */
 gboolean ember_cli_parse_bound(const char *option, const char *value, guint *bound, GError **error);

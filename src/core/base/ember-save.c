@@ -7,7 +7,9 @@
 #include <gio/gunixoutputstream.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
+#include <linux/magic.h>
 #include <stdlib.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #define DESCRIPTORS "/proc/self/fd"
@@ -22,6 +24,78 @@ struct _EmberSave {
   int descriptor;
   GOutputStream *stream;
 };
+
+/* Path -> how many calls protect it. Paths are kept and not inodes, as an input that a profiler
+ * has written anew is still an input, and the inode of a deleted one is given out again. */
+static GHashTable *inputs;
+static GMutex inputs_lock;
+
+static void
+count_protection(const char *path, int change)
+{
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&inputs_lock);
+  int count;
+
+  if (inputs == NULL)
+    inputs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  if (g_str_equal(path, "-"))
+    path = "/dev/stdin";
+  count = GPOINTER_TO_INT(g_hash_table_lookup(inputs, path)) + change;
+  if (count > 0)
+    g_hash_table_insert(inputs, g_strdup(path), GINT_TO_POINTER(count));
+  else
+    g_hash_table_remove(inputs, path);
+}
+
+void
+ember_save_protect(const char *path)
+{
+  g_return_if_fail(path != NULL);
+
+  count_protection(path, 1);
+}
+
+void
+ember_save_unprotect(const char *path)
+{
+  g_return_if_fail(path != NULL);
+
+  count_protection(path, -1);
+}
+
+static gboolean
+is_standard_output(const char *path)
+{
+  return path == NULL || g_str_equal(path, "-");
+}
+
+gboolean
+ember_save_check(const char *path, GError **error)
+{
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&inputs_lock);
+  GHashTableIter iter;
+  GStatBuf output;
+  gpointer input_path;
+
+  if (inputs == NULL ||
+      (is_standard_output(path) ? fstat(STDOUT_FILENO, &output) : g_stat(path, &output)) != 0 ||
+      !S_ISREG(output.st_mode))
+    return TRUE;
+  g_hash_table_iter_init(&iter, inputs);
+  while (g_hash_table_iter_next(&iter, &input_path, NULL)) {
+    GStatBuf input;
+
+    if (g_stat(input_path, &input) == 0 && input.st_dev == output.st_dev &&
+        input.st_ino == output.st_ino) {
+      g_autofree char *name = g_filename_display_name(input_path);
+
+      g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE,
+                  _("The output would overwrite the input %s. Choose another file."), name);
+      return FALSE;
+    }
+  }
+  return TRUE;
+}
 
 void
 ember_save_explain(const EmberSave *self, GError **error)
@@ -80,6 +154,33 @@ name_new_file(EmberSave *self)
   return self->temporary != NULL;
 }
 
+/* Whether @path is one of the links in /proc that stand for the open files of a process. */
+static gboolean
+names_descriptor(const char *path)
+{
+  g_autofree char *folder = g_path_get_dirname(path);
+  struct statfs system;
+
+  return g_ascii_isdigit(*ember_skip_folders(path)) && statfs(folder, &system) == 0 &&
+         system.f_type == PROC_SUPER_MAGIC;
+}
+
+/* Our own descriptor is shared, so that writing goes on where the shell left off. The file behind
+ * another process's is added to. */
+static int
+open_descriptor(const char *path)
+{
+  g_autofree char *folder = g_path_get_dirname(path);
+  g_autofree char *real_folder = realpath(folder, NULL);
+  g_autofree char *own_folder = realpath(DESCRIPTORS, NULL);
+  guint64 number;
+
+  if (g_strcmp0(real_folder, own_folder) == 0 &&
+      g_ascii_string_to_unsigned(ember_skip_folders(path), 10, 0, G_MAXINT, &number, NULL))
+    return fcntl((int) number, F_DUPFD_CLOEXEC, 0);
+  return open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+}
+
 /* The name that @path leads to, which need not exist. NULL, with errno set, if its links loop. */
 static char *
 follow_links(const char *path)
@@ -90,7 +191,7 @@ follow_links(const char *path)
     g_autofree char *link = g_file_read_link(target, NULL);
     g_autofree char *folder = g_path_get_dirname(target);
 
-    if (link == NULL)
+    if (link == NULL || names_descriptor(target))
       return g_steal_pointer(&target);
     g_free(target);
     target = g_path_is_absolute(link) ? g_strdup(link) : g_build_filename(folder, link, NULL);
@@ -105,29 +206,25 @@ open_target(EmberSave *self, const char *path)
 {
   GStatBuf earlier;
   const gboolean exists = g_stat(path, &earlier) == 0;
+  g_autofree char *target = follow_links(path);
   int descriptor;
 
+  if (target == NULL)
+    return -1;
+  if (names_descriptor(target))
+    return open_descriptor(target);
   if (exists && !S_ISREG(earlier.st_mode))
     return open(path, O_WRONLY | O_CLOEXEC);
   /* Renaming would replace a file that its owner has protected. */
   if (exists && g_access(path, W_OK) != 0)
     return -1;
-  self->target = exists ? realpath(path, NULL) : follow_links(path);
-  if (self->target == NULL)
-    return -1;
+  self->target = g_steal_pointer(&target);
 
   descriptor = create_beside_target(self, exists ? 0600 : 0666);
   /* Some file systems have no permissions to set. */
   if (descriptor >= 0 && exists)
     (void) fchmod(descriptor, earlier.st_mode & 0777);
   return descriptor;
-}
-
-/* Replacing /dev/stdout would lose what a file behind ">>" already holds. */
-static gboolean
-is_standard_output(const char *path)
-{
-  return path == NULL || g_str_equal(path, "-") || g_str_equal(path, "/dev/stdout");
 }
 
 EmberSave *
@@ -137,6 +234,8 @@ ember_save_begin(const char *path, GError **error)
   g_autoptr(GOutputStream) output = NULL;
   const gboolean is_standard = is_standard_output(path);
 
+  if (!ember_save_check(path, error))
+    return NULL;
   self->name = is_standard ? NULL : g_filename_display_name(path);
   self->descriptor = is_standard ? STDOUT_FILENO : open_target(self, path);
   if (self->descriptor < 0) {
@@ -165,6 +264,9 @@ ember_save_commit(EmberSave *self, GCancellable *cancellable, GError **error)
   }
   if (self->target == NULL)
     return TRUE;
+  /* It may have been read since the save began, as a source file is for a report. */
+  if (!ember_save_check(self->target, error))
+    return FALSE;
   if (fsync(self->descriptor) != 0 || !name_new_file(self) ||
       g_rename(self->temporary, self->target) != 0)
     return fail_with_errno(self, error);

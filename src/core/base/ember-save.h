@@ -1,11 +1,22 @@
 /* Writes a file so that a failure, a full disk or a kill leaves the earlier one whole: the bytes
  * go to a new file beside it, which takes its name only once it is complete and on the disk.
  *
- * A path of NULL or "-" is standard output. That, a pipe or a device is written directly. A
- * symbolic link is followed, and the earlier file's permissions stay. */
+ * A path of NULL or "-" is standard output. That, a pipe, a device and any name of an open
+ * descriptor, such as /dev/fd/3, are written directly. A symbolic link is followed, and the earlier
+ * file's permissions stay.
+ *
+ * No save replaces or adds to a file that the program has read as an input, under whatever name. */
 #pragma once
 
 #include "ember-basics.h"
+
+/* Marks @path, or standard input for "-", as an input. Whoever reads a file for the user calls
+ * this, on any thread. It holds until the program ends, or until each call has been undone. */
+void ember_save_protect(const char *path);
+void ember_save_unprotect(const char *path);
+/* Fails with EMBER_ERROR_USAGE if @path is an input. Every save checks this by itself, so call it
+ * only to fail before long work, or before another program writes @path. */
+gboolean ember_save_check(const char *path, GError **error);
 
 typedef struct _EmberSave EmberSave;
 

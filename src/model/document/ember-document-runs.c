@@ -1,4 +1,4 @@
-#include "ember-document-private.h"
+#include "ember-document-runs.h"
 
 static EmberSideId
 get_other_side(EmberSideId side)
@@ -9,67 +9,70 @@ get_other_side(EmberSideId side)
 const EmberComparison *
 ember_document_get_comparison(EmberDocument *self)
 {
-  return self->snapshots != NULL ? self->snapshots->comparison : NULL;
+  const EmberSnapshotSet *snapshots = ember_document_get_snapshots(self);
+
+  return snapshots != NULL ? snapshots->comparison : NULL;
 }
 
-static void
-add_each(EmberInputs *inputs, const char *const *paths, EmberSideId side)
+const EmberSnapshot *
+ember_document_get_base_snapshot(EmberDocument *self)
 {
-  for (; *paths != NULL; paths++)
-    ember_inputs_add_run(inputs, (const char *const[]){ *paths, NULL }, side);
+  const EmberComparison *comparison = ember_document_get_comparison(self);
+
+  return comparison != NULL ? comparison->sides[EMBER_SIDE_BASE].sum : NULL;
 }
 
 void
 ember_document_open_runs(EmberDocument *self, const char *const *base,
                          const char *const *candidates)
 {
-  EmberInputs *inputs = ember_inputs_new();
+  g_autoptr(EmberAnalysis) analysis = ember_document_edit_anew(self);
 
-  add_each(inputs, base, EMBER_SIDE_BASE);
-  add_each(inputs, candidates, EMBER_SIDE_CANDIDATE);
-  ember_document_start_over(self, inputs);
+  if (base[0] != NULL)
+    ember_analysis_add_runs(analysis, base, EMBER_SIDE_BASE);
+  if (candidates[0] != NULL)
+    ember_analysis_add_runs(analysis, candidates, EMBER_SIDE_CANDIDATE);
+  ember_document_start_over(self, analysis);
 }
 
 void
 ember_document_add_runs(EmberDocument *self, const char *const *paths, EmberSideId side)
 {
-  EmberInputs *inputs = ember_document_edit_inputs(self);
+  g_autoptr(EmberAnalysis) analysis = ember_document_edit(self);
 
-  if (inputs->runs->len == 1)
-    ember_inputs_get_run(inputs, 0)->side = get_other_side(side);
-  add_each(inputs, paths, side);
-  ember_document_load(self, inputs);
+  if (analysis->runs->len == 1)
+    ember_analysis_get_run(analysis, 0)->side = get_other_side(side);
+  ember_analysis_add_runs(analysis, paths, side);
+  ember_document_apply(self, analysis);
 }
 
-static EmberInputs *
-keep_last_candidate(EmberDocument *self)
+static void
+keep_last_candidate(EmberAnalysis *analysis)
 {
-  EmberInputs *inputs = ember_document_edit_inputs(self);
+  if (analysis->runs->len > 1) {
+    const guint kept = ember_analysis_find_last_candidate(analysis);
 
-  if (inputs->runs->len > 1) {
-    const guint kept = ember_inputs_find_last_candidate(inputs);
-
-    g_array_set_size(inputs->runs, kept + 1);
-    g_array_remove_range(inputs->runs, 0, kept);
+    g_array_set_size(analysis->runs, kept + 1);
+    g_array_remove_range(analysis->runs, 0, kept);
   }
-  return inputs;
 }
 
 void
 ember_document_add_next_run(EmberDocument *self, const char *path)
 {
-  EmberInputs *inputs = keep_last_candidate(self);
+  g_autoptr(EmberAnalysis) analysis = ember_document_edit(self);
 
-  if (inputs->runs->len > 0)
-    ember_inputs_get_run(inputs, 0)->side = EMBER_SIDE_BASE;
-  add_each(inputs, (const char *const[]){ path, NULL }, EMBER_SIDE_CANDIDATE);
-  ember_document_load(self, inputs);
+  keep_last_candidate(analysis);
+  if (analysis->runs->len > 0)
+    ember_analysis_get_run(analysis, 0)->side = EMBER_SIDE_BASE;
+  ember_analysis_add_run(analysis, (const char *const[]){ path, NULL }, EMBER_SIDE_CANDIDATE);
+  ember_document_apply(self, analysis);
 }
 
 guint
 ember_document_count_runs(EmberDocument *self)
 {
-  return self->snapshots != NULL ? self->inputs->runs->len : 0;
+  return ember_document_get_inputs(self) != NULL ? ember_document_get_analysis(self)->runs->len : 0;
 }
 
 const EmberRun *
@@ -77,130 +80,102 @@ ember_document_get_run(EmberDocument *self, guint index)
 {
   g_return_val_if_fail(index < ember_document_count_runs(self), NULL);
 
-  return ember_inputs_get_run(self->inputs, index);
+  return ember_analysis_get_run(ember_document_get_analysis(self), index);
+}
+
+/* Where the run on show at @index is in @analysis; EMBER_NONE if it has just been removed. */
+static guint
+find_shown_run(EmberDocument *self, const EmberAnalysis *analysis, guint index)
+{
+  const EmberRun *run = ember_document_get_run(self, index);
+
+  return run != NULL ? ember_analysis_find_run(analysis, run->id) : EMBER_NONE;
 }
 
 void
 ember_document_remove_run(EmberDocument *self, guint index)
 {
-  g_autoptr(EmberInputs) inputs = NULL;
-  guint found;
+  g_autoptr(EmberAnalysis) analysis = ember_document_edit(self);
+  const guint found = find_shown_run(self, analysis, index);
 
-  g_return_if_fail(index < ember_document_count_runs(self));
-
-  inputs = ember_document_edit_inputs(self);
-  found = ember_inputs_find_run(inputs, ember_document_get_run(self, index)->serial);
-  if (found == EMBER_NONE || inputs->runs->len == 1)
+  if (found == EMBER_NONE || analysis->runs->len == 1)
     return;
-  g_array_remove_index(inputs->runs, found);
-  ember_document_load(self, g_steal_pointer(&inputs));
-}
-
-/* A name and a side need no loading, so they change at once: on show, and in what is on its way. */
-static void
-label_run(EmberDocument *self, guint index, const char *name, EmberSideId side)
-{
-  EmberInputs *const all[] = { self->inputs, self->wanted };
-  const guint serial = ember_document_get_run(self, index)->serial;
-  g_autofree char *kept_name = g_strdup(name);
-
-  for (guint i = 0; i < G_N_ELEMENTS(all); i++) {
-    const guint found = all[i] != NULL ? ember_inputs_find_run(all[i], serial) : EMBER_NONE;
-    EmberRun *run;
-
-    if (found == EMBER_NONE)
-      continue;
-    run = ember_inputs_get_run(all[i], found);
-    g_free(run->name);
-    run->name = g_strdup(kept_name);
-    run->side = side;
-  }
+  g_array_remove_index(analysis->runs, found);
+  ember_document_apply(self, analysis);
 }
 
 void
 ember_document_rename_run(EmberDocument *self, guint index, const char *name)
 {
-  g_return_if_fail(index < ember_document_count_runs(self));
+  g_return_if_fail(name != NULL);
 
-  label_run(self, index, name, ember_document_get_run(self, index)->side);
-  ember_document_emit(self, EMBER_CHANGED_QUERY | EMBER_CHANGED_DISPLAY);
+  g_autoptr(EmberAnalysis) analysis = ember_document_edit(self);
+  const guint found = find_shown_run(self, analysis, index);
+
+  if (found != EMBER_NONE)
+    ember_analysis_set_text(&ember_analysis_get_run(analysis, found)->name, name);
+  ember_document_apply(self, analysis);
 }
 
 void
 ember_document_set_run_side(EmberDocument *self, guint index, EmberSideId side)
 {
-  g_return_if_fail(index < ember_document_count_runs(self));
+  g_autoptr(EmberAnalysis) analysis = ember_document_edit(self);
+  const guint found = find_shown_run(self, analysis, index);
 
-  if (ember_document_get_run(self, index)->side == side)
-    return;
-  label_run(self, index, ember_document_get_run(self, index)->name, side);
-  ember_document_query_edited(self);
+  if (found != EMBER_NONE)
+    ember_analysis_get_run(analysis, found)->side = side;
+  ember_document_apply(self, analysis);
 }
 
 void
 ember_document_pin_baseline(EmberDocument *self, const guint8 *parts, gint64 from, gint64 to)
 {
-  EmberQuery *pinned;
-
   g_return_if_fail(ember_document_count_runs(self) == 1);
 
-  pinned = ember_query_copy(self->query);
-  if (parts != NULL)
-    memcpy(pinned->active_parts, parts, pinned->profile->n_parts);
-  pinned->time_from = from;
-  pinned->time_to = to;
-  g_clear_pointer(&self->pinned, ember_query_free);
-  self->pinned = pinned;
-  ember_document_query_edited(self);
-}
+  g_autoptr(EmberAnalysis) analysis = ember_document_edit(self);
+  const EmberQuery *query = ember_document_get_query(self);
 
-const EmberQuery *
-ember_document_get_pinned_baseline(EmberDocument *self)
-{
-  return self->pinned;
-}
-
-static void
-swap_with_pinned(EmberDocument *self)
-{
-  g_autoptr(EmberQuery) was_pinned = self->pinned;
-
-  self->pinned = ember_query_copy(self->query);
-  memcpy(self->query->active_parts, was_pinned->active_parts, was_pinned->profile->n_parts);
-  self->query->time_from = was_pinned->time_from;
-  self->query->time_to = was_pinned->time_to;
+  analysis->has_base_scope = TRUE;
+  ember_scope_choose_parts(&analysis->base_scope, query->profile,
+                           parts != NULL ? parts : query->active_parts);
+  analysis->base_scope.range = ember_time_range_on_clock(query->profile, from, to);
+  ember_document_apply(self, analysis);
 }
 
 void
 ember_document_swap_sides(EmberDocument *self)
 {
-  if (!ember_document_is_comparing(self))
-    return;
-  if (self->pinned != NULL) {
-    swap_with_pinned(self);
-  } else {
-    for (guint i = 0; i < ember_document_count_runs(self); i++) {
-      const EmberRun *run = ember_document_get_run(self, i);
+  g_autoptr(EmberAnalysis) analysis = ember_document_edit(self);
 
-      label_run(self, i, run->name, get_other_side(run->side));
+  if (analysis->runs->len > 1) {
+    for (guint i = 0; i < analysis->runs->len; i++) {
+      EmberRun *run = ember_analysis_get_run(analysis, i);
+
+      run->side = get_other_side(run->side);
     }
+  } else if (analysis->has_base_scope) {
+    const EmberScope base = analysis->base_scope;
+
+    analysis->base_scope = analysis->scope;
+    analysis->scope = base;
   }
-  ember_document_query_edited(self);
+  ember_document_apply(self, analysis);
 }
 
 void
 ember_document_stop_comparing(EmberDocument *self)
 {
-  if (self->pinned != NULL) {
-    g_clear_pointer(&self->pinned, ember_query_free);
-    ember_document_query_edited(self);
-  } else if (ember_document_count_runs(self) > 1) {
-    ember_document_load(self, keep_last_candidate(self));
-  }
+  g_autoptr(EmberAnalysis) analysis = ember_document_edit(self);
+
+  analysis->has_base_scope = FALSE;
+  keep_last_candidate(analysis);
+  ember_document_apply(self, analysis);
 }
 
 gboolean
 ember_document_is_comparing(EmberDocument *self)
 {
-  return self->pinned != NULL || ember_document_count_runs(self) > 1;
+  return ember_document_get_inputs(self) != NULL &&
+         ember_analysis_compares(ember_document_get_analysis(self));
 }

@@ -1,19 +1,21 @@
-/* The part of EmberDocument that compares. There are two ways to have a baseline. With several
+/* The edits of a document that compare. There are two ways to have a baseline. With several
  * runs, each is on a side. With one run, a set of its parts and a time range can be pinned as the
  * baseline, and whatever is active from then on is the candidate; a two-column folded file opens
  * that way. Every change here comes with EMBER_CHANGED_QUERY. The property "normalized" scales
  * all runs to the same total. */
 #pragma once
 
-#include "ember-document.h"
+#include "ember-document-edits.h"
 
 /* NULL unless there is a baseline and a candidate. It is borrowed like the other figures. */
 const EmberComparison *ember_document_get_comparison(EmberDocument *self);
+/* The sum of its baseline's runs, or NULL. */
+const EmberSnapshot *ember_document_get_base_snapshot(EmberDocument *self);
 
-/* Forgets what was open. Each path is one run. */
+/* Forgets what was open. Each side's paths are sorted into runs as ember_find_runs() says. */
 void ember_document_open_runs(EmberDocument *self, const char *const *base,
                               const char *const *candidates);
-/* Each path is one run. If there was only one run before, that takes the other side. */
+/* The same for @paths. If there was only one run before, that takes the other side. */
 void ember_document_add_runs(EmberDocument *self, const char *const *paths, EmberSideId side);
 /* Compares @path with the last candidate, and forgets all other runs. */
 void ember_document_add_next_run(EmberDocument *self, const char *path);
@@ -29,8 +31,6 @@ void ember_document_set_run_side(EmberDocument *self, guint index, EmberSideId s
 
 /* For a document of one run. @parts has one byte a part, or is NULL for the active ones. */
 void ember_document_pin_baseline(EmberDocument *self, const guint8 *parts, gint64 from, gint64 to);
-/* Only its parts and its time range count. NULL if nothing is pinned. */
-const EmberQuery *ember_document_get_pinned_baseline(EmberDocument *self);
 
 void ember_document_swap_sides(EmberDocument *self);
 /* Keeps only the last candidate run, and nothing pinned. */

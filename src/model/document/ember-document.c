@@ -1,95 +1,537 @@
-/* The object itself: its state, its properties, and the choices of display. */
-#include "ember-document-private.h"
-#include "ember-names.h"
+/* New figures come about in two steps, each on a worker: loading turns an Analysis into Inputs, and
+ * computing turns the two into Snapshots. What is on show changes only when both are done. */
+#include "ember-document.h"
 
-enum {
-  PROP_STATE = 1,
-  PROP_PROGRESS,
-  PROP_BUSY,
-  PROP_OUTDATED,
-  PROP_ERROR_MESSAGE,
-  PROP_SEARCH_TEXT,
-  PROP_PERCENT,
-  PROP_PERCENT_OF_PARENT,
-  PROP_SHORT_NAMES,
-  PROP_COLOR_BY,
-  PROP_DEMANGLE,
-  PROP_MERGE_NAMES,
-  PROP_NORMALIZED,
-  PROP_FIND_CYCLES,
-  PROP_CYCLE_CUT,
-  PROP_DEFINITIONS,
-  PROP_MY_CODE_ONLY,
-  PROP_SHOW_PATTERNS,
-  PROP_HIDE_PATTERNS,
-  N_PROPS
+#include "ember-document-properties.h"
+#include "ember-job.h"
+#include "ember-loader.h"
+#include "ember-part.h"
+#include "ember-properties.h"
+#include "ember-resolution.h"
+#include "ember-undo-stack.h"
+
+/* What is taken back when its figures cannot be computed. */
+#define QUESTION                                                                                   \
+  (EMBER_ASPECT_EVENTS | EMBER_ASPECT_PARTS | EMBER_ASPECT_RANGE | EMBER_ASPECT_BASE_SCOPE |       \
+   EMBER_ASPECT_FILTERS)
+
+/* An Analysis with its files, and what it comes to in their ids. */
+typedef struct {
+  EmberAnalysis *analysis;
+  EmberInputs *inputs; /* these two are NULL until the files are read */
+  EmberRequest *request;
+} Stage;
+
+struct _EmberDocument {
+  GObject parent_instance;
+
+  Stage shown; /* it always has an Analysis */
+  Stage next;  /* it has one while other files are on their way */
+  gboolean rereads;
+  char *error_message; /* why the first load failed */
+
+  GCancellable *compute_job;
+  EmberSnapshotSet *snapshots;
+  EmberAnalysis *answered; /* what those answer */
+  GPtrArray *metrics;      /* made when they are asked for */
+
+  EmberLoader *loader;
+  EmberUndoStack *undo;
+  EmberLazyList *parts;
+  EmberSelection *selection;
+  EmberSearch *search;
+  EmberDisplayOptions *display;
+  EmberWatcher *watcher;
 };
 
-static GParamSpec *properties[N_PROPS];
+enum {
+  PROP_PROGRESS = 1,
+  PROP_ERROR_MESSAGE,
+  PROP_FIRST_OF_ANALYSIS,
+};
+
 static guint changed_signal;
 static guint failed_signal;
 
 G_DEFINE_FINAL_TYPE(EmberDocument, ember_document, G_TYPE_OBJECT)
 
-void
-ember_document_emit(EmberDocument *self, EmberChanges changes)
+static void
+stage_clear(Stage *stage)
+{
+  g_clear_pointer(&stage->analysis, ember_analysis_free);
+  g_clear_pointer(&stage->inputs, ember_inputs_unref);
+  g_clear_pointer(&stage->request, ember_request_free);
+}
+
+/* Call it after each change of the stage's Analysis or Inputs. */
+static void
+stage_resolve(Stage *stage)
+{
+  if (stage->inputs == NULL)
+    return;
+  /* The window pins a baseline only within one run. */
+  if (stage->analysis->runs->len > 1)
+    stage->analysis->has_base_scope = FALSE;
+  ember_analysis_fit(stage->analysis, stage->inputs->profile);
+  g_clear_pointer(&stage->request, ember_request_free);
+  stage->request = ember_analysis_resolve(stage->analysis, stage->inputs->profile, NULL);
+}
+
+static EmberAnalysis *
+get_newest(EmberDocument *self)
+{
+  return self->next.analysis != NULL ? self->next.analysis : self->shown.analysis;
+}
+
+static void
+emit_changed(EmberDocument *self, EmberChanges changes)
 {
   if (changes & (EMBER_CHANGED_QUERY | EMBER_CHANGED_SNAPSHOT)) {
-    ember_lazy_list_update(self->parts, self->query != NULL ? self->query->profile->n_parts : 0);
-    g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_BUSY]);
+    g_clear_pointer(&self->metrics, g_ptr_array_unref);
+    ember_lazy_list_update(self->parts,
+                           self->shown.inputs != NULL ? self->shown.inputs->profile->n_parts : 0);
   }
-  if (changes & EMBER_CHANGED_PROFILE)
-    g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_STATE]);
   g_signal_emit(self, changed_signal, 0, changes);
 }
 
-void
-ember_document_fail(EmberDocument *self, const GError *error)
+static void
+stop_loading(EmberDocument *self)
+{
+  ember_loader_stop(self->loader);
+  stage_clear(&self->next);
+  self->rereads = FALSE;
+}
+
+/* Tells the objects that follow the profile of the one on show, or that there is none. */
+static void
+share_profile(EmberDocument *self)
+{
+  ember_display_options_forget_names(self->display);
+  ember_selection_set_snapshots(self->selection, self->snapshots);
+  ember_search_set_profile(self->search, ember_document_get_profile(self));
+  ember_watcher_watch(self->watcher, self->shown.inputs);
+}
+
+/* Stops all work, and keeps only the choices that belong to no profile. */
+static void
+clear(EmberDocument *self)
+{
+  EmberAnalysis *empty = ember_analysis_new();
+
+  ember_analysis_take(empty, get_newest(self), EMBER_ASPECTS_PREFERENCES);
+  stop_loading(self);
+  ember_job_cancel(&self->compute_job);
+  ember_lazy_list_update(self->parts, 0);
+  stage_clear(&self->shown);
+  self->shown.analysis = empty;
+  g_clear_pointer(&self->error_message, g_free);
+  g_clear_pointer(&self->snapshots, ember_snapshot_set_unref);
+  g_clear_pointer(&self->answered, ember_analysis_free);
+  g_clear_pointer(&self->metrics, g_ptr_array_unref);
+  ember_undo_stack_clear(self->undo);
+  share_profile(self);
+}
+
+/* Goes back to the files on show. */
+static void
+give_up_loading(EmberDocument *self)
+{
+  g_autoptr(EmberAnalysis) wanted = ember_document_edit(self);
+
+  stop_loading(self);
+  ember_document_properties_notify(G_OBJECT(self), wanted, self->shown.analysis);
+  emit_changed(self, EMBER_CHANGED_QUERY);
+}
+
+static void
+fail(EmberDocument *self, const GError *error)
 {
   if (self->snapshots != NULL) {
-    ember_document_stop_loading(self);
-    ember_document_emit(self, EMBER_CHANGED_QUERY);
+    give_up_loading(self);
     g_signal_emit(self, failed_signal, 0, error->message);
     return;
   }
   /* What was asked for is kept, for the title and for another try. */
-  self->inputs = g_steal_pointer(&self->wanted);
-  ember_document_stop_loading(self);
-  self->state = EMBER_DOCUMENT_FAILED;
+  ember_analysis_take(self->shown.analysis, self->next.analysis, EMBER_ASPECTS_ALL);
+  stop_loading(self);
   self->error_message = g_strdup(error->message);
-  g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_ERROR_MESSAGE]);
-  ember_document_emit(self, EMBER_CHANGED_ALL);
+  g_object_notify(G_OBJECT(self), "error-message");
+  emit_changed(self, EMBER_CHANGED_ALL);
+}
+
+static gpointer
+compute_snapshots(gpointer request, GCancellable *cancellable, GError **error)
+{
+  return ember_snapshot_set_new(request, cancellable, error);
+}
+
+static void
+on_computed(gpointer owner, gpointer result, const GError *error)
+{
+  EmberDocument *self = owner;
+  const gboolean has_new_profile = self->next.inputs != NULL;
+  G_GNUC_UNUSED g_autoptr(EmberSnapshotSet) old = NULL;
+
+  if (error != NULL) {
+    if (self->answered != NULL) {
+      ember_analysis_take(self->shown.analysis, self->answered, QUESTION);
+      stage_resolve(&self->shown);
+      ember_undo_stack_drop_idle_steps(self->undo, self->shown.analysis);
+    }
+    fail(self, error);
+    return;
+  }
+
+  old = g_steal_pointer(&self->snapshots);
+  self->snapshots = result;
+  if (has_new_profile) {
+    stage_clear(&self->shown);
+    self->shown = self->next;
+    self->next = (Stage){ 0 };
+    stop_loading(self);
+    share_profile(self);
+  } else {
+    ember_selection_set_snapshots(self->selection, self->snapshots);
+  }
+  g_clear_pointer(&self->answered, ember_analysis_free);
+  self->answered = ember_analysis_copy(self->shown.analysis);
+  emit_changed(self, has_new_profile ? EMBER_CHANGED_ALL : EMBER_CHANGED_SNAPSHOT);
+}
+
+/* On the newest files that have been read. */
+static void
+compute(EmberDocument *self)
+{
+  static const EmberJobType job = { compute_snapshots, on_computed,
+                                    (GDestroyNotify) ember_request_free,
+                                    (GDestroyNotify) ember_snapshot_set_unref };
+  const Stage *stage = self->next.inputs != NULL ? &self->next : &self->shown;
+
+  ember_job_cancel(&self->compute_job);
+  if (stage->inputs != NULL)
+    ember_job_start(&self->compute_job, &job, self,
+                    ember_analysis_resolve(stage->analysis, stage->inputs->profile, NULL));
+}
+
+static void
+on_loaded(EmberDocument *self, const EmberInputs *inputs, const GError *error)
+{
+  if (error != NULL) {
+    fail(self, error);
+    return;
+  }
+
+  /* Loading has sorted the runs, and the user may have labelled some meanwhile. */
+  g_autoptr(EmberAnalysis) labelled = ember_document_edit(self);
+  EmberAnalysis *analysis = self->next.analysis;
+
+  ember_analysis_take(analysis, inputs->analysis, EMBER_ASPECT_RUNS);
+  ember_analysis_take(analysis, labelled, EMBER_ASPECT_RUN_NAMES | EMBER_ASPECT_SIDES);
+  if (self->snapshots == NULL && !ember_analysis_compares(analysis))
+    ember_analysis_use_own_baseline(analysis, inputs->profile);
+  self->next.inputs = ember_inputs_ref(inputs);
+  stage_resolve(&self->next);
+  compute(self);
+}
+
+/* Figures that are being computed for files that were just read go with those files. */
+static void
+drop_next_inputs(EmberDocument *self)
+{
+  if (self->next.inputs == NULL)
+    return;
+  g_clear_pointer(&self->next.inputs, ember_inputs_unref);
+  compute(self);
+}
+
+static void
+load(EmberDocument *self, const EmberAnalysis *analysis)
+{
+  EmberAnalysis *wanted = ember_analysis_copy(analysis);
+
+  ember_loader_start(self->loader, wanted,
+                     self->next.inputs != NULL ? self->next.inputs : self->shown.inputs,
+                     self->rereads);
+  drop_next_inputs(self);
+  stage_clear(&self->next);
+  self->next.analysis = wanted;
+  g_clear_pointer(&self->error_message, g_free);
+}
+
+/* Makes @analysis the newest, and starts the work that it needs. */
+static void
+adopt(EmberDocument *self, const EmberAnalysis *analysis)
+{
+  g_autoptr(EmberAnalysis) before = ember_document_edit(self);
+  const EmberAspects differ = ember_analysis_compare(before, analysis);
+  const gboolean loads = (differ & EMBER_ASPECTS_INPUTS) && analysis->runs->len > 0;
+  const gboolean counts = (differ & (QUESTION | EMBER_ASPECT_COUNTING)) ||
+                          ((differ & EMBER_ASPECT_SIDES) && !(differ & EMBER_ASPECT_RUNS)) ||
+                          before->my_code.enabled != analysis->my_code.enabled;
+  EmberChanges changes = loads || counts ? EMBER_CHANGED_QUERY : 0;
+
+  if (differ == 0)
+    return;
+  if (loads)
+    load(self, analysis);
+  else if (self->next.analysis != NULL)
+    ember_analysis_take(self->next.analysis, analysis, EMBER_ASPECTS_ALL);
+  /* The runs on show keep their sides while others take their place. */
+  ember_analysis_take(self->shown.analysis, analysis,
+                      self->next.analysis == NULL ? EMBER_ASPECTS_ALL
+                      : differ & EMBER_ASPECT_RUNS
+                          ? differ & ~(EMBER_ASPECTS_INPUTS | EMBER_ASPECT_SIDES)
+                          : differ & ~EMBER_ASPECTS_INPUTS);
+  stage_resolve(&self->shown);
+  stage_resolve(&self->next);
+  if (counts)
+    compute(self);
+
+  if ((differ & EMBER_ASPECT_RUN_NAMES) && !loads)
+    changes |= EMBER_CHANGED_QUERY | EMBER_CHANGED_DISPLAY;
+  if (differ & EMBER_ASPECT_MY_CODE)
+    changes |= EMBER_CHANGED_MY_CODE;
+  emit_changed(self, loads && self->snapshots == NULL ? EMBER_CHANGED_ALL : changes);
+  ember_document_properties_notify(G_OBJECT(self), before, get_newest(self));
+}
+
+const EmberAnalysis *
+ember_document_get_analysis(EmberDocument *self)
+{
+  g_return_val_if_fail(EMBER_IS_DOCUMENT(self), NULL);
+
+  return self->shown.analysis;
+}
+
+EmberAnalysis *
+ember_document_edit(EmberDocument *self)
+{
+  g_return_val_if_fail(EMBER_IS_DOCUMENT(self), NULL);
+
+  return ember_analysis_copy(get_newest(self));
 }
 
 void
-ember_document_clear(EmberDocument *self)
+ember_document_apply(EmberDocument *self, const EmberAnalysis *analysis)
 {
-  ember_document_stop_loading(self);
-  ember_document_unwatch(self);
-  ember_job_cancel(&self->compute_job);
-  ember_job_cancel(&self->search_job);
-  ember_lazy_list_update(self->parts, 0);
+  g_return_if_fail(EMBER_IS_DOCUMENT(self) && analysis != NULL);
+  g_return_if_fail(analysis->runs->len > 0 || get_newest(self)->runs->len == 0);
 
-  self->state = EMBER_DOCUMENT_EMPTY;
-  g_clear_pointer(&self->error_message, g_free);
-  g_clear_pointer(&self->inputs, ember_inputs_free);
-  g_clear_pointer(&self->query, ember_query_free);
-  g_clear_pointer(&self->pinned, ember_query_free);
-  g_clear_pointer(&self->second_event, g_free);
-  g_clear_pointer(&self->snapshots, ember_snapshot_set_unref);
-  g_clear_pointer(&self->metrics, g_ptr_array_unref);
-  g_clear_pointer(&self->search_matches, g_bytes_unref);
-  g_ptr_array_set_size(self->undo, 0);
-  g_ptr_array_set_size(self->redo, 0);
-  g_array_set_size(self->history, 0);
-  self->history_position = 0;
-  g_hash_table_remove_all(self->shortened);
+  if (self->snapshots != NULL)
+    ember_undo_stack_record(self->undo, get_newest(self), analysis);
+  adopt(self, analysis);
+}
+
+void
+ember_document_start_over(EmberDocument *self, const EmberAnalysis *analysis)
+{
+  g_return_if_fail(EMBER_IS_DOCUMENT(self));
+  g_return_if_fail(analysis != NULL && analysis->runs->len > 0);
+
+  clear(self);
+  ember_search_set_text(self->search, "");
+  adopt(self, analysis);
+}
+
+gboolean
+ember_document_can_undo(EmberDocument *self)
+{
+  g_return_val_if_fail(EMBER_IS_DOCUMENT(self), FALSE);
+
+  return ember_undo_stack_can_step(self->undo, EMBER_STEP_BACK);
+}
+
+gboolean
+ember_document_can_redo(EmberDocument *self)
+{
+  g_return_val_if_fail(EMBER_IS_DOCUMENT(self), FALSE);
+
+  return ember_undo_stack_can_step(self->undo, EMBER_STEP_FORWARD);
+}
+
+static void
+take_step(EmberDocument *self, EmberStepDirection direction)
+{
+  g_autoptr(EmberAnalysis) analysis = ember_document_edit(self);
+
+  ember_undo_stack_step(self->undo, direction, analysis);
+  adopt(self, analysis);
+  /* A step changes nothing if a reload took its time range away, but it is still used up. */
+  emit_changed(self, EMBER_CHANGED_QUERY);
+}
+
+void
+ember_document_undo(EmberDocument *self)
+{
+  if (ember_document_can_undo(self))
+    take_step(self, EMBER_STEP_BACK);
+}
+
+void
+ember_document_redo(EmberDocument *self)
+{
+  if (ember_document_can_redo(self))
+    take_step(self, EMBER_STEP_FORWARD);
+}
+
+void
+ember_document_reload(EmberDocument *self)
+{
+  g_return_if_fail(EMBER_IS_DOCUMENT(self));
+
+  if (get_newest(self)->runs->len == 0)
+    return;
+  self->rereads = TRUE;
+  load(self, get_newest(self));
+  emit_changed(self, self->snapshots == NULL ? EMBER_CHANGED_ALL : EMBER_CHANGED_QUERY);
+}
+
+gboolean
+ember_document_can_reload(EmberDocument *self)
+{
+  g_return_val_if_fail(EMBER_IS_DOCUMENT(self), FALSE);
+
+  if (self->shown.inputs != NULL)
+    return ember_inputs_can_reread(self->shown.inputs);
+  for (guint i = 0; i < self->shown.analysis->runs->len; i++) {
+    const EmberRun *run = ember_analysis_get_run(self->shown.analysis, i);
+
+    if (g_strv_contains((const char *const *) run->paths, "-"))
+      return FALSE;
+  }
+  return self->error_message != NULL;
+}
+
+void
+ember_document_cancel(EmberDocument *self)
+{
+  g_return_if_fail(EMBER_IS_DOCUMENT(self));
+
+  if (self->snapshots != NULL) {
+    drop_next_inputs(self);
+    give_up_loading(self);
+  } else {
+    clear(self);
+    emit_changed(self, EMBER_CHANGED_ALL);
+  }
+}
+
+EmberDocumentState
+ember_document_get_state(EmberDocument *self)
+{
+  g_return_val_if_fail(EMBER_IS_DOCUMENT(self), EMBER_DOCUMENT_EMPTY);
+
+  if (self->snapshots != NULL)
+    return EMBER_DOCUMENT_READY;
+  if (self->next.analysis != NULL)
+    return EMBER_DOCUMENT_LOADING;
+  return self->error_message != NULL ? EMBER_DOCUMENT_FAILED : EMBER_DOCUMENT_EMPTY;
+}
+
+gboolean
+ember_document_is_busy(EmberDocument *self)
+{
+  return ember_document_is_loading(self) || self->compute_job != NULL;
+}
+
+gboolean
+ember_document_is_loading(EmberDocument *self)
+{
+  g_return_val_if_fail(EMBER_IS_DOCUMENT(self), FALSE);
+
+  return self->next.analysis != NULL;
+}
+
+double
+ember_document_get_progress(EmberDocument *self)
+{
+  g_return_val_if_fail(EMBER_IS_DOCUMENT(self), -1);
+
+  return ember_loader_get_progress(self->loader);
+}
+
+const char *
+ember_document_get_title(EmberDocument *self)
+{
+  g_return_val_if_fail(EMBER_IS_DOCUMENT(self), "");
+
+  const EmberAnalysis *analysis = self->snapshots != NULL ? self->shown.analysis : get_newest(self);
+
+  if (analysis->runs->len == 0)
+    return "";
+  return ember_analysis_get_run(analysis, ember_analysis_find_last_candidate(analysis))->name;
+}
+
+const GPtrArray *
+ember_document_get_metrics(EmberDocument *self)
+{
+  const EmberProfile *profile = ember_document_get_profile(self);
+
+  if (profile != NULL && self->metrics == NULL)
+    self->metrics =
+        ember_metric_list(profile, (const char *const *) self->shown.analysis->definitions);
+  return self->metrics;
+}
+
+const char *
+ember_document_get_function_name(EmberDocument *self, guint32 function)
+{
+  const EmberProfile *profile = ember_document_get_profile(self);
+
+  g_return_val_if_fail(profile != NULL && function < profile->n_functions, "");
+
+  return ember_display_options_get_name(self->display, profile->functions[function].name);
+}
+
+#define DEFINE_GETTER(type, name, value)                                                           \
+  type ember_document_get_##name(EmberDocument *self)                                              \
+  {                                                                                                \
+    g_return_val_if_fail(EMBER_IS_DOCUMENT(self), NULL);                                           \
+    return (value);                                                                                \
+  }
+
+DEFINE_GETTER(EmberSelection *, selection, self->selection)
+DEFINE_GETTER(EmberSearch *, search, self->search)
+DEFINE_GETTER(EmberDisplayOptions *, display, self->display)
+DEFINE_GETTER(EmberWatcher *, watcher, self->watcher)
+DEFINE_GETTER(GListModel *, parts, G_LIST_MODEL(self->parts))
+DEFINE_GETTER(const EmberInputs *, inputs, self->shown.inputs)
+DEFINE_GETTER(const EmberProfile *, profile,
+              self->shown.inputs != NULL ? self->shown.inputs->profile : NULL)
+DEFINE_GETTER(const EmberQuery *, query,
+              self->shown.request != NULL ? self->shown.request->query : NULL)
+DEFINE_GETTER(const EmberQuery *, pinned_baseline,
+              self->shown.request != NULL ? self->shown.request->pinned : NULL)
+DEFINE_GETTER(const EmberSnapshotSet *, snapshots, self->snapshots)
+DEFINE_GETTER(const EmberSnapshot *, snapshot,
+              self->snapshots != NULL ? self->snapshots->snapshot : NULL)
+
+static void
+ember_document_get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  EmberDocument *self = EMBER_DOCUMENT(object);
+
+  if (id == PROP_PROGRESS)
+    g_value_set_double(value, ember_document_get_progress(self));
+  else if (id == PROP_ERROR_MESSAGE)
+    g_value_set_string(value, self->error_message);
+  else
+    ember_document_properties_get(get_newest(self), id - PROP_FIRST_OF_ANALYSIS, value);
+}
+
+static void
+ember_document_set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  g_autoptr(EmberAnalysis) analysis = ember_document_edit(EMBER_DOCUMENT(object));
+
+  ember_document_properties_set(analysis, id - PROP_FIRST_OF_ANALYSIS, value);
+  ember_document_apply(EMBER_DOCUMENT(object), analysis);
 }
 
 static void
 ember_document_dispose(GObject *object)
 {
-  ember_document_clear(EMBER_DOCUMENT(object));
+  clear(EMBER_DOCUMENT(object));
   G_OBJECT_CLASS(ember_document_parent_class)->dispose(object);
 }
 
@@ -98,204 +540,15 @@ ember_document_finalize(GObject *object)
 {
   EmberDocument *self = EMBER_DOCUMENT(object);
 
+  stage_clear(&self->shown);
+  ember_undo_stack_free(self->undo);
+  g_object_unref(self->loader);
   g_object_unref(self->parts);
-  g_ptr_array_unref(self->monitors);
-  g_ptr_array_unref(self->undo);
-  g_ptr_array_unref(self->redo);
-  g_array_unref(self->history);
-  g_hash_table_unref(self->shortened);
-  g_free(self->search_text);
-  g_strfreev(self->definitions);
-  g_strfreev(self->show_patterns);
-  g_strfreev(self->hide_patterns);
+  g_object_unref(self->selection);
+  g_object_unref(self->search);
+  g_object_unref(self->display);
+  g_object_unref(self->watcher);
   G_OBJECT_CLASS(ember_document_parent_class)->finalize(object);
-}
-
-static void
-ember_document_get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
-{
-  EmberDocument *self = EMBER_DOCUMENT(object);
-
-  switch (id) {
-  case PROP_STATE:
-    g_value_set_uint(value, self->state);
-    break;
-  case PROP_PROGRESS:
-    g_value_set_double(value, ember_document_get_progress(self));
-    break;
-  case PROP_BUSY:
-    g_value_set_boolean(value, ember_document_is_busy(self));
-    break;
-  case PROP_OUTDATED:
-    g_value_set_boolean(value, ember_document_is_outdated(self));
-    break;
-  case PROP_ERROR_MESSAGE:
-    g_value_set_string(value, self->error_message);
-    break;
-  case PROP_SEARCH_TEXT:
-    g_value_set_string(value, self->search_text);
-    break;
-  case PROP_PERCENT:
-    g_value_set_boolean(value, self->percent);
-    break;
-  case PROP_PERCENT_OF_PARENT:
-    g_value_set_boolean(value, self->percent_of_parent);
-    break;
-  case PROP_SHORT_NAMES:
-    g_value_set_boolean(value, self->short_names);
-    break;
-  case PROP_COLOR_BY:
-    g_value_set_string(value, ember_color_by_names[self->color_by]);
-    break;
-  case PROP_DEMANGLE:
-    g_value_set_boolean(value, self->demangle);
-    break;
-  case PROP_MERGE_NAMES:
-    g_value_set_boolean(value, self->merge_names);
-    break;
-  case PROP_NORMALIZED:
-    g_value_set_boolean(value, self->normalized);
-    break;
-  case PROP_FIND_CYCLES:
-    g_value_set_boolean(value, self->find_cycles);
-    break;
-  case PROP_CYCLE_CUT:
-    g_value_set_double(value, self->cycle_cut);
-    break;
-  case PROP_DEFINITIONS:
-    g_value_set_boxed(value, self->definitions);
-    break;
-  case PROP_MY_CODE_ONLY:
-    g_value_set_boolean(value, self->my_code_only);
-    break;
-  case PROP_SHOW_PATTERNS:
-    g_value_set_boxed(value, self->show_patterns);
-    break;
-  case PROP_HIDE_PATTERNS:
-    g_value_set_boxed(value, self->hide_patterns);
-    break;
-  default:
-    G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
-  }
-}
-
-/* The four that follow return whether @field changed. */
-
-static gboolean
-store_flag(gboolean *field, const GValue *value)
-{
-  const gboolean old = *field;
-
-  *field = g_value_get_boolean(value);
-  return *field != old;
-}
-
-static gboolean
-store_number(double *field, const GValue *value)
-{
-  const double old = *field;
-
-  *field = g_value_get_double(value);
-  return *field != old;
-}
-
-static gboolean
-store_strings(GStrv *field, const GValue *value)
-{
-  g_auto(GStrv) old = *field;
-
-  *field = g_value_get_boxed(value) != NULL ? g_value_dup_boxed(value) : g_new0(char *, 1);
-  return !g_strv_equal((const char *const *) old, (const char *const *) *field);
-}
-
-static gboolean
-store_color_by(EmberColorBy *field, const GValue *value)
-{
-  const EmberColorBy old = *field;
-
-  for (guint i = 0; ember_color_by_names[i] != NULL; i++)
-    if (g_strcmp0(ember_color_by_names[i], g_value_get_string(value)) == 0)
-      *field = i;
-  return *field != old;
-}
-
-/* Stores a choice of the user's, and returns what that changes. */
-static EmberChanges
-store_choice(EmberDocument *self, guint id, const GValue *value)
-{
-  switch (id) {
-  case PROP_PERCENT:
-    return store_flag(&self->percent, value) ? EMBER_CHANGED_DISPLAY : 0;
-  case PROP_PERCENT_OF_PARENT:
-    return store_flag(&self->percent_of_parent, value) ? EMBER_CHANGED_DISPLAY : 0;
-  case PROP_SHORT_NAMES:
-    return store_flag(&self->short_names, value) ? EMBER_CHANGED_DISPLAY : 0;
-  case PROP_COLOR_BY:
-    return store_color_by(&self->color_by, value) ? EMBER_CHANGED_DISPLAY : 0;
-  case PROP_DEMANGLE:
-    return store_flag(&self->demangle, value) ? EMBER_CHANGED_PROFILE : 0;
-  case PROP_MERGE_NAMES:
-    return store_flag(&self->merge_names, value) ? EMBER_CHANGED_PROFILE : 0;
-  case PROP_NORMALIZED:
-    return store_flag(&self->normalized, value) ? EMBER_CHANGED_QUERY : 0;
-  case PROP_FIND_CYCLES:
-    return store_flag(&self->find_cycles, value) ? EMBER_CHANGED_QUERY : 0;
-  case PROP_CYCLE_CUT:
-    return store_number(&self->cycle_cut, value) ? EMBER_CHANGED_QUERY : 0;
-  case PROP_DEFINITIONS:
-    return store_strings(&self->definitions, value) ? EMBER_CHANGED_QUERY : 0;
-  case PROP_MY_CODE_ONLY:
-    return store_flag(&self->my_code_only, value) ? EMBER_CHANGED_MY_CODE | EMBER_CHANGED_QUERY : 0;
-  case PROP_SHOW_PATTERNS:
-    return store_strings(&self->show_patterns, value) ? EMBER_CHANGED_MY_CODE : 0;
-  case PROP_HIDE_PATTERNS:
-    return store_strings(&self->hide_patterns, value) ? EMBER_CHANGED_MY_CODE : 0;
-  default:
-    g_return_val_if_reached(0);
-  }
-}
-
-static void
-follow_choice(EmberDocument *self, EmberChanges changes)
-{
-  if (changes == EMBER_CHANGED_PROFILE) {
-    if (self->snapshots != NULL || self->wanted != NULL)
-      ember_document_load(self, ember_document_edit_inputs(self));
-    return;
-  }
-  if (changes & EMBER_CHANGED_QUERY)
-    ember_document_query_edited(self);
-  if (changes != EMBER_CHANGED_QUERY)
-    ember_document_emit(self, changes & ~EMBER_CHANGED_QUERY);
-}
-
-static void
-ember_document_set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
-{
-  EmberDocument *self = EMBER_DOCUMENT(object);
-  EmberChanges changes;
-
-  if (id == PROP_SEARCH_TEXT) {
-    ember_document_set_search_text(self, g_value_get_string(value));
-    return;
-  }
-  changes = store_choice(self, id, value);
-  if (changes == 0)
-    return;
-  follow_choice(self, changes);
-  g_object_notify_by_pspec(object, spec);
-}
-
-static GParamSpec *
-flag_spec(const char *name, gboolean initial)
-{
-  return g_param_spec_boolean(name, NULL, NULL, initial, EMBER_READ_WRITE);
-}
-
-static GParamSpec *
-strings_spec(const char *name)
-{
-  return g_param_spec_boxed(name, NULL, NULL, G_TYPE_STRV, EMBER_READ_WRITE);
 }
 
 static void
@@ -308,30 +561,13 @@ ember_document_class_init(EmberDocumentClass *klass)
   object_class->get_property = ember_document_get_property;
   object_class->set_property = ember_document_set_property;
 
-  properties[PROP_STATE] = g_param_spec_uint("state", NULL, NULL, EMBER_DOCUMENT_EMPTY,
-                                             EMBER_DOCUMENT_FAILED, 0, EMBER_READ);
-  properties[PROP_PROGRESS] = g_param_spec_double("progress", NULL, NULL, -1, 1, -1, EMBER_READ);
-  properties[PROP_BUSY] = g_param_spec_boolean("busy", NULL, NULL, FALSE, EMBER_READ);
-  properties[PROP_OUTDATED] = g_param_spec_boolean("outdated", NULL, NULL, FALSE, EMBER_READ);
-  properties[PROP_ERROR_MESSAGE] =
-      g_param_spec_string("error-message", NULL, NULL, NULL, EMBER_READ);
-  properties[PROP_SEARCH_TEXT] =
-      g_param_spec_string("search-text", NULL, NULL, "", EMBER_READ_WRITE);
-  properties[PROP_PERCENT] = flag_spec("percent", TRUE);
-  properties[PROP_PERCENT_OF_PARENT] = flag_spec("percent-of-parent", FALSE);
-  properties[PROP_SHORT_NAMES] = flag_spec("short-names", FALSE);
-  properties[PROP_COLOR_BY] = g_param_spec_string("color-by", NULL, NULL, "name", EMBER_READ_WRITE);
-  properties[PROP_DEMANGLE] = flag_spec("demangle", FALSE);
-  properties[PROP_MERGE_NAMES] = flag_spec("merge-names", FALSE);
-  properties[PROP_NORMALIZED] = flag_spec("normalized", FALSE);
-  properties[PROP_FIND_CYCLES] = flag_spec("find-cycles", TRUE);
-  properties[PROP_CYCLE_CUT] =
-      g_param_spec_double("cycle-cut", NULL, NULL, 0, 1, 0, EMBER_READ_WRITE);
-  properties[PROP_DEFINITIONS] = strings_spec("definitions");
-  properties[PROP_MY_CODE_ONLY] = flag_spec("my-code-only", FALSE);
-  properties[PROP_SHOW_PATTERNS] = strings_spec("show-patterns");
-  properties[PROP_HIDE_PATTERNS] = strings_spec("hide-patterns");
-  g_object_class_install_properties(object_class, N_PROPS, properties);
+  g_object_class_install_property(
+      object_class, PROP_PROGRESS,
+      g_param_spec_double("progress", NULL, NULL, -1, 1, -1, EMBER_READ));
+  g_object_class_install_property(
+      object_class, PROP_ERROR_MESSAGE,
+      g_param_spec_string("error-message", NULL, NULL, NULL, EMBER_READ));
+  ember_document_properties_install(object_class, PROP_FIRST_OF_ANALYSIS);
 
   changed_signal = g_signal_new("changed", EMBER_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                 NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
@@ -340,126 +576,45 @@ ember_document_class_init(EmberDocumentClass *klass)
 }
 
 static void
+notify_progress(EmberDocument *self)
+{
+  g_object_notify(G_OBJECT(self), "progress");
+}
+
+static void
+pass_on_change(EmberDocument *self, gpointer source)
+{
+  emit_changed(self, source == self->selection ? EMBER_CHANGED_SELECTION : EMBER_CHANGED_SEARCH);
+}
+
+static void
+pass_on_display(EmberDocument *self)
+{
+  emit_changed(self, EMBER_CHANGED_DISPLAY);
+}
+
+static void
 ember_document_init(EmberDocument *self)
 {
-  self->monitors = g_ptr_array_new_with_free_func(g_object_unref);
-  self->undo = g_ptr_array_new_with_free_func((GDestroyNotify) ember_narrowing_free);
-  self->redo = g_ptr_array_new_with_free_func((GDestroyNotify) ember_narrowing_free);
+  const GConnectFlags swapped = G_CONNECT_SWAPPED;
+
+  self->shown.analysis = ember_analysis_new();
+  self->undo = ember_undo_stack_new();
+  self->loader = ember_loader_new();
   self->parts = ember_part_list_new(self);
-  self->history = g_array_new(FALSE, FALSE, sizeof(EmberVisit));
-  self->shortened = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-  self->search_text = g_strdup("");
-  self->definitions = g_new0(char *, 1);
-  self->show_patterns = g_new0(char *, 1);
-  self->hide_patterns = g_new0(char *, 1);
-  self->percent = TRUE;
-  self->find_cycles = TRUE;
+  self->selection = ember_selection_new();
+  self->search = ember_search_new();
+  self->display = ember_display_options_new();
+  self->watcher = ember_watcher_new();
+  g_signal_connect_object(self->loader, "progress", G_CALLBACK(notify_progress), self, swapped);
+  g_signal_connect_object(self->loader, "finished", G_CALLBACK(on_loaded), self, swapped);
+  g_signal_connect_object(self->selection, "changed", G_CALLBACK(pass_on_change), self, swapped);
+  g_signal_connect_object(self->search, "changed", G_CALLBACK(pass_on_change), self, swapped);
+  g_signal_connect_object(self->display, "notify", G_CALLBACK(pass_on_display), self, swapped);
 }
 
 EmberDocument *
 ember_document_new(void)
 {
   return g_object_new(EMBER_TYPE_DOCUMENT, NULL);
-}
-
-EmberDocumentState
-ember_document_get_state(EmberDocument *self)
-{
-  return self->state;
-}
-
-gboolean
-ember_document_is_busy(EmberDocument *self)
-{
-  return self->load_job != NULL || self->compute_job != NULL;
-}
-
-const EmberSnapshotSet *
-ember_document_get_snapshots(EmberDocument *self)
-{
-  return self->snapshots;
-}
-
-const EmberProfile *
-ember_document_get_profile(EmberDocument *self)
-{
-  return self->snapshots != NULL ? self->snapshots->snapshot->profile : NULL;
-}
-
-const EmberSnapshot *
-ember_document_get_snapshot(EmberDocument *self)
-{
-  return self->snapshots != NULL ? self->snapshots->snapshot : NULL;
-}
-
-const EmberSnapshot *
-ember_document_get_second_snapshot(EmberDocument *self)
-{
-  return self->snapshots != NULL ? self->snapshots->second : NULL;
-}
-
-const EmberSnapshot *
-ember_document_get_base_snapshot(EmberDocument *self)
-{
-  const EmberComparison *comparison = ember_document_get_comparison(self);
-
-  return comparison != NULL ? comparison->sides[EMBER_SIDE_BASE].sum : NULL;
-}
-
-gboolean
-ember_document_get_percent(EmberDocument *self)
-{
-  return self->percent;
-}
-
-gboolean
-ember_document_get_percent_of_parent(EmberDocument *self)
-{
-  return self->percent_of_parent;
-}
-
-gboolean
-ember_document_get_short_names(EmberDocument *self)
-{
-  return self->short_names;
-}
-
-const char *
-ember_document_get_function_name(EmberDocument *self, guint32 function)
-{
-  const char *name = ember_document_get_profile(self)->functions[function].name;
-  char *shortened;
-
-  if (!self->short_names)
-    return name;
-  shortened = g_hash_table_lookup(self->shortened, name);
-  if (shortened == NULL) {
-    shortened = ember_name_shorten(name);
-    g_hash_table_insert(self->shortened, (gpointer) name, shortened);
-  }
-  return shortened;
-}
-
-gboolean
-ember_document_get_my_code_only(EmberDocument *self)
-{
-  return self->my_code_only;
-}
-
-const char *const *
-ember_document_get_show_patterns(EmberDocument *self)
-{
-  return (const char *const *) self->show_patterns;
-}
-
-const char *const *
-ember_document_get_hide_patterns(EmberDocument *self)
-{
-  return (const char *const *) self->hide_patterns;
-}
-
-EmberColorBy
-ember_document_get_color_by(EmberDocument *self)
-{
-  return self->color_by;
 }

@@ -1,6 +1,7 @@
 #include "ember-part.h"
 
-#include "ember-document-private.h"
+#include "ember-document-edits.h"
+#include "ember-properties.h"
 
 struct _EmberPart {
   EmberLazyItem parent_instance;
@@ -28,6 +29,8 @@ G_DEFINE_FINAL_TYPE(EmberPartList, ember_part_list, EMBER_TYPE_LAZY_LIST)
 static EmberDocument *
 locate(EmberPart *self, guint *index)
 {
+  g_return_val_if_fail(EMBER_IS_PART(self), NULL);
+
   const EmberPartList *list = ember_lazy_item_locate(self, index);
 
   return list != NULL ? list->document : NULL;
@@ -39,7 +42,7 @@ ember_part_get_info(EmberPart *self)
   guint index;
   EmberDocument *document = locate(self, &index);
 
-  return document != NULL ? &document->query->profile->parts[index] : NULL;
+  return document != NULL ? &ember_document_get_profile(document)->parts[index] : NULL;
 }
 
 gint64
@@ -51,7 +54,7 @@ ember_part_get_cost(EmberPart *self)
 
   if (document == NULL)
     return 0;
-  query = document->snapshots->snapshot->query;
+  query = ember_document_get_snapshot(document)->query;
   return ember_metric_evaluate(query->metric, query->profile->parts[index].totals,
                                query->profile->n_events);
 }
@@ -62,7 +65,7 @@ ember_part_get_active(EmberPart *self)
   guint index;
   EmberDocument *document = locate(self, &index);
 
-  return document != NULL && document->query->active_parts[index] != 0;
+  return document != NULL && ember_document_get_query(document)->active_parts[index] != 0;
 }
 
 void
@@ -73,8 +76,12 @@ ember_part_set_active(EmberPart *self, gboolean active)
 
   if (document == NULL || ember_part_get_active(self) == (active != FALSE))
     return;
-  document->query->active_parts[index] = active != FALSE;
-  ember_document_query_edited(document);
+
+  const EmberQuery *query = ember_document_get_query(document);
+  g_autofree guint8 *parts = g_memdup2(query->active_parts, query->profile->n_parts);
+
+  parts[index] = active != FALSE;
+  ember_document_set_active_parts(document, parts);
 }
 
 static void

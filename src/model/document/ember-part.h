@@ -3,8 +3,8 @@
  * set, which makes the document compute new figures. */
 #pragma once
 
+#include "ember-document.h"
 #include "ember-lazy-list.h"
-#include "ember-profile.h"
 
 #define EMBER_TYPE_PART (ember_part_get_type())
 G_DECLARE_FINAL_TYPE(EmberPart, ember_part, EMBER, PART, EmberLazyItem)
@@ -15,3 +15,6 @@ const EmberPartInfo *ember_part_get_info(EmberPart *self);
 gint64 ember_part_get_cost(EmberPart *self);
 gboolean ember_part_get_active(EmberPart *self);
 void ember_part_set_active(EmberPart *self, gboolean active);
+
+/* For the document, which keeps its length up to date and empties it before it goes. */
+EmberLazyList *ember_part_list_new(EmberDocument *document);

@@ -1,12 +1,14 @@
 sources = files(
-  'ember-document-compute.c',
-  'ember-document-load.c',
-  'ember-document-query.c',
+  'ember-display-options.c',
+  'ember-document-edits.c',
+  'ember-document-properties.c',
   'ember-document-runs.c',
-  'ember-document-search.c',
-  'ember-document-selection.c',
-  'ember-document-watch.c',
   'ember-document.c',
+  'ember-loader.c',
   'ember-part.c',
+  'ember-search.c',
+  'ember-selection.c',
+  'ember-undo-stack.c',
+  'ember-watcher.c',
 )
 uses = ['session', 'model/lists']

@@ -1,6 +1,6 @@
 #include "ember-panel-set.h"
 
-#include "ember-my-code.h"
+#include "ember-tree-recipe.h"
 
 #include <glib/gi18n.h>
 
@@ -15,26 +15,24 @@ choose_shape(const EmberPanelSetOptions *options, guint row)
   default:
     if (options->by_part && options->comparison == NULL)
       return EMBER_TREE_BY_PART;
-    return options->bounded || options->libraries != NULL ? EMBER_TREE_TOP_DOWN_BOUNDED
-                                                          : EMBER_TREE_TOP_DOWN;
+    return options->bounded ? EMBER_TREE_TOP_DOWN_BOUNDED : EMBER_TREE_TOP_DOWN;
   }
 }
 
 static EmberTree *
 make_tree(const EmberPanelSetOptions *options, EmberTreeShape shape, EmberPanelSides side)
 {
-  const guint32 function =
-      options->direction == EMBER_PANELS_AROUND ? options->function : EMBER_NONE;
-  const EmberWidths widths = side == EMBER_PANELS_BASELINE ? EMBER_WIDTHS_BASE
-                             : side == EMBER_PANELS_BOTH   ? EMBER_WIDTHS_BOTH
-                                                           : EMBER_WIDTHS_CANDIDATE;
-  EmberTree *tree = options->comparison != NULL
-                        ? ember_comparison_new_tree(options->comparison, shape, function, widths)
-                        : ember_tree_new(options->snapshot, shape, function);
-
-  if (options->libraries != NULL)
-    return ember_tree_new_grouped(tree, options->libraries, options->opened);
-  return tree;
+  return ember_tree_recipe_grow(&(EmberTreeRecipe){
+      .snapshot = options->snapshot,
+      .comparison = options->comparison,
+      .shape = shape,
+      .function = options->function,
+      .widths = side == EMBER_PANELS_BASELINE ? EMBER_WIDTHS_BASE
+                : side == EMBER_PANELS_BOTH   ? EMBER_WIDTHS_BOTH
+                                              : EMBER_WIDTHS_CANDIDATE,
+      .libraries = options->libraries,
+      .opened = options->opened,
+  });
 }
 
 static char *

@@ -135,7 +135,7 @@ test_svg(Fixture *f, gconstpointer data)
   int height;
 
   ember_flame_harness_click(ember_flame_harness_get_canvas(f->window), "main;parse", 2);
-  ember_document_set_search_text(f->document, "read");
+  ember_search_set_text(ember_document_get_search(f->document), "read");
   EMBER_HARNESS_WAIT_FOR(ember_harness_shows_text(f->window, "Matched"));
   open_dialog(f, TRUE);
   /* The second change comes while the first is being drawn. */

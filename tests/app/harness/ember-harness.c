@@ -313,7 +313,7 @@ ember_harness_select(GtkWindow *window, const char *name)
   EmberDocument *document = ember_harness_get_document(window);
   const guint32 function = ember_test_find_function(ember_document_get_profile(document), name);
 
-  ember_document_select_function(document, function);
+  ember_selection_set_function(ember_document_get_selection(document), function);
   ember_harness_wait();
   return function;
 }

@@ -106,7 +106,7 @@ test_summary(void)
 
   ember_harness_select(window, "main");
   g_signal_emit_by_name(g_ptr_array_index(causes, 0), "clicked");
-  g_assert_cmpuint(ember_document_get_selected_function(document), ==,
+  g_assert_cmpuint(ember_selection_get_function(ember_document_get_selection(document)), ==,
                    ember_test_find_function(ember_document_get_profile(document), "render"));
   ember_harness_resize(window, 1024, 640);
   ember_harness_screenshot(window, "comparison-pair");
@@ -216,13 +216,13 @@ test_finds_the_run(void)
   ember_assert_cell(table, 0, EMBER_TREND_SHIFT, "+297 in night-7");
   gtk_toggle_button_set_active(ember_harness_find(view, GTK_TYPE_TOGGLE_BUTTON, "inclusive_button"),
                                TRUE);
-  ember_document_set_search_text(document, "draw");
+  ember_search_set_text(ember_document_get_search(document), "draw");
   ember_harness_wait();
   g_assert_cmpuint(ember_table_get_length(table), ==, 1);
   ember_assert_cell(table, 0, EMBER_TREND_FIRST_RUN, "770");
 
   ember_harness_click_row(table, 0);
-  g_assert_cmpuint(ember_document_get_selected_function(document), ==,
+  g_assert_cmpuint(ember_selection_get_function(ember_document_get_selection(document)), ==,
                    ember_test_find_function(ember_document_get_profile(document), "draw"));
   ember_harness_close(window);
 }

@@ -55,15 +55,15 @@ scene_open(GType type, const char *contents, const char *function)
   scene.window = ember_harness_host(scene.view, ember_harness_write("profile", contents));
   scene.tables = ember_harness_find_all(scene.view, EMBER_TYPE_TABLE);
   scene.document = ember_harness_get_document(scene.window);
-  g_object_set(scene.document, "percent", FALSE, NULL);
+  g_object_set(ember_document_get_display(scene.document), "percent", FALSE, NULL);
   ember_harness_select(scene.window, function);
   return scene;
 }
 
 static void
-set_property(const Scene *scene, const char *name, gboolean value)
+set_display(const Scene *scene, const char *name, gboolean value)
 {
-  g_object_set(scene->document, name, value, NULL);
+  g_object_set(ember_document_get_display(scene->document), name, value, NULL);
   ember_harness_wait();
 }
 
@@ -77,8 +77,8 @@ activate_row(EmberTable *table, guint row)
 static const char *
 get_selected_name(const Scene *scene)
 {
-  return ember_document_get_function_name(scene->document,
-                                          ember_document_get_selected_function(scene->document));
+  return ember_document_get_function_name(
+      scene->document, ember_selection_get_function(ember_document_get_selection(scene->document)));
 }
 
 /* The cells of @columns, which end in -1, with commas between the rows. */
@@ -120,7 +120,7 @@ test_all_callers_and_callees(void)
                EMBER_DETAIL_INCLUSIVE, EMBER_DETAIL_SELF, EMBER_DETAIL_DISTANCE);
 
   activate_row(callees, 1);
-  set_property(&scene, "percent", TRUE);
+  set_display(&scene, "percent", TRUE);
   assert_table(callers, "main 100.00% 1–3, paint 50.00% 1, draw 50.00% 2", EMBER_DETAIL_FUNCTION,
                EMBER_DETAIL_INCLUSIVE, EMBER_DETAIL_DISTANCE);
 
@@ -201,7 +201,7 @@ test_part_costs(void)
 
   assert_table(table, "40 30, 100 40", EMBER_PART_COSTS_INCLUSIVE, EMBER_PART_COSTS_SELF);
   ember_table_set_sort(table, EMBER_PART_COSTS_SELF, FALSE);
-  set_property(&scene, "percent", TRUE);
+  set_display(&scene, "percent", TRUE);
   ember_harness_select(scene.window, "work");
   assert_table(table, "60.00% 5, 25.00% 2", EMBER_PART_COSTS_SELF, EMBER_PART_COSTS_CALLS);
 
@@ -266,14 +266,15 @@ test_events(void)
 
   assert_table(table, "Ir 70 30 100, Dr 7 3 10, CEst 70 30 100", EMBER_EVENTS_NAME,
                EMBER_EVENTS_INCLUSIVE, EMBER_EVENTS_SELF, EMBER_EVENTS_TOTAL);
-  ember_document_select_cycle(scene.document, ember_document_get_snapshot(scene.document)->cycles);
+  ember_selection_set_cycle(ember_document_get_selection(scene.document),
+                            ember_document_get_snapshot(scene.document)->cycles);
   ember_harness_wait();
   assert_table(table, "90 50, 9 5, 90 50", EMBER_EVENTS_INCLUSIVE, EMBER_EVENTS_SELF);
 
   activate_row(table, 1);
   ember_assert_total(ember_document_get_snapshot(scene.document), 10);
   ember_harness_activate(scene.view, "events.second::Ir");
-  ember_assert_total(ember_document_get_second_snapshot(scene.document), 100);
+  ember_assert_total(ember_document_get_snapshots(scene.document)->second, 100);
 }
 
 /* Returns whether the editor would take it. */
@@ -318,7 +319,7 @@ test_derived_events(void)
   ember_harness_click_row(table, ember_harness_find_row(table, EMBER_EVENTS_NAME, "B"));
   click(&scene, "remove");
   g_assert_cmpuint(ember_harness_find_row(table, EMBER_EVENTS_NAME, "B"), ==, EMBER_NO_ROW);
-  g_assert_cmpstrv(ember_document_get_definitions(scene.document),
+  g_assert_cmpstrv((const char *const *) ember_document_get_analysis(scene.document)->definitions,
                    ((const char *[]){ "A = Ir + Dr", NULL }));
 }
 

@@ -160,7 +160,7 @@ test_sort_search_and_events(void)
   gtk_editable_set_text(search, "WORK");
   EMBER_HARNESS_WAIT_FOR(ember_table_get_length(functions) == 1);
   ember_assert_table(functions, EMBER_SORT_BY_SELF, "worker 20");
-  ember_document_set_search_text(ember_harness_get_document(window), "pars");
+  ember_search_set_text(ember_document_get_search(ember_harness_get_document(window)), "pars");
   ember_harness_wait();
   g_assert_cmpstr(gtk_editable_get_text(search), ==, "pars");
   ember_assert_table(functions, EMBER_SORT_BY_SELF, "parse 6");
@@ -204,7 +204,8 @@ test_cycles(void)
   ember_assert_table(functions, EMBER_SORT_BY_INCLUSIVE,
                      "main 100.00%, Cycle 1 90.00%, even 50.00%, odd 40.00%");
   ember_harness_click_row(functions, 1);
-  g_assert_nonnull(ember_document_get_selected_cycle(ember_harness_get_document(window)));
+  g_assert_nonnull(
+      ember_selection_get_cycle(ember_document_get_selection(ember_harness_get_document(window))));
   g_assert_cmpuint(ember_table_get_selected(functions), ==, 1);
   g_assert_true(gtk_widget_get_mapped(ember_harness_find(window, EMBER_TYPE_CYCLE_VIEW, NULL)));
   ember_harness_screenshot(window, "cycle");
@@ -236,9 +237,9 @@ test_groups(void)
   ember_harness_wait();
   ember_assert_table(functions, EMBER_SORT_BY_SECOND_SELF,
                      "worker 74.07%, main 3.70%, parse 22.22%");
-  ember_document_set_search_text(ember_harness_get_document(window), "libdraw");
+  ember_search_set_text(ember_document_get_search(ember_harness_get_document(window)), "libdraw");
   EMBER_HARNESS_WAIT_FOR(ember_harness_shows_text(window, "Only the chosen group is searched"));
-  ember_document_set_search_text(ember_harness_get_document(window), "");
+  ember_search_set_text(ember_document_get_search(ember_harness_get_document(window)), "");
 
   ember_harness_select(window, "main");
   ember_harness_select(window, "draw");

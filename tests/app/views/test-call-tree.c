@@ -39,7 +39,7 @@ scene_open(const char *contents)
   scene.window = ember_harness_host(scene.view, ember_harness_write("profile", contents));
   scene.table = ember_harness_find(scene.view, EMBER_TYPE_TABLE, NULL);
   scene.document = ember_harness_get_document(scene.window);
-  g_object_set(scene.document, "percent", FALSE, NULL);
+  g_object_set(ember_document_get_display(scene.document), "percent", FALSE, NULL);
   ember_harness_wait();
   return scene;
 }
@@ -143,7 +143,7 @@ test_follows_the_selection(void)
   assert_rows(&scene, "main 100, draw 60, parse 35, [read 25]");
 
   ember_harness_click_row(scene.table, 1);
-  g_assert_cmpuint(ember_document_get_selected_function(scene.document), ==,
+  g_assert_cmpuint(ember_selection_get_function(ember_document_get_selection(scene.document)), ==,
                    ember_test_find_function(profile, "draw"));
 }
 
@@ -202,7 +202,8 @@ test_shares(void)
   ember_assert_cell(scene.table, 2, of_job + EMBER_SHARE_CHILD, "5.00%");
   ember_assert_cell(scene.table, 1, EMBER_TREE_COLUMN_CHILD_OF_INCLUSIVE, "75.00%");
 
-  g_object_set(scene.document, "percent", TRUE, "percent-of-parent", TRUE, NULL);
+  g_object_set(ember_document_get_display(scene.document), "percent", TRUE, "percent-of-parent",
+               TRUE, NULL);
   ember_harness_wait();
   ember_assert_cell(scene.table, 2, EMBER_TREE_COLUMN_INCLUSIVE, "75.00%");
   ember_harness_activate(scene.view, "tree.inclusive-of-parent");

@@ -101,7 +101,7 @@ get_selected_name(GtkWindow *window)
   EmberDocument *document = ember_harness_get_document(window);
 
   return ember_document_get_profile(document)
-      ->functions[ember_document_get_selected_function(document)]
+      ->functions[ember_selection_get_function(ember_document_get_selection(document))]
       .name;
 }
 
@@ -352,7 +352,8 @@ measure_gutter(const char *costs)
   GtkWindow *window = open_view(EMBER_TYPE_SOURCE_VIEW, ember_harness_write("times.out", text));
   int width;
 
-  g_object_set(ember_harness_get_document(window), "percent", FALSE, NULL);
+  g_object_set(ember_document_get_display(ember_harness_get_document(window)), "percent", FALSE,
+               NULL);
   ember_harness_wait();
   width = gtk_widget_get_width(
       gtk_text_view_get_gutter(GTK_TEXT_VIEW(get_listing_view(window)), GTK_TEXT_WINDOW_LEFT));

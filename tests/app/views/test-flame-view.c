@@ -48,8 +48,8 @@ open_text(GType type, const char *name, const char *text)
 static const char *
 get_selected_name(const Fixture *self)
 {
-  return ember_document_get_function_name(self->document,
-                                          ember_document_get_selected_function(self->document));
+  return ember_document_get_function_name(
+      self->document, ember_selection_get_function(ember_document_get_selection(self->document)));
 }
 
 static void
@@ -151,12 +151,12 @@ test_search_and_order(void)
   const EmberFrameStyle *style = ember_flame_canvas_get_style(f.canvas);
   const EmberProfile *profile = ember_document_get_profile(f.document);
 
-  ember_document_set_search_text(f.document, "rea");
+  ember_search_set_text(ember_document_get_search(f.document), "rea");
   EMBER_HARNESS_WAIT_FOR(ember_harness_shows_text(f.window, "Matched: 40.0%"));
   g_assert_true(style->matches[ember_test_find_function(profile, "read")]);
   g_assert_false(style->matches[ember_test_find_function(profile, "draw")]);
   ember_harness_screenshot(f.window, "flame-search");
-  ember_document_set_search_text(f.document, "");
+  ember_search_set_text(ember_document_get_search(f.document), "");
   EMBER_HARNESS_WAIT_FOR(!ember_harness_shows_text(f.window, "Matched"));
   g_assert_null(style->matches);
 
@@ -204,7 +204,7 @@ test_reload(void)
 {
   const Fixture f = open_text(EMBER_TYPE_FLAME_VIEW, "again.folded", stacks);
 
-  ember_document_set_search_text(f.document, "fill");
+  ember_search_set_text(ember_document_get_search(f.document), "fill");
   ember_flame_harness_click(f.canvas, "main;draw", 2);
   ember_harness_write("again.folded", "main;draw;fill 1\nmain;draw;blend 3\nother 4\n");
   ember_document_reload(f.document);

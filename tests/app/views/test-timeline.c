@@ -105,8 +105,8 @@ press(const Fixture *self, guint key, GdkModifierType modifiers)
 static const char *
 get_selected(const Fixture *self)
 {
-  return ember_document_get_function_name(self->document,
-                                          ember_document_get_selected_function(self->document));
+  return ember_document_get_function_name(
+      self->document, ember_selection_get_function(ember_document_get_selection(self->document)));
 }
 
 static gboolean

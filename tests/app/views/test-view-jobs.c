@@ -59,15 +59,16 @@ open_painter(GType type)
 static void
 select_function(const Scene *self, const char *name)
 {
-  ember_document_select_function(
-      self->document, ember_test_find_function(ember_document_get_profile(self->document), name));
+  ember_selection_set_function(
+      ember_document_get_selection(self->document),
+      ember_test_find_function(ember_document_get_profile(self->document), name));
 }
 
 static const char *
 get_selected(const Scene *self)
 {
-  return ember_document_get_function_name(self->document,
-                                          ember_document_get_selected_function(self->document));
+  return ember_document_get_function_name(
+      self->document, ember_selection_get_function(ember_document_get_selection(self->document)));
 }
 
 static void
@@ -257,7 +258,7 @@ test_graph_follows_selection(void)
   hold_tool("GRAPHVIZ_DOT", "dot");
   select_function(&painter, "main");
   EMBER_HARNESS_WAIT_FOR(is_tool_held());
-  ember_document_select_function(painter.document, EMBER_NONE);
+  ember_selection_set_function(ember_document_get_selection(painter.document), EMBER_NONE);
   release_tool("GRAPHVIZ_DOT");
   g_assert_null(get_graph(&painter));
   g_assert_cmpstr(ember_view_get_empty_title(painter.view), ==, "No Function Selected");
@@ -278,7 +279,7 @@ test_source_during_reload(void)
 
   begin_reload(&painter, smaller_graph);
   g_assert_null(get_listing(&painter));
-  ember_document_select_function(painter.document, EMBER_NONE);
+  ember_selection_set_function(ember_document_get_selection(painter.document), EMBER_NONE);
   ember_harness_wait();
   g_assert_cmpstr(ember_view_get_empty_title(painter.view), ==, "No Function Selected");
   assert_closes(&painter);

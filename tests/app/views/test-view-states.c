@@ -231,7 +231,7 @@ test_call_graph(void)
   ember_harness_select(window, "main");
   check("call-graph-failed", "The Graph Cannot Be Laid Out");
   g_unsetenv("GRAPHVIZ_DOT");
-  ember_document_select_function(document, EMBER_NONE);
+  ember_selection_set_function(ember_document_get_selection(document), EMBER_NONE);
   check("call-graph-empty", "No Function Selected");
   ember_harness_close(window);
 }
@@ -292,7 +292,7 @@ test_code(void)
   check_menu(0, "machine-code-options", NULL);
   ember_document_pin_baseline(document, (const guint8[]){ 0, 1, 0, 0 }, G_MININT64, G_MAXINT64);
   check("machine-code-compared", "candidate");
-  ember_document_select_function(document, EMBER_NONE);
+  ember_selection_set_function(ember_document_get_selection(document), EMBER_NONE);
   check("machine-code-no-function", "No Function Selected");
   ember_harness_close(window);
 
@@ -368,7 +368,7 @@ test_runs(void)
   ember_harness_wait();
   visit(EMBER_TYPE_TREND_VIEW);
   check("runs", "Moved");
-  ember_document_set_search_text(document, "nothing");
+  ember_search_set_text(ember_document_get_search(document), "nothing");
   EMBER_HARNESS_WAIT_FOR(ember_table_get_length(ember_harness_find(view, EMBER_TYPE_TABLE, NULL)) ==
                          0);
   check("runs-no-match", "No Function Matches");

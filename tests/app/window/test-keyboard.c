@@ -95,7 +95,7 @@ test_explore(void)
   press("alt+1");
   g_assert_true(focus_is_in(window, EMBER_TYPE_FLAME_CANVAS));
   press("ctrl+p");
-  g_assert_false(ember_document_get_percent(document));
+  g_assert_false(ember_display_options_get_percent(ember_document_get_display(document)));
   ember_harness_close(window);
 }
 

@@ -293,7 +293,8 @@ test_close_while_loading(void)
 
   ember_document_open(document,
                       (const char *const[]){ ember_harness_write("next", RUN_AFTER), NULL });
-  g_object_set(document, "normalized", TRUE, "percent", FALSE, NULL);
+  g_object_set(document, "normalized", TRUE, NULL);
+  g_object_set(ember_document_get_display(document), "percent", FALSE, NULL);
   ember_assert_total(ember_test_settle(document), 160);
   g_settings_reset(ember_settings_get(), "percent");
 }
@@ -361,7 +362,7 @@ test_storm(void)
     const guint32 function = g_rand_int_range(random, 0, (int) profile->n_functions);
     const guint8 parts[] = { g_rand_int_range(random, 0, 4) > 0, g_rand_boolean(random) };
 
-    ember_document_select_function(document, function);
+    ember_selection_set_function(ember_document_get_selection(document), function);
     if (i % 3 == 0)
       ember_document_set_active_parts(document, parts);
     if (i % 17 == 0)

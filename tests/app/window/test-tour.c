@@ -286,7 +286,8 @@ test_mishaps(void)
 
   window = ember_open_text("callgrind.out.killed", "events: Ir\nfn=main\n1 10\n1 oops\n1 5\ncfn=f");
   ember_harness_write("callgrind.out.killed", "torn");
-  EMBER_HARNESS_WAIT_FOR(ember_document_is_outdated(ember_harness_get_document(window)));
+  EMBER_HARNESS_WAIT_FOR(
+      ember_watcher_is_outdated(ember_document_get_watcher(ember_harness_get_document(window))));
   ember_show_toast(GTK_WIDGET(window), "%s", "flame-graph.svg");
   look(window, "banners-and-toast");
   ember_harness_activate(window, "win.reload");
@@ -332,9 +333,9 @@ test_function_list(void)
   look(window, "groups");
   look_at_row_menu(window, EMBER_TYPE_GROUP_PANE, 1, "menu-object");
   ember_harness_activate(window, "win.group-by::none");
-  ember_document_set_search_text(document, "no such thing");
+  ember_search_set_text(ember_document_get_search(document), "no such thing");
   look(window, "no-match");
-  ember_document_set_search_text(document, "");
+  ember_search_set_text(ember_document_get_search(document), "");
   ember_harness_activate(window, "win.second-event::CEst");
   ember_harness_activate(window, "win.percent");
   look(window, "second-event");
@@ -379,7 +380,8 @@ test_details(void)
 
   window = open_fixture("callgrind/callgrind-direct-and-mutual-recursion.callgrind");
   document = ember_harness_get_document(window);
-  ember_document_select_cycle(document, ember_document_get_snapshot(document)->cycles);
+  ember_selection_set_cycle(ember_document_get_selection(document),
+                            ember_document_get_snapshot(document)->cycles);
   look(window, "cycle");
   ember_harness_activate(window, "win.find-cycles");
   look_at_detail(window, "cycle", "cycles-off");
@@ -391,7 +393,7 @@ test_filters(void)
 {
   GtkWindow *window = open_profile();
   EmberDocument *document = ember_harness_get_document(window);
-  const guint32 selected = ember_document_get_selected_function(document);
+  const guint32 selected = ember_selection_get_function(ember_document_get_selection(document));
   g_autoptr(EmberFilter) hide =
       ember_filter_new_exact(EMBER_FILTER_HIDE, EMBER_FIELD_NAME,
                              ember_document_get_profile(document)->functions[selected].name);

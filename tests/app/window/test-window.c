@@ -212,8 +212,9 @@ test_dialogs(void)
     ember_harness_screenshot(dialog, actions[i]);
     if (EMBER_IS_PREFERENCES(dialog)) {
       adw_combo_row_set_selected(ember_harness_find(dialog, ADW_TYPE_COMBO_ROW, "color_row"), 1);
-      g_assert_cmpint(ember_document_get_color_by(ember_harness_get_document(window)), ==,
-                      EMBER_COLOR_BY_OBJECT);
+      g_assert_cmpint(ember_display_options_get_color_by(
+                          ember_document_get_display(ember_harness_get_document(window))),
+                      ==, EMBER_COLOR_BY_OBJECT);
     }
     gtk_window_destroy(dialog);
   }

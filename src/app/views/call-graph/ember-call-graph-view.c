@@ -67,7 +67,8 @@ describe_graph(EmberCallGraphView *self)
 
   request->graph = ember_call_graph_ref(self->graph);
   request->layout_options.sideways = g_settings_get_boolean(ember_settings_get(), "graph-sideways");
-  request->layout_options.percent = ember_document_get_percent(document);
+  request->layout_options.percent =
+      ember_display_options_get_percent(ember_document_get_display(document));
   request->names = g_new0(char *, self->graph->n_nodes + 1);
   for (guint32 node = 0; node < self->graph->n_nodes; node++)
     request->names[node] =
@@ -169,7 +170,7 @@ ember_call_graph_view_refresh(EmberView *view, EmberChanges changes)
                                     (GDestroyNotify) ember_call_graph_unref };
   EmberCallGraphView *self = EMBER_CALL_GRAPH_VIEW(view);
   EmberDocument *document = ember_view_get_document(view);
-  const guint32 function = ember_document_get_selected_function(document);
+  const guint32 function = ember_selection_get_function(ember_document_get_selection(document));
   const EmberComparison *comparison = ember_document_get_snapshots(document)->comparison;
   Request *request;
 
@@ -177,8 +178,9 @@ ember_call_graph_view_refresh(EmberView *view, EmberChanges changes)
     set_graph(self, NULL);
     set_layout(self, NULL);
   }
-  ember_graph_canvas_set_style(self->canvas, ember_document_get_color_by(document),
-                               ember_document_get_search_matches(document));
+  ember_graph_canvas_set_style(
+      self->canvas, ember_display_options_get_color_by(ember_document_get_display(document)),
+      ember_search_get_matches(ember_document_get_search(document)));
   if (!(changes & (EMBER_CHANGED_SNAPSHOT | EMBER_CHANGED_SELECTION | EMBER_CHANGED_DISPLAY)))
     return;
   if (function == EMBER_NONE) {
@@ -217,7 +219,8 @@ ember_call_graph_view_get_picture(EmberView *view)
 {
   const EmberGraphLayout *layout =
       ember_graph_canvas_get_layout(EMBER_CALL_GRAPH_VIEW(view)->canvas);
-  const EmberPalette palette = { ember_document_get_color_by(ember_view_get_document(view)) };
+  const EmberPalette palette = { ember_display_options_get_color_by(
+      ember_document_get_display(ember_view_get_document(view))) };
 
   return layout != NULL ? ember_graph_picture_new(layout, &palette) : NULL;
 }
@@ -291,7 +294,8 @@ zoom(GtkWidget *widget, const char *action, GVariant *parameter)
 static void
 on_node_activated(EmberView *view, guint function)
 {
-  ember_document_select_function(ember_view_get_document(view), function);
+  ember_selection_set_function(ember_document_get_selection(ember_view_get_document(view)),
+                               function);
 }
 
 static void

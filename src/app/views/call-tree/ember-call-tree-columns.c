@@ -72,9 +72,10 @@ fill_cost(gpointer owner, guint row, int column, EmberCellContent *content)
   const EmberCallTreeRows *rows = owner;
   const EmberSnapshot *snapshot = ember_tree_get_snapshot(get_tree(rows));
   const EmberTreeNode *node = get_node(rows, row);
-  const gint64 whole = ember_document_get_percent_of_parent(rows->document)
-                           ? get_shares(rows, row).bases[EMBER_SHARE_OF_PARENT]
-                           : snapshot->total;
+  const gint64 whole =
+      ember_display_options_get_percent_of_parent(ember_document_get_display(rows->document))
+          ? get_shares(rows, row).bases[EMBER_SHARE_OF_PARENT]
+          : snapshot->total;
 
   if (column == EMBER_TREE_COLUMN_INCLUSIVE)
     ember_cell_set_cost(content, rows->document, snapshot->event, node->costs.inclusive, whole);
@@ -141,7 +142,7 @@ judge_path(const EmberTreeNode *node)
 static gboolean
 matches_search(const EmberCallTreeRows *rows, guint32 function)
 {
-  GBytes *matches = ember_document_get_search_matches(rows->document);
+  GBytes *matches = ember_search_get_matches(ember_document_get_search(rows->document));
 
   return matches != NULL && function < g_bytes_get_size(matches) &&
          ((const guint8 *) g_bytes_get_data(matches, NULL))[function];

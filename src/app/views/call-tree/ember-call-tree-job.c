@@ -1,7 +1,6 @@
 #include "ember-call-tree-job.h"
 
-#include "ember-my-code.h"
-#include "ember-tree-by-change.h"
+#include "ember-tree-recipe.h"
 #include "ember-tree-shares.h"
 
 EmberCallTreeRequest *
@@ -13,10 +12,8 @@ ember_call_tree_request_new(EmberDocument *document, gboolean bottom_up)
   request->snapshot = ember_snapshot_ref(ember_document_get_snapshot(document));
   request->comparison = comparison != NULL ? ember_comparison_ref(comparison) : NULL;
   request->bottom_up = bottom_up;
-  request->function = ember_document_get_selected_function(document);
-  request->my_code = ember_document_get_my_code_only(document);
-  request->show = g_strdupv((char **) ember_document_get_show_patterns(document));
-  request->hide = g_strdupv((char **) ember_document_get_hide_patterns(document));
+  request->function = ember_selection_get_function(ember_document_get_selection(document));
+  ember_my_code_assign(&request->my_code, &ember_document_get_analysis(document)->my_code);
   return request;
 }
 
@@ -27,8 +24,7 @@ ember_call_tree_request_free(gpointer input)
 
   ember_snapshot_unref(request->snapshot);
   g_clear_pointer(&request->comparison, ember_comparison_unref);
-  g_strfreev(request->show);
-  g_strfreev(request->hide);
+  ember_my_code_clear(&request->my_code);
   g_free(request->opened_groups);
   g_clear_pointer(&request->state, ember_outline_state_unref);
   g_free(request);
@@ -37,27 +33,20 @@ ember_call_tree_request_free(gpointer input)
 static EmberTree *
 make_tree(const EmberCallTreeRequest *request, GCancellable *cancellable, GError **error)
 {
-  /* Grouping walks each run of library frames to its end. */
-  const EmberTreeShape top_down =
-      request->my_code ? EMBER_TREE_TOP_DOWN_BOUNDED : EMBER_TREE_TOP_DOWN;
-  const EmberTreeShape shape = request->bottom_up ? EMBER_TREE_BOTTOM_UP : top_down;
   g_autofree guint8 *libraries = NULL;
-  EmberTree *tree;
 
-  if (request->my_code) {
-    libraries = ember_profile_find_libraries(
-        request->snapshot->profile, (const char *const *) request->show,
-        (const char *const *) request->hide, cancellable, error);
-    if (libraries == NULL)
-      return NULL;
-  }
-  if (request->comparison != NULL)
-    tree = ember_comparison_new_tree(request->comparison, shape, EMBER_NONE, EMBER_WIDTHS_BOTH);
-  else
-    tree = ember_tree_new(request->snapshot, shape, EMBER_NONE);
-  if (libraries != NULL)
-    tree = ember_tree_new_grouped(tree, libraries, request->opened_groups);
-  return request->comparison != NULL ? ember_tree_new_by_change(tree) : tree;
+  if (!ember_my_code_find_libraries(&request->my_code, request->snapshot->profile, &libraries,
+                                    cancellable, error))
+    return NULL;
+  return ember_tree_recipe_grow(&(EmberTreeRecipe){
+      .snapshot = request->snapshot,
+      .comparison = request->comparison,
+      .shape = request->bottom_up ? EMBER_TREE_BOTTOM_UP : EMBER_TREE_TOP_DOWN,
+      .widths = EMBER_WIDTHS_BOTH,
+      .by_change = TRUE,
+      .libraries = libraries,
+      .opened = request->opened_groups,
+  });
 }
 
 void
@@ -87,7 +76,7 @@ ember_call_tree_grow(gpointer input, GCancellable *cancellable, GError **error)
   self = g_new0(EmberCallTree, 1);
   self->outline = ember_outline_new(tree);
   self->comparison = request->comparison != NULL ? ember_comparison_ref(request->comparison) : NULL;
-  self->is_grouped = request->my_code;
+  self->is_grouped = request->my_code.enabled;
   self->job = ember_snapshot_measure_job(request->snapshot);
   self->selected =
       request->state != NULL ? ember_outline_restore(self->outline, request->state) : EMBER_NONE;

@@ -10,9 +10,7 @@ typedef struct {
   EmberComparison *comparison; /* or NULL */
   gboolean bottom_up;
   guint32 function; /* to be revealed, or EMBER_NONE */
-  gboolean my_code;
-  GStrv show;
-  GStrv hide;
+  EmberMyCode my_code;
 
   /* The view adds these, which the request then owns. Each may be NULL. */
   guint8 *opened_groups;

@@ -93,7 +93,8 @@ select_node(EmberCallTreeView *self, guint32 node)
 {
   self->rows.tree->selected = node;
   queue_slide(self);
-  ember_document_select_function(self->rows.document, get_node(self, node)->subject);
+  ember_selection_set_function(ember_document_get_selection(self->rows.document),
+                               get_node(self, node)->subject);
 }
 
 static void
@@ -159,8 +160,9 @@ on_grown(gpointer owner, gpointer result, const GError *error)
   if (self->opening_group && self->rows.tree->is_grouped)
     open_group_frames(self, get_selected(self));
   self->opening_group = FALSE;
-  ember_call_tree_select_function(self->rows.tree,
-                                  ember_document_get_selected_function(self->rows.document));
+  ember_call_tree_select_function(
+      self->rows.tree,
+      ember_selection_get_function(ember_document_get_selection(self->rows.document)));
 
   show_rows(self, turned || !self->rows.tree->kept_its_path);
   ember_call_tree_columns_update(self->table, &self->rows);
@@ -193,8 +195,9 @@ reveal_selection(EmberCallTreeView *self)
 {
   const guint32 before = get_selected(self);
 
-  ember_call_tree_select_function(self->rows.tree,
-                                  ember_document_get_selected_function(self->rows.document));
+  ember_call_tree_select_function(
+      self->rows.tree,
+      ember_selection_get_function(ember_document_get_selection(self->rows.document)));
   /* A click in this view must not undo a selection of several rows. */
   if (get_selected(self) != before)
     show_rows(self, TRUE);

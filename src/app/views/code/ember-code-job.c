@@ -11,7 +11,7 @@ ember_code_request_new(EmberDocument *document, EmberObjdump *objdump)
   EmberCodeRequest *self = g_new0(EmberCodeRequest, 1);
 
   self->snapshots = ember_snapshot_set_ref(ember_document_get_snapshots(document));
-  self->function = ember_document_get_selected_function(document);
+  self->function = ember_selection_get_function(ember_document_get_selection(document));
   self->objdump = ember_objdump_ref(objdump);
   self->folders = g_settings_get_strv(settings, "source-folders");
   self->maps = g_settings_get_strv(settings, "path-maps");

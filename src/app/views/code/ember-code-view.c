@@ -263,7 +263,7 @@ ember_code_view_refresh(EmberView *view, EmberChanges changes)
   EmberCodeView *self = EMBER_CODE_VIEW(view);
   EmberCodeViewPrivate *priv = get_private(self);
   EmberDocument *document = ember_view_get_document(view);
-  const guint32 function = ember_document_get_selected_function(document);
+  const guint32 function = ember_selection_get_function(ember_document_get_selection(document));
 
   if (changes & EMBER_CHANGED_PROFILE) {
     clear(self);
@@ -296,7 +296,8 @@ ember_code_view_refresh(EmberView *view, EmberChanges changes)
 static void
 on_follow(EmberCodeView *self, guint function)
 {
-  ember_document_select_function(ember_view_get_document(EMBER_VIEW(self)), function);
+  ember_selection_set_function(
+      ember_document_get_selection(ember_view_get_document(EMBER_VIEW(self))), function);
 }
 
 static GtkWidget *

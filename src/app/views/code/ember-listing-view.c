@@ -466,13 +466,14 @@ ember_listing_view_redraw(EmberListingView *self, EmberDocument *document)
   g_return_if_fail(EMBER_IS_LISTING_VIEW(self));
 
   const EmberListingTextOptions options = {
-    .percent = ember_document_get_percent(document),
-    .percent_of_function = ember_document_get_percent_of_parent(document),
+    .percent = ember_display_options_get_percent(ember_document_get_display(document)),
+    .percent_of_function =
+        ember_display_options_get_percent_of_parent(ember_document_get_display(document)),
     .get_name = get_name,
     .user_data = document,
   };
 
-  self->style.palette.by = ember_document_get_color_by(document);
+  self->style.palette.by = ember_display_options_get_color_by(ember_document_get_display(document));
   g_clear_pointer(&self->text, ember_listing_text_free);
   if (self->listing != NULL)
     self->text = ember_listing_text_new(self->listing, &options);

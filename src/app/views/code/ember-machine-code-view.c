@@ -68,7 +68,7 @@ list_costs_meanwhile(gpointer data)
 
   self->interim_source = 0;
   if (ember_view_is_running(EMBER_VIEW(self)) &&
-      ember_document_get_selected_function(document) != EMBER_NONE)
+      ember_selection_get_function(ember_document_get_selection(document)) != EMBER_NONE)
     ember_job_start(&self->interim_job, &job, self, ember_code_view_create_request(data));
   return G_SOURCE_REMOVE;
 }

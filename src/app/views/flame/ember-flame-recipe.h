@@ -1,4 +1,4 @@
-/* Everything that a worker needs to make the panel set that a flame view shows, or a timeline. The
+/* Everything that a worker needs to make the panel set that a flame view shows. The
  * view makes one for each new panel set, and an export makes the same panel set from it again.
  * Immutable once it is shared, and reference-counted. */
 #pragma once
@@ -9,9 +9,7 @@
 typedef struct {
   EmberPanelSetOptions options; /* the view sets its own choices here */
   EmberSnapshotSet *snapshots;
-  gboolean groups_libraries;
-  GStrv show_patterns;
-  GStrv hide_patterns;
+  EmberMyCode my_code;
   guint8 *opened_groups;
 } EmberFlameRecipe;
 
@@ -20,9 +18,7 @@ EmberFlameRecipe *ember_flame_recipe_new(EmberDocument *document, const guint8 *
 EmberFlameRecipe *ember_flame_recipe_ref(EmberFlameRecipe *self);
 void ember_flame_recipe_unref(EmberFlameRecipe *self);
 
-/* These block. @libraries is set to NULL if they are not to be grouped. */
-gboolean ember_flame_recipe_find_libraries(const EmberFlameRecipe *self, guint8 **libraries,
-                                           GCancellable *cancellable, GError **error);
+/* Blocks. */
 EmberPanelSet *ember_flame_recipe_make_panel_set(const EmberFlameRecipe *self,
                                                  GCancellable *cancellable, GError **error);
 

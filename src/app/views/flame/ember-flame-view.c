@@ -108,7 +108,8 @@ apply_style(EmberFlameView *self)
 {
   EmberFlameViewPrivate *priv = PRIVATE(self);
   EmberDocument *document = get_document(self);
-  GBytes *matches = is_current(self) ? ember_document_get_search_matches(document) : NULL;
+  GBytes *matches =
+      is_current(self) ? ember_search_get_matches(ember_document_get_search(document)) : NULL;
   EmberFrameStyle style = { .palette.dark =
                                 adw_style_manager_get_dark(adw_style_manager_get_default()) };
 
@@ -119,9 +120,9 @@ apply_style(EmberFlameView *self)
     priv->matches = g_bytes_ref(matches);
     style.matches = g_bytes_get_data(matches, NULL);
   }
-  style.palette.by = ember_document_get_color_by(document);
-  style.absolute = !ember_document_get_percent(document);
-  style.short_names = ember_document_get_short_names(document);
+  style.palette.by = ember_display_options_get_color_by(ember_document_get_display(document));
+  style.absolute = !ember_display_options_get_percent(ember_document_get_display(document));
+  style.short_names = ember_display_options_get_short_names(ember_document_get_display(document));
   style.comparison = priv->recipe->options.comparison;
   style.by_self_change = ember_flame_settings_color_self_change();
   ember_flame_panels_set_style(priv->panels, &style,
@@ -256,7 +257,8 @@ ember_flame_view_refresh(EmberView *view, EmberChanges changes)
 {
   EmberFlameView *self = EMBER_FLAME_VIEW(view);
   EmberFlameViewPrivate *priv = PRIVATE(self);
-  const guint32 selected = ember_document_get_selected_function(get_document(self));
+  const guint32 selected =
+      ember_selection_get_function(ember_document_get_selection(get_document(self)));
   /* A click in this view selects too, but must not move the ground under the pointer. */
   const gboolean follows = selected != priv->selected || changes & EMBER_CHANGED_PROFILE;
 
@@ -278,8 +280,8 @@ ember_flame_view_refresh(EmberView *view, EmberChanges changes)
   if (changes & EMBER_CHANGED_DISPLAY) {
     g_action_group_change_action_state(
         G_ACTION_GROUP(priv->actions), "color-by",
-        g_variant_new_string(
-            ember_color_by_names[ember_document_get_color_by(get_document(self))]));
+        g_variant_new_string(ember_color_by_names[ember_display_options_get_color_by(
+            ember_document_get_display(get_document(self)))]));
     rebuild_breadcrumb(self);
   }
 }
@@ -320,7 +322,7 @@ on_frame_chosen(EmberFlameView *self, guint node)
   if (function == EMBER_NONE)
     return;
   PRIVATE(self)->selected = function;
-  ember_document_select_function(get_document(self), function);
+  ember_selection_set_function(ember_document_get_selection(get_document(self)), function);
 }
 
 static void
@@ -370,7 +372,7 @@ on_menu_wanted(EmberFlameView *self, guint node, double x, double y)
   g_menu_append(items, _("Show Callers _and Callees"), "flame.center");
   if (get_node(self, node)->kind == EMBER_NODE_GROUP)
     g_menu_append(items, _("_Open Library Frames"), "flame.toggle-group");
-  else if (PRIVATE(self)->recipe->groups_libraries &&
+  else if (PRIVATE(self)->recipe->my_code.enabled &&
            ember_tree_node_starts_opened_group(get_node(self, node)))
     g_menu_append(items, _("Cl_ose Library Frames"), "flame.toggle-group");
   ember_view_popup_function_menu(EMBER_VIEW(self), GTK_WIDGET(canvas), x, y, function, stack,
@@ -422,8 +424,9 @@ change_color_by(GSimpleAction *action, GVariant *state, gpointer self)
       ember_find_choice(ember_color_by_names, g_variant_get_string(state, NULL));
 
   g_simple_action_set_state(action, state);
-  if (get_document(self) != NULL && ember_document_get_color_by(get_document(self)) != by)
-    g_object_set(get_document(self), "color-by", ember_color_by_names[by], NULL);
+  if (get_document(self) != NULL &&
+      ember_display_options_get_color_by(ember_document_get_display(get_document(self))) != by)
+    g_object_set(ember_document_get_display(get_document(self)), "color-by", by, NULL);
 }
 
 static void

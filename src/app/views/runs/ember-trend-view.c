@@ -302,7 +302,8 @@ match_columns(EmberTrendView *self, guint n_runs)
 static guint
 show_selection(EmberTrendView *self)
 {
-  const guint32 function = ember_document_get_selected_function(get_document(self));
+  const guint32 function =
+      ember_selection_get_function(ember_document_get_selection(get_document(self)));
   guint found = EMBER_NO_ROW;
 
   for (guint row = 0; is_current(self) && found == EMBER_NO_ROW && has_row(self, row); row++) {
@@ -367,7 +368,7 @@ rearrange(EmberTrendView *self)
                                     (GDestroyNotify) ember_trend_rows_unref };
   EmberDocument *document = get_document(self);
   GArray *runs = ember_list_compared_runs(document);
-  GBytes *matches = ember_document_get_search_matches(document);
+  GBytes *matches = ember_search_get_matches(ember_document_get_search(document));
   EmberTrendRows *rows;
 
   if (runs == NULL) {
@@ -413,7 +414,8 @@ static void
 on_row_selected(EmberTrendView *self, guint row)
 {
   if (is_current(self))
-    ember_document_select_function(get_document(self), self->rows->functions[row]);
+    ember_selection_set_function(ember_document_get_selection(get_document(self)),
+                                 self->rows->functions[row]);
 }
 
 static void

@@ -1,6 +1,5 @@
 #include "ember-timeline-view.h"
 
-#include "ember-flame-recipe.h"
 #include "ember-slice-text.h"
 #include "ember-timeline-input.h"
 #include "ember-timeline-overview.h"
@@ -127,9 +126,9 @@ follow_document(EmberTimelineView *self)
     return;
 
   const EmberTimelineStyle style = {
-    .color_by = ember_document_get_color_by(document),
-    .selected = ember_document_get_selected_function(document),
-    .matches = ember_document_get_search_matches(document),
+    .color_by = ember_display_options_get_color_by(ember_document_get_display(document)),
+    .selected = ember_selection_get_function(ember_document_get_selection(document)),
+    .matches = ember_search_get_matches(ember_document_get_search(document)),
     .get_name = get_name,
     .user_data = self,
   };
@@ -166,18 +165,44 @@ show_timeline(EmberTimelineView *self, const EmberTimeline *timeline)
   follow_document(self);
 }
 
+typedef struct {
+  EmberSnapshot *snapshot;
+  EmberMyCode my_code;
+} Request;
+
+static Request *
+make_request(EmberDocument *document)
+{
+  Request *request = g_new0(Request, 1);
+
+  request->snapshot = ember_snapshot_ref(ember_document_get_snapshot(document));
+  ember_my_code_assign(&request->my_code, &ember_document_get_analysis(document)->my_code);
+  return request;
+}
+
+static void
+free_request(gpointer data)
+{
+  Request *request = data;
+
+  ember_snapshot_unref(request->snapshot);
+  ember_my_code_clear(&request->my_code);
+  g_free(request);
+}
+
 static gpointer
 build_timeline(gpointer input, GCancellable *cancellable, GError **error)
 {
-  const EmberFlameRecipe *recipe = input;
+  const Request *request = input;
   g_autofree guint8 *libraries = NULL;
 
-  if (!ember_flame_recipe_find_libraries(recipe, &libraries, cancellable, error)) {
+  if (!ember_my_code_find_libraries(&request->my_code, request->snapshot->profile, &libraries,
+                                    cancellable, error)) {
     g_prefix_error(error, "%s\n",
                    _("Correct the patterns of “My Code Only” in the Flame Graph, or turn it off."));
     return NULL;
   }
-  return ember_timeline_new(recipe->options.snapshot, libraries, cancellable, error);
+  return ember_timeline_new(request->snapshot, libraries, cancellable, error);
 }
 
 static void
@@ -202,8 +227,7 @@ on_built(gpointer view, gpointer result, const GError *error)
 static void
 ember_timeline_view_refresh(EmberView *view, EmberChanges changes)
 {
-  static const EmberJobType job = { build_timeline, on_built,
-                                    (GDestroyNotify) ember_flame_recipe_unref,
+  static const EmberJobType job = { build_timeline, on_built, free_request,
                                     (GDestroyNotify) ember_timeline_unref };
   EmberTimelineView *self = EMBER_TIMELINE_VIEW(view);
   const EmberSnapshot *snapshot = ember_document_get_snapshot(get_document(self));
@@ -227,7 +251,7 @@ ember_timeline_view_refresh(EmberView *view, EmberChanges changes)
       ember_timeline_answers(timeline, snapshot->query))
     ember_view_cancel(view);
   else
-    ember_view_run(view, &job, ember_flame_recipe_new(get_document(self), NULL));
+    ember_view_run(view, &job, make_request(get_document(self)));
   /* A notice about the profile before, such as that it has no times, must not stay meanwhile. */
   if (ember_timeline_chart_get_timeline(self->chart) == NULL) {
     gtk_inscription_set_text(self->status, _("Drawing…"));
@@ -267,8 +291,8 @@ static void
 on_picked(EmberTimelineView *self)
 {
   if (get_timeline(self) != NULL)
-    ember_document_select_function(get_document(self),
-                                   ember_timeline_chart_get_cursor(self->chart)->function);
+    ember_selection_set_function(ember_document_get_selection(get_document(self)),
+                                 ember_timeline_chart_get_cursor(self->chart)->function);
   update_status(self);
 }
 
@@ -392,8 +416,8 @@ on_found(gpointer view, gpointer result, const GError *error)
   g_autofree EmberSlice *slice = result;
 
   /* Picking the slice would undo a selection that was made since. */
-  if (get_timeline(self) == NULL ||
-      ember_document_get_selected_function(get_document(self)) != self->searched)
+  if (get_timeline(self) == NULL || ember_selection_get_function(ember_document_get_selection(
+                                        get_document(self))) != self->searched)
     return;
   if (slice != NULL)
     ember_timeline_chart_pick(self->chart, slice, TRUE);
@@ -412,7 +436,8 @@ activate_find(GtkWidget *widget, const char *action, GVariant *parameter)
   if (get_timeline(self) == NULL)
     return;
 
-  const guint32 function = ember_document_get_selected_function(get_document(self));
+  const guint32 function =
+      ember_selection_get_function(ember_document_get_selection(get_document(self)));
   const Search search = {
     .timeline = ember_timeline_ref(get_timeline(self)),
     .function = function,

@@ -7,4 +7,4 @@ sources = files(
   'ember-timeline-overview.c',
   'ember-timeline-view.c',
 )
-uses = ['render/timeline', 'app/views/flame']
+uses = ['render/timeline', 'app/view']

@@ -1,0 +1,26 @@
+/* EmberDisplayOptions say how figures and names are shown. They change no figure.
+ *
+ * Properties: percent, percent-of-parent, short-names, color-by. */
+#pragma once
+
+#include "ember-palette.h"
+
+/* Its nicks are the values of the setting: "name", "object" and "file". */
+#define EMBER_TYPE_COLOR_BY (ember_color_by_get_type())
+GType ember_color_by_get_type(void);
+
+#define EMBER_TYPE_DISPLAY_OPTIONS (ember_display_options_get_type())
+G_DECLARE_FINAL_TYPE(EmberDisplayOptions, ember_display_options, EMBER, DISPLAY_OPTIONS, GObject)
+
+EmberDisplayOptions *ember_display_options_new(void);
+
+gboolean ember_display_options_get_percent(EmberDisplayOptions *self);
+/* Whether a view that has a parent for its rows takes percentages of that, not of the total. */
+gboolean ember_display_options_get_percent_of_parent(EmberDisplayOptions *self);
+gboolean ember_display_options_get_short_names(EmberDisplayOptions *self);
+EmberColorBy ember_display_options_get_color_by(EmberDisplayOptions *self);
+
+/* What to show for @name, which is a profile's own string: shortened if the user wants that. */
+const char *ember_display_options_get_name(EmberDisplayOptions *self, const char *name);
+/* For its owner, when that profile goes. It frees the names that were given out. */
+void ember_display_options_forget_names(EmberDisplayOptions *self);

@@ -1,0 +1,26 @@
+/* EmberSelection is the selected function or cycle, with the history of earlier ones. It emits
+ * "changed" when the user moves it. */
+#pragma once
+
+#include "ember-snapshot-set.h"
+
+#define EMBER_TYPE_SELECTION (ember_selection_get_type())
+G_DECLARE_FINAL_TYPE(EmberSelection, ember_selection, EMBER, SELECTION, GObject)
+
+EmberSelection *ember_selection_new(void);
+/* For its owner, who announces the change. Another profile keeps the history by name, and a first
+ * one gets a function selected. NULL forgets everything. */
+void ember_selection_set_snapshots(EmberSelection *self, const EmberSnapshotSet *snapshots);
+
+/* EMBER_NONE if there is none. It may have no cost in the current Snapshot. While a cycle is
+ * selected this is its heaviest member. */
+guint32 ember_selection_get_function(EmberSelection *self);
+void ember_selection_set_function(EmberSelection *self, guint32 function);
+/* Of the current Snapshot, or NULL. */
+const EmberCycle *ember_selection_get_cycle(EmberSelection *self);
+void ember_selection_set_cycle(EmberSelection *self, const EmberCycle *cycle);
+
+gboolean ember_selection_can_go_back(EmberSelection *self);
+gboolean ember_selection_can_go_forward(EmberSelection *self);
+void ember_selection_go_back(EmberSelection *self);
+void ember_selection_go_forward(EmberSelection *self);
