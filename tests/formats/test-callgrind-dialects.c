@@ -239,9 +239,13 @@ test_cachegrind_without_cache(void)
 {
   g_autoptr(EmberProfile) whole = ember_test_load_text(BARE_CACHEGRIND "summary: 10\n");
   g_autoptr(EmberProfile) cut = ember_test_load_text(BARE_CACHEGRIND);
+  g_autoptr(EmberProfile) joined = ember_test_load_text(
+      "creator: callgrind-3.19.0\nevents: Ir\nfn=f\n1 5\ntotals: 5\n" BARE_CACHEGRIND
+      "summary: 10\n");
   g_autoptr(EmberProfile) holed = ember_test_load_text(BARE_CACHEGRIND "summary: 52\n");
 
   ember_assert_no_warnings(whole);
+  ember_assert_no_warnings(joined);
   ember_assert_warning(cut, "cut off before its “summary:” line");
   ember_assert_warning(holed, "the stated total is 52, but the costs add up to 10");
 }

@@ -1,5 +1,7 @@
 #include "ember-snapshot-private.h"
 
+#include "ember-excerpt.h"
+
 #include <glib/gi18n.h>
 
 /* Nodes that an estimated tree spends on splitting costs in proportion. */
@@ -93,7 +95,7 @@ grow_stacks(const EmberSnapshot *self, const EmberEstimate *estimate, const Embe
   ember_estimate_grow(estimate, &draft, self->priv->budget);
   if (samples == NULL)
     return ember_stacks_draft_finish(&draft, NULL, NULL);
-  node_of_frame = ember_stacks_draft_graft(&draft, EMBER_ROOT, samples);
+  node_of_frame = ember_stacks_draft_graft(&draft, EMBER_ROOT, samples, NULL);
   return ember_stacks_draft_finish(&draft, samples->frames, node_of_frame);
 }
 
@@ -338,19 +340,20 @@ static void
 copy_graph(const EmberSnapshot *self, guint32 part, gint64 whole, EmberStacksDraft *draft,
            guint32 root)
 {
-  const EmberProfile *profile = self->profile;
   const double share = whole > 0 ? (double) get_part_total(self, part) / (double) whole : 0;
-  g_autoptr(EmberQuery) query = ember_query_copy(self->query);
+  g_auto(EmberExcerpt) excerpt = { 0 };
 
-  memset(query->active_parts, FALSE, profile->n_parts);
-  query->active_parts[part] = TRUE;
-  query->find_cycles = FALSE;
+  if (!ember_excerpt_init_part(&excerpt, self->query, part, NULL))
+    return;
+  excerpt.query->find_cycles = FALSE;
 
   g_autoptr(EmberSnapshot) alone = snapshot_new(
-      query, SMALLEST_PART_BUDGET + (guint32) (CLAMP(share, 0, 1) * ESTIMATE_BUDGET), NULL, NULL);
+      excerpt.query, SMALLEST_PART_BUDGET + (guint32) (CLAMP(share, 0, 1) * ESTIMATE_BUDGET), NULL,
+      NULL);
 
   if (alone != NULL)
-    g_free(ember_stacks_draft_graft(draft, root, ember_snapshot_get_stacks(alone)));
+    g_free(ember_stacks_draft_graft(draft, root, ember_snapshot_get_stacks(alone),
+                                    &g_array_index(excerpt.functions, guint32, 0)));
 }
 
 EmberStacks *

@@ -34,9 +34,10 @@ typedef struct {
 void ember_stacks_draft_init(EmberStacksDraft *self, const EmberProfile *profile);
 void ember_stacks_draft_add_costs(EmberStacksDraft *self, guint32 node, gint64 cost, gint64 calls,
                                   gint64 absorbed);
-/* Copies @stacks below @parent, and returns the node of each of its frames. */
-guint32 *ember_stacks_draft_graft(EmberStacksDraft *self, guint32 parent,
-                                  const EmberStacks *stacks);
+/* Copies @stacks below @parent, and returns the node of each of its frames.
+ * If @stacks are of another profile, @functions has the id here of each of its functions. */
+guint32 *ember_stacks_draft_graft(EmberStacksDraft *self, guint32 parent, const EmberStacks *stacks,
+                                  const guint32 *functions);
 
 /* Clears the draft. If it was made from @origin, and @node_of_frame says where the cost of each
  * frame of that went, the new frames know the profile's nodes as the origin's did. */

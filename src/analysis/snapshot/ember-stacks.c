@@ -232,15 +232,18 @@ ember_stacks_draft_add_costs(EmberStacksDraft *self, guint32 node, gint64 cost, 
 }
 
 guint32 *
-ember_stacks_draft_graft(EmberStacksDraft *self, guint32 parent, const EmberStacks *stacks)
+ember_stacks_draft_graft(EmberStacksDraft *self, guint32 parent, const EmberStacks *stacks,
+                         const guint32 *functions)
 {
   const EmberFrames *frames = stacks->frames;
   guint32 *node_of = g_new(guint32, frames->length);
 
   node_of[EMBER_ROOT] = parent;
   for (guint32 frame = 1; frame < frames->length; frame++) {
-    node_of[frame] =
-        ember_paths_add(&self->paths, node_of[frames->parent[frame]], frames->function[frame]);
+    const guint32 function = frames->function[frame];
+
+    node_of[frame] = ember_paths_add(&self->paths, node_of[frames->parent[frame]],
+                                     functions != NULL ? functions[function] : function);
     ember_stacks_draft_add_costs(self, node_of[frame], stacks->self[frame],
                                  ember_stacks_get_calls(stacks, frame),
                                  ember_stacks_get_absorbed(stacks, frame));

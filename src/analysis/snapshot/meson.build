@@ -6,6 +6,7 @@ sources = files(
   'ember-cycles.c',
   'ember-estimate-grow.c',
   'ember-estimate.c',
+  'ember-excerpt.c',
   'ember-graph.c',
   'ember-groups.c',
   'ember-ranking.c',

@@ -130,8 +130,12 @@ read_header(Reading *self, EmberText key, EmberText value, GError **error)
   }
   if (get_closing_key(self) != NULL && ember_text_is(key, get_closing_key(self)))
     return read_closing_line(self, error);
-  if (self->in_part && ember_callgrind_header_starts_part(key))
+  if (self->in_part && ember_callgrind_header_starts_part(key)) {
     end_part(self);
+    /* What follows may be another file, of a producer that is known only by its first lines. */
+    self->header.n_lines = 0;
+    self->header.opens_with_command = FALSE;
+  }
   if (!ember_callgrind_header_read(&self->header, key, value, &cause))
     return ember_reader_fail(self->reader, error, cause->code, "%s", cause->message);
   return TRUE;
