@@ -17,6 +17,7 @@ folders = [
   'formats/firefox',
   'formats/folded',
   'formats/perf',
+  'formats/perf-data',
   'formats/pprof',
   'formats/python',
   'formats/speedscope',

@@ -5,8 +5,6 @@
 #include "ember-stack-builder.h"
 #include "ember-test.h"
 
-/* perf reads this one, and its output is the target "perf". */
-#define EXTERNAL_FORMAT "perf.data"
 #define INPUT_NAME "fuzzed"
 
 GStrv
@@ -14,10 +12,8 @@ ember_fuzz_list_targets(void)
 {
   g_autoptr(GStrvBuilder) targets = g_strv_builder_new();
 
-  for (const EmberFormat *const *format = ember_formats_get_all(); *format != NULL; format++) {
-    if (!g_str_equal((*format)->id, EXTERNAL_FORMAT))
-      g_strv_builder_add(targets, (*format)->id);
-  }
+  for (const EmberFormat *const *format = ember_formats_get_all(); *format != NULL; format++)
+    g_strv_builder_add(targets, (*format)->id);
   g_strv_builder_add_many(targets, "samply-symbols", "compression", "archive", "formula", "svg",
                           NULL);
   return g_strv_builder_end(targets);
@@ -31,7 +27,7 @@ detect(GBytes *bytes, gboolean *is_plain)
   const EmberFormat *format = ember_formats_detect(stream, NULL);
 
   *is_plain = ember_stream_is_plain(stream);
-  return format != NULL && !g_str_equal(format->id, EXTERNAL_FORMAT) ? format->id : NULL;
+  return format != NULL ? format->id : NULL;
 }
 
 static gboolean

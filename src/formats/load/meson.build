@@ -18,6 +18,7 @@ uses = [
   'formats/firefox',
   'formats/folded',
   'formats/perf',
+  'formats/perf-data',
   'formats/pprof',
   'formats/python',
   'formats/speedscope',

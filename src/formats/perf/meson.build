@@ -1,7 +1,6 @@
 sources = files(
-  'ember-perf-data.c',
   'ember-perf-line.c',
   'ember-perf-stack.c',
   'ember-perf.c',
 )
-uses = ['process', 'formats/common']
+uses = ['formats/common']
