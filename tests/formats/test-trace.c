@@ -269,6 +269,8 @@ test_damage(void)
                 "ends early");
   assert_stacks("{'traceEvents': [" X("a", 0, 5), "a 5000\n", "ends early");
   assert_stacks("[" X("a", 0, 5) X("b", 1, -1) X("c", 1e30, 1), "a 5000\n", "2 times in all");
+  ember_assert_json_refused("{'traceEvents': [" X("a", 0, 5) "]}\n{'traceEvents': []}",
+                            EMBER_ERROR_MALFORMED, "byte 64: a second JSON document");
   ember_assert_json_refused("[{'ph': 'i', 'name': 'tick', 'ts': 1}]", EMBER_ERROR_EMPTY,
                             "Trace Event");
 }

@@ -66,6 +66,12 @@ ember_json_can_follow_value(EmberText text, gboolean in_object)
   return n_commas > 0 && starts_with_any(next, "\"{[-0123456789ntf");
 }
 
+gboolean
+ember_json_opens_container(EmberText text)
+{
+  return starts_with_any(skip_space(text), "{[");
+}
+
 static gboolean
 opens_object(EmberText text)
 {
@@ -218,7 +224,7 @@ take_bracket(EmberJsonMend *self, EmberText *text, const char *brackets)
 static gboolean
 take_member(EmberJsonMend *self, EmberText *text, guint n_commas)
 {
-  const gboolean is_scalar_element = !self->in_object && !starts_with_any(*text, "{[");
+  const gboolean is_scalar_element = !self->in_object && !ember_json_opens_container(*text);
 
   if (n_commas != (self->is_first ? 0U : 1U)) {
     if (is_scalar_element && n_commas == 0)

@@ -32,6 +32,9 @@ gboolean ember_json_mend(EmberJsonMend *self, EmberText text);
 /* Whether a value can have ended just before @text. */
 gboolean ember_json_can_follow_value(EmberText text, gboolean in_object);
 
+/* Whether an object or an array comes next in @text. */
+gboolean ember_json_opens_container(EmberText text);
+
 /* The offset of the first object that starts in the first @n_searched bytes of @text and has a
  * member named @key, or -1. */
 gssize ember_json_find_record(EmberText text, gsize n_searched, const char *key);

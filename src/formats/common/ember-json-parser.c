@@ -336,16 +336,22 @@ mend(EmberJson *self, EmberText text, guint64 text_offset)
   return TRUE;
 }
 
-static gboolean
+/* The state in which the flaw that the parser has stopped at leaves the input. */
+static InputState
 mend_stream(EmberJson *self)
 {
   const guint64 offset = ember_stream_get_offset(self->stream);
 
   /* Looking ahead may move the stream's window. */
   settle_queue(self);
-  return mend(self,
-              ember_stream_peek(self->stream, MAX(self->mark, offset) - offset + MAX_MEND_BYTES),
-              offset);
+
+  const gsize n_parsed = MAX(self->mark, offset) - offset;
+  const EmberText text = ember_stream_peek(self->stream, n_parsed + MAX_MEND_BYTES);
+
+  if (self->n_open == 0 && self->mark > 0 &&
+      ember_json_opens_container(ember_text_drop(text, n_parsed)))
+    return INPUT_SEVERAL;
+  return mend(self, text, offset) ? INPUT_OPEN : INPUT_MALFORMED;
 }
 
 /* Moves the stream towards @parsed, but not past what a mend could need. Returns how far behind it
@@ -388,8 +394,8 @@ ember_json_refill(EmberJson *self)
     self->state = INPUT_TOO_LARGE;
   } else if (!parse(self, self->chunk)) {
     self->stop_offset = find_error(self);
-    if (self->state == INPUT_OPEN && !mend_stream(self))
-      self->state = INPUT_MALFORMED;
+    if (self->state == INPUT_OPEN)
+      self->state = mend_stream(self);
   }
   self->stalled_bytes += MAX(self->chunk_offset + self->chunk.length, start) - start;
   self->barren_bytes = self->mark != mark ? 0 : self->barren_bytes + self->chunk.length;

@@ -16,6 +16,7 @@ typedef enum {
   INPUT_COMPLETE,
   INPUT_CUT,
   INPUT_MALFORMED,
+  INPUT_SEVERAL, /* another document follows the first */
   INPUT_TOO_DEEP,
   INPUT_TOO_LARGE,
 } InputState;

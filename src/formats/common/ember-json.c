@@ -175,6 +175,12 @@ ember_json_passed_limit(const EmberJson *self)
   return self->state == INPUT_TOO_DEEP || self->state == INPUT_TOO_LARGE;
 }
 
+gboolean
+ember_json_has_several(const EmberJson *self)
+{
+  return self->state == INPUT_SEVERAL;
+}
+
 void
 ember_json_allow_open_array(EmberJson *self)
 {
@@ -195,6 +201,9 @@ ember_json_finish(EmberJson *self)
     return g_strdup(_("the JSON ends early, so its unfinished record was skipped"));
   case INPUT_MALFORMED:
     return g_strdup(_("the JSON has a syntax error, so the rest of the file was skipped"));
+  case INPUT_SEVERAL:
+    return g_strdup(_("a second JSON document begins here. Save each profile in a file of its own, "
+                      "and open the files together."));
   case INPUT_TOO_DEEP:
     return g_strdup_printf(_("the JSON nests deeper than %u levels, which is the limit"),
                            EMBER_JSON_MAX_NESTING);

@@ -80,6 +80,8 @@ guint64 ember_json_get_offset(const EmberJson *self);
 gboolean ember_json_is_broken(const EmberJson *self);
 /* Whether that was a limit on nesting or on the size of a record. */
 gboolean ember_json_passed_limit(const EmberJson *self);
+/* Whether it was a second document, as after "cat a.json b.json". */
+gboolean ember_json_has_several(const EmberJson *self);
 /* Forgets an early end that fell between two elements of the outermost array. */
 void ember_json_allow_open_array(EmberJson *self);
 /* For the loader, after the reader: NULL if the JSON was sound, else a translated phrase for

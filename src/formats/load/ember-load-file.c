@@ -130,8 +130,8 @@ piece_settle_error(Piece *self)
   }
 }
 
-/* Broken JSON is a warning after a reader that got something out of it. Else, and past a limit, it
- * is the cause of the failure. */
+/* Broken JSON is a warning after a reader that got something out of it. Else, past a limit and
+ * before a second profile, it is the cause of the failure. */
 static void
 piece_finish_json(Piece *self)
 {
@@ -145,7 +145,7 @@ piece_finish_json(Piece *self)
   if (damage == NULL)
     return;
   passed_limit = ember_json_passed_limit(reader->json);
-  if (self->error == NULL && !passed_limit) {
+  if (self->error == NULL && !passed_limit && !ember_json_has_several(reader->json)) {
     ember_reader_warn(reader, "%s", damage);
     return;
   }
