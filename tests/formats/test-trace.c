@@ -460,10 +460,13 @@ test_profiles_of_one_thread(void)
   g_autoptr(EmberProfile) profile = ember_test_load_json(json->str);
   g_autoptr(EmberSnapshot) samples = ember_test_snapshot(profile, NULL);
   g_autoptr(EmberSnapshot) spans = ember_test_snapshot_of_parts(profile, NULL, "1");
+  g_autoptr(EmberSnapshot) both = ember_test_snapshot_of_parts(profile, NULL, "1-5");
 
   g_assert_cmpuint(profile->n_parts, ==, 5);
   g_assert_false(samples->has_calls);
   g_assert_true(spans->has_calls);
+  g_assert_true(ember_snapshot_knows_calls(both, ember_test_get_costs(both, "span").calls));
+  g_assert_false(ember_snapshot_knows_calls(both, ember_test_get_costs(both, "worker").calls));
 }
 
 int

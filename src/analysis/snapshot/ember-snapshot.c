@@ -75,6 +75,7 @@ survey_parts(EmberSnapshot *self)
     samples_cost |= part->samples.length > 0 && has_cost(self->query, part);
     graphs_cost |= has_graph(part) && has_cost(self->query, part);
     counts_calls |= has_graph(part) || part->samples.counts != NULL;
+    self->has_uncounted_parts |= part->samples.length > 0 && part->samples.counts == NULL;
   }
   /* A trace may count the calls of its spans while only its samples are active. */
   self->has_calls = (profile->features & EMBER_HAS_CALL_COUNTS) && (counts_calls || !has_samples);

@@ -16,6 +16,7 @@ typedef struct {
   gint64 total;            /* the sum of all self costs */
   gint64 unfiltered_total; /* of the active parts, before the time range and the filters */
   gboolean has_calls;
+  gboolean has_uncounted_parts; /* some active parts hold samples, which count no calls */
   gboolean tree_is_estimated;   /* its trees are made from a graph */
   gboolean costs_are_estimated; /* and so are its costs, as a graph was filtered */
 
@@ -41,5 +42,13 @@ const EmberCycle *ember_snapshot_get_cycle(const EmberSnapshot *self, guint32 fu
 /* The whole tree, filtered. For a graph it is estimated at the first call, which may be slow: it
  * keeps the total and each function's self cost, and has a bounded size. */
 const EmberStacks *ember_snapshot_get_stacks(const EmberSnapshot *self);
+
+/* Whether @calls, a count from this snapshot, means anything. Beside parts that do count calls, 0
+ * is what a function has that was only sampled. */
+static inline gboolean
+ember_snapshot_knows_calls(const EmberSnapshot *self, gint64 calls)
+{
+  return self->has_calls && (calls != 0 || !self->has_uncounted_parts);
+}
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberSnapshot, ember_snapshot_unref)

@@ -286,7 +286,8 @@ add_call_table(const Listing *listing)
         ember_value_text(ember_report_get_name(listing->report,
                                                snapshot->profile->functions[call->callee].name)),
         ember_value_cost(call->cost, snapshot->event),
-        ember_value_if(snapshot->has_calls, ember_value_count(call->count)),
+        ember_value_if(ember_snapshot_knows_calls(snapshot, call->count),
+                       ember_value_count(call->count)),
         ember_value_boolean(call->recursive),
       };
 

@@ -84,7 +84,8 @@ add_groups(EmberReport *report, const EmberSnapshot *snapshot, guint limit)
       ember_value_share(group->costs.self, snapshot->total),
       ember_value_cost(group->costs.inclusive, snapshot->event),
       ember_value_share(group->costs.inclusive, snapshot->total),
-      ember_value_if(snapshot->has_calls, ember_value_count(group->costs.calls)),
+      ember_value_if(ember_snapshot_knows_calls(snapshot, group->costs.calls),
+                     ember_value_count(group->costs.calls)),
       ember_value_count(group->n_functions),
       /* Translators: the group of the functions that have no class, file, object or cycle. */
       ember_value_text(*name != '\0' ? name : _("(none)")),
@@ -120,7 +121,8 @@ add_functions(EmberReport *report, const EmberSnapshot *snapshot, guint limit)
     const EmberCycle *cycle = ember_snapshot_get_cycle(snapshot, order[i]);
     const EmberValue self = ember_value_cost(costs->self, snapshot->event);
     const EmberValue inclusive = ember_value_cost(costs->inclusive, snapshot->event);
-    const EmberValue calls = ember_value_if(snapshot->has_calls, ember_value_count(costs->calls));
+    const EmberValue calls = ember_value_if(ember_snapshot_knows_calls(snapshot, costs->calls),
+                                            ember_value_count(costs->calls));
     const EmberValue number = cycle != NULL ? ember_value_id(cycle->number) : ember_value_null();
     const EmberValue values[] = {
       self,
@@ -190,7 +192,8 @@ add_cycles(EmberReport *report, const EmberSnapshot *snapshot, gboolean abridged
       ember_value_id(cycle->number),
       ember_value_cost(cycle->costs.self, snapshot->event),
       ember_value_cost(cycle->costs.inclusive, snapshot->event),
-      ember_value_if(snapshot->has_calls, ember_value_count(cycle->costs.calls)),
+      ember_value_if(ember_snapshot_knows_calls(snapshot, cycle->costs.calls),
+                     ember_value_count(cycle->costs.calls)),
       ember_value_count(cycle->n_members),
       ember_value_list(members),
     };
