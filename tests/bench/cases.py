@@ -355,7 +355,7 @@ def growth(bench: Bench) -> Iterator[Case]:
     yield "Source and its menu, a function from 50,000 files", lambda: inlined_row(bench)
 
     def nested_spans(depth: int) -> Path:
-        return bench.derived(f"nested-spans-{depth}", lambda path: synthetic.write_nest(path, depth))
+        return bench.derived(f"nest-{depth}", lambda path: synthetic.write_nest(path, depth))
 
     yield "`flamegraph --flamechart`, 30,000 nested spans", lambda: growth_row(
         bench, nested_spans(3_000), nested_spans(30_000), ("flamegraph", "--flamechart")
