@@ -199,12 +199,15 @@ ember_application_handle_local_options(GApplication *application, GVariantDict *
 static void
 apply_color_scheme(GSettings *settings)
 {
-  g_autofree char *scheme = g_settings_get_string(settings, "color-scheme");
+  static const AdwColorScheme schemes[] = {
+    [EMBER_STYLE_SYSTEM] = ADW_COLOR_SCHEME_DEFAULT,
+    [EMBER_STYLE_LIGHT] = ADW_COLOR_SCHEME_FORCE_LIGHT,
+    [EMBER_STYLE_DARK] = ADW_COLOR_SCHEME_FORCE_DARK,
+  };
 
-  adw_style_manager_set_color_scheme(adw_style_manager_get_default(),
-                                     g_str_equal(scheme, "dark")    ? ADW_COLOR_SCHEME_FORCE_DARK
-                                     : g_str_equal(scheme, "light") ? ADW_COLOR_SCHEME_FORCE_LIGHT
-                                                                    : ADW_COLOR_SCHEME_DEFAULT);
+  adw_style_manager_set_color_scheme(
+      adw_style_manager_get_default(),
+      schemes[ember_settings_get_choice(settings, "color-scheme", EMBER_TYPE_STYLE_CHOICE)]);
 }
 
 static void

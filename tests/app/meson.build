@@ -26,6 +26,7 @@ foreach source : [
   'views/test-flame-view.c',
   'views/test-timeline.c',
   'views/test-view-jobs.c',
+  'views/test-view-options.c',
   'views/test-view-states.c',
   'widgets/test-gtk-internals.c',
   'widgets/test-picker.c',

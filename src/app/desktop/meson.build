@@ -6,4 +6,5 @@ sources = files(
   'ember-settings.c',
   'ember-source-paths.c',
 )
+uses = ['core/base']
 needs = [gtk]

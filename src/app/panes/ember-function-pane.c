@@ -1,5 +1,6 @@
 #include "ember-function-pane.h"
 
+#include "ember-enum.h"
 #include "ember-function-columns.h"
 #include "ember-group-pane.h"
 #include "ember-notice.h"
@@ -37,12 +38,16 @@ struct _EmberFunctionPane {
   gboolean wants_focus;
 };
 
-/* The values of the "sort-by" setting. */
-static const char *const sort_names[] = {
-  [EMBER_SORT_BY_INCLUSIVE] = "inclusive", [EMBER_SORT_BY_SELF] = "self",
-  [EMBER_SORT_BY_CALLS] = "calls",         [EMBER_SORT_BY_NAME] = "name",
-  [EMBER_SORT_BY_LOCATION] = "location",
-};
+static GType ember_order_key_get_type(void);
+
+/* The orders that the "sort-by" setting and the menu have. */
+#define SORT_TYPE (ember_order_key_get_type())
+G_DEFINE_ENUM_TYPE(EmberOrderKey, ember_order_key,
+                   G_DEFINE_ENUM_VALUE(EMBER_SORT_BY_INCLUSIVE, "inclusive"),
+                   G_DEFINE_ENUM_VALUE(EMBER_SORT_BY_SELF, "self"),
+                   G_DEFINE_ENUM_VALUE(EMBER_SORT_BY_CALLS, "calls"),
+                   G_DEFINE_ENUM_VALUE(EMBER_SORT_BY_NAME, "name"),
+                   G_DEFINE_ENUM_VALUE(EMBER_SORT_BY_LOCATION, "location"))
 
 G_DEFINE_FINAL_TYPE(EmberFunctionPane, ember_function_pane, EMBER_TYPE_VIEW)
 
@@ -125,9 +130,10 @@ on_arranged(EmberFunctionPane *self)
 static void
 set_sort_by_name(EmberFunctionPane *self, const char *name)
 {
-  for (guint i = 0; i < G_N_ELEMENTS(sort_names); i++)
-    if (g_str_equal(sort_names[i], name))
-      ember_table_set_sort(self->table, (int) i, FALSE);
+  int column;
+
+  if (ember_enum_from_nick(SORT_TYPE, name, &column))
+    ember_table_set_sort(self->table, column, FALSE);
 }
 
 /* A comparison has other columns, and starts with the largest changes. */
@@ -226,12 +232,11 @@ static void
 on_sort_changed(EmberFunctionPane *self)
 {
   const int column = ember_table_get_sort(self->table, NULL);
-  const gboolean named = column >= 0 && column < (int) G_N_ELEMENTS(sort_names);
+  const char *name = ember_enum_to_nick(SORT_TYPE, column);
 
-  g_simple_action_set_state(self->sort_action,
-                            g_variant_new_string(named ? sort_names[column] : ""));
-  if (named)
-    g_settings_set_string(ember_settings_get(), "sort-by", sort_names[column]);
+  g_simple_action_set_state(self->sort_action, g_variant_new_string(name != NULL ? name : ""));
+  if (name != NULL)
+    g_settings_set_string(ember_settings_get(), "sort-by", name);
   self->scroll = SCROLL_TO_TOP;
   rearrange(self);
 }

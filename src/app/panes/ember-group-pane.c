@@ -1,6 +1,7 @@
 #include "ember-group-pane.h"
 
 #include "ember-cell-change.h"
+#include "ember-enum.h"
 #include "ember-function-menu.h"
 #include "ember-group-rows.h"
 #include "ember-names.h"
@@ -29,15 +30,22 @@ typedef struct {
 } Wish;
 
 static const struct {
-  const char *setting;
   const char *title;
   const char *nameless;
 } kinds[] = {
-  [EMBER_GROUP_BY_CLASS] = { "class", N_("Class"), N_("(no class)") },
-  [EMBER_GROUP_BY_FILE] = { "file", N_("Source File"), N_("(unknown file)") },
-  [EMBER_GROUP_BY_OBJECT] = { "object", N_("Object"), N_("(unknown object)") },
-  [EMBER_GROUP_BY_CYCLE] = { "cycle", N_("Cycle"), N_("(in no cycle)") },
+  [EMBER_GROUP_BY_CLASS] = { N_("Class"), N_("(no class)") },
+  [EMBER_GROUP_BY_FILE] = { N_("Source File"), N_("(unknown file)") },
+  [EMBER_GROUP_BY_OBJECT] = { N_("Object"), N_("(unknown object)") },
+  [EMBER_GROUP_BY_CYCLE] = { N_("Cycle"), N_("(in no cycle)") },
 };
+
+static GType ember_group_by_get_type(void);
+
+/* The values of the "group-by" setting, apart from "none". */
+G_DEFINE_ENUM_TYPE(EmberGroupBy, ember_group_by, G_DEFINE_ENUM_VALUE(EMBER_GROUP_BY_CLASS, "class"),
+                   G_DEFINE_ENUM_VALUE(EMBER_GROUP_BY_FILE, "file"),
+                   G_DEFINE_ENUM_VALUE(EMBER_GROUP_BY_OBJECT, "object"),
+                   G_DEFINE_ENUM_VALUE(EMBER_GROUP_BY_CYCLE, "cycle"))
 
 G_DEFINE_FINAL_TYPE(EmberGroupPane, ember_group_pane, EMBER_TYPE_VIEW)
 
@@ -273,13 +281,13 @@ static void
 follow_setting(EmberGroupPane *self)
 {
   g_autofree char *setting = g_settings_get_string(ember_settings_get(), "group-by");
+  int by = self->by;
+  const gboolean groups = ember_enum_from_nick(ember_group_by_get_type(), setting, &by);
 
-  for (guint i = 0; i < G_N_ELEMENTS(kinds); i++)
-    if (g_str_equal(kinds[i].setting, setting))
-      self->by = i;
+  self->by = by;
   g_clear_pointer(&self->chosen_name, g_free);
   self->chosen = EMBER_NONE;
-  gtk_widget_set_visible(GTK_WIDGET(self), !g_str_equal(setting, "none"));
+  gtk_widget_set_visible(GTK_WIDGET(self), groups);
   ember_view_invalidate(EMBER_VIEW(self), EMBER_CHANGED_SNAPSHOT);
   g_signal_emit_by_name(self, "changed");
 }

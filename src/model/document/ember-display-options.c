@@ -21,9 +21,6 @@ enum {
   N_PROPS
 };
 
-G_DEFINE_ENUM_TYPE(EmberColorBy, ember_color_by, G_DEFINE_ENUM_VALUE(EMBER_COLOR_BY_NAME, "name"),
-                   G_DEFINE_ENUM_VALUE(EMBER_COLOR_BY_OBJECT, "object"),
-                   G_DEFINE_ENUM_VALUE(EMBER_COLOR_BY_FILE, "file"))
 G_DEFINE_FINAL_TYPE(EmberDisplayOptions, ember_display_options, G_TYPE_OBJECT)
 
 static gboolean *

@@ -5,10 +5,6 @@
 
 #include "ember-palette.h"
 
-/* Its nicks are the values of the setting: "name", "object" and "file". */
-#define EMBER_TYPE_COLOR_BY (ember_color_by_get_type())
-GType ember_color_by_get_type(void);
-
 #define EMBER_TYPE_DISPLAY_OPTIONS (ember_display_options_get_type())
 G_DECLARE_FINAL_TYPE(EmberDisplayOptions, ember_display_options, EMBER, DISPLAY_OPTIONS, GObject)
 

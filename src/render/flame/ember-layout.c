@@ -4,6 +4,9 @@
 /* Up to this many children, summing them again is cheaper than remembering the sum. */
 #define SMALL_FAMILY 32
 
+G_DEFINE_ENUM_TYPE(EmberOrder, ember_order, G_DEFINE_ENUM_VALUE(EMBER_ORDER_HEAVIEST, "heaviest"),
+                   G_DEFINE_ENUM_VALUE(EMBER_ORDER_NAME, "name"))
+
 static void
 free_children(gpointer data)
 {

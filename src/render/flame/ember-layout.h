@@ -17,6 +17,10 @@ typedef enum {
   EMBER_ORDER_TIME, /* only for a tree from ember_flame_chart_new() */
 } EmberOrder;
 
+/* It has the orders that a user can choose. */
+#define EMBER_TYPE_ORDER (ember_order_get_type())
+GType ember_order_get_type(void);
+
 typedef enum {
   EMBER_BOX_FRAME,
   EMBER_BOX_NEST,     /* in a treemap, a frame with others inside it and no room for a label */

@@ -4,6 +4,17 @@
 
 #include <glib/gi18n.h>
 
+G_DEFINE_ENUM_TYPE(EmberPanelDirection, ember_panel_direction,
+                   G_DEFINE_ENUM_VALUE(EMBER_PANELS_TOP_DOWN, "top-down"),
+                   G_DEFINE_ENUM_VALUE(EMBER_PANELS_BOTTOM_UP, "bottom-up"),
+                   G_DEFINE_ENUM_VALUE(EMBER_PANELS_AROUND, "around"))
+
+G_DEFINE_ENUM_TYPE(EmberPanelSides, ember_panel_sides,
+                   G_DEFINE_ENUM_VALUE(EMBER_PANELS_CANDIDATE, "candidate"),
+                   G_DEFINE_ENUM_VALUE(EMBER_PANELS_BASELINE, "baseline"),
+                   G_DEFINE_ENUM_VALUE(EMBER_PANELS_BOTH, "both"),
+                   G_DEFINE_ENUM_VALUE(EMBER_PANELS_SIDE_BY_SIDE, "side-by-side"))
+
 static EmberTreeShape
 choose_shape(const EmberPanelSetOptions *options, guint row)
 {

@@ -14,6 +14,9 @@ typedef enum {
   EMBER_PANELS_AROUND,
 } EmberPanelDirection;
 
+#define EMBER_TYPE_PANEL_DIRECTION (ember_panel_direction_get_type())
+GType ember_panel_direction_get_type(void);
+
 /* Which side of a comparison gives the frames their size. */
 typedef enum {
   EMBER_PANELS_CANDIDATE,
@@ -21,6 +24,9 @@ typedef enum {
   EMBER_PANELS_BOTH,
   EMBER_PANELS_SIDE_BY_SIDE,
 } EmberPanelSides;
+
+#define EMBER_TYPE_PANEL_SIDES (ember_panel_sides_get_type())
+GType ember_panel_sides_get_type(void);
 
 /* A plain value that borrows what it points to. */
 typedef struct {

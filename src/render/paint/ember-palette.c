@@ -1,5 +1,7 @@
 #include "ember-palette.h"
 
+#include "ember-enum.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -47,12 +49,22 @@ static const Family orange = { { { 52, 70 }, { 0.780, 0.820 }, 0.135 },
 static const Family wheel = { { { 0, 360 }, { 0.835, 0.835 }, 0.085 },
                               { { 125, 430 }, { 0.485, 0.485 }, 0.088 } };
 
-static const char *const scheme_names[] = {
-  "ember", "hot", "mem",   "io",   "wakeup", "chain",  "java",   "js",
-  "perl",  "red", "green", "blue", "aqua",   "yellow", "purple", "orange",
-};
+G_DEFINE_ENUM_TYPE(EmberColorBy, ember_color_by, G_DEFINE_ENUM_VALUE(EMBER_COLOR_BY_NAME, "name"),
+                   G_DEFINE_ENUM_VALUE(EMBER_COLOR_BY_OBJECT, "object"),
+                   G_DEFINE_ENUM_VALUE(EMBER_COLOR_BY_FILE, "file"))
 
-const char *const ember_color_by_names[] = { "name", "object", "file", NULL };
+G_DEFINE_ENUM_TYPE(
+    EmberScheme, ember_scheme, G_DEFINE_ENUM_VALUE(EMBER_SCHEME_EMBER, "ember"),
+    G_DEFINE_ENUM_VALUE(EMBER_SCHEME_HOT, "hot"), G_DEFINE_ENUM_VALUE(EMBER_SCHEME_MEM, "mem"),
+    G_DEFINE_ENUM_VALUE(EMBER_SCHEME_IO, "io"), G_DEFINE_ENUM_VALUE(EMBER_SCHEME_WAKEUP, "wakeup"),
+    G_DEFINE_ENUM_VALUE(EMBER_SCHEME_CHAIN, "chain"),
+    G_DEFINE_ENUM_VALUE(EMBER_SCHEME_JAVA, "java"), G_DEFINE_ENUM_VALUE(EMBER_SCHEME_JS, "js"),
+    G_DEFINE_ENUM_VALUE(EMBER_SCHEME_PERL, "perl"), G_DEFINE_ENUM_VALUE(EMBER_SCHEME_RED, "red"),
+    G_DEFINE_ENUM_VALUE(EMBER_SCHEME_GREEN, "green"),
+    G_DEFINE_ENUM_VALUE(EMBER_SCHEME_BLUE, "blue"), G_DEFINE_ENUM_VALUE(EMBER_SCHEME_AQUA, "aqua"),
+    G_DEFINE_ENUM_VALUE(EMBER_SCHEME_YELLOW, "yellow"),
+    G_DEFINE_ENUM_VALUE(EMBER_SCHEME_PURPLE, "purple"),
+    G_DEFINE_ENUM_VALUE(EMBER_SCHEME_ORANGE, "orange"))
 
 /* Two independent numbers from 0 to 1. */
 typedef struct {
@@ -259,24 +271,23 @@ ember_palette_fade(const EmberPalette *self, EmberColor fill)
 gboolean
 ember_palette_parse(EmberPalette *self, const char *name, GError **error)
 {
-  g_autoptr(GString) known = g_string_new(NULL);
+  int value;
 
-  for (guint i = 0; ember_color_by_names[i] != NULL; i++) {
-    if (g_str_equal(name, ember_color_by_names[i])) {
-      self->by = (EmberColorBy) i;
-      return TRUE;
-    }
-    g_string_append_printf(known, "%s%s", i > 0 ? ", " : "", ember_color_by_names[i]);
+  if (ember_enum_from_nick(EMBER_TYPE_COLOR_BY, name, &value)) {
+    self->by = value;
+    return TRUE;
   }
-  for (guint i = 0; i < G_N_ELEMENTS(scheme_names); i++) {
-    if (g_str_equal(name, scheme_names[i])) {
-      self->by = EMBER_COLOR_BY_NAME;
-      self->scheme = (EmberScheme) i;
-      return TRUE;
-    }
-    g_string_append_printf(known, ", %s", scheme_names[i]);
+  if (ember_enum_from_nick(EMBER_TYPE_SCHEME, name, &value)) {
+    self->by = EMBER_COLOR_BY_NAME;
+    self->scheme = value;
+    return TRUE;
   }
+
+  g_autofree char *keys = ember_enum_list_nicks(EMBER_TYPE_COLOR_BY);
+  g_autofree char *schemes = ember_enum_list_nicks(EMBER_TYPE_SCHEME);
+  g_autofree char *known = g_strjoin(", ", keys, schemes, NULL);
+
   g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE,
-              _("There are no colors called “%s”. Choose one of: %s."), name, known->str);
+              _("There are no colors called “%s”. Choose one of: %s."), name, known);
   return FALSE;
 }

@@ -12,8 +12,9 @@ typedef enum {
   EMBER_COLOR_BY_FILE,
 } EmberColorBy;
 
-/* As settings and --palette spell them. It ends with NULL. */
-extern const char *const ember_color_by_names[];
+/* Its nicks are the words of the settings and of --colors. */
+#define EMBER_TYPE_COLOR_BY (ember_color_by_get_type())
+GType ember_color_by_get_type(void);
 
 /* A family of colours for names. All but the first are those of flamegraph.pl. */
 typedef enum {
@@ -34,6 +35,9 @@ typedef enum {
   EMBER_SCHEME_PURPLE,
   EMBER_SCHEME_ORANGE,
 } EmberScheme;
+
+#define EMBER_TYPE_SCHEME (ember_scheme_get_type())
+GType ember_scheme_get_type(void);
 
 typedef struct {
   EmberColorBy by;

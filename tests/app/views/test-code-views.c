@@ -417,7 +417,7 @@ test_frame_right_after_new_rows(void)
                                     "fn=work\n3 20\nfn=other\n4 70\n"));
   clock = gtk_widget_get_frame_clock(GTK_WIDGET(window));
   adjustment = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(get_listing_view(window)));
-  request = ember_code_request_new(ember_harness_get_document(window), tool);
+  request = ember_code_request_new(ember_harness_get_document(window), tool, ember_settings_get());
   request->function = ember_test_find_function(request->snapshots->snapshot->profile, "work");
   result = ember_code_read_source(request, NULL, NULL);
 

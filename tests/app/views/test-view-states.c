@@ -8,6 +8,7 @@
 #include "ember-graph-canvas.h"
 #include "ember-locations.h"
 #include "ember-machine-code-view.h"
+#include "ember-panel-set.h"
 #include "ember-source-view.h"
 #include "ember-test.h"
 #include "ember-timeline-chart.h"
@@ -323,6 +324,13 @@ test_code(void)
   ember_harness_close(window);
 }
 
+static void
+show_side_by_side(void)
+{
+  gtk_drop_down_set_selected(ember_harness_find(view, GTK_TYPE_DROP_DOWN, "sides"),
+                             EMBER_PANELS_SIDE_BY_SIDE);
+}
+
 /* Two of the demo's threads, which render different bands of its picture. */
 static void
 test_comparison(void)
@@ -333,9 +341,10 @@ test_comparison(void)
   visit(EMBER_TYPE_FLAME_VIEW);
   check("flame-compared", "Inclusive Change");
   g_assert_false(gtk_widget_activate_action(view, "flame.flame-by-part", NULL));
-  g_settings_set_string(ember_settings_get(), "flame-sides", "side-by-side");
+  show_side_by_side();
   check("flame-side-by-side", "Baseline");
   visit(EMBER_TYPE_TREEMAP_VIEW);
+  show_side_by_side();
   check("treemap-side-by-side", "Baseline");
   visit(EMBER_TYPE_CALL_TREE_VIEW);
   check("call-tree-compared", "Incl. Change");

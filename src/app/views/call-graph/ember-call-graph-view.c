@@ -34,6 +34,7 @@ struct _EmberCallGraphView {
   EmberGraphCanvas *canvas;
   EmberNotice *failure;
 
+  GSettings *options;
   EmberCallGraph *graph;
   GCancellable *saving;
 };
@@ -42,8 +43,9 @@ G_DEFINE_FINAL_TYPE(EmberCallGraphView, ember_call_graph_view, EMBER_TYPE_VIEW)
 
 static const char *const zoom_actions[] = { "graph.zoom-in", "graph.zoom-out",
                                             "graph.zoom-to-fit" };
-static const char *const layout_keys[] = {
-  "graph-caller-depth", "graph-callee-depth", "graph-min-percent", "graph-sideways", NULL,
+static const char *const option_keys[] = {
+  "graph-caller-depth", "graph-callee-depth", "graph-min-percent",
+  "graph-sideways",     "graph-overview",     NULL,
 };
 
 static void
@@ -66,7 +68,7 @@ describe_graph(EmberCallGraphView *self)
   Request *request = g_new0(Request, 1);
 
   request->graph = ember_call_graph_ref(self->graph);
-  request->layout_options.sideways = g_settings_get_boolean(ember_settings_get(), "graph-sideways");
+  request->layout_options.sideways = g_settings_get_boolean(self->options, "graph-sideways");
   request->layout_options.percent =
       ember_display_options_get_percent(ember_document_get_display(document));
   request->names = g_new0(char *, self->graph->n_nodes + 1);
@@ -147,13 +149,12 @@ show_depth(GtkLabel *label, guint depth)
 static EmberCallGraphOptions
 read_options(EmberCallGraphView *self)
 {
-  GSettings *settings = ember_settings_get();
-  const double percent = g_settings_get_double(settings, "graph-min-percent");
+  const double percent = g_settings_get_double(self->options, "graph-min-percent");
   /* Translators: a percentage. */
   g_autofree char *minimum = g_strdup_printf(_("%g%%"), percent);
   const EmberCallGraphOptions options = {
-    g_settings_get_uint(settings, "graph-caller-depth"),
-    g_settings_get_uint(settings, "graph-callee-depth"),
+    g_settings_get_uint(self->options, "graph-caller-depth"),
+    g_settings_get_uint(self->options, "graph-callee-depth"),
     percent / 100,
   };
 
@@ -305,9 +306,9 @@ on_node_menu(EmberView *view, guint function, double x, double y, GtkWidget *can
 }
 
 static void
-on_setting_changed(EmberView *view, const char *key)
+on_option_changed(EmberView *view, const char *key)
 {
-  if (g_strv_contains(layout_keys, key))
+  if (!g_str_equal(key, "graph-overview"))
     ember_view_invalidate(view, EMBER_CHANGED_DISPLAY);
 }
 
@@ -323,6 +324,7 @@ ember_call_graph_view_dispose(GObject *object)
   EmberCallGraphView *self = EMBER_CALL_GRAPH_VIEW(object);
 
   ember_job_cancel(&self->saving);
+  g_clear_object(&self->options);
   g_clear_pointer(&self->graph, ember_call_graph_unref);
   gtk_widget_dispose_template(GTK_WIDGET(object), EMBER_TYPE_CALL_GRAPH_VIEW);
   G_OBJECT_CLASS(ember_call_graph_view_parent_class)->dispose(object);
@@ -366,26 +368,18 @@ ember_call_graph_view_class_init(EmberCallGraphViewClass *klass)
 }
 
 static void
-add_setting_action(GSimpleActionGroup *actions, const char *key)
-{
-  g_autoptr(GAction) action = g_settings_create_action(ember_settings_get(), key);
-
-  g_action_map_add_action(G_ACTION_MAP(actions), action);
-}
-
-static void
 ember_call_graph_view_init(EmberCallGraphView *self)
 {
-  GSettings *settings = ember_settings_get();
   g_autoptr(GSimpleActionGroup) actions = g_simple_action_group_new();
 
   gtk_widget_init_template(GTK_WIDGET(self));
-  for (guint i = 0; layout_keys[i] != NULL; i++)
-    add_setting_action(actions, layout_keys[i]);
-  add_setting_action(actions, "graph-overview");
+  self->options = ember_settings_new_for_view(option_keys);
+  for (guint i = 0; option_keys[i] != NULL; i++)
+    ember_settings_add_action(self->options, option_keys[i], G_ACTION_MAP(actions));
   gtk_widget_insert_action_group(GTK_WIDGET(self), "graph", G_ACTION_GROUP(actions));
-  g_settings_bind(settings, "graph-overview", self->canvas, "show-overview", G_SETTINGS_BIND_GET);
-  g_signal_connect_object(settings, "changed", G_CALLBACK(on_setting_changed), self,
+  g_settings_bind(self->options, "graph-overview", self->canvas, "show-overview",
+                  G_SETTINGS_BIND_GET);
+  g_signal_connect_object(self->options, "changed", G_CALLBACK(on_option_changed), self,
                           G_CONNECT_SWAPPED);
   set_graph(self, NULL);
   set_layout(self, NULL);

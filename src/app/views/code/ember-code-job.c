@@ -5,7 +5,7 @@
 #include <glib/gi18n.h>
 
 EmberCodeRequest *
-ember_code_request_new(EmberDocument *document, EmberObjdump *objdump)
+ember_code_request_new(EmberDocument *document, EmberObjdump *objdump, GSettings *options)
 {
   GSettings *settings = ember_settings_get();
   EmberCodeRequest *self = g_new0(EmberCodeRequest, 1);
@@ -16,8 +16,8 @@ ember_code_request_new(EmberDocument *document, EmberObjdump *objdump)
   self->folders = g_settings_get_strv(settings, "source-folders");
   self->maps = g_settings_get_strv(settings, "path-maps");
   self->syntax =
-      g_settings_get_boolean(settings, "intel-syntax") ? EMBER_SYNTAX_INTEL : EMBER_SYNTAX_ATT;
-  self->with_bytes = g_settings_get_boolean(settings, "show-instruction-bytes");
+      g_settings_get_boolean(options, "intel-syntax") ? EMBER_SYNTAX_INTEL : EMBER_SYNTAX_ATT;
+  self->with_bytes = g_settings_get_boolean(options, "show-instruction-bytes");
   return self;
 }
 

@@ -24,8 +24,9 @@ typedef struct {
   const char *missing;   /* the profile's path of a file that the user could locate, or NULL */
 } EmberCodeResult;
 
-/* For the selected function, with the user's settings. */
-EmberCodeRequest *ember_code_request_new(EmberDocument *document, EmberObjdump *objdump);
+/* For the selected function, with the user's source paths and the view's @options. */
+EmberCodeRequest *ember_code_request_new(EmberDocument *document, EmberObjdump *objdump,
+                                         GSettings *options);
 void ember_code_request_free(gpointer request);
 void ember_code_result_free(gpointer result);
 

@@ -26,6 +26,7 @@ typedef struct {
   AdwBin *heading;
   EmberListingView *listing_view;
 
+  GSettings *options;
   EmberObjdump *objdump; /* a new one for each profile */
   char *missing;
   EmberPosition wanted; /* where to go when the next listing comes; its file is NULL for nowhere */
@@ -33,10 +34,6 @@ typedef struct {
 } EmberCodeViewPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(EmberCodeView, ember_code_view, EMBER_TYPE_VIEW)
-
-static const char *const reloading_keys[] = {
-  "source-folders", "path-maps", "intel-syntax", "show-instruction-bytes", NULL,
-};
 
 static EmberCodeViewPrivate *
 get_private(gpointer self)
@@ -102,7 +99,7 @@ ember_code_view_create_request(EmberCodeView *self)
   g_return_val_if_fail(EMBER_IS_CODE_VIEW(self), NULL);
 
   return ember_code_request_new(ember_view_get_document(EMBER_VIEW(self)),
-                                get_private(self)->objdump);
+                                get_private(self)->objdump, get_private(self)->options);
 }
 
 static void
@@ -405,10 +402,9 @@ locate(GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
-on_setting_changed(EmberCodeView *self, const char *key)
+reload(EmberCodeView *self)
 {
-  if (g_strv_contains(reloading_keys, key))
-    ember_view_invalidate(EMBER_VIEW(self), EMBER_CHANGED_SNAPSHOT);
+  ember_view_invalidate(EMBER_VIEW(self), EMBER_CHANGED_SNAPSHOT);
 }
 
 static gboolean
@@ -420,6 +416,7 @@ ember_code_view_grab_focus(GtkWidget *widget)
 static void
 ember_code_view_dispose(GObject *object)
 {
+  g_clear_object(&get_private(object)->options);
   g_clear_pointer(&get_private(object)->missing, g_free);
   g_clear_pointer(&get_private(object)->objdump, ember_objdump_unref);
   /* GTK 4.8 cannot dispose of the template of a parent class; EmberView lets the content go. */
@@ -464,23 +461,28 @@ ember_code_view_class_init(EmberCodeViewClass *klass)
 static void
 ember_code_view_init(EmberCodeView *self)
 {
-  static const char *const keys[] = { "show-jumps", "intel-syntax", "show-instruction-bytes" };
+  static const char *const keys[] = { "show-jumps", "intel-syntax", "show-instruction-bytes",
+                                      NULL };
   EmberCodeViewPrivate *priv = get_private(self);
-  GSettings *settings = ember_settings_get();
   g_autoptr(GSimpleActionGroup) actions = g_simple_action_group_new();
 
   gtk_widget_init_template(GTK_WIDGET(self));
   adw_bin_set_child(priv->heading, ember_listing_view_get_heading(priv->listing_view));
 
-  for (guint i = 0; i < G_N_ELEMENTS(keys); i++) {
-    g_autoptr(GAction) action = g_settings_create_action(settings, keys[i]);
-
-    g_action_map_add_action(G_ACTION_MAP(actions), action);
-  }
+  priv->options = ember_settings_new_for_view(keys);
+  for (guint i = 0; keys[i] != NULL; i++)
+    ember_settings_add_action(priv->options, keys[i], G_ACTION_MAP(actions));
   gtk_widget_insert_action_group(GTK_WIDGET(self), "code", G_ACTION_GROUP(actions));
-  g_settings_bind(settings, "show-jumps", priv->listing_view, "show-jumps", G_SETTINGS_BIND_GET);
-  g_signal_connect_object(settings, "changed", G_CALLBACK(on_setting_changed), self,
+  g_settings_bind(priv->options, "show-jumps", priv->listing_view, "show-jumps",
+                  G_SETTINGS_BIND_GET);
+  g_signal_connect_object(priv->options, "changed::intel-syntax", G_CALLBACK(reload), self,
                           G_CONNECT_SWAPPED);
+  g_signal_connect_object(priv->options, "changed::show-instruction-bytes", G_CALLBACK(reload),
+                          self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(ember_settings_get(), "changed::" EMBER_KEY_SOURCE_FOLDERS,
+                          G_CALLBACK(reload), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(ember_settings_get(), "changed::" EMBER_KEY_PATH_MAPS, G_CALLBACK(reload),
+                          self, G_CONNECT_SWAPPED);
   show_notice(self, NULL, NULL);
   on_row_changed(self);
 }

@@ -2,7 +2,7 @@
  * toolbar, a notice about its file, and the walk through its hot rows.
  *
  * Actions: code.next-hot, code.previous-hot, code.open-in-editor, code.locate, code.copy,
- * code.follow (u function), and one for each of its settings. */
+ * code.follow (u function), and one for each of its options. */
 #pragma once
 
 #include "ember-code-job.h"

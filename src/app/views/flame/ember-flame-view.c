@@ -2,14 +2,14 @@
 
 #include "ember-breadcrumb.h"
 #include "ember-change-legend.h"
+#include "ember-enum.h"
+#include "ember-flame-options.h"
 #include "ember-flame-panels.h"
 #include "ember-flame-picture.h"
-#include "ember-flame-settings.h"
 #include "ember-match-label.h"
 #include "ember-my-code-button.h"
 #include "ember-my-code.h"
 #include "ember-notice.h"
-#include "ember-settings.h"
 
 #include <glib/gi18n.h>
 
@@ -25,12 +25,13 @@ typedef struct {
   EmberChangeLegend *legend;
   GtkDropDown *change;
   GtkDropDown *sides;
-  GtkMenuButton *options;
+  GtkMenuButton *options_button;
   GMenuModel *flame_options;
   GtkStack *stack;
   EmberNotice *notice;
   GtkWidget *status;
 
+  GSettings *options;
   GSimpleActionGroup *actions;
   EmberPanelDirection direction;
   guint32 center;   /* the function that a view around one function is about */
@@ -44,9 +45,6 @@ typedef struct {
 G_DEFINE_TYPE_WITH_PRIVATE(EmberFlameView, ember_flame_view, EMBER_TYPE_VIEW)
 
 #define PRIVATE(self) ((EmberFlameViewPrivate *) ember_flame_view_get_instance_private(self))
-
-/* The values of an action, in the order of their enum. */
-static const char *const direction_names[] = { "top-down", "bottom-up", "around", NULL };
 
 static EmberDocument *
 get_document(EmberFlameView *self)
@@ -124,7 +122,7 @@ apply_style(EmberFlameView *self)
   style.absolute = !ember_display_options_get_percent(ember_document_get_display(document));
   style.short_names = ember_display_options_get_short_names(ember_document_get_display(document));
   style.comparison = priv->recipe->options.comparison;
-  style.by_self_change = ember_flame_settings_color_self_change();
+  style.by_self_change = ember_flame_options_color_self_change(priv->options);
   ember_flame_panels_set_style(priv->panels, &style,
                                is_current(self) ? priv->selected : EMBER_NONE);
   ember_change_legend_set_style(priv->legend, &style);
@@ -132,37 +130,38 @@ apply_style(EmberFlameView *self)
 
 /* Making a panel set. */
 
+/* The job's input, and with a panel set its result. */
 typedef struct {
   EmberFlameRecipe *recipe;
   EmberViewport viewport;
   EmberPanelSet *panel_set;
-} Plotting;
+} Work;
 
 static void
-free_plotting(gpointer data)
+free_work(gpointer data)
 {
-  Plotting *plotting = data;
+  Work *work = data;
 
-  g_clear_pointer(&plotting->panel_set, ember_panel_set_free);
-  ember_flame_recipe_unref(plotting->recipe);
-  g_free(plotting);
+  g_clear_pointer(&work->panel_set, ember_panel_set_free);
+  ember_flame_recipe_unref(work->recipe);
+  g_free(work);
 }
 
 /* A first layout grows and sorts the trees here, so that the main thread finds that done. */
 static gpointer
 make_panel_set(gpointer input, GCancellable *cancellable, GError **error)
 {
-  const Plotting *request = input;
+  const Work *request = input;
   EmberPanelSet *panel_set = ember_flame_recipe_make_panel_set(request->recipe, cancellable, error);
-  Plotting *result;
+  Work *result;
 
   if (panel_set == NULL)
     return NULL;
   for (guint i = 0; i < panel_set->n_panels; i++)
     ember_layout_update(panel_set->panels[i].layout, panel_set->panels[i].layout->zoom,
                         &request->viewport);
-  result = g_new(Plotting, 1);
-  *result = (Plotting){ ember_flame_recipe_ref(request->recipe), request->viewport, panel_set };
+  result = g_new(Work, 1);
+  *result = (Work){ ember_flame_recipe_ref(request->recipe), request->viewport, panel_set };
   return result;
 }
 
@@ -180,7 +179,7 @@ has_cost(const EmberPanelSet *panel_set)
 
 /* Shows the panel set, or why there is none. The toolbar stays, since it holds the way back. */
 static void
-show_outcome(EmberFlameView *self, const Plotting *made, const GError *error)
+show_outcome(EmberFlameView *self, const Work *made, const GError *error)
 {
   EmberFlameViewPrivate *priv = PRIVATE(self);
   const gboolean has_panel_set = made != NULL && has_cost(made->panel_set);
@@ -195,7 +194,7 @@ show_outcome(EmberFlameView *self, const Plotting *made, const GError *error)
   else if (!has_panel_set)
     ember_notice_set(priv->notice, "edit-find-symbolic", _("No Cost to Show"),
                      _("Nothing is left of this event with these parts and filters."), NULL);
-  gtk_stack_set_visible_child_name(priv->stack, has_panel_set ? "plot" : "empty");
+  gtk_stack_set_visible_child_name(priv->stack, has_panel_set ? "panels" : "empty");
   gtk_widget_set_visible(priv->status, has_panel_set);
 }
 
@@ -204,7 +203,7 @@ on_panel_set_made(gpointer owner, gpointer result, const GError *error)
 {
   EmberFlameView *self = owner;
   EmberFlameViewPrivate *priv = PRIVATE(self);
-  Plotting *made = result;
+  Work *made = result;
 
   show_outcome(self, made, error);
   if (made == NULL)
@@ -216,19 +215,18 @@ on_panel_set_made(gpointer owner, gpointer result, const GError *error)
   ember_flame_panels_focus_function(priv->panels, priv->selected, FALSE);
   gtk_widget_set_visible(priv->estimated, priv->recipe->options.snapshot->tree_is_estimated);
   gtk_widget_set_visible(priv->comparison_bar, priv->recipe->options.comparison != NULL);
-  ember_flame_settings_offer_parts(G_ACTION_MAP(priv->actions),
-                                   priv->recipe->options.comparison == NULL);
+  ember_flame_options_offer_parts(priv->options, G_ACTION_MAP(priv->actions),
+                                  priv->recipe->options.comparison == NULL);
   rebuild_breadcrumb(self);
-  free_plotting(made);
+  free_work(made);
 }
 
 static void
 start_panel_set(EmberFlameView *self)
 {
-  static const EmberJobType job = { make_panel_set, on_panel_set_made, free_plotting,
-                                    free_plotting };
+  static const EmberJobType job = { make_panel_set, on_panel_set_made, free_work, free_work };
   EmberFlameViewPrivate *priv = PRIVATE(self);
-  Plotting *request = g_new0(Plotting, 1);
+  Work *request = g_new0(Work, 1);
   EmberPanelSetOptions *options;
 
   request->recipe = ember_flame_recipe_new(get_document(self), priv->opened_groups);
@@ -238,7 +236,7 @@ start_panel_set(EmberFlameView *self)
                            ? priv->direction
                            : EMBER_PANELS_TOP_DOWN;
   options->function = priv->center;
-  ember_flame_settings_read(options);
+  ember_flame_options_read(priv->options, options);
   request->viewport = ember_flame_canvas_get_viewport(get_canvas(self), options->kind);
   /* Before the first allocation there is no size, and a large window is the safe guess. */
   request->viewport.width = MAX(request->viewport.width, LARGE_WIDTH);
@@ -247,7 +245,7 @@ start_panel_set(EmberFlameView *self)
 }
 
 static void
-replot(EmberFlameView *self)
+ask_for_panel_set(EmberFlameView *self)
 {
   ember_view_invalidate(EMBER_VIEW(self), EMBER_CHANGED_SNAPSHOT);
 }
@@ -259,7 +257,7 @@ ember_flame_view_refresh(EmberView *view, EmberChanges changes)
   EmberFlameViewPrivate *priv = PRIVATE(self);
   const guint32 selected =
       ember_selection_get_function(ember_document_get_selection(get_document(self)));
-  /* A click in this view selects too, but must not move the ground under the pointer. */
+  /* A click in this view selects too, but the view must not scroll or recenter for that. */
   const gboolean follows = selected != priv->selected || changes & EMBER_CHANGED_PROFILE;
 
   priv->selected = selected;
@@ -280,8 +278,9 @@ ember_flame_view_refresh(EmberView *view, EmberChanges changes)
   if (changes & EMBER_CHANGED_DISPLAY) {
     g_action_group_change_action_state(
         G_ACTION_GROUP(priv->actions), "color-by",
-        g_variant_new_string(ember_color_by_names[ember_display_options_get_color_by(
-            ember_document_get_display(get_document(self)))]));
+        g_variant_new_string(ember_enum_to_nick(
+            EMBER_TYPE_COLOR_BY,
+            ember_display_options_get_color_by(ember_document_get_display(get_document(self))))));
     rebuild_breadcrumb(self);
   }
 }
@@ -333,7 +332,7 @@ toggle_group(EmberFlameView *self, guint32 function)
   if (priv->opened_groups == NULL)
     priv->opened_groups = g_new0(guint8, priv->recipe->options.snapshot->profile->n_functions);
   priv->opened_groups[function] ^= 1;
-  replot(self);
+  ask_for_panel_set(self);
 }
 
 static void
@@ -379,7 +378,7 @@ on_menu_wanted(EmberFlameView *self, guint node, double x, double y)
                                  G_MENU_MODEL(items));
 }
 
-/* Actions and settings. */
+/* Actions and options. */
 
 static void
 activate_zoom(GSimpleAction *action, GVariant *parameter, gpointer self)
@@ -393,8 +392,9 @@ activate_zoom(GSimpleAction *action, GVariant *parameter, gpointer self)
 static void
 activate_center(GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  g_action_group_change_action_state(G_ACTION_GROUP(PRIVATE(self)->actions), "direction",
-                                     g_variant_new_string(direction_names[EMBER_PANELS_AROUND]));
+  g_action_group_change_action_state(
+      G_ACTION_GROUP(PRIVATE(self)->actions), "direction",
+      g_variant_new_string(ember_enum_to_nick(EMBER_TYPE_PANEL_DIRECTION, EMBER_PANELS_AROUND)));
 }
 
 static void
@@ -410,32 +410,37 @@ static void
 change_direction(GSimpleAction *action, GVariant *state, gpointer self)
 {
   EmberFlameViewPrivate *priv = PRIVATE(self);
+  int direction;
 
+  if (!ember_enum_from_nick(EMBER_TYPE_PANEL_DIRECTION, g_variant_get_string(state, NULL),
+                            &direction))
+    return;
   g_simple_action_set_state(action, state);
-  priv->direction = ember_find_choice(direction_names, g_variant_get_string(state, NULL));
+  priv->direction = direction;
   priv->center = priv->selected;
-  replot(self);
+  ask_for_panel_set(self);
 }
 
+/* A function has one colour in all views of a document, so this is no option of the view's own. */
 static void
 change_color_by(GSimpleAction *action, GVariant *state, gpointer self)
 {
-  const EmberColorBy by =
-      ember_find_choice(ember_color_by_names, g_variant_get_string(state, NULL));
+  int by;
 
+  if (!ember_enum_from_nick(EMBER_TYPE_COLOR_BY, g_variant_get_string(state, NULL), &by))
+    return;
   g_simple_action_set_state(action, state);
-  if (get_document(self) != NULL &&
-      ember_display_options_get_color_by(ember_document_get_display(get_document(self))) != by)
+  if (get_document(self) != NULL)
     g_object_set(ember_document_get_display(get_document(self)), "color-by", by, NULL);
 }
 
 static void
-on_setting_changed(EmberFlameView *self, const char *key)
+on_option_changed(EmberFlameView *self, const char *key)
 {
-  if (g_str_equal(key, "flame-change"))
+  if (g_str_equal(key, EMBER_KEY_FLAME_CHANGE))
     apply_style(self);
-  else if (g_str_has_prefix(key, "flame-"))
-    replot(self);
+  else
+    ask_for_panel_set(self);
 }
 
 static void
@@ -453,9 +458,9 @@ add_actions(EmberFlameView *self)
   priv->actions = g_simple_action_group_new();
   g_action_map_add_action_entries(G_ACTION_MAP(priv->actions), entries, G_N_ELEMENTS(entries),
                                   self);
-  ember_flame_settings_bind(G_ACTION_MAP(priv->actions), priv->change, priv->sides);
+  priv->options = ember_flame_options_new(G_ACTION_MAP(priv->actions), priv->change, priv->sides);
   gtk_widget_insert_action_group(GTK_WIDGET(self), "flame", G_ACTION_GROUP(priv->actions));
-  g_signal_connect_object(ember_settings_get(), "changed", G_CALLBACK(on_setting_changed), self,
+  g_signal_connect_object(priv->options, "changed", G_CALLBACK(on_option_changed), self,
                           G_CONNECT_SWAPPED);
 }
 
@@ -466,7 +471,7 @@ ember_flame_view_constructed(GObject *object)
 
   G_OBJECT_CLASS(ember_flame_view_parent_class)->constructed(object);
   if (EMBER_FLAME_VIEW_GET_CLASS(object)->layout_kind == EMBER_LAYOUT_FLAME)
-    g_menu_append_section(G_MENU(gtk_menu_button_get_menu_model(priv->options)), NULL,
+    g_menu_append_section(G_MENU(gtk_menu_button_get_menu_model(priv->options_button)), NULL,
                           priv->flame_options);
 }
 
@@ -475,7 +480,7 @@ ember_flame_view_dispose(GObject *object)
 {
   EmberFlameViewPrivate *priv = PRIVATE(EMBER_FLAME_VIEW(object));
 
-  g_signal_handlers_disconnect_by_data(ember_settings_get(), object);
+  g_clear_object(&priv->options);
   g_clear_pointer(&priv->recipe, ember_flame_recipe_unref);
   g_clear_object(&priv->actions);
   G_OBJECT_CLASS(ember_flame_view_parent_class)->dispose(object);
@@ -511,7 +516,7 @@ ember_flame_view_class_init(EmberFlameViewClass *klass)
   gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, legend);
   gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, change);
   gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, sides);
-  gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, options);
+  gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, options_button);
   gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, flame_options);
   gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, stack);
   gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, notice);

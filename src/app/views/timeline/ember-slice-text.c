@@ -21,7 +21,7 @@ add_fact(GPtrArray *facts, const char *format, const char *value)
 }
 
 static char *
-list_figures(const EmberTimeline *timeline, const EmberSlice *slice)
+list_facts(const EmberTimeline *timeline, const EmberSlice *slice)
 {
   const EmberEvent *event = timeline->snapshot->event;
   const EmberSliceCosts costs = ember_slice_measure(timeline, slice);
@@ -80,14 +80,14 @@ ember_slice_get_markup(const EmberTimeline *timeline, const EmberSlice *slice)
   const EmberFunctionInfo *function = get_function(timeline, slice->frame);
   const char *details = ember_slice_get_details(timeline, slice);
   g_autofree char *origin = describe_origin(function);
-  g_autofree char *figures = list_figures(timeline, slice);
+  g_autofree char *facts = list_facts(timeline, slice);
   g_auto(GStrv) arguments = g_strsplit(details != NULL ? details : "", "\n", -1);
   GString *markup = g_string_new(NULL);
 
   append_markup(markup, "<span weight='bold' insert_hyphens='false'>%s</span>", function->name);
   append_markup(markup, "\n<span size='small' insert_hyphens='false' alpha='70%%'>%s</span>",
                 origin);
-  append_markup(markup, "\n%s", figures);
+  append_markup(markup, "\n%s", facts);
   if (ember_timeline_is_group(timeline, slice->frame))
     append_markup(markup, "\n<span alpha='70%%'>%s</span>",
                   _("A run of library frames. Turn off “My Code Only” to show them."));
@@ -108,11 +108,11 @@ ember_slice_get_text(const EmberTimeline *timeline, const EmberSlice *slice, con
                      const char *separator)
 {
   const char *details = ember_slice_get_details(timeline, slice);
-  g_autofree char *figures = list_figures(timeline, slice);
+  g_autofree char *facts = list_facts(timeline, slice);
   g_auto(GStrv) arguments = g_strsplit(details != NULL ? details : "", "\n", -1);
   g_autofree char *joined = g_strjoinv(separator, arguments);
 
-  return g_strjoin(separator, name, figures, details != NULL ? joined : NULL, NULL);
+  return g_strjoin(separator, name, facts, details != NULL ? joined : NULL, NULL);
 }
 
 char *

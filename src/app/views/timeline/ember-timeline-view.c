@@ -1,5 +1,6 @@
 #include "ember-timeline-view.h"
 
+#include "ember-enum.h"
 #include "ember-slice-text.h"
 #include "ember-timeline-input.h"
 #include "ember-timeline-overview.h"
@@ -27,6 +28,28 @@ struct _EmberTimelineView {
   guint32 searched;   /* the function that it looks for */
   GtkWidget *tooltip; /* of the slice under the pointer, once it has been asked for */
 };
+
+/* The targets of "timeline.zoom". */
+typedef enum {
+  ZOOM_ALL,
+  ZOOM_IN,
+  ZOOM_OUT,
+  ZOOM_SLICE,
+  ZOOM_RANGE,
+} EmberTimelineZoom;
+
+static GType ember_timeline_zoom_get_type(void);
+static GType ember_slice_search_get_type(void);
+
+G_DEFINE_ENUM_TYPE(EmberTimelineZoom, ember_timeline_zoom, G_DEFINE_ENUM_VALUE(ZOOM_ALL, "all"),
+                   G_DEFINE_ENUM_VALUE(ZOOM_IN, "in"), G_DEFINE_ENUM_VALUE(ZOOM_OUT, "out"),
+                   G_DEFINE_ENUM_VALUE(ZOOM_SLICE, "slice"),
+                   G_DEFINE_ENUM_VALUE(ZOOM_RANGE, "range"))
+
+G_DEFINE_ENUM_TYPE(EmberSliceSearch, ember_slice_search,
+                   G_DEFINE_ENUM_VALUE(EMBER_FIND_NEXT, "next"),
+                   G_DEFINE_ENUM_VALUE(EMBER_FIND_PREVIOUS, "previous"),
+                   G_DEFINE_ENUM_VALUE(EMBER_FIND_LONGEST, "longest"))
 
 G_DEFINE_FINAL_TYPE(EmberTimelineView, ember_timeline_view, EMBER_TYPE_VIEW)
 
@@ -431,9 +454,11 @@ activate_find(GtkWidget *widget, const char *action, GVariant *parameter)
   static const EmberJobType job = { run_search, on_found, free_search, g_free };
   EmberTimelineView *self = EMBER_TIMELINE_VIEW(widget);
   const EmberSlice *cursor = ember_timeline_chart_get_cursor(self->chart);
-  const char *kind = g_variant_get_string(parameter, NULL);
+  int kind;
 
-  if (get_timeline(self) == NULL)
+  if (get_timeline(self) == NULL ||
+      !ember_enum_from_nick(ember_slice_search_get_type(), g_variant_get_string(parameter, NULL),
+                            &kind))
     return;
 
   const guint32 function =
@@ -441,9 +466,7 @@ activate_find(GtkWidget *widget, const char *action, GVariant *parameter)
   const Search search = {
     .timeline = ember_timeline_ref(get_timeline(self)),
     .function = function,
-    .kind = g_str_equal(kind, "next")       ? EMBER_FIND_NEXT
-            : g_str_equal(kind, "previous") ? EMBER_FIND_PREVIOUS
-                                            : EMBER_FIND_LONGEST,
+    .kind = kind,
     .has_start = cursor != NULL,
     .start = cursor != NULL ? *cursor : (EmberSlice){ 0 },
   };
@@ -458,16 +481,17 @@ static void
 activate_zoom(GtkWidget *widget, const char *action, GVariant *parameter)
 {
   EmberTimelineChart *chart = EMBER_TIMELINE_VIEW(widget)->chart;
-  const char *target = g_variant_get_string(parameter, NULL);
+  int target = ZOOM_ALL;
   gint64 from;
   gint64 to;
 
-  if (g_str_equal(target, "in") || g_str_equal(target, "out"))
-    ember_timeline_chart_zoom_at_cursor(chart,
-                                        g_str_equal(target, "in") ? 1 / BUTTON_ZOOM : BUTTON_ZOOM);
-  else if (g_str_equal(target, "slice"))
+  ember_enum_from_nick(ember_timeline_zoom_get_type(), g_variant_get_string(parameter, NULL),
+                       &target);
+  if (target == ZOOM_IN || target == ZOOM_OUT)
+    ember_timeline_chart_zoom_at_cursor(chart, target == ZOOM_IN ? 1 / BUTTON_ZOOM : BUTTON_ZOOM);
+  else if (target == ZOOM_SLICE)
     ember_timeline_chart_zoom_to_cursor(chart);
-  else if (g_str_equal(target, "range") && ember_timeline_chart_get_range(chart, &from, &to))
+  else if (target == ZOOM_RANGE && ember_timeline_chart_get_range(chart, &from, &to))
     ember_time_axis_glide(ember_timeline_chart_get_axis(chart), ember_time_window_around(from, to));
   else
     ember_time_axis_show_all(ember_timeline_chart_get_axis(chart));
