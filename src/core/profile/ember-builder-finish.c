@@ -102,10 +102,12 @@ static void
 name_parts(EmberBuilder *self)
 {
   const EmberProfile *profile = self->profile;
+  gboolean programs_differ = FALSE;
   gboolean pids_differ = FALSE;
   gboolean dumps_differ = FALSE;
 
   for (guint32 index = 1; index < profile->n_parts; index++) {
+    programs_differ |= profile->parts[index].program != profile->parts[0].program;
     pids_differ |= profile->parts[index].pid != profile->parts[0].pid;
     dumps_differ |= profile->parts[index].dump != profile->parts[0].dump;
   }
@@ -115,7 +117,8 @@ name_parts(EmberBuilder *self)
     if (part->name[0] != '\0')
       continue;
 
-    g_autoptr(GString) name = g_string_new(NULL);
+    const char *program = programs_differ ? part->program : "";
+    g_autoptr(GString) name = g_string_new(program);
     g_autofree char *file = g_path_get_basename(part->path);
 
     if (part->pid != 0 && pids_differ)
@@ -125,12 +128,12 @@ name_parts(EmberBuilder *self)
     if (part->dump != 0 && dumps_differ)
       append_number(name, "dump %s", part->dump);
 
-    if (name->len > 0)
-      name->str[0] = g_ascii_toupper(name->str[0]);
-    else if (part->path[0] != '\0')
+    if (name->len == 0 && part->path[0] != '\0')
       g_string_assign(name, file);
-    else
+    else if (name->len == 0)
       append_number(name, "Part %s", index + 1);
+    else if (program[0] == '\0')
+      name->str[0] = g_ascii_toupper(name->str[0]);
     part->name = ember_builder_intern(self, ember_text(name->str));
   }
 }

@@ -234,6 +234,7 @@ ember_builder_add_part(EmberBuilder *self, EmberText key)
     .name = empty,
     .path = empty,
     .trigger = empty,
+    .program = empty,
     .start_time = EMBER_NO_TIME,
     .end_time = EMBER_NO_TIME,
   };

@@ -236,6 +236,7 @@ merge_part(const Merge *merge, EmberPartInfo *from, const char *key)
     part->name = intern(merge, from->name);
   keep_first(merge, &part->path, from->path);
   keep_first(merge, &part->trigger, from->trigger);
+  keep_first(merge, &part->program, from->program);
   part->pid = part->pid != 0 ? part->pid : from->pid;
   part->thread = part->thread != 0 ? part->thread : from->thread;
   part->dump = part->dump != 0 ? part->dump : from->dump;

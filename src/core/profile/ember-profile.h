@@ -109,6 +109,7 @@ typedef struct {
   const char *name;
   const char *path;    /* the file that it came from */
   const char *trigger; /* why it was dumped, or "" */
+  const char *program; /* what its process ran, without folders or arguments; or "" */
   gint64 pid;          /* these three are 0 if unknown */
   gint64 thread;
   gint64 dump;

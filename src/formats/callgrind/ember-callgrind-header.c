@@ -235,11 +235,22 @@ parse_id(EmberText value)
   return ember_decimal_parse(value, 0, &id) && id > 0 ? id : 0;
 }
 
+static void
+read_command(EmberCallgrindHeader *self, EmberText value)
+{
+  EmberProfile *profile = ember_builder_get_profile(self->builder);
+  g_autofree char *command = g_strndup(value.length > 0 ? value.data : "", value.length);
+
+  if (profile->command[0] == '\0')
+    profile->command = ember_builder_intern(self->builder, value);
+  command[strcspn(command, " ")] = '\0';
+  self->program = ember_builder_intern(self->builder, ember_text(ember_skip_folders(command)));
+}
+
 gboolean
 ember_callgrind_header_read(EmberCallgrindHeader *self, EmberText key, EmberText value,
                             GError **error)
 {
-  EmberProfile *profile = ember_builder_get_profile(self->builder);
   gboolean understood = TRUE;
 
   self->opens_with_command |= self->n_lines == 0 && ember_text_is(key, "cmd");
@@ -257,8 +268,8 @@ ember_callgrind_header_read(EmberCallgrindHeader *self, EmberText key, EmberText
     self->thread = parse_id(value);
   else if (ember_text_is(key, "part"))
     self->dump = parse_id(value);
-  else if (ember_text_is(key, "cmd") && profile->command[0] == '\0')
-    profile->command = ember_builder_intern(self->builder, value);
+  else if (ember_text_is(key, "cmd"))
+    read_command(self, value);
   else if (ember_text_is(key, "positions") && self->n_lines == 0)
     self->opens_with_addresses = ember_text_is(value, "instr line");
   self->n_lines++;
@@ -320,6 +331,8 @@ ember_callgrind_header_add_part(EmberCallgrindHeader *self)
   info->pid = self->pid;
   info->thread = self->thread;
   info->dump = self->dump;
+  if (self->program != NULL)
+    info->program = self->program;
   if (self->trigger != NULL)
     info->trigger = g_steal_pointer(&self->trigger);
   self->thread = 0;

@@ -33,6 +33,7 @@ typedef struct {
   gint64 thread;
   gint64 dump;
   const char *trigger;
+  const char *program;
   gboolean has_new_columns;
 
   /* Of the last part added. */
