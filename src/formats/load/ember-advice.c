@@ -21,25 +21,68 @@ typedef struct {
   double total;
   double unknown; /* with an unknown leaf, or mostly unknown frames */
   double shallow; /* a leaf alone, or under one unknown frame */
-  double marked;  /* with the frame by which Dart says that it cut a stack */
+  double marked;  /* with the frame by which a profiler says that it cut a stack */
   double deepest;
   guint32 greatest_depth;
   GHashTable *deepest_roots;
+
+  /* The kind of unknown frame that has the majority, if one has: Boyer and Moore's vote. */
+  const EmberFunctionInfo *unknown_frame;
+  gboolean unknown_is_leaf;
+  double lead;
 } Findings;
 
-static const char *
-get_name(const EmberProfile *profile, guint32 node)
+typedef enum {
+  PROBLEM_NONE,
+  PROBLEM_UNKNOWN,
+  PROBLEM_SHALLOW,
+  PROBLEM_MARKED,
+  PROBLEM_DEPTH_LIMIT,
+} Problem;
+
+/* How perf found the callers. */
+typedef enum {
+  STACKS_NONE,
+  STACKS_FRAME_POINTERS,
+  STACKS_BRANCH_RECORDS,
+  STACKS_DWARF,
+  STACKS_DEEP_DWARF,
+} Stacks;
+
+typedef struct {
+  char *text;
+  EmberRemedy remedy;
+} Advice;
+
+static const EmberFunctionInfo *
+get_function(const EmberProfile *profile, guint32 node)
 {
-  return profile->functions[ember_profile_get_node_function(profile, node)].name;
+  return &profile->functions[ember_profile_get_node_function(profile, node)];
 }
 
 static gboolean
 is_unknown(const EmberProfile *profile, guint32 node)
 {
-  const char *name = get_name(profile, node);
+  const EmberFunctionInfo *function = get_function(profile, node);
 
-  return g_str_equal(name, EMBER_UNKNOWN_FUNCTION) || g_str_equal(name, "[unknown]") ||
-         (name[0] == '0' && name[1] == 'x');
+  return (function->flags & EMBER_FUNCTION_UNNAMED) || g_str_has_prefix(function->name, "0x") ||
+         g_str_equal(function->name, EMBER_UNKNOWN_FUNCTION) ||
+         g_str_equal(function->name, "[unknown]");
+}
+
+static void
+vote(Findings *self, const EmberFunctionInfo *frame, gboolean is_leaf, double cost)
+{
+  const gboolean agrees = self->unknown_frame != NULL &&
+                          frame->object == self->unknown_frame->object &&
+                          is_leaf == self->unknown_is_leaf;
+
+  self->lead += agrees ? cost : -cost;
+  if (self->lead < 0) {
+    self->lead = -self->lead;
+    self->unknown_frame = frame;
+    self->unknown_is_leaf = is_leaf;
+  }
 }
 
 static void
@@ -48,17 +91,22 @@ examine_stack(Findings *self, const EmberProfile *profile, guint32 leaf, double 
   guint32 root = leaf;
   guint32 depth = 0;
   guint32 n_unknown = 0;
+  guint32 innermost_unknown = EMBER_NONE;
   gboolean marked = FALSE;
 
   for (guint32 node = leaf; node != EMBER_ROOT && depth <= MAX_DEPTH_LIMIT; depth++) {
-    n_unknown += is_unknown(profile, node);
-    marked |= g_str_equal(get_name(profile, node), "[Truncated]");
+    if (is_unknown(profile, node) && n_unknown++ == 0)
+      innermost_unknown = node;
+    marked |= g_str_equal(get_function(profile, node)->name, "[Truncated]");
     root = node;
     node = profile->nodes.nodes[node].parent;
   }
   self->total += cost;
   self->marked += marked ? cost : 0;
-  self->unknown += is_unknown(profile, leaf) || 2 * n_unknown > depth ? cost : 0;
+  if (innermost_unknown == leaf || 2 * n_unknown > depth) {
+    self->unknown += cost;
+    vote(self, get_function(profile, innermost_unknown), innermost_unknown == leaf, cost);
+  }
   self->shallow += depth == 1 || (depth == 2 && is_unknown(profile, root)) ? cost : 0;
   if (depth > self->greatest_depth) {
     self->greatest_depth = depth;
@@ -106,38 +154,177 @@ get_percent(const Findings *self, double cost)
   return self->total > 0 ? (int) round(100 * cost / self->total) : 0;
 }
 
-static char *
-describe_problem(const Findings *self)
+static Problem
+find_problem(const Findings *self)
 {
   if (get_percent(self, self->unknown) >= UNKNOWN_PERCENT)
-    return g_strdup_printf(_("About %d%% of the cost is in frames that have no name."),
-                           get_percent(self, self->unknown));
+    return PROBLEM_UNKNOWN;
   if (get_percent(self, self->shallow) >= SHALLOW_PERCENT)
-    return g_strdup_printf(_("About %d%% of the cost has no callers."),
-                           get_percent(self, self->shallow));
+    return PROBLEM_SHALLOW;
   if (get_percent(self, self->marked) >= TRUNCATED_PERCENT)
-    return g_strdup_printf(_("About %d%% of the cost is in stacks that were cut short."),
-                           get_percent(self, self->marked));
+    return PROBLEM_MARKED;
   if (self->greatest_depth >= MIN_DEPTH_LIMIT && self->greatest_depth <= MAX_DEPTH_LIMIT &&
       get_percent(self, self->deepest) >= TRUNCATED_PERCENT &&
       g_hash_table_size(self->deepest_roots) >= MIN_TRUNCATED_ROOTS)
-    return g_strdup_printf(_("About %d%% of the cost is in stacks that were cut short at a depth "
-                             "of %u."),
-                           get_percent(self, self->deepest), self->greatest_depth);
-  return NULL;
+    return PROBLEM_DEPTH_LIMIT;
+  return PROBLEM_NONE;
+}
+
+static char *
+describe_problem(const Findings *self, Problem problem)
+{
+  if (problem == PROBLEM_UNKNOWN)
+    return g_strdup_printf(_("About %d%% of the cost is in frames that have no name."),
+                           get_percent(self, self->unknown));
+  if (problem == PROBLEM_SHALLOW)
+    return g_strdup_printf(_("About %d%% of the cost has no callers."),
+                           get_percent(self, self->shallow));
+  if (problem == PROBLEM_MARKED)
+    return g_strdup_printf(_("About %d%% of the cost is in stacks that were cut short."),
+                           get_percent(self, self->marked));
+  return g_strdup_printf(_("About %d%% of the cost is in stacks that were cut short at a depth "
+                           "of %u."),
+                         get_percent(self, self->deepest), self->greatest_depth);
+}
+
+/* perf.data says it in a note. perf's text has at most the command line that recorded it. */
+static Stacks
+find_stacks(const Findings *self, const EmberProfile *profile)
+{
+  const char *method = NULL;
+
+  for (guint i = 0; i < profile->notes->len; i++) {
+    if (g_str_equal(g_array_index(profile->notes, EmberNote, i).name, "call-graph"))
+      method = g_array_index(profile->notes, EmberNote, i).value;
+  }
+  if (strstr(method != NULL ? method : profile->command, "dwarf") != NULL)
+    return strstr(profile->command, "dwarf,65528") != NULL ? STACKS_DEEP_DWARF : STACKS_DWARF;
+  if (g_strcmp0(method, "lbr") == 0)
+    return STACKS_BRANCH_RECORDS;
+  if (method != NULL ? g_str_equal(method, "none") : self->greatest_depth == 1)
+    return STACKS_NONE;
+  return STACKS_FRAME_POINTERS;
+}
+
+static Advice
+advise_on_callers(Stacks stacks)
+{
+  if (stacks == STACKS_NONE)
+    return (Advice){ g_strdup(_("It was recorded without stacks. Record with “perf record -g”, or "
+                                "with “--call-graph dwarf” for code without frame pointers.")),
+                     EMBER_REMEDY_DWARF };
+  if (stacks == STACKS_DWARF || stacks == STACKS_DEEP_DWARF)
+    return (Advice){ g_strdup(_("Unwinding with DWARF needs the very files that ran, with their "
+                                "unwind tables. Open the recording where they are, or build with "
+                                "-fno-omit-frame-pointer and record with “perf record -g”.")) };
+  return (Advice){ g_strdup(_("The code has no frame pointers. Record with “--call-graph dwarf”, "
+                              "or build with -fno-omit-frame-pointer.")),
+                   EMBER_REMEDY_DWARF };
+}
+
+static Advice
+advise_on_depth(Stacks stacks)
+{
+  if (stacks == STACKS_DEEP_DWARF)
+    return (Advice){ g_strdup(_("They are larger than the most that the kernel copies. Build with "
+                                "-fno-omit-frame-pointer and record with “perf record -g”.")) };
+  if (stacks == STACKS_DWARF)
+    return (Advice){ g_strdup(_("perf copied too little of each stack. Record with “--call-graph "
+                                "dwarf,65528”.")),
+                     EMBER_REMEDY_DEEP_DWARF };
+  if (stacks == STACKS_BRANCH_RECORDS)
+    return (Advice){ g_strdup(_("The processor keeps only so many calls. Record with “--call-graph "
+                                "dwarf”.")),
+                     EMBER_REMEDY_DWARF };
+  return (Advice){ g_strdup(_("The kernel follows only so many frames. Record with “--call-graph "
+                              "dwarf,65528”, or raise the setting kernel.perf_event_max_stack.")),
+                   EMBER_REMEDY_DEEP_DWARF };
+}
+
+static const char *
+advise_on_generated_code(const EmberProfile *profile)
+{
+  for (guint32 i = 0; i < profile->n_functions; i++) {
+    const char *object = ember_skip_folders(profile->functions[i].object);
+
+    if (g_str_equal(object, "node") || g_str_has_prefix(object, "libnode"))
+      return _("They are compiled JavaScript. Run Node.js with --perf-basic-prof, or record with "
+               "its own profiler.");
+    if (g_str_has_prefix(object, "libjvm"))
+      return _("They are compiled Java. Run it with -XX:+PreserveFramePointer "
+               "-XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit.");
+  }
+  return _("They are code that the program made while it ran. Have its runtime write a perf map, "
+           "/tmp/perf-PID.map.");
+}
+
+static Advice
+advise_on_names(const Findings *self, const EmberProfile *profile, Stacks stacks)
+{
+  const EmberFunctionInfo *frame = self->unknown_frame;
+  const char *object = ember_skip_folders(frame->object);
+  const gboolean is_nowhere = object[0] == '\0' || g_str_equal(object, "[unknown]");
+
+  if ((frame->flags & EMBER_FUNCTION_KERNEL) || g_str_has_prefix(object, "[kernel"))
+    return (Advice){ g_strdup(_("They are in the kernel, whose names need the same boot, and root "
+                                "or the setting kernel.kptr_restrict=0.")) };
+  /* Callers outside all code are what a walk finds where there are no frame pointers. */
+  if (is_nowhere && !self->unknown_is_leaf)
+    return advise_on_callers(stacks);
+  if (is_nowhere || (frame->flags & EMBER_FUNCTION_JIT) || g_str_equal(frame->object, "//anon") ||
+      (g_str_has_prefix(object, "perf-") && g_str_has_suffix(object, ".map")))
+    return (Advice){ g_strdup(advise_on_generated_code(profile)) };
+  /* Translators: %s is the file name of a program or a library. */
+  return (Advice){ g_strdup_printf(_("No symbols were found for %s. Build it with -g and do not "
+                                     "strip it, or install its debug package."),
+                                   object) };
+}
+
+static Advice
+advise_on_perf(const Findings *self, const EmberProfile *profile, Problem problem)
+{
+  const Stacks stacks = find_stacks(self, profile);
+
+  if (problem == PROBLEM_UNKNOWN)
+    return advise_on_names(self, profile, stacks);
+  return problem == PROBLEM_SHALLOW ? advise_on_callers(stacks) : advise_on_depth(stacks);
+}
+
+static Advice
+advise(const EmberProfile *profile)
+{
+  const EmberFormat *format = ember_formats_find(profile->format);
+  const gboolean is_perf = g_str_equal(profile->format, "perf");
+  g_autoptr(GHashTable) roots = g_hash_table_new(NULL, NULL);
+  Findings findings = { .deepest_roots = roots };
+  Problem problem;
+
+  if (!is_perf && (format == NULL || format->recording_advice == NULL))
+    return (Advice){ 0 };
+  examine_profile(&findings, profile);
+  problem = find_problem(&findings);
+  if (problem == PROBLEM_NONE)
+    return (Advice){ 0 };
+
+  const Advice advice = is_perf ? advise_on_perf(&findings, profile, problem)
+                                : (Advice){ g_strdup(_(format->recording_advice)) };
+  g_autofree char *cure = advice.text;
+  g_autofree char *symptom = describe_problem(&findings, problem);
+
+  return (Advice){ g_strjoin(" ", symptom, cure, NULL), advice.remedy };
 }
 
 char *
 ember_get_recording_advice(const EmberProfile *profile)
 {
-  const EmberFormat *format = ember_formats_find(profile->format);
-  g_autoptr(GHashTable) roots = g_hash_table_new(NULL, NULL);
-  Findings findings = { .deepest_roots = roots };
-  g_autofree char *problem = NULL;
+  return advise(profile).text;
+}
 
-  if (format == NULL || format->recording_advice == NULL)
-    return NULL;
-  examine_profile(&findings, profile);
-  problem = describe_problem(&findings);
-  return problem != NULL ? g_strjoin(" ", problem, _(format->recording_advice), NULL) : NULL;
+EmberRemedy
+ember_get_recording_remedy(const EmberProfile *profile)
+{
+  const Advice advice = advise(profile);
+
+  g_free(advice.text);
+  return advice.remedy;
 }

@@ -538,11 +538,6 @@ find_perf_split(EmberText window)
 const EmberFormat ember_format_perf = {
   .id = "perf",
   .title = N_("perf script"),
-  .recording_advice =
-      N_("Keep the symbols (-g, not stripped), and either build with -fno-omit-frame-pointer and "
-         "record with “perf record -g”, or record with “perf record --call-graph dwarf”. For deep "
-         "stacks raise kernel.perf_event_max_stack. Node.js needs --perf-basic-prof, Python -X "
-         "perf, and Java -XX:+PreserveFramePointer and a map file."),
   .sniff = sniff_perf,
   .read = read_perf,
   .find_split = find_perf_split,
