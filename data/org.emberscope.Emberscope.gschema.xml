@@ -1,5 +1,10 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <schemalist gettext-domain="emberscope">
+  <enum id="org.emberscope.Emberscope.Unwinding">
+    <value nick="fp" value="0"/>
+    <value nick="dwarf" value="1"/>
+    <value nick="deep" value="2"/>
+  </enum>
   <schema id="org.emberscope.Emberscope" path="/org/emberscope/Emberscope/">
     <key name="window-width" type="i">
       <default>1360</default>
@@ -123,6 +128,31 @@
     <key name="record-profiler" type="s">
       <default>'callgrind'</default>
       <summary>The profiler to record with</summary>
+    </key>
+    <key name="record-runs" type="u">
+      <range min="1" max="1000"/>
+      <default>1</default>
+      <summary>How often to run the command</summary>
+    </key>
+    <key name="record-unwinding" enum="org.emberscope.Emberscope.Unwinding">
+      <default>'fp'</default>
+      <summary>How perf finds callers</summary>
+    </key>
+    <key name="record-frequency" type="u">
+      <default>0</default>
+      <summary>Samples a second, or 0 for the profiler’s default</summary>
+    </key>
+    <key name="record-events" type="s">
+      <default>''</default>
+      <summary>The events that perf samples</summary>
+    </key>
+    <key name="record-waits" type="b">
+      <default>false</default>
+      <summary>Record the time off the CPU</summary>
+    </key>
+    <key name="record-arguments" type="a{ss}">
+      <default>{}</default>
+      <summary>Further arguments, by profiler</summary>
     </key>
     <key name="record-instructions" type="b">
       <default>true</default>

@@ -33,6 +33,7 @@ folders = [
   'analysis/function',
   'text',
   'code',
+  'record',
   'render/paint',
   'render/flame',
   'render/graph',

@@ -36,7 +36,12 @@ unit_tests = {
   'process': [
     'test-tool.c',
   ],
+  'record': [
+    'test-command-line.c',
+    'test-looks.c',
+  ],
   'formats': [
+    'test-advice.c',
     'test-accuracy.c',
     'test-callgrind-dialects.c',
     'test-callgrind-writer.c',

@@ -9,6 +9,7 @@ ui_files = [
   'dialogs/ember-export-dialog.ui',
   'dialogs/ember-preferences.ui',
   'dialogs/ember-record-dialog.ui',
+  'dialogs/ember-record-form.ui',
   'dialogs/ember-shortcuts.ui',
   'dialogs/ember-source-preferences.ui',
   'dialogs/ember-summary-view.ui',

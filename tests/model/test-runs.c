@@ -104,7 +104,7 @@ test_namesakes_and_next_run(void)
   g_assert_cmpstr(ember_document_get_run(document, 0)->name, ==, "one/out");
   g_assert_cmpstr(ember_document_get_run(document, 1)->name, ==, "two/out");
 
-  ember_document_add_next_run(document, next);
+  ember_document_add_next_runs(document, (const char *const[]){ next, NULL });
   g_assert_cmpfloat(get_comparison(document)->total.delta, ==, 280);
 }
 

@@ -3,7 +3,8 @@ sources = files(
   'ember-export-preview.c',
   'ember-preferences.c',
   'ember-record-dialog.c',
+  'ember-record-form.c',
   'ember-source-preferences.c',
   'ember-summary-view.c',
 )
-uses = ['code', 'app/desktop', 'app/view']
+uses = ['code', 'record', 'app/desktop', 'app/view']

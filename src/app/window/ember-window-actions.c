@@ -1,7 +1,9 @@
 /* The "win." actions, and which of them can be used. */
+#include "ember-advice.h"
 #include "ember-enum.h"
 #include "ember-export-dialog.h"
 #include "ember-locations.h"
+#include "ember-profiler.h"
 #include "ember-record-dialog.h"
 #include "ember-settings.h"
 #include "ember-summary-view.h"
@@ -113,26 +115,29 @@ open_demo(GSimpleAction *action, GVariant *parameter, gpointer window)
 }
 
 static void
-use_recording(GtkWindow *window, const char *path, gboolean again)
-{
-  EmberWindow *self = EMBER_WINDOW(window);
-
-  if (again && ember_document_get_state(self->document) == EMBER_DOCUMENT_READY)
-    ember_document_add_next_run(self->document, path);
-  else
-    ember_window_use_files(self, EMBER_USE_OPEN, (const char *const[]){ path, NULL });
-}
-
-static void
 record(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-  ember_record_dialog_present(window, FALSE, use_recording);
+  ember_record_dialog_present(window, FALSE, ember_window_use_recording);
 }
 
 static void
 record_again(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-  ember_record_dialog_present(window, ember_record_has_command(), use_recording);
+  ember_record_dialog_present(window, TRUE, ember_window_use_recording);
+}
+
+/* It only sets the form: the profile on show may be of another command than the last. */
+static void
+record_better(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  const EmberRemedy remedy =
+      ember_get_recording_remedy(ember_document_get_profile(EMBER_WINDOW(window)->document));
+
+  g_settings_set_string(ember_settings_get(), "record-profiler", ember_profiler_perf.id);
+  g_settings_set_enum(ember_settings_get(), "record-unwinding",
+                      remedy == EMBER_REMEDY_DEEP_DWARF ? EMBER_UNWIND_DWARF_DEEP
+                                                        : EMBER_UNWIND_DWARF);
+  ember_record_dialog_present(window, FALSE, ember_window_use_recording);
 }
 
 static void
@@ -290,6 +295,7 @@ static const GActionEntry anytime_actions[] = {
 static const GActionEntry profile_actions[] = {
   { "find", find },
   { "summary", show_summary },
+  { "record-better", record_better },
   { "next-pane", focus_next_pane },
   { "filter", open_filters },
   { "view", show_view, "i" },

@@ -6,26 +6,42 @@
 
 #include <glib/gi18n.h>
 
+/* With @as_runs the paths are the runs of one side, and else the files of one profile. */
 static void
-open_files(EmberWindow *self, const char *const *paths)
+open_files(EmberWindow *self, const char *const *paths, gboolean as_runs)
 {
-  if (ember_document_get_state(self->document) == EMBER_DOCUMENT_READY) {
-    g_autoptr(EmberDocument) document = ember_window_make_document();
+  const gboolean is_in_use = ember_document_get_state(self->document) == EMBER_DOCUMENT_READY;
+  g_autoptr(EmberDocument) document =
+      is_in_use ? ember_window_make_document() : g_object_ref(self->document);
 
+  if (as_runs)
+    ember_document_open_runs(document, (const char *const[]){ NULL }, paths);
+  else
     ember_document_open(document, paths);
+  if (is_in_use) {
     ember_workspace_save_layout(self->workspace);
     gtk_window_present(
         GTK_WINDOW(ember_window_new(gtk_window_get_application(GTK_WINDOW(self)), document)));
-  } else {
-    ember_document_open(self->document, paths);
   }
+}
+
+void
+ember_window_use_recording(GtkWindow *window, const char *const *runs, gboolean again)
+{
+  EmberWindow *self = EMBER_WINDOW(window);
+  const EmberDocumentState state = ember_document_get_state(self->document);
+
+  if (again && (state == EMBER_DOCUMENT_READY || state == EMBER_DOCUMENT_LOADING))
+    ember_document_add_next_runs(self->document, runs);
+  else
+    open_files(self, runs, runs[1] != NULL);
 }
 
 void
 ember_window_use_files(EmberWindow *self, EmberFileUse use, const char *const *paths)
 {
   if (use == EMBER_USE_OPEN || ember_document_get_state(self->document) != EMBER_DOCUMENT_READY)
-    open_files(self, paths);
+    open_files(self, paths, FALSE);
   else if (use != EMBER_USE_ADD)
     ember_document_add_runs(self->document, paths,
                             use == EMBER_USE_BASELINE ? EMBER_SIDE_BASE : EMBER_SIDE_CANDIDATE);

@@ -43,6 +43,8 @@ void ember_window_remove_actions(EmberWindow *self);
 void ember_window_update_actions(EmberWindow *self);
 
 /* ember-window-files.c */
+/* An EmberRecordedFunc. */
+void ember_window_use_recording(GtkWindow *window, const char *const *runs, gboolean again);
 void ember_window_choose_files(EmberWindow *self, EmberFileUse use, GtkFileChooserAction kind);
 /* Notes the document's file among the recent ones, or takes it out if it failed to open. */
 void ember_window_update_recent(EmberWindow *self);

@@ -3,6 +3,7 @@
 #include "ember-cell-change.h"
 #include "ember-menus.h"
 #include "ember-picker.h"
+#include "ember-portal.h"
 #include "ember-settings.h"
 #include "ember-start-page.h"
 #include "ember-window-private.h"
@@ -115,9 +116,16 @@ show_titles(EmberWindow *self)
 static void
 show_warnings(EmberWindow *self, const EmberProfile *profile)
 {
+  /* Broken stacks matter more than any warning but damage. */
+  const gboolean offers_remedy = profile != NULL && profile->damage->len == 0 &&
+                                 !ember_is_sandboxed() &&
+                                 ember_get_recording_remedy(profile) != EMBER_REMEDY_NONE;
   g_autofree char *text = NULL;
 
-  if (profile != NULL && profile->warnings->len == 0) {
+  g_object_set(self->warning_banner, "button-label",
+               offers_remedy ? _("Record With _DWARF…") : _("_Details"), "action-name",
+               offers_remedy ? "win.record-better" : "win.summary", NULL);
+  if (profile != NULL && (profile->warnings->len == 0 || offers_remedy)) {
     text = ember_get_recording_advice(profile);
   } else if (profile != NULL && profile->warnings->len == 1) {
     text = g_strdup(profile->warnings->pdata[0]);

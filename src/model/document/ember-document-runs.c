@@ -58,14 +58,23 @@ keep_last_candidate(EmberAnalysis *analysis)
 }
 
 void
-ember_document_add_next_run(EmberDocument *self, const char *path)
+ember_document_add_next_runs(EmberDocument *self, const char *const *paths)
 {
   g_autoptr(EmberAnalysis) analysis = ember_document_edit(self);
 
-  keep_last_candidate(analysis);
-  if (analysis->runs->len > 0)
-    ember_analysis_get_run(analysis, 0)->side = EMBER_SIDE_BASE;
-  ember_analysis_add_run(analysis, (const char *const[]){ path, NULL }, EMBER_SIDE_CANDIDATE);
+  /* Where all runs are the baseline's, they stay. */
+  if (analysis->runs->len > 0) {
+    const EmberSideId kept =
+        ember_analysis_get_run(analysis, ember_analysis_find_last_candidate(analysis))->side;
+
+    for (guint i = analysis->runs->len; i-- > 0;) {
+      if (ember_analysis_get_run(analysis, i)->side == kept)
+        ember_analysis_get_run(analysis, i)->side = EMBER_SIDE_BASE;
+      else
+        g_array_remove_index(analysis->runs, i);
+    }
+  }
+  ember_analysis_add_runs(analysis, paths, EMBER_SIDE_CANDIDATE);
   ember_document_apply(self, analysis);
 }
 

@@ -17,8 +17,9 @@ void ember_document_open_runs(EmberDocument *self, const char *const *base,
                               const char *const *candidates);
 /* The same for @paths. If there was only one run before, that takes the other side. */
 void ember_document_add_runs(EmberDocument *self, const char *const *paths, EmberSideId side);
-/* Compares @path with the last candidate, and forgets all other runs. */
-void ember_document_add_next_run(EmberDocument *self, const char *path);
+/* Makes the candidates the baseline, even while they are being read, and the runs in @paths the
+ * candidates. The baseline before is forgotten. */
+void ember_document_add_next_runs(EmberDocument *self, const char *const *paths);
 
 /* Run i is made of the profile's parts whose run is i. A side of the comparison has its runs in
  * this order too. */

@@ -1,20 +1,23 @@
 #include "ember-harness.h"
 #include "ember-machine-code-view.h"
+#include "ember-profiler.h"
 #include "ember-record-dialog.h"
 #include "ember-test.h"
 #include "ember-tool-harness.h"
 
+#include <fcntl.h>
+#include <glib/gstdio.h>
 #include <signal.h>
 
 static char *recorded;
 static gboolean recorded_again;
 
 static void
-on_recorded(GtkWindow *parent, const char *path, gboolean again)
+on_recorded(GtkWindow *parent, const char *const *runs, gboolean again)
 {
-  recorded = g_strdup(path);
+  recorded = g_strdup(runs[0]);
   recorded_again = again;
-  ember_document_open(ember_harness_get_document(parent), (const char *const[]){ path, NULL });
+  ember_document_open(ember_harness_get_document(parent), runs);
 }
 
 static GtkWindow *
@@ -34,6 +37,17 @@ record(GtkWindow *window, const char *command)
   ember_harness_screenshot(dialog, "record-form");
   gtk_widget_activate_action(GTK_WIDGET(dialog), "record.start", NULL);
   return dialog;
+}
+
+static void
+choose_profiler(GtkWindow *dialog, const EmberProfiler *profiler)
+{
+  guint index = 0;
+
+  while (ember_profilers[index] != profiler)
+    index++;
+  adw_combo_row_set_selected(ember_harness_find(dialog, ADW_TYPE_COMBO_ROW, "profiler_row"), index);
+  ember_harness_wait();
 }
 
 static char *
@@ -101,7 +115,6 @@ test_callgrind(void)
   g_assert_true(has_output(window, "/* divides */"));
 
   first = g_steal_pointer(&recorded);
-  g_assert_true(ember_record_has_command());
   ember_record_dialog_present(window, TRUE, on_recorded);
   wait_for_profile();
   g_assert_true(recorded_again);
@@ -206,8 +219,7 @@ test_missing_command(void)
   GtkWindow *window = open_window();
   GtkWindow *dialog = record(window, "./no-such-program");
 
-  EMBER_HARNESS_WAIT_FOR(ember_harness_shows_text(dialog, "No profile was written"));
-  g_assert_true(has_output(dialog, "no-such-program"));
+  EMBER_HARNESS_WAIT_FOR(ember_harness_shows_text(dialog, "“./no-such-program” was not found"));
   ember_harness_activate(dialog, "record.edit");
   gtk_editable_set_text(ember_harness_find(dialog, ADW_TYPE_ENTRY_ROW, "command"), "echo 'open");
   ember_harness_activate(dialog, "record.start");
@@ -226,8 +238,9 @@ test_missing_profilers(void)
   dialog = record(window, "true");
   ember_harness_wait();
   g_assert_true(ember_harness_shows_text(dialog, "Install Valgrind"));
+  g_assert_false(ember_harness_shows_text(dialog, "Recording"));
+  choose_profiler(dialog, &ember_profiler_perf);
   g_assert_true(ember_harness_shows_text(dialog, "Install perf"));
-  g_assert_false(ember_harness_shows_text(dialog, "Running"));
   g_unsetenv("VALGRIND");
   g_unsetenv("PERF");
   ember_harness_close(window);
@@ -313,30 +326,207 @@ test_close_window_while_recording(void)
   g_unsetenv("VALGRIND");
 }
 
+/* perf is run as "perf record -o FILE ... -- true TEXT". This one writes TEXT to FILE, as a profile
+ * is known by its content. */
+static void
+record_text(GtkWindow *window, const char *text)
+{
+  g_autofree char *command = g_strdup_printf("true '%s'", text);
+
+  ember_harness_fake_tool("PERF", "for last; do :; done; printf \"$last\" >\"$3\"");
+  g_settings_set_string(ember_settings_get(), "record-profiler", "perf");
+  g_settings_set_string(ember_settings_get(), "record-command", command);
+  gtk_widget_activate_action(GTK_WIDGET(window), "win.record-again", NULL);
+}
+
+#define COSTING(cost) "events: Ir\\nfn=main\\n1 " #cost "\\n"
+
+static void
+assert_sides(EmberDocument *document, guint n_runs, double base, double candidate)
+{
+  const EmberComparison *comparison = ember_document_get_comparison(document);
+
+  g_assert_nonnull(comparison);
+  g_assert_cmpuint(comparison->sides[EMBER_SIDE_BASE].n_runs, ==, n_runs);
+  g_assert_cmpuint(comparison->sides[EMBER_SIDE_CANDIDATE].n_runs, ==, n_runs);
+  g_assert_cmpfloat(comparison->total.base, ==, base);
+  g_assert_cmpfloat(comparison->total.candidate, ==, candidate);
+}
+
 /* The loop of editing, measuring and comparing, in the application's own window. */
 static void
-test_record_again_compares(void)
+test_record_again_compares(gconstpointer data)
 {
+  const guint n_runs = GPOINTER_TO_UINT(data);
   GtkWindow *window = ember_harness_open(NULL);
   EmberDocument *document = ember_harness_get_document(window);
-  GSettings *settings = ember_settings_get();
 
-  /* It is run as "perf record -g -o FILE -- demo TEXT", and a profile is known by its content. */
-  ember_harness_fake_tool("PERF", "printf \"$7\" >\"$4\"");
-  g_settings_set_string(settings, "record-profiler", "perf");
-  g_settings_set_string(settings, "record-command", "demo nonsense");
-  ember_harness_activate(window, "win.record-again");
+  g_settings_set_uint(ember_settings_get(), "record-runs", n_runs);
+  record_text(window, "nonsense");
   EMBER_HARNESS_WAIT_FOR(ember_harness_shows_text(window, "Could Not Open"));
 
-  g_settings_set_string(settings, "record-command", "demo 'events: Ir\\nfn=main\\n1 100\\n'");
-  ember_harness_activate(window, "win.record-again");
-  EMBER_HARNESS_WAIT_FOR(ember_harness_shows_text(window, "100 Ir"));
+  record_text(window, COSTING(100));
+  EMBER_HARNESS_WAIT_FOR(ember_document_count_runs(document) == n_runs);
+  ember_harness_wait();
+  ember_harness_screenshot(window, "record-first-runs");
 
-  g_settings_set_string(settings, "record-command", "demo 'events: Ir\\nfn=main\\n1 80\\n'");
-  ember_harness_activate(window, "win.record-again");
+  record_text(window, COSTING(80));
   EMBER_HARNESS_WAIT_FOR(ember_harness_shows_text(window, "-20.0%"));
-  ember_assert_total(ember_document_get_base_snapshot(document), 100);
+  assert_sides(document, n_runs, 100, 80);
+
+  record_text(window, COSTING(120));
+  EMBER_HARNESS_WAIT_FOR(ember_harness_shows_text(window, "+50.0%"));
+  assert_sides(document, n_runs, 80, 120);
   g_unsetenv("PERF");
+  ember_harness_close(window);
+}
+
+/* The first profile comes through a pipe, so it is loading for as long as the test likes. */
+static void
+test_record_again_while_loading(void)
+{
+  g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
+  g_autofree char *path = g_build_filename(folder->path, "first", NULL);
+  g_autofree char *ready = g_build_filename(folder->path, "ready", NULL);
+  GtkWindow *window = ember_harness_open(NULL);
+  EmberDocument *document = ember_harness_get_document(window);
+  GListModel *windows = gtk_window_get_toplevels();
+  const guint n_windows = g_list_model_get_n_items(windows);
+  int writer;
+
+  g_assert_cmpint(mkfifo(path, 0600), ==, 0);
+  writer = open(path, O_RDWR | O_CLOEXEC);
+  ember_harness_ignore_jobs(TRUE);
+  ember_document_open(document, (const char *const[]){ path, NULL });
+  record_text(window, COSTING(80));
+  EMBER_HARNESS_WAIT_FOR(g_list_model_get_n_items(windows) == n_windows + 1);
+  /* A load that starts later finds a plain file, and one that has started finds the pipe's end. */
+  g_assert_true(g_file_set_contents(ready, "events: Ir\nfn=main\n1 100\n", -1, NULL));
+  g_assert_cmpint(g_rename(ready, path), ==, 0);
+  EMBER_HARNESS_WAIT_FOR(g_list_model_get_n_items(windows) == n_windows);
+  close(writer);
+  ember_harness_ignore_jobs(FALSE);
+  EMBER_HARNESS_WAIT_FOR(ember_harness_shows_text(window, "-20.0%"));
+  assert_sides(document, 1, 100, 80);
+  g_unsetenv("PERF");
+  ember_harness_close(window);
+}
+
+static void
+test_pipeline(void)
+{
+  g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
+  GtkWindow *window = open_window();
+  const EmberProfile *profile;
+  guint n_named = 0;
+
+  build_program(folder);
+  record(window, "'./100% sieve' 1000 | cat");
+  wait_for_profile();
+  g_assert_cmpint(get_self_cost(window, "churn"), >, 1000);
+  profile = ember_document_get_profile(ember_harness_get_document(window));
+  for (guint32 i = 0; i < profile->n_parts; i++)
+    n_named += g_str_has_prefix(profile->parts[i].name, "100%, process ") ||
+               g_str_has_prefix(profile->parts[i].name, "cat, process ");
+  g_assert_cmpuint(n_named, ==, 2);
+  ember_harness_close(window);
+}
+
+static void
+set_entry(GtkWindow *dialog, const char *id, const char *text)
+{
+  gtk_editable_set_text(ember_harness_find(dialog, ADW_TYPE_ENTRY_ROW, id), text);
+}
+
+static void
+test_perf_options(void)
+{
+  GtkWindow *window = open_window();
+  GtkWindow *dialog;
+
+  ember_harness_fake_tool("PERF", "echo \"$@\"");
+  dialog = ember_record_dialog_present(window, FALSE, on_recorded);
+  set_entry(dialog, "arguments", "--separate-threads=yes");
+  choose_profiler(dialog, &ember_profiler_node);
+  ember_harness_screenshot(dialog, "record-form-node");
+  g_assert_false(ember_harness_shows_text(dialog, "Call Stacks"));
+  choose_profiler(dialog, &ember_profiler_perf);
+  g_assert_false(ember_harness_shows_text(dialog, "Caches and Branches"));
+  set_entry(dialog, "command", "true");
+  ember_harness_screenshot(dialog, "record-form-perf");
+
+  adw_combo_row_set_selected(ember_harness_find(dialog, ADW_TYPE_COMBO_ROW, "unwinding_row"),
+                             EMBER_UNWIND_DWARF);
+  gtk_switch_set_active(ember_harness_find(dialog, GTK_TYPE_SWITCH, "waits"), TRUE);
+  gtk_editable_set_text(ember_harness_find(dialog, GTK_TYPE_SPIN_BUTTON, "frequency"), "123");
+  set_entry(dialog, "events", "page-faults");
+  set_entry(dialog, "arguments", "-m '64'");
+  ember_harness_activate(dialog, "record.start");
+  EMBER_HARNESS_WAIT_FOR(ember_harness_shows_text(dialog, "No profile was written"));
+  g_assert_true(has_output(dialog, " --call-graph=dwarf"));
+  g_assert_true(has_output(dialog, " --freq=123 -e page-faults --switch-events"));
+  g_assert_true(has_output(dialog, " -m 64 "));
+  g_assert_false(has_output(dialog, "--separate-threads"));
+  g_unsetenv("PERF");
+  ember_harness_close(window);
+}
+
+static void
+test_attach(void)
+{
+  g_autoptr(GSubprocess) sleeper =
+      g_subprocess_new(G_SUBPROCESS_FLAGS_NONE, NULL, "sleep", "600", NULL);
+  g_autofree char *name = g_strdup_printf("sleep (%s)", g_subprocess_get_identifier(sleeper));
+  g_autofree char *option = g_strdup_printf(" --pid=%s ", g_subprocess_get_identifier(sleeper));
+  GtkWindow *window = open_window();
+  GtkDropDown *process;
+  GtkWindow *dialog;
+  guint index = 0;
+
+  ember_harness_fake_tool("PERF", "printf '" COSTING(7) "' >\"$3\"; echo \"$@\"; exec sleep 600");
+  g_settings_set_string(ember_settings_get(), "record-command", "true");
+  dialog = ember_record_dialog_present(window, FALSE, on_recorded);
+  choose_profiler(dialog, &ember_profiler_perf);
+  process = ember_harness_find(dialog, GTK_TYPE_DROP_DOWN, "process");
+  while (!g_str_equal(
+      gtk_string_list_get_string(GTK_STRING_LIST(gtk_drop_down_get_model(process)), index), name))
+    index++;
+  gtk_drop_down_set_selected(process, index);
+  ember_harness_wait();
+  ember_harness_screenshot(dialog, "record-form-attach");
+  g_assert_false(ember_harness_shows_text(dialog, "Run In"));
+  gtk_widget_activate_action(GTK_WIDGET(dialog), "record.start", NULL);
+  EMBER_HARNESS_WAIT_FOR(has_output(dialog, option));
+  gtk_widget_activate_action(GTK_WIDGET(dialog), "record.stop", NULL);
+  wait_for_profile();
+  g_assert_cmpint(get_self_cost(window, "main"), ==, 7);
+  g_assert_nonnull(g_subprocess_get_identifier(sleeper));
+
+  /* Once the process is gone, Record Again does not run the command in its place. */
+  g_subprocess_force_exit(sleeper);
+  g_subprocess_wait(sleeper, NULL, NULL);
+  dialog = ember_record_dialog_present(window, TRUE, on_recorded);
+  ember_harness_wait();
+  g_assert_true(ember_harness_shows_text(dialog, "A New Command"));
+  g_unsetenv("PERF");
+  ember_harness_close(window);
+}
+
+static void
+test_advice_offers_dwarf(void)
+{
+  GtkWindow *window = ember_harness_open(ember_harness_write(
+      "orphans.txt", "a 5 1.5: 1 cycles:\n\t 1 f (/a)\n\t 2 [unknown] ([unknown])\n"));
+  g_autofree char *profiler = NULL;
+
+  EMBER_HARNESS_WAIT_FOR(ember_harness_shows_text(window, "has no frame pointers"));
+  ember_harness_screenshot(window, "record-advice");
+  g_assert_true(ember_harness_shows_text(window, "DWARF…"));
+  ember_harness_activate(window, "win.record-better");
+  profiler = g_settings_get_string(ember_settings_get(), "record-profiler");
+  g_assert_cmpstr(profiler, ==, "perf");
+  g_assert_cmpint(g_settings_get_enum(ember_settings_get(), "record-unwinding"), ==,
+                  EMBER_UNWIND_DWARF);
   ember_harness_close(window);
 }
 
@@ -361,6 +551,12 @@ main(int argc, char **argv)
   g_test_add_data_func("/record/broken-perf", "perf", test_broken_profiler);
   g_test_add_func("/record/endless-nonsense", test_endless_nonsense);
   g_test_add_func("/record/close-window-while-recording", test_close_window_while_recording);
-  g_test_add_func("/record/record-again-compares", test_record_again_compares);
+  g_test_add_data_func("/record/again/one-run", GUINT_TO_POINTER(1), test_record_again_compares);
+  g_test_add_data_func("/record/again/three-runs", GUINT_TO_POINTER(3), test_record_again_compares);
+  g_test_add_func("/record/again/while-loading", test_record_again_while_loading);
+  g_test_add_func("/record/pipeline", test_pipeline);
+  g_test_add_func("/record/perf-options", test_perf_options);
+  g_test_add_func("/record/advice-offers-dwarf", test_advice_offers_dwarf);
+  g_test_add_func("/record/attach", test_attach);
   return ember_harness_run();
 }

@@ -1,0 +1,7 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/emberscope/record">
+    <file>hooks/emberscope.cjs</file>
+    <file>hooks/sitecustomize.py</file>
+  </gresource>
+</gresources>
