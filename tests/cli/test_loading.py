@@ -90,6 +90,12 @@ class Folders(LoadingTest):
         self.write("run/stacks.txt", "spin;main;fib 8\nspin;main;mix;scramble 11\n")
         self.assertEqual(self.total("run", "--event", "samples")[0], 19)
 
+    def test_output_in_the_folder(self):
+        self.write("run/stacks", STACKS)
+        for _ in range(2):
+            self.run_cli("convert", "run", "--focus", "draw", "-o", "run/draw.pb.gz")
+            self.assertEqual(self.total("run/draw.pb.gz"), (55, ""))
+
     def test_equal_ranks_all_count(self):
         for rank in range(1, 4):
             self.write(f"job/rank-{rank}.folded", f"main;a {rank}\nmain;b {2 * rank}\n")

@@ -74,10 +74,20 @@ take_module(EmberText *text)
 }
 
 static gboolean
+consists_of(EmberText word, const char *letters)
+{
+  for (gsize i = 0; i < word.length; i++) {
+    if (word.data[i] == '\0' || strchr(letters, word.data[i]) == NULL)
+      return FALSE;
+  }
+  return word.length > 0;
+}
+
+static gboolean
 is_page_size(EmberText word)
 {
   return ember_text_is(word, "N/A") ||
-         (word.length > 1 && memchr("BKMGT", word.data[word.length - 1], 5) != NULL &&
+         (word.length > 1 && consists_of(ember_text_drop(word, word.length - 1), "BKMGT") &&
           ember_text_is_digits((EmberText){ word.data, word.length - 1 }));
 }
 
@@ -222,16 +232,6 @@ is_ids_or_cpu(EmberText word)
   gint64 tid;
 
   return parse_ids(word, &pid, &tid) || is_cpu(word);
-}
-
-static gboolean
-consists_of(EmberText word, const char *letters)
-{
-  for (gsize i = 0; i < word.length; i++) {
-    if (word.data[i] == '\0' || strchr(letters, word.data[i]) == NULL)
-      return FALSE;
-  }
-  return word.length > 0;
 }
 
 static gboolean

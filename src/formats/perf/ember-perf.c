@@ -457,7 +457,7 @@ read_other_line(Perf *self, EmberText line)
   else if (parse_header(self, line, &header))
     read_header(self, line, &header);
   else if (ends_call_chain(self, line))
-    read_separator(self);
+    end_sample(self);
   else if (ember_text_has_prefix(line, "Processed ") && ember_text_contains(line, " lost "))
     report_losses(self, line);
   else if (!read_source(self, line))
