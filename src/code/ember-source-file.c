@@ -1,5 +1,7 @@
 #include "ember-source-file.h"
 
+#include "ember-save.h"
+
 #include <glib/gi18n.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -18,6 +20,7 @@ read_text(const char *path, GError **error)
 
   if (stream == NULL)
     return NULL;
+  ember_save_protect(path);
   info = g_file_input_stream_query_info(stream, G_FILE_ATTRIBUTE_STANDARD_SIZE, NULL, error);
   if (info == NULL)
     return NULL;

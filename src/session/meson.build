@@ -1,6 +1,6 @@
 sources = files(
   'ember-analysis.c',
-  'ember-export-target.c',
+  'ember-export.c',
   'ember-inputs.c',
   'ember-resolution.c',
   'ember-scope.c',

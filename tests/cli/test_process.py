@@ -59,7 +59,6 @@ class Arguments(CliTest):
         for arguments, words in [
             (["top", "--sort", "calls"], b"counts no calls"),
             (["tree", "--by-part", "--base", stacks], b"not paired"),
-            (["flamegraph", "-o", "flames.JPG"], b"written as SVG"),
         ]:
             self.assertIn(words, self.run_cli(*arguments, stacks).stderr)
 

@@ -8,7 +8,7 @@ import unittest
 from collections.abc import Callable
 from pathlib import Path
 
-from harness import CLI, CliTest
+from harness import CLI, GRAPH, STACKS, CliTest
 
 # Each result is larger than any buffer, so that writing fails in its middle too.
 MANY = "".join(f"main;function_{i}_{i * 7919 % 10007} {i % 7 + 1}\n" for i in range(4000))
@@ -92,6 +92,80 @@ class Saving(CliTest):
                                         stdout=full, stderr=subprocess.PIPE)
                 self.assertEqual(result.returncode, 1)
                 self.assertIn(b"standard output", result.stderr)
+
+
+WRITERS = [["top", "--format", "text"], ["flamegraph", "--to", "svg"], ["convert", "--to", "folded"]]
+
+
+class Inputs(CliTest):
+    """No output takes the place of a file that was read."""
+
+    def assert_kept(self, victim: str, output: str, *inputs: str) -> None:
+        before = (self.folder / victim).read_bytes()
+        for command in WRITERS:
+            with self.subTest(command=command, output=output):
+                self.assertIn("would overwrite", self.refusal(2, *command, *inputs, "-o", output))
+                self.assertEqual((self.folder / victim).read_bytes(), before)
+
+    def test_under_any_name(self) -> None:
+        name = self.write("runs/x.callgrind", GRAPH)
+        (self.folder / "soft").symlink_to(name)
+        (self.folder / "hard").hardlink_to(self.folder / name)
+        for output in [name, "runs/../runs/./x.callgrind", "soft", "hard"]:
+            self.assert_kept(name, output, name, "--focus", "parse")
+        self.assert_kept(name, name, "soft")
+
+    def test_members_of_a_folder_or_a_family(self) -> None:
+        self.write("callgrind.out.7", "part: 2\nevents: Ir\nfn=main\n1 10\n")
+        dump = self.write("callgrind.out.7.1", "part: 1\nevents: Ir\nfn=main\n1 5\n")
+        self.assert_kept(dump, dump, "callgrind.out.7")
+        self.write("runs/one", STACKS)
+        for member in [self.write("runs/two", "main;other 1\n"),
+                       self.write("runs/torn.json", '{"nodes":[{"id":1,"callFrame":')]:
+            self.assert_kept(member, member, "runs")
+
+    def test_an_earlier_picture_in_the_folder_is_no_input(self) -> None:
+        self.write("runs/one", STACKS)
+        for _ in range(2):
+            self.run_cli("flamegraph", "runs", "-o", "runs/flames.svg")
+
+    def test_a_source_file(self) -> None:
+        source = self.write("main.c", "int main(void) {}\n")
+        graph = self.write("graph", "events: Ir\nfl=main.c\nfn=main\n1 10\n")
+        self.assertIn("would overwrite",
+                      self.refusal(2, "annotate", "main", graph, "--format", "text", "-o", source))
+        self.assertEqual((self.folder / source).read_text(), "int main(void) {}\n")
+
+    def test_redirections(self) -> None:
+        path = self.folder / self.write("stacks", STACKS)
+        with path.open("rb") as reading, path.open("ab") as appending:
+            for arguments, stdout in [(["-", "-o", path], None), ([path], appending)]:
+                result = subprocess.run([CLI, "top", *arguments], stdin=reading, stdout=stdout,
+                                        stderr=subprocess.PIPE)
+                self.assertEqual(result.returncode, 2, result.stderr)
+        self.assertEqual(path.read_text(), STACKS)
+
+
+class Names(CliTest):
+    def test_a_descriptor_is_appended_to(self) -> None:
+        stacks = self.write("stacks", "main 1\n")
+        (self.folder / "link").symlink_to("/dev/fd/1")
+        with (self.folder / self.write("log", "earlier\n")).open("a") as log:
+            number = log.fileno()
+            names = ["/dev/fd/1", "/proc/self/fd/1", "/proc/thread-self/fd/1", "/dev//stdout",
+                     "link", f"/dev/fd/{number}", f"/proc/{os.getpid()}/fd/{number}"]
+            for name in names:
+                subprocess.run([CLI, "convert", stacks, "--to", "folded", "-o", name], stdout=log,
+                               pass_fds=[number], cwd=self.folder, check=True)
+        self.assertEqual((self.folder / "log").read_text(), "earlier\n" + "main 1\n" * len(names))
+
+    def test_an_unknown_suffix_is_refused(self) -> None:
+        stacks = self.write("stacks", STACKS)
+        for command in ["flamegraph", "convert"]:
+            self.refusal(2, command, stacks, "-o", "out.html")
+        self.assertFalse((self.folder / "out.html").exists())
+        self.text("flamegraph", stacks, "--to", "pdf", "-o", "out.html")
+        self.assertEqual((self.folder / "out.html").read_bytes()[:5], b"%PDF-")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 #include "ember-chooser.h"
 #include "ember-export-preview.h"
-#include "ember-export-target.h"
+#include "ember-export.h"
 #include "ember-notice.h"
 #include "ember-settings.h"
 #include "ember-view.h"
@@ -31,6 +31,7 @@ struct _EmberExportDialog {
   GtkSwitch *dark;
   GtkWidget *double_row;
   GtkSwitch *doubled;
+  GtkSwitch *full_command;
   GtkLabel *failure;
 
   EmberSnapshot *snapshot;
@@ -87,7 +88,8 @@ describe_size(EmberExportDialog *self)
 static void
 explain_data(EmberExportDialog *self, const EmberExportTarget *target)
 {
-  g_auto(GStrv) losses = ember_writer_list_losses(target->writer, self->snapshot->profile);
+  g_auto(GStrv) losses =
+      ember_data_export_list_notes(&(EmberDataExport){ self->snapshot, target->writer });
   g_autofree char *lost = g_strjoinv("\n", losses);
   g_autofree char *description = g_strconcat(
       _("The file gets the active parts, with the time range and the filters applied."), "\n\n",
@@ -127,10 +129,11 @@ show_failure(EmberExportDialog *self, const GError *error)
 static EmberPictureRequest *
 picture_request_choices(EmberExportDialog *self)
 {
-  return ember_picture_request_new(self->picture,
-                                   &(EmberPictureSetup){ gtk_editable_get_text(self->title),
-                                                         gtk_spin_button_get_value(self->width),
-                                                         gtk_switch_get_active(self->dark) });
+  return ember_picture_request_new(
+      self->picture, &(EmberPictureSetup){ gtk_editable_get_text(self->title),
+                                           gtk_spin_button_get_value(self->width),
+                                           gtk_switch_get_active(self->dark),
+                                           gtk_switch_get_active(self->full_command) });
 }
 
 /* The preview: first the SVG, and then its slower picture. librsvg cannot be interrupted, so a
@@ -248,14 +251,18 @@ void
 ember_export_dialog_save(EmberExportDialog *self, const char *path)
 {
   static const EmberJobType job = { save, on_saved, (GDestroyNotify) ember_export_free, g_free };
-  EmberExport *export = g_new0(EmberExport, 1);
+  EmberExport *export;
 
+  g_return_if_fail(EMBER_IS_EXPORT_DIALOG(self) && path != NULL);
+
+  export = g_new0(EmberExport, 1);
   export->target = *get_target(self);
   export->path = g_strdup(path);
   export->picture_request = self->picture != NULL ? picture_request_choices(self) : NULL;
   export->svg = self->svg != NULL ? g_bytes_ref(self->svg) : NULL;
   export->scale = get_scale(self);
   export->snapshot = ember_snapshot_ref(self->snapshot);
+  export->full_command = gtk_switch_get_active(self->full_command);
   ember_job_start(&self->saving_job, &job, self, export);
   show_failure(self, NULL);
   show_state(self);
@@ -313,6 +320,7 @@ offer_picture(EmberExportDialog *self)
   g_signal_connect_swapped(self->title, "changed", G_CALLBACK(redraw), self);
   g_signal_connect_swapped(self->width, "value-changed", G_CALLBACK(redraw), self);
   g_signal_connect_swapped(self->dark, "notify::active", G_CALLBACK(redraw), self);
+  g_signal_connect_swapped(self->full_command, "notify::active", G_CALLBACK(redraw), self);
   g_signal_connect_swapped(self->doubled, "notify::active", G_CALLBACK(show_state), self);
   redraw(self);
 }
@@ -320,6 +328,9 @@ offer_picture(EmberExportDialog *self)
 EmberExportDialog *
 ember_export_dialog_present(GtkWidget *widget, EmberDocument *document, EmberPicture *picture)
 {
+  g_return_val_if_fail(GTK_IS_WIDGET(widget), NULL);
+  g_return_val_if_fail(ember_document_get_state(document) == EMBER_DOCUMENT_READY, NULL);
+
   EmberExportDialog *self =
       g_object_new(EMBER_TYPE_EXPORT_DIALOG, "transient-for", gtk_widget_get_root(widget), NULL);
 
@@ -337,7 +348,8 @@ static void
 ember_export_dialog_dispose(GObject *object)
 {
   EmberExportDialog *self = EMBER_EXPORT_DIALOG(object);
-  gpointer controls[] = { self->format, self->title, self->width, self->dark, self->doubled };
+  gpointer controls[] = { self->format, self->title,   self->width,
+                          self->dark,   self->doubled, self->full_command };
 
   /* A control that loses the focus as the window goes may still report a change. */
   for (guint i = 0; i < G_N_ELEMENTS(controls) && controls[i] != NULL; i++)
@@ -390,6 +402,7 @@ ember_export_dialog_class_init(EmberExportDialogClass *klass)
   gtk_widget_class_bind_template_child(widget_class, EmberExportDialog, dark);
   gtk_widget_class_bind_template_child(widget_class, EmberExportDialog, double_row);
   gtk_widget_class_bind_template_child(widget_class, EmberExportDialog, doubled);
+  gtk_widget_class_bind_template_child(widget_class, EmberExportDialog, full_command);
   gtk_widget_class_bind_template_child(widget_class, EmberExportDialog, failure);
 }
 

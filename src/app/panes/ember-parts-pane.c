@@ -171,6 +171,8 @@ ember_parts_pane_refresh(EmberView *view, EmberChanges changes)
 void
 ember_parts_pane_set_least_rows(EmberPartsPane *self, guint n_rows)
 {
+  g_return_if_fail(EMBER_IS_PARTS_PANE(self));
+
   ember_table_set_least_rows(self->table, n_rows);
 }
 

@@ -77,6 +77,8 @@ refresh_when_idle(gpointer data)
 void
 ember_view_invalidate(EmberView *self, EmberChanges changes)
 {
+  g_return_if_fail(EMBER_IS_VIEW(self));
+
   EmberViewPrivate *priv = ember_view_get_instance_private(self);
 
   priv->pending |= changes;
@@ -182,6 +184,8 @@ ember_view_init(EmberView *self)
 EmberDocument *
 ember_view_get_document(EmberView *self)
 {
+  g_return_val_if_fail(EMBER_IS_VIEW(self), NULL);
+
   const EmberViewPrivate *priv = ember_view_get_instance_private(self);
 
   return priv->document;
@@ -190,6 +194,8 @@ ember_view_get_document(EmberView *self)
 void
 ember_view_set_document(EmberView *self, EmberDocument *document)
 {
+  g_return_if_fail(EMBER_IS_VIEW(self));
+
   EmberViewPrivate *priv = ember_view_get_instance_private(self);
 
   if (priv->document == document)
@@ -206,6 +212,8 @@ ember_view_set_document(EmberView *self, EmberDocument *document)
 void
 ember_view_set_content(EmberView *self, GtkWidget *content)
 {
+  g_return_if_fail(EMBER_IS_VIEW(self));
+
   EmberViewPrivate *priv = ember_view_get_instance_private(self);
 
   if (priv->content == content)
@@ -222,6 +230,8 @@ ember_view_set_content(EmberView *self, GtkWidget *content)
 void
 ember_view_run(EmberView *self, const EmberJobType *type, gpointer input)
 {
+  g_return_if_fail(EMBER_IS_VIEW(self));
+
   EmberViewPrivate *priv = ember_view_get_instance_private(self);
 
   ember_job_start(&priv->job, type, self, input);
@@ -230,6 +240,8 @@ ember_view_run(EmberView *self, const EmberJobType *type, gpointer input)
 void
 ember_view_cancel(EmberView *self)
 {
+  g_return_if_fail(EMBER_IS_VIEW(self));
+
   EmberViewPrivate *priv = ember_view_get_instance_private(self);
 
   ember_job_cancel(&priv->job);
@@ -238,6 +250,8 @@ ember_view_cancel(EmberView *self)
 gboolean
 ember_view_is_running(EmberView *self)
 {
+  g_return_val_if_fail(EMBER_IS_VIEW(self), FALSE);
+
   const EmberViewPrivate *priv = ember_view_get_instance_private(self);
 
   return priv->job != NULL;
@@ -259,6 +273,8 @@ void
 ember_view_show_empty(EmberView *self, const char *icon_name, const char *title,
                       const char *description, const char *command)
 {
+  g_return_if_fail(EMBER_IS_VIEW(self));
+
   EmberViewPrivate *priv = ember_view_get_instance_private(self);
 
   if (priv->notice == NULL) {
@@ -272,12 +288,16 @@ ember_view_show_empty(EmberView *self, const char *icon_name, const char *title,
 void
 ember_view_show_content(EmberView *self)
 {
+  g_return_if_fail(EMBER_IS_VIEW(self));
+
   set_empty(self, FALSE);
 }
 
 const char *
 ember_view_get_empty_title(EmberView *self)
 {
+  g_return_val_if_fail(EMBER_IS_VIEW(self), NULL);
+
   const EmberViewPrivate *priv = ember_view_get_instance_private(self);
 
   if (priv->notice == NULL || !gtk_widget_get_visible(priv->notice))
@@ -288,6 +308,8 @@ ember_view_get_empty_title(EmberView *self)
 void
 ember_view_popup(EmberView *self, GtkWidget *over, double x, double y, GtkWidget *popover)
 {
+  g_return_if_fail(EMBER_IS_VIEW(self));
+
   EmberViewPrivate *priv = ember_view_get_instance_private(self);
 
   g_clear_pointer(&priv->menu, gtk_widget_unparent);
@@ -304,6 +326,8 @@ void
 ember_view_popup_function_menu(EmberView *self, GtkWidget *over, double x, double y,
                                guint32 function, const char *stack, GMenuModel *extra)
 {
+  g_return_if_fail(EMBER_IS_VIEW(self));
+
   EmberDocument *document = ember_view_get_document(self);
   const EmberProfile *profile = ember_document_get_profile(document);
 

@@ -1,10 +1,11 @@
 /* convert: writes profiles, merged into one, in another format. */
 #include "ember-cli.h"
 #include "ember-escape.h"
-#include "ember-snapshot-profile.h"
+#include "ember-export.h"
 #include "ember-writers.h"
 
 static const EmberWriter *writer;
+static gboolean full_command;
 
 static gboolean
 parse_target(const char *option, const char *value, gpointer data, GError **error)
@@ -50,26 +51,13 @@ settle_target(const EmberCli *cli, GError **error)
   return TRUE;
 }
 
-static EmberExportFlags
-choose_export_flags(void)
-{
-  return (writer->needs_stacks ? EMBER_EXPORT_STACKS : 0) |
-         (writer->holds & EMBER_HOLDS_EVENTS ? EMBER_EXPORT_ALL_EVENTS : 0);
-}
-
 static void
-note_losses(const EmberSnapshot *snapshot)
+print_notes(const EmberDataExport *export)
 {
-  g_auto(GStrv) losses = ember_writer_list_losses(writer, snapshot->profile);
-  const char *const format = _("note: %s");
+  g_auto(GStrv) notes = ember_data_export_list_notes(export);
 
-  for (guint i = 0; losses[i] != NULL; i++)
-    ember_cli_say(format, losses[i]);
-  if (snapshot->costs_are_estimated && !writer->needs_stacks)
-    ember_cli_say(format, _("The filters acted on estimated stacks, so the calls are estimated."));
-  if (snapshot->query->filters->len > 0 && (writer->holds & EMBER_HOLDS_LINES) &&
-      (snapshot->profile->features & EMBER_HAS_LINES))
-    ember_cli_say(format, _("Filtered stacks have no source lines."));
+  for (GStrv note = notes; *note != NULL; note++)
+    ember_cli_say(_("note: %s"), *note);
 }
 
 /* A file keeps the control characters of its names. A terminal would obey them. */
@@ -107,23 +95,21 @@ run(EmberCli *cli, GError **error)
   snapshot = ember_cli_take_snapshot(cli, error);
   if (snapshot == NULL)
     return FALSE;
-  profile = ember_snapshot_to_profile(snapshot, choose_export_flags(), NULL, error);
-  if (profile == NULL)
+
+  const EmberDataExport export = { snapshot, writer, full_command };
+
+  profile = ember_data_export_make_profile(&export, NULL, error);
+  if (profile == NULL || !write_profile(cli, profile, error))
     return FALSE;
-  if (!(profile->features & (EMBER_HAS_STACKS | EMBER_HAS_GRAPH))) {
-    g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_EMPTY,
-                        _("These parts, times and filters leave no cost to write"));
-    return FALSE;
-  }
-  if (!write_profile(cli, profile, error))
-    return FALSE;
-  note_losses(snapshot);
+  print_notes(&export);
   return TRUE;
 }
 
 static const GOptionEntry options[] = {
   { "to", 0, 0, G_OPTION_ARG_CALLBACK, parse_target,
     N_("Write folded, callgrind, pprof or speedscope"), N_("FORMAT") },
+  { "full-command", 0, 0, G_OPTION_ARG_NONE, &full_command,
+    N_("Keep the recorded command’s arguments, and the profile’s notes"), NULL },
   G_OPTION_ENTRY_NULL,
 };
 

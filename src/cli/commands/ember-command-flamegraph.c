@@ -89,22 +89,10 @@ warn_if_empty(const EmberSnapshot *snapshot)
     ember_cli_warn("%s", emptiness);
 }
 
-static void
-warn_if_misnamed(const char *path)
-{
-  static const char *const other_pictures[] = { ".jpg", ".jpeg", ".gif", ".webp", ".svgz", NULL };
-  const char *dot = path != NULL ? strrchr(path, '.') : NULL;
-  g_autofree char *ending = g_ascii_strdown(dot != NULL ? dot : "", -1);
-
-  if (g_strv_contains(other_pictures, ending))
-    ember_cli_warn(_("%s is written as SVG. The other kinds of picture are .png and .pdf."), path);
-}
-
 static gboolean
-write_output(EmberCli *cli, GBytes *svg, double scale, GError **error)
+write_output(EmberCli *cli, GBytes *svg, const EmberFlamegraphFlags *flags, GError **error)
 {
-  g_autoptr(GBytes) file =
-      ember_picture_convert(svg, ember_picture_format_for_path(cli->output_path), scale, error);
+  g_autoptr(GBytes) file = ember_picture_convert(svg, flags->format, flags->scale, error);
 
   return file != NULL && ember_save_bytes(cli->output_path, file, NULL, error);
 }
@@ -147,8 +135,7 @@ run(EmberCli *cli, GError **error)
   if (comparison == NULL)
     warn_if_empty(snapshot);
   warn_if_thinned(panel_set, &picture);
-  warn_if_misnamed(cli->output_path);
-  return write_output(cli, svg, flags->scale, error);
+  return write_output(cli, svg, flags, error);
 }
 
 const EmberCommand ember_command_flamegraph = {

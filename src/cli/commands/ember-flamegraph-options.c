@@ -19,6 +19,8 @@ static struct {
   EmberPalette palette;
   gboolean negate;
   gboolean by_self;
+  gboolean full_command;
+  gboolean has_format;
   double width;
   double row_height;
   double font_size;
@@ -85,6 +87,13 @@ parse_colors(const char *option, const char *value, gpointer data, GError **erro
 }
 
 static gboolean
+parse_format(const char *option, const char *value, gpointer data, GError **error)
+{
+  given.has_format = TRUE;
+  return ember_cli_parse_enum(option, value, EMBER_TYPE_PICTURE_FORMAT, &flags.format, error);
+}
+
+static gboolean
 parse_order(const char *option, const char *value, gpointer data, GError **error)
 {
   static const char *const choices[] = { "heaviest", "name", NULL };
@@ -120,6 +129,10 @@ parse_widths(const char *option, const char *value, gpointer data, GError **erro
 static gboolean always_consistent;
 
 const GOptionEntry ember_flamegraph_options[] = {
+  { "to", 0, 0, CALLBACK, parse_format, N_("The kind of file, if the name after -o does not say"),
+    "svg|png|pdf" },
+  { "full-command", 0, 0, SWITCH, &given.full_command,
+    N_("Show the recorded command with its arguments"), NULL },
   { "title", 0, 0, TEXT, &given.title, N_("The heading"), N_("TEXT") },
   { "subtitle", 0, 0, TEXT, &given.subtitle, N_("The line under it (default: what is shown)"),
     N_("TEXT") },
@@ -215,6 +228,16 @@ check_combination(gboolean compares, GError **error)
   return TRUE;
 }
 
+static gboolean
+settle_format(const EmberCli *cli, GError **error)
+{
+  if (!given.has_format && !ember_picture_format_for_path(cli->output_path, &flags.format, error))
+    return FALSE;
+  if (flags.format != EMBER_PICTURE_SVG && ember_cli_writes_to_terminal(cli))
+    return refuse(error, _("PNG and PDF are binary. Name a file with -o, or redirect the output."));
+  return TRUE;
+}
+
 static void
 apply_sizes(EmberFlameSvgOptions *picture)
 {
@@ -246,6 +269,8 @@ ember_flamegraph_read_options(const EmberCli *cli, EmberFlameSvgOptions *picture
   if (!check_combination(ember_analysis_compares(cli->analysis), error) ||
       !parse_background(given.background, &picture->background, error))
     return NULL;
+  if (!settle_format(cli, error))
+    return NULL;
   apply_sizes(picture);
   picture->title = take_text(&given.title, default_title);
   picture->subtitle = take_text(&given.subtitle, NULL);
@@ -254,6 +279,7 @@ ember_flamegraph_read_options(const EmberCli *cli, EmberFlameSvgOptions *picture
   picture->name_type = take_text(&given.name_type, picture->name_type);
   picture->style.count_name = take_text(&given.count_name, NULL);
   picture->style.palette = given.palette;
+  picture->style.full_command = given.full_command;
   picture->style.negate = given.negate;
   picture->style.by_self_change = given.by_self;
   take_text(&flags.search, NULL);

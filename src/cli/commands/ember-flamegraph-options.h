@@ -3,6 +3,7 @@
 
 #include "ember-cli.h"
 #include "ember-flame-svg.h"
+#include "ember-picture-format.h"
 
 typedef struct {
   char *around;
@@ -16,6 +17,7 @@ typedef struct {
 
   EmberPanelSides widths;
   EmberOrder order;
+  EmberPictureFormat format;
   double scale;
 } EmberFlamegraphFlags;
 

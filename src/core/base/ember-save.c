@@ -97,6 +97,19 @@ ember_save_check(const char *path, GError **error)
   return TRUE;
 }
 
+char *
+ember_path_get_suffix(const char *path)
+{
+  const char *name = path != NULL ? ember_skip_folders(path) : "";
+  const char *dot = strrchr(name, '.');
+  g_autofree char *suffix = NULL;
+
+  if (dot == NULL || dot == name || dot[1] == '\0' || strchr(dot, '/') != NULL)
+    return NULL;
+  suffix = g_filename_display_name(dot + 1);
+  return g_ascii_strdown(suffix, -1);
+}
+
 void
 ember_save_explain(const EmberSave *self, GError **error)
 {

@@ -18,6 +18,10 @@ void ember_save_unprotect(const char *path);
  * only to fail before long work, or before another program writes @path. */
 gboolean ember_save_check(const char *path, GError **error);
 
+/* What follows the last dot of the file's name, in lower case, for choosing a format. NULL if there
+ * is none, or if @path is NULL. */
+char *ember_path_get_suffix(const char *path);
+
 typedef struct _EmberSave EmberSave;
 
 EmberSave *ember_save_begin(const char *path, GError **error);

@@ -9,6 +9,7 @@ sources = files(
   'ember-cost-lines.c',
   'ember-object-info.c',
   'ember-profile.c',
+  'ember-redaction.c',
   'ember-rows.c',
   'ember-span-builder.c',
   'ember-stack-builder.c',

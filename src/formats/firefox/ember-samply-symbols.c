@@ -1,6 +1,7 @@
 #include "ember-samply-symbols.h"
 
 #include "ember-json-numbers.h"
+#include "ember-save.h"
 
 #include <glib/gi18n.h>
 
@@ -118,6 +119,7 @@ read_file(EmberSamplySymbols *self, EmberReader *reader, const char *path)
   g_autofree char *damage = NULL;
 
   if (json != NULL) {
+    ember_save_protect(path);
     if (ember_json_enter_object(json))
       read_members(self, json);
     damage = ember_json_finish(json);

@@ -2,6 +2,7 @@
 
 #include "ember-gathering.h"
 #include "ember-load-archive.h"
+#include "ember-save.h"
 
 #include <glib/gi18n.h>
 
@@ -144,6 +145,9 @@ gather(Queue *queue, guint n_files, EmberGathering *gathering, GError **error)
   for (guint i = 0; i < n_files; i++) {
     Job *job = queue_collect(queue);
 
+    /* A recording that is skipped is in no profile's paths, but is as precious as those. */
+    if (n_files > 1 && g_error_matches(job->error, EMBER_ERROR, EMBER_ERROR_MALFORMED))
+      ember_save_protect(job->path);
     if (job->builder != NULL)
       ember_gathering_add(gathering, job->path, g_steal_pointer(&job->builder));
     else if (!ember_gathering_add_failure(gathering, g_steal_pointer(&job->error), error))
@@ -166,6 +170,8 @@ gather_again(const Queue *first, const EmberFileSet *set, EmberGathering *gather
   for (guint i = 0; i < set->files->len; i++) {
     if (ember_gathering_wants(gathering, set->files->pdata[i]))
       g_ptr_array_add(files, set->files->pdata[i]);
+    else
+      ember_save_protect(set->files->pdata[i]);
   }
   g_debug("%s: reading it again without %u copies", set->path, set->files->len - files->len);
   g_ptr_array_add(sets, &wanted);

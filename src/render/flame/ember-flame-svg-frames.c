@@ -208,7 +208,7 @@ append_box(GString *svg, EmberLayout *layout, const EmberFlameSvgOptions *option
   if (self.bounds.width <= 0 || self.bounds.height <= 0)
     return;
   if (ember_box_is_frame(box)) {
-    self.name = ember_tree_get_name(layout->tree, box->node);
+    self.name = ember_frame_style_get_name(style, layout->tree, box->node);
     self.label = ember_frame_style_get_label(style, label, layout->tree, box->node);
   }
   if (ember_box_shows_cost(box))

@@ -2,6 +2,7 @@
 
 #include "ember-my-code.h"
 #include "ember-names.h"
+#include "ember-redaction.h"
 #include "ember-titles.h"
 #include "ember-tree-shape.h"
 
@@ -122,11 +123,22 @@ ember_frame_style_is_faded(const EmberFrameStyle *self, const EmberTreeNode *nod
 }
 
 const char *
+ember_frame_style_get_name(const EmberFrameStyle *self, const EmberTree *tree, guint32 node)
+{
+  const char *name = ember_tree_get_name(tree, node);
+
+  if (!self->for_export)
+    return ember_tree_get_title(tree, node);
+  return self->full_command
+             ? name
+             : ember_profile_redact_name(ember_tree_get_snapshot(tree)->profile, name);
+}
+
+const char *
 ember_frame_style_get_label(const EmberFrameStyle *self, char buffer[EMBER_LABEL_SIZE],
                             const EmberTree *tree, guint32 node)
 {
-  const char *name =
-      self->for_export ? ember_tree_get_name(tree, node) : ember_tree_get_title(tree, node);
+  const char *name = ember_frame_style_get_name(self, tree, node);
   const EmberNodeKind kind = ember_tree_get_node(tree, node)->kind;
   const gboolean shortens = self->short_names && kind != EMBER_NODE_PART;
   g_autofree char *shortened = shortens ? ember_name_shorten(name) : NULL;

@@ -16,6 +16,7 @@ typedef struct {
   gboolean short_names;
   gboolean absolute;      /* labels give costs, not shares */
   gboolean for_export;    /* labels are names, not the titles of ember-titles.h */
+  gboolean full_command;  /* without it, an export cuts the command lines in those names */
   const char *count_name; /* replaces the name and unit of the event; may be NULL */
 } EmberFrameStyle;
 
@@ -58,3 +59,7 @@ guint ember_frame_style_list_facts(const EmberFrameStyle *self, const EmberTree 
 
 /* The full names on the way from the outermost frame to @node, one a line. */
 char *ember_frame_style_describe_stack(const EmberTree *tree, guint32 node);
+
+/* The whole name of @node: its title, or what an export may say of it. */
+const char *ember_frame_style_get_name(const EmberFrameStyle *self, const EmberTree *tree,
+                                       guint32 node);

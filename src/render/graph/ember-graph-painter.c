@@ -1,6 +1,7 @@
 #include "ember-graph-painter.h"
 
 #include "ember-rect.h"
+#include "ember-redaction.h"
 #include "ember-svg.h"
 
 #include <glib/gi18n.h>
@@ -263,14 +264,17 @@ write_arrow(GString *svg, const EmberGraphLayout *layout, const EmberGraphStyle 
 }
 
 static void
-write_node(GString *svg, const EmberGraphLayout *layout, const EmberGraphStyle *style, guint32 node)
+write_node(GString *svg, const EmberGraphLayout *layout, const EmberGraphStyle *style, guint32 node,
+           gboolean full_command)
 {
   const EmberProfile *profile = layout->graph->snapshot->profile;
   const NodeShapes shapes = shape_node(layout, style, node);
   const EmberGraphBox *box = &layout->boxes[node];
+  const char *name = profile->functions[layout->graph->nodes[node].function].name;
+  const char *shown = full_command ? name : ember_profile_redact_name(profile, name);
 
   g_string_append(svg, "<g><title>");
-  ember_svg_append_text(svg, profile->functions[layout->graph->nodes[node].function].name);
+  ember_svg_append_text(svg, shown);
   g_string_append(svg, "</title>");
   if (node == 0) {
     write_bounds(svg, shapes.ring, EMBER_GRAPH_RADIUS + RING_GAP, "stroke",
@@ -279,8 +283,8 @@ write_node(GString *svg, const EmberGraphLayout *layout, const EmberGraphStyle *
   write_bounds(svg, shapes.box, EMBER_GRAPH_RADIUS, "fill", shapes.fill);
   write_bounds(svg, shapes.track, 0, "fill", shapes.track_color);
   write_bounds(svg, shapes.bar, 0, "fill", shapes.bar_color);
-  write_text(svg, box->name, box->centre.x, box->centre.y + NAME_OFFSET, EMBER_GRAPH_FONT_SIZE,
-             shapes.track.width, shapes.ink);
+  write_text(svg, shown != name ? shown : box->name, box->centre.x, box->centre.y + NAME_OFFSET,
+             EMBER_GRAPH_FONT_SIZE, shapes.track.width, shapes.ink);
   write_text(svg, box->costs, box->centre.x, box->centre.y + COSTS_OFFSET,
              EMBER_GRAPH_SMALL_FONT_SIZE, shapes.track.width, shapes.ink);
   g_string_append(svg, "</g>\n");
@@ -317,7 +321,7 @@ write_svg(gpointer data, const EmberPictureSetup *setup, GCancellable *cancellab
   for (guint32 edge = 0; edge < layout->graph->n_edges; edge++)
     write_arrow(svg, layout, &style, edge);
   for (guint32 node = 0; node < layout->graph->n_nodes; node++)
-    write_node(svg, layout, &style, node);
+    write_node(svg, layout, &style, node, setup->full_command);
   g_string_append(svg, "</g></g>\n</svg>\n");
   return g_string_free_to_bytes(svg);
 }

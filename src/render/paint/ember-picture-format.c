@@ -1,5 +1,8 @@
 #include "ember-picture-format.h"
 
+#include "ember-enum.h"
+#include "ember-save.h"
+
 #include <cairo-pdf.h>
 #include <glib/gi18n.h>
 #include <librsvg/rsvg.h>
@@ -16,21 +19,54 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Handle, g_object_unref)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cairo_surface_t, cairo_surface_destroy)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cairo_t, cairo_destroy)
 
-EmberPictureFormat
-ember_picture_format_for_path(const char *path)
-{
-  const char *ending = path != NULL ? strrchr(path, '.') : NULL;
+G_DEFINE_ENUM_TYPE(EmberPictureFormat, ember_picture_format,
+                   G_DEFINE_ENUM_VALUE(EMBER_PICTURE_SVG, "svg"),
+                   G_DEFINE_ENUM_VALUE(EMBER_PICTURE_PNG, "png"),
+                   G_DEFINE_ENUM_VALUE(EMBER_PICTURE_PDF, "pdf"))
 
-  if (ending != NULL && g_ascii_strcasecmp(ending, ".png") == 0)
-    return EMBER_PICTURE_PNG;
-  if (ending != NULL && g_ascii_strcasecmp(ending, ".pdf") == 0)
-    return EMBER_PICTURE_PDF;
-  return EMBER_PICTURE_SVG;
+gboolean
+ember_picture_format_for_path(const char *path, EmberPictureFormat *format, GError **error)
+{
+  g_autofree char *suffix = ember_path_get_suffix(path);
+  int found = EMBER_PICTURE_SVG;
+
+  if (suffix != NULL && !ember_enum_from_nick(EMBER_TYPE_PICTURE_FORMAT, suffix, &found)) {
+    g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE,
+                _("A picture cannot be saved as “.%s”. End its name in .svg, .png or .pdf."),
+                suffix);
+    return FALSE;
+  }
+  *format = found;
+  return TRUE;
+}
+
+/* librsvg finds this out too, but only after it has spent many seconds on the first million. */
+static gboolean
+check_element_count(GBytes *svg, GError **error)
+{
+  gsize length;
+  const char *text = g_bytes_get_data(svg, &length);
+  const char *end = text + length;
+  guint count = 0;
+
+  for (const char *at = memchr(text, '<', length); at != NULL && at + 1 < end;
+       at = memchr(at + 1, '<', end - at - 1)) {
+    if (g_ascii_isalpha(at[1]) && ++count > EMBER_MAX_PICTURE_ELEMENTS) {
+      g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_LIMIT,
+                          _("The picture has too many frames to be drawn as PNG or PDF. Save it "
+                            "as SVG, or show less of it."));
+      return FALSE;
+    }
+  }
+  return TRUE;
 }
 
 static RsvgHandle *
 read_svg(GBytes *svg, RsvgRectangle *size, GError **error)
 {
+  if (!check_element_count(svg, error))
+    return NULL;
+
   g_autoptr(GInputStream) stream = g_memory_input_stream_new_from_bytes(svg);
   /* The SVG is our own, and may well be larger than libxml2 takes from a stranger. */
   g_autoptr(Handle) handle =

@@ -9,6 +9,8 @@
 /* What cairo can paint on. A larger PNG is refused with EMBER_ERROR_LIMIT. */
 #define EMBER_MAX_PICTURE_SIDE 32767
 #define EMBER_MAX_PICTURE_PIXELS 250000000
+/* What librsvg loads. A frame takes three or four elements. */
+#define EMBER_MAX_PICTURE_ELEMENTS 1000000
 
 typedef enum {
   EMBER_PICTURE_SVG,
@@ -16,8 +18,14 @@ typedef enum {
   EMBER_PICTURE_PDF,
 } EmberPictureFormat;
 
-/* By the end of @path, in any case; SVG unless that is .png or .pdf. */
-EmberPictureFormat ember_picture_format_for_path(const char *path);
+/* Its nicks are the suffixes, without their dots. */
+#define EMBER_TYPE_PICTURE_FORMAT (ember_picture_format_get_type())
+GType ember_picture_format_get_type(void);
+
+/* By the suffix of @path, in any case; SVG if it has none or is NULL. Any other suffix is an
+ * EMBER_ERROR_USAGE. */
+gboolean ember_picture_format_for_path(const char *path, EmberPictureFormat *format,
+                                       GError **error);
 
 /* The contents of a file in @format. A PNG has @scale pixels to one of the SVG's. */
 GBytes *ember_picture_convert(GBytes *svg, EmberPictureFormat format, double scale, GError **error);

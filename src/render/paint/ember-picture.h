@@ -9,6 +9,7 @@ typedef struct {
   const char *title; /* may be empty */
   double width;
   gboolean dark;
+  gboolean full_command; /* without it, command lines are cut as ember-redaction.h says */
 } EmberPictureSetup;
 
 /* Called on a worker, one call at a time. */

@@ -1,5 +1,6 @@
 #include "ember-timeline-painter.h"
 
+#include "ember-redaction.h"
 #include "ember-timeline-states.h"
 #include "ember-titles.h"
 
@@ -90,6 +91,14 @@ draw_label(const Drawing *drawing, const EmberTimelineBox *box, const char *name
     canvas->write(canvas, subject, x, middle, end - x, ember_color_mix(ink, fill, 0.2));
 }
 
+static const char *
+redact(const Drawing *drawing, const char *name)
+{
+  if (!drawing->painter->for_export || drawing->painter->full_command)
+    return name;
+  return ember_profile_redact_name(drawing->timeline->snapshot->profile, name);
+}
+
 static void
 draw_box(const EmberTimelineBox *box, gpointer user_data)
 {
@@ -97,7 +106,8 @@ draw_box(const EmberTimelineBox *box, gpointer user_data)
   const EmberTimelinePainter *painter = drawing->painter;
   EmberCanvas *canvas = drawing->canvas;
   const guint32 function = drawing->timeline->frames->function[box->frame];
-  const char *name = drawing->timeline->snapshot->profile->functions[function].name;
+  const char *name =
+      redact(drawing, drawing->timeline->snapshot->profile->functions[function].name);
   const EmberColor fill = get_fill(drawing, box->frame);
   const int y =
       ember_timeline_layout_get_row_y(painter->layout, &painter->viewport, box->track, box->level);
@@ -116,13 +126,15 @@ draw_box(const EmberTimelineBox *box, gpointer user_data)
 }
 
 static char *
-describe_track(const EmberTimeline *timeline, guint32 track, gboolean for_export)
+describe_track(const Drawing *drawing, guint32 track)
 {
+  const EmberTimeline *timeline = drawing->timeline;
   const EmberPartInfo *part = &timeline->snapshot->profile->parts[timeline->tracks[track].part];
 
   /* Translators: a thread's name, on a second track for its spans that do not nest in the rest. */
   return g_strdup_printf(timeline->tracks[track].lane > 0 ? _("%s (overlapping)") : "%s",
-                         for_export ? part->name : ember_part_info_get_title(part));
+                         drawing->painter->for_export ? redact(drawing, part->name)
+                                                      : ember_part_info_get_title(part));
 }
 
 static void
@@ -133,7 +145,7 @@ draw_header(const Drawing *drawing, guint32 track)
   const int y = ember_timeline_layout_get_header_y(painter->layout, &painter->viewport, track);
   const int height = painter->layout->header_height - 2;
   const int x = painter->indent + PADDING;
-  g_autofree char *name = describe_track(drawing->timeline, track, painter->for_export);
+  g_autofree char *name = describe_track(drawing, track);
 
   drawing->canvas->fill(drawing->canvas, 0, y, painter->viewport.width,
                         ember_timeline_layout_get_header_height(painter->layout, track) - 2,

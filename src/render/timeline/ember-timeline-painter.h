@@ -27,6 +27,7 @@ typedef struct {
   const guint8 *matches; /* by function, or NULL: the others are faded */
   int indent;            /* room before a track's name */
   gboolean for_export;   /* numbers ignore the locale, and parts go by their names */
+  gboolean full_command; /* without it, an export cuts the command lines in names */
   /* May be NULL, for the names as they are. */
   const char *(*get_name)(gpointer user_data, guint32 function);
   gpointer user_data;

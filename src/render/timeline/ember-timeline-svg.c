@@ -145,6 +145,7 @@ draw(gpointer data, const EmberPictureSetup *setup, GCancellable *cancellable, G
     .selected = EMBER_NONE,
     .matches = subject->matches,
     .for_export = TRUE,
+    .full_command = setup->full_command,
   };
   const int bottom = top + painter.viewport.height;
 

@@ -1,5 +1,7 @@
 #include "ember-regular-file.h"
 
+#include "ember-save.h"
+
 #include <fcntl.h>
 #include <gio/gunixinputstream.h>
 #include <sys/stat.h>
@@ -18,6 +20,7 @@ open_usable(const char *path, struct stat *status)
 
   if (stat(path, status) != 0 || !is_usable(status))
     return -1;
+  ember_save_protect(path);
   /* It may have been replaced meanwhile. */
   fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
   if (fd < 0 || (fstat(fd, status) == 0 && is_usable(status)))

@@ -143,11 +143,40 @@ test_open_and_export(void)
   g_assert_null(window);
 }
 
+static void
+test_summary_after_export(void)
+{
+  GtkWindow *window = ember_open_text("after", RUN_AFTER);
+  const char *before = ember_harness_write("before", RUN_BEFORE);
+
+  ember_window_use_files(EMBER_WINDOW(window), EMBER_USE_BASELINE,
+                         (const char *const[]){ before, NULL });
+  ember_harness_wait();
+  /* From each pane in turn. */
+  for (guint i = 0; i < 4; i++) {
+    GtkWindow *summary;
+
+    give_focus(window);
+    press("ctrl+e");
+    give_focus(ember_find_window(EMBER_TYPE_EXPORT_DIALOG));
+    press("Escape");
+    g_assert_null(ember_find_window(EMBER_TYPE_EXPORT_DIALOG));
+    give_focus(window);
+    press("F6 ctrl+i");
+    summary = ember_find_other_window(window);
+    ember_assert_shown(summary, "Format");
+    give_focus(summary);
+    press("Escape");
+  }
+  ember_harness_close(window);
+}
+
 int
 main(int argc, char **argv)
 {
   ember_harness_init(&argc, &argv);
   g_test_add_func("/keyboard/explore", test_explore);
   g_test_add_func("/keyboard/open-and-export", test_open_and_export);
+  g_test_add_func("/keyboard/summary-after-export", test_summary_after_export);
   return ember_harness_run();
 }

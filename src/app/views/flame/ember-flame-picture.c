@@ -92,6 +92,7 @@ draw(gpointer data, const EmberPictureSetup *setup, GCancellable *cancellable, G
   }
   options.style = self->style;
   options.style.palette.dark = setup->dark;
+  options.style.full_command = setup->full_command;
   options.title = setup->title;
   options.subtitle = caption;
   options.width = setup->width;

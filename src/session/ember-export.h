@@ -1,4 +1,4 @@
-/* The kinds of file that the window can export, pictures and data, and how each is saved. */
+/* Exporting, for both programs: the kinds of file, what goes into one, and what it leaves out. */
 #pragma once
 
 #include "ember-picture-format.h"
@@ -18,6 +18,19 @@ typedef struct {
 /* A GArray of EmberExportTarget. */
 GArray *ember_export_targets_list(gboolean with_pictures);
 
+/* The figures of a Snapshot in the format of a writer. A plain value that borrows both. */
+typedef struct {
+  const EmberSnapshot *snapshot;
+  const EmberWriter *writer;
+  gboolean full_command; /* without it, command lines are cut as ember-redaction.h says */
+} EmberDataExport;
+
+/* Translated sentences on what the file will lack or estimate. Empty if nothing is lost. */
+GStrv ember_data_export_list_notes(const EmberDataExport *self);
+/* Blocks. What to give to the writer. Fails with EMBER_ERROR_EMPTY if no cost is left. */
+EmberProfile *ember_data_export_make_profile(const EmberDataExport *self, GCancellable *cancellable,
+                                             GError **error);
+
 /* A picture with the user's choices, for a worker. It owns its fields. */
 typedef struct {
   EmberPicture *picture;
@@ -36,7 +49,8 @@ typedef struct {
   EmberPictureRequest *picture_request; /* for a picture */
   GBytes *svg; /* of the picture request, or NULL if that has yet to be written */
   double scale;
-  EmberSnapshot *snapshot; /* for data */
+  EmberSnapshot *snapshot; /* these two are for data */
+  gboolean full_command;
 } EmberExport;
 
 void ember_export_free(EmberExport *self);

@@ -1,7 +1,8 @@
-#include "ember-export-target.h"
+#include "ember-export.h"
 
 #include "ember-writers.h"
 
+#include "ember-redaction.h"
 #include "ember-save.h"
 #include "ember-snapshot-profile.h"
 
@@ -31,6 +32,45 @@ ember_export_targets_list(gboolean with_pictures)
     g_array_append_val(targets, target);
   }
   return targets;
+}
+
+GStrv
+ember_data_export_list_notes(const EmberDataExport *self)
+{
+  const EmberSnapshot *snapshot = self->snapshot;
+  g_auto(GStrv) losses = ember_writer_list_losses(self->writer, snapshot->profile);
+  g_autoptr(GStrvBuilder) notes = g_strv_builder_new();
+
+  g_strv_builder_addv(notes, (const char **) losses);
+  if (snapshot->costs_are_estimated && !self->writer->needs_stacks)
+    g_strv_builder_add(notes,
+                       _("The filters acted on estimated stacks, so the calls are estimated."));
+  if (snapshot->query->filters->len > 0 && (self->writer->holds & EMBER_HOLDS_LINES) &&
+      (snapshot->profile->features & EMBER_HAS_LINES))
+    g_strv_builder_add(notes, _("Filtered stacks have no source lines."));
+  return g_strv_builder_end(notes);
+}
+
+EmberProfile *
+ember_data_export_make_profile(const EmberDataExport *self, GCancellable *cancellable,
+                               GError **error)
+{
+  const EmberWriter *writer = self->writer;
+  const EmberExportFlags flags = (writer->needs_stacks ? EMBER_EXPORT_STACKS : 0) |
+                                 (writer->holds & EMBER_HOLDS_EVENTS ? EMBER_EXPORT_ALL_EVENTS : 0);
+  g_autoptr(EmberProfile) profile =
+      ember_snapshot_to_profile(self->snapshot, flags, cancellable, error);
+
+  if (profile == NULL)
+    return NULL;
+  if (!(profile->features & (EMBER_HAS_STACKS | EMBER_HAS_GRAPH))) {
+    g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_EMPTY,
+                        _("These parts, times and filters leave no cost to write"));
+    return NULL;
+  }
+  if (!self->full_command)
+    ember_profile_redact(profile);
+  return g_steal_pointer(&profile);
 }
 
 EmberPictureRequest *
@@ -79,18 +119,17 @@ save_picture(const EmberExport *self, GCancellable *cancellable, GError **error)
 static gboolean
 save_data(const EmberExport *self, GCancellable *cancellable, GError **error)
 {
-  const EmberWriter *writer = self->target.writer;
-  const EmberExportFlags flags = (writer->needs_stacks ? EMBER_EXPORT_STACKS : 0) |
-                                 (writer->holds & EMBER_HOLDS_EVENTS ? EMBER_EXPORT_ALL_EVENTS : 0);
-  g_autoptr(EmberProfile) profile =
-      ember_snapshot_to_profile(self->snapshot, flags, cancellable, error);
+  const EmberDataExport data = { self->snapshot, self->target.writer, self->full_command };
+  g_autoptr(EmberProfile) profile = ember_data_export_make_profile(&data, cancellable, error);
 
-  return profile != NULL && ember_writer_save(writer, profile, self->path, cancellable, error);
+  return profile != NULL && ember_writer_save(data.writer, profile, self->path, cancellable, error);
 }
 
 gboolean
 ember_export_save(const EmberExport *self, GCancellable *cancellable, GError **error)
 {
+  if (!ember_save_check(self->path, error))
+    return FALSE;
   return self->target.writer != NULL ? save_data(self, cancellable, error)
                                      : save_picture(self, cancellable, error);
 }
