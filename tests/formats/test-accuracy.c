@@ -84,7 +84,7 @@ convert(const EmberProfile *profile, const char *format)
   g_autoptr(GOutputStream) stream = g_memory_output_stream_new_resizable();
   GMemoryOutputStream *memory = G_MEMORY_OUTPUT_STREAM(stream);
 
-  g_assert_true(ember_writer_write(ember_writers_find(format), profile, stream, NULL, NULL));
+  g_assert_true(ember_writer_write(ember_test_find_writer(format), profile, stream, NULL, NULL));
   return ember_test_load_bytes(g_memory_output_stream_get_data(memory),
                                g_memory_output_stream_get_data_size(memory));
 }

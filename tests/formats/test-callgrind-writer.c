@@ -11,7 +11,7 @@ write_profile(const EmberProfile *profile)
   g_autoptr(GOutputStream) stream = g_memory_output_stream_new_resizable();
   g_autoptr(GError) error = NULL;
 
-  ember_writer_write(ember_writers_find("callgrind"), profile, stream, NULL, &error);
+  ember_writer_write(ember_test_find_writer("callgrind"), profile, stream, NULL, &error);
   g_assert_no_error(error);
   return g_strndup(g_memory_output_stream_get_data(G_MEMORY_OUTPUT_STREAM(stream)),
                    g_memory_output_stream_get_data_size(G_MEMORY_OUTPUT_STREAM(stream)));

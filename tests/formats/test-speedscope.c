@@ -97,7 +97,8 @@ write_text(const EmberProfile *profile)
   g_autoptr(GOutputStream) stream = g_memory_output_stream_new_resizable();
   GMemoryOutputStream *memory = G_MEMORY_OUTPUT_STREAM(stream);
 
-  g_assert_true(ember_writer_write(ember_writers_find("speedscope"), profile, stream, NULL, NULL));
+  g_assert_true(
+      ember_writer_write(ember_test_find_writer("speedscope"), profile, stream, NULL, NULL));
   return g_strndup(g_memory_output_stream_get_data(memory),
                    g_memory_output_stream_get_data_size(memory));
 }

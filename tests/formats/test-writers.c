@@ -8,7 +8,7 @@ write_as(const char *id, const EmberProfile *profile)
   g_autoptr(GOutputStream) stream = g_memory_output_stream_new_resizable();
   g_autoptr(GError) error = NULL;
 
-  ember_writer_write(ember_writers_find(id), profile, stream, NULL, &error);
+  ember_writer_write(ember_test_find_writer(id), profile, stream, NULL, &error);
   g_assert_no_error(error);
   g_assert_true(g_output_stream_close(stream, NULL, NULL));
   return g_memory_output_stream_steal_as_bytes(G_MEMORY_OUTPUT_STREAM(stream));
@@ -97,7 +97,7 @@ test_go_reads_pprof(void)
   g_autofree char *report = NULL;
   g_autofree char *complaints = NULL;
 
-  g_assert_true(ember_writer_save(ember_writers_find("pprof"), profile, path, NULL, NULL));
+  g_assert_true(ember_writer_save(ember_test_find_writer("pprof"), profile, path, NULL, NULL));
   if (!g_spawn_sync(NULL, (char **) arguments, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &report,
                     &complaints, NULL, NULL)) {
     g_test_skip("go is missing");
@@ -113,7 +113,7 @@ test_go_reads_pprof(void)
 static char *
 list_losses(const char *id, const EmberProfile *profile)
 {
-  g_auto(GStrv) losses = ember_writer_list_losses(ember_writers_find(id), profile);
+  g_auto(GStrv) losses = ember_writer_list_losses(ember_test_find_writer(id), profile);
 
   return g_strjoinv(" ", losses);
 }

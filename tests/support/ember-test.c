@@ -145,6 +145,16 @@ join_warnings(const EmberProfile *profile)
   return g_string_free(joined, FALSE);
 }
 
+const EmberWriter *
+ember_test_find_writer(const char *id)
+{
+  for (const EmberWriter *const *writer = ember_writers_get_all(); *writer != NULL; writer++) {
+    if (g_str_equal((*writer)->id, id))
+      return *writer;
+  }
+  g_error("There is no writer %s", id);
+}
+
 void
 ember_assert_no_warnings(const EmberProfile *profile)
 {

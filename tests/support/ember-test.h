@@ -5,6 +5,7 @@
 
 #include "ember-load.h"
 #include "ember-snapshot.h"
+#include "ember-writers.h"
 
 char *ember_test_get_path(const char *fixture);
 GBytes *ember_test_read(const char *fixture);
@@ -22,6 +23,8 @@ EmberProfile *ember_test_load_json(const char *text);
 void ember_assert_bytes_refused(const void *data, gsize length, EmberError code, const char *words);
 void ember_assert_text_refused(const char *text, EmberError code, const char *words);
 void ember_assert_json_refused(const char *text, EmberError code, const char *words);
+
+const EmberWriter *ember_test_find_writer(const char *id);
 
 void ember_assert_no_warnings(const EmberProfile *profile);
 /* One of the profile's warnings must hold @words. */

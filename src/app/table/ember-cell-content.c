@@ -24,8 +24,9 @@ ember_cell_set_count(EmberCellContent *content, gint64 count)
     content->text = ember_cost_text(content->buffer, count, NULL, EMBER_COST_EXACT);
 }
 
-const char *
-ember_describe_function_kind(EmberFunctionFlags flags)
+/* A translated word such as "native" or "kernel", or NULL for an ordinary function. */
+static const char *
+describe_kind(EmberFunctionFlags flags)
 {
   static const struct {
     EmberFunctionFlags flag;
@@ -73,7 +74,7 @@ ember_cell_set_function(EmberCellContent *content, EmberDocument *document,
                       ? ember_document_get_function_name(document, function)
                       : info->name;
   content->is_function = TRUE;
-  content->badge = ember_describe_function_kind(info->flags);
+  content->badge = describe_kind(info->flags);
   if (cycle != NULL) {
     /* Translators: a badge behind the name of a function that is a member of this cycle. */
     g_snprintf(content->buffer, sizeof content->buffer, _("cycle %u"), cycle->number);

@@ -437,14 +437,6 @@ ember_cell_set_content(EmberCell *self, const EmberCellContent *content)
   self->expander = content->expander;
 }
 
-const char *
-ember_cell_get_text(EmberCell *self)
-{
-  g_return_val_if_fail(EMBER_IS_CELL(self), NULL);
-
-  return self->text != NULL ? self->text : "";
-}
-
 EmberExpander
 ember_cell_get_expander(EmberCell *self)
 {

@@ -53,8 +53,6 @@ void ember_cell_set_function(EmberCellContent *content, EmberDocument *document,
                              const EmberSnapshot *snapshot, guint32 function);
 /* The last part of a function's file, and of its object. */
 void ember_cell_set_location(EmberCellContent *content, const EmberFunctionInfo *function);
-/* A translated word such as "native" or "kernel", or NULL for an ordinary function. */
-const char *ember_describe_function_kind(EmberFunctionFlags flags);
 
 #define EMBER_TYPE_CELL (ember_cell_get_type())
 G_DECLARE_FINAL_TYPE(EmberCell, ember_cell, EMBER, CELL, GtkWidget)
@@ -63,6 +61,5 @@ GtkWidget *ember_cell_new(EmberCellKind kind);
 /* That of a cell in the font of @widget. */
 int ember_cell_get_height(GtkWidget *widget);
 void ember_cell_set_content(EmberCell *self, const EmberCellContent *content);
-const char *ember_cell_get_text(EmberCell *self);
 EmberExpander ember_cell_get_expander(EmberCell *self);
 gboolean ember_cell_is_over_expander(EmberCell *self, double x);

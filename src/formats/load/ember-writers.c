@@ -14,13 +14,3 @@ ember_writers_get_all(void)
 
   return rows;
 }
-
-const EmberWriter *
-ember_writers_find(const char *id)
-{
-  for (const EmberWriter *const *row = ember_writers_get_all(); *row != NULL; row++) {
-    if (g_strcmp0((*row)->id, id) == 0)
-      return *row;
-  }
-  return NULL;
-}

@@ -6,5 +6,3 @@
 
 /* Every writer, ending in NULL. */
 const EmberWriter *const *ember_writers_get_all(void);
-/* NULL if no writer has this @id. */
-const EmberWriter *ember_writers_find(const char *id);

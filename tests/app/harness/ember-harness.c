@@ -261,6 +261,18 @@ ember_harness_find(gpointer root, GType type, const char *id)
   g_error("There is no %s %s", g_type_name(type), id != NULL ? id : "at all");
 }
 
+/* GTK only tells a property's value where it differs from an expected one. */
+const char *
+ember_harness_get_cell_label(gpointer cell)
+{
+  static char *label;
+
+  g_clear_pointer(&label, g_free);
+  if (gtk_test_accessible_has_property(cell, GTK_ACCESSIBLE_PROPERTY_LABEL))
+    label = gtk_test_accessible_check_property(cell, GTK_ACCESSIBLE_PROPERTY_LABEL, "");
+  return label != NULL ? label : "";
+}
+
 static const char *
 get_shown_text(GtkWidget *widget)
 {
@@ -268,7 +280,7 @@ get_shown_text(GtkWidget *widget)
     return "";
   if (GTK_IS_LABEL(widget))
     return gtk_label_get_text(GTK_LABEL(widget));
-  return EMBER_IS_CELL(widget) ? ember_cell_get_text(EMBER_CELL(widget)) : "";
+  return EMBER_IS_CELL(widget) ? ember_harness_get_cell_label(widget) : "";
 }
 
 gboolean

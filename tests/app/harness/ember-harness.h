@@ -43,6 +43,9 @@ gboolean ember_harness_shows_text(gpointer root, const char *text);
 void ember_harness_activate(gpointer widget, const char *detailed_action);
 /* Selects the function called @name, and returns its id. */
 guint32 ember_harness_select(GtkWindow *window, const char *name);
+/* What a screen reader says for @cell: its text, and ", " and its badge if it has one. It lasts
+ * until the next call. */
+const char *ember_harness_get_cell_label(gpointer cell);
 /* The first row whose cell in @column reads @text, or EMBER_NO_ROW. */
 guint ember_harness_find_row(EmberTable *table, int column, const char *text);
 /* Whether it is still making or dropping rows of widgets, which it spreads over a few frames. */

@@ -215,7 +215,7 @@ test_part_costs(void)
   ember_harness_wait();
   cells = ember_harness_find_all(table, EMBER_TYPE_CELL);
   for (guint i = 0; i < cells->len; i++) {
-    if (g_str_equal(ember_cell_get_text(cells->pdata[i]), "Dump 1"))
+    if (g_str_has_prefix(ember_harness_get_cell_label(cells->pdata[i]), "Dump 1"))
       name = cells->pdata[i];
   }
   gtk_test_accessible_assert_property(name, GTK_ACCESSIBLE_PROPERTY_LABEL, "Dump 1, estimated");

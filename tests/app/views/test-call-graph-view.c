@@ -97,19 +97,26 @@ test_navigating(void)
   ember_harness_close(window);
 }
 
+static double
+measure_zoom(EmberGraphCanvas *canvas)
+{
+  return ember_graph_canvas_to_widget(canvas, (EmberGraphPoint){ 1, 0 }).x -
+         ember_graph_canvas_to_widget(canvas, (EmberGraphPoint){ 0, 0 }).x;
+}
+
 static void
 test_pan_and_zoom(void)
 {
   GtkWindow *window = open_view();
   EmberGraphCanvas *canvas = get_canvas(window);
-  const double zoom = ember_graph_canvas_get_zoom(canvas);
+  const double zoom = measure_zoom(canvas);
   const EmberGraphPoint corner = { gtk_widget_get_width(GTK_WIDGET(canvas)) - 14,
                                    gtk_widget_get_height(GTK_WIDGET(canvas)) - 14 };
   EmberGraphPoint before;
 
   for (int i = 0; i < 4; i++)
     ember_harness_activate(canvas, "graph.zoom-in");
-  g_assert_cmpfloat(ember_graph_canvas_get_zoom(canvas), >, 2 * zoom);
+  g_assert_cmpfloat(measure_zoom(canvas), >, 2 * zoom);
   before = locate_centre(window);
   drag(window, before, 0, 30);
   g_assert_cmpfloat_with_epsilon(locate_centre(window).y, before.y + 30, 0.01);
@@ -119,7 +126,7 @@ test_pan_and_zoom(void)
   assert_nodes(window, "main parse read draw start");
 
   ember_harness_activate(canvas, "graph.zoom-to-fit");
-  g_assert_cmpfloat_with_epsilon(ember_graph_canvas_get_zoom(canvas), zoom, 1e-6);
+  g_assert_cmpfloat_with_epsilon(measure_zoom(canvas), zoom, 1e-6);
   ember_harness_close(window);
 }
 

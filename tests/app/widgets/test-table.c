@@ -86,7 +86,7 @@ assert_rows_on_screen(const Fixture *fixture)
     const guint row = (top + y) / step;
     g_autofree char *expected = g_strdup_printf("%u", row);
 
-    g_assert_cmpstr(EMBER_IS_CELL(picked) ? ember_cell_get_text(EMBER_CELL(picked)) : NULL, ==,
+    g_assert_cmpstr(EMBER_IS_CELL(picked) ? ember_harness_get_cell_label(picked) : NULL, ==,
                     row < ember_table_get_length(fixture->table) ? expected : NULL);
   }
 }

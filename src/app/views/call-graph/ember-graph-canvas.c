@@ -135,14 +135,6 @@ zoom_around(EmberGraphCanvas *self, double zoom, EmberGraphPoint anchor)
                                    self->centre.y + before.y - after.y });
 }
 
-double
-ember_graph_canvas_get_zoom(EmberGraphCanvas *self)
-{
-  g_return_val_if_fail(EMBER_IS_GRAPH_CANVAS(self), 1);
-
-  return self->zoom;
-}
-
 void
 ember_graph_canvas_zoom_by(EmberGraphCanvas *self, double factor)
 {

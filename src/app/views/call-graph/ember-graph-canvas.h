@@ -21,7 +21,6 @@ const EmberGraphLayout *ember_graph_canvas_get_layout(EmberGraphCanvas *self);
 /* @matches, one byte a function, may be NULL. */
 void ember_graph_canvas_set_style(EmberGraphCanvas *self, EmberColorBy by, GBytes *matches);
 
-double ember_graph_canvas_get_zoom(EmberGraphCanvas *self);
 void ember_graph_canvas_zoom_by(EmberGraphCanvas *self, double factor);
 void ember_graph_canvas_zoom_to_fit(EmberGraphCanvas *self);
 
