@@ -104,6 +104,7 @@ endforeach
 
 subdir('cli')
 subdir('fuzz')
+subdir('verdicts')
 if get_option('gui')
   subdir('model')
   subdir('app')

@@ -28,6 +28,7 @@ ember_analysis_new(void)
     .scope = EMBER_SCOPE_INIT,
     .base_scope = EMBER_SCOPE_INIT,
     .filters = g_ptr_array_new_with_free_func((GDestroyNotify) ember_filter_unref),
+    .rename_rules = g_new0(char *, 1),
     .definitions = g_new0(char *, 1),
     .find_cycles = TRUE,
   };
@@ -49,6 +50,8 @@ ember_analysis_free(EmberAnalysis *self)
 {
   g_array_unref(self->runs);
   g_free(self->split_by);
+  g_strfreev(self->rename_rules);
+  g_free(self->per);
   g_free(self->event);
   g_free(self->second_event);
   ember_scope_clear(&self->scope);
@@ -121,7 +124,7 @@ ember_analysis_compare(const EmberAnalysis *a, const EmberAnalysis *b)
   if (a->granularity != b->granularity || a->tags != b->tags ||
       g_strcmp0(a->split_by, b->split_by) != 0)
     differ |= EMBER_ASPECT_READING;
-  if (a->renaming != b->renaming)
+  if (a->renaming != b->renaming || !lists_equal(a->rename_rules, b->rename_rules))
     differ |= EMBER_ASPECT_NAMING;
   if (g_strcmp0(a->event, b->event) != 0 || g_strcmp0(a->second_event, b->second_event) != 0)
     differ |= EMBER_ASPECT_EVENTS;
@@ -136,7 +139,8 @@ ember_analysis_compare(const EmberAnalysis *a, const EmberAnalysis *b)
   if (!ember_my_code_equal(&a->my_code, &b->my_code))
     differ |= EMBER_ASPECT_MY_CODE;
   if (!lists_equal(a->definitions, b->definitions) || a->find_cycles != b->find_cycles ||
-      a->cycle_cut != b->cycle_cut || a->normalized != b->normalized)
+      a->cycle_cut != b->cycle_cut || a->normalized != b->normalized ||
+      g_strcmp0(a->per, b->per) != 0)
     differ |= EMBER_ASPECT_COUNTING;
   return differ;
 }
@@ -182,8 +186,11 @@ ember_analysis_take(EmberAnalysis *self, const EmberAnalysis *other, EmberAspect
     self->tags = other->tags;
     ember_analysis_set_text(&self->split_by, other->split_by);
   }
-  if (aspects & EMBER_ASPECT_NAMING)
+  if (aspects & EMBER_ASPECT_NAMING) {
     self->renaming = other->renaming;
+    g_strfreev(self->rename_rules);
+    self->rename_rules = g_strdupv(other->rename_rules);
+  }
   if (aspects & EMBER_ASPECT_EVENTS) {
     ember_analysis_set_text(&self->event, other->event);
     ember_analysis_set_text(&self->second_event, other->second_event);
@@ -210,6 +217,7 @@ ember_analysis_take(EmberAnalysis *self, const EmberAnalysis *other, EmberAspect
     self->find_cycles = other->find_cycles;
     self->cycle_cut = other->cycle_cut;
     self->normalized = other->normalized;
+    ember_analysis_set_text(&self->per, other->per);
   }
 }
 

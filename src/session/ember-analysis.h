@@ -53,6 +53,7 @@ typedef struct {
 
   /* Naming. */
   EmberRenaming renaming;
+  GStrv rename_rules; /* as in ember-rename-rules.h; never NULL */
 
   /* Events. */
   char *event;        /* NULL for the profile's default */
@@ -72,6 +73,7 @@ typedef struct {
   gboolean find_cycles;
   double cycle_cut;
   gboolean normalized; /* every run is scaled to the same total */
+  char *per;           /* as in EmberCompareOptions; NULL for whole runs */
 } EmberAnalysis;
 
 /* The nicks of these two are the words of --granularity and --tags. */

@@ -3,6 +3,7 @@
 #include "ember-file-set.h"
 #include "ember-find-runs.h"
 #include "ember-load.h"
+#include "ember-rename-rules.h"
 #include "ember-runs.h"
 #include "ember-save.h"
 
@@ -155,6 +156,17 @@ read_runs(EmberInputs *self, const EmberInputsOptions *options, GCancellable *ca
   return profiles != NULL;
 }
 
+/* The user's rules come last, so that they see the names that are on show. */
+static EmberProfile *
+rename_functions(const EmberAnalysis *analysis, const EmberProfile *profile, GError **error)
+{
+  g_autoptr(EmberProfile) plain = ember_profile_rename(profile, analysis->renaming, error);
+
+  return plain != NULL ? ember_profile_apply_rename_rules(
+                             plain, (const char *const *) analysis->rename_rules, error)
+                       : NULL;
+}
+
 static EmberProfile *
 join_runs(EmberInputs *self, gboolean keeps_runs, GCancellable *cancellable, GError **error)
 {
@@ -165,7 +177,7 @@ join_runs(EmberInputs *self, gboolean keeps_runs, GCancellable *cancellable, GEr
 
     if (g_cancellable_set_error_if_cancelled(cancellable, error))
       return NULL;
-    renamed = ember_profile_rename(self->runs[i].profile, self->analysis->renaming, error);
+    renamed = rename_functions(self->analysis, self->runs[i].profile, error);
     if (renamed == NULL)
       return NULL;
     g_ptr_array_add(runs, renamed);

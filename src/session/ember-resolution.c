@@ -194,6 +194,7 @@ ember_analysis_resolve(const EmberAnalysis *self, const EmberProfile *profile, G
   request->query = query;
   request->hide_machinery = self->my_code.enabled;
   request->mode = self->normalized ? EMBER_COMPARE_NORMALIZED : EMBER_COMPARE_ABSOLUTE;
+  request->per = g_strdup(self->per);
 
   if (self->second_event != NULL) {
     request->second_metric =

@@ -3,6 +3,7 @@ sources = files(
   'ember-export.c',
   'ember-inputs.c',
   'ember-resolution.c',
+  'ember-run-arguments.c',
   'ember-scope.c',
 )
 uses = ['formats/load', 'analysis/compare', 'render/paint']

@@ -1,9 +1,8 @@
 #include "ember-caption.h"
 
-#include "ember-cost-text.h"
+#include "ember-verdict-text.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
 #define MAX_COMMAND_LENGTH 60
 #define STYLE (EMBER_COST_SHORT | EMBER_COST_NAMED | EMBER_COST_NEUTRAL)
@@ -25,14 +24,21 @@ add_comparison(GPtrArray *pieces, const EmberComparison *comparison, const Ember
   const EmberChange *total = &comparison->unscaled_total;
   char before[EMBER_COST_TEXT_SIZE];
   char after[EMBER_COST_TEXT_SIZE];
-  char share[EMBER_COST_TEXT_SIZE];
+  g_autofree char *share = ember_describe_relative_change(
+      total->base, total->delta, ember_comparison_get_margin(comparison, total),
+      STYLE | EMBER_COST_SIGNED);
 
-  ember_cost_text(before, llround(total->base), event, STYLE);
-  ember_cost_text(after, llround(total->candidate), event, STYLE);
-  ember_percent_text(share, total->delta, fabs(total->base), STYLE | EMBER_COST_SIGNED);
+  ember_mean_text(before, ember_comparison_per_operation(comparison, total->base), event, STYLE);
+  ember_mean_text(after, ember_comparison_per_operation(comparison, total->candidate), event,
+                  STYLE);
+  g_ptr_array_add(pieces,
+                  g_strdup(ember_verdict_kind_get_title(ember_comparison_judge_total(comparison))));
   if (comparison->units_agree)
     g_ptr_array_add(pieces, share[0] != '\0' ? g_strdup_printf("%s → %s (%s)", before, after, share)
                                              : g_strdup_printf("%s → %s", before, after));
+  g_ptr_array_add(pieces, ember_comparison_describe_runs(comparison));
+  if (comparison->n_operations > 0)
+    g_ptr_array_add(pieces, g_strdup(_("per operation")));
   if (comparison->is_normalized)
     g_ptr_array_add(pieces, g_strdup(_("scaled to equal totals")));
 }

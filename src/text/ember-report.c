@@ -3,6 +3,7 @@
 #include "ember-names.h"
 #include "ember-report-private.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 #define FLUSH_SIZE 65536
@@ -23,6 +24,7 @@ struct _EmberReport {
   GError *error;
   Block block;
   guint n_members;
+  gboolean has_warnings;
   const EmberReportColumn *csv_columns;
   GHashTable *short_names; /* by the full name; NULL if names stay whole */
 
@@ -351,6 +353,51 @@ ember_report_add_note(EmberReport *self, const char *format, ...)
   begin_block(self, BLOCK_NOTES);
   append_words(self, note);
   g_string_append_c(self->buffer, '\n');
+}
+
+void
+ember_report_add_warnings(EmberReport *self, const EmberProfile *profile)
+{
+  g_autofree const char **warnings = g_new0(const char *, profile->warnings->len + 1);
+
+  if (self->has_warnings)
+    return;
+  self->has_warnings = TRUE;
+  for (guint i = 0; i < profile->warnings->len; i++) {
+    warnings[i] = profile->warnings->pdata[i];
+    if (self->format == EMBER_REPORT_MARKDOWN || !self->on_terminal)
+      ember_report_add_note(self, _("Warning: %s"), warnings[i]);
+  }
+  ember_report_add_field(self, "warnings", NULL, ember_value_list(warnings));
+}
+
+static void
+add_markup(EmberReport *self, const char *before, const char *text, const char *after)
+{
+  if (self->format != EMBER_REPORT_MARKDOWN)
+    return;
+  begin_block(self, BLOCK_TABLE);
+  g_string_append(self->buffer, before);
+  append_words(self, text);
+  g_string_append(self->buffer, after);
+}
+
+void
+ember_report_add_heading(EmberReport *self, const char *heading)
+{
+  add_markup(self, "## ", heading, "\n");
+}
+
+void
+ember_report_begin_fold(EmberReport *self, const char *summary)
+{
+  add_markup(self, "<details>\n<summary>", summary, "</summary>\n");
+}
+
+void
+ember_report_end_fold(EmberReport *self)
+{
+  add_markup(self, "</details>", "", "\n");
 }
 
 void

@@ -151,6 +151,15 @@ void ember_report_add_field(EmberReport *self, const char *key, const char *labe
 /* A line for people. */
 void ember_report_add_note(EmberReport *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* The field "warnings". People get them as notes, except in text on a terminal, where standard
+ * error shows them. Only the first call counts. */
+void ember_report_add_warnings(EmberReport *self, const EmberProfile *profile);
+
+/* These are for Markdown only. What is added within a fold is hidden until the reader opens it. */
+void ember_report_add_heading(EmberReport *self, const char *heading);
+void ember_report_begin_fold(EmberReport *self, const char *summary);
+void ember_report_end_fold(EmberReport *self);
+
 /* An array of objects under @key in JSON; for people only if @key is NULL. The translated @title
  * may be NULL. CSV holds one table: the first, continued by any with the same @columns array. */
 void ember_report_begin_table(EmberReport *self, const char *key, const char *title,

@@ -5,5 +5,6 @@ sources = files(
   'ember-report.c',
   'ember-call-site-text.c',
   'ember-titles.c',
+  'ember-verdict-text.c',
 )
 uses = ['analysis/function']

@@ -28,7 +28,7 @@ compare_halves(const EmberProfile *joined, guint n_runs, EmberCompareMode mode)
 
   for (guint run = 0; run < n_runs; run++)
     g_ptr_array_add(run < n_runs / 2 ? base : candidate, ember_query_for_run(model, run));
-  return ember_comparison_new(base, candidate, mode, NULL, NULL);
+  return ember_comparison_new(base, candidate, &(EmberCompareOptions){ mode }, NULL, NULL);
 }
 
 static EmberComparison *
@@ -65,51 +65,36 @@ count_status(const EmberComparison *comparison, EmberStatus status)
   return count;
 }
 
-/* SciPy 1.10.1: ttest_ind(a, b, equal_var=False), and t.ppf(0.975, df) times the standard error. */
+/* The quantiles are those of any printed table. With one degree of freedom, t is Cauchy's
+ * distribution, half of which lies beyond 1. */
 static void
-test_welch_matches_scipy(void)
+test_student_matches_tables(void)
 {
-  static const struct {
-    double a[8];
-    gsize n_a;
-    double b[8];
-    gsize n_b;
-    double p_value;
-    double margin;
-  } cases[] = {
-    { { 100, 102, 98, 101 },
-      4,
-      { 110, 108, 113, 109, 111 },
-      5,
-      8.559416727802676e-05,
-      2.8770650301050957 },
-    { { 5, 9, 7 }, 3, { 6, 8, 10 }, 3, 0.5733922538253555, 4.533915871055046 },
-    { { 10, 10, 10 }, 3, { 11, 12, 14 }, 3, 0.11808289631180306, 3.794583033739465 },
-    { { 1000, 1010, 990, 1005, 995, 1002, 998, 1001 },
-      8,
-      { 1150, 1160, 1140, 1155, 1145, 1149, 1151, 1153 },
-      8,
-      4.166132349718365e-17,
-      6.527836949657141 },
+  static const double table[][3] = {
+    { 0.05, 2, 4.303 }, { 0.05, 4, 2.776 },   { 0.05, 14, 2.145 },       { 0.01, 8, 3.355 },
+    { 0.2, 30, 1.310 }, { 0.001, 10, 4.587 }, { 0.05, INFINITY, 1.960 },
   };
 
-  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
-    const EmberMoments a = ember_moments_of(cases[i].a, cases[i].n_a);
-    const EmberMoments b = ember_moments_of(cases[i].b, cases[i].n_b);
+  for (gsize i = 0; i < G_N_ELEMENTS(table); i++)
+    g_assert_cmpfloat_with_epsilon(ember_student_quantile(table[i][0], table[i][1]), table[i][2],
+                                   6e-4);
+  g_assert_cmpfloat_with_epsilon(ember_student_tails(-1, 1), 0.5, 1e-12);
+}
 
-    g_assert_cmpfloat_with_epsilon(ember_welch_test(a, b) / cases[i].p_value, 1, 1e-9);
-    g_assert_cmpfloat_with_epsilon(ember_welch_margin(a, b, 0.95) / cases[i].margin, 1, 1e-7);
-  }
+static double
+find_threshold(const double p_values[4])
+{
+  g_autoptr(GArray) array = g_array_new(FALSE, FALSE, sizeof(double));
+
+  return ember_find_discovery_threshold(g_array_append_vals(array, p_values, 4), 4, 0.05);
 }
 
 /* The steps are 0.0125, 0.025, 0.0375 and 0.05: 0.03 misses its own, but 0.035 carries it. */
 static void
 test_discovery_threshold(void)
 {
-  g_assert_cmpfloat(ember_find_discovery_threshold((double[]){ 0.2, 0.035, 0.001, 0.03 }, 4, 0.05),
-                    ==, 0.035);
-  g_assert_cmpfloat(ember_find_discovery_threshold((double[]){ 0.2, 0.04, 0.02, 0.03 }, 4, 0.05),
-                    ==, -1);
+  g_assert_cmpfloat(find_threshold((double[]){ 0.2, 0.035, 0.001, 0.03 }), ==, 0.035);
+  g_assert_cmpfloat(find_threshold((double[]){ 0.2, 0.04, 0.02, 0.03 }), ==, 0);
 }
 
 static void
@@ -117,16 +102,13 @@ test_statuses(void)
 {
   g_autoptr(EmberComparison) comparison =
       COMPARE("main;a 10\nmain;b 10\nold 20\n", "main;a 30\nmain;b 10\nyoung 45\n");
-  guint32 causes[3];
 
   g_assert_cmpint(get_change(comparison, "a").status, ==, EMBER_STATUS_CHANGED);
   g_assert_cmpint(get_change(comparison, "b").status, ==, EMBER_STATUS_SAME);
   g_assert_cmpint(get_change(comparison, "old").status, ==, EMBER_STATUS_GONE);
   g_assert_cmpint(get_change(comparison, "young").status, ==, EMBER_STATUS_NEW);
   g_assert_cmpfloat(get_change(comparison, "main").inclusive.delta, ==, 20);
-  g_assert_cmpint(get_change(comparison, "a").significance, ==, EMBER_SIGNIFICANCE_UNKNOWN);
-  g_assert_cmpuint(ember_comparison_find_causes(comparison, causes, 3), ==, 1);
-  g_assert_cmpstr(comparison->profile->functions[causes[0]].name, ==, "young");
+  g_assert_cmpint(get_change(comparison, "b").significance, ==, EMBER_SIGNIFICANCE_NOISE);
 }
 
 static void
@@ -143,15 +125,96 @@ test_normalized(void)
 }
 
 static void
-test_constant_runs_are_certain(void)
+test_only_exact_counts_are_certain(void)
 {
-  g_autoptr(EmberComparison) comparison =
-      COMPARE("a 1000\nb 5\n", "a 1000\nb 5\n", "a 1000\nb 5\n", "a 1001\nb 5\n", "a 1001\nb 5\n",
-              "a 1001\nb 5\n");
+  static const char *const without = "a 1000\n";
+  static const char *const with = "a 1000\nb 1\n";
+  g_autoptr(EmberComparison) sampled = COMPARE(without, without, without, with, with, with);
+  g_autoptr(EmberComparison) exact =
+      COMPARE("events: Ir\nfn=a\n1 1000\nfn=b\n1 5\n", "events: Ir\nfn=a\n1 1001\nfn=b\n1 5\n");
+  const EmberChange one_sample = get_change(sampled, "b").self;
 
-  g_assert_cmpint(get_change(comparison, "a").significance, ==, EMBER_SIGNIFICANCE_REAL);
-  g_assert_cmpint(get_change(comparison, "b").significance, ==, EMBER_SIGNIFICANCE_NOISE);
-  g_assert_cmpint(comparison->total.significance, ==, EMBER_SIGNIFICANCE_REAL);
+  /* A variance of one sample, so t = 1 / sqrt(2 / 3) with 4 + 4 degrees of freedom. */
+  g_assert_cmpint(one_sample.significance, ==, EMBER_SIGNIFICANCE_NOISE);
+  g_assert_cmpfloat_with_epsilon(ember_comparison_get_margin(sampled, &one_sample),
+                                 2.306 * sqrt(2.0 / 3), 1e-3);
+  g_assert_cmpint(get_change(exact, "a").significance, ==, EMBER_SIGNIFICANCE_REAL);
+  g_assert_cmpint(get_change(exact, "b").significance, ==, EMBER_SIGNIFICANCE_NOISE);
+}
+
+static guint
+count_matches(const char *before, const char *after)
+{
+  g_autofree char *base = g_strdup_printf("main;%s 5\n", before);
+  g_autofree char *candidate = g_strdup_printf("main;%s 5\n", after);
+  g_autoptr(EmberComparison) comparison = COMPARE(base, candidate);
+
+  return count_status(comparison, EMBER_STATUS_SAME) - 1;
+}
+
+static void
+test_matching_ignores_run_marks(void)
+{
+  static const char *const same[][2] = {
+    { "<method m of type object at 0x7f10aa001000>",
+      "<method m of type object at 0x7f33bb002000>" },
+    { "Shop$$Lambda$12/0x0000000800c03000.run", "Shop$$Lambda$14/0x0000000800c07a10.run" },
+    { "Shop$$Lambda.0x00007f12a4001000.run", "Shop$$Lambda.0x00007f9b20003400.run" },
+    { "price (shop.py:4)", "price (shop.py:19)" },
+    { "price (/old/shop.py:4)", "price (/new/x/shop.py:5)" },
+    { "price (old/shop.py:4)", "price (new/shop.py:5)" },
+    { "load (<frozen importlib._bootstrap>:40)", "load (<frozen importlib._bootstrap>:41)" },
+    { "price - /old/shop.rb:4", "price - /new/shop.rb:9" },
+    { "/old/shop.py:price:4", "/new/shop.py:price:9" },
+    { "shop/Cart.add:12", "shop/Cart.add:15" },
+    { "sort<(lambda at /build/1/a.cc:12:3)>", "sort<(lambda at /build/2/a.cc:14:3)>" },
+    { "draw (https://a.test/main.3f2a1b9c.js:1:200)",
+      "draw (https://a.test/main.77c0ffee.js:1:230)" },
+    { "draw /dist/index-BxK3d9aF.js:1:20", "draw /dist/index-Dq_Zw-Lp.js:1:20" },
+    { "_ZN4cart3sum17h0123456789abcdefE", "_ZN4cart3sum17hfedcba9876543210E" },
+  };
+  static const char *const different[][2] = {
+    { "price (shop.py:4)", "price (cart.py:4)" },
+    { "0x0000000000401136", "0x0000000000401180" },
+    { "github.com/a/json.Parse", "github.com/b/json.Parse" },
+    { "GET /v1/users", "GET /v2/users" },
+    { "draw /dist/app-settings.js:1:20", "draw /dist/app-checkout.js:1:20" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(same); i++) {
+    g_test_message("%s", same[i][0]);
+    g_assert_cmpuint(count_matches(same[i][0], same[i][1]), ==, 1);
+  }
+  for (gsize i = 0; i < G_N_ELEMENTS(different); i++) {
+    g_test_message("%s", different[i][0]);
+    g_assert_cmpuint(count_matches(different[i][0], different[i][1]), ==, 0);
+  }
+}
+
+/* With so many runs of their own functions, each is measured in an excerpt. Run i costs i in the
+ * shared function, so the halves have the means 49.5 and 149.5. */
+static void
+test_excerpts(void)
+{
+  for (int is_graph = FALSE; is_graph <= TRUE; is_graph++) {
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_null_terminated(200, g_free, TRUE);
+
+    for (int run = 0; run < 200; run++)
+      g_ptr_array_add(
+          texts, is_graph
+                     ? g_strdup_printf("events: Ir\nfn=own%d\n1 7\ncfn=shared\ncalls=1 1\n1 %d\n"
+                                       "fn=shared\n1 %d\n",
+                                       run, run, run)
+                     : g_strdup_printf("own%d 7\nown%d;shared %d\n", run, run, run));
+
+    g_autoptr(EmberComparison) comparison =
+        compare_texts((const char *const *) texts->pdata, EMBER_COMPARE_ABSOLUTE);
+
+    g_assert_cmpfloat_with_epsilon(get_change(comparison, "shared").self.base, 49.5, 1e-9);
+    g_assert_cmpfloat_with_epsilon(get_change(comparison, "shared").self.delta, 100, 1e-9);
+    g_assert_cmpfloat_with_epsilon(get_change(comparison, "own193").inclusive.candidate, 2, 1e-9);
+    g_assert_cmpuint(count_status(comparison, EMBER_STATUS_NEW), ==, 100);
+  }
 }
 
 static void
@@ -224,7 +287,7 @@ test_tree_and_calls(void)
   g_assert_cmpint(ember_tree_get_node(after, ember_tree_find_same(after, both, old))->weight, ==,
                   0);
   g_assert_cmpint(g_array_index(callees, EmberCallChange, 0).status, ==, EMBER_STATUS_GONE);
-  g_assert_cmpfloat(g_array_index(callees, EmberCallChange, 1).cost[EMBER_SIDE_CANDIDATE], ==, 15);
+  g_assert_cmpfloat(g_array_index(callees, EmberCallChange, 1).cost.candidate, ==, 15);
 }
 
 /* By the Box-Muller transform. */
@@ -296,13 +359,15 @@ int
 main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
-  g_test_add_func("/statistics/welch-matches-scipy", test_welch_matches_scipy);
+  g_test_add_func("/statistics/student-matches-tables", test_student_matches_tables);
   g_test_add_func("/statistics/discovery-threshold", test_discovery_threshold);
   g_test_add_func("/comparison/statuses", test_statuses);
   g_test_add_func("/comparison/normalized", test_normalized);
-  g_test_add_func("/comparison/constant-runs-are-certain", test_constant_runs_are_certain);
+  g_test_add_func("/comparison/only-exact-counts-are-certain", test_only_exact_counts_are_certain);
   g_test_add_func("/comparison/units", test_units);
   g_test_add_func("/comparison/matching-survives-a-rebuild", test_matching_survives_a_rebuild);
+  g_test_add_func("/comparison/matching-ignores-run-marks", test_matching_ignores_run_marks);
+  g_test_add_func("/comparison/excerpts", test_excerpts);
   g_test_add_func("/comparison/statics-stay-apart", test_statics_stay_apart);
   g_test_add_func("/comparison/tree-and-calls", test_tree_and_calls);
   g_test_add_func("/comparison/simulations", test_simulations);

@@ -33,9 +33,9 @@ class DiffTest(CliTest):
     def test_json(self):
         report = self.json(*self.pair)
         self.assertEqual((report["base_total"], report["total"]), (40, 80))
-        self.assertEqual(pick(report["functions"], "name", "status", "significant"),
-                         [("young", "new", None), ("a", "changed", None), ("old", "gone", None),
-                          ("main", "changed", None), ("b", "same", None)])
+        self.assertEqual(pick(report["functions"], "name", "status"),
+                         [("young", "new"), ("a", "changed"), ("old", "gone"), ("main", "changed"),
+                          ("b", "same")])
         self.assertEqual(pick([report["functions"][3]["inclusive"]], "base", "new", "delta"),
                          [(20, 40, 20)])
 

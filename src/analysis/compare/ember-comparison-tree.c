@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "ember-tree-shape.h"
 #include "ember-tree-source.h"
 
 /* A node's source is its node in each side's tree, or EMBER_NONE. */
@@ -10,7 +11,7 @@ typedef struct {
   EmberTree *trees[2];
   double cost_factors[2];
   double weight_factors[2]; /* at least 1 where not 0, so that no small weight rounds away */
-  guint n_runs[2];
+  double calls_factors[2];
   guint32 *child_after; /* scratch space by function, then by part: an index plus one, else 0 */
   guint32 n_functions;
 } Pair;
@@ -27,7 +28,7 @@ take_side(const Pair *pair, EmberSideId side, guint32 id, EmberTreeNode *node)
   const EmberTreeNode *own = ember_tree_get_node(pair->trees[side], id);
   const double factor = pair->cost_factors[side];
   const EmberCosts costs = { scale(own->costs.self, factor), scale(own->costs.inclusive, factor),
-                             scale(own->costs.calls, 1.0 / pair->n_runs[side]) };
+                             scale(own->costs.calls, pair->calls_factors[side]) };
 
   node->kind = own->kind;
   node->subject = own->subject;
@@ -101,7 +102,7 @@ ember_comparison_new_tree(const EmberComparison *self, EmberTreeShape shape, gui
 
     pair->trees[id] = ember_tree_new(side->sum, shape, function);
     pair->cost_factors[id] = side->sum_factor;
-    pair->n_runs[id] = side->n_runs;
+    pair->calls_factors[id] = side->calls_factor;
     if (widths == EMBER_WIDTHS_BOTH)
       pair->weight_factors[id] = fabs(side->sum_factor) / least_factor;
     else
@@ -110,4 +111,18 @@ ember_comparison_new_tree(const EmberComparison *self, EmberTreeShape shape, gui
   }
   return ember_tree_new_from_source(self->sides[EMBER_SIDE_CANDIDATE].sum, shape, &methods, pair,
                                     &root);
+}
+
+EmberChange
+ember_comparison_test_node(const EmberComparison *self, const EmberTree *tree,
+                           const EmberTreeNode *node, EmberMeasure measure)
+{
+  const gboolean is_self = measure == EMBER_MEASURE_SELF;
+  /* Looking up, a caller's node holds a share of the function at the top, which may be far away. */
+  const gboolean is_own =
+      node->kind == EMBER_NODE_FUNCTION && !(ember_tree_looks_up(tree) && node->depth > 1);
+
+  return ember_comparison_test_share(self, is_own ? node->subject : EMBER_NONE, measure,
+                                     (double) (is_self ? node->base.self : node->base.inclusive),
+                                     (double) (is_self ? node->costs.self : node->costs.inclusive));
 }

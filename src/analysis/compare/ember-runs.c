@@ -1,5 +1,7 @@
 #include "ember-runs.h"
 
+#include <glib/gi18n.h>
+
 #include "ember-decimal.h"
 #include "ember-matching.h"
 #include "ember-merge.h"
@@ -11,6 +13,35 @@ restart_clock(EmberRows *samples, gint64 start)
     samples->starts[row] -= start;
     if (samples->ends != NULL)
       samples->ends[row] -= start;
+  }
+}
+
+static gboolean
+part_has_event(const EmberPartInfo *part, guint32 event)
+{
+  return ember_rows_get_costs(&part->samples, event) != NULL ||
+         ember_rows_get_costs(&part->self_costs, event) != NULL;
+}
+
+/* An event that cost nothing has no column. It gets one, as the run did record it. */
+static void
+keep_empty_events(EmberBuilder *builder, const EmberProfile *run, guint32 first_part)
+{
+  EmberProfile *joined = ember_builder_get_profile(builder);
+
+  for (const EmberEvent *event = run->events; event < run->events + run->n_events; event++) {
+    const guint32 id = ember_builder_add_event(builder, ember_text(event->name), event->unit);
+
+    for (guint32 index = first_part;
+         run->magnitudes[event - run->events] == 0 && index < joined->n_parts; index++) {
+      EmberPartInfo *part = &joined->parts[index];
+      EmberRows *rows = part->samples.length > 0 ? &part->samples : &part->self_costs;
+
+      if (rows->length > 0) {
+        ember_rows_ensure_costs(rows, id);
+        break;
+      }
+    }
   }
 }
 
@@ -27,6 +58,7 @@ ember_runs_join(const EmberProfile *const *runs, guint n_runs, GError **error)
 
     ember_builder_add_profile(builder, runs[run], functions->pdata[run]);
     joined->default_event = ember_builder_add_event(builder, ember_text(event->name), event->unit);
+    keep_empty_events(builder, runs[run], first_part);
     for (guint32 part = first_part; part < joined->n_parts; part++) {
       joined->parts[part].run = run;
       restart_clock(&joined->parts[part].samples, runs[run]->start_time);
@@ -36,45 +68,43 @@ ember_runs_join(const EmberProfile *const *runs, guint n_runs, GError **error)
   return ember_builder_finish(builder, error);
 }
 
+/* Whether @run recorded @event; for EMBER_NONE, whether any run did. */
 static gboolean
 has_recorded(const EmberProfile *profile, guint32 run, guint32 event)
 {
   for (guint32 index = 0; index < profile->n_parts; index++) {
     const EmberPartInfo *part = &profile->parts[index];
 
-    if (part->run == run && (ember_rows_get_costs(&part->samples, event) != NULL ||
-                             ember_rows_get_costs(&part->self_costs, event) != NULL))
+    if ((part->run == run || run == EMBER_NONE) && part_has_event(part, event))
       return TRUE;
   }
   return FALSE;
 }
 
-/* Whether @run has an event that some run with the metric has too. Then it is of the same kind,
- * and if it lacks the metric, that is because its cost there is 0. */
-static gboolean
-is_of_same_kind(const EmberQuery *query, guint32 run)
+/* 0 if the event is not a time. */
+static gint64
+get_tick(const EmberEvent *event)
 {
-  const EmberProfile *profile = query->profile;
-
-  for (guint i = 0; i < query->metric->n_terms; i++) {
-    if (has_recorded(profile, run, query->metric->terms[i].event))
-      return TRUE;
-  }
-  return query->metric->formula != NULL ||
-         (query->metric->terms[0].event != profile->default_event &&
-          has_recorded(profile, run, profile->default_event));
+  return g_str_equal(event->unit, EMBER_UNIT_NANOSECONDS) ? 1 : event->tick_ns;
 }
 
+/* Profilers name their events differently, so in a run of another kind one in the same unit stands
+ * in for the metric. A run that has the default event is of the same kind, and has no stand-in. */
 static guint32
-choose_event(const EmberQuery *query, guint32 run)
+find_stand_in(const EmberQuery *query, guint32 run)
 {
+  const EmberProfile *profile = query->profile;
+  const guint32 wanted = query->metric->terms[0].event;
   guint32 first = EMBER_NONE;
   double factor;
 
-  for (guint32 event = 0; event < query->profile->n_events; event++) {
-    if (!has_recorded(query->profile, run, event))
+  if (query->metric->formula != NULL || has_recorded(profile, run, wanted) ||
+      has_recorded(profile, run, profile->default_event))
+    return EMBER_NONE;
+  for (guint32 event = 0; event < profile->n_events; event++) {
+    if (!has_recorded(profile, run, event))
       continue;
-    if (ember_events_agree(&query->profile->events[event], &query->metric->event, &factor))
+    if (ember_events_agree(&profile->events[event], &query->metric->event, &factor))
       return event;
     first = MIN(first, event);
   }
@@ -86,7 +116,7 @@ ember_query_for_run(const EmberQuery *model, guint32 run)
 {
   const EmberProfile *profile = model->profile;
   EmberQuery *query = ember_query_copy(model);
-  const guint32 event = is_of_same_kind(model, run) ? EMBER_NONE : choose_event(model, run);
+  const guint32 event = find_stand_in(model, run);
 
   for (guint32 part = 0; part < profile->n_parts; part++)
     query->active_parts[part] &= profile->parts[part].run == run;
@@ -99,17 +129,39 @@ ember_query_for_run(const EmberQuery *model, guint32 run)
   return query;
 }
 
-void
-ember_query_include_baseline(EmberQuery *self)
+static gboolean
+check_event(const EmberQuery *query, GError **error)
 {
-  memset(self->active_parts, TRUE, self->profile->n_parts);
+  const EmberProfile *profile = query->profile;
+  const guint8 *active = memchr(query->active_parts, TRUE, profile->n_parts);
+
+  if (active == NULL || (profile->features & EMBER_HAS_BASELINE) != 0)
+    return TRUE;
+
+  const EmberPartInfo *part = &profile->parts[active - query->active_parts];
+
+  for (guint i = 0; i < query->metric->n_terms; i++) {
+    const guint32 event = query->metric->terms[i].event;
+
+    if (!has_recorded(profile, part->run, event) && has_recorded(profile, EMBER_NONE, event)) {
+      g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE,
+                  _("%s did not record the event “%s”, so it cannot be compared in that. Choose an "
+                    "event that all runs have, or record them in the same way."),
+                  part->path[0] != '\0' ? part->path : part->name, profile->events[event].name);
+      return FALSE;
+    }
+  }
+  return TRUE;
 }
 
-/* 0 if the event is not a time. */
-static gint64
-get_tick(const EmberEvent *event)
+gboolean
+ember_runs_check_event(const GPtrArray *queries, GError **error)
 {
-  return g_str_equal(event->unit, EMBER_UNIT_NANOSECONDS) ? 1 : event->tick_ns;
+  for (guint i = 0; i < queries->len; i++) {
+    if (!check_event(queries->pdata[i], error))
+      return FALSE;
+  }
+  return TRUE;
 }
 
 gboolean

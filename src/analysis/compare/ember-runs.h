@@ -9,12 +9,13 @@
  * line from the last run that has them. The default event is the last run's. */
 EmberProfile *ember_runs_join(const EmberProfile *const *runs, guint n_runs, GError **error);
 
-/* @model with only those of its active parts that belong to @run. If that run did not record the
- * metric, it gets the run's first event in the same unit, or failing that its first. */
+/* @model with only those of its active parts that belong to @run. A run of another kind,
+ * which lacks the metric, gets its first event in the same unit, or failing that its first. */
 EmberQuery *ember_query_for_run(const EmberQuery *model, guint32 run);
 
-/* For a profile with EMBER_HAS_BASELINE, whose baseline parts start inactive: activates all. */
-void ember_query_include_baseline(EmberQuery *self);
+/* Fails with EMBER_ERROR_USAGE if the run of one of @queries lacks an event that its metric needs.
+ */
+gboolean ember_runs_check_event(const GPtrArray *queries, GError **error);
 
 /* Whether costs in these events are amounts of the same thing. If so, multiplying a stored cost of
  * @from by @factor gives one of @to. */

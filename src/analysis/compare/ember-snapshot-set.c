@@ -10,6 +10,7 @@ ember_request_free(EmberRequest *self)
   g_clear_pointer(&self->second_metric, ember_metric_unref);
   g_clear_pointer(&self->pinned, ember_query_free);
   g_clear_pointer(&self->sides, g_byte_array_unref);
+  g_free(self->per);
   g_free(self);
 }
 
@@ -48,7 +49,8 @@ take_snapshot(EmberSnapshotSet *self, const EmberRequest *request, GCancellable 
   if (base->len == 0 || candidate->len == 0)
     return ember_snapshot_new(query, cancellable, error);
 
-  self->comparison = ember_comparison_new(base, candidate, request->mode, cancellable, error);
+  self->comparison = ember_comparison_new(
+      base, candidate, &(EmberCompareOptions){ request->mode, request->per }, cancellable, error);
   if (self->comparison == NULL)
     return NULL;
   return ember_snapshot_ref(self->comparison->sides[EMBER_SIDE_CANDIDATE].sum);

@@ -22,6 +22,7 @@ typedef struct {
   EmberQuery *pinned;
   GByteArray *sides;
   EmberCompareMode mode;
+  char *per; /* as in EmberCompareOptions */
 } EmberRequest;
 
 void ember_request_free(EmberRequest *self);

@@ -6,25 +6,6 @@
 #define MOST_TERMS 1000
 #define PRECISION 1e-15
 
-EmberMoments
-ember_moments_of(const double *values, guint n)
-{
-  EmberMoments moments = { n };
-  double offsets = 0;
-  double squares = 0;
-
-  if (n == 0)
-    return moments;
-  /* Measured from the first value, so that equal values have exactly that mean. */
-  for (guint i = 0; i < n; i++)
-    offsets += values[i] - values[0];
-  moments.mean = values[0] + offsets / n;
-  for (guint i = 0; i < n; i++)
-    squares += (values[i] - moments.mean) * (values[i] - moments.mean);
-  moments.deviation = n > 1 ? sqrt(squares / (n - 1)) : 0;
-  return moments;
-}
-
 static double
 log_gamma(double x)
 {
@@ -50,64 +31,42 @@ sum_beta_series(double a, double b, double x, double one_minus_x)
   return front * sum;
 }
 
-/* The chance that Student's t with @freedom degrees is further from 0 than @t. */
-static double
-measure_tails(double t, double freedom)
+double
+ember_student_tails(double t, double freedom)
 {
+  if (t == 0 || isinf(t) || isinf(freedom))
+    return erfc(fabs(t) / G_SQRT2);
+
   const double x = freedom / (freedom + t * t);
   const double one_minus_x = t * t / (freedom + t * t);
 
-  if (t == 0)
-    return 1;
   if (fabs(t) < 2)
     return 1 - sum_beta_series(0.5, freedom / 2, one_minus_x, x);
   return sum_beta_series(freedom / 2, 0.5, x, one_minus_x);
 }
 
-typedef struct {
-  double error; /* the standard error of the difference */
-  double freedom;
-} Welch;
-
-static Welch
-combine(EmberMoments a, EmberMoments b)
-{
-  const double first = a.deviation * a.deviation / a.n;
-  const double second = b.deviation * b.deviation / b.n;
-  const double sum = first + second;
-
-  return (Welch){ sqrt(sum),
-                  sum * sum / (first * first / (a.n - 1) + second * second / (b.n - 1)) };
-}
-
 double
-ember_welch_test(EmberMoments a, EmberMoments b)
+ember_student_quantile(double tails, double freedom)
 {
-  const Welch welch = combine(a, b);
-
-  return measure_tails((b.mean - a.mean) / welch.error, welch.freedom);
-}
-
-double
-ember_welch_margin(EmberMoments a, EmberMoments b, double confidence)
-{
-  const Welch welch = combine(a, b);
   double low = 0;
   double high = 4;
 
-  while (measure_tails(high, welch.freedom) > 1 - confidence)
+  g_return_val_if_fail(tails > 0 && tails < 1, 0);
+
+  while (ember_student_tails(high, freedom) > tails)
     high *= 2;
   while (high - low > 1e-10 * high) {
     const double middle = (low + high) / 2;
 
-    if (measure_tails(middle, welch.freedom) > 1 - confidence)
+    if (ember_student_tails(middle, freedom) > tails)
       low = middle;
     else
       high = middle;
   }
-  return high * welch.error;
+  return high;
 }
 
+/* Also compares two EmberWeighted, which begin with their value. */
 static int
 compare_doubles(const void *a, const void *b)
 {
@@ -115,13 +74,28 @@ compare_doubles(const void *a, const void *b)
 }
 
 double
-ember_find_discovery_threshold(double *p_values, gsize n, double rate)
+ember_find_discovery_threshold(GArray *p_values, gsize n_tests, double rate)
 {
-  if (n > 0)
-    qsort(p_values, n, sizeof *p_values, compare_doubles);
-  for (gsize rank = n; rank > 0; rank--) {
-    if (p_values[rank - 1] <= rate * (double) rank / (double) n)
-      return p_values[rank - 1];
+  g_array_sort(p_values, compare_doubles);
+  for (guint rank = p_values->len; rank > 0; rank--) {
+    const double p_value = g_array_index(p_values, double, rank - 1);
+
+    if (p_value <= rate * rank / (double) n_tests)
+      return p_value;
   }
-  return -1;
+  return 0;
+}
+
+double
+ember_weighted_median(EmberWeighted *values, guint n)
+{
+  double rest = 0;
+  guint at = 0;
+
+  qsort(values, n, sizeof *values, compare_doubles);
+  for (guint i = 0; i < n; i++)
+    rest += values[i].weight / 2;
+  for (; at + 1 < n && values[at].weight < rest; at++)
+    rest -= values[at].weight;
+  return values[at].value;
 }

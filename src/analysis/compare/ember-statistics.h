@@ -1,24 +1,24 @@
-/* The statistics of comparing runs: Welch's test, and Benjamini and Hochberg's control of the
- * share of false findings among many tests. */
+/* The textbook statistics that comparisons stand on: Student's t, and Benjamini and Hochberg's
+ * control of the share of false findings among many tests. */
 #pragma once
 
 #include "ember-basics.h"
 
+/* For these two, infinite degrees of @freedom give the normal distribution. */
+
+/* The chance that Student's t is further from 0 than @t. */
+double ember_student_tails(double t, double freedom);
+/* The inverse: the t that is exceeded, to either side, with the chance @tails. */
+double ember_student_quantile(double tails, double freedom);
+
+/* The largest p-value that is still a finding at the false discovery @rate, among @n_tests of which
+ * @p_values are the smallest; 0 if none is. Sorts @p_values, a GArray of double. */
+double ember_find_discovery_threshold(GArray *p_values, gsize n_tests, double rate);
+
 typedef struct {
-  guint n;
-  double mean;
-  double deviation; /* the sample's standard deviation; 0 for fewer than two values */
-} EmberMoments;
+  double value;
+  double weight;
+} EmberWeighted;
 
-EmberMoments ember_moments_of(const double *values, guint n);
-
-/* These two need at least two values a side, and some deviation on one of them. */
-
-/* The two-sided p-value for equal means. */
-double ember_welch_test(EmberMoments a, EmberMoments b);
-/* Half the width of the interval that holds the difference of the means with @confidence. */
-double ember_welch_margin(EmberMoments a, EmberMoments b, double confidence);
-
-/* The largest p-value that is still a finding at the false discovery @rate, or -1 if none is.
- * Sorts @p_values. */
-double ember_find_discovery_threshold(double *p_values, gsize n, double rate);
+/* Sorts @values, of which there is at least one. */
+double ember_weighted_median(EmberWeighted *values, guint n);

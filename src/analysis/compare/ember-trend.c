@@ -17,21 +17,24 @@ ember_trend_list_runs(const EmberComparison *comparison, const EmberSideId *side
 
     if (index == side->n_runs)
       return NULL;
-    g_array_append_vals(
-        runs, &(EmberTrendRun){ side->runs[index], side->run_factors[index], sides[at] }, 1);
+
+    const guint first = sides[at] == EMBER_SIDE_BASE ? 0 : comparison->sides[0].n_runs;
+    const EmberTrendRun run = { &side->runs[index], first + index, sides[at] };
+
+    g_array_append_val(runs, run);
   }
   return g_steal_pointer(&runs);
 }
 
 void
-ember_trend_get_costs(const GArray *runs, guint32 function, EmberMeasure measure, double *costs)
+ember_trend_get_costs(const EmberComparison *comparison, const GArray *runs, guint32 function,
+                      EmberMeasure measure, double *costs)
 {
-  for (guint at = 0; at < runs->len; at++) {
-    const EmberTrendRun *run = &g_array_index(runs, EmberTrendRun, at);
-    const EmberCosts *own = &run->snapshot->costs[function];
+  g_autofree double *by_side = g_new(double, runs->len);
 
-    costs[at] = run->factor * (double) (measure == EMBER_MEASURE_SELF ? own->self : own->inclusive);
-  }
+  ember_comparison_get_run_costs(comparison, function, measure, by_side);
+  for (guint at = 0; at < runs->len; at++)
+    costs[at] = by_side[g_array_index(runs, EmberTrendRun, at).index];
 }
 
 EmberShift

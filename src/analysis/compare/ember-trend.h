@@ -5,8 +5,8 @@
 
 /* One run, which the comparison that it came from keeps alive. */
 typedef struct {
-  const EmberSnapshot *snapshot;
-  double factor; /* turns its costs into the comparison's */
+  const EmberRunInfo *info;
+  guint index; /* among the runs of both sides, the baseline's first */
   EmberSideId side;
 } EmberTrendRun;
 
@@ -16,8 +16,8 @@ GArray *ember_trend_list_runs(const EmberComparison *comparison, const EmberSide
                               guint n_runs);
 
 /* Fills @costs, which has room for one for each of @runs. */
-void ember_trend_get_costs(const GArray *runs, guint32 function, EmberMeasure measure,
-                           double *costs);
+void ember_trend_get_costs(const EmberComparison *comparison, const GArray *runs, guint32 function,
+                           EmberMeasure measure, double *costs);
 
 typedef struct {
   guint run;   /* the first one after the move */

@@ -1,7 +1,6 @@
 sources = files(
   'ember-annotation.c',
   'ember-call-graph.c',
-  'ember-resolve.c',
   'ember-annotation-builder.c',
   'ember-annotation-from-graph.c',
   'ember-annotation-from-stacks.c',

@@ -2,6 +2,7 @@
 
 #include "ember-merge.h"
 #include "ember-names.h"
+#include "ember-run-marks.h"
 
 #define WHOLE_PATH G_MAXUINT
 /* Cargo's hash, or a number. */
@@ -22,14 +23,28 @@ typedef struct {
 } Variant;
 
 typedef struct {
+  Variant variant;
+  guint32 next_with_name;
+  guint listed_in; /* the last run that listed those with its name, if it is the first of them */
+} Known;
+
+typedef struct {
   EmberBuilder *builder;
   GRegex *version;
   GHashTable *plain_objects;
-  GArray *variants; /* those of the run in hand come first */
+  GStringChunk *texts; /* the names and files of variants that are no piece of a function's own */
+  GArray *variants;    /* those of the run in hand, then those of their namesakes */
   guint32 n_own;
+  guint run; /* the one in hand, counted from 1 */
+
+  /* The builder's functions as variants, found by name. They are added when a run first needs them,
+   * so that a run takes time for its own functions only. */
+  GArray *known; /* Known */
+  EmberIdTable first_with_name;
   /* Profilers differ in whether they print argument lists, so between formats those do not count.
    * Overloads then look alike, and are paired only if both runs have as many in one file. */
   gboolean uses_bare_names;
+  GArray *taken_in; /* guint by the builder's function: the last run that has exactly it */
 } Matching;
 
 /* How much of their places two variants must share. */
@@ -111,11 +126,54 @@ move_place_out_of_name(Variant *variant)
     variant->file = ember_text_between(before_file + 1, rest.data + rest.length);
 }
 
-static void
-add_variant(Matching *self, const EmberFunctionInfo *function, guint32 id)
+static EmberText
+keep_text(const Matching *self, const char *text)
 {
+  return ember_text(g_string_chunk_insert(self->texts, text));
+}
+
+static EmberText
+get_plain_file(const Matching *self, EmberText file)
+{
+  g_autofree char *stripped = ember_path_strip_hash(file);
+
+  return stripped != NULL ? keep_text(self, stripped) : file;
+}
+
+/* Rust's hash is part of a mangled name, so names match as if they had been demangled. */
+static const char *
+get_plain_name(const Matching *self, const char *name)
+{
+  g_autofree char *demangled = ember_name_looks_mangled(name) ? ember_name_demangle(name) : NULL;
+  g_autofree char *stripped = demangled != NULL ? ember_name_strip_build_marks(demangled) : NULL;
+
+  return demangled != NULL ? keep_text(self, stripped != NULL ? stripped : demangled).data : name;
+}
+
+/* Compilers and interpreters name what has no name by its file, with the folder that it was in. */
+static gboolean
+move_path_out_of_name(const Matching *self, Variant *variant)
+{
+  EmberNamedPlace place;
+  g_autofree char *rest = ember_name_take_place(variant->name.data, &place);
+
+  if (rest == NULL)
+    return FALSE;
+  variant->name = keep_text(self, rest);
+  variant->file = place.file;
+  if (place.line != 0) {
+    variant->line = place.line;
+    variant->column = place.column;
+  }
+  return TRUE;
+}
+
+static Variant
+make_variant(Matching *self, const EmberFunctionInfo *function, guint32 id)
+{
+  const char *name = get_plain_name(self, function->name);
   Variant variant = { .shown = *function,
-                      .name = ember_text(function->name),
+                      .name = ember_text(name),
                       .object = get_plain_object(self, function->object),
                       .id = id };
 
@@ -127,10 +185,72 @@ add_variant(Matching *self, const EmberFunctionInfo *function, guint32 id)
   } else {
     move_place_out_of_name(&variant);
   }
-  if (self->uses_bare_names && variant.line == 0)
-    variant.name = ember_name_find_bare(function->name);
+
+  const gboolean is_whole = variant.name.data[variant.name.length] == '\0';
+  const gboolean had_path = is_whole && move_path_out_of_name(self, &variant);
+
+  if (self->uses_bare_names && variant.line == 0 && !had_path)
+    variant.name = ember_name_find_bare(name);
+  variant.file = get_plain_file(self, variant.file);
   variant.name_hash = ember_hash_text(variant.name);
-  g_array_append_val(self->variants, variant);
+  return variant;
+}
+
+static gboolean
+has_name(guint32 id, gconstpointer variant, gconstpointer known)
+{
+  return texts_equal(((const Known *) known)[id].variant.name, ((const Variant *) variant)->name);
+}
+
+static Known *
+find_first_with_name(const Matching *self, const Variant *variant)
+{
+  const guint32 id = ember_id_table_find(&self->first_with_name, variant->name_hash, has_name,
+                                         variant, self->known->data);
+
+  return id != EMBER_NONE ? &g_array_index(self->known, Known, id) : NULL;
+}
+
+static void
+update_known(Matching *self)
+{
+  const EmberProfile *joined = ember_builder_get_profile(self->builder);
+
+  for (guint32 id = self->known->len; id < joined->n_functions; id++) {
+    Known added = { make_variant(self, &joined->functions[id], id), EMBER_NONE };
+    Known *first = find_first_with_name(self, &added.variant);
+
+    if (first != NULL) {
+      added.next_with_name = first->next_with_name;
+      first->next_with_name = id;
+    } else {
+      ember_id_table_insert(&self->first_with_name, added.variant.name_hash, id);
+    }
+    g_array_append_val(self->known, added);
+  }
+}
+
+/* Adds the variants of later runs that share a name with one of the run in hand, and are still
+ * free.
+ */
+static void
+add_namesakes(Matching *self)
+{
+  update_known(self);
+  for (guint32 own = 0; own < self->n_own; own++) {
+    Known *first = find_first_with_name(self, get_variant(self, own));
+
+    if (first == NULL || first->listed_in == self->run)
+      continue;
+    first->listed_in = self->run;
+    for (guint32 id = first->variant.id; id != EMBER_NONE;) {
+      const Known *known = &g_array_index(self->known, Known, id);
+
+      if (g_array_index(self->taken_in, guint, id) != self->run)
+        g_array_append_val(self->variants, known->variant);
+      id = known->next_with_name;
+    }
+  }
 }
 
 static EmberText
@@ -319,16 +439,22 @@ pair_variants(Matching *self)
   }
 }
 
-/* Sets @function to @original in the builder's strings and without build marks, and returns the
- * builder's function that is exactly that, if it has one. */
+/* Sets @function to @original in the builder's strings and without the marks of a build or a run,
+ * and returns the builder's function that is exactly that, if it has one. */
 static guint32
 find_exact(Matching *self, const EmberFunctionInfo *original, EmberFunctionInfo *function)
 {
   *function = ember_builder_import_function(self->builder, original);
 
   const guint32 id = ember_builder_find_function(self->builder, function);
-  g_autofree char *stripped =
-      id == EMBER_NONE ? ember_name_strip_build_marks(function->name) : NULL;
+
+  if (id != EMBER_NONE)
+    return id;
+
+  g_autofree char *as_built = ember_name_strip_build_marks(function->name);
+  g_autofree char *as_run =
+      ember_name_strip_run_marks(as_built != NULL ? as_built : function->name);
+  const char *stripped = as_run != NULL ? as_run : as_built;
 
   if (stripped == NULL || stripped[0] == '\0')
     return id;
@@ -356,29 +482,34 @@ add_earlier_run(Matching *self, const EmberProfile *run)
   const EmberProfile *joined = ember_builder_get_profile(self->builder);
   guint32 *ids = g_new(guint32, run->n_functions);
   g_autofree guint32 *variant_of = g_new0(guint32, run->n_functions);
-  g_autofree guint8 *is_taken = g_new0(guint8, joined->n_functions);
   /* Only its table of functions is used, to make one variant of a function's clones. */
   g_autoptr(EmberBuilder) own = ember_builder_new(0);
 
+  self->run++;
+  g_array_set_size(self->taken_in, joined->n_functions);
   g_array_set_size(self->variants, 0);
   for (guint32 i = 0; i < run->n_functions; i++) {
     EmberFunctionInfo function;
 
     ids[i] = find_exact(self, &run->functions[i], &function);
     if (ids[i] != EMBER_NONE) {
-      is_taken[ids[i]] = TRUE;
+      g_array_index(self->taken_in, guint, ids[i]) = self->run;
       continue;
     }
-    variant_of[i] = ember_builder_add_interned_function(own, &function);
-    if (variant_of[i] == self->variants->len)
-      add_variant(self, &function, EMBER_NONE);
+
+    const EmberFunctionInfo copy = ember_builder_import_function(own, &function);
+
+    variant_of[i] = ember_builder_add_interned_function(own, &copy);
+    if (variant_of[i] == self->variants->len) {
+      const Variant variant = make_variant(self, &function, EMBER_NONE);
+
+      g_array_append_val(self->variants, variant);
+    }
   }
 
   self->n_own = self->variants->len;
-  for (guint32 id = 0; id < joined->n_functions && self->n_own > 0; id++) {
-    if (!is_taken[id])
-      add_variant(self, &joined->functions[id], id);
-  }
+  if (self->n_own > 0)
+    add_namesakes(self);
   pair_variants(self);
 
   for (guint32 i = 0; i < run->n_functions; i++) {
@@ -399,7 +530,11 @@ ember_match_functions(EmberBuilder *builder, const EmberProfile *const *runs, gu
       g_regex_new(VERSION_PATTERN, G_REGEX_DEFAULT, G_REGEX_MATCH_DEFAULT, NULL);
   g_autoptr(GHashTable) plain_objects = g_hash_table_new(NULL, NULL);
   g_autoptr(GArray) variants = g_array_new(FALSE, FALSE, sizeof(Variant));
-  Matching self = { builder, version, plain_objects, variants };
+  g_autoptr(GStringChunk) texts = g_string_chunk_new(4096);
+  g_autoptr(GArray) known = g_array_new(FALSE, FALSE, sizeof(Known));
+  g_autoptr(GArray) taken_in = g_array_new(FALSE, TRUE, sizeof(guint));
+  Matching self = { builder,  version,        plain_objects,       texts,
+                    variants, .known = known, .taken_in = taken_in };
   GPtrArray *ids = g_ptr_array_new_with_free_func(g_free);
 
   for (guint run = 1; run < n_runs; run++)
@@ -407,5 +542,6 @@ ember_match_functions(EmberBuilder *builder, const EmberProfile *const *runs, gu
   g_ptr_array_add(ids, add_last_run(&self, runs[n_runs - 1]));
   for (guint run = n_runs - 1; run-- > 0;)
     g_ptr_array_insert(ids, 0, add_earlier_run(&self, runs[run]));
+  ember_id_table_clear(&self.first_with_name);
   return ids;
 }

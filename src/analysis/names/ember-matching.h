@@ -1,6 +1,7 @@
 /* Finds the same function in runs of different builds.
  *
- * Within a run, a function's clones and JIT tiers are one. Across runs, functions of one name are
+ * Within a run, a function's clones and JIT tiers are one, and so are names that differ only as
+ * ember-run-marks.h says. Across runs, functions of one name are
  * paired by ever less of their place: the whole path, its last folders, the file's name; with the
  * object (less its folder and version), then without. Functions that are known by position are
  * paired by line and column, then by column, then in order. A pair is made only where it is

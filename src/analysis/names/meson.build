@@ -3,7 +3,9 @@ sources = files(
   'ember-name-class.c',
   'ember-name-tokens.c',
   'ember-names.c',
+  'ember-rename-rules.c',
   'ember-renaming.c',
+  'ember-run-marks.c',
 )
-uses = ['core/profile']
+uses = ['analysis/query']
 needs = [libiberty]

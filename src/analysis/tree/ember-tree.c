@@ -250,6 +250,16 @@ find_heaviest_first(EmberTree *self, guint32 function)
 }
 
 guint32
+ember_tree_find_path(EmberTree *self, const GArray *path)
+{
+  guint32 node = EMBER_ROOT;
+
+  for (guint i = 0; i < path->len && node != EMBER_NONE; i++)
+    node = find_child(self, node, g_array_index(path, guint32, i));
+  return node;
+}
+
+guint32
 ember_tree_find_function(EmberTree *self, guint32 function)
 {
   const gboolean follows_stacks =

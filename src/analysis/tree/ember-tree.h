@@ -62,6 +62,9 @@ guint32 ember_tree_get_children(EmberTree *self, guint32 node, guint32 *first);
  * there. The trees may be of different profiles. This is how zoom and expansion survive. */
 guint32 ember_tree_find_same(EmberTree *self, const EmberTree *other, guint32 node);
 
+/* The node below the functions in @path, a GArray of their ids from the root, or EMBER_NONE. */
+guint32 ember_tree_find_path(EmberTree *self, const GArray *path);
+
 /* A heavy node of @function, or EMBER_NONE. */
 guint32 ember_tree_find_function(EmberTree *self, guint32 function);
 

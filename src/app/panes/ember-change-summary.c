@@ -7,12 +7,7 @@
 
 #include <glib/gi18n.h>
 
-#define MAX_CAUSES 3
-
-typedef struct {
-  guint length;
-  guint32 functions[MAX_CAUSES];
-} Causes;
+#define MAX_CAUSES 3U
 
 struct _EmberChangeSummary {
   EmberView parent_instance;
@@ -20,8 +15,12 @@ struct _EmberChangeSummary {
   GtkLabel *headline;
   GtkLabel *totals;
   GtkLabel *verdict;
+  GtkLabel *remarks;
   GtkLabel *causes_label;
   GtkBox *causes_box;
+  GtkLabel *reason;
+
+  EmberVerdict *shown; /* whose causes the buttons stand for */
 };
 
 G_DEFINE_FINAL_TYPE(EmberChangeSummary, ember_change_summary, EMBER_TYPE_VIEW)
@@ -46,13 +45,19 @@ set_or_hide(GtkLabel *label, const char *text)
 
 /* The total */
 
+/* Where the runs' speeds hide the change, the verdict is about the one at equal speed. */
 static void
-show_headline(EmberChangeSummary *self, const EmberChange *total)
+show_headline(EmberChangeSummary *self, const EmberComparison *comparison, gboolean at_equal_speed)
 {
-  EmberCellContent content = { .tone = EMBER_TONE_DIM };
+  EmberChange total = comparison->unscaled_total;
+  EmberCellContent content = { .text = "0%", .tone = EMBER_TONE_DIM };
 
-  ember_cell_set_relative_change(&content, total);
-  set_or_hide(self->headline, total->delta == 0 ? "±0" : content.text);
+  if (at_equal_speed) {
+    total.base = total.steady.base;
+    total.delta = total.steady.delta;
+  }
+  ember_cell_set_relative_change(&content, comparison, &total);
+  set_or_hide(self->headline, comparison->units_agree && total.base != 0 ? content.text : NULL);
   set_tone(self->headline, content.tone);
 }
 
@@ -66,103 +71,115 @@ describe_totals(const EmberComparison *comparison)
   char delta[EMBER_COST_TEXT_SIZE];
   char spread[EMBER_COST_TEXT_SIZE];
 
-  ember_mean_text(base, total->base, comparison->event, EMBER_COST_SHORT);
-  ember_mean_text(candidate, total->candidate, comparison->event,
-                  EMBER_COST_SHORT | EMBER_COST_NAMED);
-  ember_mean_text(delta, total->delta, comparison->event, EMBER_COST_SHORT | EMBER_COST_SIGNED);
+  if (!comparison->units_agree)
+    return g_strdup(_("Shares are compared, as the runs have different units"));
+  ember_comparison_text(base, comparison, total->base, EMBER_COST_SHORT);
+  ember_comparison_text(candidate, comparison, total->candidate,
+                        EMBER_COST_SHORT | EMBER_COST_NAMED);
+  ember_comparison_text(delta, comparison, total->delta, EMBER_COST_SHORT | EMBER_COST_SIGNED);
   if (total->delta == 0)
     return g_strdup_printf(_("The total stayed at %s"), candidate);
   if (margin > 0)
     /* Translators: two totals, their difference, and half of its confidence interval. */
     return g_strdup_printf(_("Total %s → %s (%s ± %s)"), base, candidate, delta,
-                           ember_mean_text(spread, margin, comparison->event, EMBER_COST_SHORT));
+                           ember_comparison_text(spread, comparison, margin, EMBER_COST_SHORT));
   /* Translators: two totals and their difference. */
   return g_strdup_printf(_("Total %s → %s (%s)"), base, candidate, delta);
 }
 
-static char *
-explain_verdict(const EmberComparison *comparison)
+/* @first may be NULL. */
+static void
+show_remarks(EmberChangeSummary *self, const char *first, const EmberComparison *comparison)
 {
-  const guint n_base = comparison->sides[EMBER_SIDE_BASE].n_runs;
-  const guint n_candidates = comparison->sides[EMBER_SIDE_CANDIDATE].n_runs;
+  g_auto(GStrv) notes = ember_comparison_list_notes(comparison);
+  g_autofree char *rest = g_strjoinv(" ", notes);
+  g_autofree char *all = g_strstrip(g_strjoin(" ", first != NULL ? first : "", rest, NULL));
 
-  if (!comparison->knows_noise)
-    return g_strdup_printf(_("It takes %d runs on each side to tell a change from noise. The "
-                             "baseline has %u and the candidate %u."),
-                           EMBER_RUNS_FOR_SIGNIFICANCE, n_base, n_candidates);
-  return g_strdup_printf(
-      _("By Welch’s test on %u runs against %u. Figures are means, the margin "
-        "is a 95%% confidence interval, and changes within the noise are dimmed."),
-      n_base, n_candidates);
+  set_or_hide(self->remarks, *all != '\0' ? all : NULL);
+  gtk_widget_set_tooltip_text(GTK_WIDGET(self->remarks), all);
 }
 
 static void
-show_verdict(EmberChangeSummary *self, const EmberComparison *comparison)
+show_total(EmberChangeSummary *self, const EmberVerdict *verdict)
 {
-  const EmberSignificance significance = comparison->unscaled_total.significance;
-  g_autofree char *explanation = explain_verdict(comparison);
+  const EmberComparison *comparison = verdict->comparison;
+  /* Two views of one profile are as many runs as there can be. */
   const gboolean is_pinned =
       ember_document_get_pinned_baseline(ember_view_get_document(EMBER_VIEW(self))) != NULL;
-  const char *classes[] = { "verdict", NULL, NULL };
+  const char *classes[] = { "verdict", ember_verdict_kind_to_string(verdict->kind), NULL };
+  g_autofree char *steady = ember_describe_steady_change(comparison, &comparison->unscaled_total);
+  g_autofree char *totals = describe_totals(comparison);
+  g_autofree char *finding = ember_verdict_describe(verdict);
+  g_autofree char *advice = is_pinned ? NULL : ember_verdict_advise(verdict);
+  g_autofree char *runs = ember_comparison_describe_runs(comparison);
+  g_autofree char *explanation =
+      g_strdup_printf(_("%s\nThe figures are means of %s. “±” gives the 95%% confidence interval, "
+                        "and changes within the noise are dimmed."),
+                      finding, runs);
 
-  if (!comparison->knows_noise) {
-    /* Two views of one profile are as many runs as there can be. */
-    set_or_hide(self->verdict, is_pinned ? NULL : _("more runs would tell"));
-    classes[1] = "unsure";
-  } else if (!comparison->units_agree || comparison->unscaled_total.delta == 0) {
-    set_or_hide(self->verdict, NULL);
-  } else if (significance == EMBER_SIGNIFICANCE_REAL) {
-    set_or_hide(self->verdict, _("significant"));
-    classes[1] = "real";
-  } else {
-    set_or_hide(self->verdict, _("within the noise"));
-  }
+  show_headline(self, comparison, steady != NULL);
+  gtk_label_set_text(self->totals, totals);
+  set_or_hide(self->verdict,
+              comparison->units_agree ? ember_verdict_kind_get_title(verdict->kind) : NULL);
   gtk_widget_set_css_classes(GTK_WIDGET(self->verdict), classes);
   gtk_widget_set_tooltip_text(GTK_WIDGET(self->verdict), explanation);
-}
-
-static void
-show_total(EmberChangeSummary *self, const EmberComparison *comparison)
-{
-  g_autofree char *totals =
-      comparison->units_agree
-          ? describe_totals(comparison)
-          : g_strdup(_("Shares are compared, as the runs have different units"));
-
-  if (comparison->units_agree)
-    show_headline(self, &comparison->unscaled_total);
-  else
-    set_or_hide(self->headline, NULL);
-  gtk_label_set_text(self->totals, totals);
-  show_verdict(self, comparison);
+  show_remarks(self, steady != NULL ? finding : advice, comparison);
 }
 
 /* Its causes */
 
 static void
-select_cause(GtkWidget *widget, const char *action, GVariant *function)
+show_cause(GtkWidget *widget, const char *action, GVariant *index)
 {
-  ember_selection_set_function(
-      ember_document_get_selection(ember_view_get_document(EMBER_VIEW(widget))),
-      g_variant_get_uint32(function));
+  EmberChangeSummary *self = EMBER_CHANGE_SUMMARY(widget);
+  EmberDocument *document = ember_view_get_document(EMBER_VIEW(self));
+  const EmberCause *cause =
+      &g_array_index(self->shown->causes, EmberCause, g_variant_get_uint32(index));
+
+  ember_selection_set_path(ember_document_get_selection(document), cause->path);
+  gtk_widget_activate_action(widget, "win.page", "s",
+                             g_str_equal(action, "summary.show-lines") ? "source" : "flame-graph");
 }
 
 static GtkWidget *
-make_cause_button(EmberDocument *document, const EmberComparison *comparison, guint32 function)
+make_button(GtkWidget *child, const char *name, const char *action, guint index)
 {
-  const EmberFunctionChange change = ember_comparison_get_change(comparison, function);
+  GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "child", child, NULL);
+  g_autofree char *tooltip = ember_tooltip_text(name);
+
+  ember_widget_set_name(button, tooltip);
+  gtk_actionable_set_action_target(GTK_ACTIONABLE(button), "u", index);
+  gtk_actionable_set_action_name(GTK_ACTIONABLE(button), action);
+  return button;
+}
+
+/* "dearer calls: in its calls of burn · main → checkout", without what is not known. */
+static char *
+explain_cause(const EmberComparison *comparison, const EmberCause *cause, const char *separator)
+{
+  g_autofree char *reason = ember_cause_describe_reason(comparison, cause);
+  g_autofree char *path = ember_cause_describe_path(comparison, cause);
+
+  return reason != NULL ? g_strjoin(separator, reason, path, NULL) : g_steal_pointer(&path);
+}
+
+static GtkWidget *
+make_cause_buttons(EmberDocument *document, const EmberVerdict *verdict, guint index)
+{
+  const EmberComparison *comparison = verdict->comparison;
+  const EmberCause *cause = &g_array_index(verdict->causes, EmberCause, index);
   g_autoptr(GString) scratch = g_string_new("");
-  g_autofree char *name = ember_cut_text(ember_document_get_function_name(document, function), 200);
-  g_autofree char *whole = NULL;
+  g_autofree char *name =
+      ember_cut_text(ember_document_get_function_name(document, cause->function), 200);
+  g_autofree char *explanation = explain_cause(comparison, cause, "\n");
   g_autofree char *tooltip = NULL;
   EmberCellContent content = { .scratch = scratch };
+  GtkWidget *buttons = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0);
   GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
   GtkWidget *delta;
-  GtkWidget *button;
 
-  ember_cell_set_change(&content, comparison, &change.self);
-  whole = g_strjoin("\n", name, content.tooltip, NULL);
-  tooltip = ember_tooltip_text(whole);
+  ember_cell_set_change(&content, comparison, &cause->change);
+  tooltip = g_strjoin("\n", name, explanation, content.tooltip, NULL);
   delta = gtk_label_new(content.text);
   set_tone(GTK_LABEL(delta), content.tone);
   gtk_box_append(GTK_BOX(box),
@@ -170,11 +187,13 @@ make_cause_button(EmberDocument *document, const EmberComparison *comparison, gu
                               "max-width-chars", 32, "single-line-mode", TRUE, NULL));
   gtk_box_append(GTK_BOX(box), delta);
 
-  button = g_object_new(GTK_TYPE_BUTTON, "child", box, NULL);
-  ember_widget_set_name(button, tooltip);
-  gtk_actionable_set_action_target(GTK_ACTIONABLE(button), "u", function);
-  gtk_actionable_set_action_name(GTK_ACTIONABLE(button), "summary.select");
-  return button;
+  gtk_widget_add_css_class(buttons, "linked");
+  gtk_box_append(GTK_BOX(buttons), make_button(box, tooltip, "summary.show-frame", index));
+  if ((comparison->profile->features & (EMBER_HAS_LINES | EMBER_HAS_ADDRESSES)) != 0)
+    gtk_box_append(GTK_BOX(buttons),
+                   make_button(gtk_label_new(_("Lines")), _("Show the Lines That Changed"),
+                               "summary.show-lines", index));
+  return buttons;
 }
 
 static void
@@ -182,47 +201,50 @@ remove_causes(EmberChangeSummary *self)
 {
   for (GtkWidget *child; (child = gtk_widget_get_first_child(GTK_WIDGET(self->causes_box)));)
     gtk_box_remove(self->causes_box, child);
+  set_or_hide(self->reason, NULL);
+  g_clear_pointer(&self->shown, ember_verdict_free);
 }
 
 static const char *
-introduce_causes(const EmberComparison *comparison, guint n_causes)
+introduce_causes(const EmberVerdict *verdict)
 {
-  if (n_causes == 0 && comparison->knows_noise)
-    return _("No function’s self cost changed by more than the noise.");
-  if (n_causes == 0)
-    return _("No function’s self cost changed.");
+  if (verdict->causes->len == 0)
+    return ember_verdict_explain_no_cause(verdict);
   /* Translators: these three are followed by the names of a few functions. */
-  if (comparison->is_normalized)
+  if (verdict->comparison->is_normalized)
     return _("At equal totals, most changed:");
-  if (comparison->total.delta == 0 || comparison->total.significance == EMBER_SIGNIFICANCE_NOISE)
-    return _("Most changed:");
-  return _("Mostly in");
+  if (verdict->kind == EMBER_VERDICT_SLOWER || verdict->kind == EMBER_VERDICT_FASTER)
+    return _("Caused by");
+  return _("Most changed:");
 }
 
 static gpointer
-find_causes(gpointer comparison, GCancellable *cancellable, GError **error)
+judge(gpointer comparison, GCancellable *cancellable, GError **error)
 {
-  Causes *causes = g_new(Causes, 1);
-
-  causes->length = ember_comparison_find_causes(comparison, causes->functions, MAX_CAUSES);
-  return causes;
+  return ember_verdict_new(comparison, NULL, error);
 }
 
 static void
-show_causes(gpointer owner, gpointer result, const GError *error)
+show_verdict(gpointer owner, gpointer result, const GError *error)
 {
   EmberChangeSummary *self = owner;
   EmberDocument *document = ember_view_get_document(EMBER_VIEW(self));
-  const EmberComparison *comparison = ember_document_get_comparison(document);
-  g_autofree Causes *causes = result;
+  g_autoptr(EmberVerdict) verdict = result;
 
   remove_causes(self);
-  if (comparison == NULL)
+  if (verdict == NULL || verdict->comparison->profile != ember_document_get_profile(document))
     return;
-  gtk_label_set_text(self->causes_label, introduce_causes(comparison, causes->length));
-  for (guint at = 0; at < causes->length; at++)
-    gtk_box_append(self->causes_box,
-                   make_cause_button(document, comparison, causes->functions[at]));
+  show_total(self, verdict);
+  gtk_label_set_text(self->causes_label, introduce_causes(verdict));
+  for (guint index = 0; index < MIN(verdict->causes->len, MAX_CAUSES); index++)
+    gtk_box_append(self->causes_box, make_cause_buttons(document, verdict, index));
+  if (verdict->causes->len == 1) {
+    g_autofree char *explanation =
+        explain_cause(verdict->comparison, &g_array_index(verdict->causes, EmberCause, 0), " · ");
+
+    set_or_hide(self->reason, explanation);
+  }
+  self->shown = g_steal_pointer(&verdict);
 }
 
 static void
@@ -230,6 +252,7 @@ show_empty_side(EmberChangeSummary *self, EmberDocument *document)
 {
   set_or_hide(self->headline, NULL);
   set_or_hide(self->verdict, NULL);
+  set_or_hide(self->remarks, NULL);
   gtk_label_set_text(self->totals, ember_get_compared_side(document, 0) == EMBER_SIDE_BASE
                                        ? _("There is no candidate, so the runs are added up")
                                        : _("There is no baseline, so the runs are added up"));
@@ -253,6 +276,7 @@ ask_for_candidate(EmberChangeSummary *self)
   remove_causes(self);
   set_or_hide(self->headline, NULL);
   set_or_hide(self->verdict, NULL);
+  set_or_hide(self->remarks, NULL);
   gtk_label_set_text(self->totals, _("The baseline is pinned"));
   gtk_label_set_text(self->causes_label,
                      _("Choose other parts or another time range to compare with it."));
@@ -261,8 +285,8 @@ ask_for_candidate(EmberChangeSummary *self)
 static void
 ember_change_summary_refresh(EmberView *view, EmberChanges changes)
 {
-  static const EmberJobType job = { find_causes, show_causes,
-                                    (GDestroyNotify) ember_comparison_unref, g_free };
+  static const EmberJobType job = { judge, show_verdict, (GDestroyNotify) ember_comparison_unref,
+                                    (GDestroyNotify) ember_verdict_free };
   EmberChangeSummary *self = EMBER_CHANGE_SUMMARY(view);
   EmberDocument *document = ember_view_get_document(view);
   const EmberComparison *comparison = ember_document_get_comparison(document);
@@ -276,7 +300,6 @@ ember_change_summary_refresh(EmberView *view, EmberChanges changes)
     ember_view_cancel(view);
     ask_for_candidate(self);
   } else if (comparison != NULL) {
-    show_total(self, comparison);
     ember_view_run(view, &job, ember_comparison_ref(comparison));
   } else {
     ember_view_cancel(view);
@@ -287,14 +310,23 @@ ember_change_summary_refresh(EmberView *view, EmberChanges changes)
 }
 
 static void
+ember_change_summary_finalize(GObject *object)
+{
+  g_clear_pointer(&EMBER_CHANGE_SUMMARY(object)->shown, ember_verdict_free);
+  G_OBJECT_CLASS(ember_change_summary_parent_class)->finalize(object);
+}
+
+static void
 ember_change_summary_class_init(EmberChangeSummaryClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
+  G_OBJECT_CLASS(klass)->finalize = ember_change_summary_finalize;
   EMBER_VIEW_CLASS(klass)->refresh = ember_change_summary_refresh;
   EMBER_VIEW_CLASS(klass)->works_without_parts = TRUE;
 
-  gtk_widget_class_install_action(widget_class, "summary.select", "u", select_cause);
+  gtk_widget_class_install_action(widget_class, "summary.show-frame", "u", show_cause);
+  gtk_widget_class_install_action(widget_class, "summary.show-lines", "u", show_cause);
   gtk_widget_class_set_template_from_resource(widget_class,
                                               EMBER_RESOURCE("ember-change-summary.ui"));
   gtk_widget_class_bind_template_child(widget_class, EmberChangeSummary, headline);
@@ -302,6 +334,8 @@ ember_change_summary_class_init(EmberChangeSummaryClass *klass)
   gtk_widget_class_bind_template_child(widget_class, EmberChangeSummary, verdict);
   gtk_widget_class_bind_template_child(widget_class, EmberChangeSummary, causes_label);
   gtk_widget_class_bind_template_child(widget_class, EmberChangeSummary, causes_box);
+  gtk_widget_class_bind_template_child(widget_class, EmberChangeSummary, remarks);
+  gtk_widget_class_bind_template_child(widget_class, EmberChangeSummary, reason);
 }
 
 static void

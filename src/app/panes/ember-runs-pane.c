@@ -188,15 +188,15 @@ static void
 fill_total(gpointer owner, guint row, int column, EmberCellContent *content)
 {
   EmberRunsPane *self = owner;
-  const EmberSnapshot *snapshot;
+  const EmberRunInfo *run;
 
   if (self->runs == NULL || row >= self->runs->len)
     return;
-  snapshot = g_array_index(self->runs, EmberTrendRun, row).snapshot;
+  run = g_array_index(self->runs, EmberTrendRun, row).info;
   content->text =
-      ember_cost_text(content->buffer, snapshot->total, snapshot->event, EMBER_COST_SHORT);
+      ember_cost_text(content->buffer, run->total, &run->metric->event, EMBER_COST_SHORT);
   if (self->largest_total > 0)
-    content->bar = (double) MAX(snapshot->total, 0) / self->largest_total;
+    content->bar = (double) MAX(run->total, 0) / self->largest_total;
 }
 
 /* Bars only make sense among totals in the very same unit. */
@@ -206,11 +206,11 @@ find_largest_total(const GArray *runs, const EmberEvent *event)
   double largest = 0;
 
   for (guint at = 0; at < runs->len; at++) {
-    const EmberSnapshot *snapshot = g_array_index(runs, EmberTrendRun, at).snapshot;
+    const EmberRunInfo *run = g_array_index(runs, EmberTrendRun, at).info;
 
-    if (!g_str_equal(snapshot->event->name, event->name))
+    if (!g_str_equal(run->metric->event.name, event->name))
       return 0;
-    largest = MAX(largest, (double) snapshot->total);
+    largest = MAX(largest, (double) run->total);
   }
   return largest;
 }

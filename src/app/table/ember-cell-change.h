@@ -4,8 +4,9 @@
 
 #include "ember-cell.h"
 #include "ember-order.h"
+#include "ember-verdict-text.h"
 
-/* The baseline's or the candidate's cost, with its spread between runs if that is known. */
+/* The baseline's or the candidate's cost. Its tooltip has the spread between runs. */
 void ember_cell_set_side(EmberCellContent *content, const EmberComparison *comparison,
                          const EmberChange *change, EmberSideId side);
 /* The difference, coloured by its sign and dimmed if it is noise. Its tooltip has both sides and
@@ -13,14 +14,10 @@ void ember_cell_set_side(EmberCellContent *content, const EmberComparison *compa
 void ember_cell_set_change(EmberCellContent *content, const EmberComparison *comparison,
                            const EmberChange *change);
 /* The difference as a percentage of the baseline. */
-void ember_cell_set_relative_change(EmberCellContent *content, const EmberChange *change);
+void ember_cell_set_relative_change(EmberCellContent *content, const EmberComparison *comparison,
+                                    const EmberChange *change);
 /* One of those three, for the column that sorts by @key. */
 void ember_cell_set_compared(EmberCellContent *content, const EmberComparison *comparison,
                              const EmberChange *change, EmberOrderKey key);
 /* Marks a new or gone function, after ember_cell_set_function(). */
 void ember_cell_set_status(EmberCellContent *content, EmberStatus status);
-
-/* A cost of @comparison as text. */
-const char *ember_comparison_text(char buffer[EMBER_COST_TEXT_SIZE],
-                                  const EmberComparison *comparison, double cost,
-                                  EmberCostStyle style);

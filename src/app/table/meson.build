@@ -10,4 +10,4 @@ sources = files(
   'ember-table-rows.c',
   'ember-table.c',
 )
-uses = ['model/document', 'app/widgets']
+uses = ['text', 'model/document', 'app/widgets']

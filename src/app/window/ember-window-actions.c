@@ -209,6 +209,12 @@ show_view(GSimpleAction *action, GVariant *index, gpointer window)
 }
 
 static void
+show_page(GSimpleAction *action, GVariant *name, gpointer window)
+{
+  ember_workspace_show_page(EMBER_WINDOW(window)->workspace, g_variant_get_string(name, NULL));
+}
+
+static void
 export_view(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   EmberView *view = ember_workspace_get_view(EMBER_WINDOW(window)->workspace);
@@ -299,6 +305,7 @@ static const GActionEntry profile_actions[] = {
   { "next-pane", focus_next_pane },
   { "filter", open_filters },
   { "view", show_view, "i" },
+  { "page", show_page, "s" },
   { "copy", copy_name },
   { "export", export_view },
   { "add-baseline", add_baseline },

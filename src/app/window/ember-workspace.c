@@ -272,6 +272,15 @@ ember_workspace_show_view(EmberWorkspace *self, guint index)
 }
 
 void
+ember_workspace_show_page(EmberWorkspace *self, const char *name)
+{
+  GtkWidget *view = gtk_stack_get_child_by_name(self->views, name);
+
+  if (view != NULL && gtk_widget_get_visible(view))
+    gtk_stack_set_visible_child(self->views, view);
+}
+
+void
 ember_workspace_focus_search(EmberWorkspace *self)
 {
   g_settings_set_boolean(ember_settings_get(), "show-sidebar", TRUE);

@@ -1,4 +1,5 @@
 /* calls: who calls a function, and whom it calls. */
+#include "ember-calls-diff.h"
 #include "ember-calls.h"
 #include "ember-cli.h"
 #include "ember-report-common.h"
@@ -83,7 +84,8 @@ add_calls(EmberReport *report, const EmberSnapshot *snapshot, const GArray *call
 static gboolean
 run(EmberCli *cli, GError **error)
 {
-  g_autoptr(EmberSnapshot) snapshot = ember_cli_take_snapshot(cli, error);
+  g_autoptr(EmberSnapshotSet) snapshots = ember_cli_take_snapshots(cli, FALSE, error);
+  const EmberSnapshot *snapshot = snapshots != NULL ? snapshots->snapshot : NULL;
   g_autoptr(GArray) callers = NULL;
   g_autoptr(GArray) callees = NULL;
   EmberReport *report;
@@ -91,10 +93,14 @@ run(EmberCli *cli, GError **error)
 
   if (snapshot == NULL)
     return FALSE;
-  function = ember_resolve_function(snapshot, NULL, cli->function, error);
+  function = ember_resolve_function(snapshot, snapshots->comparison, cli->function, error);
   report = function != EMBER_NONE ? ember_cli_open_report(cli, error) : NULL;
   if (report == NULL)
     return FALSE;
+  if (snapshots->comparison != NULL) {
+    ember_calls_diff_write(report, snapshots->comparison, function, cli->limit);
+    return TRUE;
+  }
 
   callers = ember_snapshot_list_callers(snapshot, function);
   callees = ember_snapshot_list_callees(snapshot, function);
@@ -114,8 +120,9 @@ const EmberCommand ember_command_calls = {
                  "\n"
                  "Examples:\n"
                  "  emberscope-cli calls malloc callgrind.out.1234\n"
+                 "  emberscope-cli calls malloc before.callgrind --vs after.callgrind\n"
                  "  emberscope-cli calls init@parser.c cpu.pb.gz --format json\n"),
-  .flags = EMBER_COMMAND_REPORTS | EMBER_COMMAND_TAKES_FUNCTION,
+  .flags = EMBER_COMMAND_REPORTS | EMBER_COMMAND_TAKES_FUNCTION | EMBER_COMMAND_COMPARES,
   .default_limit = 25,
   .run = run,
 };

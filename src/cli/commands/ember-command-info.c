@@ -93,7 +93,7 @@ add_description(EmberReport *report, const EmberQuery *query)
                              ? ember_value_cost(profile->end_time - profile->start_time, &clock)
                              : ember_value_null());
   ember_report_add_field(report, "event", _("Event"), ember_value_text(query->metric->event.name));
-  add_list(report, "warnings", profile->warnings);
+  ember_report_add_warnings(report, profile);
 }
 
 static void

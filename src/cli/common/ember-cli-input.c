@@ -61,12 +61,23 @@ load(EmberCli *self, GError **error)
   return profile;
 }
 
+/* Patterns are matched against names, and a verdict must not depend on the format. */
+static void
+demangle_unless_chosen(EmberCli *self)
+{
+  if (!self->demangling_is_chosen)
+    self->analysis->renaming |= EMBER_RENAME_DEMANGLE;
+}
+
 static EmberRequest *
 make_request(EmberCli *self, gboolean uses_own_baseline, GError **error)
 {
-  const EmberProfile *profile = load(self, error);
   EmberAnalysis *analysis = self->analysis;
+  const EmberProfile *profile;
 
+  if (ember_analysis_compares(analysis))
+    demangle_unless_chosen(self);
+  profile = load(self, error);
   if (profile == NULL || !ember_analysis_check(analysis, profile, error))
     return NULL;
   if (uses_own_baseline && analysis->base_scope.parts == NULL)
@@ -112,6 +123,10 @@ ember_cli_take_snapshots(EmberCli *self, gboolean uses_own_baseline, GError **er
   if (snapshots == NULL ||
       (snapshots->comparison != NULL && !check_units(self, snapshots->comparison, error)))
     return NULL;
+  if (snapshots->comparison == NULL && self->analysis->per != NULL) {
+    g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE, _("--per needs a baseline to compare with"));
+    return NULL;
+  }
   return g_steal_pointer(&snapshots);
 }
 
@@ -126,13 +141,16 @@ ember_cli_take_snapshot(EmberCli *self, GError **error)
 EmberComparison *
 ember_cli_take_comparison(EmberCli *self, GError **error)
 {
+  demangle_unless_chosen(self);
+
   g_autoptr(EmberSnapshotSet) snapshots = ember_cli_take_snapshots(self, TRUE, error);
 
   if (snapshots == NULL)
     return NULL;
   if (snapshots->comparison == NULL) {
     g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE,
-                _("There is nothing to compare with. Name a baseline with --base FILE."));
+                _("There is nothing to compare with. Put --vs between the baseline’s runs and the "
+                  "candidate’s, or name a baseline with --base FILE."));
     return NULL;
   }
   return ember_comparison_ref(snapshots->comparison);

@@ -3,6 +3,8 @@
 
 #include "ember-cli.h"
 #include "ember-enum.h"
+#include "ember-rename-rules.h"
+#include "ember-run-arguments.h"
 
 static GType report_format_get_type(void);
 
@@ -91,16 +93,46 @@ parse_tags(const char *option, const char *value, gpointer data, GError **error)
   return ember_cli_parse_enum(option, value, EMBER_TYPE_TAGS, &self->analysis->tags, error);
 }
 
+static void
+append_text(GStrv *list, const char *text)
+{
+  g_autoptr(GStrvBuilder) all = g_strv_builder_new();
+
+  g_strv_builder_addv(all, (const char **) *list);
+  g_strv_builder_add(all, text);
+  g_strfreev(*list);
+  *list = g_strv_builder_end(all);
+}
+
 static gboolean
 parse_definition(const char *option, const char *value, gpointer data, GError **error)
 {
-  EmberAnalysis *analysis = ((EmberCli *) data)->analysis;
-  g_autoptr(GStrvBuilder) all = g_strv_builder_new();
+  append_text(&((EmberCli *) data)->analysis->definitions, value);
+  return TRUE;
+}
 
-  g_strv_builder_addv(all, (const char **) analysis->definitions);
-  g_strv_builder_add(all, value);
-  g_strfreev(analysis->definitions);
-  analysis->definitions = g_strv_builder_end(all);
+static gboolean
+parse_rename_rule(const char *option, const char *value, gpointer data, GError **error)
+{
+  if (!ember_rename_rule_check(value, error)) {
+    g_prefix_error(error, "%s: ", option);
+    return FALSE;
+  }
+  append_text(&((EmberCli *) data)->analysis->rename_rules, value);
+  return TRUE;
+}
+
+/* GOption fills the list of files as it goes, so this is where the baseline's end. */
+static gboolean
+parse_vs(const char *option, const char *value, gpointer data, GError **error)
+{
+  EmberCli *self = data;
+
+  if (self->n_before_vs >= 0) {
+    g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE, _("--vs can be given only once"));
+    return FALSE;
+  }
+  self->n_before_vs = self->files != NULL ? (int) g_strv_length(self->files) : 0;
   return TRUE;
 }
 
@@ -207,12 +239,17 @@ static void
 add_base_options(EmberCli *self, GOptionGroup *group)
 {
   const GOptionEntry entries[] = {
+    { "vs", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, parse_vs,
+      N_("Compare the runs before this, the baseline, with those after it"), NULL },
     { "base", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->base_files,
       N_("A baseline run; repeat it for more"), N_("FILE") },
     { "base-parts", 0, 0, G_OPTION_ARG_STRING, &self->analysis->base_scope.parts,
       N_("The parts of the baseline, if not those of --parts"), N_("PARTS") },
     { "base-time", 0, 0, G_OPTION_ARG_CALLBACK, parse_base_time,
       N_("The time range of the baseline, if not that of --time"), N_("FROM..TO") },
+    { "per", 0, 0, G_OPTION_ARG_STRING, &self->analysis->per,
+      N_("Compare the cost per call of a function, or per N and M operations"),
+      N_("FUNCTION|N,M") },
     { "normalize", 0, 0, G_OPTION_ARG_NONE, &self->analysis->normalized,
       N_("Scale all runs to equal totals"), NULL },
     G_OPTION_ENTRY_NULL,
@@ -227,6 +264,8 @@ add_name_options(GOptionGroup *group)
   static const GOptionEntry entries[] = {
     { "merge-names", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, parse_renaming,
       N_("Count f'2, f'caller and a JIT’s tiers of f as f"), NULL },
+    { "rename", 0, 0, G_OPTION_ARG_CALLBACK, parse_rename_rule,
+      N_("Replace each match in a function’s name; repeat it for more rules"), N_("REGEX=TEXT") },
     { "demangle", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, parse_renaming,
       N_("Demangle C++ and Rust names in JSON, CSV and profiles too"), NULL },
     { "no-demangle", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, parse_renaming,
@@ -349,7 +388,10 @@ take_arguments(EmberCli *self, GError **error)
     self->function = g_utf8_make_valid(self->files[0], -1);
     g_free(self->files[0]);
     memmove(self->files, self->files + 1, n_arguments * sizeof *self->files);
+    self->n_before_vs -= self->n_before_vs > 0;
   }
+  if (!ember_divide_run_arguments(&self->base_files, &self->files, self->n_before_vs, error))
+    return FALSE;
   if (self->files == NULL) {
     g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
                         _("Name at least one profile, or “-” for standard input"));
@@ -385,6 +427,7 @@ ember_cli_parse_options(EmberCli *self, int argc, char **argv, GError **error)
   EmberMyCode *my_code;
 
   self->analysis = ember_analysis_new();
+  self->n_before_vs = -1;
   self->load.keep = self->command->keep;
   context = create_context(self);
   if (!g_option_context_parse(context, &argc, &argv, error) || !take_arguments(self, error))

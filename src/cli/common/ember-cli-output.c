@@ -89,6 +89,8 @@ ember_cli_finish_output(EmberCli *self, GError **error)
 {
   if (self->report == NULL)
     return TRUE;
+  if (self->inputs != NULL)
+    ember_report_add_warnings(self->report, self->inputs->profile);
   if (!ember_report_finish(self->report, error)) {
     ember_save_explain(self->save, error);
     return FALSE;

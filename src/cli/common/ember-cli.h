@@ -62,6 +62,7 @@ struct _EmberCli {
 
   /* Private. */
   GStrv base_files;
+  int n_before_vs; /* the arguments before --vs, or -1 without it */
   gboolean has_base_range;
   gboolean demangling_is_chosen;
   gboolean format_is_chosen;

@@ -17,6 +17,7 @@ struct _EmberSelection {
   EmberSnapshotSet *snapshots;
   GArray *history; /* Visit */
   guint position;
+  GArray *path; /* to the selected function, or NULL */
 };
 
 static guint changed_signal;
@@ -47,6 +48,7 @@ visit(EmberSelection *self, Visit place)
 {
   const Visit current = get_visit(self);
 
+  g_clear_pointer(&self->path, g_array_unref);
   if (place.function == current.function && place.cycle == current.cycle)
     return;
   push_visit(self, place);
@@ -72,6 +74,17 @@ choose_first_function(const EmberSnapshot *snapshot)
       own = function;
   }
   return own != EMBER_NONE ? own : any;
+}
+
+static guint32
+choose_most_changed(const EmberComparison *comparison)
+{
+  g_autofree guint32 *functions =
+      g_memdup2(comparison->listed, comparison->n_listed * sizeof *functions);
+
+  ember_comparison_sort(comparison, functions, comparison->n_listed, EMBER_MEASURE_SELF,
+                        EMBER_CHANGE_SIZE);
+  return functions[0];
 }
 
 /* After a rebuild or a merging of names, the name alone may have to do. */
@@ -118,11 +131,10 @@ carry_history(EmberSelection *self, const EmberProfile *old)
   self->position = position;
   if (kept == 0) {
     const EmberComparison *comparison = self->snapshots->comparison;
-    Visit first = { 0 };
 
-    if (comparison == NULL || ember_comparison_find_causes(comparison, &first.function, 1) == 0)
-      first.function = choose_first_function(snapshot);
-    push_visit(self, first);
+    push_visit(self, (Visit){ comparison != NULL && !comparison->is_identical
+                                  ? choose_most_changed(comparison)
+                                  : choose_first_function(snapshot) });
   }
 }
 
@@ -133,6 +145,7 @@ ember_selection_finalize(GObject *object)
 
   g_clear_pointer(&self->snapshots, ember_snapshot_set_unref);
   g_array_unref(self->history);
+  g_clear_pointer(&self->path, g_array_unref);
   G_OBJECT_CLASS(ember_selection_parent_class)->finalize(object);
 }
 
@@ -165,6 +178,7 @@ ember_selection_set_snapshots(EmberSelection *self, const EmberSnapshotSet *snap
   const EmberProfile *old_profile = old != NULL ? old->snapshot->profile : NULL;
 
   self->snapshots = snapshots != NULL ? ember_snapshot_set_ref(snapshots) : NULL;
+  g_clear_pointer(&self->path, g_array_unref);
   if (snapshots == NULL) {
     g_array_set_size(self->history, 0);
     self->position = 0;
@@ -189,6 +203,31 @@ ember_selection_set_function(EmberSelection *self, guint32 function)
                    function < self->snapshots->snapshot->profile->n_functions);
 
   visit(self, (Visit){ function, 0 });
+}
+
+const GArray *
+ember_selection_get_path(EmberSelection *self)
+{
+  g_return_val_if_fail(EMBER_IS_SELECTION(self), NULL);
+
+  if (self->path == NULL ||
+      g_array_index(self->path, guint32, self->path->len - 1) != get_visit(self).function)
+    return NULL;
+  return self->path;
+}
+
+void
+ember_selection_set_path(EmberSelection *self, GArray *path)
+{
+  g_return_if_fail(EMBER_IS_SELECTION(self) && self->snapshots != NULL && path->len > 0);
+
+  const Visit place = { g_array_index(path, guint32, path->len - 1), 0 };
+
+  g_clear_pointer(&self->path, g_array_unref);
+  self->path = g_array_ref(path);
+  if (place.function != get_visit(self).function || get_visit(self).cycle != 0)
+    push_visit(self, place);
+  g_signal_emit(self, changed_signal, 0);
 }
 
 const EmberCycle *

@@ -87,13 +87,11 @@ gather_changes(Arrangement *self, const EmberComparison *comparison)
               : ember_comparison_list_callees(comparison, self->function);
   for (guint i = 0; i < found->len; i++) {
     const EmberCallChange *call = &g_array_index(found, EmberCallChange, i);
-    const double base = call->cost[EMBER_SIDE_BASE];
-    const double candidate = call->cost[EMBER_SIDE_CANDIDATE];
     const EmberCallInfo info = {
       .function = call->function,
-      .cost = llround(candidate),
+      .cost = llround(call->cost.candidate),
       .calls = llround(call->calls[EMBER_SIDE_CANDIDATE]),
-      .change = { .base = base, .candidate = candidate, .delta = candidate - base, .p_value = NAN },
+      .change = call->cost,
       .status = call->status,
       .repeats = repeats(self->snapshots->snapshot, self->function, call->function),
     };

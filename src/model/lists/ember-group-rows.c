@@ -10,17 +10,7 @@ typedef struct {
 EmberChange
 ember_group_rows_get_change(const EmberGroupRows *self, guint32 group)
 {
-  EmberChange change = { .p_value = NAN };
-
-  if (self->base != NULL) {
-    const EmberSide *sides = self->snapshots->comparison->sides;
-
-    change.base = self->base->groups[group].costs.self * sides[EMBER_SIDE_BASE].sum_factor;
-    change.candidate =
-        self->groups->groups[group].costs.self * sides[EMBER_SIDE_CANDIDATE].sum_factor;
-    change.delta = change.candidate - change.base;
-  }
-  return change;
+  return self->changes != NULL ? self->changes[group].self : (EmberChange){ 0 };
 }
 
 static int
@@ -54,8 +44,11 @@ ember_group_rows_new(const EmberSnapshotSet *snapshots, EmberGroupBy by, EmberRo
   self->snapshots = ember_snapshot_set_ref(snapshots);
   self->by = by;
   self->groups = ember_groups_new(snapshots->snapshot, by);
-  if (snapshots->comparison != NULL && by != EMBER_GROUP_BY_CYCLE)
+  if (snapshots->comparison != NULL && by != EMBER_GROUP_BY_CYCLE) {
     self->base = ember_groups_new(snapshots->comparison->sides[EMBER_SIDE_BASE].sum, by);
+    self->changes =
+        ember_comparison_compare_groups(snapshots->comparison, self->base, self->groups);
+  }
 
   self->order = g_new0(guint32, self->groups->n_groups + 1);
   for (guint32 i = 0; i < self->groups->n_groups; i++)
@@ -75,6 +68,7 @@ ember_group_rows_free(EmberGroupRows *self)
   ember_snapshot_set_unref(self->snapshots);
   ember_groups_free(self->groups);
   g_clear_pointer(&self->base, ember_groups_free);
+  g_free(self->changes);
   g_free(self->order);
   g_free(self);
 }

@@ -11,7 +11,8 @@ typedef struct {
   EmberGroupBy by;
   EmberGroups *groups;
   EmberGroups *base; /* the baseline's; NULL without one, and for cycles, which it need not share */
-  guint32 *order;    /* ids of groups */
+  EmberFunctionChange *changes; /* by group; NULL where the baseline's are */
+  guint32 *order;               /* ids of groups */
   guint32 length;
 } EmberGroupRows;
 

@@ -52,7 +52,7 @@ sort_by_runs(EmberTrendRows *self)
   g_autofree double *costs = g_new(double, self->runs->len);
 
   for (guint32 row = 0; row < self->length; row++) {
-    ember_trend_get_costs(self->runs, self->functions[row], self->measure, costs);
+    ember_trend_get_costs(self->comparison, self->runs, self->functions[row], self->measure, costs);
     keys[self->functions[row]] =
         make_key(self->sort_column == EMBER_TREND_SHIFT
                      ? fabs(ember_trend_find_shift(costs, self->runs->len).size)
@@ -90,7 +90,7 @@ ember_trend_rows_get_costs(const EmberTrendRows *self, guint row)
 {
   double *costs = g_new(double, self->runs->len);
 
-  ember_trend_get_costs(self->runs, self->functions[row], self->measure, costs);
+  ember_trend_get_costs(self->comparison, self->runs, self->functions[row], self->measure, costs);
   return costs;
 }
 

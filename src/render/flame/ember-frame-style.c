@@ -9,7 +9,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define NOISE_FADING 0.75
+#define NOISE_FADING 0.88
 
 static gboolean
 is_bottom_up(const EmberTree *tree)
@@ -76,21 +76,22 @@ ember_frame_style_get_legend_color(const EmberFrameStyle *self, guint step)
   return get_change_color(self, position * fabs(position));
 }
 
-/* A frame takes the significance of its function as a whole, since runs are not tested path by
- * path. */
-static EmberSignificance
-get_significance(const EmberFrameStyle *self, const EmberTree *tree, const EmberTreeNode *node)
+/* The change that the colour of @node stands for. */
+static EmberChange
+test_node(const EmberFrameStyle *self, const EmberTree *tree, const EmberTreeNode *node)
 {
-  EmberFunctionChange change;
+  const gboolean is_self = shows_self_change(self, tree, node) || is_sized_by_self(tree, node);
 
-  if (!self->comparison->knows_noise || node->kind == EMBER_NODE_PART ||
-      (ember_tree_looks_up(tree) && node->depth > 1))
-    return EMBER_SIGNIFICANCE_UNKNOWN;
-  if (node->kind == EMBER_NODE_ROOT)
-    return self->comparison->total.significance;
-  change = ember_comparison_get_change(self->comparison, node->subject);
-  return self->by_self_change || is_bottom_up(tree) ? change.self.significance
-                                                    : change.inclusive.significance;
+  return ember_comparison_test_node(self->comparison, tree, node,
+                                    is_self ? EMBER_MEASURE_SELF : EMBER_MEASURE_INCLUSIVE);
+}
+
+static gboolean
+is_noise(const EmberFrameStyle *self, const EmberTree *tree, const EmberTreeNode *node)
+{
+  const EmberChange change = test_node(self, tree, node);
+
+  return ember_comparison_dims(self->comparison, &change);
 }
 
 EmberColor
@@ -104,7 +105,7 @@ ember_frame_style_get_fill(const EmberFrameStyle *self, const EmberTree *tree,
     const double change = get_change(self, tree, node);
 
     fill = get_change_color(self, change);
-    if (change != 0 && get_significance(self, tree, node) == EMBER_SIGNIFICANCE_NOISE)
+    if (change != 0 && is_noise(self, tree, node))
       return ember_color_mix(fill, get_change_color(self, 0), NOISE_FADING);
     return fill;
   }
@@ -251,13 +252,15 @@ add_change(FactList *list, const char *label, gint64 before, gint64 after)
 }
 
 static void
-add_significance(FactList *list, EmberSignificance significance)
+add_significance(FactList *list, EmberChange change)
 {
-  if (significance == EMBER_SIGNIFICANCE_UNKNOWN)
+  const char *noise = change.sampling.is_made ? _("within sampling error") : _("within noise");
+
+  if (change.significance == EMBER_SIGNIFICANCE_UNKNOWN || change.plain.error == 0)
     return;
   *list->next = (EmberFact){ .label = _("Over all runs") };
   g_strlcpy(list->next++->value,
-            significance == EMBER_SIGNIFICANCE_REAL ? _("significant") : _("within noise"),
+            change.significance == EMBER_SIGNIFICANCE_REAL ? _("significant") : noise,
             EMBER_COST_TEXT_SIZE);
 }
 
@@ -293,7 +296,7 @@ ember_frame_style_list_facts(const EmberFrameStyle *self, const EmberTree *tree,
   if (self->comparison != NULL) {
     list.total = self->comparison->total.candidate;
     list_comparison(&list, tree, node, has_self);
-    add_significance(&list, get_significance(self, tree, node));
+    add_significance(&list, test_node(self, tree, node));
   } else {
     add_cost(&list,
              is_caller            ? _("Through this caller")

@@ -106,26 +106,23 @@ fill_share(gpointer owner, guint row, int column, EmberCellContent *content)
   content->tone = cost == 0 ? EMBER_TONE_DIM : EMBER_TONE_NORMAL;
 }
 
-/* Noise is judged for functions, not for paths. */
 static void
 fill_change(gpointer owner, guint row, int column, EmberCellContent *content)
 {
   static const EmberOrderKey keys[] = { EMBER_SORT_BY_CHANGE, EMBER_SORT_BY_RELATIVE_CHANGE,
                                         EMBER_SORT_BY_BASE, EMBER_SORT_BY_CANDIDATE };
   const EmberCallTreeRows *rows = owner;
-  const EmberTreeNode *node = get_node(rows, row);
-  const gboolean of_self = column >= EMBER_TREE_COLUMN_SELF_CHANGE;
-  EmberChange change = {
-    .base = (double) (of_self ? node->base.self : node->base.inclusive),
-    .candidate = (double) (of_self ? node->costs.self : node->costs.inclusive),
-    .significance = EMBER_SIGNIFICANCE_UNKNOWN,
-  };
+  const EmberComparison *comparison = rows->tree->comparison;
 
-  change.delta = change.candidate - change.base;
-  if (rows->tree->comparison != NULL)
-    ember_cell_set_compared(
-        content, rows->tree->comparison, &change,
-        keys[(column - EMBER_TREE_COLUMN_INCLUSIVE_CHANGE) % G_N_ELEMENTS(keys)]);
+  if (comparison == NULL)
+    return;
+
+  const EmberChange change = ember_comparison_test_node(
+      comparison, get_tree(rows), get_node(rows, row),
+      column >= EMBER_TREE_COLUMN_SELF_CHANGE ? EMBER_MEASURE_SELF : EMBER_MEASURE_INCLUSIVE);
+
+  ember_cell_set_compared(content, comparison, &change,
+                          keys[(column - EMBER_TREE_COLUMN_INCLUSIVE_CHANGE) % G_N_ELEMENTS(keys)]);
 }
 
 static EmberStatus

@@ -198,6 +198,21 @@ show_outcome(EmberFlameView *self, const Work *made, const GError *error)
   gtk_widget_set_visible(priv->status, has_panel_set);
 }
 
+/* If the function was selected at one place, and the tree has that, goes there. */
+static void
+follow_selected_path(EmberFlameView *self)
+{
+  const GArray *path = ember_selection_get_path(ember_document_get_selection(get_document(self)));
+  const EmberLayout *layout = ember_flame_canvas_get_layout(get_canvas(self));
+  const guint32 node =
+      path != NULL && layout != NULL ? ember_tree_find_path(layout->tree, path) : EMBER_NONE;
+
+  if (node == EMBER_NONE)
+    return;
+  ember_flame_canvas_set_focused(get_canvas(self), node);
+  ember_flame_canvas_reveal(get_canvas(self), node);
+}
+
 static void
 on_panel_set_made(gpointer owner, gpointer result, const GError *error)
 {
@@ -213,6 +228,7 @@ on_panel_set_made(gpointer owner, gpointer result, const GError *error)
   apply_style(self);
   ember_flame_panels_set_panel_set(priv->panels, g_steal_pointer(&made->panel_set));
   ember_flame_panels_focus_function(priv->panels, priv->selected, FALSE);
+  follow_selected_path(self);
   gtk_widget_set_visible(priv->estimated, priv->recipe->options.snapshot->tree_is_estimated);
   gtk_widget_set_visible(priv->comparison_bar, priv->recipe->options.comparison != NULL);
   ember_flame_options_offer_parts(priv->options, G_ACTION_MAP(priv->actions),
@@ -271,6 +287,8 @@ ember_flame_view_refresh(EmberView *view, EmberChanges changes)
     start_panel_set(self);
   else if (follows && is_current(self))
     ember_flame_panels_focus_function(priv->panels, selected, TRUE);
+  if (changes == EMBER_CHANGED_SELECTION && is_current(self))
+    follow_selected_path(self);
   if (changes & (EMBER_CHANGED_SNAPSHOT | EMBER_CHANGED_SEARCH))
     ember_match_label_update(priv->matched, get_document(self));
   if (changes & (EMBER_CHANGED_SELECTION | EMBER_CHANGED_SEARCH | EMBER_CHANGED_DISPLAY))

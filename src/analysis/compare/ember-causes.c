@@ -1,0 +1,511 @@
+/* Suppose that everything below one function changed by one factor, and nothing else did. The
+ * function for which that fits best has the largest squared change for its size. Those above it
+ * have the same change and more size, and those below it have only a share of the change. */
+#include "ember-causes.h"
+
+#include <math.h>
+
+#include "ember-comparison-private.h"
+
+#define MOST_CAUSES 5
+/* A cause has at least this share of the largest change. */
+#define LEAST_SHARE 0.15
+/* A function with this share of the total is more or less the program. */
+#define BROAD_SHARE 0.8
+/* A callee with this share of its caller's change explains it. */
+#define NEARLY_ALL 0.9
+/* Where runs are too few to test, a cause has changed by this share of its cost. */
+#define STRIKING_CHANGE 0.2
+/* A search lists the callees of no more functions than this, as each takes a pass over the tree. */
+#define MOST_STEPS 32
+
+typedef struct {
+  guint32 function;
+  double delta; /* of its inclusive cost, at equal speed unless the speed itself changed */
+  double size;  /* the mean of both sides */
+  gboolean is_new_or_gone;
+  gboolean stands_out; /* it is significant among all functions */
+  gboolean is_dismissed;
+} Suspect;
+
+typedef struct {
+  const EmberComparison *comparison;
+  double factors[2]; /* turn the sums of the sides into means at that speed */
+  double total_delta;
+  double total_size;
+  GArray *suspects;
+  GHashTable *by_function; /* the index plus one */
+  guint8 *is_cause;        /* by function */
+  guint n_steps;
+} Search;
+
+static Suspect
+measure(const Search *search, guint32 function)
+{
+  double costs[2];
+
+  for (EmberSideId id = EMBER_SIDE_BASE; id <= EMBER_SIDE_CANDIDATE; id++) {
+    const EmberSnapshot *sum = search->comparison->sides[id].sum;
+
+    costs[id] = search->factors[id] *
+                (double) (function != EMBER_NONE ? sum->costs[function].inclusive : sum->total);
+  }
+  return (Suspect){ function, costs[1] - costs[0], (fabs(costs[0]) + fabs(costs[1])) / 2,
+                    costs[0] == 0 || costs[1] == 0 };
+}
+
+static double
+get_score(const Suspect *suspect)
+{
+  return suspect->delta * suspect->delta / suspect->size;
+}
+
+static Suspect *
+find_suspect(const Search *search, guint32 function)
+{
+  const guint after =
+      GPOINTER_TO_UINT(g_hash_table_lookup(search->by_function, GUINT_TO_POINTER(function)));
+
+  return after > 0 ? &g_array_index(search->suspects, Suspect, after - 1) : NULL;
+}
+
+/* Stacks */
+
+/* By function: the change of those of its stacks that also go through a marked function. */
+typedef struct {
+  double *delta;
+  guint8 *is_below; /* it is called, however indirectly, by a marked one */
+} Overlap;
+
+static void
+overlap_clear(Overlap *self)
+{
+  g_free(self->delta);
+  g_free(self->is_below);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Overlap, overlap_clear)
+
+static void
+add_overlap(Overlap *self, const EmberStacks *stacks, const guint8 *marked, double factor)
+{
+  const EmberFrames *frames = stacks->frames;
+  g_autofree gint64 *shared = g_new0(gint64, frames->length);
+  guint32 inside_until = 0;
+
+  for (guint32 frame = 1; frame < frames->length; frame++) {
+    if (frame >= inside_until && marked[frames->function[frame]])
+      inside_until = frames->end[frame];
+    if (frame < inside_until) {
+      shared[frame] = stacks->self[frame];
+      self->is_below[frames->function[frame]] |= stacks->in_use[frame];
+    }
+  }
+  for (guint32 frame = frames->length - 1; frame > EMBER_ROOT; frame--) {
+    shared[frames->parent[frame]] += shared[frame];
+    if (frames->outermost[frame])
+      self->delta[frames->function[frame]] += factor * (double) shared[frame];
+  }
+}
+
+static Overlap
+measure_overlap(const Search *search, const guint8 *marked)
+{
+  const EmberComparison *comparison = search->comparison;
+  Overlap overlap = { g_new0(double, comparison->profile->n_functions),
+                      g_new0(guint8, comparison->profile->n_functions) };
+
+  add_overlap(&overlap, ember_snapshot_get_stacks(comparison->sides[0].sum), marked,
+              -search->factors[0]);
+  add_overlap(&overlap, ember_snapshot_get_stacks(comparison->sides[1].sum), marked,
+              search->factors[1]);
+  return overlap;
+}
+
+/* One stack that ends in a cause. The sides' frames differ, so a hash of the path joins them. */
+typedef struct {
+  gint64 hash;
+  double delta;
+  const EmberFrames *frames;
+  guint32 frame;
+} Place;
+
+static void
+add_places(GHashTable *places, const EmberStacks *stacks, guint32 function, double factor)
+{
+  const EmberFrames *frames = stacks->frames;
+  g_autofree guint64 *hashes = g_new0(guint64, frames->length);
+
+  for (guint32 frame = 1; frame < frames->length; frame++) {
+    const guint64 mixed =
+        (hashes[frames->parent[frame]] + frames->function[frame] + 1) * 0x9e3779b97f4a7c15U;
+
+    hashes[frame] = mixed ^ mixed >> 29;
+    if (frames->function[frame] != function || !frames->outermost[frame] || !stacks->in_use[frame])
+      continue;
+
+    Place *place = g_hash_table_lookup(places, &hashes[frame]);
+
+    if (place == NULL) {
+      place = g_memdup2(&(Place){ (gint64) hashes[frame], 0, frames, frame }, sizeof *place);
+      g_hash_table_add(places, place);
+    }
+    place->delta += factor * (double) stacks->inclusive[frame];
+  }
+}
+
+static GArray *
+find_path(const Search *search, const Suspect *suspect)
+{
+  g_autoptr(GHashTable) places = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+  GArray *path = g_array_new(FALSE, FALSE, sizeof(guint32));
+  const Place *best = NULL;
+  GHashTableIter iter;
+  guint depth = 0;
+
+  for (EmberSideId id = EMBER_SIDE_BASE; id <= EMBER_SIDE_CANDIDATE; id++)
+    add_places(places, ember_snapshot_get_stacks(search->comparison->sides[id].sum),
+               suspect->function,
+               id == EMBER_SIDE_BASE ? -search->factors[id] : search->factors[id]);
+  g_hash_table_iter_init(&iter, places);
+  for (gpointer key; g_hash_table_iter_next(&iter, &key, NULL);) {
+    const Place *place = key;
+
+    if (best == NULL || (place->delta - best->delta) * suspect->delta > 0)
+      best = place;
+  }
+  if (best == NULL)
+    return g_array_append_val(path, suspect->function);
+
+  for (guint32 frame = best->frame; frame != EMBER_ROOT; frame = best->frames->parent[frame])
+    depth++;
+  g_array_set_size(path, depth);
+  for (guint32 frame = best->frame; frame != EMBER_ROOT; frame = best->frames->parent[frame])
+    g_array_index(path, guint32, --depth) = best->frames->function[frame];
+  return path;
+}
+
+/* Suspects */
+
+/* Where everything changed alike, no function is to blame. */
+static gboolean
+outdoes_the_rest(const Search *search, const Suspect *suspect)
+{
+  const double rest_size = search->total_size - suspect->size;
+  const double rest_delta = search->total_delta - suspect->delta;
+
+  return suspect->size >= BROAD_SHARE * search->total_size ||
+         2 * (rest_delta / rest_size) / (suspect->delta / suspect->size) <= 1;
+}
+
+/* Where the direction is known, a test is one-sided. */
+static double
+get_level(const EmberCauseSearch *options)
+{
+  return (options->direction != 0 ? 2 : 1) * EMBER_SIGNIFICANCE_LEVEL;
+}
+
+/* Single runs prove little, but a change that is large for its function is worth a look. */
+static gboolean
+is_striking(const EmberComparison *comparison, const EmberChange *change, const Suspect *suspect)
+{
+  return change->significance == EMBER_SIGNIFICANCE_UNKNOWN &&
+         !ember_comparison_dims(comparison, change) && change->delta * suspect->delta > 0 &&
+         fabs(suspect->delta) >= STRIKING_CHANGE * suspect->size;
+}
+
+static void
+add_suspect(Search *search, const EmberCauseSearch *options, Suspect suspect)
+{
+  const EmberComparison *comparison = search->comparison;
+  const EmberChange change = ember_comparison_test(comparison, suspect.function,
+                                                   EMBER_MEASURE_INCLUSIVE, get_level(options));
+  const gboolean is_real = change.significance == EMBER_SIGNIFICANCE_REAL;
+
+  /* If the whole program changed speed, a cause must differ from that too. */
+  if (comparison->priv->noise.speed_changed && suspect.size < BROAD_SHARE * search->total_size &&
+      change.steady.p_value > EMBER_SIGNIFICANCE_LEVEL)
+    return;
+  suspect.stands_out =
+      is_real ? !comparison->knows_noise ||
+                    change.p_value <= ember_comparison_get_threshold(comparison, &change)
+              : is_striking(comparison, &change, &suspect);
+  if ((suspect.stands_out || (is_real && options->direction != 0)) &&
+      outdoes_the_rest(search, &suspect))
+    g_hash_table_insert(search->by_function, GUINT_TO_POINTER(suspect.function),
+                        GUINT_TO_POINTER(g_array_append_val(search->suspects, suspect)->len));
+}
+
+/* What changed below the subject may be its cause, and so may a caller that changed through it. */
+static gboolean
+is_related(const Overlap *overlap, const Suspect *suspect, double least)
+{
+  const double shared = overlap->delta[suspect->function] * copysign(1, suspect->delta);
+
+  return shared >= least &&
+         (overlap->is_below[suspect->function] || shared >= fabs(suspect->delta) / 2);
+}
+
+static void
+list_suspects(Search *search, const EmberCauseSearch *options)
+{
+  const EmberComparison *comparison = search->comparison;
+  g_auto(Overlap) overlap = { 0 };
+  double largest = 0;
+
+  if (options->subject != EMBER_NONE) {
+    g_autofree guint8 *marked = g_new0(guint8, comparison->profile->n_functions);
+
+    marked[options->subject] = TRUE;
+    overlap = measure_overlap(search, marked);
+  }
+  for (guint32 i = 0; i < comparison->n_listed; i++) {
+    const double delta = measure(search, comparison->listed[i]).delta;
+
+    if (delta * options->direction >= 0 &&
+        (options->subject == EMBER_NONE || options->subject == comparison->listed[i]))
+      largest = MAX(largest, fabs(delta));
+  }
+  for (guint32 i = 0; i < comparison->n_listed && largest > 0; i++) {
+    const Suspect suspect = measure(search, comparison->listed[i]);
+
+    if (fabs(suspect.delta) >= LEAST_SHARE * largest && suspect.delta * options->direction >= 0 &&
+        (overlap.delta == NULL || is_related(&overlap, &suspect, LEAST_SHARE * largest)))
+      add_suspect(search, options, suspect);
+  }
+}
+
+/* Whether a stack has @function above @other. */
+static gboolean
+is_above(const EmberStacks *stacks, guint32 function, guint32 other)
+{
+  const EmberFrames *frames = stacks->frames;
+
+  for (guint32 frame = ember_stacks_find_heaviest(stacks, other); frame != EMBER_ROOT;) {
+    frame = frames->parent[frame];
+    if (frames->function[frame] == function)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+/* Of new functions with equal costs, the outermost is the one that was added to the old code. Of
+ * others, the innermost is the narrowest. */
+static gboolean
+wins_tie(Search *search, const Suspect *suspect, const Suspect *other)
+{
+  const EmberSnapshot *sum = search->comparison->sides[suspect->delta > 0].sum;
+
+  if (suspect->delta != other->delta || search->n_steps++ >= MOST_STEPS)
+    return FALSE;
+  return suspect->is_new_or_gone
+             ? is_above(ember_snapshot_get_stacks(sum), suspect->function, other->function)
+             : is_above(ember_snapshot_get_stacks(sum), other->function, suspect->function);
+}
+
+static Suspect *
+find_best(Search *search)
+{
+  Suspect *best = NULL;
+
+  for (guint i = 0; i < search->suspects->len; i++) {
+    Suspect *suspect = &g_array_index(search->suspects, Suspect, i);
+
+    if (!suspect->is_dismissed &&
+        (best == NULL || get_score(suspect) > get_score(best) ||
+         (get_score(suspect) == get_score(best) && wins_tie(search, suspect, best))))
+      best = suspect;
+  }
+  return best;
+}
+
+/* What lies inside a suspect. The shares are of its change. */
+typedef struct {
+  double own_share;
+  EmberCallChange callee; /* the one with the largest share; its function may be EMBER_NONE */
+  double callee_share;
+} Inside;
+
+static Inside
+look_inside(const Search *search, const Suspect *suspect)
+{
+  const EmberSide *sides = search->comparison->sides;
+  g_autoptr(GArray) callees = ember_comparison_list_callees(search->comparison, suspect->function);
+  Inside inside = { .callee.function = EMBER_NONE };
+
+  inside.own_share = (search->factors[1] * (double) sides[1].sum->costs[suspect->function].self -
+                      search->factors[0] * (double) sides[0].sum->costs[suspect->function].self) /
+                     suspect->delta;
+  for (guint i = 0; i < callees->len; i++) {
+    const EmberCallChange *call = &g_array_index(callees, EmberCallChange, i);
+    const double share =
+        (call->cost.candidate * search->factors[1] / sides[1].sum_factor - call->cost.base) /
+        suspect->delta;
+
+    if (share > inside.callee_share && call->function != suspect->function) {
+      inside.callee = *call;
+      inside.callee_share = share;
+    }
+  }
+  return inside;
+}
+
+/* A wrapper and the one function that it calls have nearly equal scores, and noise decides between
+ * them. So this goes down while a callee that has no other caller explains the change. */
+static Suspect *
+narrow_down(Search *search, Suspect *suspect, Inside *inside)
+{
+  for (;;) {
+    *inside = look_inside(search, suspect);
+
+    Suspect *callee = find_suspect(search, inside->callee.function);
+
+    if (callee == NULL || callee->is_dismissed || suspect->is_new_or_gone ||
+        inside->callee_share < NEARLY_ALL || search->n_steps++ >= MOST_STEPS ||
+        inside->callee.cost.base < 0.99 * (callee->size - callee->delta / 2) ||
+        get_score(callee) < NEARLY_ALL * NEARLY_ALL * get_score(suspect))
+      return suspect;
+    suspect->is_dismissed = TRUE;
+    suspect = callee;
+  }
+}
+
+static gboolean
+is_broad(const Search *search, const Suspect *suspect)
+{
+  return suspect->size >= BROAD_SHARE * search->total_size && !suspect->is_new_or_gone;
+}
+
+static void
+dismiss_broad(Search *search)
+{
+  for (guint i = 0; i < search->suspects->len; i++) {
+    Suspect *suspect = &g_array_index(search->suspects, Suspect, i);
+
+    suspect->is_dismissed |= is_broad(search, suspect);
+  }
+}
+
+/* A further cause must be significant among all functions, and mostly lie beside the others. */
+static void
+dismiss_explained(Search *search)
+{
+  g_auto(Overlap) overlap = measure_overlap(search, search->is_cause);
+
+  for (guint i = 0; i < search->suspects->len; i++) {
+    Suspect *suspect = &g_array_index(search->suspects, Suspect, i);
+
+    suspect->is_dismissed |= !suspect->stands_out || search->is_cause[suspect->function] ||
+                             fabs(overlap.delta[suspect->function] / suspect->delta) > 1.0 / 3;
+  }
+}
+
+/* Causes */
+
+static EmberReason
+find_reason(const EmberComparison *comparison, const Suspect *suspect, const double calls[2])
+{
+  const EmberStatus status = ember_comparison_get_change(comparison, suspect->function).status;
+  const gboolean grew = suspect->delta > 0;
+
+  if (status == EMBER_STATUS_NEW || status == EMBER_STATUS_GONE)
+    return grew ? EMBER_REASON_NEW : EMBER_REASON_GONE;
+  if (calls[0] <= 0 || calls[1] <= 0 || suspect->is_new_or_gone)
+    return EMBER_REASON_UNKNOWN;
+
+  /* The cost is the calls times the cost of one, so their logarithms add up. */
+  const double of_cost =
+      log((2 * suspect->size + suspect->delta) / (2 * suspect->size - suspect->delta));
+
+  if (log(calls[1] / calls[0]) / of_cost >= 0.5)
+    return grew ? EMBER_REASON_MORE_CALLS : EMBER_REASON_FEWER_CALLS;
+  return grew ? EMBER_REASON_DEARER_CALLS : EMBER_REASON_CHEAPER_CALLS;
+}
+
+static EmberCause
+describe_cause(const Search *search, const Suspect *suspect, const Inside *inside)
+{
+  const EmberComparison *comparison = search->comparison;
+  const EmberChange calls = ember_comparison_test(comparison, suspect->function,
+                                                  EMBER_MEASURE_CALLS, EMBER_SIGNIFICANCE_LEVEL);
+  EmberCause cause = {
+    .function = suspect->function,
+    .change = ember_comparison_test(comparison, suspect->function, EMBER_MEASURE_INCLUSIVE,
+                                    2 * EMBER_SIGNIFICANCE_LEVEL),
+    .calls = { calls.base, calls.candidate },
+    .is_in_own_code = inside->own_share >= 0.5,
+    .callee = EMBER_NONE,
+    .path = find_path(search, suspect),
+  };
+
+  cause.reason = find_reason(comparison, suspect, cause.calls);
+  if (!cause.is_in_own_code && inside->callee_share >= 0.5) {
+    cause.callee = inside->callee.function;
+    memcpy(cause.callee_calls, inside->callee.calls, sizeof cause.callee_calls);
+  }
+  return cause;
+}
+
+static void
+clear_cause(gpointer cause)
+{
+  g_array_unref(((EmberCause *) cause)->path);
+}
+
+GArray *
+ember_find_causes(const EmberComparison *comparison, const EmberCauseSearch *options)
+{
+  const EmberNoise *noise = &comparison->priv->noise;
+  const double slowness =
+      noise->steady_factors != NULL && !noise->speed_changed ? noise->speed_ratio : 1;
+  GArray *causes = g_array_new(FALSE, FALSE, sizeof(EmberCause));
+  g_autoptr(GArray) suspects = g_array_new(FALSE, FALSE, sizeof(Suspect));
+  g_autoptr(GHashTable) by_function = g_hash_table_new(NULL, NULL);
+  g_autofree guint8 *is_cause = g_new0(guint8, comparison->profile->n_functions);
+  Search search = {
+    .comparison = comparison,
+    .factors = { comparison->sides[0].sum_factor, comparison->sides[1].sum_factor / slowness },
+    .suspects = suspects,
+    .by_function = by_function,
+    .is_cause = is_cause,
+  };
+  const Suspect total = measure(&search, EMBER_NONE);
+
+  g_array_set_clear_func(causes, clear_cause);
+  search.total_delta = total.delta;
+  search.total_size = total.size;
+  list_suspects(&search, options);
+
+  for (Suspect *suspect; causes->len < MOST_CAUSES && (suspect = find_best(&search)) != NULL;) {
+    Inside inside;
+
+    suspect = narrow_down(&search, suspect, &inside);
+    if (is_broad(&search, suspect) && inside.own_share < 0.5 && inside.callee_share < NEARLY_ALL) {
+      dismiss_broad(&search);
+      continue;
+    }
+
+    const EmberCause cause = describe_cause(&search, suspect, &inside);
+
+    g_array_append_val(causes, cause);
+    is_cause[suspect->function] = TRUE;
+    dismiss_explained(&search);
+  }
+  return causes;
+}
+
+const char *
+ember_reason_to_string(EmberReason reason)
+{
+  static const char *const names[] = {
+    [EMBER_REASON_UNKNOWN] = NULL,
+    [EMBER_REASON_NEW] = "new",
+    [EMBER_REASON_GONE] = "gone",
+    [EMBER_REASON_MORE_CALLS] = "more calls",
+    [EMBER_REASON_FEWER_CALLS] = "fewer calls",
+    [EMBER_REASON_DEARER_CALLS] = "dearer calls",
+    [EMBER_REASON_CHEAPER_CALLS] = "cheaper calls",
+  };
+
+  return names[reason];
+}

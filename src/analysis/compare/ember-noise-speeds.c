@@ -1,0 +1,261 @@
+/* The speed of each run. A run on a busy or throttled machine is slow in every function, so the
+ * functions that did not change tell by how much. They are called the reference. */
+#include "ember-noise.h"
+
+#include <math.h>
+
+#include "ember-statistics.h"
+
+/* A function with this share of all self cost is a witness of the speed. The others together are
+ * one more. */
+#define HEAVY_SHARE 0.02
+/* With fewer, no majority can tell which of them changed. */
+#define LEAST_WITNESSES 3
+/* A witness has changed if it is this many standard errors from the median. */
+#define OUTLIER_DISTANCE 2.0
+#define LEAST_REFERENCE_SHARE 0.2
+/* With this share of the cost in it, the reference has left out nothing that matters. */
+#define NEARLY_ALL 0.9
+
+/* A figure with an entry for every run, of which the self cost counts. */
+typedef struct {
+  EmberRunCost *entries;
+  double mean;  /* over both sides */
+  double ratio; /* the logarithm of the candidate's mean over the baseline's */
+} Witness;
+
+static guint
+count_runs(const EmberNoise *self)
+{
+  return self->n_runs[EMBER_SIDE_BASE] + self->n_runs[EMBER_SIDE_CANDIDATE];
+}
+
+static EmberRunCost *
+new_entries(const EmberNoise *self)
+{
+  EmberRunCost *entries = g_new0(EmberRunCost, count_runs(self));
+
+  for (guint run = 0; run < count_runs(self); run++)
+    entries[run].run = run;
+  return entries;
+}
+
+static void
+add_entries(EmberRunCost *sums, EmberSeries series)
+{
+  for (gsize i = 0; i < series.length; i++)
+    sums[series.entries[i].run].costs.self += series.entries[i].costs.self;
+}
+
+static EmberSeries
+get_series(const EmberNoise *self, const EmberRunCost *entries)
+{
+  return (EmberSeries){ entries, count_runs(self) };
+}
+
+static EmberMoments
+measure(const EmberNoise *self, EmberSeries series, const double *factors)
+{
+  return ember_noise_measure(self, series, EMBER_MEASURE_SELF, factors);
+}
+
+static double
+get_mean(const EmberMoments *moments)
+{
+  return (moments->means[EMBER_SIDE_BASE] + moments->means[EMBER_SIDE_CANDIDATE]) / 2;
+}
+
+static void
+clear_witness(gpointer witness)
+{
+  g_free(((Witness *) witness)->entries);
+}
+
+/* Takes @entries. What is new or gone says nothing of the speed. */
+static void
+add_witness(const EmberNoise *self, GArray *witnesses, EmberRunCost *entries, double least_mean)
+{
+  const EmberMoments moments = measure(self, get_series(self, entries), self->factors);
+  Witness witness = { entries, get_mean(&moments) };
+
+  if (moments.means[0] > 0 && moments.means[1] > 0 && witness.mean >= least_mean) {
+    witness.ratio = log(moments.means[1] / moments.means[0]);
+    g_array_append_val(witnesses, witness);
+  } else {
+    g_free(entries);
+  }
+}
+
+static GArray *
+list_witnesses(const EmberNoise *self, const EmberRunTable *table, const guint32 *functions,
+               guint32 n_functions, double total)
+{
+  GArray *witnesses = g_array_new(FALSE, FALSE, sizeof(Witness));
+  EmberRunCost *light = new_entries(self);
+
+  g_array_set_clear_func(witnesses, clear_witness);
+  for (guint32 i = 0; i < n_functions; i++) {
+    const EmberSeries series = ember_run_table_get(table, functions[i]);
+    const EmberMoments moments = measure(self, series, self->factors);
+    EmberRunCost *entries = get_mean(&moments) >= HEAVY_SHARE * total ? new_entries(self) : light;
+
+    add_entries(entries, series);
+    if (entries != light)
+      add_witness(self, witnesses, entries, 0);
+  }
+  add_witness(self, witnesses, light, HEAVY_SHARE * total);
+  return witnesses;
+}
+
+/* Factors under which @entries cost @mean in every run, or NULL if some run lacks them. */
+static double *
+level_out(const EmberNoise *self, const EmberRunCost *entries, double mean)
+{
+  g_autofree double *factors = g_new(double, count_runs(self));
+
+  for (guint run = 0; run < count_runs(self); run++) {
+    if (entries[run].costs.self <= 0)
+      return NULL;
+    factors[run] = mean / (double) entries[run].costs.self;
+  }
+  return g_steal_pointer(&factors);
+}
+
+/* The square root keeps one function that has most of the cost from outvoting all the others. */
+static double
+find_median_ratio(const GArray *witnesses)
+{
+  g_autofree EmberWeighted *ratios = g_new(EmberWeighted, witnesses->len);
+
+  for (guint i = 0; i < witnesses->len; i++) {
+    const Witness *witness = &g_array_index(witnesses, Witness, i);
+
+    ratios[i] = (EmberWeighted){ witness->ratio, sqrt(witness->mean) };
+  }
+  return ember_weighted_median(ratios, witnesses->len);
+}
+
+/* The sum of the witnesses that moved with the median. Their errors are taken at equal totals. */
+static EmberRunCost *
+sum_reference(const EmberNoise *self, const GArray *witnesses, const double *equal_totals)
+{
+  const double median = find_median_ratio(witnesses);
+  EmberRunCost *reference = new_entries(self);
+
+  for (guint i = 0; i < witnesses->len; i++) {
+    const Witness *witness = &g_array_index(witnesses, Witness, i);
+    const EmberSeries series = get_series(self, witness->entries);
+    const EmberMoments moments = measure(self, series, equal_totals);
+    const double variance =
+        MAX(ember_noise_get_variance(self, &moments), ember_noise_get_floor(self, witness->mean));
+    const double error = sqrt(variance / self->n_runs[0] + variance / self->n_runs[1]);
+
+    if (fabs(witness->ratio - median) * witness->mean <= OUTLIER_DISTANCE * error)
+      add_entries(reference, series);
+  }
+  return reference;
+}
+
+static double
+find_scatter(const EmberNoise *self, const GArray *witnesses)
+{
+  g_autofree EmberWeighted *scatters = g_new(EmberWeighted, witnesses->len);
+
+  for (guint i = 0; i < witnesses->len; i++) {
+    const Witness *witness = &g_array_index(witnesses, Witness, i);
+    const EmberMoments moments =
+        measure(self, get_series(self, witness->entries), self->steady_factors);
+    const double mean = get_mean(&moments);
+    const double excess =
+        ember_noise_get_variance(self, &moments) - ember_noise_get_floor(self, mean);
+
+    scatters[i] = (EmberWeighted){ mean > 0 ? MAX(excess, 0) / (mean * mean) : 0, 1 };
+  }
+  return ember_weighted_median(scatters, witnesses->len);
+}
+
+/* Does nothing if @reference is too small a part of the runs. */
+static void
+use_reference(EmberNoise *self, const EmberRunCost *reference, const GArray *witnesses)
+{
+  EmberNoise as_recorded = *self;
+
+  as_recorded.steady_factors = NULL;
+
+  const EmberChange shift =
+      ember_noise_test(&as_recorded, get_series(self, reference), EMBER_MEASURE_SELF);
+  double *factors = MAX(shift.base, shift.candidate) >= LEAST_REFERENCE_SHARE * self->total
+                        ? level_out(self, reference, shift.base)
+                        : NULL;
+
+  if (factors == NULL)
+    return;
+  g_free(self->steady_factors);
+  self->steady_factors = factors;
+  self->reference_cost = shift.base;
+  self->speed_ratio = shift.candidate / shift.base;
+  self->speed_changed = shift.p_value <= EMBER_SIGNIFICANCE_LEVEL;
+  self->scatter = find_scatter(self, witnesses);
+}
+
+/* The function whose inclusive cost stands out most at equal speed, if chance does not explain that
+ * and it is the lesser part of the program; else EMBER_NONE. */
+static guint32
+find_changed_caller(const EmberNoise *self, const EmberRunTable *table, const guint32 *functions,
+                    guint32 n_functions)
+{
+  guint32 best = EMBER_NONE;
+  double least_p_value = 1;
+  guint n_tests = 0;
+
+  for (guint32 i = 0; i < n_functions; i++) {
+    const EmberSeries series = ember_run_table_get(table, functions[i]);
+    EmberChange change = ember_noise_subtract(self, series, EMBER_MEASURE_INCLUSIVE);
+
+    if (ember_noise_is_small(self, &change) || change.base + change.candidate > self->total)
+      continue;
+    change = ember_noise_test(self, series, EMBER_MEASURE_INCLUSIVE);
+    n_tests++;
+    if (change.steady.p_value < least_p_value) {
+      least_p_value = change.steady.p_value;
+      best = functions[i];
+    }
+  }
+  return least_p_value * n_tests <= EMBER_SIGNIFICANCE_LEVEL ? best : EMBER_NONE;
+}
+
+void
+ember_noise_find_speeds(EmberNoise *self, const EmberRunTable *table, const guint32 *functions,
+                        guint32 n_functions)
+{
+  const EmberSeries totals = ember_run_table_get(table, EMBER_NONE);
+  g_autofree double *equal_totals = level_out(self, totals.entries, self->total);
+
+  if (self->accuracy == EMBER_ACCURACY_EXACT || self->speeds_are_equal || equal_totals == NULL)
+    return;
+
+  g_autoptr(GArray) witnesses = list_witnesses(self, table, functions, n_functions, self->total);
+
+  if (witnesses->len < LEAST_WITNESSES)
+    return;
+
+  g_autofree EmberRunCost *reference = sum_reference(self, witnesses, equal_totals);
+
+  use_reference(self, reference, witnesses);
+  if (self->steady_factors == NULL ||
+      self->reference_cost < NEARLY_ALL * measure(self, totals, self->factors).means[0])
+    return;
+
+  /* A caller may have changed although none of its callees did by enough to be left out. */
+  const guint32 caller = find_changed_caller(self, table, functions, n_functions);
+
+  if (caller == EMBER_NONE)
+    return;
+
+  const EmberSeries below = ember_run_table_get(table, caller);
+
+  memcpy(reference, totals.entries, totals.length * sizeof *reference);
+  for (gsize i = 0; i < below.length; i++)
+    reference[below.entries[i].run].costs.self -= below.entries[i].costs.inclusive;
+  use_reference(self, reference, witnesses);
+}

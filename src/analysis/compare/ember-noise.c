@@ -1,0 +1,356 @@
+#include "ember-noise.h"
+
+#include <math.h>
+
+#include "ember-statistics.h"
+
+/* Scaling leaves differences of this relative size between costs that are equal. */
+#define ROUNDING 1e-13
+/* The least relative deviation between runs of a time that is read from a clock. */
+#define CLOCK_FLOOR 0.02
+/* What is expected of a figure's variance counts for as much as this many more runs. */
+#define PRIOR_FREEDOM 4
+/* Where runs are too few to tell: the relative deviation of a run's speed, and that of a function
+ * at equal speed, and that of a small one. */
+#define ASSUMED_SPEED_DEVIATION 0.15
+#define ASSUMED_DEVIATION 0.08
+#define ASSUMED_SMALL_DEVIATION 0.25
+/* A change at equal speed counts only if the recorded figures show at least this share of it. */
+#define LEAST_RECORDED_SHARE 0.15
+
+static guint
+get_freedom(const EmberNoise *self)
+{
+  return self->n_runs[EMBER_SIDE_BASE] + self->n_runs[EMBER_SIDE_CANDIDATE] - 2;
+}
+
+gboolean
+ember_noise_is_observed(const EmberNoise *self)
+{
+  return get_freedom(self) >= 2;
+}
+
+gboolean
+ember_noise_is_small(const EmberNoise *self, const EmberChange *change)
+{
+  return fabs(change->base) + fabs(change->candidate) < 2 * EMBER_SMALL_SHARE * self->total;
+}
+
+double
+ember_noise_get_floor(const EmberNoise *self, double mean)
+{
+  if (self->accuracy == EMBER_ACCURACY_SAMPLED)
+    return MAX(fabs(mean), self->period) * self->period;
+  return self->accuracy == EMBER_ACCURACY_EXACT ? 0 : pow(CLOCK_FLOOR * mean, 2);
+}
+
+void
+ember_noise_clear(EmberNoise *self)
+{
+  g_clear_pointer(&self->steady_factors, g_free);
+}
+
+/* Measuring */
+
+static double
+get_value(const EmberRunCost *entry, EmberMeasure measure, const double *factors)
+{
+  return (double) ember_costs_get(&entry->costs, measure) * factors[entry->run];
+}
+
+/* A run without an entry counts as 0. */
+static void
+measure_side(EmberSeries series, guint n_runs, EmberMeasure measure, const double *factors,
+             double *mean, double *squares)
+{
+  /* Measured from the first value, so that equal values have exactly that mean. */
+  const double origin = series.length == n_runs ? get_value(series.entries, measure, factors) : 0;
+  double offsets = 0;
+
+  for (gsize i = 0; i < series.length; i++)
+    offsets += get_value(&series.entries[i], measure, factors) - origin;
+  *mean = origin + offsets / n_runs;
+  *squares = (double) (n_runs - series.length) * *mean * *mean;
+  for (gsize i = 0; i < series.length; i++) {
+    const double distance = get_value(&series.entries[i], measure, factors) - *mean;
+
+    *squares += distance * distance;
+  }
+  if (sqrt(*squares) <= ROUNDING * fabs(*mean))
+    *squares = 0;
+}
+
+EmberMoments
+ember_noise_measure(const EmberNoise *self, EmberSeries series, EmberMeasure measure,
+                    const double *factors)
+{
+  EmberMoments moments;
+  gsize n_base = 0;
+
+  while (n_base < series.length && series.entries[n_base].run < self->n_runs[EMBER_SIDE_BASE])
+    n_base++;
+
+  const EmberSeries sides[] = { { series.entries, n_base },
+                                { series.entries + n_base, series.length - n_base } };
+
+  for (EmberSideId side = EMBER_SIDE_BASE; side <= EMBER_SIDE_CANDIDATE; side++)
+    measure_side(sides[side], self->n_runs[side], measure, factors, &moments.means[side],
+                 &moments.squares[side]);
+  return moments;
+}
+
+double
+ember_noise_get_variance(const EmberNoise *self, const EmberMoments *moments)
+{
+  return (moments->squares[0] + moments->squares[1]) / MAX(get_freedom(self), 1);
+}
+
+static double
+pool_means(const EmberNoise *self, const double means[2])
+{
+  return (self->n_runs[0] * fabs(means[0]) + self->n_runs[1] * fabs(means[1])) /
+         (self->n_runs[0] + self->n_runs[1]);
+}
+
+/* The variance of a difference of means, as a multiple of that of one run. */
+static double
+get_variance_factor(const EmberNoise *self)
+{
+  return 1.0 / self->n_runs[EMBER_SIDE_BASE] + 1.0 / self->n_runs[EMBER_SIDE_CANDIDATE];
+}
+
+static const double *
+choose_factors(const EmberNoise *self, EmberMeasure measure)
+{
+  return measure == EMBER_MEASURE_CALLS ? self->call_factors : self->factors;
+}
+
+static EmberChange
+make_change(const EmberNoise *self, const EmberMoments *moments, const double *factors)
+{
+  const gboolean is_scaled = get_freedom(self) > 0 || factors[0] != 1 || factors[1] != 1;
+  EmberChange change = {
+    .base = moments->means[EMBER_SIDE_BASE],
+    .candidate = moments->means[EMBER_SIDE_CANDIDATE],
+    .base_deviation = sqrt(moments->squares[0] / MAX(self->n_runs[0] - 1, 1)),
+    .candidate_deviation = sqrt(moments->squares[1] / MAX(self->n_runs[1] - 1, 1)),
+  };
+
+  if (is_scaled && fabs(change.candidate - change.base) <= ROUNDING * fabs(change.base))
+    change.base = change.candidate;
+  change.delta = change.candidate - change.base;
+  return change;
+}
+
+EmberChange
+ember_noise_subtract(const EmberNoise *self, EmberSeries series, EmberMeasure measure)
+{
+  const double *factors = choose_factors(self, measure);
+  const EmberMoments moments = ember_noise_measure(self, series, measure, factors);
+
+  return make_change(self, &moments, factors);
+}
+
+void
+ember_noise_survey_small(EmberNoise *self, const EmberRunTable *table, const guint32 *functions,
+                         guint32 n_functions)
+{
+  g_autoptr(GArray) deviations = g_array_new(FALSE, FALSE, sizeof(EmberWeighted));
+
+  self->small_deviation = ember_noise_is_observed(self) ? 0 : ASSUMED_SMALL_DEVIATION;
+  if (self->accuracy != EMBER_ACCURACY_MEASURED || !ember_noise_is_observed(self))
+    return;
+  for (guint32 i = 0; i < n_functions; i++) {
+    const EmberSeries series = ember_run_table_get(table, functions[i]);
+    const EmberMoments moments =
+        ember_noise_measure(self, series, EMBER_MEASURE_SELF, self->factors);
+    const double mean = pool_means(self, moments.means);
+
+    if (series.length == get_freedom(self) + 2 && mean > 0 &&
+        mean < EMBER_SMALL_SHARE * self->total)
+      g_array_append_vals(
+          deviations, &(EmberWeighted){ sqrt(ember_noise_get_variance(self, &moments)) / mean, 1 },
+          1);
+  }
+  if (deviations->len > 0)
+    self->small_deviation =
+        ember_weighted_median(&g_array_index(deviations, EmberWeighted, 0), deviations->len);
+}
+
+/* Testing */
+
+/* That of one run's figure, and how well it is known. */
+typedef struct {
+  double value;
+  double freedom;
+} Variance;
+
+static EmberTest
+make_test(const EmberNoise *self, double base, double delta, Variance variance)
+{
+  EmberTest test = { TRUE, base, delta, sqrt(variance.value * get_variance_factor(self)),
+                     variance.freedom };
+
+  if (delta == 0 || test.error == 0)
+    test.p_value = delta == 0 ? 1 : 0;
+  else
+    test.p_value = ember_student_tails(delta / test.error, test.freedom);
+  return test;
+}
+
+/* A few runs may agree by chance, so a variance below the @expected one is drawn up towards that,
+ * and is never below the @least. One that is higher is believed, but then stands on the runs alone.
+ */
+static Variance
+moderate(const EmberNoise *self, double observed, double expected, double least)
+{
+  const double freedom = get_freedom(self);
+  const double drawn = (freedom * observed + PRIOR_FREEDOM * expected) / (freedom + PRIOR_FREEDOM);
+  const double value = MAX(MAX(observed, drawn), least);
+  const double support = value > expected ? expected / value : 1;
+
+  if (!ember_noise_is_observed(self))
+    return (Variance){ MAX(observed, expected), INFINITY };
+  return (Variance){ value, MIN(round(freedom + PRIOR_FREEDOM * support), EMBER_MOST_FREEDOM) };
+}
+
+static double
+get_small_deviation(const EmberNoise *self, double mean)
+{
+  return self->accuracy == EMBER_ACCURACY_MEASURED && mean < EMBER_SMALL_SHARE * self->total
+             ? self->small_deviation
+             : 0;
+}
+
+static Variance
+estimate_plain_variance(const EmberNoise *self, double mean, double observed)
+{
+  const double least = ember_noise_get_floor(self, mean);
+  double deviation = get_small_deviation(self, mean);
+
+  if (!ember_noise_is_observed(self))
+    deviation =
+        MAX(deviation, self->speeds_are_equal ? ASSUMED_DEVIATION : ASSUMED_SPEED_DEVIATION);
+  return moderate(self, observed, least + pow(deviation * mean, 2), least);
+}
+
+/* The speed is itself read from samples, whose error adds to the figure's own. */
+static Variance
+estimate_steady_variance(const EmberNoise *self, double mean, double observed)
+{
+  const double least = ember_noise_get_floor(self, mean);
+  const double scatter =
+      MAX(ember_noise_is_observed(self) ? self->scatter : pow(ASSUMED_DEVIATION, 2),
+          pow(get_small_deviation(self, mean), 2));
+
+  Variance variance = moderate(
+      self, observed, least + mean * mean * (scatter + self->period / self->reference_cost), least);
+
+  /* Single functions stray further from what is assumed than whole runs do. */
+  if (!ember_noise_is_observed(self))
+    variance.freedom = PRIOR_FREEDOM;
+  return variance;
+}
+
+/* A function may stand out against the rest of its run because the rest changed. So the recorded
+ * figures must point the same way, and the rest must not have really moved the other way. */
+static gboolean
+steady_test_counts(const EmberNoise *self, const EmberChange *change)
+{
+  const double delta = change->steady.delta;
+
+  return change->delta * delta >= LEAST_RECORDED_SHARE * delta * delta &&
+         !(self->speed_changed && (self->speed_ratio - 1) * delta < 0);
+}
+
+/* @steady is NULL if there are no speeds. */
+static void
+add_tests(const EmberNoise *self, EmberChange *change, double observed, const EmberMoments *steady)
+{
+  const double mean = pool_means(self, (const double[]){ change->base, change->candidate });
+
+  change->plain =
+      make_test(self, change->base, change->delta, estimate_plain_variance(self, mean, observed));
+  if (steady != NULL) {
+    change->steady = make_test(self, steady->means[0], steady->means[1] - steady->means[0],
+                               estimate_steady_variance(self, pool_means(self, steady->means),
+                                                        ember_noise_get_variance(self, steady)));
+    /* Each of the two tests gets half of the chance of a false alarm. */
+    change->plain.p_value = MIN(2 * change->plain.p_value, 1);
+    change->steady.p_value =
+        steady_test_counts(self, change) ? MIN(2 * change->steady.p_value, 1) : 1;
+  }
+  if (!ember_noise_is_observed(self)) {
+    const double error =
+        self->accuracy == EMBER_ACCURACY_SAMPLED ? ember_noise_get_floor(self, mean) : 0;
+
+    change->sampling = make_test(self, change->base, change->delta, (Variance){ error, INFINITY });
+  }
+  change->p_value = ember_change_get_best_test(change)->p_value;
+}
+
+/* Exact counts differ between runs only where the program did something else. */
+static void
+add_exact_test(const EmberNoise *self, EmberChange *change, double observed)
+{
+  change->plain =
+      make_test(self, change->base, change->delta,
+                (Variance){ observed, CLAMP(get_freedom(self), 1, EMBER_MOST_FREEDOM) });
+  change->p_value = change->plain.p_value;
+}
+
+EmberChange
+ember_noise_test(const EmberNoise *self, EmberSeries series, EmberMeasure measure)
+{
+  const double *factors = choose_factors(self, measure);
+  const EmberMoments moments = ember_noise_measure(self, series, measure, factors);
+  const double observed = ember_noise_get_variance(self, &moments);
+  EmberChange change = make_change(self, &moments, factors);
+
+  if (self->accuracy == EMBER_ACCURACY_EXACT || measure == EMBER_MEASURE_CALLS) {
+    add_exact_test(self, &change, observed);
+  } else if (self->steady_factors == NULL) {
+    add_tests(self, &change, observed, NULL);
+  } else {
+    const EmberMoments steady = ember_noise_measure(self, series, measure, self->steady_factors);
+
+    add_tests(self, &change, observed, &steady);
+  }
+  return change;
+}
+
+/* The variance of a share with this @mean, if it exceeds its floor by as much, for its size, as
+ * that of the whole does in its @test. */
+static double
+scale_variance(const EmberNoise *self, const EmberTest *test, double mean)
+{
+  const double whole = pool_means(self, (const double[]){ test->base, test->base + test->delta });
+  const double excess =
+      test->error * test->error / get_variance_factor(self) - ember_noise_get_floor(self, whole);
+
+  if (whole == 0 || !ember_noise_is_observed(self))
+    return 0;
+  return ember_noise_get_floor(self, mean) + MAX(excess, 0) * pow(mean / whole, 2);
+}
+
+EmberChange
+ember_noise_test_share(const EmberNoise *self, const EmberChange *whole, double base,
+                       double candidate)
+{
+  const EmberMoments moments = { { base, candidate } };
+  const double observed = scale_variance(self, &whole->plain, pool_means(self, moments.means));
+  EmberChange change = make_change(self, &moments, self->factors);
+
+  if (self->accuracy == EMBER_ACCURACY_EXACT) {
+    add_exact_test(self, &change, observed);
+  } else if (!whole->steady.is_made) {
+    add_tests(self, &change, observed, NULL);
+  } else {
+    EmberMoments steady = { { base, candidate / self->speed_ratio } };
+
+    steady.squares[0] =
+        get_freedom(self) * scale_variance(self, &whole->steady, pool_means(self, steady.means));
+    add_tests(self, &change, observed, &steady);
+  }
+  return change;
+}

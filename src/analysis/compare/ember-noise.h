@@ -1,0 +1,69 @@
+/* How much the runs of a comparison scatter, and the tests that follow from that. docs/comparing.md
+ * explains the method. */
+#pragma once
+
+#include "ember-run-table.h"
+
+/* Beyond this Student's t hardly changes, but takes ever longer to compute. */
+#define EMBER_MOST_FREEDOM 100
+
+/* A figure below this share of the total is small. It cannot account for a change of the total. */
+#define EMBER_SMALL_SHARE 0.01
+
+/* Arrays by run count over both sides, the baseline's first. */
+typedef struct {
+  /* The caller sets these. */
+  guint n_runs[2];
+  EmberAccuracy accuracy;
+  double period;         /* the cost of one sample, after the factors */
+  double total;          /* the mean of all runs, after the factors */
+  const double *factors; /* by run: what turns its costs into the comparison's */
+  const double *call_factors;
+  gboolean speeds_are_equal; /* because the factors make them so */
+
+  double small_deviation; /* ember_noise_survey_small() sets it */
+
+  /* ember_noise_find_speeds() sets these. Without it there are no tests at equal speed. */
+  double *steady_factors; /* by run: the factors, divided by the run's slowness */
+  double speed_ratio;     /* the candidate's slowness, as a multiple of the baseline's */
+  gboolean speed_changed; /* by more than chance: the whole program is slower or faster */
+  double reference_cost;  /* of the functions that the speeds were read from */
+  /* A heavy function's variance at equal speed beyond its floor, over its squared cost. */
+  double scatter;
+} EmberNoise;
+
+/* A short function meets the machine at a few moments only, so its time may scatter far more than
+ * the others'. This finds the relative deviation that is typical of the small functions. */
+void ember_noise_survey_small(EmberNoise *self, const EmberRunTable *table,
+                              const guint32 *functions, guint32 n_functions);
+/* Reads the speed of each run from those of its heavy functions that did not change. */
+void ember_noise_find_speeds(EmberNoise *self, const EmberRunTable *table, const guint32 *functions,
+                             guint32 n_functions);
+void ember_noise_clear(EmberNoise *self);
+
+/* Whether there are enough runs to see how much they differ. */
+gboolean ember_noise_is_observed(const EmberNoise *self);
+/* Whether a figure is small on both sides. */
+gboolean ember_noise_is_small(const EmberNoise *self, const EmberChange *change);
+/* The least variance between runs of a figure with this @mean. */
+double ember_noise_get_floor(const EmberNoise *self, double mean);
+
+typedef struct {
+  double means[2];   /* by EmberSideId */
+  double squares[2]; /* the sum of the squared distances from the mean */
+} EmberMoments;
+
+EmberMoments ember_noise_measure(const EmberNoise *self, EmberSeries series, EmberMeasure measure,
+                                 const double *factors);
+/* The variance between runs that @moments show, pooled over both sides; 0 for one run a side. */
+double ember_noise_get_variance(const EmberNoise *self, const EmberMoments *moments);
+
+/* The changes that these return have no significance yet: see ember_change_decide(). */
+
+/* Only the means and their difference, which is quick. */
+EmberChange ember_noise_subtract(const EmberNoise *self, EmberSeries series, EmberMeasure measure);
+EmberChange ember_noise_test(const EmberNoise *self, EmberSeries series, EmberMeasure measure);
+/* For a figure of which only the means are known, such as a path or a line. It is taken to scatter
+ * as @whole does, the change of something that it is a share of. */
+EmberChange ember_noise_test_share(const EmberNoise *self, const EmberChange *whole, double base,
+                                   double candidate);
