@@ -7,7 +7,8 @@ _emberscope_cli_values() {
   case $command$option in
     *--format) echo text json csv markdown ;;
     top--sort) echo self inclusive calls name ;;
-    diff--sort) echo self inclusive ;;
+    *--with) echo perf callgrind node cprofile ;;
+    diff--sort | bench--sort) echo self inclusive ;;
     top--group) echo class file object cycle ;;
     convert--to) echo folded callgrind pprof speedscope ;;
     tree--shares) echo parent root job ;;
@@ -37,7 +38,7 @@ _emberscope_cli() {
   else
     help=$(LC_ALL=C "$program" "$command" --help 2>/dev/null)
     if [[ $previous =~ ^--[a-z-]+$ && $help == *" $previous="* ]]; then
-      [[ $help == *" $previous=FILE "* || $help == *" $previous=FOLDER "* ]] && return
+      [[ $help =~ " $previous="(FILE|FOLDER|OUT)" " ]] && return
       choices=$(_emberscope_cli_values "$command" "$previous" "$help")
     elif [[ $word == -* ]]; then
       choices=$(sed -n 's/^  \(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p' <<<"$help")

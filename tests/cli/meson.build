@@ -10,6 +10,7 @@ cli_test_env = {
 
 foreach source : [
   'test_annotate.py',
+  'test_bench.py',
   'test_convert.py',
   'test_diff.py',
   'test_docs.py',
@@ -19,6 +20,7 @@ foreach source : [
   'test_loading.py',
   'test_perf_data.py',
   'test_process.py',
+  'test_record.py',
   'test_reports.py',
   'test_saving.py',
   'test_terminal.py',

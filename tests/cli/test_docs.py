@@ -59,12 +59,13 @@ STAND_INS: list[tuple[str, str]] = [
 
 # What stands before or after the program in a pipeline.
 STUBS = {"perf": f"cat {shlex.quote(str(DATA / 'perf/two-events.txt'))}", "flamegraph.pl": "cat"}
+RECORDER = '#!/bin/sh\nfile=$3; while [ "$1" != -- ]; do shift; done; shift; exec "$@" >"$file"\n'
 
 
 def is_ours(line: str) -> bool:
-    """Whether it is a whole command that runs the program, rather than a synopsis."""
+    """Whether it is a whole command that runs the program, not a synopsis or a line of a script."""
     return bool(re.match(r"(perf script.*\| *)?emberscope-cli [a-z-]", line)
-                and not re.search(r"…|\.\.\.|\b(FILE|FUNCTION|COMMAND)\b", line))
+                and not re.search(r"…|\.\.\.|\$@|\b(FILE|FUNCTION|COMMAND)\b", line))
 
 
 def find_commands(text: str) -> Iterator[str]:
@@ -97,15 +98,28 @@ class Manual(CliTest):
     def run_all(self, commands: list[str]) -> None:
         for name, script in STUBS.items():
             (self.folder / self.write(f"bin/{name}", f"#!/bin/sh\n{script}\n")).chmod(0o755)
+        # The programs that are recorded. This perf takes what they print for their profile.
+        for name in ["shop", "old/shop", "new/shop"]:
+            (self.folder / self.write(name, "#!/bin/sh\necho 'main;parse 100000'\n")).chmod(0o755)
+        for name in ["job.py", "old.py", "new.py"]:
+            self.write(name, "sum(range(1000))\n")
+        recorder = self.folder / self.write("bin/recorder", RECORDER)
+        recorder.chmod(0o755)
         path = os.pathsep.join([str(self.folder / "bin"), str(CLI.parent), os.environ["PATH"]])
         summary = str(self.folder / "summary")
         for command in commands:
             with self.subTest(command):
-                self.provide_files(command)
+                if command.startswith("emberscope-cli bench"):
+                    command = command.replace(" bench ", " bench --max-runs 1 --no-warm-up ")
+                elif command.startswith("emberscope-cli record"):
+                    command = re.sub(r" -o (\S+)", r" -o recorded-\1", command)
+                else:
+                    self.provide_files(command)
                 result = subprocess.run(
                     ["bash", "-o", "pipefail", "-c", command], cwd=self.folder, timeout=300,
                     stdin=subprocess.DEVNULL, capture_output=True,
-                    env={**os.environ, "PATH": path, "GITHUB_STEP_SUMMARY": summary})
+                    env={**os.environ, "PATH": path, "GITHUB_STEP_SUMMARY": summary,
+                         "PERF": str(recorder), "XDG_CACHE_HOME": str(self.folder / "cache")})
                 self.assertIn(result.returncode, (0, 3) if "--fail-above" in command else (0,),
                               result.stderr.decode())
 

@@ -41,13 +41,14 @@ load(EmberCli *self, GError **error)
 {
   Progress progress = { .next_time = g_get_monotonic_time() + PROGRESS_DELAY };
   EmberInputsOptions options = self->load;
+  g_autoptr(EmberInputs) earlier = g_steal_pointer(&self->inputs);
   const EmberProfile *profile;
 
+  options.earlier = options.for_reuse ? earlier : NULL;
   if (isatty(STDERR_FILENO)) {
     options.progress = show_progress;
     options.progress_data = &progress;
   }
-  g_clear_pointer(&self->inputs, ember_inputs_unref);
   self->inputs = ember_inputs_load(self->analysis, &options, NULL, error);
   if (progress.shown)
     fputs(ERASE_LINE, stderr);
@@ -56,8 +57,13 @@ load(EmberCli *self, GError **error)
 
   profile = self->inputs->profile;
   ember_analysis_take(self->analysis, self->inputs->analysis, EMBER_ASPECT_RUNS);
-  for (guint i = 0; i < profile->warnings->len; i++)
-    ember_cli_warn("%s", (const char *) profile->warnings->pdata[i]);
+  for (guint i = 0; i < profile->warnings->len; i++) {
+    const char *warning = profile->warnings->pdata[i];
+
+    if (earlier == NULL ||
+        !g_ptr_array_find_with_equal_func(earlier->profile->warnings, warning, g_str_equal, NULL))
+      ember_cli_warn("%s", warning);
+  }
   return profile;
 }
 

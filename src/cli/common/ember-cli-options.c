@@ -350,7 +350,9 @@ create_context(EmberCli *self)
 {
   const EmberCommand *command = self->command;
   const gboolean takes_function = (command->flags & EMBER_COMMAND_TAKES_FUNCTION) != 0;
-  GOptionContext *context = g_option_context_new(takes_function ? _("FUNCTION FILE…") : _("FILE…"));
+  GOptionContext *context = g_option_context_new(command->synopsis != NULL ? _(command->synopsis)
+                                                 : takes_function          ? _("FUNCTION FILE…")
+                                                                           : _("FILE…"));
   GOptionGroup *group = g_option_group_new(NULL, NULL, NULL, self, NULL);
   g_autofree char *description =
       g_strconcat(_("Filters apply in the order given. A PATTERN is a regular expression on the "
@@ -360,6 +362,16 @@ create_context(EmberCli *self)
   g_option_group_set_translation_domain(group, GETTEXT_PACKAGE);
   if (command->options != NULL)
     g_option_group_add_entries(group, command->options);
+  for (guint i = 0; i < G_N_ELEMENTS(command->more_options) && command->more_options[i] != NULL;
+       i++)
+    g_option_group_add_entries(group, command->more_options[i]);
+  g_option_context_set_main_group(context, group);
+  g_option_context_set_summary(context, _(command->summary));
+  if (command->flags & EMBER_COMMAND_RUNS_PROGRAM) {
+    g_option_context_set_strict_posix(context, TRUE);
+    g_option_context_set_description(context, _(command->examples));
+    return context;
+  }
   if (command->flags & EMBER_COMMAND_COMPARES)
     add_base_options(self, group);
   if (command->flags & EMBER_COMMAND_REPORTS)
@@ -368,8 +380,6 @@ create_context(EmberCli *self)
   add_name_options(group);
   add_filter_options(group);
   add_my_code_options(self, group);
-  g_option_context_set_main_group(context, group);
-  g_option_context_set_summary(context, _(command->summary));
   g_option_context_set_description(context, description);
   return context;
 }
@@ -377,6 +387,8 @@ create_context(EmberCli *self)
 static gboolean
 take_arguments(EmberCli *self, GError **error)
 {
+  if (self->command->flags & EMBER_COMMAND_MAKES_RUNS)
+    return TRUE;
   if (self->command->flags & EMBER_COMMAND_TAKES_FUNCTION) {
     const guint n_arguments = self->files != NULL ? g_strv_length(self->files) : 0;
 
@@ -412,12 +424,24 @@ describe_runs(EmberCli *self)
   if (!self->has_base_range)
     analysis->base_scope.range = analysis->scope.range;
 
+  if (self->command->flags & EMBER_COMMAND_MAKES_RUNS)
+    return;
   if (self->base_files == NULL) {
     ember_analysis_add_run(analysis, (const char *const *) self->files, EMBER_SIDE_CANDIDATE);
     return;
   }
   ember_analysis_add_runs(analysis, (const char *const *) self->base_files, EMBER_SIDE_BASE);
   ember_analysis_add_runs(analysis, (const char *const *) self->files, EMBER_SIDE_CANDIDATE);
+}
+
+/* What GOption has left of the arguments, after the command's name and any "--". */
+static void
+take_program(EmberCli *self, int argc, char **argv)
+{
+  const int first = argc > 1 && g_str_equal(argv[1], "--") ? 2 : 1;
+
+  if (argc > first)
+    self->files = g_strdupv(argv + first);
 }
 
 gboolean
@@ -430,7 +454,13 @@ ember_cli_parse_options(EmberCli *self, int argc, char **argv, GError **error)
   self->n_before_vs = -1;
   self->load.keep = self->command->keep;
   context = create_context(self);
-  if (!g_option_context_parse(context, &argc, &argv, error) || !take_arguments(self, error))
+  if (!g_option_context_parse(context, &argc, &argv, error))
+    return FALSE;
+  if (self->command->flags & EMBER_COMMAND_RUNS_PROGRAM) {
+    take_program(self, argc, argv);
+    return TRUE;
+  }
+  if (!take_arguments(self, error))
     return FALSE;
 
   if (g_strcmp0(self->output_path, "-") == 0)

@@ -21,6 +21,10 @@ typedef enum {
   EMBER_COMMAND_TAKES_FUNCTION = 1 << 1, /* its first argument is a FUNCTION */
   EMBER_COMMAND_KEEPS_NAMES = 1 << 2,    /* it writes for programs, so it demangles only if asked */
   EMBER_COMMAND_COMPARES = 1 << 3,       /* it takes --base and the options that go with that */
+  /* Its arguments are no profiles: it adds runs to the Analysis itself. */
+  EMBER_COMMAND_MAKES_RUNS = 1 << 4,
+  /* Its arguments are a program and that program's own options. It takes no shared option. */
+  EMBER_COMMAND_RUNS_PROGRAM = 1 << 5,
 } EmberCommandFlags;
 
 typedef struct _EmberCli EmberCli;
@@ -28,9 +32,11 @@ typedef struct _EmberCli EmberCli;
 /* Mark the texts with N_(): they are translated when they are shown. */
 typedef struct {
   const char *name;
-  const char *summary;         /* one line, without a full stop */
-  const char *examples;        /* the end of its --help */
-  const GOptionEntry *options; /* its own, which fill static variables; may be NULL */
+  const char *summary;                 /* one line, without a full stop */
+  const char *examples;                /* the end of its --help */
+  const GOptionEntry *options;         /* its own, which fill static variables; may be NULL */
+  const GOptionEntry *more_options[2]; /* those that it shares with another command */
+  const char *synopsis;                /* of its arguments, if they are no profiles */
   EmberCommandFlags flags;
   EmberKeep keep;      /* the detail that it needs; --time adds the times */
   guint default_limit; /* rows for people, or 0 for all; programs get all unless they ask */
@@ -46,11 +52,13 @@ extern const EmberCommand ember_command_annotate;
 extern const EmberCommand ember_command_flamegraph;
 extern const EmberCommand ember_command_convert;
 extern const EmberCommand ember_command_diff;
+extern const EmberCommand ember_command_record;
+extern const EmberCommand ember_command_bench;
 
 struct _EmberCli {
   const EmberCommand *command;
   char *function;    /* with EMBER_COMMAND_TAKES_FUNCTION */
-  GStrv files;       /* the arguments: at least one */
+  GStrv files;       /* the arguments: at least one, if they are profiles */
   char *output_path; /* NULL for standard output */
   EmberReportFormat format;
   guint limit; /* G_MAXUINT for all rows */

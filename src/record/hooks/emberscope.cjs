@@ -81,7 +81,10 @@ function record(folder) {
   if (threads.isMainThread) {
     for (const signal of SIGNALS) process.on(signal, onSignal);
     Object.defineProperty(globalThis, Symbol.for(INTERRUPT), { value: () => onSignal('SIGINT') });
-    new threads.Worker(__filename, { env: {}, execArgv: [], workerData: { [INTERRUPT]: folder } }).unref();
+    // With streams of its own, it costs the main thread nothing.
+    new threads.Worker(__filename, {
+      env: {}, execArgv: [], stdout: true, stderr: true, workerData: { [INTERRUPT]: folder },
+    }).unref();
   }
   // The program's own listeners run after this one, and are not measured.
   process.on('exit', save);
