@@ -1,5 +1,6 @@
 #include "ember-caption.h"
 
+#include "ember-redaction.h"
 #include "ember-verdict-text.h"
 
 #include <glib/gi18n.h>
@@ -87,14 +88,15 @@ add_time_range(GPtrArray *pieces, const EmberQuery *query)
 
 char *
 ember_caption_new(const EmberSnapshot *snapshot, const EmberComparison *comparison,
-                  const char *count_name)
+                  const char *count_name, gboolean full_command)
 {
   const EmberQuery *query = snapshot->query;
   const EmberEvent renamed = { count_name, "", EMBER_UNIT_COUNT, snapshot->event->scale };
   const EmberEvent *event = count_name != NULL ? &renamed : snapshot->event;
   g_autoptr(GPtrArray) pieces = g_ptr_array_new_null_terminated(4, g_free, TRUE);
 
-  add_command(pieces, snapshot->profile->command);
+  add_command(pieces, full_command ? snapshot->profile->command
+                                   : ember_profile_get_program(snapshot->profile));
   if (comparison != NULL) {
     add_comparison(pieces, comparison, event);
   } else {

@@ -3,8 +3,8 @@
 
 #include "ember-comparison.h"
 
-/* Such as "./shop · 7.82 M Ir · 2 of 4 parts · focus: main". With a @comparison, the verdict,
+/* Such as "shop · 7.82 M Ir · 2 of 4 parts · focus: main". With a @comparison, the verdict,
  * both totals and the numbers of runs. That and @count_name, which replaces the event's name, may
- * be NULL. */
+ * be NULL. The program has its arguments only with @full_command. */
 char *ember_caption_new(const EmberSnapshot *snapshot, const EmberComparison *comparison,
-                        const char *count_name);
+                        const char *count_name, gboolean full_command);

@@ -43,5 +43,5 @@ foreach source : [
   test(name, with_display,
        args: executable('test-' + name, source, dependencies: harness_dep,
                         link_depends: demo_files, build_by_default: false),
-       suite: 'app', env: test_env, protocol: 'tap', timeout: 600)
+       depends: cli, suite: 'app', env: test_env, protocol: 'tap', timeout: 600)
 endforeach

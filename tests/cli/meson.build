@@ -19,6 +19,7 @@ foreach source : [
   'test_input_limits.py',
   'test_loading.py',
   'test_perf_data.py',
+  'test_privacy.py',
   'test_process.py',
   'test_record.py',
   'test_reports.py',

@@ -162,6 +162,10 @@ class FlamegraphTest(CliTest):
         self.assertIn(b"narrower than 0.4 pixels are left out",
                       self.run_cli("flamegraph", graph, "-o", "/dev/null").stderr)
 
+    def test_too_many_frames_for_png_or_pdf(self):
+        self.write("profile", "".join(f"f{i};{'g;' * 400}h 1\n" for i in range(900)))
+        self.assertIn("too many frames", self.refusal(1, "flamegraph", "profile", "-o", "out.pdf"))
+
     def test_png_and_pdf(self):
         height = int(self.draw(STACKS, "--width", "400").root.get("height"))
         self.text("flamegraph", "profile", "--width", "400", "--scale", "2", "-o", "out.PNG")

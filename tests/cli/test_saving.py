@@ -159,9 +159,16 @@ class Names(CliTest):
                                pass_fds=[number], cwd=self.folder, check=True)
         self.assertEqual((self.folder / "log").read_text(), "earlier\n" + "main 1\n" * len(names))
 
+    def test_the_suffix_chooses_the_format_of_a_report(self) -> None:
+        stacks = self.write("stacks", STACKS)
+        for name, kind in {"a.JSON": "json", "a.csv": "csv", "a.md": "markdown", "a.txt": "text"}.items():
+            self.text("top", stacks, "-o", name)
+            self.assertEqual((self.folder / name).read_bytes().decode(),
+                             self.text("top", stacks, "--format", kind))
+
     def test_an_unknown_suffix_is_refused(self) -> None:
         stacks = self.write("stacks", STACKS)
-        for command in ["flamegraph", "convert"]:
+        for command in ["flamegraph", "convert", "top"]:
             self.refusal(2, command, stacks, "-o", "out.html")
         self.assertFalse((self.folder / "out.html").exists())
         self.text("flamegraph", stacks, "--to", "pdf", "-o", "out.html")

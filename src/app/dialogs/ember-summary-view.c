@@ -177,6 +177,10 @@ ember_summary_view_refresh(EmberView *view, EmberChanges changes)
 
   if (!(changes & EMBER_CHANGED_SNAPSHOT))
     return;
+  /* GTK 4.8 leaves the focus on a removed label, and reads it after freeing it when another label
+   * takes the focus. */
+  if (gtk_widget_get_focus_child(GTK_WIDGET(self->sections)) != NULL)
+    gtk_root_set_focus(gtk_widget_get_root(GTK_WIDGET(self)), NULL);
   while ((child = gtk_widget_get_first_child(GTK_WIDGET(self->sections))) != NULL)
     gtk_box_remove(self->sections, child);
   g_string_truncate(self->text, 0);

@@ -128,7 +128,8 @@ run(EmberCli *cli, GError **error)
 
   matches = flags->search != NULL ? ember_profile_search(snapshot->profile, flags->search) : NULL;
   picture.style.matches = matches;
-  caption = ember_caption_new(snapshot, comparison, picture.style.count_name);
+  caption =
+      ember_caption_new(snapshot, comparison, picture.style.count_name, picture.style.full_command);
   if (picture.subtitle == NULL)
     picture.subtitle = caption;
   svg = ember_flame_svg_write(panel_set, &picture);

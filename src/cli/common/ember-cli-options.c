@@ -444,6 +444,28 @@ take_program(EmberCli *self, int argc, char **argv)
     self->files = g_strdupv(argv + first);
 }
 
+static gboolean
+choose_format_by_suffix(EmberCli *self, GError **error)
+{
+  static const char *const text_suffixes[] = { "txt", "log", "out", NULL };
+  g_autofree char *suffix = ember_path_get_suffix(self->output_path);
+  int format = EMBER_REPORT_MARKDOWN;
+
+  if (!(self->command->flags & EMBER_COMMAND_REPORTS) || self->format_is_chosen || suffix == NULL ||
+      g_strv_contains(text_suffixes, suffix))
+    return TRUE;
+  if (!g_str_equal(suffix, "md") &&
+      !ember_enum_from_nick(report_format_get_type(), suffix, &format)) {
+    g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE,
+                _("A report cannot be saved as “.%s”. End its name in .txt, .json, .csv or .md, "
+                  "or choose with --format."),
+                suffix);
+    return FALSE;
+  }
+  self->format = format;
+  return TRUE;
+}
+
 gboolean
 ember_cli_parse_options(EmberCli *self, int argc, char **argv, GError **error)
 {
@@ -465,6 +487,8 @@ ember_cli_parse_options(EmberCli *self, int argc, char **argv, GError **error)
 
   if (g_strcmp0(self->output_path, "-") == 0)
     g_clear_pointer(&self->output_path, g_free);
+  if (!choose_format_by_suffix(self, error))
+    return FALSE;
   if (self->limit == 0 && ember_report_format_is_for_people(self->format))
     self->limit = self->command->default_limit;
   if (self->limit == 0)

@@ -147,21 +147,32 @@ EmberRows
 ember_writing_sum_stacks(const EmberWriting *self)
 {
   const EmberProfile *profile = self->profile;
-  g_autofree guint32 *rows_after = g_new0(guint32, profile->nodes.length); /* each row plus one */
+  g_autofree guint32 *rows = g_new0(guint32, profile->nodes.length);
   EmberRows sums = { 0 };
+
+  /* Nodes get their rows in their own order. That of the samples depends on whether their times
+   * were loaded, and the window and the command line must write the same file. */
+  for (guint32 part = 0; part < profile->n_parts; part++) {
+    const EmberRows *samples = &profile->parts[part].samples;
+
+    for (guint32 event = 0; event < samples->n_costs; event++) {
+      for (guint32 row = 0; samples->costs[event] != NULL && row < samples->length; row++)
+        rows[samples->ids[row]] |= samples->costs[event][row] != 0;
+    }
+  }
+  for (guint32 node = 0; node < profile->nodes.length; node++) {
+    if (rows[node] != 0)
+      rows[node] = ember_rows_append(&sums, node);
+  }
 
   for (guint32 part = 0; part < profile->n_parts; part++) {
     const EmberRows *samples = &profile->parts[part].samples;
 
     for (guint32 event = 0; event < samples->n_costs; event++) {
       for (guint32 row = 0; samples->costs[event] != NULL && row < samples->length; row++) {
-        guint32 *row_after = &rows_after[samples->ids[row]];
-
-        if (samples->costs[event][row] == 0)
-          continue;
-        if (*row_after == 0)
-          *row_after = ember_rows_append(&sums, samples->ids[row]) + 1;
-        ember_rows_ensure_costs(&sums, event)[*row_after - 1] += samples->costs[event][row];
+        if (samples->costs[event][row] != 0)
+          ember_rows_ensure_costs(&sums, event)[rows[samples->ids[row]]] +=
+              samples->costs[event][row];
       }
     }
   }

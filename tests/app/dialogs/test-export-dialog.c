@@ -214,6 +214,109 @@ test_data(Fixture *f, gconstpointer data)
 }
 
 static void
+open_document(Fixture *f, const char *path)
+{
+  ember_document_open(f->document, (const char *const[]){ path, NULL });
+  ember_harness_wait();
+}
+
+static void
+assert_same_as_convert(Fixture *f, const char *path, const char *title, const char *id)
+{
+  g_autoptr(GSubprocess) convert = g_subprocess_new(
+      G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE, NULL,
+      g_test_get_filename(G_TEST_BUILT, "..", "src", "cli", "emberscope-cli", NULL), "convert",
+      path, "--hide", "parse", "--to", id, NULL);
+  g_autoptr(GBytes) converted = NULL;
+  g_autoptr(GBytes) messages = NULL;
+  g_autoptr(GBytes) saved = NULL;
+  g_autoptr(GString) notes = g_string_new("applied.\n\n");
+  g_autoptr(GPtrArray) labels = NULL;
+  guint n_matches = 0;
+
+  g_assert_true(g_subprocess_communicate(convert, NULL, NULL, &converted, &messages, NULL));
+  g_assert_true(g_subprocess_get_successful(convert));
+  g_string_append_len(notes, g_bytes_get_data(messages, NULL), (gssize) g_bytes_get_size(messages));
+  g_string_replace(notes, "emberscope-cli: note: ", "", 0);
+  if (g_bytes_get_size(messages) == 0)
+    g_string_append(notes, "This format holds all that the profile has.");
+
+  open_dialog(f, FALSE);
+  choose_format(f, title);
+  labels = ember_harness_find_all(f->dialog, GTK_TYPE_LABEL);
+  g_strchomp(notes->str);
+  for (guint i = 0; i < labels->len; i++)
+    n_matches += g_str_has_suffix(gtk_label_get_text(labels->pdata[i]), notes->str);
+  if (n_matches != 1)
+    g_test_fail_printf("As %s, the dialog does not end its notes in: %s", id, notes->str);
+  saved = save(f, "out");
+  if (!g_bytes_equal(saved, converted))
+    g_test_fail_printf("As %s, the files differ for %s", id, path);
+}
+
+static void
+test_same_as_convert(Fixture *f, gconstpointer data)
+{
+  const char *const paths[] = {
+    ember_harness_write("threads", TWO_THREADS),
+    /* Stacks with times and addresses, which convert reads only for a format that holds them. */
+    ember_harness_write("samples", "shop 7 2.0: 5 cycles:\n\t30 read+0x1 (/shop)\n"
+                                   "\t20 parse+0x1 (/shop)\n\t10 main+0x1 (/shop)\n\n"
+                                   "shop 7 1.0: 3 cycles:\n\t11 main+0x2 (/shop)\n\n"
+                                   "shop 8 3.0: 2 cycles:\n\t31 read+0x2 (/shop)\n\n"),
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS(paths); i++) {
+    open_document(f, paths[i]);
+    ember_test_add_filter(f->document, EMBER_FILTER_HIDE, "parse");
+    ember_harness_wait();
+    assert_same_as_convert(f, paths[i], "Folded", "folded");
+    assert_same_as_convert(f, paths[i], "Callgrind", "callgrind");
+    assert_same_as_convert(f, paths[i], "pprof", "pprof");
+    assert_same_as_convert(f, paths[i], "speedscope", "speedscope");
+  }
+}
+
+static void
+test_input_is_kept(Fixture *f, gconstpointer data)
+{
+  static const char *const formats[] = { "SVG", "Folded" };
+  const char *path = ember_document_get_run(f->document, 0)->paths[0];
+
+  open_dialog(f, TRUE);
+  for (guint i = 0; i < G_N_ELEMENTS(formats); i++) {
+    choose_format(f, formats[i]);
+    ember_export_dialog_save(f->dialog, path);
+    ember_harness_wait();
+    ember_assert_shown(f->dialog, "would overwrite");
+    ember_assert_file(path, stacks);
+  }
+  ember_harness_screenshot(f->dialog, "export-over-input");
+  close_dialog(f);
+}
+
+static void
+test_full_command(Fixture *f, gconstpointer data)
+{
+  static const char *const formats[] = { "SVG", "Callgrind" };
+
+  open_document(f, ember_harness_write("run", "cmd: ./shop hunter2\nevents: Ir\nfn=main\n1 1\n"));
+  for (guint i = 0; i < 2 * G_N_ELEMENTS(formats); i++) {
+    g_autoptr(GBytes) file = NULL;
+    g_autofree char *text = NULL;
+
+    open_dialog(f, TRUE);
+    choose_format(f, formats[i / 2]);
+    if (i % 2 == 1)
+      gtk_switch_set_active(ember_harness_find(f->dialog, GTK_TYPE_SWITCH, "full_command"), TRUE);
+    file = save(f, "out");
+    text = g_strndup(g_bytes_get_data(file, NULL), g_bytes_get_size(file));
+    ember_assert_contains(text, "shop");
+    g_assert_cmpint(strstr(text, "hunter2") != NULL, ==, i % 2);
+  }
+}
+
+static void
 test_failure(Fixture *f, gconstpointer data)
 {
   g_autofree char *nowhere = g_build_filename(ember_harness_write("plain", ""), "out.svg", NULL);
@@ -390,6 +493,9 @@ main(int argc, char **argv)
   add("/export-dialog/svg-of-treemap", EMBER_LAYOUT_TREEMAP, test_svg);
   add("/export-dialog/png-and-pdf", EMBER_LAYOUT_FLAME, test_png_and_pdf);
   add("/export-dialog/data", EMBER_LAYOUT_FLAME, test_data);
+  add("/export-dialog/same-as-convert", EMBER_LAYOUT_FLAME, test_same_as_convert);
+  add("/export-dialog/input-is-kept", EMBER_LAYOUT_FLAME, test_input_is_kept);
+  add("/export-dialog/full-command", EMBER_LAYOUT_FLAME, test_full_command);
   add("/export-dialog/failure", EMBER_LAYOUT_FLAME, test_failure);
   add("/export-dialog/cancel-while-drawing", EMBER_LAYOUT_FLAME, test_cancel_while_picture);
   add("/export-dialog/cancel-while-saving", EMBER_LAYOUT_FLAME, test_cancel_while_saving);

@@ -143,31 +143,33 @@ test_open_and_export(void)
   g_assert_null(window);
 }
 
+/* The summary is rebuilt for the comparison while one of its labels has the focus. */
 static void
 test_summary_after_export(void)
 {
   GtkWindow *window = ember_open_text("after", RUN_AFTER);
   const char *before = ember_harness_write("before", RUN_BEFORE);
+  GtkWindow *summary;
+
+  give_focus(window);
+  press("ctrl+i");
+  summary = ember_find_other_window(window);
+  give_focus(summary);
+  while (!GTK_IS_LABEL(gtk_window_get_focus(summary)))
+    press("Tab");
+  press("Escape");
 
   ember_window_use_files(EMBER_WINDOW(window), EMBER_USE_BASELINE,
                          (const char *const[]){ before, NULL });
-  ember_harness_wait();
-  /* From each pane in turn. */
-  for (guint i = 0; i < 4; i++) {
-    GtkWindow *summary;
-
-    give_focus(window);
-    press("ctrl+e");
-    give_focus(ember_find_window(EMBER_TYPE_EXPORT_DIALOG));
-    press("Escape");
-    g_assert_null(ember_find_window(EMBER_TYPE_EXPORT_DIALOG));
-    give_focus(window);
-    press("F6 ctrl+i");
-    summary = ember_find_other_window(window);
-    ember_assert_shown(summary, "Format");
-    give_focus(summary);
-    press("Escape");
-  }
+  give_focus(window);
+  press("ctrl+e");
+  give_focus(ember_find_window(EMBER_TYPE_EXPORT_DIALOG));
+  press("Escape");
+  give_focus(window);
+  press("F6 ctrl+i");
+  ember_assert_shown(summary, "before");
+  g_assert_true(gtk_window_get_focus(summary) == NULL ||
+                gtk_widget_get_root(gtk_window_get_focus(summary)) == GTK_ROOT(summary));
   ember_harness_close(window);
 }
 

@@ -125,6 +125,22 @@ test_second_window_remembers(void)
 }
 
 static void
+test_windows_demangle_apart(void)
+{
+  GtkWindow *first = ember_open_text("mangled", "_ZN4shop3addEi 5\n");
+  GtkWindow *second = ember_open_text("mangled-too", "_ZN4shop3addEi 7\n");
+  const EmberProfile *untouched = ember_document_get_profile(ember_harness_get_document(second));
+
+  ember_harness_activate(first, "win.demangle");
+  ember_assert_self(ember_test_settle(ember_harness_get_document(first)), "_ZN4shop3addEi", 5);
+  g_assert_true(ember_test_settle(ember_harness_get_document(second))->profile == untouched);
+  ember_assert_self(ember_test_settle(ember_harness_get_document(second)), "shop::add(int)", 7);
+  g_assert_false(g_settings_get_boolean(ember_settings_get(), "demangle"));
+  ember_harness_close(second);
+  ember_harness_close(first);
+}
+
+static void
 test_drop(void)
 {
   GtkWindow *window = ember_open_text("after", RUN_AFTER);
@@ -234,5 +250,6 @@ main(int argc, char **argv)
   g_test_add_func("/window/export-follows-the-parts", test_export_follows_the_parts);
   g_test_add_func("/window/other-readings", test_other_readings);
   g_test_add_func("/window/dialogs", test_dialogs);
+  g_test_add_func("/window/windows-demangle-apart", test_windows_demangle_apart);
   return ember_harness_run();
 }

@@ -77,8 +77,8 @@ draw(gpointer data, const EmberPictureSetup *setup, GCancellable *cancellable, G
 {
   Subject *self = data;
   EmberFlameSvgOptions options = ember_flame_svg_options_new(setup->dark);
-  g_autofree char *caption =
-      ember_caption_new(self->recipe->options.snapshot, self->recipe->options.comparison, NULL);
+  g_autofree char *caption = ember_caption_new(
+      self->recipe->options.snapshot, self->recipe->options.comparison, NULL, setup->full_command);
 
   if (self->panel_set == NULL)
     self->panel_set = ember_flame_recipe_make_panel_set(self->recipe, cancellable, error);
