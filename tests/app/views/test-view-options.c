@@ -1,5 +1,6 @@
 /* Two views of one kind stand side by side on one document, each with its own options. */
 #include "ember-call-graph-view.h"
+#include "ember-call-tree-view.h"
 #include "ember-flame-harness.h"
 #include "ember-flame-panels.h"
 #include "ember-machine-code-view.h"
@@ -87,6 +88,17 @@ test_last_choice_is_remembered(void)
 }
 
 static void
+test_call_trees(void)
+{
+  const Pair pair = open_pair(EMBER_TYPE_CALL_TREE_VIEW);
+
+  ember_harness_activate(pair.right, "tree.inclusive-of-parent");
+  g_assert_true(ember_harness_shows_text(pair.right, "Incl./Parent"));
+  g_assert_false(ember_harness_shows_text(pair.left, "Incl./Parent"));
+  ember_harness_close(pair.window);
+}
+
+static void
 test_call_graphs(void)
 {
   const Pair pair = open_pair(EMBER_TYPE_CALL_GRAPH_VIEW);
@@ -128,6 +140,7 @@ main(int argc, char **argv)
   ember_harness_init(&argc, &argv);
   g_test_add_func("/view-options/flame-graphs", test_flame_graphs);
   g_test_add_func("/view-options/last-choice-is-remembered", test_last_choice_is_remembered);
+  g_test_add_func("/view-options/call-trees", test_call_trees);
   g_test_add_func("/view-options/call-graphs", test_call_graphs);
   g_test_add_func("/view-options/code", test_code);
   return ember_harness_run();

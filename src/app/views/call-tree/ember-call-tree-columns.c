@@ -2,13 +2,11 @@
 
 #include "ember-cell-change.h"
 #include "ember-my-code.h"
-#include "ember-settings.h"
 
 #include <glib/gi18n.h>
 
-#define COLUMNS_KEY "call-tree-columns"
 /* Roughly, in pixels: how many levels are indented follows from what the rest leaves. */
-#define FIGURE_WIDTH 80
+#define COST_WIDTH 80
 #define NAME_WIDTH 200
 #define LEVEL_WIDTH 14
 #define LEAST_LEVELS 6
@@ -210,7 +208,7 @@ fill_function(gpointer owner, guint row, int column, EmberCellContent *content)
 void
 ember_call_tree_columns_add(EmberTable *table, EmberCallTreeRows *rows)
 {
-  const EmberColumn figures[] = {
+  const EmberColumn costs[] = {
     { EMBER_TREE_COLUMN_INCLUSIVE, _("Inclusive"),
       _("The cost on this path of the function and all that it calls"), EMBER_CELL_NUMBER, 9,
       .fill = fill_cost },
@@ -248,8 +246,8 @@ ember_call_tree_columns_add(EmberTable *table, EmberCallTreeRows *rows)
   };
 
   rows->n_levels = LEAST_LEVELS;
-  for (guint i = 0; i < G_N_ELEMENTS(figures); i++)
-    ember_table_add_column(table, &figures[i], rows);
+  for (guint i = 0; i < G_N_ELEMENTS(costs); i++)
+    ember_table_add_column(table, &costs[i], rows);
   for (guint i = 0; i < G_N_ELEMENTS(shares); i++) {
     const EmberColumn column = {
       shares[i].id,      _(shares[i].title), _(shares[i].tooltip), EMBER_CELL_NUMBER, 9,
@@ -277,7 +275,7 @@ filters_move_cost(const EmberQuery *query)
 void
 ember_call_tree_columns_update(EmberTable *table, EmberCallTreeRows *rows)
 {
-  g_auto(GStrv) names = g_settings_get_strv(ember_settings_get(), COLUMNS_KEY);
+  g_auto(GStrv) names = g_settings_get_strv(rows->options, EMBER_KEY_TREE_COLUMNS);
   const char *const *chosen = (const char *const *) names;
   const EmberSnapshot *snapshot =
       rows->tree != NULL ? ember_tree_get_snapshot(get_tree(rows)) : NULL;
@@ -307,7 +305,7 @@ count_levels(EmberTable *table)
 
   for (int column = 0; column < SHARE_COLUMN(EMBER_N_SHARE_BASES, 0); column++) {
     if (column != EMBER_TREE_COLUMN_FUNCTION && ember_table_get_column_visible(table, column))
-      room -= FIGURE_WIDTH;
+      room -= COST_WIDTH;
   }
   return MAX(LEAST_LEVELS, room / LEVEL_WIDTH);
 }
@@ -367,19 +365,9 @@ ember_call_tree_columns_slide(EmberTable *table, EmberCallTreeRows *rows)
 /* The menu */
 
 static void
-on_settings_changed(GSimpleAction *action)
+on_column_switched(GSimpleAction *action, GVariant *visible, GSettings *options)
 {
-  g_auto(GStrv) chosen = g_settings_get_strv(ember_settings_get(), COLUMNS_KEY);
-  const char *name = g_action_get_name(G_ACTION(action));
-
-  g_simple_action_set_state(
-      action, g_variant_new_boolean(g_strv_contains((const char *const *) chosen, name)));
-}
-
-static void
-on_column_switched(GSimpleAction *action, GVariant *visible)
-{
-  g_auto(GStrv) before = g_settings_get_strv(ember_settings_get(), COLUMNS_KEY);
+  g_auto(GStrv) before = g_settings_get_strv(options, EMBER_KEY_TREE_COLUMNS);
   g_autoptr(GPtrArray) after = g_ptr_array_new_null_terminated(1, NULL, TRUE);
   const char *name = g_action_get_name(G_ACTION(action));
 
@@ -389,26 +377,26 @@ on_column_switched(GSimpleAction *action, GVariant *visible)
   }
   if (g_variant_get_boolean(visible))
     g_ptr_array_add(after, (gpointer) name);
-  g_settings_set_strv(ember_settings_get(), COLUMNS_KEY, (const char *const *) after->pdata);
+  g_settings_set_strv(options, EMBER_KEY_TREE_COLUMNS, (const char *const *) after->pdata);
+  g_simple_action_set_state(action, visible);
 }
 
 static void
-add_item(GMenu *menu, GActionMap *actions, const char *label, const char *name)
+add_item(GMenu *menu, GSettings *options, GActionMap *actions, const char *label, const char *name)
 {
-  g_autoptr(GSimpleAction) action =
-      g_simple_action_new_stateful(name, NULL, g_variant_new_boolean(FALSE));
+  g_auto(GStrv) chosen = g_settings_get_strv(options, EMBER_KEY_TREE_COLUMNS);
+  g_autoptr(GSimpleAction) action = g_simple_action_new_stateful(
+      name, NULL, g_variant_new_boolean(g_strv_contains((const char *const *) chosen, name)));
   g_autofree char *full_name = g_strconcat("tree.", name, NULL);
 
-  g_signal_connect(action, "change-state", G_CALLBACK(on_column_switched), NULL);
-  g_signal_connect_object(ember_settings_get(), "changed::" COLUMNS_KEY,
-                          G_CALLBACK(on_settings_changed), action, G_CONNECT_SWAPPED);
-  on_settings_changed(action);
+  g_signal_connect_object(action, "change-state", G_CALLBACK(on_column_switched), options,
+                          G_CONNECT_DEFAULT);
   g_action_map_add_action(actions, G_ACTION(action));
   g_menu_append(menu, label, full_name);
 }
 
 GMenuModel *
-ember_call_tree_columns_create_menu(GActionMap *actions)
+ember_call_tree_columns_create_menu(GSettings *options, GActionMap *actions)
 {
   const char *const bases[] = { _("Share of the Parent"), _("Share of the Root"),
                                 _("Share of the Whole Job") };
@@ -416,16 +404,17 @@ ember_call_tree_columns_create_menu(GActionMap *actions)
   g_autoptr(GMenu) section = g_menu_new();
   GMenu *menu = g_menu_new();
 
-  add_item(menu, actions, _("Calls"), "calls");
-  add_item(menu, actions, _("Location"), "location");
+  add_item(menu, options, actions, _("Calls"), "calls");
+  add_item(menu, options, actions, _("Location"), "location");
   for (guint base = 0; base < EMBER_N_SHARE_BASES; base++) {
     g_autoptr(GMenu) submenu = g_menu_new();
 
     for (guint cost = 0; cost < EMBER_N_SHARE_COSTS; cost++)
-      add_item(submenu, actions, costs[cost], shares[base * EMBER_N_SHARE_COSTS + cost].name);
+      add_item(submenu, options, actions, costs[cost],
+               shares[base * EMBER_N_SHARE_COSTS + cost].name);
     g_menu_append_submenu(section, bases[base], G_MENU_MODEL(submenu));
   }
-  add_item(section, actions, _("Children’s Share of Inclusive"), "child-of-inclusive");
+  add_item(section, options, actions, _("Children’s Share of Inclusive"), "child-of-inclusive");
   g_menu_append_section(menu, NULL, G_MENU_MODEL(section));
   return G_MENU_MODEL(menu);
 }

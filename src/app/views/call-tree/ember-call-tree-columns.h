@@ -5,6 +5,9 @@
 #include "ember-table.h"
 #include "ember-tree-shares.h"
 
+/* The option that lists the optional columns on show. */
+#define EMBER_KEY_TREE_COLUMNS "call-tree-columns"
+
 typedef enum {
   EMBER_TREE_COLUMN_INCLUSIVE,
   EMBER_TREE_COLUMN_SELF,
@@ -27,6 +30,7 @@ typedef enum {
 /* What the cells are filled from. The view keeps it up to date. */
 typedef struct {
   EmberDocument *document;
+  GSettings *options;  /* the view's own */
   EmberCallTree *tree; /* NULL while there are no rows */
   /* Only so many levels fit side by side. Rows outside them give their depth in words. */
   guint first_level;
@@ -36,11 +40,11 @@ typedef struct {
 } EmberCallTreeRows;
 
 void ember_call_tree_columns_add(EmberTable *table, EmberCallTreeRows *rows);
-/* Shows those that the user has chosen and the tree has figures for. */
+/* Shows those that the user has chosen and the tree has costs for. */
 void ember_call_tree_columns_update(EmberTable *table, EmberCallTreeRows *rows);
 
 /* Chooses the levels that are indented, to suit the rows on screen. */
 void ember_call_tree_columns_slide(EmberTable *table, EmberCallTreeRows *rows);
 
 /* The menu of the optional columns. Its actions go into @actions, whose prefix is "tree". */
-GMenuModel *ember_call_tree_columns_create_menu(GActionMap *actions);
+GMenuModel *ember_call_tree_columns_create_menu(GSettings *options, GActionMap *actions);

@@ -147,7 +147,7 @@ on_grown(gpointer owner, gpointer result, const GError *error)
   gtk_stack_set_visible_child(self->stack,
                               result != NULL ? GTK_WIDGET(self->table) : GTK_WIDGET(self->failure));
   if (result == NULL) {
-    /* Only the patterns can fail, and the button that edits them must stay in reach. */
+    /* Only the patterns can fail, and the button that edits them must stay on screen. */
     clear_rows(self);
     ember_notice_set(self->failure, "dialog-warning-symbolic",
                      _("Library Frames Cannot Be Grouped"), error->message, NULL);
@@ -398,7 +398,7 @@ ember_call_tree_view_dispose(GObject *object)
 {
   EmberCallTreeView *self = EMBER_CALL_TREE_VIEW(object);
 
-  g_signal_handlers_disconnect_by_data(ember_settings_get(), self);
+  g_signal_handlers_disconnect_by_data(self->rows.options, self);
   G_OBJECT_CLASS(ember_call_tree_view_parent_class)->dispose(object);
   g_clear_handle_id(&self->slide_source, g_source_remove);
 }
@@ -412,6 +412,7 @@ ember_call_tree_view_finalize(GObject *object)
   for (guint i = 0; i < G_N_ELEMENTS(self->states); i++)
     g_clear_pointer(&self->states[i], ember_outline_state_unref);
   g_free(self->opened_groups);
+  g_object_unref(self->rows.options);
   G_OBJECT_CLASS(ember_call_tree_view_parent_class)->finalize(object);
 }
 
@@ -459,9 +460,12 @@ ember_call_tree_view_init(EmberCallTreeView *self)
     { "toggle-group", activate_toggle_group },
   };
   g_autoptr(GSimpleActionGroup) actions = g_simple_action_group_new();
-  g_autoptr(GMenuModel) columns = ember_call_tree_columns_create_menu(G_ACTION_MAP(actions));
-  GSettings *settings = ember_settings_get();
+  GSettings *options = ember_settings_new_for_view(
+      (const char *[]){ EMBER_KEY_TREE_COLUMNS, "call-tree-bottom-up", NULL });
+  g_autoptr(GMenuModel) columns =
+      ember_call_tree_columns_create_menu(options, G_ACTION_MAP(actions));
 
+  self->rows.options = options;
   gtk_widget_init_template(GTK_WIDGET(self));
   g_action_map_add_action_entries(G_ACTION_MAP(actions), entries, G_N_ELEMENTS(entries), self);
   gtk_widget_insert_action_group(GTK_WIDGET(self), "tree", G_ACTION_GROUP(actions));
@@ -473,9 +477,8 @@ ember_call_tree_view_init(EmberCallTreeView *self)
   g_signal_connect_object(ember_table_get_vadjustment(self->table), "changed",
                           G_CALLBACK(queue_slide), self, G_CONNECT_SWAPPED);
   on_columns_changed(self);
-  g_signal_connect_swapped(settings, "changed::call-tree-columns", G_CALLBACK(on_columns_changed),
-                           self);
-  /* Each window has its own direction; a new one starts with the last that was chosen. */
-  g_settings_bind(settings, "call-tree-bottom-up", self->bottom_up, "active",
-                  G_SETTINGS_BIND_DEFAULT | G_SETTINGS_BIND_GET_NO_CHANGES);
+  g_signal_connect_swapped(options, "changed::" EMBER_KEY_TREE_COLUMNS,
+                           G_CALLBACK(on_columns_changed), self);
+  g_settings_bind(options, "call-tree-bottom-up", self->bottom_up, "active",
+                  G_SETTINGS_BIND_DEFAULT);
 }
