@@ -5,6 +5,7 @@
  * change. FUNCTION is the true cause; without one, no cause is right. */
 #include <stdio.h>
 
+#include "ember-find-runs.h"
 #include "ember-load.h"
 #include "ember-runs.h"
 #include "ember-verdict.h"
@@ -21,11 +22,9 @@ typedef struct {
 static gboolean
 load_runs(Runs *runs, const char *folder, GError **error)
 {
-  g_auto(GStrv) paths = ember_load_list_files(folder, error);
+  g_autoptr(GPtrArray) found = ember_find_runs((const char *[]){ folder, NULL }, NULL, error);
   g_autoptr(GPtrArray) profiles =
-      paths != NULL
-          ? ember_load_apart((const char *const *) paths, &(EmberLoadOptions){ 0 }, NULL, error)
-          : NULL;
+      found != NULL ? ember_load_runs(found, &(EmberLoadOptions){ 0 }, NULL, error) : NULL;
   g_autoptr(EmberProfile) joined =
       profiles != NULL
           ? ember_runs_join((const EmberProfile *const *) profiles->pdata, profiles->len, error)
@@ -37,7 +36,7 @@ load_runs(Runs *runs, const char *folder, GError **error)
   g_autoptr(EmberQuery) model = ember_query_new(joined);
 
   for (guint run = 0; run < profiles->len; run++) {
-    g_ptr_array_add(runs->names, g_path_get_basename(paths[run]));
+    g_ptr_array_add(runs->names, g_path_get_basename(*(GStrv) found->pdata[run]));
     g_ptr_array_add(runs->queries, ember_query_for_run(model, run));
   }
   return TRUE;

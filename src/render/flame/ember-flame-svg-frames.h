@@ -3,7 +3,8 @@
  * The area of a treemap's box includes headers, so its share of the cost is in data-share. */
 #pragma once
 
-#include "ember-flame-svg.h"
+#include "ember-flame-svg-options.h"
+#include "ember-layout.h"
 
 /* Appends the boxes of @layout, in its viewport's coordinates. */
 void ember_flame_svg_append_frames(GString *svg, EmberLayout *layout,
