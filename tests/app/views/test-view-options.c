@@ -17,10 +17,11 @@ static Pair
 open_pair(GType type)
 {
   Pair self = { .left = g_object_new(type, NULL), .right = g_object_new(type, NULL) };
-  g_autoptr(GtkWidget) left = g_object_ref(self.left);
   GtkBox *box = g_object_new(GTK_TYPE_BOX, "homogeneous", TRUE, NULL);
 
-  self.window = ember_harness_host(left, ember_harness_write("stacks", stacks));
+  /* The box takes the place of the view that the harness needs. */
+  self.window = ember_harness_host(g_object_new(type, NULL), ember_harness_write("stacks", stacks));
+  g_object_set(self.left, "document", ember_harness_get_document(self.window), NULL);
   g_object_set(self.right, "document", ember_harness_get_document(self.window), NULL);
   adw_window_set_content(ADW_WINDOW(self.window), GTK_WIDGET(box));
   gtk_box_append(box, self.left);
