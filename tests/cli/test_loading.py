@@ -6,6 +6,7 @@ import io
 import json
 import lzma
 import os
+import shutil
 import subprocess
 import tarfile
 import unittest
@@ -89,6 +90,19 @@ class Folders(LoadingTest):
         self.write("run/out.perf", (DATA / "perf/dwarf.txt").read_bytes())
         self.write("run/stacks.txt", "spin;main;fib 8\nspin;main;mix;scramble 11\n")
         self.assertEqual(self.total("run", "--event", "samples")[0], 19)
+
+    def test_perf_data_beside_its_text(self):
+        def perf(*arguments):
+            return subprocess.run([shutil.which("perf"), *arguments], cwd=self.folder / "run", env={},
+                                  capture_output=True)
+
+        (self.folder / "run").mkdir()
+        record = ["record", "-N", "-o", "perf.data", "-e", "cpu-clock:u",
+                  "/bin/sh", "-c", "i=0; while [ $i -lt 30000 ]; do i=$((i + 1)); done"]
+        if not shutil.which("perf") or perf(*record).returncode != 0:
+            self.skipTest("recording needs perf, and kernel.perf_event_paranoid at 2 or below")
+        self.write("run/samples.txt", perf("script", "-i", "perf.data").stdout)
+        self.assert_leaves_out("run", self.total("run/samples.txt")[0], "samples.txt")
 
     def test_output_in_the_folder(self):
         self.write("run/stacks", STACKS)

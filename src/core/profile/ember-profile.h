@@ -163,6 +163,8 @@ typedef struct {
 
 typedef struct {
   const char *format; /* the id in the table of formats; of the first file if they differ */
+  /* The same, but it tells perf.data from its text. Only the loader has it, for one file. */
+  const char *reader;
   const char *command;
   const char *producer;
   GArray *notes;       /* EmberNote: what else the file says about the run */

@@ -117,7 +117,7 @@ ember_copies_add(EmberCopies *self, const char *path, const EmberProfile *profil
   file = g_new(File, 1);
   *file = (File){
     .path = g_strdup(path),
-    .detail = get_detail(profile->format),
+    .detail = get_detail(profile->reader),
     .is_perf = g_str_has_prefix(profile->format, "perf"),
     .is_export = g_ascii_strncasecmp(profile->producer, "emberscope", strlen("emberscope")) == 0,
     .totals = g_new0(guint64, profile->n_events),

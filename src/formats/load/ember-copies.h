@@ -12,7 +12,7 @@ typedef struct _EmberCopies EmberCopies;
 EmberCopies *ember_copies_new(void);
 void ember_copies_free(EmberCopies *self);
 
-/* Keeps a few figures of the @profile of one file, which need not be finished. */
+/* Keeps a few figures of the @profile of one file, as the loader has just read it. */
 void ember_copies_add(EmberCopies *self, const char *path, const EmberProfile *profile);
 
 /* Decides, once, and returns whether there are any. Files that are added later are ignored. */

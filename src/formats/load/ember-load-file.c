@@ -291,6 +291,7 @@ label_builder(const Piece *self)
 
   if (profile->format == NULL || profile->format[0] == '\0')
     profile->format = ember_builder_intern(builder, ember_text(self->format->id));
+  profile->reader = self->format->id;
   g_ptr_array_add(profile->paths, g_strdup(self->reader.path));
   for (guint32 part = 0; part < profile->n_parts; part++)
     profile->parts[part].path = path;
