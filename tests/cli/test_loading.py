@@ -110,6 +110,14 @@ class Folders(LoadingTest):
             self.run_cli("convert", "run", "--focus", "draw", "-o", "run/draw.pb.gz")
             self.assertEqual(self.total("run/draw.pb.gz"), (55, ""))
 
+    def test_only_an_export_may_be_replaced(self):
+        self.write("run/out.perf", (DATA / "perf/dwarf.txt").read_bytes())
+        for _ in range(2):
+            self.run_cli("convert", "run", "-o", "run/all.folded")
+        self.assertEqual(self.total("run/all.folded")[0], 47500000)
+        self.write("run/out.folded", "spin;main;fib 8\nspin;main;mix;scramble 11\n")
+        self.assertIn("would overwrite", self.refusal(2, "convert", "run", "-o", "run/out.folded"))
+
     def test_equal_ranks_all_count(self):
         for rank in range(1, 4):
             self.write(f"job/rank-{rank}.folded", f"main;a {rank}\nmain;b {2 * rank}\n")

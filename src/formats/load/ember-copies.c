@@ -3,6 +3,7 @@
 #include "ember-file-set.h"
 #include "ember-id-table.h"
 #include "ember-reader.h"
+#include "ember-save.h"
 
 #include <glib/gi18n.h>
 
@@ -218,6 +219,14 @@ originals_find(const Originals *self, const File *file)
   return found != NULL && has_total_near(found, *total) ? found : NULL;
 }
 
+/* A command may replace its own earlier output, but not what another tool made of a recording. */
+static gboolean
+could_be_export(const Originals *self, const File *file)
+{
+  return file->detail == DETAIL_FOLDED &&
+         g_hash_table_contains(self->by_fingerprint, &file->fingerprints[file->default_event]);
+}
+
 static void
 find_conversions(EmberCopies *self)
 {
@@ -236,6 +245,8 @@ find_conversions(EmberCopies *self)
       if ((int) file->detail != detail || file->warning != NULL)
         continue;
       original = originals_find(&originals, file);
+      if (original != NULL && !could_be_export(&originals, file))
+        ember_save_protect(file->path);
       if (original != NULL)
         mark(self, file, _("%s: it was left out, as it is the same recording as %s."), original);
       g_ptr_array_add(level, file);

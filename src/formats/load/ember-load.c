@@ -170,8 +170,6 @@ gather_again(const Queue *first, const EmberFileSet *set, EmberGathering *gather
   for (guint i = 0; i < set->files->len; i++) {
     if (ember_gathering_wants(gathering, set->files->pdata[i]))
       g_ptr_array_add(files, set->files->pdata[i]);
-    else
-      ember_save_protect(set->files->pdata[i]);
   }
   g_debug("%s: reading it again without %u copies", set->path, set->files->len - files->len);
   g_ptr_array_add(sets, &wanted);
