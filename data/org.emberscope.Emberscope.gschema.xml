@@ -64,6 +64,14 @@
       <default>[]</default>
       <summary>Prefixes to replace in the paths of a profile, each as “OLD=NEW”</summary>
     </key>
+    <key name="symbol-paths" type="as">
+      <default>[]</default>
+      <summary>Binaries, debug files and folders of them, which are searched by build id</summary>
+    </key>
+    <key name="use-debuginfod" type="b">
+      <default>false</default>
+      <summary>Download missing symbols from the servers in DEBUGINFOD_URLS</summary>
+    </key>
     <key name="color-by" type="s">
       <choices>
         <choice value="name"/>

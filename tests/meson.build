@@ -104,6 +104,7 @@ endforeach
 
 subdir('cli')
 subdir('fuzz')
+subdir('symbols')
 subdir('verdicts')
 if get_option('gui')
   subdir('model')

@@ -14,6 +14,7 @@ ui_files = [
   'dialogs/ember-source-preferences.ui',
   'dialogs/ember-summary-view.ui',
   'dialogs/ember-summary-window.ui',
+  'dialogs/ember-symbols-view.ui',
   'icons/ember-collapse-all-symbolic.svg',
   'icons/ember-columns-symbolic.svg',
   'icons/ember-filter-symbolic.svg',

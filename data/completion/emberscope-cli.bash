@@ -38,7 +38,7 @@ _emberscope_cli() {
   else
     help=$(LC_ALL=C "$program" "$command" --help 2>/dev/null)
     if [[ $previous =~ ^--[a-z-]+$ && $help == *" $previous="* ]]; then
-      [[ $help =~ " $previous="(FILE|FOLDER|OUT)" " ]] && return
+      [[ $help =~ " $previous="(FILE|FOLDER|OUT|PATH)" " ]] && return
       choices=$(_emberscope_cli_values "$command" "$previous" "$help")
     elif [[ $word == -* ]]; then
       choices=$(sed -n 's/^  \(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p' <<<"$help")

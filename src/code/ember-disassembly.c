@@ -2,6 +2,7 @@
 
 #include "ember-annotation-builder.h"
 #include "ember-instructions.h"
+#include "ember-save.h"
 
 #include <glib/gi18n.h>
 
@@ -50,7 +51,6 @@ typedef struct {
   const EmberDisassembly *disassembly;
   const EmberInstruction *instructions;
   guint32 n_instructions;
-  gboolean adds_lines; /* to places that have none */
 } Placer;
 
 static const EmberInstruction *
@@ -62,59 +62,33 @@ find_read_instruction(const Placer *placer, guint64 address)
                                                                      : NULL;
 }
 
-/* An inlined function shares the address of its host. The kernel is also entered by a page fault or
- * an interrupt, and then returns to the instruction that it stopped. */
 static gboolean
-has_called(const Placer *placer, const EmberInstruction *before, guint32 callee)
+is_system_call(const EmberInstruction *instruction)
 {
-  const EmberAnnotation *annotation = placer->disassembly->annotation;
-  const EmberFunctionInfo *functions = annotation->snapshot->profile->functions;
-
-  if (functions[callee].flags & ~functions[annotation->function].flags & EMBER_FUNCTION_KERNEL)
-    return g_str_has_prefix(before->text, "syscall") || g_str_has_prefix(before->text, "svc") ||
-           g_str_has_prefix(before->text, "ecall");
-  return !(functions[callee].flags & EMBER_FUNCTION_INLINED);
+  return g_str_has_prefix(instruction->text, "syscall") ||
+         g_str_has_prefix(instruction->text, "svc") || g_str_has_prefix(instruction->text, "ecall");
 }
 
-/* What the profile calls the file at @path, as one file must be one pointer. perf may print a
- * file's name without its folder. */
-static const char *
-find_recorded_file(const Placer *placer, const char *path, const char *likely)
-{
-  const EmberAnnotation *annotation = placer->disassembly->annotation;
-  const char *name = ember_skip_folders(path);
-
-  if (g_str_equal(ember_skip_folders(likely), name))
-    return likely;
-  for (guint32 id = 0; id < annotation->n_entries; id++) {
-    if (g_str_equal(ember_skip_folders(annotation->entries[id].position.file), name))
-      return annotation->entries[id].position.file;
-  }
-  return g_intern_string(path);
-}
-
-/* A stack holds the address that a call returns to, and perf gives the line of that. */
+/* Moves a position to the start of its instruction. For a caller that is the call. */
 static EmberPosition
 move_to_instruction(gconstpointer data, EmberPosition position, guint32 callee)
 {
   const Placer *placer = data;
-  const guint64 address = translate(placer->disassembly, position.address);
-  const EmberInstruction *own = find_read_instruction(placer, address);
+  const EmberDisassembly *self = placer->disassembly;
+  const guint64 address = translate(self, position.address);
   const EmberInstruction *before = find_read_instruction(placer, address - 1);
-  const EmberInstruction *found =
-      callee != EMBER_NONE && before != NULL && has_called(placer, before, callee) ? before : own;
+  const gboolean has_returned =
+      before != NULL &&
+      ember_is_return_address(self->translation, self->annotation->snapshot->profile,
+                              self->annotation->function, callee, is_system_call(before));
+  const EmberInstruction *found = has_returned ? before : find_read_instruction(placer, address);
 
   if (found == NULL || position.address == 0)
     return position;
-
-  const EmberPosition listed = found->entry.position;
-
-  position.address = listed.address - placer->disassembly->translation.bias;
-  if (listed.line != 0 && position.line == 0 && placer->adds_lines)
-    return (EmberPosition){ g_intern_string(listed.file), listed.line, position.address };
-  if (listed.line != 0 && position.line != 0 && found != own)
-    return (EmberPosition){ find_recorded_file(placer, listed.file, position.file), listed.line,
-                            position.address };
+  position.address = found->entry.position.address - self->translation.bias;
+  /* The profile's line is that of the instruction after the call, so the call keeps its own. */
+  if (has_returned && found->entry.position.line != 0)
+    position.line = 0;
   return position;
 }
 
@@ -148,9 +122,7 @@ add_missing_instructions(EmberDisassembly *self, GArray *instructions)
     const guint32 found = find_instruction(read, n_read, address);
     const EmberInstruction missing = { { { "", 0, address } }, 0, "", "" };
 
-    if (found != EMBER_NONE)
-      self->differs |= read[found].entry.position.address != address;
-    else
+    if (found == EMBER_NONE)
       g_array_append_val(instructions, missing);
   }
   g_array_sort(instructions, compare_instructions);
@@ -222,60 +194,91 @@ ember_disassembly_new_bare(const EmberAnnotation *annotation)
   return self;
 }
 
-static gboolean
-find_object(EmberDisassembly *self, const EmberFileFinder *finder, GError **error)
+static const char *
+get_object_path(const EmberDisassembly *self)
 {
-  const EmberAnnotation *annotation = self->annotation;
-  const char *object = annotation->snapshot->profile->functions[annotation->function].object;
-
-  if (*object == '\0' || g_str_equal(object, "???")) {
-    g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_UNSUPPORTED,
-                        _("The profile does not name a program or library for this function."));
-    return FALSE;
-  }
-
-  g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
-
-  ember_file_finder_list_objects(finder, object, found);
-  self->path = found->len > 0 ? g_ptr_array_steal_index(found, 0) : NULL;
-  if (self->path == NULL) {
-    g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
-                _("The program or library %s was not found."), object);
-    return FALSE;
-  }
-  self->newer = ember_file_finder_is_newer(finder, self->path);
-  return TRUE;
+  return self->annotation->snapshot->profile->functions[self->annotation->function].object;
 }
 
-/* Reads the object that was found, and sets the translation. */
 static GArray *
-read_code(EmberDisassembly *self, EmberObjdump *objdump, EmberSyntax syntax,
-          GCancellable *cancellable, GError **error)
+read_executed_code(EmberDisassembly *self, const EmberFileFinder *finder,
+                   EmberInstructionSource source, GCancellable *cancellable, GError **error)
 {
-  g_auto(EmberObjectMap) map = { 0 };
+  g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+  g_autoptr(GArray) ranges = ember_list_executed_ranges(self->annotation);
 
-  if (!ember_object_map_init(&map, self->annotation, self->path, objdump, cancellable, error))
+  ember_file_finder_list_objects(finder, get_object_path(self), paths);
+  if (paths->len == 0) {
+    ember_code_fail_missing(get_object_path(self), error);
     return NULL;
+  }
+  source.path = self->path = g_ptr_array_steal_index(paths, 0);
+  ember_save_protect(self->path);
+  self->newer = ember_file_finder_is_newer(finder, self->path);
+  return ember_read_instructions(&source, ranges, cancellable, error);
+}
 
-  /* Callgrind has the lines already. */
-  const EmberInstructionSource source = { objdump, self->path, syntax, self->annotation->sampled,
-                                          self->strings };
-  GArray *instructions = ember_read_instructions(&source, map.ranges, cancellable, error);
+static void
+add_lines(EmberDisassembly *self, EmberDebugInfo *debug_info, GArray *instructions)
+{
+  for (guint i = 0; i < instructions->len; i++) {
+    EmberPosition *position = &g_array_index(instructions, EmberInstruction, i).entry.position;
+    const char *file = NULL;
 
-  self->translation = map.translation;
-  self->differs = instructions != NULL && instructions->len == 0 && map.ranges->len > 0;
+    position->line = ember_debug_info_find_line(debug_info, position->address, &file);
+    if (position->line != 0)
+      position->file = g_string_chunk_insert_const(self->strings, file);
+  }
+}
+
+/* Also replaces the annotation by one whose addresses are those of instructions. */
+static GArray *
+read_sampled_code(EmberDisassembly *self, const EmberFileFinder *finder,
+                  EmberInstructionSource source, GCancellable *cancellable, GError **error)
+{
+  const EmberAnnotation *recorded = self->annotation;
+  g_autoptr(EmberObject) object =
+      ember_map_samples(recorded, finder, &self->translation, cancellable, error);
+  const EmberElf *binary = object != NULL ? ember_object_get_binary(object) : NULL;
+
+  if (binary == NULL || binary->path == NULL) {
+    if (object != NULL)
+      ember_code_fail_missing(get_object_path(self), error);
+    return NULL;
+  }
+  source.path = self->path = g_strdup(binary->path);
+
+  g_autoptr(GArray) ranges = ember_list_sampled_ranges(recorded, object, self->translation);
+  GArray *instructions = ember_read_instructions(&source, ranges, cancellable, error);
+
+  if (instructions == NULL)
+    return NULL;
+  if (ember_object_get_debug_info(object) != NULL)
+    add_lines(self, ember_object_get_debug_info(object), instructions);
+
+  const Placer placer = { self, (const EmberInstruction *) instructions->data, instructions->len };
+
+  self->annotation =
+      ember_annotation_new_moved(recorded->snapshot, recorded->function, EMBER_DETAIL_INSTRUCTION,
+                                 move_to_instruction, &placer);
+  ember_annotation_unref((EmberAnnotation *) recorded);
   return instructions;
 }
 
-static EmberAnnotation *
-position_samples(const EmberDisassembly *self, const GArray *instructions, EmberDetail detail,
-                 gboolean adds_lines)
+/* Callgrind notes no build id, but in another build its addresses fall between the instructions. */
+static gboolean
+fits_instructions(const EmberDisassembly *self, const GArray *instructions)
 {
-  const Placer placer = { self, (const EmberInstruction *) instructions->data, instructions->len,
-                          adds_lines };
+  const EmberInstruction *read = (const EmberInstruction *) instructions->data;
 
-  return ember_annotation_new_moved(self->annotation->snapshot, self->annotation->function, detail,
-                                    move_to_instruction, &placer);
+  for (guint32 id = 0; id < self->annotation->n_entries; id++) {
+    const guint64 address = translate(self, self->annotation->entries[id].position.address);
+    const guint32 found = find_instruction(read, instructions->len, address);
+
+    if (found != EMBER_NONE && read[found].entry.position.address != address)
+      return FALSE;
+  }
+  return instructions->len > 0 || !ember_annotation_has_detail(self->annotation);
 }
 
 EmberDisassembly *
@@ -284,15 +287,22 @@ ember_disassembly_new(const EmberAnnotation *annotation, const EmberFileFinder *
                       GError **error)
 {
   g_autoptr(EmberDisassembly) self = create(annotation);
+  const EmberInstructionSource source = { objdump, NULL, syntax, self->strings };
+  const char *object = get_object_path(self);
   g_autoptr(GArray) instructions = NULL;
 
-  if (find_object(self, finder, error))
-    instructions = read_code(self, objdump, syntax, cancellable, error);
+  if (*object == '\0' || g_str_equal(object, "???")) {
+    g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_UNSUPPORTED,
+                        _("The profile does not name a program or library for this function."));
+    return NULL;
+  }
+  instructions = annotation->sampled ? read_sampled_code(self, finder, source, cancellable, error)
+                                     : read_executed_code(self, finder, source, cancellable, error);
   if (instructions == NULL)
     return NULL;
-  if (annotation->sampled) {
-    self->annotation = position_samples(self, instructions, EMBER_DETAIL_INSTRUCTION, FALSE);
-    ember_annotation_unref((EmberAnnotation *) annotation);
+  if (!fits_instructions(self, instructions)) {
+    ember_code_fail_changed(object, error);
+    return NULL;
   }
   join(self, instructions);
   return g_steal_pointer(&self);
@@ -328,35 +338,8 @@ ember_disassembly_describe_doubt(const EmberDisassembly *self)
 {
   g_autofree char *name = self->path != NULL ? g_filename_display_name(self->path) : NULL;
 
-  if (self->differs)
-    return g_strdup_printf(_("%s is not the build that was profiled: its instructions are at other "
-                             "addresses."),
-                           name);
   if (self->newer)
     return g_strdup_printf(_("%s is newer than the profile, so it may not be the code that ran."),
                            name);
   return NULL;
-}
-
-EmberAnnotation *
-ember_annotate_lines(const EmberSnapshot *snapshot, guint32 function, const EmberFileFinder *finder,
-                     EmberObjdump *objdump, GCancellable *cancellable)
-{
-  g_autoptr(EmberAnnotation) by_line = ember_annotation_new(snapshot, function, EMBER_DETAIL_LINE);
-  const EmberFeatures features = snapshot->profile->features;
-  const gboolean lacks_lines = !ember_annotation_has_detail(by_line);
-  g_autoptr(EmberAnnotation) by_instruction = NULL;
-  g_autoptr(EmberDisassembly) self = NULL;
-  g_autoptr(GArray) instructions = NULL;
-
-  if (!by_line->sampled || !(features & EMBER_HAS_ADDRESSES) ||
-      !(lacks_lines || by_line->has_late_calls))
-    return g_steal_pointer(&by_line);
-  by_instruction = ember_annotation_new(snapshot, function, EMBER_DETAIL_INSTRUCTION);
-  self = create(by_instruction);
-  if (find_object(self, finder, NULL) && !self->newer)
-    instructions = read_code(self, objdump, EMBER_SYNTAX_ATT, cancellable, NULL);
-  if (instructions == NULL)
-    return g_steal_pointer(&by_line);
-  return position_samples(self, instructions, EMBER_DETAIL_LINE, lacks_lines);
 }

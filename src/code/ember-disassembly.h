@@ -3,7 +3,8 @@
 #pragma once
 
 #include "ember-annotation.h"
-#include "ember-code-finder.h"
+#include "ember-lines.h"
+#include "ember-objdump.h"
 #include "ember-object-map.h"
 
 typedef enum {
@@ -29,8 +30,7 @@ typedef struct {
 
   char *path;                   /* the file that was disassembled, or NULL */
   EmberTranslation translation; /* of the profile's addresses */
-  gboolean newer;               /* that file was changed after the profile was written */
-  gboolean differs;             /* costs fall between its instructions: it is another build */
+  gboolean newer; /* that file was changed after Callgrind ran, yet its instructions fit */
 
   /* Private. */
   EmberCallSite *calls;
@@ -40,7 +40,7 @@ typedef struct {
 /* Only the addresses that have a cost, without their text. @annotation is by instruction. */
 EmberDisassembly *ember_disassembly_new_bare(const EmberAnnotation *annotation);
 
-/* Blocks while objdump runs. Fails with G_IO_ERROR_NOT_FOUND if the function's object is not. */
+/* Blocks while objdump runs. Fails with G_IO_ERROR_NOT_FOUND if the build that ran is not. */
 EmberDisassembly *ember_disassembly_new(const EmberAnnotation *annotation,
                                         const EmberFileFinder *finder, EmberObjdump *objdump,
                                         EmberSyntax syntax, GCancellable *cancellable,
@@ -57,12 +57,5 @@ EmberPosition ember_disassembly_locate(const EmberDisassembly *self,
 
 /* A sentence on why the text may not be what ran, or NULL if there is no doubt. */
 char *ember_disassembly_describe_doubt(const EmberDisassembly *self);
-
-/* A function's annotation by line. Where the profile has only addresses, as perf's usually do, the
- * lines come from the debug information of its object, if that is still the same. So do
- * those of calls, where the profile has the lines that they return to. */
-EmberAnnotation *ember_annotate_lines(const EmberSnapshot *snapshot, guint32 function,
-                                      const EmberFileFinder *finder, EmberObjdump *objdump,
-                                      GCancellable *cancellable);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberDisassembly, ember_disassembly_unref)

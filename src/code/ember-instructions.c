@@ -8,24 +8,7 @@ typedef struct {
   GCancellable *cancellable;
   GArray *instructions;
   EmberRange range;
-  EmberPosition source; /* of the instructions that follow */
 } Parser;
-
-/* "/home/user/shop.cpp:14 (discriminator 3)". LLVM's starts with "; ". */
-static void
-parse_source_position(Parser *parser, char *line)
-{
-  char *colon = strrchr(line, ':');
-  guint64 number;
-
-  if (colon == NULL || !g_ascii_isdigit(colon[1]))
-    return;
-  number = g_ascii_strtoull(colon + 1, NULL, 10);
-  *colon = '\0';
-  parser->source.file =
-      g_string_chunk_insert_const(parser->from->strings, line + strspn(line, "; "));
-  parser->source.line = MIN(number, G_MAXUINT32);
-}
 
 /* "    232a:\t74 15                \tje     2341 <burn(unsigned int)+0x33>". LLVM's has a blank
  * after the colon. */
@@ -33,15 +16,13 @@ static void
 parse_line(Parser *parser, char *line)
 {
   const GArray *seen = parser->instructions;
-  EmberInstruction instruction = { .entry.position = parser->source };
+  EmberInstruction instruction = { .entry.position.file = "" };
   char *bytes;
   char *text;
 
   instruction.entry.position.address = g_ascii_strtoull(line, &bytes, 16);
-  if (bytes == line || bytes[0] != ':' || !g_ascii_isspace(bytes[1])) {
-    parse_source_position(parser, line);
+  if (bytes == line || bytes[0] != ':' || !g_ascii_isspace(bytes[1]))
     return;
-  }
   text = strchr(bytes + 2, '\t');
   if (text == NULL || instruction.entry.position.address < parser->range.start ||
       instruction.entry.position.address >= parser->range.end ||
@@ -76,8 +57,6 @@ disassemble_span(Parser *parser, EmberRange span, GError **error)
   g_strv_builder_add_many(builder, "-d", "-C", "-w", "-z", from, to, NULL);
   if (parser->from->syntax == EMBER_SYNTAX_INTEL)
     g_strv_builder_add(builder, "-Mintel");
-  if (parser->from->with_lines)
-    g_strv_builder_add(builder, "-l");
   options = g_strv_builder_end(builder);
 
   output = ember_objdump_run(parser->from->objdump, (const char *const *) options,
@@ -88,7 +67,6 @@ disassemble_span(Parser *parser, EmberRange span, GError **error)
     ember_objdump_reject_output(error);
     return FALSE;
   }
-  parser->source = (EmberPosition){ .file = "" };
   for (char *rest = output, *line; (line = strsep(&rest, "\n")) != NULL;)
     parse_line(parser, line);
   return TRUE;

@@ -1,8 +1,7 @@
 /* Runs objdump, and remembers its latest answers. Each run reads all of a binary's code and
  * symbols, which can take seconds, and a new part, event or time range mostly asks the same again.
  *
- * A changed binary is read anew. Debug information that was installed meanwhile is not noticed, so
- * keep one of these no longer than its profile. Any thread may use it. */
+ * A changed binary is read anew. Any thread may use it. */
 #pragma once
 
 #include "ember-basics.h"

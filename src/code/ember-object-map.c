@@ -1,5 +1,7 @@
 #include "ember-object-map.h"
 
+#include "ember-symbol-name.h"
+
 #include <glib/gi18n.h>
 
 #define PAGE_BYTES 4096U
@@ -9,24 +11,15 @@
 #define MAX_RANGES 16U
 #define MAX_SYMBOL_BYTES (1U << 20)
 
-typedef struct {
-  EmberRange range;
-  guint64 offset; /* in the file */
-} Section;
-
-typedef struct {
-  EmberRange range;
-  gboolean is_wanted; /* it has the function's name */
-} Symbol;
-
+/* What the translation of a function's addresses is worked out from. */
 typedef struct {
   const EmberAnnotation *annotation;
-  EmberObjdump *objdump;
-  GArray *sections; /* those that hold code */
-  GArray *symbols;  /* of functions */
-  guint64 lowest;   /* of the profile's addresses */
+  const EmberFunctionInfo *function;
+  EmberObject *object;
+  GArray *namesakes; /* EmberRange: the symbols that have its name */
+  guint64 lowest;    /* of the profile's addresses */
   guint64 highest;
-} Tables;
+} Clues;
 
 guint64
 ember_translate_address(EmberTranslation translation, guint64 address)
@@ -37,81 +30,47 @@ ember_translate_address(EmberTranslation translation, guint64 address)
                                  : address + translation.bias;
 }
 
-static gboolean
-contains(EmberRange range, guint64 address)
+gboolean
+ember_is_return_address(EmberTranslation translation, const EmberProfile *profile, guint32 caller,
+                        guint32 callee, gboolean follows_system_call)
 {
-  return address >= range.start && address < range.end;
+  if (!translation.has_return_addresses || callee == EMBER_NONE)
+    return FALSE;
+  /* The kernel is also entered by a page fault or an interrupt, and then returns to the instruction
+   * that it stopped. */
+  if (profile->functions[callee].flags & ~profile->functions[caller].flags & EMBER_FUNCTION_KERNEL)
+    return follows_system_call;
+  /* An inlined function shares the address of its host. */
+  return !(profile->functions[callee].flags & EMBER_FUNCTION_INLINED);
 }
 
-/* perf leaves out the return type and the arguments, and a dynamic symbol follows its version. */
+/* Profilers differ in whether a name has its return type, its arguments and its version. */
 static gboolean
 is_named(const char *symbol, const char *name)
 {
-  const gsize length = strlen(name);
+  g_autofree char *bare = ember_symbol_get_name(symbol);
+  const gsize length = strlen(g_strdelimit(bare, "@", '\0'));
 
-  for (const char *at = strstr(symbol, name); at != NULL && length > 0; at = strstr(at + 1, name)) {
-    if ((at == symbol || at[-1] == ' ') && (at[length] == '\0' || strchr("(@[", at[length])))
+  for (const char *at = strstr(name, bare); at != NULL && length > 0; at = strstr(at + 1, bare)) {
+    if ((at == name || at[-1] == ' ') && (at[length] == '\0' || strchr("(@[", at[length])))
       return TRUE;
   }
-  return FALSE;
+  return g_str_equal(symbol, name);
 }
 
-/* " 14 .text  00001685  00000000000021b0  00000000000021b0  000021b0  2**4  CONTENTS, CODE"
- * LLVM's ends in "TEXT" after the first two numbers. */
-static void
-parse_section(Tables *tables, const char *line)
+static GArray *
+list_namesakes(EmberObject *object, const char *name)
 {
-  guint64 fields[4];
-  Section section;
-  char *at;
+  const EmberSymbolTable *table = ember_object_get_symbols(object);
+  GArray *ranges = g_array_new(FALSE, FALSE, sizeof(EmberRange));
 
-  g_ascii_strtoull(line, &at, 10);
-  at += strspn(at, " ");
-  at += strcspn(at, " ");
-  for (guint i = 0; i < G_N_ELEMENTS(fields); i++)
-    fields[i] = g_ascii_strtoull(at, &at, 16);
-  section = (Section){ { fields[1], fields[1] + fields[0] }, fields[3] };
-  if (g_str_has_suffix(at, "TEXT"))
-    section.offset = section.range.start;
-  if (strstr(at, "CODE") != NULL || g_str_has_suffix(at, "TEXT"))
-    g_array_append_val(tables->sections, section);
-}
+  for (guint32 at = 0; at < table->ranges.length; at++) {
+    const EmberInterval *item = &table->ranges.items[at];
 
-/* "000000000000230e g     F .text\t0000000000000036              burn(unsigned int)" */
-static void
-parse_symbol(Tables *tables, const char *line, const char *tab)
-{
-  const EmberProfile *profile = tables->annotation->snapshot->profile;
-  const int type_column = 7;
-  Symbol symbol;
-  char *at;
-
-  symbol.range.start = g_ascii_strtoull(line, &at, 16);
-  if (tab - at <= type_column || at[type_column] != 'F')
-    return;
-  symbol.range.end = symbol.range.start + g_ascii_strtoull(tab + 1, &at, 16);
-  symbol.is_wanted = is_named(at, profile->functions[tables->annotation->function].name);
-  if (symbol.range.end > symbol.range.start)
-    g_array_append_val(tables->symbols, symbol);
-}
-
-static gboolean
-read_table(Tables *tables, const char *option, const char *path, GCancellable *cancellable,
-           GError **error)
-{
-  const char *const options[] = { option, "-C", "-w", NULL };
-  g_autofree char *output = ember_objdump_run(tables->objdump, options, path, cancellable, error);
-  const gboolean is_read = output != NULL;
-
-  for (char *rest = output, *line; (line = strsep(&rest, "\n")) != NULL;) {
-    const char *tab = strchr(line, '\t');
-
-    if (tab != NULL)
-      parse_symbol(tables, line, tab);
-    else
-      parse_section(tables, line);
+    if (is_named(table->symbols[item->value].name, name))
+      g_array_append_val(ranges, item->range);
   }
-  return is_read;
+  return ranges;
 }
 
 /* An address inside the instruction that an entry stands for. What a call returns to may be past
@@ -122,56 +81,42 @@ get_probe(const EmberAnnotation *annotation, const EmberAnnotationEntry *entry)
   return entry->position.address - (annotation->sampled && entry->self == 0 && entry->n_calls > 0);
 }
 
-static const Symbol *
-find_symbol(const Tables *tables, guint64 address)
+/* The lowest address may lie in code as an offset into the file, as an address, or as both. */
+static gboolean
+find_fixed_bias(const Clues *clues, guint64 *bias)
 {
-  const Symbol *found = NULL;
+  const EmberElf *layout = ember_object_get_layout(clues->object);
+  EmberObjectFunction function;
+  guint64 address;
+  guint64 offset;
+  const gboolean is_offset = ember_elf_find_address(layout, clues->lowest, &address);
+  const gboolean is_address = ember_elf_find_offset(layout, clues->lowest, &offset);
 
-  for (guint i = 0; i < tables->symbols->len; i++) {
-    const Symbol *symbol = &g_array_index(tables->symbols, Symbol, i);
-
-    if (contains(symbol->range, address) && (found == NULL || symbol->is_wanted))
-      found = symbol;
-  }
-  return found;
-}
-
-/* The biases that put the lowest address into code if it is an offset, and if it is an address. */
-static guint
-list_fixed_biases(const Tables *tables, guint64 biases[2])
-{
-  guint length = 0;
-
-  for (guint i = 0; i < tables->sections->len && length == 0; i++) {
-    const Section *section = &g_array_index(tables->sections, Section, i);
-
-    if (contains(section->range, tables->lowest - section->offset + section->range.start))
-      biases[length++] = section->range.start - section->offset;
-  }
-  for (guint i = 0; i < tables->sections->len; i++) {
-    if (contains(g_array_index(tables->sections, Section, i).range, tables->lowest)) {
-      biases[length++] = 0;
-      break;
-    }
-  }
-  return length;
+  /* An inlined function, or one in a stripped file, has no symbol that could decide. */
+  if (is_address &&
+      (!is_offset ||
+       (ember_object_find_function(clues->object, clues->lowest, &function) &&
+        function.symbol != NULL && is_named(function.symbol->name, clues->function->name))))
+    *bias = 0;
+  else if (is_offset)
+    *bias = address - clues->lowest;
+  return is_offset || is_address;
 }
 
 /* Where the profile says how far into the function its addresses are. */
 static gboolean
-find_bias_by_entry(const Tables *tables, guint64 *bias)
+find_bias_by_entry(const Clues *clues, guint64 *bias)
 {
-  const EmberAnnotation *annotation = tables->annotation;
-  const guint32 entry = annotation->snapshot->profile->functions[annotation->function].entry;
-  const guint32 depth = (guint32) tables->lowest - entry;
+  const guint32 entry = clues->function->entry;
+  const guint32 depth = (guint32) clues->lowest - entry;
 
-  for (guint i = 0; i < tables->symbols->len && entry != 0; i++) {
-    const Symbol *symbol = &g_array_index(tables->symbols, Symbol, i);
+  for (guint i = 0; i < clues->namesakes->len && entry != 0; i++) {
+    const EmberRange symbol = g_array_index(clues->namesakes, EmberRange, i);
 
-    if (symbol->is_wanted && (symbol->range.start - entry) % PAGE_BYTES == 0 &&
-        contains(symbol->range, symbol->range.start + depth) &&
-        tables->highest - tables->lowest < symbol->range.end - symbol->range.start - depth) {
-      *bias = symbol->range.start + depth - tables->lowest;
+    if ((symbol.start - entry) % PAGE_BYTES == 0 &&
+        ember_range_contains(symbol, symbol.start + depth) &&
+        clues->highest - clues->lowest < symbol.end - symbol.start - depth) {
+      *bias = symbol.start + depth - clues->lowest;
       return TRUE;
     }
   }
@@ -181,36 +126,36 @@ find_bias_by_entry(const Tables *tables, guint64 *bias)
 /* A file is loaded at a whole number of pages. That settles it if just one such shift puts all the
  * addresses into a symbol of the function's name. */
 static gboolean
-find_load_bias(const Tables *tables, guint64 *bias)
+find_load_bias(const Clues *clues, guint64 *bias)
 {
   guint found = 0;
 
-  for (guint i = 0; i < tables->symbols->len; i++) {
-    const Symbol *symbol = &g_array_index(tables->symbols, Symbol, i);
-    const guint64 first = symbol->range.start + (tables->lowest - symbol->range.start) % PAGE_BYTES;
-    const guint64 last = first + (tables->highest - tables->lowest);
+  for (guint i = 0; i < clues->namesakes->len; i++) {
+    const EmberRange symbol = g_array_index(clues->namesakes, EmberRange, i);
+    const guint64 first = symbol.start + (clues->lowest - symbol.start) % PAGE_BYTES;
+    const guint64 last = first + (clues->highest - clues->lowest);
 
-    if (!symbol->is_wanted || last < first || !contains(symbol->range, last))
+    if (last < first || !ember_range_contains(symbol, last))
       continue;
-    if (found == 0 || *bias != first - tables->lowest)
-      found += contains(symbol->range, last + PAGE_BYTES) ? 2 : 1;
-    *bias = first - tables->lowest;
+    if (found == 0 || *bias != first - clues->lowest)
+      found += ember_range_contains(symbol, last + PAGE_BYTES) ? 2 : 1;
+    *bias = first - clues->lowest;
   }
   return found == 1;
 }
 
 static gboolean
-fits_by_page(const Tables *tables, const Symbol *symbol)
+fits_by_page(const Clues *clues, EmberRange symbol)
 {
-  const EmberAnnotation *annotation = tables->annotation;
-  const EmberTranslation translation = { .window = symbol->range.start };
+  const EmberAnnotation *annotation = clues->annotation;
+  const EmberTranslation translation = { .window = symbol.start };
 
   for (guint32 id = 0; id < annotation->n_entries; id++) {
     const EmberAnnotationEntry *entry = &annotation->entries[id];
 
     if (entry->position.address != 0 &&
-        !contains(symbol->range,
-                  ember_translate_address(translation, get_probe(annotation, entry))))
+        !ember_range_contains(symbol,
+                              ember_translate_address(translation, get_probe(annotation, entry))))
       return FALSE;
   }
   return TRUE;
@@ -218,38 +163,64 @@ fits_by_page(const Tables *tables, const Symbol *symbol)
 
 /* Each process loads a file elsewhere, but an address keeps its place within its page. */
 static gboolean
-find_window(const Tables *tables, guint64 *window)
+find_window(const Clues *clues, guint64 *window)
 {
-  for (guint i = 0; i < tables->symbols->len; i++) {
-    const Symbol *symbol = &g_array_index(tables->symbols, Symbol, i);
+  for (guint i = 0; i < clues->namesakes->len; i++) {
+    const EmberRange symbol = g_array_index(clues->namesakes, EmberRange, i);
 
-    if (!symbol->is_wanted || symbol->range.end - symbol->range.start > PAGE_BYTES ||
-        !fits_by_page(tables, symbol))
+    if (symbol.end - symbol.start > PAGE_BYTES || !fits_by_page(clues, symbol))
       continue;
-    if (*window != 0 && *window != symbol->range.start)
+    if (*window != 0 && *window != symbol.start)
       return FALSE;
-    *window = symbol->range.start;
+    *window = symbol.start;
   }
   return *window != 0;
 }
 
 static gboolean
-choose_bias(const Tables *tables, guint64 *bias)
+find_translation(const EmberAnnotation *annotation, EmberObject *object,
+                 EmberTranslation *translation)
 {
-  guint64 fixed[2];
-  const guint n_fixed = list_fixed_biases(tables, fixed);
+  const guint32 first = annotation->entries[0].position.address == 0 ? 1 : 0;
+  g_autoptr(GArray) namesakes = NULL;
+  Clues clues = {
+    annotation,
+    &annotation->snapshot->profile->functions[annotation->function],
+    object,
+    .lowest = get_probe(annotation, &annotation->entries[first]),
+    .highest = get_probe(annotation, &annotation->entries[annotation->n_entries - 1]),
+  };
 
-  for (guint i = 0; i < n_fixed; i++) {
-    const Symbol *symbol = find_symbol(tables, tables->lowest + fixed[i]);
+  if (find_fixed_bias(&clues, &translation->bias))
+    return TRUE;
+  clues.namesakes = namesakes = list_namesakes(object, clues.function->name);
+  if (find_bias_by_entry(&clues, &translation->bias) || find_load_bias(&clues, &translation->bias))
+    return TRUE;
+  translation->bias = 0;
+  return find_window(&clues, &translation->window);
+}
 
-    *bias = fixed[i];
-    if (symbol != NULL && symbol->is_wanted)
-      return TRUE;
-  }
-  /* An inlined function, or one in a stripped file, has no symbol of its own. */
-  if (n_fixed > 0)
-    *bias = fixed[0];
-  return n_fixed > 0 || find_bias_by_entry(tables, bias) || find_load_bias(tables, bias);
+EmberObject *
+ember_map_samples(const EmberAnnotation *annotation, const EmberFileFinder *finder,
+                  EmberTranslation *translation, GCancellable *cancellable, GError **error)
+{
+  const char *path = annotation->snapshot->profile->functions[annotation->function].object;
+  const EmberObjectInfo *info;
+  g_autoptr(EmberObject) object =
+      ember_code_open_object(annotation->snapshot->query, path, finder, cancellable, &info, error);
+
+  if (object == NULL)
+    return NULL;
+  *translation =
+      (EmberTranslation){ .has_return_addresses = info == NULL || !info->has_own_addresses };
+  if (!translation->has_return_addresses || !ember_annotation_has_detail(annotation) ||
+      find_translation(annotation, object, translation))
+    return g_steal_pointer(&object);
+  g_set_error(error, EMBER_ERROR, EMBER_ERROR_UNSUPPORTED,
+              _("The profile’s addresses cannot be placed in %s: the profile does not say where "
+                "that file was loaded."),
+              path);
+  return NULL;
 }
 
 static void
@@ -265,91 +236,37 @@ add_range(GArray *ranges, EmberRange range)
     g_array_append_val(ranges, range);
 }
 
-/* All that ran, so that a rare event such as a cache miss is seen among the code around it. */
-static void
-list_executed_ranges(EmberObjectMap *self, const EmberAnnotation *annotation)
+GArray *
+ember_list_executed_ranges(const EmberAnnotation *annotation)
 {
+  GArray *ranges = g_array_new(FALSE, FALSE, sizeof(EmberRange));
+
   for (guint32 i = 0; i < annotation->n_addresses; i++)
-    add_range(self->ranges, (EmberRange){ annotation->addresses[i], annotation->addresses[i] + 1 });
+    add_range(ranges, (EmberRange){ annotation->addresses[i], annotation->addresses[i] + 1 });
+  return ranges;
 }
 
-/* Samples fall on few instructions, so all of the symbol around them is shown. */
-static void
-list_sampled_ranges(EmberObjectMap *self, const Tables *tables)
+GArray *
+ember_list_sampled_ranges(const EmberAnnotation *annotation, EmberObject *object,
+                          EmberTranslation translation)
 {
-  const EmberAnnotation *annotation = tables->annotation;
-  const Symbol *symbol = NULL;
+  GArray *ranges = g_array_new(FALSE, FALSE, sizeof(EmberRange));
 
   for (guint32 id = 0; id < annotation->n_entries; id++) {
-    const guint64 address =
-        ember_translate_address(self->translation, annotation->entries[id].position.address);
-    const guint64 probe =
-        ember_translate_address(self->translation, get_probe(annotation, &annotation->entries[id]));
+    const EmberAnnotationEntry *entry = &annotation->entries[id];
+    const guint64 address = ember_translate_address(translation, entry->position.address);
+    const guint64 probe = translation.has_return_addresses
+                              ? ember_translate_address(translation, get_probe(annotation, entry))
+                              : address;
+    EmberObjectFunction function;
 
-    if (annotation->entries[id].position.address == 0)
+    if (entry->position.address == 0)
       continue;
-    if (symbol == NULL || !contains(symbol->range, probe))
-      symbol = find_symbol(tables, probe);
-    if (symbol != NULL && symbol->range.end - symbol->range.start <= MAX_SYMBOL_BYTES)
-      add_range(self->ranges, symbol->range);
+    if (ember_object_find_function(object, probe, &function) &&
+        function.range.end - function.range.start <= MAX_SYMBOL_BYTES)
+      add_range(ranges, function.range);
     else
-      add_range(self->ranges, (EmberRange){ address, address + 1 });
+      add_range(ranges, (EmberRange){ address, address + 1 });
   }
-}
-
-static gboolean
-place_samples(EmberObjectMap *self, Tables *tables, const char *path, GCancellable *cancellable,
-              GError **error)
-{
-  const EmberAnnotation *annotation = tables->annotation;
-  const guint32 first = annotation->entries[0].position.address == 0 ? 1 : 0;
-  g_autofree char *name = g_filename_display_name(path);
-
-  tables->lowest = get_probe(annotation, &annotation->entries[first]);
-  tables->highest = get_probe(annotation, &annotation->entries[annotation->n_entries - 1]);
-  if (!read_table(tables, "-ht", path, cancellable, error))
-    return FALSE;
-  if (tables->sections->len == 0) {
-    ember_objdump_reject_output(error);
-    return FALSE;
-  }
-  /* A stripped library still names what it exports. For a static program this fails. */
-  if (tables->symbols->len == 0)
-    read_table(tables, "-T", path, cancellable, NULL);
-  if (choose_bias(tables, &self->translation.bias))
-    return TRUE;
-  self->translation.bias = 0;
-  if (find_window(tables, &self->translation.window))
-    return TRUE;
-  g_set_error(error, EMBER_ERROR, EMBER_ERROR_UNSUPPORTED,
-              _("The profile’s addresses cannot be placed in %s: the profile does not say where "
-                "that file was loaded."),
-              name);
-  return FALSE;
-}
-
-gboolean
-ember_object_map_init(EmberObjectMap *self, const EmberAnnotation *annotation, const char *path,
-                      EmberObjdump *objdump, GCancellable *cancellable, GError **error)
-{
-  g_autoptr(GArray) sections = g_array_new(FALSE, FALSE, sizeof(Section));
-  g_autoptr(GArray) symbols = g_array_new(FALSE, FALSE, sizeof(Symbol));
-  Tables tables = { annotation, objdump, sections, symbols };
-
-  *self = (EmberObjectMap){ .ranges = g_array_new(FALSE, FALSE, sizeof(EmberRange)) };
-  if (!annotation->sampled) {
-    list_executed_ranges(self, annotation);
-    return TRUE;
-  }
-  if (ember_annotation_has_detail(annotation) &&
-      !place_samples(self, &tables, path, cancellable, error))
-    return FALSE;
-  list_sampled_ranges(self, &tables);
-  return TRUE;
-}
-
-void
-ember_object_map_clear(EmberObjectMap *self)
-{
-  g_clear_pointer(&self->ranges, g_array_unref);
+  return ranges;
 }

@@ -79,6 +79,7 @@ ember_source_file_load(const EmberFileFinder *finder, const char *recorded, GErr
   if (text == NULL)
     return NULL;
 
+  ember_save_protect(path);
   self = g_new0(EmberSourceFile, 1);
   self->newer = ember_file_finder_is_newer(finder, path);
   self->path = g_steal_pointer(&path);

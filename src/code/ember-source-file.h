@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ember-annotation.h"
-#include "ember-code-finder.h"
+#include "ember-code-files.h"
 
 #define EMBER_MAX_SOURCE_BYTES (64U << 20)
 

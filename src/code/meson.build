@@ -1,10 +1,12 @@
 sources = files(
-  'ember-code-finder.c',
+  'ember-code-files.c',
   'ember-disassembly.c',
   'ember-instructions.c',
+  'ember-lines.c',
   'ember-objdump.c',
   'ember-object-map.c',
   'ember-listing.c',
   'ember-source-file.c',
+  'ember-unnamed-code.c',
 )
 uses = ['process', 'symbols/objects', 'text']

@@ -1,5 +1,7 @@
 #include "ember-analysis.h"
 
+#include "ember-file-finder.h"
+
 #include <glib/gi18n.h>
 
 G_DEFINE_ENUM_TYPE(EmberGranularity, ember_granularity,
@@ -50,6 +52,7 @@ ember_analysis_free(EmberAnalysis *self)
 {
   g_array_unref(self->runs);
   g_free(self->split_by);
+  ember_symbol_options_clear(&self->symbols);
   g_strfreev(self->rename_rules);
   g_free(self->per);
   g_free(self->event);
@@ -122,8 +125,11 @@ ember_analysis_compare(const EmberAnalysis *a, const EmberAnalysis *b)
   EmberAspects differ = compare_runs(a, b);
 
   if (a->granularity != b->granularity || a->tags != b->tags ||
-      g_strcmp0(a->split_by, b->split_by) != 0)
+      g_strcmp0(a->split_by, b->split_by) != 0 ||
+      a->symbols.fold_inlined != b->symbols.fold_inlined)
     differ |= EMBER_ASPECT_READING;
+  if (!ember_symbol_options_search_alike(&a->symbols, &b->symbols))
+    differ |= EMBER_ASPECT_SEARCH;
   if (a->renaming != b->renaming || !lists_equal(a->rename_rules, b->rename_rules))
     differ |= EMBER_ASPECT_NAMING;
   if (g_strcmp0(a->event, b->event) != 0 || g_strcmp0(a->second_event, b->second_event) != 0)
@@ -185,6 +191,14 @@ ember_analysis_take(EmberAnalysis *self, const EmberAnalysis *other, EmberAspect
     self->granularity = other->granularity;
     self->tags = other->tags;
     ember_analysis_set_text(&self->split_by, other->split_by);
+    self->symbols.fold_inlined = other->symbols.fold_inlined;
+  }
+  if (aspects & EMBER_ASPECT_SEARCH) {
+    EmberSymbolOptions symbols = ember_symbol_options_copy(&other->symbols);
+
+    symbols.fold_inlined = self->symbols.fold_inlined;
+    ember_symbol_options_clear(&self->symbols);
+    self->symbols = symbols;
   }
   if (aspects & EMBER_ASPECT_NAMING) {
     self->renaming = other->renaming;

@@ -36,11 +36,13 @@ typedef enum {
   EMBER_ASPECT_FILTERS = 1 << 9,
   EMBER_ASPECT_MY_CODE = 1 << 10,
   EMBER_ASPECT_COUNTING = 1 << 11,
-  EMBER_ASPECTS_ALL = (1 << 12) - 1,
+  EMBER_ASPECT_SEARCH = 1 << 12, /* it counts from the next load on */
+  EMBER_ASPECTS_ALL = (1 << 13) - 1,
   /* A change of these makes another Profile. */
   EMBER_ASPECTS_INPUTS = EMBER_ASPECT_RUNS | EMBER_ASPECT_READING | EMBER_ASPECT_NAMING,
   /* These belong to no profile, so they stay when another one is opened. */
-  EMBER_ASPECTS_PREFERENCES = EMBER_ASPECT_NAMING | EMBER_ASPECT_MY_CODE | EMBER_ASPECT_COUNTING,
+  EMBER_ASPECTS_PREFERENCES =
+      EMBER_ASPECT_SEARCH | EMBER_ASPECT_NAMING | EMBER_ASPECT_MY_CODE | EMBER_ASPECT_COUNTING,
 } EmberAspects;
 
 typedef struct {
@@ -50,6 +52,9 @@ typedef struct {
   EmberGranularity granularity;
   EmberTags tags;
   char *split_by;
+
+  /* Search, but for fold_inlined, which is reading. It owns the lists. */
+  EmberSymbolOptions symbols;
 
   /* Naming. */
   EmberRenaming renaming;

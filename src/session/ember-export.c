@@ -2,6 +2,7 @@
 
 #include "ember-writers.h"
 
+#include "ember-lines.h"
 #include "ember-redaction.h"
 #include "ember-save.h"
 #include "ember-snapshot-profile.h"
@@ -68,7 +69,13 @@ ember_data_export_make_profile(const EmberDataExport *self, GCancellable *cancel
                         _("These parts, times and filters leave no cost to write"));
     return NULL;
   }
-  if (!self->full_command)
+  if (writer->holds & EMBER_HOLDS_LINES) {
+    g_autoptr(EmberProfile) without_lines = g_steal_pointer(&profile);
+
+    profile = ember_profile_add_lines(without_lines, self->snapshot->query, &self->symbols,
+                                      cancellable, error);
+  }
+  if (profile != NULL && !self->full_command)
     ember_profile_redact(profile);
   return g_steal_pointer(&profile);
 }
@@ -98,6 +105,7 @@ ember_export_free(EmberExport *self)
   g_clear_pointer(&self->picture_request, ember_picture_request_free);
   g_clear_pointer(&self->svg, g_bytes_unref);
   g_clear_pointer(&self->snapshot, ember_snapshot_unref);
+  ember_symbol_options_clear(&self->symbols);
   g_free(self->path);
   g_free(self);
 }
@@ -119,7 +127,8 @@ save_picture(const EmberExport *self, GCancellable *cancellable, GError **error)
 static gboolean
 save_data(const EmberExport *self, GCancellable *cancellable, GError **error)
 {
-  const EmberDataExport data = { self->snapshot, self->target.writer, self->full_command };
+  const EmberDataExport data = { self->snapshot, self->target.writer, self->full_command,
+                                 self->symbols };
   g_autoptr(EmberProfile) profile = ember_data_export_make_profile(&data, cancellable, error);
 
   return profile != NULL && ember_writer_save(data.writer, profile, self->path, cancellable, error);

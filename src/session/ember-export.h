@@ -4,6 +4,7 @@
 #include "ember-picture-format.h"
 #include "ember-picture.h"
 #include "ember-snapshot.h"
+#include "ember-symbol-options.h"
 #include "ember-writer.h"
 
 typedef struct {
@@ -22,7 +23,8 @@ GArray *ember_export_targets_list(gboolean with_pictures);
 typedef struct {
   const EmberSnapshot *snapshot;
   const EmberWriter *writer;
-  gboolean full_command; /* without it, command lines are cut as ember-redaction.h says */
+  gboolean full_command;      /* without it, command lines are cut as ember-redaction.h says */
+  EmberSymbolOptions symbols; /* for the lines that reading left out; borrowed */
 } EmberDataExport;
 
 /* Translated sentences on what the file will lack or estimate. Empty if nothing is lost. */
@@ -49,8 +51,9 @@ typedef struct {
   EmberPictureRequest *picture_request; /* for a picture */
   GBytes *svg; /* of the picture request, or NULL if that has yet to be written */
   double scale;
-  EmberSnapshot *snapshot; /* these two are for data */
+  EmberSnapshot *snapshot; /* this and the rest are for data */
   gboolean full_command;
+  EmberSymbolOptions symbols;
 } EmberExport;
 
 void ember_export_free(EmberExport *self);

@@ -122,7 +122,7 @@ read_runs(EmberInputs *self, const EmberInputsOptions *options, GCancellable *ca
 {
   const EmberAnalysis *analysis = self->analysis;
   g_auto(GStrv) named = list_named_paths(analysis);
-  const EmberLoadOptions load = {
+  EmberLoadOptions load = {
     .keep = options->keep,
     .granularity = analysis->granularity,
     .tags = analysis->tags,
@@ -131,11 +131,14 @@ read_runs(EmberInputs *self, const EmberInputsOptions *options, GCancellable *ca
     .named_elsewhere = analysis->runs->len > 1 ? (const char *const *) named : NULL,
     .progress = options->progress,
     .progress_data = options->progress_data,
+    .symbols = analysis->symbols,
   };
   g_autoptr(EmberSetFinder) finder = ember_set_finder_new(NULL);
   g_autoptr(GPtrArray) missing = g_ptr_array_new();
   g_autoptr(GPtrArray) profiles = NULL;
 
+  load.symbols.download_progress = options->download_progress;
+  load.symbols.download_data = options->progress_data;
   if (options->earlier != NULL)
     reuse_runs(self, options->earlier, options->rereads, named);
   for (guint i = 0; i < analysis->runs->len; i++) {

@@ -26,6 +26,7 @@ typedef struct {
   const EmberInputs *earlier; /* runs that it has already are not read again; may be NULL */
   gboolean rereads;           /* they are read again all the same, except from a pipe */
   EmberProgressFunc progress; /* may be NULL */
+  EmberDownloadFunc download_progress; /* may be NULL; it gets the same data */
   gpointer progress_data;
 } EmberInputsOptions;
 

@@ -16,6 +16,7 @@ harness_dep = declare_dependency(
 foreach source : [
   'dialogs/test-export-dialog.c',
   'dialogs/test-record.c',
+  'dialogs/test-symbols.c',
   'panes/test-comparison.c',
   'panes/test-details.c',
   'panes/test-filters.c',

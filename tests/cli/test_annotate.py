@@ -135,7 +135,16 @@ class Recorded(CliTest):
             self.assertIn(b"is newer than the profile",
                           self.run_cli("annotate", "churn", old, *flags).stderr)
 
-    def test_another_build_is_flagged(self):
+    def test_samples_do_not_land_on_a_newer_binary(self):
+        profile = self.sampled("pie", lambda address: address)
+        os.utime(self.folder / profile, (1, 1))
+        for key, flags in [("lines", []), ("instructions", ["--asm"])]:
+            result = self.run_cli("annotate", "churn", profile, "--format", "json", *flags)
+            [row] = json.loads(result.stdout)[key]
+            self.assertEqual((row["self"], bool(row["line"]), bool(row["text"])), (3, False, False))
+            self.assertIn(b"is not the build that was profiled", result.stderr)
+
+    def test_another_build_is_refused(self):
         self.write("pie", (self.build / "fixed").read_bytes())
         result = self.run_cli("annotate", "--asm", "churn", self.moved_profile())
         self.assertIn(b"is not the build that was profiled", result.stderr)
@@ -306,15 +315,13 @@ class Written(CliTest):
         script = self.folder / self.write("llvm-objdump", r"""#!/bin/sh
 case " $* " in
   *" -- "*) echo "unknown argument '--'" >&2; exit 1 ;;
-  *" -ht "*) printf ' 15 .text  00000386 0000000000001070 TEXT\n'
-             printf '00000000000011c2 g     F .text\t0000000000000038 fib\n' ;;
-  *) printf 'app:\tfile format elf64-x86-64\n; fib():\n; /src/main.c:20\n'
+  *) printf 'app:\tfile format elf64-x86-64\n00000000000011c2 <fib>:\n'
      printf '    11d0: 8d 7f ff      \tleal\t-1(%%rdi), %%edi\n' ;;
 esac
 """)
         script.chmod(0o755)
         self.write("app", "a binary")
-        profile = self.write("app.perf", f"app 7 1.0: 1 cycles:\n\t11d0 fib ({self.folder}/app)\n\n")
+        profile = self.write("app.out", "positions: instr line\nevents: Ir\nob=app\nfl=/src/main.c\nfn=fib\n0x11d0 20 1\n")
         result = self.run_cli("annotate", "--asm", "fib", profile, "--format", "json",
                               env={"OBJDUMP": str(script)})
         self.assertEqual(pick(json.loads(result.stdout)["instructions"], "file", "line", "text"),

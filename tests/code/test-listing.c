@@ -9,8 +9,8 @@ lay_out(const EmberProfile *profile, const char *name, const char *path_map)
   const guint32 function = ember_test_find_function(profile, name);
   g_autoptr(EmberAnnotation) annotation =
       ember_annotation_new(snapshot, function, EMBER_DETAIL_LINE);
-  g_autoptr(EmberFileFinder) finder =
-      ember_file_finder_new(snapshot->query, NULL, (const char *const[]){ path_map, NULL });
+  g_autoptr(EmberFileFinder) finder = ember_code_finder_new(
+      snapshot->query, &(EmberSymbolOptions){ .maps = (const char *const[]){ path_map, NULL } });
   const char *file = profile->functions[function].file;
 
   return ember_listing_new_for_source(annotation, file, ember_source_file_load(finder, file, NULL));

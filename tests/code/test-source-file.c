@@ -6,11 +6,10 @@
 static EmberFileFinder *
 create_finder(const char *folder, const char *map)
 {
-  g_autoptr(EmberProfile) profile = ember_test_load_text("main 1\n");
-  g_autoptr(EmberQuery) query = ember_query_new(profile);
+  const EmberSymbolOptions options = { (const char *const[]){ folder, NULL },
+                                       (const char *const[]){ map, NULL } };
 
-  return ember_file_finder_new(query, (const char *const[]){ folder, NULL },
-                               (const char *const[]){ map, NULL });
+  return ember_file_finder_new(&options, NULL);
 }
 
 static void

@@ -15,7 +15,7 @@ ember_fuzz_list_targets(void)
   for (const EmberFormat *const *format = ember_formats_get_all(); *format != NULL; format++)
     g_strv_builder_add(targets, (*format)->id);
   g_strv_builder_add_many(targets, "samply-symbols", "compression", "archive", "formula", "svg",
-                          NULL);
+                          "elf", "jit-code", "kallsyms", "line-table", NULL);
   return g_strv_builder_end(targets);
 }
 
@@ -160,6 +160,8 @@ ember_fuzz_run(const char *target, const guint8 *data, gsize size)
   const char *format;
   gboolean is_plain;
 
+  if (ember_fuzz_symbols(target, raw, choice))
+    return;
   if (g_str_equal(target, "formula")) {
     define_formulas(text);
   } else if (g_str_equal(target, "samply-symbols")) {

@@ -20,6 +20,9 @@ void ember_fuzz_examine(const EmberProfile *profile, guint32 choice);
 /* Draws @profile with @text for its title and all other text that a user can give. */
 void ember_fuzz_draw(const EmberProfile *profile, const char *text, guint32 choice);
 
+/* Runs @target if it is one of those for symbols, and says whether it was. */
+gboolean ember_fuzz_symbols(const char *target, EmberText input, guint32 choice);
+
 /* Takes a number below @n out of @choice. */
 static inline guint32
 ember_fuzz_choose(guint32 *choice, guint32 n)

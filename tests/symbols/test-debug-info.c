@@ -20,10 +20,11 @@ static const Build builds[] = {
   { "dwarf-4-fixed-address", "gcc", "gcc -O2 -gdwarf-4 -no-pie " C_SOURCES, C_FUNCTIONS },
   { "dwarf-64-compressed", "gcc", "gcc -O1 -g -gdwarf64 -gz " C_SOURCES, C_FUNCTIONS },
   { "link-time-optimised", "gcc", "gcc -O2 -g -flto " C_SOURCES, C_FUNCTIONS },
+  /* The peer finds no inlined functions in these .dwo files, so it reads a build without them. */
   { "split", "clang-14",
-    "clang-14 -O2 -g -gsplit-dwarf -c $PWD/till.c $PWD/drawer.c; "
-    "clang-14 -o program till.o drawer.o",
-    C_FUNCTIONS },
+    "clang-14 -O2 -g -gsplit-dwarf -c till.c drawer.c; clang-14 -o program till.o drawer.o; "
+    "clang-14 -O2 -g -o twin till.c drawer.c",
+    C_FUNCTIONS, "twin" },
   /* The peer is misled by the code that was discarded, so it reads a copy that never had it. */
   { "discarded-code", "gcc",
     "gcc -O2 -g -ffunction-sections -Wl,--gc-sections " C_SOURCES "; "

@@ -244,7 +244,7 @@ look_for_program(const EmberTestFolder *folder, gboolean use_debuginfod, Progres
                                        .download_progress = on_download,
                                        .download_data = progress };
   g_autofree char *path = ember_test_folder_get_path(folder, "program");
-  g_autoptr(EmberFileFinder) finder = ember_file_finder_new_beside(&options, NULL);
+  g_autoptr(EmberFileFinder) finder = ember_file_finder_new(&options, NULL);
   g_autoptr(EmberObject) object = ember_object_new(finder, path, "", progress->cancellable);
 
   return ember_object_get_state(object);

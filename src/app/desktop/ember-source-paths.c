@@ -34,6 +34,12 @@ ember_add_path_map(const char *map)
 }
 
 void
+ember_add_symbol_path(const char *path)
+{
+  edit_list(EMBER_KEY_SYMBOL_PATHS, path, strlen(path) + 1, TRUE);
+}
+
+void
 ember_remove_source_path(const char *key, const char *entry)
 {
   edit_list(key, entry, strlen(entry) + 1, FALSE);

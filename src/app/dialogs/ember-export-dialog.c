@@ -3,6 +3,7 @@
 #include "ember-chooser.h"
 #include "ember-export-preview.h"
 #include "ember-export.h"
+#include "ember-file-finder.h"
 #include "ember-notice.h"
 #include "ember-settings.h"
 #include "ember-view.h"
@@ -34,6 +35,7 @@ struct _EmberExportDialog {
   GtkSwitch *full_command;
   GtkLabel *failure;
 
+  EmberSymbolOptions symbols;
   EmberSnapshot *snapshot;
   EmberPicture *picture;
   char *name; /* of the document */
@@ -262,6 +264,7 @@ ember_export_dialog_save(EmberExportDialog *self, const char *path)
   export->svg = self->svg != NULL ? g_bytes_ref(self->svg) : NULL;
   export->scale = get_scale(self);
   export->snapshot = ember_snapshot_ref(self->snapshot);
+  export->symbols = ember_symbol_options_copy(&self->symbols);
   export->full_command = gtk_switch_get_active(self->full_command);
   ember_job_start(&self->saving_job, &job, self, export);
   show_failure(self, NULL);
@@ -334,6 +337,7 @@ ember_export_dialog_present(GtkWidget *widget, EmberDocument *document, EmberPic
   EmberExportDialog *self =
       g_object_new(EMBER_TYPE_EXPORT_DIALOG, "transient-for", gtk_widget_get_root(widget), NULL);
 
+  self->symbols = ember_symbol_options_copy(&ember_document_get_analysis(document)->symbols);
   self->snapshot = ember_snapshot_ref(ember_document_get_snapshot(document));
   self->picture = picture != NULL ? ember_picture_ref(picture) : NULL;
   self->name = g_strdup(ember_document_get_title(document));
@@ -365,6 +369,7 @@ ember_export_dialog_finalize(GObject *object)
 {
   EmberExportDialog *self = EMBER_EXPORT_DIALOG(object);
 
+  ember_symbol_options_clear(&self->symbols);
   g_clear_pointer(&self->snapshot, ember_snapshot_unref);
   g_clear_pointer(&self->picture, ember_picture_unref);
   g_clear_pointer(&self->targets, g_array_unref);

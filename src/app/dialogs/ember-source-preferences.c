@@ -4,6 +4,7 @@
 #include "ember-file-finder.h"
 #include "ember-settings.h"
 #include "ember-source-paths.h"
+#include "ember-symbols-view.h"
 #include "ember-widgets.h"
 
 #include <glib/gi18n.h>
@@ -14,6 +15,8 @@ struct _EmberSourcePreferences {
   GtkListBox *folders;
   GtkListBox *maps;
   GtkLabel *map_error;
+  GtkListBox *symbol_paths;
+  GtkSwitch *debuginfod_switch;
   GtkWidget *editor;
 };
 
@@ -64,6 +67,7 @@ fill_lists(EmberSourcePreferences *self)
   if (self->folders != NULL) {
     fill_list(self->folders, EMBER_KEY_SOURCE_FOLDERS);
     fill_list(self->maps, EMBER_KEY_PATH_MAPS);
+    fill_list(self->symbol_paths, EMBER_KEY_SYMBOL_PATHS);
   }
 }
 
@@ -102,6 +106,12 @@ choose_folder(GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
+choose_symbol_folder(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  ember_choose_symbols(widget, GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER);
+}
+
+static void
 ember_source_preferences_dispose(GObject *object)
 {
   gtk_widget_dispose_template(GTK_WIDGET(object), EMBER_TYPE_SOURCE_PREFERENCES);
@@ -119,10 +129,13 @@ ember_source_preferences_class_init(EmberSourcePreferencesClass *klass)
   gtk_widget_class_bind_template_child(widget_class, EmberSourcePreferences, folders);
   gtk_widget_class_bind_template_child(widget_class, EmberSourcePreferences, maps);
   gtk_widget_class_bind_template_child(widget_class, EmberSourcePreferences, map_error);
+  gtk_widget_class_bind_template_child(widget_class, EmberSourcePreferences, symbol_paths);
+  gtk_widget_class_bind_template_child(widget_class, EmberSourcePreferences, debuginfod_switch);
   gtk_widget_class_bind_template_child(widget_class, EmberSourcePreferences, editor);
   gtk_widget_class_bind_template_callback(widget_class, on_map_edited);
   gtk_widget_class_bind_template_callback(widget_class, on_map_applied);
   gtk_widget_class_install_action(widget_class, "sources.add-folder", NULL, choose_folder);
+  gtk_widget_class_install_action(widget_class, "sources.add-symbols", NULL, choose_symbol_folder);
   gtk_widget_class_install_action(widget_class, "sources.remove", "(ss)", remove_entry);
 }
 
@@ -137,6 +150,10 @@ ember_source_preferences_init(EmberSourcePreferences *self)
                           self, G_CONNECT_SWAPPED);
   g_signal_connect_object(settings, "changed::" EMBER_KEY_PATH_MAPS, G_CALLBACK(fill_lists), self,
                           G_CONNECT_SWAPPED);
+  g_signal_connect_object(settings, "changed::" EMBER_KEY_SYMBOL_PATHS, G_CALLBACK(fill_lists),
+                          self, G_CONNECT_SWAPPED);
+  g_settings_bind(settings, EMBER_KEY_USE_DEBUGINFOD, self->debuginfod_switch, "active",
+                  G_SETTINGS_BIND_DEFAULT);
   fill_lists(self);
 }
 

@@ -6,5 +6,6 @@ sources = files(
   'ember-record-form.c',
   'ember-source-preferences.c',
   'ember-summary-view.c',
+  'ember-symbols-view.c',
 )
 uses = ['code', 'record', 'app/desktop', 'app/view']

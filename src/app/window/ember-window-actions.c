@@ -7,6 +7,7 @@
 #include "ember-record-dialog.h"
 #include "ember-settings.h"
 #include "ember-summary-view.h"
+#include "ember-symbols-view.h"
 #include "ember-window-private.h"
 
 #include <glib/gi18n.h>
@@ -185,6 +186,12 @@ show_summary(GSimpleAction *action, GVariant *parameter, gpointer window)
 }
 
 static void
+show_symbols(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  ember_symbols_view_present(window, EMBER_WINDOW(window)->document);
+}
+
+static void
 focus_next_pane(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   ember_workspace_focus_next_pane(EMBER_WINDOW(window)->workspace);
@@ -277,7 +284,9 @@ set_reading(GSimpleAction *action, GVariant *value, gpointer window)
   const char *name = g_action_get_name(G_ACTION(action));
   int choice;
 
-  if (g_str_equal(name, "split-by"))
+  if (g_str_equal(name, "fold-inlined"))
+    analysis->symbols.fold_inlined = !analysis->symbols.fold_inlined;
+  else if (g_str_equal(name, "split-by"))
     ember_analysis_set_text(&analysis->split_by, get_string_or_null(value));
   else if (g_str_equal(name, "tags") &&
            ember_enum_from_nick(EMBER_TYPE_TAGS, g_variant_get_string(value, NULL), &choice))
@@ -301,6 +310,7 @@ static const GActionEntry anytime_actions[] = {
 static const GActionEntry profile_actions[] = {
   { "find", find },
   { "summary", show_summary },
+  { "symbols", show_symbols },
   { "record-better", record_better },
   { "next-pane", focus_next_pane },
   { "filter", open_filters },
@@ -317,6 +327,7 @@ static const GActionEntry profile_actions[] = {
 /* These read the files again. */
 static const GActionEntry reading_actions[] = {
   { "add-files", add_files },
+  { "fold-inlined", set_reading, NULL, "false" },
   { "granularity", set_reading, "s", "''" },
   { "tags", set_reading, "s", "''" },
   { "split-by", set_reading, "s", "''" },
@@ -369,6 +380,8 @@ ember_window_update_actions(EmberWindow *self)
               ember_enum_to_nick(EMBER_TYPE_GRANULARITY, analysis->granularity));
     set_state(self, "tags", ember_enum_to_nick(EMBER_TYPE_TAGS, analysis->tags));
     set_state(self, "split-by", analysis->split_by);
+    g_simple_action_set_state(get_action(self, "fold-inlined"),
+                              g_variant_new_boolean(analysis->symbols.fold_inlined));
   }
 }
 

@@ -17,6 +17,7 @@ struct _EmberWindow {
   GtkLabel *event_label;
   GMenu *recent_section;
   EmberBanner *outdated_banner;
+  EmberBanner *symbols_banner;
   EmberBanner *warning_banner;
   AdwToastOverlay *toasts;
   GtkStack *pages;

@@ -6,6 +6,7 @@
 #include "ember-portal.h"
 #include "ember-settings.h"
 #include "ember-start-page.h"
+#include "ember-symbols-view.h"
 #include "ember-window-private.h"
 
 #include <glib/gi18n.h>
@@ -23,7 +24,9 @@ ember_window_make_document(void)
   static const char *const display_keys[] = { "percent", "percent-of-parent", "short-names",
                                               "color-by" };
   /* Lists that the user has written, which every document shares so that none overwrites them. */
-  static const char *const shared_keys[] = { "definitions", "show-patterns", "hide-patterns" };
+  static const char *const shared_keys[] = { "definitions",    "show-patterns", "hide-patterns",
+                                             "source-folders", "path-maps",     "symbol-paths",
+                                             "use-debuginfod" };
   /* A document starts with the last choice, and then goes its own way. */
   static const char *const own_keys[] = { "demangle", "merge-names", "find-cycles", "cycle-cut",
                                           "my-code-only" };
@@ -140,6 +143,15 @@ show_warnings(EmberWindow *self, const EmberProfile *profile)
 }
 
 static void
+show_missing_symbols(EmberWindow *self)
+{
+  const EmberSnapshot *snapshot = ember_document_get_snapshot(self->document);
+  g_autofree char *text = snapshot != NULL ? ember_describe_missing_symbols(snapshot) : NULL;
+
+  ember_banner_show(self->symbols_banner, text);
+}
+
+static void
 ensure_workspace(EmberWindow *self)
 {
   int width = gtk_widget_get_width(GTK_WIDGET(self));
@@ -205,6 +217,7 @@ show_state(EmberWindow *self)
   gtk_widget_set_visible(self->profile_box, profile != NULL);
   ember_drop_zones_set_has_profile(self->drop_zones, profile != NULL);
   show_warnings(self, profile);
+  show_missing_symbols(self);
   ember_window_update_recent(self);
 }
 
@@ -229,7 +242,11 @@ show_progress(EmberWindow *self)
   const double progress = ember_document_get_progress(self->document);
   const gboolean ready = ember_document_get_state(self->document) == EMBER_DOCUMENT_READY;
   GtkProgressBar *bar = ready ? self->reloading_bar : self->loading_bar;
+  const char *object = ember_document_get_download(self->document);
+  g_autofree char *download = object != NULL ? ember_describe_download(object) : NULL;
 
+  gtk_progress_bar_set_text(bar, download);
+  gtk_progress_bar_set_show_text(bar, download != NULL);
   gtk_widget_set_visible(self->reloading_box, ready);
   if (progress < 0)
     gtk_progress_bar_pulse(bar);
@@ -333,6 +350,7 @@ ember_window_class_init(EmberWindowClass *klass)
   gtk_widget_class_bind_template_child(widget_class, EmberWindow, event_label);
   gtk_widget_class_bind_template_child(widget_class, EmberWindow, recent_section);
   gtk_widget_class_bind_template_child(widget_class, EmberWindow, outdated_banner);
+  gtk_widget_class_bind_template_child(widget_class, EmberWindow, symbols_banner);
   gtk_widget_class_bind_template_child(widget_class, EmberWindow, warning_banner);
   gtk_widget_class_bind_template_child(widget_class, EmberWindow, toasts);
   gtk_widget_class_bind_template_child(widget_class, EmberWindow, pages);

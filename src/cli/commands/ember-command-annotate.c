@@ -10,18 +10,12 @@
 static gboolean by_instruction;
 static gboolean intel;
 static int context = 3;
-static GStrv source_folders;
-static GStrv path_maps;
 
 static const GOptionEntry options[] = {
   { "asm", 0, 0, G_OPTION_ARG_NONE, &by_instruction, N_("Show machine code, not source"), NULL },
   { "intel", 0, 0, G_OPTION_ARG_NONE, &intel, N_("Show machine code in Intel syntax"), NULL },
   { "context", 0, 0, G_OPTION_ARG_INT, &context,
     N_("Show N source lines around each that has a cost (default: 3)"), N_("N") },
-  { "source-dir", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &source_folders,
-    N_("Also look for sources and binaries in FOLDER"), N_("FOLDER") },
-  { "path-map", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &path_maps,
-    N_("Look under NEW for paths that begin with OLD"), N_("OLD=NEW") },
   G_OPTION_ENTRY_NULL,
 };
 
@@ -200,7 +194,7 @@ static void
 warn_of_unread_file(const GError *error)
 {
   if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
-    ember_cli_warn(_("%s Try --source-dir or --path-map."), error->message);
+    ember_cli_warn(_("%s Try --source-dir, --path-map or --symbols."), error->message);
   else
     ember_cli_warn("%s", error->message);
 }
@@ -411,19 +405,13 @@ report_annotation(EmberCli *cli, const EmberAnnotation *annotation, const EmberF
 static gboolean
 run(EmberCli *cli, GError **error)
 {
-  g_auto(GStrv) folders = g_steal_pointer(&source_folders);
-  g_auto(GStrv) maps = g_steal_pointer(&path_maps);
   const EmberDetail detail = by_instruction || intel ? EMBER_DETAIL_INSTRUCTION : EMBER_DETAIL_LINE;
   g_autoptr(EmberSnapshot) snapshot = NULL;
   g_autoptr(EmberAnnotation) annotation = NULL;
   g_autoptr(EmberFileFinder) finder = NULL;
-  g_autoptr(EmberObjdump) objdump = ember_objdump_new();
+  g_autoptr(GError) problem = NULL;
   guint32 function;
 
-  for (guint i = 0; maps != NULL && maps[i] != NULL; i++) {
-    if (!ember_path_map_check(maps[i], error))
-      return FALSE;
-  }
   snapshot = ember_cli_take_snapshot(cli, error);
   if (snapshot == NULL)
     return FALSE;
@@ -431,12 +419,13 @@ run(EmberCli *cli, GError **error)
   if (function == EMBER_NONE)
     return FALSE;
 
-  finder = ember_file_finder_new(snapshot->query, (const char *const *) folders,
-                                 (const char *const *) maps);
+  finder = ember_code_finder_new(snapshot->query, &cli->analysis->symbols);
   annotation = detail == EMBER_DETAIL_LINE
-                   ? ember_annotate_lines(snapshot, function, finder, objdump, NULL)
+                   ? ember_annotate_lines(snapshot, function, finder, NULL, &problem)
                    : ember_annotation_new(snapshot, function, detail);
-  if (!ember_annotation_has_detail(annotation)) {
+  if (problem != NULL) {
+    warn_of_unread_file(problem);
+  } else if (!ember_annotation_has_detail(annotation)) {
     ember_cli_warn("%s", detail == EMBER_DETAIL_LINE
                              ? _("The profile has no source lines for this function. Native code "
                                  "has them if it is built with -g.")

@@ -96,7 +96,7 @@ run(EmberCli *cli, GError **error)
   if (snapshot == NULL)
     return FALSE;
 
-  const EmberDataExport export = { snapshot, writer, full_command };
+  const EmberDataExport export = { snapshot, writer, full_command, cli->analysis->symbols };
 
   profile = ember_data_export_make_profile(&export, NULL, error);
   if (profile == NULL || !write_profile(cli, profile, error))

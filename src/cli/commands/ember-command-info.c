@@ -1,6 +1,7 @@
 /* info: what a profile is and holds. */
 #include "ember-cli.h"
 #include "ember-report-common.h"
+#include "ember-unnamed-code.h"
 
 static const struct {
   EmberFeatures feature;
@@ -169,6 +170,48 @@ add_parts(EmberReport *report, const EmberQuery *query, guint limit)
   ember_report_add_limit_note(report, limit, profile->n_parts);
 }
 
+/* Returns an empty list at once unless some function lacks a symbol. */
+static GArray *
+list_unnamed_code(const EmberQuery *query, GError **error)
+{
+  g_autoptr(EmberSnapshot) snapshot = NULL;
+
+  if (!ember_profile_lacks_symbols(query->profile))
+    return g_array_new(FALSE, FALSE, sizeof(EmberUnnamedCode));
+  snapshot = ember_snapshot_new(query, NULL, error);
+  return snapshot != NULL ? ember_snapshot_list_unnamed_code(snapshot) : NULL;
+}
+
+static void
+add_unnamed_code(EmberReport *report, const GArray *objects, const EmberEvent *event, guint limit)
+{
+  static const char *const states[] = {
+    [EMBER_OBJECT_STRIPPED] = "stripped",
+    [EMBER_OBJECT_MISSING] = "missing",
+    [EMBER_OBJECT_CHANGED] = "changed",
+  };
+  static const EmberReportColumn columns[] = {
+    { "self", N_("Self") },     { "state", NULL },    { NULL, N_("Reason") },
+    { "object", N_("Object") }, { "build_id", NULL },
+  };
+
+  ember_report_begin_table(report, "without_symbols", _("Objects Without Symbols"), columns,
+                           G_N_ELEMENTS(columns));
+  for (guint i = 0; i < MIN(objects->len, limit); i++) {
+    const EmberUnnamedCode *object = &g_array_index(objects, EmberUnnamedCode, i);
+    const EmberValue values[] = {
+      ember_value_cost(object->self, event),
+      ember_value_text(states[object->state]),
+      ember_value_text(ember_object_state_describe(object->state)),
+      ember_value_text(object->path),
+      ember_value_text(object->build_id),
+    };
+
+    ember_report_add_row(report, values);
+  }
+  ember_report_end_table(report);
+}
+
 static gboolean
 run(EmberCli *cli, GError **error)
 {
@@ -176,6 +219,7 @@ run(EmberCli *cli, GError **error)
   const EmberProfile *profile = query != NULL ? query->profile : NULL;
   g_autoptr(GPtrArray) metrics = NULL;
   g_autofree gint64 *totals = NULL;
+  g_autoptr(GArray) unnamed = NULL;
   EmberReport *report;
 
   if (query == NULL)
@@ -187,7 +231,8 @@ run(EmberCli *cli, GError **error)
       return FALSE;
   }
 
-  report = ember_cli_open_report(cli, error);
+  unnamed = list_unnamed_code(query, error);
+  report = unnamed != NULL ? ember_cli_open_report(cli, error) : NULL;
   if (report == NULL)
     return FALSE;
   add_description(report, query);
@@ -196,6 +241,7 @@ run(EmberCli *cli, GError **error)
   if (cli->format != EMBER_REPORT_CSV) {
     add_events(report, metrics, totals, FALSE);
     add_events(report, metrics, totals, TRUE);
+    add_unnamed_code(report, unnamed, &query->metric->event, cli->limit);
   }
   add_parts(report, query, cli->limit);
   ember_report_add_advice(report, profile);

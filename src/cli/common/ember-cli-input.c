@@ -1,5 +1,7 @@
 /* From the files and options on the command line to a Snapshot. */
 #include "ember-cli.h"
+#include "ember-escape.h"
+#include "ember-file-finder.h"
 #include "ember-my-code.h"
 #include "ember-resolution.h"
 
@@ -35,6 +37,25 @@ show_progress(guint64 done, guint64 total, gpointer user_data)
           total > 0 ? ember_percent_text(percent, done, total, EMBER_COST_SHORT) : size);
 }
 
+static void
+show_download(const char *object, guint64 done, guint64 total, gpointer user_data)
+{
+  g_autoptr(GString) name = g_string_new(NULL);
+  g_autofree char *size = g_format_size(done);
+  char percent[EMBER_COST_TEXT_SIZE];
+
+  fputs(ERASE_LINE, stderr);
+  if (object == NULL)
+    return;
+
+  g_autofree char *valid = g_filename_display_name(ember_skip_folders(object));
+
+  ember_escape_terminal_lines(name, g_strdelimit(valid, "\n", ' '));
+  /* Translators: a program or library, and a percentage or a size such as “12.3 MB”. */
+  fprintf(stderr, _("Downloading the symbols of %s… %s"), name->str,
+          total > 0 ? ember_percent_text(percent, done, total, EMBER_COST_SHORT) : size);
+}
+
 /* Shows progress on a terminal, and prints the profile's warnings. */
 static const EmberProfile *
 load(EmberCli *self, GError **error)
@@ -45,8 +66,11 @@ load(EmberCli *self, GError **error)
   const EmberProfile *profile;
 
   options.earlier = options.for_reuse ? earlier : NULL;
+  if (!ember_symbol_options_check(&self->analysis->symbols, error))
+    return NULL;
   if (isatty(STDERR_FILENO)) {
     options.progress = show_progress;
+    options.download_progress = show_download;
     options.progress_data = &progress;
   }
   self->inputs = ember_inputs_load(self->analysis, &options, NULL, error);

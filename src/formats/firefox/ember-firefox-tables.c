@@ -135,6 +135,7 @@ read_libraries(EmberFirefoxTables *self, EmberJson *json)
     const EmberFirefoxLibrary library = {
       keep_text(self, ember_json_text(path).length > 0 ? path : ember_json_get(value, "name")),
       keep_text(self, ember_json_get(value, "breakpadId")),
+      keep_text(self, ember_json_get(value, "codeId")),
     };
 
     g_array_append_val(self->libraries, library);

@@ -49,6 +49,7 @@ typedef enum {
 typedef struct {
   const char *path;
   const char *debug_id;
+  const char *build_id;
 } EmberFirefoxLibrary;
 
 typedef struct _EmberFirefoxTables EmberFirefoxTables;

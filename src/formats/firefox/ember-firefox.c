@@ -398,17 +398,21 @@ static void
 add_threads(Firefox *self)
 {
   g_autoptr(EmberSamplySymbols) symbols = ember_samply_symbols_load(self->reader);
+  g_autoptr(EmberSymbolizer) symbolizer =
+      ember_symbolizer_new(self->reader->builder, &self->reader->options->symbols,
+                           self->reader->path, self->reader->cancellable);
   g_autoptr(EmberFirefoxStacks) shared =
-      ember_firefox_stacks_new(self->reader, self->shared, symbols);
+      ember_firefox_stacks_new(self->reader, self->shared, symbols, symbolizer);
 
   for (guint i = 0; i < self->threads->len && ember_stream_check(self->reader->stream); i++) {
     const Thread *thread = self->threads->pdata[i];
     g_autoptr(EmberFirefoxStacks) own = NULL;
 
     if (ember_firefox_tables_has_own_stacks(thread->tables))
-      own = ember_firefox_stacks_new(self->reader, thread->tables, symbols);
+      own = ember_firefox_stacks_new(self->reader, thread->tables, symbols, symbolizer);
     add_thread(self, thread, own != NULL ? own : shared);
   }
+  ember_symbolizer_finish(symbolizer);
 }
 
 static gboolean

@@ -5,4 +5,4 @@ sources = files(
   'ember-jslb.c',
   'ember-samply-symbols.c',
 )
-uses = ['formats/common']
+uses = ['formats/common', 'symbols/objects']

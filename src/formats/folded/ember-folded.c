@@ -133,6 +133,10 @@ take_mark(EmberText *name)
 static guint32
 add_frame(Folded *self, guint32 parent, EmberText name)
 {
+  if (G_UNLIKELY(self->reader->options->symbols.fold_inlined) && parent != EMBER_ROOT &&
+      ember_text_has_suffix(name, "_[i]"))
+    return parent;
+
   guint32 *location = ember_memo_lookup(&self->locations, name);
 
   if (G_UNLIKELY(*location == EMBER_NONE)) {

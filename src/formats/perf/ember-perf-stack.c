@@ -31,6 +31,7 @@ struct _EmberPerfStack {
   guint32 n_frames;
   guint32 frames_capacity;
   gboolean has_modules;
+  gboolean folds_inlined;
 
   Entry *entries;
   guint32 n_entries;
@@ -39,11 +40,12 @@ struct _EmberPerfStack {
 };
 
 EmberPerfStack *
-ember_perf_stack_new(EmberBuilder *builder)
+ember_perf_stack_new(EmberBuilder *builder, gboolean folds_inlined)
 {
   EmberPerfStack *self = g_new0(EmberPerfStack, 1);
 
   self->builder = builder;
+  self->folds_inlined = folds_inlined;
   return self;
 }
 
@@ -219,6 +221,8 @@ ember_perf_stack_take_node(EmberPerfStack *self)
     /* perf prints no module for an inlined frame, but its host has the same address. */
     if (!entry->inlined || host == NULL || host->address != frame->address)
       host = frame;
+    else if (self->folds_inlined)
+      continue;
     if (entry->inlined || entry->file != NULL)
       location = add_location(self, entry, host->module);
     else if ((location = frame->location) == EMBER_NONE)

@@ -7,7 +7,7 @@
 
 typedef struct _EmberPerfStack EmberPerfStack;
 
-EmberPerfStack *ember_perf_stack_new(EmberBuilder *builder);
+EmberPerfStack *ember_perf_stack_new(EmberBuilder *builder, gboolean folds_inlined);
 void ember_perf_stack_free(EmberPerfStack *self);
 
 /* Adds the caller of the frames so far. Returns FALSE if @line is no frame. */

@@ -476,7 +476,7 @@ read_perf(EmberReader *reader, GError **error)
     .builder = reader->builder,
     .headers = choose_headers(&survey),
     .has_complete_headers = survey.n_complete_headers > 0,
-    .stack = ember_perf_stack_new(reader->builder),
+    .stack = ember_perf_stack_new(reader->builder, reader->options->symbols.fold_inlined),
     .sample = { .part = EMBER_NONE, .costs = self.costs },
     .event = EMBER_NONE,
     .event_name = event_name,

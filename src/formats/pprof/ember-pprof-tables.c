@@ -3,6 +3,7 @@
 #include "ember-limits.h"
 #include "ember-pprof-fields.h"
 #include "ember-stack-builder.h"
+#include "ember-symbolizer.h"
 #include "ember-words.h"
 
 #include <glib/gi18n.h>
@@ -15,6 +16,8 @@ typedef struct {
   EmberText message;
   guint32 first_frame; /* these two for a location that has been used */
   guint32 n_frames;
+  gboolean has_object; /* these two for a mapping that has been used */
+  EmberObject *object; /* NULL without a build id */
 } Record;
 
 typedef struct {
@@ -26,6 +29,7 @@ typedef struct {
 
 struct _EmberPprofTables {
   EmberReader *reader;
+  EmberSymbolizer *symbolizer;
   GArray *strings; /* EmberText */
   Table mappings;
   Table locations;
@@ -44,6 +48,8 @@ ember_pprof_tables_new(EmberReader *reader)
   EmberPprofTables *self = g_new0(EmberPprofTables, 1);
 
   self->reader = reader;
+  self->symbolizer = ember_symbolizer_new(reader->builder, &reader->options->symbols, reader->path,
+                                          reader->cancellable);
   self->strings = g_array_new(FALSE, FALSE, sizeof(EmberText));
   self->frames = g_array_new(FALSE, FALSE, sizeof(EmberPprofFrame));
   self->verdicts = g_hash_table_new(NULL, NULL);
@@ -60,6 +66,7 @@ table_clear(Table *table)
 void
 ember_pprof_tables_free(EmberPprofTables *self)
 {
+  ember_symbolizer_free(self->symbolizer);
   g_array_unref(self->strings);
   table_clear(&self->mappings);
   table_clear(&self->locations);
@@ -232,14 +239,12 @@ is_dropped(EmberPprofTables *self, const char *name)
 }
 
 static void
-add_frame(EmberPprofTables *self, const EmberFunctionText *function, guint64 line, guint64 address)
+add_frame(EmberPprofTables *self, guint32 location)
 {
-  EmberBuilder *builder = self->reader->builder;
-  const guint32 id = ember_builder_add_function(builder, function);
+  const EmberProfile *profile = ember_builder_get_profile(self->reader->builder);
   const EmberPprofFrame frame = {
-    .location = ember_builder_add_location_at(builder, id, EMBER_TEXT(""),
-                                              ember_to_position((gint64) line), address),
-    .dropped = is_dropped(self, ember_builder_get_profile(builder)->functions[id].name),
+    location,
+    is_dropped(self, profile->functions[profile->locations[location].function].name),
   };
 
   if (has_room(self, self->frames->len))
@@ -295,6 +300,35 @@ translate_address(const EmberPprofTables *self, const Record *mapping, guint64 a
   return address;
 }
 
+static EmberObject *
+get_object(EmberPprofTables *self, Record *mapping)
+{
+  guint64 fields[N_MAPPING_FIELDS];
+
+  if (mapping == NULL || mapping->has_object)
+    return mapping != NULL ? mapping->object : NULL;
+  ember_proto_get_numbers(mapping->message, fields, N_MAPPING_FIELDS);
+  mapping->has_object = TRUE;
+  mapping->object =
+      ember_symbolizer_add_build(self->symbolizer, get_mapped_file(self, mapping),
+                                 ember_pprof_tables_get_string(self, fields[MAPPING_BUILD_ID]));
+  return mapping->object;
+}
+
+/* For a location that has only an address. Returns FALSE if its binary is not found. */
+static gboolean
+add_resolved_frames(EmberPprofTables *self, EmberObject *object, guint64 offset)
+{
+  if (object == NULL || ember_object_get_layout(object) == NULL)
+    return FALSE;
+
+  const EmberResolved frames = ember_symbolizer_resolve(self->symbolizer, object, offset, 0);
+
+  for (guint32 depth = frames.length; depth-- > 0;)
+    add_frame(self, frames.locations[depth]);
+  return TRUE;
+}
+
 /* Its lines run from the innermost inlined function to the real one. */
 static void
 resolve_location(EmberPprofTables *self, Record *location)
@@ -303,7 +337,9 @@ resolve_location(EmberPprofTables *self, Record *location)
   guint64 fields[N_LOCATION_FIELDS];
   guint64 next[N_LINE_FIELDS] = { 0 };
   char hex[sizeof "0x0123456789abcdef"] = "";
-  const Record *mapping;
+  EmberBuilder *builder = self->reader->builder;
+  Record *mapping;
+  EmberObject *object;
   guint64 address;
   gboolean has_more;
 
@@ -314,17 +350,27 @@ resolve_location(EmberPprofTables *self, Record *location)
     g_snprintf(hex, sizeof hex, "0x%" G_GINT64_MODIFIER "x", fields[LOCATION_ADDRESS]);
 
   location->first_frame = self->frames->len;
-  take_line(&rest, next);
+  object = get_object(self, mapping);
+  if (!take_line(&rest, next) && add_resolved_frames(self, object, address)) {
+    location->n_frames = self->frames->len - location->first_frame;
+    return;
+  }
   do {
     const guint64 line = next[LINE_NUMBER];
     EmberFunctionText function = { .object = get_mapped_file(self, mapping) };
 
     describe_function(self, next[LINE_FUNCTION], &function);
-    if (function.name.length == 0)
-      function.name = ember_text(hex);
     has_more = take_line(&rest, next);
+    if (has_more && self->reader->options->symbols.fold_inlined)
+      continue;
     function.flags = has_more ? EMBER_FUNCTION_INLINED : 0;
-    add_frame(self, &function, line, address);
+    if (function.name.length == 0 && hex[0] != '\0') {
+      function.name = ember_text(hex);
+      function.flags |= EMBER_FUNCTION_UNNAMED;
+    }
+    add_frame(self, ember_builder_add_location_at(
+                        builder, ember_builder_add_function(builder, &function), EMBER_TEXT(""),
+                        ember_to_position((gint64) line), address));
   } while (has_more && ember_builder_get_error(self->reader->builder) == NULL);
   location->n_frames = self->frames->len - location->first_frame;
 }
@@ -346,4 +392,10 @@ ember_pprof_tables_get_frames(EmberPprofTables *self, guint64 location_id, guint
   }
   *n_frames = location->n_frames;
   return &g_array_index(self->frames, EmberPprofFrame, location->first_frame);
+}
+
+void
+ember_pprof_tables_finish(EmberPprofTables *self)
+{
+  ember_symbolizer_finish(self->symbolizer);
 }

@@ -29,5 +29,7 @@ void ember_pprof_tables_set_pruning(EmberPprofTables *self, guint64 drop, guint6
 /* At least one frame, the innermost first. They last until the next call. */
 const EmberPprofFrame *ember_pprof_tables_get_frames(EmberPprofTables *self, guint64 location_id,
                                                      guint32 *n_frames);
+/* Gives the parts their objects, after the last sample. */
+void ember_pprof_tables_finish(EmberPprofTables *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberPprofTables, ember_pprof_tables_free)

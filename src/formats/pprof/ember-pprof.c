@@ -523,6 +523,7 @@ read_pprof(EmberReader *reader, GError **error)
   ember_pprof_tables_set_pruning(self.tables, self.settings[PROFILE_DROP_FRAMES],
                                  self.settings[PROFILE_KEEP_FRAMES]);
   read_samples(&self, sound);
+  ember_pprof_tables_finish(self.tables);
   settle_accuracy(&self);
   if (self.has_baseline)
     name_sides(&self);

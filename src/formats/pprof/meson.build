@@ -5,4 +5,4 @@ sources = files(
   'ember-pprof.c',
   'ember-protobuf.c',
 )
-uses = ['formats/common']
+uses = ['formats/common', 'symbols/objects']

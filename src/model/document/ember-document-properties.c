@@ -17,6 +17,10 @@ static const struct {
 } fields[] = {
   { "demangle", offsetof(EmberAnalysis, renaming), RENAMING, EMBER_RENAME_DEMANGLE },
   { "merge-names", offsetof(EmberAnalysis, renaming), RENAMING, EMBER_RENAME_MERGE },
+  { "source-folders", offsetof(EmberAnalysis, symbols.folders), STRINGS },
+  { "path-maps", offsetof(EmberAnalysis, symbols.maps), STRINGS },
+  { "symbol-paths", offsetof(EmberAnalysis, symbols.symbol_paths), STRINGS },
+  { "use-debuginfod", offsetof(EmberAnalysis, symbols.use_debuginfod), SWITCH },
   { "normalized", offsetof(EmberAnalysis, normalized), SWITCH },
   { "find-cycles", offsetof(EmberAnalysis, find_cycles), SWITCH },
   { "cycle-cut", offsetof(EmberAnalysis, cycle_cut), FRACTION },

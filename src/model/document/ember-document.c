@@ -9,6 +9,7 @@
 #include "ember-properties.h"
 #include "ember-resolution.h"
 #include "ember-undo-stack.h"
+#include "ember-unnamed-code.h"
 
 /* What is taken back when its figures cannot be computed. */
 #define QUESTION                                                                                   \
@@ -293,6 +294,10 @@ adopt(EmberDocument *self, const EmberAnalysis *analysis)
     changes |= EMBER_CHANGED_MY_CODE;
   emit_changed(self, loads && self->snapshots == NULL ? EMBER_CHANGED_ALL : changes);
   ember_document_properties_notify(G_OBJECT(self), before, get_newest(self));
+  /* Other profiles gain nothing from a new place to search, and may take long to read. */
+  if ((differ & EMBER_ASPECT_SEARCH) && !loads && ember_document_can_reload(self) &&
+      self->snapshots != NULL && ember_profile_lacks_symbols(ember_document_get_profile(self)))
+    ember_document_reload(self);
 }
 
 const EmberAnalysis *
@@ -448,6 +453,14 @@ ember_document_get_progress(EmberDocument *self)
   g_return_val_if_fail(EMBER_IS_DOCUMENT(self), -1);
 
   return ember_loader_get_progress(self->loader);
+}
+
+const char *
+ember_document_get_download(EmberDocument *self)
+{
+  g_return_val_if_fail(EMBER_IS_DOCUMENT(self), NULL);
+
+  return ember_loader_get_download(self->loader);
 }
 
 const char *

@@ -14,7 +14,8 @@
  * Properties:
  *   progress, error-message (read-only)
  *   demangle, merge-names, normalized, find-cycles, cycle-cut, definitions, my-code-only,
- *   show-patterns, hide-patterns (fields of the Analysis) */
+ *   show-patterns, hide-patterns, source-folders, path-maps, symbol-paths,
+ *   use-debuginfod (fields of the Analysis) */
 #pragma once
 
 #include "ember-cost-text.h"
@@ -84,6 +85,8 @@ gboolean ember_document_is_busy(EmberDocument *self);
 /* Whether that is because files are being read, and how far they are: 0 to 1, or -1 if unknown. */
 gboolean ember_document_is_loading(EmberDocument *self);
 double ember_document_get_progress(EmberDocument *self);
+/* The object whose symbols are being downloaded, or NULL. The progress is then that download's. */
+const char *ember_document_get_download(EmberDocument *self);
 /* The name of the last candidate, for titles and the names of exports; "" if there is none. */
 const char *ember_document_get_title(EmberDocument *self);
 

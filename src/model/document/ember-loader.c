@@ -4,11 +4,18 @@
 
 #define PROGRESS_INTERVAL_MS 80
 
+/* What the job tells the main thread. The fields are atomic. */
+typedef struct {
+  gint thousandths; /* -1 while it is unknown */
+  gint download_thousandths;
+  const char *download; /* interned: the object whose symbols are being fetched, or NULL */
+} Progress;
+
 struct _EmberLoader {
   GObject parent_instance;
 
   GCancellable *job;
-  gint *thousandths; /* shared with the job; -1 while it is unknown */
+  Progress *progress;
   guint timer;
 };
 
@@ -16,7 +23,7 @@ typedef struct {
   EmberAnalysis *analysis;
   EmberInputs *earlier;
   gboolean rereads;
-  gint *thousandths;
+  Progress *progress;
 } Load;
 
 static guint progress_signal;
@@ -31,16 +38,31 @@ free_load(gpointer data)
 
   ember_analysis_free(load->analysis);
   g_clear_pointer(&load->earlier, ember_inputs_unref);
-  g_rc_box_release(load->thousandths);
+  g_rc_box_release(load->progress);
   g_free(load);
+}
+
+static int
+to_thousandths(guint64 done, guint64 total)
+{
+  return total > 0 ? (int) (1000 * MIN(1, (double) done / total)) : -1;
 }
 
 static void
 note_progress(guint64 done, guint64 total, gpointer data)
 {
-  gint *thousandths = data;
+  Progress *progress = data;
 
-  g_atomic_int_set(thousandths, total > 0 ? (int) (1000 * MIN(1, (double) done / total)) : -1);
+  g_atomic_int_set(&progress->thousandths, to_thousandths(done, total));
+}
+
+static void
+note_download(const char *object, guint64 done, guint64 total, gpointer data)
+{
+  Progress *progress = data;
+
+  g_atomic_int_set(&progress->download_thousandths, to_thousandths(done, total));
+  g_atomic_pointer_set(&progress->download, g_intern_string(object));
 }
 
 static gpointer
@@ -53,7 +75,8 @@ load_inputs(gpointer input, GCancellable *cancellable, GError **error)
     .earlier = load->earlier,
     .rereads = load->rereads,
     .progress = note_progress,
-    .progress_data = load->thousandths,
+    .download_progress = note_download,
+    .progress_data = load->progress,
   };
 
   return ember_inputs_load(load->analysis, &options, cancellable, error);
@@ -114,11 +137,11 @@ ember_loader_start(EmberLoader *self, const EmberAnalysis *analysis, const Ember
   g_return_if_fail(analysis != NULL && analysis->runs->len > 0);
 
   ember_loader_stop(self);
-  self->thousandths = g_rc_box_dup(sizeof(gint), &(gint){ -1 });
+  self->progress = g_rc_box_dup(sizeof(Progress), &(Progress){ -1 });
   self->timer = g_timeout_add(PROGRESS_INTERVAL_MS, announce_progress, self);
   load = g_new(Load, 1);
   *load = (Load){ ember_analysis_copy(analysis), earlier != NULL ? ember_inputs_ref(earlier) : NULL,
-                  rereads, g_rc_box_acquire(self->thousandths) };
+                  rereads, g_rc_box_acquire(self->progress) };
   ember_job_start(&self->job, &job, self, load);
 }
 
@@ -128,7 +151,7 @@ ember_loader_stop(EmberLoader *self)
   g_return_if_fail(EMBER_IS_LOADER(self));
 
   ember_job_cancel(&self->job);
-  g_clear_pointer(&self->thousandths, g_rc_box_release);
+  g_clear_pointer(&self->progress, g_rc_box_release);
   g_clear_handle_id(&self->timer, g_source_remove);
 }
 
@@ -137,7 +160,20 @@ ember_loader_get_progress(EmberLoader *self)
 {
   g_return_val_if_fail(EMBER_IS_LOADER(self), -1);
 
-  const int thousandths = self->thousandths != NULL ? g_atomic_int_get(self->thousandths) : -1;
+  if (self->progress == NULL)
+    return -1;
+
+  const int thousandths = ember_loader_get_download(self) != NULL
+                              ? g_atomic_int_get(&self->progress->download_thousandths)
+                              : g_atomic_int_get(&self->progress->thousandths);
 
   return thousandths < 0 ? -1 : thousandths / 1000.0;
+}
+
+const char *
+ember_loader_get_download(EmberLoader *self)
+{
+  g_return_val_if_fail(EMBER_IS_LOADER(self), NULL);
+
+  return self->progress != NULL ? g_atomic_pointer_get(&self->progress->download) : NULL;
 }

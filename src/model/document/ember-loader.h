@@ -18,3 +18,5 @@ void ember_loader_start(EmberLoader *self, const EmberAnalysis *analysis,
 void ember_loader_stop(EmberLoader *self);
 /* From 0 to 1, or -1 if it is unknown. */
 double ember_loader_get_progress(EmberLoader *self);
+/* The object whose symbols are being downloaded, or NULL. The progress is then that download's. */
+const char *ember_loader_get_download(EmberLoader *self);

@@ -11,4 +11,4 @@ sources = files(
   'ember-undo-stack.c',
   'ember-watcher.c',
 )
-uses = ['session', 'model/lists']
+uses = ['code', 'session', 'model/lists']

@@ -42,7 +42,8 @@ struct _EmberDebugInfo {
   Dwarf *shared;
   EmberElf *shared_file;
   Dwarf_CFI *frames;
-  GHashTable *units; /* by Dwarf_CU */
+  GHashTable *units;     /* by Dwarf_CU */
+  GHashTable *skeletons; /* the unit that stands for each Dwarf_CU of a split file */
 
   /* The compiler's index is quick to read, but clang writes none. The other units' ranges are read
    * when an address is not in it. */
@@ -141,6 +142,7 @@ ember_debug_info_new(EmberElf *file)
   self->dwarf = dwarf;
   self->frames = dwarf_getcfi(dwarf);
   self->units = g_hash_table_new_full(NULL, NULL, NULL, free_unit);
+  self->skeletons = g_hash_table_new(NULL, NULL);
   self->unit_offsets = g_array_new(FALSE, FALSE, sizeof(Dwarf_Off));
   read_index(self);
   return self;
@@ -150,6 +152,7 @@ void
 ember_debug_info_free(EmberDebugInfo *self)
 {
   g_hash_table_unref(self->units);
+  g_hash_table_unref(self->skeletons);
   g_array_unref(self->unit_offsets);
   ember_intervals_clear(&self->indexed);
   ember_intervals_clear(&self->unindexed);
@@ -247,14 +250,13 @@ static Unit *
 get_unit(EmberDebugInfo *self, Dwarf_CU *key)
 {
   Unit *unit = g_hash_table_lookup(self->units, key);
-  guint8 type = 0;
 
+  if (unit == NULL)
+    unit = g_hash_table_lookup(self->skeletons, key);
   if (unit != NULL)
     return unit;
   unit = g_new0(Unit, 1);
-  dwarf_cu_info(key, NULL, &type, &unit->die, NULL, NULL, NULL, NULL);
-  if (type == DW_UT_split_compile)
-    dwarf_cu_info(key, NULL, NULL, NULL, &unit->die, NULL, NULL, NULL);
+  dwarf_cu_info(key, NULL, NULL, &unit->die, NULL, NULL, NULL, NULL);
   unit->functions = g_array_new(FALSE, FALSE, sizeof(Function));
   g_array_set_clear_func(unit->functions, clear_function);
   unit->address_of = g_hash_table_new(NULL, NULL);
@@ -346,18 +348,23 @@ has_split_file(Dwarf_Die *skeleton)
   return g_file_test(path, G_FILE_TEST_IS_REGULAR);
 }
 
+/* The entry below which the unit's functions are. */
 static gboolean
-find_root(Unit *unit, Dwarf_Die *root)
+find_root(EmberDebugInfo *self, Unit *unit, Dwarf_Die *root)
 {
   guint8 type = 0;
 
   *root = unit->die;
   if (dwarf_cu_info(unit->die.cu, NULL, &type, NULL, NULL, NULL, NULL, NULL) != 0)
     return FALSE;
-  return type != DW_UT_skeleton ||
-         (has_split_file(&unit->die) &&
-          dwarf_cu_info(unit->die.cu, NULL, NULL, NULL, root, NULL, NULL, NULL) == 0 &&
-          root->cu != NULL);
+  if (type != DW_UT_skeleton)
+    return TRUE;
+  if (!has_split_file(&unit->die) ||
+      dwarf_cu_info(unit->die.cu, NULL, NULL, NULL, root, NULL, NULL, NULL) != 0 ||
+      root->cu == NULL)
+    return FALSE;
+  g_hash_table_insert(self->skeletons, root->cu, unit);
+  return TRUE;
 }
 
 /* Visits the entries below a root, each before those inside it. */
@@ -402,7 +409,7 @@ identify(Dwarf_Die *die)
 }
 
 static void
-list_functions(Unit *unit)
+list_functions(EmberDebugInfo *self, Unit *unit)
 {
   Dwarf_Die root;
   Walk walk;
@@ -410,7 +417,8 @@ list_functions(Unit *unit)
   unit->searched++;
   g_array_set_size(unit->functions, 0);
   ember_intervals_clear(&unit->ranges);
-  for (Dwarf_Die *die = find_root(unit, &root) ? start_walk(&walk, &root) : NULL; die != NULL;) {
+  for (Dwarf_Die *die = find_root(self, unit, &root) ? start_walk(&walk, &root) : NULL;
+       die != NULL;) {
     const int tag = dwarf_tag(die);
     const guint64 start =
         tag == DW_TAG_subprogram ? add_ranges(&unit->ranges, die, unit->functions->len) : 0;
@@ -460,7 +468,7 @@ find_function(EmberDebugInfo *self, guint64 address)
     return NULL;
   while ((found = ember_intervals_find(&unit->ranges, address)) == NULL &&
          unit->searched != SEARCHED_ALL)
-    list_functions(unit);
+    list_functions(self, unit);
   return found != NULL ? &g_array_index(unit->functions, Function, found->value) : NULL;
 }
 
@@ -488,10 +496,10 @@ ember_debug_info_find_scopes(EmberDebugInfo *self, guint64 address, GArray *scop
     return;
   if (function->copies == NULL)
     list_copies(function);
-  g_array_append_vals(scopes, &(EmberScope){ function->die, identify(&function->die) }, 1);
+  g_array_append_vals(scopes, &(EmberDebugScope){ function->die, identify(&function->die) }, 1);
   for (guint32 id = find_innermost_copy(function, address); id != EMBER_NONE;) {
     Copy *copy = &g_array_index(function->copies, Copy, id);
-    EmberScope scope = { copy->die, identify(&copy->die) };
+    EmberDebugScope scope = { copy->die, identify(&copy->die) };
     Dwarf_Attribute attribute;
 
     scope.call_file = get_file(self, dwarf_attr(&copy->die, DW_AT_call_file, &attribute));
@@ -512,7 +520,7 @@ is_cpp(Dwarf_Die *die)
 }
 
 EmberDefinition
-ember_debug_info_define(EmberDebugInfo *self, const EmberScope *scope)
+ember_debug_info_define(EmberDebugInfo *self, const EmberDebugScope *scope)
 {
   Dwarf_Die die = scope->die;
   Dwarf_Die placed = die;
@@ -529,11 +537,7 @@ ember_debug_info_define(EmberDebugInfo *self, const EmberScope *scope)
     ember_debug_find_placed_scope(&die, &placed);
   definition.file = get_file(self, dwarf_attr_integrate(&placed, DW_AT_decl_file, &attribute));
   definition.line = get_line(dwarf_attr_integrate(&placed, DW_AT_decl_line, &attribute));
-
-  /* With split DWARF, the functions are listed under the skeleton. */
-  if (unit->die.cu != NULL)
-    definition.address = GPOINTER_TO_SIZE(
-        g_hash_table_lookup(get_unit(self, unit->die.cu)->address_of, scope->function));
+  definition.address = GPOINTER_TO_SIZE(g_hash_table_lookup(unit->address_of, scope->function));
   return definition;
 }
 

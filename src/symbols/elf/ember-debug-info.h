@@ -15,7 +15,7 @@ typedef struct {
   gconstpointer function; /* the same for the copies of one function in one compilation unit */
   const char *call_file;  /* of a copy; NULL if unknown */
   guint32 call_line;
-} EmberScope;
+} EmberDebugScope;
 
 typedef struct {
   const char *symbol; /* mangled; NULL if it is not given */
@@ -41,7 +41,7 @@ Dwarf_CFI *ember_debug_info_get_frames(EmberDebugInfo *self);
 
 /* Sets @scopes to the function at @address, followed by the copies that it lies in. */
 void ember_debug_info_find_scopes(EmberDebugInfo *self, guint64 address, GArray *scopes);
-EmberDefinition ember_debug_info_define(EmberDebugInfo *self, const EmberScope *scope);
+EmberDefinition ember_debug_info_define(EmberDebugInfo *self, const EmberDebugScope *scope);
 /* The line of the innermost code at @address and its @file, or 0. */
 guint32 ember_debug_info_find_line(EmberDebugInfo *self, guint64 address, const char **file);
 

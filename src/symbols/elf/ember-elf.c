@@ -112,6 +112,7 @@ list_segments(EmberElf *self)
       self->has_code ? header.p_offset : end + (header.p_vaddr - end) % MAX(header.p_align, 1),
     };
 
+    self->base = end == 0 ? header.p_vaddr : self->base;
     end = segment.offset + header.p_memsz;
     if (header.p_flags & PF_X)
       g_array_append_val(self->segments, segment);

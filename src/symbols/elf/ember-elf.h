@@ -29,6 +29,7 @@ struct _EmberElf {
   char *build_id; /* in hexadecimal; "" if it has none */
   EmberMachine machine;
   GArray *segments;
+  guint64 base;            /* the address of its first segment, be that code or not */
   gboolean is_relocatable; /* as a kernel module is; its addresses count from its .text */
   gboolean has_code;
   gboolean has_symbols; /* more than those that it exports */

@@ -43,7 +43,7 @@ compare_maps(gconstpointer first, gconstpointer second)
 }
 
 EmberFileFinder *
-ember_file_finder_new_beside(const EmberSymbolOptions *options, const char *profile_path)
+ember_file_finder_new(const EmberSymbolOptions *options, const char *profile_path)
 {
   EmberFileFinder *self = g_new0(EmberFileFinder, 1);
 
@@ -298,6 +298,62 @@ EmberDebuginfod *
 ember_file_finder_get_debuginfod(const EmberFileFinder *self)
 {
   return self->debuginfod;
+}
+
+EmberSymbolOptions
+ember_symbol_options_copy(const EmberSymbolOptions *options)
+{
+  EmberSymbolOptions copy = *options;
+
+  copy.folders = (const char *const *) g_strdupv((GStrv) options->folders);
+  copy.maps = (const char *const *) g_strdupv((GStrv) options->maps);
+  copy.symbol_paths = (const char *const *) g_strdupv((GStrv) options->symbol_paths);
+  return copy;
+}
+
+void
+ember_symbol_options_clear(EmberSymbolOptions *options)
+{
+  g_strfreev((GStrv) options->folders);
+  g_strfreev((GStrv) options->maps);
+  g_strfreev((GStrv) options->symbol_paths);
+  *options = (EmberSymbolOptions){ 0 };
+}
+
+static const char *const *
+or_empty(const char *const *list)
+{
+  static const char *const empty[] = { NULL };
+
+  return list != NULL ? list : empty;
+}
+
+gboolean
+ember_symbol_options_search_alike(const EmberSymbolOptions *a, const EmberSymbolOptions *b)
+{
+  return g_strv_equal(or_empty(a->folders), or_empty(b->folders)) &&
+         g_strv_equal(or_empty(a->maps), or_empty(b->maps)) &&
+         g_strv_equal(or_empty(a->symbol_paths), or_empty(b->symbol_paths)) &&
+         a->use_debuginfod == b->use_debuginfod;
+}
+
+gboolean
+ember_symbol_options_check(const EmberSymbolOptions *options, GError **error)
+{
+  for (const char *const *map = or_empty(options->maps); *map != NULL; map++) {
+    if (!ember_path_map_check(*map, error))
+      return FALSE;
+  }
+  for (const char *const *path = or_empty(options->symbol_paths); *path != NULL; path++) {
+    if (!g_file_test(*path, G_FILE_TEST_EXISTS)) {
+      g_autofree char *name = g_filename_display_name(*path);
+
+      g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE,
+                  _("There is no file or folder of symbols at %s"), name);
+      return FALSE;
+    }
+  }
+  return TRUE;
 }
 
 gboolean

@@ -9,8 +9,7 @@ typedef struct _EmberFileFinder EmberFileFinder;
 
 /* Copies @options, less any map that ember_path_map_check() refuses. @profile_path, which may be
  * NULL, gives the folder and age of the profile. */
-EmberFileFinder *ember_file_finder_new_beside(const EmberSymbolOptions *options,
-                                              const char *profile_path);
+EmberFileFinder *ember_file_finder_new(const EmberSymbolOptions *options, const char *profile_path);
 void ember_file_finder_free(EmberFileFinder *self);
 
 /* Tries the maps, the path itself, then ever shorter ends of it in each folder and beside the
@@ -38,9 +37,19 @@ gboolean ember_file_finder_is_rebuilt(const EmberFileFinder *self, const char *r
 /* NULL unless the user has turned it on. */
 EmberDebuginfod *ember_file_finder_get_debuginfod(const EmberFileFinder *self);
 
+/* For options that own their lists. */
+EmberSymbolOptions ember_symbol_options_copy(const EmberSymbolOptions *options);
+void ember_symbol_options_clear(EmberSymbolOptions *options);
+/* Whether they name the same places. */
+gboolean ember_symbol_options_search_alike(const EmberSymbolOptions *a,
+                                           const EmberSymbolOptions *b);
+/* Fails with EMBER_ERROR_USAGE for a wrong map, or a symbol path that does not exist. */
+gboolean ember_symbol_options_check(const EmberSymbolOptions *options, GError **error);
+
 /* Fails with EMBER_ERROR_USAGE. */
 gboolean ember_path_map_check(const char *map, GError **error);
 /* The most general map that takes @recorded to @located, so that its neighbours are found too. */
 char *ember_path_map_learn(const char *recorded, const char *located);
 
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(EmberSymbolOptions, ember_symbol_options_clear)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberFileFinder, ember_file_finder_free)

@@ -5,6 +5,7 @@
 #include "ember-cursor.h"
 #include "ember-kallsyms.h"
 #include "ember-regular-file.h"
+#include "ember-save.h"
 
 #include <sys/utsname.h>
 
@@ -82,8 +83,10 @@ try_kallsyms_files(EmberObject *kernel, const GPtrArray *paths, gboolean is_know
   for (guint i = 0; i < paths->len; i++) {
     g_autoptr(GBytes) bytes = ember_regular_file_read(g_ptr_array_index(paths, i));
 
-    if (try_kallsyms(kernel, bytes, is_known))
+    if (try_kallsyms(kernel, bytes, is_known)) {
+      ember_save_protect(g_ptr_array_index(paths, i));
       return TRUE;
+    }
   }
   return FALSE;
 }

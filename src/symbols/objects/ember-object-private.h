@@ -58,10 +58,9 @@ struct _EmberObject {
    * information. They are NULL until an address of the object is resolved. */
   GHashTable *function_at;
   GHashTable *function_of_entry;
+  gboolean is_mentioned;
 };
 
-/* The file whose segments place its offsets, or NULL. */
-const EmberElf *ember_object_get_layout(EmberObject *self);
 /* The rule at a place in its file, or NULL. For any thread. */
 const EmberUnwindRule *ember_object_find_rule(EmberObject *self, EmberMachine machine,
                                               guint64 offset);

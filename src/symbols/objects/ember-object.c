@@ -1,6 +1,7 @@
 #include "ember-object-private.h"
 
 #include "ember-regular-file.h"
+#include "ember-save.h"
 
 #define DELETED_MARK " (deleted)"
 
@@ -46,6 +47,13 @@ ember_object_free(EmberObject *self)
   g_free(self);
 }
 
+static void
+protect(const EmberElf *file)
+{
+  if (file != NULL && file->path != NULL)
+    ember_save_protect(file->path);
+}
+
 static Dwarf_CFI *
 get_debug_frames(gpointer data)
 {
@@ -60,6 +68,7 @@ ember_object_get_binary(EmberObject *self)
   if (g_once_init_enter(&self->is_opened)) {
     if (self->kind != EMBER_OBJECT_KIND_JIT)
       self->binary = ember_object_search_binary(&self->search);
+    protect(self->binary);
     if (self->binary != NULL)
       self->unwind_table = ember_unwind_table_new(self->binary, get_debug_frames, self);
     g_once_init_leave(&self->is_opened, TRUE);
@@ -78,6 +87,7 @@ open_debug_info(const EmberObject *self, EmberElf *file)
   if (shared_name != NULL) {
     EmberElf *shared = ember_object_search_shared_file(&self->search, file, shared_name, shared_id);
 
+    protect(shared);
     if (shared == NULL || !ember_debug_info_set_shared(debug_info, shared))
       return NULL;
   }
@@ -94,6 +104,7 @@ ember_object_read_files(EmberObject *self)
                         : self->binary;
 
   self->debug_file = debug_file;
+  protect(debug_file);
   if (named == NULL) {
     self->state = self->search.met_other_build ? EMBER_OBJECT_CHANGED : EMBER_OBJECT_MISSING;
     return;
@@ -119,8 +130,10 @@ read_jit_file(EmberObject *self, const char *recorded,
   for (guint i = 0; i < paths->len; i++) {
     g_autoptr(GBytes) bytes = ember_regular_file_read(g_ptr_array_index(paths, i));
 
-    if (add(self->jit_code, ember_bytes_get_text(bytes)))
+    if (add(self->jit_code, ember_bytes_get_text(bytes))) {
+      ember_save_protect(g_ptr_array_index(paths, i));
       return TRUE;
+    }
   }
   return FALSE;
 }

@@ -23,6 +23,8 @@ gboolean ember_object_depends_on_time(EmberObject *self);
 EmberObjectState ember_object_get_state(EmberObject *self);
 /* These return NULL if it was not found. */
 const EmberElf *ember_object_get_binary(EmberObject *self);
+/* The binary or else the debug file: the one whose segments place its offsets. */
+const EmberElf *ember_object_get_layout(EmberObject *self);
 EmberDebugInfo *ember_object_get_debug_info(EmberObject *self);
 EmberSymbolTable *ember_object_get_symbols(EmberObject *self);
 

@@ -110,7 +110,7 @@ add_unnamed(EmberSymbolizer *self, const EmberObject *object, guint64 offset)
 
 /* A function that is inlined here and called there must get one name. */
 static void
-name_by_definition(Naming *naming, EmberObject *object, const EmberScope *scope,
+name_by_definition(Naming *naming, EmberObject *object, const EmberDebugScope *scope,
                    const EmberDefinition *definition)
 {
   EmberObjectFunction own;
@@ -127,7 +127,7 @@ name_by_definition(Naming *naming, EmberObject *object, const EmberScope *scope,
 }
 
 static guint32
-add_scope(EmberSymbolizer *self, EmberObject *object, const EmberScope *scope,
+add_scope(EmberSymbolizer *self, EmberObject *object, const EmberDebugScope *scope,
           EmberFunctionFlags flags)
 {
   const guint32 known = recall(object->function_of_entry, scope->function);
@@ -148,8 +148,8 @@ place_symbol(EmberSymbolizer *self, EmberObject *object, const EmberObjectFuncti
              Naming *naming)
 {
   if (self->scopes->len > 0) {
-    const EmberDefinition definition =
-        ember_debug_info_define(object->debug_info, &g_array_index(self->scopes, EmberScope, 0));
+    const EmberDefinition definition = ember_debug_info_define(
+        object->debug_info, &g_array_index(self->scopes, EmberDebugScope, 0));
 
     naming->file = definition.file;
     naming->line = definition.line;
@@ -174,7 +174,7 @@ add_host(EmberSymbolizer *self, EmberObject *object, guint64 address, guint64 of
 
   ember_object_find_function(object, address, &function);
   if (function.symbol == NULL && self->scopes->len > 0)
-    return add_scope(self, object, &g_array_index(self->scopes, EmberScope, 0), 0);
+    return add_scope(self, object, &g_array_index(self->scopes, EmberDebugScope, 0), 0);
 
   const gconstpointer key = GSIZE_TO_POINTER(function.range.start);
   const guint32 known = recall(object->function_at, key);
@@ -211,7 +211,7 @@ resolve_native(EmberSymbolizer *self, EmberObject *object, guint64 offset)
   if (self->scopes->len > 0)
     ember_builder_get_profile(self->builder)->features |= EMBER_HAS_LINES;
 
-  const EmberScope *scopes = (const EmberScope *) self->scopes->data;
+  const EmberDebugScope *scopes = (const EmberDebugScope *) self->scopes->data;
   const guint64 shown_address = ember_object_has_own_addresses(object) ? address : offset;
   guint32 function = add_host(self, object, address, offset);
 

@@ -13,7 +13,7 @@ ember_symbolizer_new(EmberBuilder *builder, const EmberSymbolOptions *options,
   EmberSymbolizer *self = g_new0(EmberSymbolizer, 1);
 
   self->builder = builder;
-  self->finder = ember_file_finder_new_beside(options, profile_path);
+  self->finder = ember_file_finder_new(options, profile_path);
   self->cancellable = cancellable;
   self->profile_path = g_strdup(profile_path);
   self->folds_inlined = options->fold_inlined;
@@ -21,7 +21,7 @@ ember_symbolizer_new(EmberBuilder *builder, const EmberSymbolOptions *options,
   self->of_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   self->objects = g_ptr_array_new_with_free_func((GDestroyNotify) ember_object_free);
   self->locations = g_array_new(FALSE, FALSE, sizeof(guint32));
-  self->scopes = g_array_new(FALSE, FALSE, sizeof(EmberScope));
+  self->scopes = g_array_new(FALSE, FALSE, sizeof(EmberDebugScope));
   return self;
 }
 
@@ -69,6 +69,29 @@ ember_symbolizer_add_file(EmberSymbolizer *self, const char *path, EmberText bui
   gboolean is_new;
 
   return add_object(self, EMBER_OBJECT_KIND_FILE, path, build_id, 0, &is_new);
+}
+
+EmberObject *
+ember_symbolizer_add_build(EmberSymbolizer *self, EmberText path, EmberText build_id)
+{
+  char bytes[MAX_BUILD_ID_BYTES];
+
+  if (path.length == 0 || build_id.length == 0 || build_id.length % 2 != 0 ||
+      build_id.length > 2 * sizeof bytes)
+    return NULL;
+  for (gsize i = 0; i < build_id.length; i += 2) {
+    if (!g_ascii_isxdigit(build_id.data[i]) || !g_ascii_isxdigit(build_id.data[i + 1]))
+      return NULL;
+    bytes[i / 2] = (char) (16 * g_ascii_xdigit_value(build_id.data[i]) +
+                           g_ascii_xdigit_value(build_id.data[i + 1]));
+  }
+
+  g_autofree char *text = g_strndup(path.data, path.length);
+  EmberObject *object =
+      ember_symbolizer_add_file(self, text, (EmberText){ bytes, build_id.length / 2 });
+
+  object->is_mentioned = *object->search.build_id != '\0';
+  return object->is_mentioned ? object : NULL;
 }
 
 /* Where distributions keep the uncompressed kernel. */
@@ -228,9 +251,21 @@ ember_symbolizer_finish(EmberSymbolizer *self)
     if (object->function_at != NULL)
       g_array_append_vals(objects, (EmberObjectInfo[]){ describe_object(object) }, 1);
   }
-  ember_builder_set_objects(self->builder, objects);
   warn_of_objects(self, objects, EMBER_OBJECT_CHANGED);
   warn_of_objects(self, objects, EMBER_OBJECT_MISSING);
+  for (guint i = 0; i < self->objects->len; i++) {
+    const EmberObject *object = g_ptr_array_index(self->objects, i);
+
+    if (object->is_mentioned && object->function_at == NULL) {
+      const EmberObjectInfo info = { g_utf8_make_valid(object->search.path, -1),
+                                     g_strdup(object->search.build_id),
+                                     object->is_prepared ? object->state : EMBER_OBJECT_NAMED };
+
+      g_array_append_val(objects, info);
+    }
+  }
+  if (objects->len > 0)
+    ember_builder_set_objects(self->builder, objects);
   if (debuginfod != NULL && ember_debuginfod_get_problem(debuginfod) != NULL)
     warn(self, ember_debuginfod_get_problem(debuginfod));
 }

@@ -52,6 +52,11 @@ typedef struct {
 EmberResolved ember_symbolizer_resolve(EmberSymbolizer *self, EmberObject *object, guint64 offset,
                                        guint64 time);
 
+/* For a format that may have names of its own. It is ember_symbolizer_add_file() with a @build_id
+ * in hexadecimal, and the profile gets that id even if no address is resolved. Without an id it
+ * returns NULL: such a profile is often from another machine, whose files have the same paths. */
+EmberObject *ember_symbolizer_add_build(EmberSymbolizer *self, EmberText path, EmberText build_id);
+
 /* Tells the profile which builds its addresses belong to, and warns of those that were not found.
  * Call it once, after the last part was added. */
 void ember_symbolizer_finish(EmberSymbolizer *self);

@@ -371,17 +371,28 @@ fail_in_paint(GtkAdjustment *adjustment)
 static void
 test_rebuild_shows_no_false_change(void)
 {
+  const char *source = ember_harness_write(
+      "checkout/app.s",
+      ".file 1 \"src/main.c\"\n.type main, %function\n"
+      "main: .loc 1 3\nnop\nnop\nnop\nnop\n.loc 1 4\nnop\n.size main, . - main\n");
+  const char *program = ember_harness_write("checkout/real-app", "");
   g_autofree char *text =
-      g_strdup_printf("app 7 1.0: 1 cycles:\n\t40 work (%s)\n\t18 main (%s)\n  %s:4\n\n",
-                      located_app, located_app, located_main);
+      g_strdup_printf("app 7 1.0: 1 cycles:\n\t500000 work (%s)\n\t400004 main (%s)\n  %s:4\n\n",
+                      program, program, located_main);
+  const char *const compile[] = {
+    "cc", "-g",    "-nostdlib", "-static", "-Wl,-Ttext=0x400000,-e,0x400000,--build-id=none",
+    "-o", program, source,      NULL
+  };
+  int status = -1;
+
+  g_spawn_sync(NULL, (GStrv) compile, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, &status,
+               NULL);
+  g_assert_cmpint(status, ==, 0);
+
   const char *before = ember_harness_write("checkout/before.perf", text);
   const char *after = ember_harness_write("checkout/after.perf", text);
   GtkWindow *window;
 
-  ember_harness_fake_tool(
-      "OBJDUMP", "printf 'app: file format elf64\\n 1 .text 100 10 10 10 CODE\\nmain.c:3\\n"
-                 "  13:\\te8 28 00 00 00\\tcall 40\\nmain.c:4\\n  18:\\tc3\\tret\\n'\n"
-                 "printf '0000000000000013 g     F .text\\t0000000000000006 main\\n'");
   window = compare((const char *const[]){ before, NULL }, (const char *const[]){ after, NULL });
   ember_assert_contains(get_text(window), "work(mix(i));");
   assert_row(window, 2,
@@ -394,7 +405,6 @@ test_rebuild_shows_no_false_change(void)
   assert_row(window, 3,
              "Inclusive 1 cycles, self 0 cycles\nBaseline 1 cycles, change 0 cycles\n→ work");
   ember_harness_close(window);
-  g_unsetenv("OBJDUMP");
 }
 
 /* GTK can draw a frame straight after a job's result, with no idle time between. */

@@ -1,20 +1,32 @@
 #include "ember-code-job.h"
 
 #include "ember-settings.h"
+#include "ember-source-paths.h"
 
 #include <glib/gi18n.h>
+
+EmberSymbolOptions
+ember_code_get_search_options(void)
+{
+  GSettings *settings = ember_settings_get();
+
+  return (EmberSymbolOptions){
+    .folders = (const char *const *) g_settings_get_strv(settings, EMBER_KEY_SOURCE_FOLDERS),
+    .maps = (const char *const *) g_settings_get_strv(settings, EMBER_KEY_PATH_MAPS),
+    .symbol_paths = (const char *const *) g_settings_get_strv(settings, EMBER_KEY_SYMBOL_PATHS),
+    .use_debuginfod = g_settings_get_boolean(settings, EMBER_KEY_USE_DEBUGINFOD),
+  };
+}
 
 EmberCodeRequest *
 ember_code_request_new(EmberDocument *document, EmberObjdump *objdump, GSettings *options)
 {
-  GSettings *settings = ember_settings_get();
   EmberCodeRequest *self = g_new0(EmberCodeRequest, 1);
 
   self->snapshots = ember_snapshot_set_ref(ember_document_get_snapshots(document));
   self->function = ember_selection_get_function(ember_document_get_selection(document));
   self->objdump = ember_objdump_ref(objdump);
-  self->folders = g_settings_get_strv(settings, "source-folders");
-  self->maps = g_settings_get_strv(settings, "path-maps");
+  self->search = ember_code_get_search_options();
   self->syntax =
       g_settings_get_boolean(options, "intel-syntax") ? EMBER_SYNTAX_INTEL : EMBER_SYNTAX_ATT;
   self->with_bytes = g_settings_get_boolean(options, "show-instruction-bytes");
@@ -28,8 +40,7 @@ ember_code_request_free(gpointer request)
 
   ember_snapshot_set_unref(self->snapshots);
   ember_objdump_unref(self->objdump);
-  g_strfreev(self->folders);
-  g_strfreev(self->maps);
+  ember_symbol_options_clear(&self->search);
   g_free(self);
 }
 
@@ -46,8 +57,7 @@ ember_code_result_free(gpointer result)
 static EmberFileFinder *
 create_finder(const EmberCodeRequest *request, const EmberSnapshot *snapshot)
 {
-  return ember_file_finder_new(snapshot->query, (const char *const *) request->folders,
-                               (const char *const *) request->maps);
+  return ember_code_finder_new(snapshot->query, &request->search);
 }
 
 static const EmberFunctionInfo *
@@ -92,7 +102,7 @@ choose_file(const EmberCodeRequest *request, const EmberAnnotation *annotation)
 /* With @as_recorded, calls stay on the lines that the profile gives them, if it gives any. */
 static EmberAnnotation *
 annotate(const EmberCodeRequest *request, const EmberSnapshot *snapshot, gboolean as_recorded,
-         GCancellable *cancellable)
+         GCancellable *cancellable, GError **problem)
 {
   g_autoptr(EmberFileFinder) finder = create_finder(request, snapshot);
   g_autoptr(EmberAnnotation) recorded =
@@ -100,26 +110,27 @@ annotate(const EmberCodeRequest *request, const EmberSnapshot *snapshot, gboolea
 
   if (recorded != NULL && recorded->has_late_calls)
     return g_steal_pointer(&recorded);
-  return ember_annotate_lines(snapshot, request->function, finder, request->objdump, cancellable);
+  return ember_annotate_lines(snapshot, request->function, finder, cancellable, problem);
 }
 
 /* Sets @base to NULL without a comparison. Calls are moved from their return lines only if that
  * works on both sides. After a rebuild the baseline's binary is gone, and moving only the
  * candidate's calls would show changes where there are none. */
 static EmberAnnotation *
-annotate_sides(const EmberCodeRequest *request, EmberAnnotation **base, GCancellable *cancellable)
+annotate_sides(const EmberCodeRequest *request, EmberAnnotation **base, GCancellable *cancellable,
+               GError **problem)
 {
   const EmberComparison *comparison = request->snapshots->comparison;
   const EmberSnapshot *base_sum =
       comparison != NULL ? comparison->sides[EMBER_SIDE_BASE].sum : NULL;
   EmberAnnotation *candidate;
 
-  *base = base_sum != NULL ? annotate(request, base_sum, FALSE, cancellable) : NULL;
+  *base = base_sum != NULL ? annotate(request, base_sum, FALSE, cancellable, NULL) : NULL;
   candidate = annotate(request, request->snapshots->snapshot,
-                       *base != NULL && (*base)->has_late_calls, cancellable);
+                       *base != NULL && (*base)->has_late_calls, cancellable, problem);
   if (*base != NULL && candidate->has_late_calls && !(*base)->has_late_calls) {
     ember_annotation_unref(*base);
-    *base = annotate(request, base_sum, TRUE, cancellable);
+    *base = annotate(request, base_sum, TRUE, cancellable, NULL);
   }
   return candidate;
 }
@@ -147,7 +158,9 @@ ember_code_read_source(gpointer data, GCancellable *cancellable, GError **error)
   const EmberSnapshotSet *snapshots = request->snapshots;
   g_autoptr(EmberFileFinder) finder = create_finder(request, snapshots->snapshot);
   g_autoptr(EmberAnnotation) base = NULL;
-  g_autoptr(EmberAnnotation) annotation = annotate_sides(request, &base, cancellable);
+  g_autoptr(GError) lines_problem = NULL;
+  g_autoptr(EmberAnnotation) annotation =
+      annotate_sides(request, &base, cancellable, &lines_problem);
   const gboolean has_lines = ember_annotation_has_detail(annotation);
   const char *file = choose_file(request, annotation);
   g_autoptr(GError) problem = NULL;
@@ -159,6 +172,9 @@ ember_code_read_source(gpointer data, GCancellable *cancellable, GError **error)
   if (source == NULL) {
     result->notice = g_strdup(problem->message);
     result->missing = file;
+  } else if (lines_problem != NULL) {
+    result->notice = g_strdup(lines_problem->message);
+    result->missing = lines_problem->domain == G_IO_ERROR ? get_function(request)->object : NULL;
   } else if (source->newer) {
     result->notice =
         g_strdup(_("This file is newer than the profile, so its lines may have moved."));
@@ -171,7 +187,7 @@ ember_code_read_source(gpointer data, GCancellable *cancellable, GError **error)
 
   if (snapshots->second != NULL) {
     g_autoptr(EmberAnnotation) second =
-        annotate(request, snapshots->second, annotation->has_late_calls, cancellable);
+        annotate(request, snapshots->second, annotation->has_late_calls, cancellable, NULL);
 
     ember_listing_add_second(result->listing, second);
   }

@@ -10,8 +10,7 @@ typedef struct {
   EmberSnapshotSet *snapshots;
   guint32 function;
   EmberObjdump *objdump;
-  GStrv folders;
-  GStrv maps;
+  EmberSymbolOptions search; /* it owns the lists */
   EmberSyntax syntax;
   gboolean with_bytes;
   /* For source: the file to show, or NULL for the function's own. */
@@ -23,6 +22,9 @@ typedef struct {
   char *notice;          /* what is wrong or missing, or NULL */
   const char *missing;   /* the profile's path of a file that the user could locate, or NULL */
 } EmberCodeResult;
+
+/* Where the user wants files to be looked for. The result owns its lists. */
+EmberSymbolOptions ember_code_get_search_options(void);
 
 /* For the selected function, with the user's source paths and the view's @options. */
 EmberCodeRequest *ember_code_request_new(EmberDocument *document, EmberObjdump *objdump,

@@ -357,11 +357,9 @@ open_in_editor(GtkWidget *widget, const char *action, GVariant *parameter)
 {
   const EmberListing *listing = get_listing(widget);
   const EmberPosition *position = &get_cursor_row(widget)->position;
-  g_auto(GStrv) folders = g_settings_get_strv(ember_settings_get(), "source-folders");
-  g_auto(GStrv) maps = g_settings_get_strv(ember_settings_get(), "path-maps");
+  g_auto(EmberSymbolOptions) search = ember_code_get_search_options();
   g_autoptr(EmberFileFinder) finder =
-      ember_file_finder_new(listing->annotation->snapshot->query, (const char *const *) folders,
-                            (const char *const *) maps);
+      ember_code_finder_new(listing->annotation->snapshot->query, &search);
   g_autofree char *path = ember_file_finder_find(finder, position->file);
 
   if (path != NULL)
@@ -483,6 +481,8 @@ ember_code_view_init(EmberCodeView *self)
                           G_CALLBACK(reload), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(ember_settings_get(), "changed::" EMBER_KEY_PATH_MAPS, G_CALLBACK(reload),
                           self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(ember_settings_get(), "changed::" EMBER_KEY_SYMBOL_PATHS,
+                          G_CALLBACK(reload), self, G_CONNECT_SWAPPED);
   show_notice(self, NULL, NULL);
   on_row_changed(self);
 }
