@@ -36,12 +36,6 @@ ember_export_preview_set(EmberExportPreview *self, const EmberPreview *preview)
   gtk_widget_queue_resize(GTK_WIDGET(self));
 }
 
-GdkTexture *
-ember_export_preview_get_texture(EmberExportPreview *self)
-{
-  return self->texture;
-}
-
 gboolean
 ember_export_preview_is_cut(EmberExportPreview *self)
 {

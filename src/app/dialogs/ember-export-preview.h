@@ -11,8 +11,6 @@ G_DECLARE_FINAL_TYPE(EmberExportPreview, ember_export_preview, EMBER, EXPORT_PRE
 
 /* Shares the pixels of @preview, which may be NULL. */
 void ember_export_preview_set(EmberExportPreview *self, const EmberPreview *preview);
-/* NULL if there is no picture. */
-GdkTexture *ember_export_preview_get_texture(EmberExportPreview *self);
 /* Where the picture is drawn on the widget. */
 graphene_rect_t ember_export_preview_get_bounds(EmberExportPreview *self);
 /* Whether the picture is so tall that only its top was painted. */

@@ -110,10 +110,22 @@ save(Fixture *f, const char *name)
   return g_file_load_bytes(file, NULL, NULL, NULL);
 }
 
+/* What the preview draws: one texture. */
+static GskRenderNode *
+draw_preview(const Fixture *f)
+{
+  GtkWidget *preview = GTK_WIDGET(get_preview(f));
+  GtkSnapshot *snapshot = gtk_snapshot_new();
+
+  GTK_WIDGET_GET_CLASS(preview)->snapshot(preview, snapshot);
+  return gtk_snapshot_free_to_node(snapshot);
+}
+
 static GBytes *
 get_preview_pixels(const Fixture *f, int *width, int *height)
 {
-  GdkTexture *texture = ember_export_preview_get_texture(get_preview(f));
+  g_autoptr(GskRenderNode) node = draw_preview(f);
+  GdkTexture *texture = gsk_texture_node_get_texture(node);
   guchar *pixels;
 
   *width = gdk_texture_get_width(texture);
