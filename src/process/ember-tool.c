@@ -1,13 +1,13 @@
 #include "ember-tool.h"
 
 #include "ember-child.h"
-#include "ember-timeout.h"
 
 #include <glib-unix.h>
 #include <glib/gi18n.h>
 #include <sys/wait.h>
 
 #define COMPLAINT_CHARACTERS 300
+#define MAX_SECONDS 86400
 
 typedef struct {
   const char *program;
@@ -22,6 +22,15 @@ get_program(const EmberTool *self)
   const char *chosen = g_getenv(self->variable);
 
   return chosen != NULL && *chosen != '\0' ? chosen : self->program;
+}
+
+static double
+get_timeout(void)
+{
+  const char *text = g_getenv("EMBERSCOPE_TOOL_TIMEOUT");
+  const double seconds = text != NULL ? g_ascii_strtod(text, NULL) : 0;
+
+  return seconds > 0 ? MIN(seconds, MAX_SECONDS) : EMBER_TOOL_SECONDS;
 }
 
 char *
@@ -82,7 +91,7 @@ may_go_on(const Run *run, GCancellable *cancellable, GError **error)
   if (run->is_late) {
     g_set_error(error, EMBER_ERROR, EMBER_ERROR_TOOL,
                 _("“%s” was stopped because it did not finish within %g s."), run->program,
-                ember_get_tool_timeout(EMBER_TOOL_SECONDS));
+                get_timeout());
     return FALSE;
   }
   if (run->texts[0]->len + run->texts[1]->len > EMBER_MAX_TOOL_OUTPUT) {
@@ -97,8 +106,7 @@ may_go_on(const Run *run, GCancellable *cancellable, GError **error)
 static gboolean
 wait_for_end(Run *run, GMainContext *context, GCancellable *cancellable, GError **error)
 {
-  g_autoptr(GSource) timeout =
-      g_timeout_source_new((guint) (ember_get_tool_timeout(EMBER_TOOL_SECONDS) * 1000));
+  g_autoptr(GSource) timeout = g_timeout_source_new((guint) (get_timeout() * 1000));
   /* A GCancellableSource can leak when another thread cancels it. */
   g_autoptr(GSource) cancelled = g_unix_fd_source_new(g_cancellable_get_fd(cancellable), G_IO_IN);
 
