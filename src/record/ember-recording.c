@@ -210,11 +210,13 @@ start_run(EmberRecording *self, GError **error)
   g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
   g_autoptr(GStrvBuilder) variables = g_strv_builder_new();
   g_autoptr(GStrvBuilder) warnings = g_strv_builder_new();
+  g_autofree char *stem =
+      g_strconcat(self->destination, self->cache_folder != NULL ? "-" : "/", NULL);
   EmberLaunch launch = { self->program, NULL, argv, variables, warnings };
 
-  self->run = self->n_runs > 1 ? ember_name_run(self->destination, self->runs->len + 1,
-                                                self->n_runs, profiler->suffix)
-                               : g_strdup(self->destination);
+  self->run = self->n_runs > 1
+                  ? ember_name_run(stem, self->runs->len + 1, self->n_runs, profiler->suffix)
+                  : g_strdup(self->destination);
   self->folder = ember_run_folder_new(self->run, self->flags & EMBER_RECORDING_REPLACE, error);
   if (self->folder == NULL)
     return FALSE;
@@ -241,7 +243,8 @@ check_subject(const EmberRecordOptions *options, GError **error)
   return g_path_get_basename(program);
 }
 
-/* "shop-14.05.32", which tells one recording from the next in a comparison. */
+/* "shop-14.05.32", which tells one recording from the next in a comparison. Several runs add their
+ * numbers to it. */
 static gboolean
 choose_destination(EmberRecording *self, char *subject, GError **error)
 {
@@ -281,7 +284,8 @@ ember_recording_start(const EmberRecordOptions *options, guint n_runs, const cha
     return NULL;
   subject = check_subject(options, error);
   if (subject == NULL || (destination == NULL && !choose_destination(self, subject, error)) ||
-      (n_runs > 1 && !ember_make_empty_folder(self->destination, error)) || !start_run(self, error))
+      (destination != NULL && n_runs > 1 && !ember_make_empty_folder(destination, error)) ||
+      !start_run(self, error))
     return NULL;
   return g_steal_pointer(&self);
 }
@@ -340,10 +344,8 @@ ember_recording_finalize(GObject *object)
   EmberRecording *self = EMBER_RECORDING(object);
 
   clear_run(self);
-  if (self->cache_folder != NULL && self->runs->len == 0) {
-    g_rmdir(self->destination);
+  if (self->cache_folder != NULL && self->runs->len == 0)
     g_rmdir(self->cache_folder);
-  }
   ember_record_options_clear(&self->options);
   g_free(self->program);
   g_free(self->destination);

@@ -253,10 +253,9 @@ ember_make_cache_folder(GError **error)
 }
 
 char *
-ember_name_run(const char *folder, guint number, guint n_runs, const char *suffix)
+ember_name_run(const char *stem, guint number, guint n_runs, const char *suffix)
 {
   g_autofree char *most = g_strdup_printf("%u", n_runs);
-  g_autofree char *name = g_strdup_printf("%0*u%s", (int) strlen(most), number, suffix);
 
-  return g_build_filename(folder, name, NULL);
+  return g_strdup_printf("%s%0*u%s", stem, (int) strlen(most), number, suffix);
 }

@@ -27,7 +27,7 @@ gboolean ember_run_folder_keep(EmberRunFolder *self, GError **error);
 gboolean ember_make_empty_folder(const char *path, GError **error);
 /* Makes a new folder in the user's cache, for recordings that were given no name. */
 char *ember_make_cache_folder(GError **error);
-/* The path in @folder of run @number of @n_runs, padded so that names sort in order. */
-char *ember_name_run(const char *folder, guint number, guint n_runs, const char *suffix);
+/* @stem, @number and @suffix. The number is as wide as @n_runs, so that names sort in order. */
+char *ember_name_run(const char *stem, guint number, guint n_runs, const char *suffix);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberRunFolder, ember_run_folder_free)

@@ -232,9 +232,9 @@ record(Bench *self, EmberSideId side, const char *path, EmberRecordingFlags flag
 static char *
 name_run(const Bench *self, EmberSideId side)
 {
-  g_autofree char *folder = g_build_filename(self->folder, side_names[side], NULL);
+  g_autofree char *stem = g_build_filename(self->folder, side_names[side], "/", NULL);
 
-  return ember_name_run(folder, self->n_turns + 1, self->looks.most_runs,
+  return ember_name_run(stem, self->n_turns + 1, self->looks.most_runs,
                         self->sides[side].profiler->suffix);
 }
 
