@@ -115,7 +115,7 @@ class Folders(LoadingTest):
         for _ in range(2):
             self.run_cli("convert", "run", "-o", "run/all.folded")
         self.assertEqual(self.total("run/all.folded")[0], 47500000)
-        self.write("run/out.folded", "spin;main;fib 8\nspin;main;mix;scramble 11\n")
+        self.write("run/out.folded", "spin;main;fib 8\nspin;main;mix 11\n")
         self.assertIn("would overwrite", self.refusal(2, "convert", "run", "-o", "run/out.folded"))
 
     def test_equal_ranks_all_count(self):

@@ -317,20 +317,6 @@ ember_load(const char *const *paths, const EmberLoadOptions *options, GCancellab
   return profiles != NULL ? g_ptr_array_steal_index(profiles, 0) : NULL;
 }
 
-GPtrArray *
-ember_load_apart(const char *const *paths, const EmberLoadOptions *options,
-                 GCancellable *cancellable, GError **error)
-{
-  g_autoptr(GPtrArray) runs = NULL;
-
-  g_return_val_if_fail(paths != NULL && paths[0] != NULL, NULL);
-
-  runs = g_ptr_array_new_with_free_func(g_free);
-  for (; *paths != NULL; paths++)
-    g_ptr_array_add(runs, g_memdup2((const char *[]){ *paths, NULL }, 2 * sizeof *paths));
-  return ember_load_runs(runs, options, cancellable, error);
-}
-
 EmberProfile *
 ember_load_bytes(const char *name, GBytes *bytes, const EmberLoadOptions *options, GError **error)
 {
@@ -345,22 +331,4 @@ ember_load_bytes(const char *name, GBytes *bytes, const EmberLoadOptions *option
   ember_gathering_add(gathering, name, builder);
   builder = ember_gathering_finish(gathering, error);
   return builder != NULL ? finish(builder, (const char *const[]){ name, NULL }, error) : NULL;
-}
-
-GStrv
-ember_load_list_files(const char *path, GError **error)
-{
-  const char *const paths[] = { path, NULL };
-  g_autoptr(EmberSetFinder) finder = ember_set_finder_new(NULL);
-  g_autoptr(GPtrArray) sets = ember_set_finder_find(finder, paths, error);
-  g_autoptr(GStrvBuilder) files = NULL;
-  const EmberFileSet *set;
-
-  if (sets == NULL)
-    return NULL;
-  set = g_ptr_array_index(sets, 0);
-  files = g_strv_builder_new();
-  for (guint i = 0; i < set->files->len; i++)
-    g_strv_builder_add(files, g_ptr_array_index(set->files, i));
-  return g_strv_builder_end(files);
 }

@@ -14,14 +14,7 @@ EmberProfile *ember_load(const char *const *paths, const EmberLoadOptions *optio
  * names is never brought along by another. See ember_find_runs(). */
 GPtrArray *ember_load_runs(const GPtrArray *runs, const EmberLoadOptions *options,
                            GCancellable *cancellable, GError **error);
-/* The same, where each path is a run. */
-GPtrArray *ember_load_apart(const char *const *paths, const EmberLoadOptions *options,
-                            GCancellable *cancellable, GError **error);
 
 /* Loads a file that is in memory. @name stands for it in messages. */
 EmberProfile *ember_load_bytes(const char *name, GBytes *bytes, const EmberLoadOptions *options,
                                GError **error);
-
-/* The files that @path stands for right now, in the natural order of their names. Among them are
- * the empty members of a family, and any file of a folder that turns out to be no profile. */
-GStrv ember_load_list_files(const char *path, GError **error);
