@@ -54,6 +54,7 @@ ember_runs_join(const EmberProfile *const *runs, guint n_runs, GError **error)
 
   for (guint run = 0; run < n_runs; run++) {
     const guint32 first_part = joined->n_parts;
+    const guint32 first_series = joined->n_series;
     const EmberEvent *event = &runs[run]->events[runs[run]->default_event];
 
     ember_builder_add_profile(builder, runs[run], functions->pdata[run]);
@@ -62,6 +63,10 @@ ember_runs_join(const EmberProfile *const *runs, guint n_runs, GError **error)
     for (guint32 part = first_part; part < joined->n_parts; part++) {
       joined->parts[part].run = run;
       restart_clock(&joined->parts[part].samples, runs[run]->start_time);
+    }
+    for (guint32 series = first_series; series < joined->n_series; series++) {
+      joined->series[series].run = run;
+      ember_series_restart_clock(&joined->series[series], runs[run]->start_time);
     }
   }
   joined->features &= ~EMBER_HAS_BASELINE;

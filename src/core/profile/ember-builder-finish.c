@@ -233,6 +233,7 @@ ember_builder_finish(EmberBuilder *self, GError **error)
     ember_builder_fail_overflow(self);
   check_depth(self);
   ember_builder_settle_accuracy(self);
+  ember_builder_settle_series(self);
 
   profile->features &= ~(EMBER_HAS_STACKS | EMBER_HAS_GRAPH | EMBER_HAS_TIMES);
   for (guint32 part = 0; part < profile->n_parts; part++) {

@@ -26,6 +26,7 @@ struct _EmberBuilder {
   guint32 functions_capacity;
   guint32 locations_capacity;
   guint32 edges_capacity;
+  guint32 series_capacity;
   guint32 n_rows;
   gsize row_bytes;
 
@@ -40,6 +41,7 @@ struct _EmberBuilder {
   EmberIdTable function_index;
   EmberIdTable location_index;
   EmberIdTable edge_index;
+  EmberIdTable series_index;
   EmberRowMemo sample_rows;
   EmberRowMemo self_rows;
   EmberRowMemo call_rows;
@@ -67,3 +69,8 @@ guint32 ember_builder_add_to_row(EmberBuilder *self, EmberRows *rows, EmberRowMe
 void ember_builder_scale_part(EmberBuilder *self, EmberPartInfo *part, guint32 event,
                               gint64 factor);
 guint32 ember_builder_add_edge(EmberBuilder *self, EmberEdge edge);
+
+/* Adds the series of @source. If they @may_join, those with the same description become one. */
+void ember_builder_copy_series(EmberBuilder *self, const EmberProfile *source, gboolean may_join);
+/* Puts each series in time order, and drops the empty ones. */
+void ember_builder_settle_series(EmberBuilder *self);

@@ -37,6 +37,7 @@ ember_builder_free(EmberBuilder *self)
   ember_id_table_clear(&self->function_index);
   ember_id_table_clear(&self->location_index);
   ember_id_table_clear(&self->edge_index);
+  ember_id_table_clear(&self->series_index);
   g_free(self->whole_locations);
   g_free(self->first_with_name.rows);
   g_free(self->edge_runs);

@@ -12,7 +12,7 @@ typedef struct _EmberBuilder EmberBuilder;
 /* Detail that costs time and memory, and that only some views need. The builder drops what is
  * not wanted, so a reader asks only to save itself work. */
 typedef enum {
-  EMBER_KEEP_TIMES = 1 << 0,     /* each sample's time, and each span's arguments */
+  EMBER_KEEP_TIMES = 1 << 0,     /* each sample's time, each span's arguments, and series */
   EMBER_KEEP_POSITIONS = 1 << 1, /* costs by line and address */
   EMBER_KEEP_ALL = EMBER_KEEP_TIMES | EMBER_KEEP_POSITIONS,
 } EmberKeep;

@@ -283,7 +283,7 @@ is_untouched(const EmberBuilder *builder)
   return builder->error == NULL && profile->n_functions == 0 &&
          ember_strings_get_size(profile->strings) == 0 && profile->n_parts == 0 &&
          profile->features == 0 && profile->format[0] == '\0' && profile->paths->len == 0 &&
-         profile->warnings->len == 0;
+         profile->warnings->len == 0 && profile->n_series == 0;
 }
 
 void
@@ -310,6 +310,7 @@ ember_builder_absorb(EmberBuilder *self, EmberBuilder *other, EmberPartJoin join
   for (guint32 part = 0; part < other->profile->n_parts && self->error == NULL; part++)
     merge_part(&merge, &other->profile->parts[part],
                join == EMBER_PARTS_BY_KEY ? other->part_keys->pdata[part] : NULL);
+  ember_builder_copy_series(self, other->profile, join == EMBER_PARTS_BY_KEY);
 }
 
 static void
@@ -348,4 +349,5 @@ ember_builder_add_profile(EmberBuilder *self, const EmberProfile *profile, const
   map_ids(&merge);
   for (guint32 part = 0; part < profile->n_parts && self->error == NULL; part++)
     copy_part(&merge, &profile->parts[part]);
+  ember_builder_copy_series(self, profile, FALSE);
 }

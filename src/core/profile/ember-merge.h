@@ -22,7 +22,7 @@ EmberFunctionInfo ember_builder_import_function(EmberBuilder *self,
  * locations and nodes. In an empty builder that keeps positions, those keep their ids. */
 void ember_builder_add_parts(EmberBuilder *self, const EmberProfile *profile, const guint8 *wanted);
 
-/* Copies @profile, with its parts apart and after those already there. @functions has the id in
- * this builder of each of its functions; several may have the same. */
+/* Copies @profile, with its parts and series apart and after those already there. @functions has
+ * the id in this builder of each of its functions; several may have the same. */
 void ember_builder_add_profile(EmberBuilder *self, const EmberProfile *profile,
                                const guint32 *functions);

@@ -43,6 +43,9 @@ clear_profile(gpointer data)
   for (guint32 part = 0; part < self->n_parts; part++)
     ember_part_clear(&self->parts[part]);
   g_free(self->parts);
+  for (guint32 i = 0; i < self->n_series; i++)
+    ember_series_clear(&self->series[i]);
+  g_free(self->series);
   g_free(self->events);
   g_free(self->magnitudes);
   g_free(self->functions);

@@ -6,6 +6,7 @@
 #include "ember-object-info.h"
 #include "ember-paths.h"
 #include "ember-rows.h"
+#include "ember-series.h"
 #include "ember-strings.h"
 
 #define EMBER_UNKNOWN_FUNCTION "(unknown)"
@@ -192,6 +193,8 @@ typedef struct {
   EmberPaths nodes; /* the stacks; a node's key is its location */
   EmberEdge *edges; /* the graph; each pair once */
   guint32 n_edges;
+  EmberTimeSeries *series; /* counters and marks */
+  guint32 n_series;
 
   /* Private. */
   EmberStrings *strings;

@@ -11,6 +11,8 @@ sources = files(
   'ember-profile.c',
   'ember-redaction.c',
   'ember-rows.c',
+  'ember-series-builder.c',
+  'ember-series.c',
   'ember-span-builder.c',
   'ember-stack-builder.c',
 )
