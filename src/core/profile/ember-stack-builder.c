@@ -100,6 +100,8 @@ ember_builder_add_sample(EmberBuilder *self, const EmberSample *sample)
   const guint32 row = ember_builder_add_to_row(self, rows, keeps_rows ? NULL : &self->sample_rows,
                                                node, sample->calls, sample->costs, sample->n_costs);
 
+  if (sample->timed)
+    self->profile->features |= EMBER_CAME_WITH_TIMES;
   if (!keeps_rows || !sample->timed || row == EMBER_NONE)
     return;
   ember_rows_ensure_column(rows, &rows->starts)[row] = MAX(sample->start, EMBER_NO_TIME + 1);

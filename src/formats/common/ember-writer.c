@@ -1,6 +1,7 @@
 #include "ember-writer.h"
 
 #include "ember-save.h"
+#include "ember-stack-builder.h"
 
 #include <glib/gi18n.h>
 
@@ -56,9 +57,12 @@ survey(const EmberProfile *profile)
     EmberFeatures feature;
     EmberHolds holds;
   } by_feature[] = {
-    { EMBER_HAS_STACKS, EMBER_HOLDS_STACKS },           { EMBER_HAS_TIMES, EMBER_HOLDS_TIMES },
-    { EMBER_HAS_CALL_COUNTS, EMBER_HOLDS_CALL_COUNTS }, { EMBER_HAS_LINES, EMBER_HOLDS_LINES },
-    { EMBER_HAS_ADDRESSES, EMBER_HOLDS_ADDRESSES },     { EMBER_HAS_JUMPS, EMBER_HOLDS_JUMPS },
+    { EMBER_HAS_STACKS, EMBER_HOLDS_STACKS },
+    { EMBER_HAS_TIMES | EMBER_CAME_WITH_TIMES, EMBER_HOLDS_TIMES },
+    { EMBER_HAS_CALL_COUNTS, EMBER_HOLDS_CALL_COUNTS },
+    { EMBER_HAS_LINES, EMBER_HOLDS_LINES },
+    { EMBER_HAS_ADDRESSES, EMBER_HOLDS_ADDRESSES },
+    { EMBER_HAS_JUMPS, EMBER_HOLDS_JUMPS },
   };
   EmberHolds found = survey_events(profile) | (profile->n_parts > 1 ? EMBER_HOLDS_PARTS : 0);
 
