@@ -84,7 +84,8 @@ class Convert(CliTest):
             with self.subTest(target):
                 racks = [self.convert(target, f"rack{i}", *ranks[i::3]) for i in range(3)]
                 self.convert(target, "job", *racks[:2])
-                self.convert(target, "job", "job", racks[2])
+                (self.folder / "job").rename(self.folder / "half")
+                self.convert(target, "job", "half", racks[2])
                 self.assertEqual(self.self_costs("job"), {"step": 21 * 70_000, "read": 21 * 30_000})
 
     def test_says_what_the_target_cannot_hold(self) -> None:

@@ -12,8 +12,11 @@
 EmberKeep
 ember_writer_get_keep(const EmberWriter *self)
 {
+  /* Where a function starts in its file is known from its lines. */
+  const EmberHolds by_position = EMBER_HOLDS_FILES | EMBER_HOLDS_LINES | EMBER_HOLDS_ADDRESSES;
+
   return (self->holds & EMBER_HOLDS_TIMES ? EMBER_KEEP_TIMES : 0) |
-         (self->holds & (EMBER_HOLDS_LINES | EMBER_HOLDS_ADDRESSES) ? EMBER_KEEP_POSITIONS : 0);
+         (self->holds & by_position ? EMBER_KEEP_POSITIONS : 0);
 }
 
 static gboolean
