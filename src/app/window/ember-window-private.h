@@ -40,6 +40,7 @@ struct _EmberWindow {
 /* ember-window-actions.c */
 void ember_window_class_install_keys(GtkWidgetClass *klass);
 void ember_window_install_actions(EmberWindow *self);
+void ember_window_offer_page_actions(EmberWindow *self);
 void ember_window_remove_actions(EmberWindow *self);
 void ember_window_update_actions(EmberWindow *self);
 

@@ -163,6 +163,7 @@ ensure_workspace(EmberWindow *self)
     gtk_window_get_default_size(GTK_WINDOW(self), &width, &height);
   self->workspace = ember_workspace_new(self->document, width, height - HEADER_HEIGHT);
   gtk_stack_add_child(self->pages, GTK_WIDGET(self->workspace));
+  ember_window_offer_page_actions(self);
 }
 
 static void
@@ -206,6 +207,8 @@ show_state(EmberWindow *self)
     show_page(self, self->workspace, self->workspace);
     break;
   case EMBER_DOCUMENT_FAILED:
+    /* Trying again is one of its actions. */
+    ensure_workspace(self);
     g_object_get(self->document, "error-message", &message, NULL);
     gtk_label_set_text(self->error_label, message);
     show_page(self, self->error_page, self->other_button);
@@ -408,5 +411,7 @@ ember_window_new(GtkApplication *application, EmberDocument *document)
 EmberDocument *
 ember_window_get_document(EmberWindow *self)
 {
+  g_return_val_if_fail(EMBER_IS_WINDOW(self), NULL);
+
   return self->document;
 }

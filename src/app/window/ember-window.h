@@ -1,5 +1,5 @@
 /* A window on one document. It shows the start page, the progress of a load, an error, or the
- * workspace, and owns the "win." actions that all of them use. */
+ * workspace, and owns the actions that open files and dialogs. */
 #pragma once
 
 #include "ember-drop-zones.h"

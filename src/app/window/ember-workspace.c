@@ -8,6 +8,7 @@
 #include "ember-filter-form.h"
 #include "ember-function-pane.h"
 #include "ember-menus.h"
+#include "ember-page-actions.h"
 #include "ember-pages.h"
 #include "ember-parts-pane.h"
 #include "ember-picker.h"
@@ -42,6 +43,7 @@ struct _EmberWorkspace {
   GtkStack *details; /* its pages */
 
   EmberDocument *document;
+  EmberPageActions *actions;
   /* The pages are made one by one while the profile loads, which keeps the window responsive. */
   const EmberPageInfo *next_view;
   const EmberPageInfo *next_detail;
@@ -212,6 +214,8 @@ save_position(GtkPaned *paned, const char *key)
 void
 ember_workspace_save_layout(EmberWorkspace *self)
 {
+  g_return_if_fail(EMBER_IS_WORKSPACE(self));
+
   GSettings *settings = ember_settings_get();
 
   if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
@@ -223,9 +227,19 @@ ember_workspace_save_layout(EmberWorkspace *self)
   g_settings_set_string(settings, "detail", gtk_stack_get_visible_child_name(self->details));
 }
 
+GActionGroup *
+ember_workspace_get_actions(EmberWorkspace *self)
+{
+  g_return_val_if_fail(EMBER_IS_WORKSPACE(self), NULL);
+
+  return G_ACTION_GROUP(self->actions);
+}
+
 EmberView *
 ember_workspace_get_view(EmberWorkspace *self)
 {
+  g_return_val_if_fail(EMBER_IS_WORKSPACE(self), NULL);
+
   return EMBER_VIEW(gtk_stack_get_visible_child(self->views));
 }
 
@@ -240,6 +254,8 @@ focus_content(GtkWidget *pane)
 void
 ember_workspace_focus_next_pane(EmberWorkspace *self)
 {
+  g_return_if_fail(EMBER_IS_WORKSPACE(self));
+
   GtkWidget *const panes[] = { GTK_WIDGET(self->function_pane), self->lower_sidebar,
                                GTK_WIDGET(self->views), GTK_WIDGET(self->details) };
   guint current = G_N_ELEMENTS(panes) - 1;
@@ -258,6 +274,8 @@ ember_workspace_focus_next_pane(EmberWorkspace *self)
 void
 ember_workspace_show_view(EmberWorkspace *self, guint index)
 {
+  g_return_if_fail(EMBER_IS_WORKSPACE(self));
+
   for (GtkWidget *view = gtk_widget_get_first_child(GTK_WIDGET(self->views)); view != NULL;
        view = gtk_widget_get_next_sibling(view)) {
     if (gtk_widget_get_visible(view) && index-- == 0) {
@@ -274,6 +292,8 @@ ember_workspace_show_view(EmberWorkspace *self, guint index)
 void
 ember_workspace_show_page(EmberWorkspace *self, const char *name)
 {
+  g_return_if_fail(EMBER_IS_WORKSPACE(self));
+
   GtkWidget *view = gtk_stack_get_child_by_name(self->views, name);
 
   if (view != NULL && gtk_widget_get_visible(view))
@@ -283,6 +303,8 @@ ember_workspace_show_page(EmberWorkspace *self, const char *name)
 void
 ember_workspace_focus_search(EmberWorkspace *self)
 {
+  g_return_if_fail(EMBER_IS_WORKSPACE(self));
+
   g_settings_set_boolean(ember_settings_get(), "show-sidebar", TRUE);
   ember_function_pane_focus_search(self->function_pane);
 }
@@ -290,6 +312,8 @@ ember_workspace_focus_search(EmberWorkspace *self)
 void
 ember_workspace_open_filters(EmberWorkspace *self)
 {
+  g_return_if_fail(EMBER_IS_WORKSPACE(self));
+
   gtk_menu_button_popup(self->filter_button);
   gtk_widget_grab_focus(GTK_WIDGET(self->filter_form));
 }
@@ -304,6 +328,7 @@ static void
 ember_workspace_dispose(GObject *object)
 {
   g_clear_handle_id(&EMBER_WORKSPACE(object)->build_source, g_source_remove);
+  g_clear_object(&EMBER_WORKSPACE(object)->actions);
   G_OBJECT_CLASS(ember_workspace_parent_class)->dispose(object);
 }
 
@@ -365,6 +390,8 @@ ember_workspace_new(EmberDocument *document, int width, int height)
                                EMBER_VIEW(self->details_pane) };
 
   self->document = document;
+  self->actions = ember_page_actions_new(self, document);
+  gtk_widget_insert_action_group(GTK_WIDGET(self), "win", G_ACTION_GROUP(self->actions));
   for (guint i = 0; i < G_N_ELEMENTS(panes); i++)
     ember_view_set_document(panes[i], document);
   self->next_view = ember_view_pages;

@@ -12,6 +12,8 @@ G_DECLARE_FINAL_TYPE(EmberWorkspace, ember_workspace, EMBER, WORKSPACE, AdwBin)
 EmberWorkspace *ember_workspace_new(EmberDocument *document, int width, int height);
 void ember_workspace_save_layout(EmberWorkspace *self);
 
+/* See ember-page-actions.h. */
+GActionGroup *ember_workspace_get_actions(EmberWorkspace *self);
 EmberView *ember_workspace_get_view(EmberWorkspace *self);
 /* @index counts the tabs that are on show, from 0. The view takes the keyboard focus. */
 void ember_workspace_show_view(EmberWorkspace *self, guint index);

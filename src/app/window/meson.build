@@ -1,6 +1,7 @@
 sources = files(
   'ember-drop-zones.c',
   'ember-menus.c',
+  'ember-page-actions.c',
   'ember-start-page.c',
   'ember-view-pages.c',
   'ember-window-actions.c',

@@ -1,0 +1,290 @@
+#include "ember-page-actions.h"
+
+#include "ember-enum.h"
+#include "ember-export-dialog.h"
+
+struct _EmberPageActions {
+  GSimpleActionGroup parent_instance;
+
+  EmberWorkspace *workspace;
+  EmberDocument *document;
+};
+
+G_DEFINE_FINAL_TYPE(EmberPageActions, ember_page_actions, G_TYPE_SIMPLE_ACTION_GROUP)
+
+static void
+go_back(EmberDocument *document)
+{
+  ember_selection_go_back(ember_document_get_selection(document));
+}
+
+static gboolean
+can_go_back(EmberDocument *document)
+{
+  return ember_selection_can_go_back(ember_document_get_selection(document));
+}
+
+static void
+go_forward(EmberDocument *document)
+{
+  ember_selection_go_forward(ember_document_get_selection(document));
+}
+
+static gboolean
+can_go_forward(EmberDocument *document)
+{
+  return ember_selection_can_go_forward(ember_document_get_selection(document));
+}
+
+static void
+pin_baseline(EmberDocument *document)
+{
+  const EmberQuery *query = ember_document_get_query(document);
+
+  ember_document_pin_baseline(document, NULL, query->time_from, query->time_to);
+}
+
+static gboolean
+can_pin_baseline(EmberDocument *document)
+{
+  const EmberProfile *profile = ember_document_get_profile(document);
+
+  return ember_document_count_runs(document) == 1 &&
+         (profile->n_parts > 1 || (profile->features & EMBER_HAS_TIMES));
+}
+
+/* Actions that are a call of the document and nothing else. */
+static const struct {
+  const char *name;
+  void (*call)(EmberDocument *document);
+  gboolean (*is_possible)(EmberDocument *document);
+} document_actions[] = {
+  { "back", go_back, can_go_back },
+  { "forward", go_forward, can_go_forward },
+  { "undo", ember_document_undo, ember_document_can_undo },
+  { "redo", ember_document_redo, ember_document_can_redo },
+  { "clear-filters", ember_document_clear_filters, ember_document_is_filtered },
+  { "reload", ember_document_reload, ember_document_can_reload },
+  { "cancel", ember_document_cancel, ember_document_is_loading },
+  { "pin-baseline", pin_baseline, can_pin_baseline },
+  { "swap-sides", ember_document_swap_sides, ember_document_is_comparing },
+  { "stop-comparing", ember_document_stop_comparing, ember_document_is_comparing },
+};
+
+static void
+call_document(GSimpleAction *action, GVariant *parameter, EmberPageActions *self)
+{
+  for (guint i = 0; i < G_N_ELEMENTS(document_actions); i++)
+    if (g_str_equal(document_actions[i].name, g_action_get_name(G_ACTION(action))))
+      document_actions[i].call(self->document);
+}
+
+static void
+focus_next_pane(GSimpleAction *action, GVariant *parameter, gpointer actions)
+{
+  ember_workspace_focus_next_pane(EMBER_PAGE_ACTIONS(actions)->workspace);
+}
+
+static void
+find(GSimpleAction *action, GVariant *parameter, gpointer actions)
+{
+  ember_workspace_focus_search(EMBER_PAGE_ACTIONS(actions)->workspace);
+}
+
+static void
+open_filters(GSimpleAction *action, GVariant *parameter, gpointer actions)
+{
+  ember_workspace_open_filters(EMBER_PAGE_ACTIONS(actions)->workspace);
+}
+
+static void
+show_view(GSimpleAction *action, GVariant *index, gpointer actions)
+{
+  ember_workspace_show_view(EMBER_PAGE_ACTIONS(actions)->workspace, g_variant_get_int32(index));
+}
+
+static void
+show_page(GSimpleAction *action, GVariant *name, gpointer actions)
+{
+  ember_workspace_show_page(EMBER_PAGE_ACTIONS(actions)->workspace,
+                            g_variant_get_string(name, NULL));
+}
+
+static void
+export_view(GSimpleAction *action, GVariant *parameter, gpointer actions)
+{
+  EmberView *view = ember_workspace_get_view(EMBER_PAGE_ACTIONS(actions)->workspace);
+  const EmberViewClass *klass = EMBER_VIEW_GET_CLASS(view);
+  g_autoptr(EmberPicture) picture = NULL;
+
+  if (klass->get_picture != NULL && ember_view_get_empty_title(view) == NULL)
+    picture = klass->get_picture(view);
+  ember_export_dialog_present(GTK_WIDGET(view), EMBER_PAGE_ACTIONS(actions)->document, picture);
+}
+
+static void
+copy_name(GSimpleAction *action, GVariant *parameter, gpointer actions)
+{
+  EmberDocument *document = EMBER_PAGE_ACTIONS(actions)->document;
+  const guint32 function = ember_selection_get_function(ember_document_get_selection(document));
+
+  if (function != EMBER_NONE)
+    gdk_clipboard_set_text(
+        gtk_widget_get_clipboard(GTK_WIDGET(EMBER_PAGE_ACTIONS(actions)->workspace)),
+        ember_document_get_profile(document)->functions[function].name);
+}
+
+static void
+set_event(GSimpleAction *action, GVariant *name, gpointer actions)
+{
+  ember_document_set_event(EMBER_PAGE_ACTIONS(actions)->document, g_variant_get_string(name, NULL));
+}
+
+static const char *
+get_string_or_null(GVariant *value)
+{
+  const char *text = g_variant_get_string(value, NULL);
+
+  return *text != '\0' ? text : NULL;
+}
+
+static void
+set_second_event(GSimpleAction *action, GVariant *name, gpointer actions)
+{
+  ember_document_set_second_event(EMBER_PAGE_ACTIONS(actions)->document, get_string_or_null(name));
+}
+
+static void
+set_reading(GSimpleAction *action, GVariant *value, gpointer actions)
+{
+  EmberDocument *document = EMBER_PAGE_ACTIONS(actions)->document;
+  g_autoptr(EmberAnalysis) analysis = ember_document_edit(document);
+  const char *name = g_action_get_name(G_ACTION(action));
+  int choice;
+
+  if (g_str_equal(name, "fold-inlined"))
+    analysis->symbols.fold_inlined = !analysis->symbols.fold_inlined;
+  else if (g_str_equal(name, "split-by"))
+    ember_analysis_set_text(&analysis->split_by, get_string_or_null(value));
+  else if (g_str_equal(name, "tags") &&
+           ember_enum_from_nick(EMBER_TYPE_TAGS, g_variant_get_string(value, NULL), &choice))
+    analysis->tags = choice;
+  else if (ember_enum_from_nick(EMBER_TYPE_GRANULARITY, g_variant_get_string(value, NULL), &choice))
+    analysis->granularity = choice;
+  ember_document_apply(document, analysis);
+}
+
+static const GActionEntry profile_actions[] = {
+  { "find", find },
+  { "next-pane", focus_next_pane },
+  { "filter", open_filters },
+  { "view", show_view, "i" },
+  { "page", show_page, "s" },
+  { "copy", copy_name },
+  { "export", export_view },
+  { "event", set_event, "s", "''" },
+  { "second-event", set_second_event, "s", "''" },
+};
+
+/* These read the files again. */
+static const GActionEntry reading_actions[] = {
+  { "granularity", set_reading, "s", "''" },
+  { "tags", set_reading, "s", "''" },
+  { "fold-inlined", set_reading, NULL, "false" },
+  { "split-by", set_reading, "s", "''" },
+};
+
+/* Switches that are a property of the document. */
+static const char *const property_actions[] = {
+  "normalized", "find-cycles", "my-code-only", "demangle", "merge-names",
+};
+
+static GSimpleAction *
+get_action(EmberPageActions *self, const char *name)
+{
+  return G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self), name));
+}
+
+static void
+set_state(EmberPageActions *self, const char *name, const char *state)
+{
+  g_simple_action_set_state(get_action(self, name),
+                            g_variant_new_string(state != NULL ? state : ""));
+}
+
+static void
+follow_document(EmberPageActions *self)
+{
+  EmberDocument *document = self->document;
+  const gboolean ready = ember_document_get_state(document) == EMBER_DOCUMENT_READY;
+
+  for (guint i = 0; i < G_N_ELEMENTS(document_actions); i++)
+    g_simple_action_set_enabled(get_action(self, document_actions[i].name),
+                                document_actions[i].is_possible(document));
+  for (guint i = 0; i < G_N_ELEMENTS(profile_actions); i++)
+    g_simple_action_set_enabled(get_action(self, profile_actions[i].name), ready);
+  for (guint i = 0; i < G_N_ELEMENTS(reading_actions); i++)
+    g_simple_action_set_enabled(get_action(self, reading_actions[i].name),
+                                ready && ember_document_can_reload(document));
+
+  if (ready) {
+    const EmberAnalysis *analysis = ember_document_get_analysis(document);
+
+    set_state(self, "event", analysis->event);
+    set_state(self, "second-event", analysis->second_event);
+    set_state(self, "granularity",
+              ember_enum_to_nick(EMBER_TYPE_GRANULARITY, analysis->granularity));
+    set_state(self, "tags", ember_enum_to_nick(EMBER_TYPE_TAGS, analysis->tags));
+    set_state(self, "split-by", analysis->split_by);
+    g_simple_action_set_state(get_action(self, "fold-inlined"),
+                              g_variant_new_boolean(analysis->symbols.fold_inlined));
+  }
+}
+
+static void
+ember_page_actions_finalize(GObject *object)
+{
+  g_object_unref(EMBER_PAGE_ACTIONS(object)->document);
+  G_OBJECT_CLASS(ember_page_actions_parent_class)->finalize(object);
+}
+
+static void
+ember_page_actions_class_init(EmberPageActionsClass *klass)
+{
+  G_OBJECT_CLASS(klass)->finalize = ember_page_actions_finalize;
+}
+
+static void
+ember_page_actions_init(EmberPageActions *self)
+{
+}
+
+EmberPageActions *
+ember_page_actions_new(EmberWorkspace *workspace, EmberDocument *document)
+{
+  g_return_val_if_fail(EMBER_IS_WORKSPACE(workspace) && EMBER_IS_DOCUMENT(document), NULL);
+
+  EmberPageActions *self = g_object_new(EMBER_TYPE_PAGE_ACTIONS, NULL);
+  GActionMap *map = G_ACTION_MAP(self);
+
+  self->workspace = workspace;
+  self->document = g_object_ref(document);
+  g_action_map_add_action_entries(map, profile_actions, G_N_ELEMENTS(profile_actions), self);
+  g_action_map_add_action_entries(map, reading_actions, G_N_ELEMENTS(reading_actions), self);
+  for (guint i = 0; i < G_N_ELEMENTS(property_actions); i++) {
+    g_autoptr(GPropertyAction) action =
+        g_property_action_new(property_actions[i], self->document, property_actions[i]);
+
+    g_action_map_add_action(map, G_ACTION(action));
+  }
+  for (guint i = 0; i < G_N_ELEMENTS(document_actions); i++) {
+    g_autoptr(GSimpleAction) action = g_simple_action_new(document_actions[i].name, NULL);
+
+    g_signal_connect(action, "activate", G_CALLBACK(call_document), self);
+    g_action_map_add_action(map, G_ACTION(action));
+  }
+  g_signal_connect_object(document, "changed", G_CALLBACK(follow_document), self,
+                          G_CONNECT_SWAPPED);
+  follow_document(self);
+  return self;
+}
