@@ -120,7 +120,13 @@ ember_writer_list_losses(const EmberWriter *self, const EmberProfile *source)
     { EMBER_HOLDS_FRACTIONS, N_("Costs are rounded to whole numbers.") },
     { EMBER_HOLDS_NEGATIVE_COSTS, N_("Negative costs are left out.") },
   };
-  const EmberHolds lost = survey(source) & ~self->holds;
+  /* A graph's positions are not loaded for a format that has no use for them, so whether there were
+   * any is unknown. That file names are left out says as much. */
+  const EmberHolds unknown =
+      (source->features & EMBER_HAS_GRAPH) && !(ember_writer_get_keep(self) & EMBER_KEEP_POSITIONS)
+          ? EMBER_HOLDS_LINES | EMBER_HOLDS_ADDRESSES | EMBER_HOLDS_JUMPS
+          : 0;
+  const EmberHolds lost = survey(source) & ~self->holds & ~unknown;
   g_autoptr(GStrvBuilder) sentences = g_strv_builder_new();
 
   if (self->needs_stacks && (source->features & EMBER_HAS_GRAPH))
