@@ -59,6 +59,7 @@ class Containers(PerfDataTest):
         for order in "<>":
             for compression in None, 81, 83:
                 recording = self.record(order=order)
+                recording.features[8] = b""  # as where perf cannot name the CPU
                 if compression:
                     recording.compress(compression, 37)
                 for data in recording.as_file(), recording.as_pipe():

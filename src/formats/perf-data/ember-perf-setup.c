@@ -275,6 +275,9 @@ ember_perf_setup_wants_feature(guint64 feature)
 gboolean
 ember_perf_setup_read_feature(EmberPerfSetup *self, guint64 feature, EmberPerfCursor section)
 {
+  /* perf leaves a section empty if it could not find out what belongs there. */
+  if (ember_perf_count_left(&section) == 0)
+    return !section.overran;
   switch (feature) {
   case EMBER_PERF_FEATURE_TRACING_DATA:
     read_switch_layout(self, &section);
