@@ -103,6 +103,9 @@ foreach suite, sources : unit_tests
 endforeach
 
 subdir('cli')
+# It compiles programs and records them with perf.
+test('cli-perf-recordings', python, args: ['-B', files('cli/test_perf_recordings.py')],
+     depends: cli, suite: 'cli', timeout: 600, env: cli_test_env)
 subdir('fuzz')
 subdir('symbols')
 subdir('verdicts')
