@@ -193,7 +193,8 @@ find_translation(const EmberAnnotation *annotation, EmberObject *object,
 
   if (find_fixed_bias(&clues, &translation->bias))
     return TRUE;
-  clues.namesakes = namesakes = list_namesakes(object, clues.function->name);
+  namesakes = list_namesakes(object, clues.function->name);
+  clues.namesakes = namesakes;
   if (find_bias_by_entry(&clues, &translation->bias) || find_load_bias(&clues, &translation->bias))
     return TRUE;
   translation->bias = 0;

@@ -28,17 +28,18 @@ ember_describe_missing_symbols(const EmberSnapshot *snapshot)
 {
   g_autoptr(GArray) objects = ember_snapshot_list_unnamed_code(snapshot);
   char share[EMBER_COST_TEXT_SIZE];
-  double cost = 0;
+  gint64 cost = 0;
 
-  for (guint i = 0; i < objects->len; i++)
-    cost += (double) g_array_index(objects, EmberUnnamedCode, i).self;
-  if (snapshot->total <= 0 || cost < NOTEWORTHY_SHARE * (double) snapshot->total)
+  for (guint i = 0; i < objects->len; i++) {
+    if (__builtin_add_overflow(cost, g_array_index(objects, EmberUnnamedCode, i).self, &cost))
+      return NULL;
+  }
+  if (snapshot->total <= 0 || (double) cost < NOTEWORTHY_SHARE * (double) snapshot->total)
     return NULL;
   return g_strdup_printf(
       /* Translators: a percentage, and the name of a program or library. */
-      _("%s of the cost is in code without symbols, most of it in %s."),
-      ember_percent_text(share, (gint64) MIN(cost, G_MAXINT64 / 2), snapshot->total,
-                         EMBER_COST_SHORT),
+      _("%s of the cost is in code without symbols, above all in %s."),
+      ember_percent_text(share, cost, snapshot->total, EMBER_COST_SHORT),
       ember_skip_folders(g_array_index(objects, EmberUnnamedCode, 0).path));
 }
 

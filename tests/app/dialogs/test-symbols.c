@@ -71,7 +71,7 @@ test_missing_object_is_located(void)
   EmberDocument *document = ember_harness_get_document(window);
   GtkWindow *dialog;
 
-  g_assert_true(ember_harness_shows_text(window, "without symbols, most of it in till"));
+  g_assert_true(ember_harness_shows_text(window, "without symbols, above all in till"));
   ember_harness_screenshot(window, "symbols-banner");
   ember_harness_activate(window, "win.symbols");
   dialog = find_dialog(window);
