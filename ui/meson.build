@@ -6,6 +6,7 @@ ui_files = [
   'details/ember-details.css',
   'details/ember-event-editor.ui',
   'details/ember-events-view.ui',
+  'dialogs/ember-analysis-prompt.ui',
   'dialogs/ember-export-dialog.ui',
   'dialogs/ember-preferences.ui',
   'dialogs/ember-record-dialog.ui',

@@ -9,6 +9,7 @@ _emberscope_cli_values() {
     top--sort) echo self inclusive calls name ;;
     *--with) echo perf callgrind node cprofile ;;
     diff--sort | bench--sort) echo self inclusive ;;
+    diff--group | bench--group) echo class file object ;;
     top--group) echo class file object cycle ;;
     convert--to) echo folded callgrind pprof speedscope ;;
     tree--shares) echo parent root job ;;

@@ -6,6 +6,8 @@
 #include "ember-locations.h"
 #include "ember-portal.h"
 #include "ember-preferences.h"
+#include "ember-rename-rules.h"
+#include "ember-run-arguments.h"
 #include "ember-settings.h"
 #include "ember-source-paths.h"
 #include "ember-source-preferences.h"
@@ -25,7 +27,24 @@ struct _EmberApplication {
 
 G_DEFINE_FINAL_TYPE(EmberApplication, ember_application, ADW_TYPE_APPLICATION)
 
+static GStrv arguments;
+static int n_before_vs = -1;
+
+/* GOption fills the list of arguments as it goes, so this is where the baseline's end. */
+static gboolean
+parse_vs(const char *option, const char *value, gpointer data, GError **error)
+{
+  n_before_vs = arguments != NULL ? (int) g_strv_length(arguments) : 0;
+  return TRUE;
+}
+
 static const GOptionEntry options[] = {
+  { "vs", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, parse_vs,
+    N_("Compare the runs before this, the baseline, with those after it"), NULL },
+  { "per", 0, 0, G_OPTION_ARG_STRING, NULL,
+    N_("Compare the cost per call of a function, or per N and M operations"), N_("FUNCTION|N,M") },
+  { "rename", 0, 0, G_OPTION_ARG_STRING_ARRAY, NULL,
+    N_("Replace each match in a function’s name; repeat it for more rules"), N_("REGEX=TEXT") },
   { "base", 'b', 0, G_OPTION_ARG_FILENAME_ARRAY, NULL,
     N_("Compare with this run; repeat it for several"), N_("FILE") },
   { "source-dir", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL,
@@ -34,7 +53,7 @@ static const GOptionEntry options[] = {
     N_("Read paths that start with OLD from NEW, from now on"), N_("OLD=NEW") },
   { "demo", 0, 0, G_OPTION_ARG_NONE, NULL, N_("Open the demo profile"), NULL },
   { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_("Print the version"), NULL },
-  { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, N_("[FILE…]") },
+  { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments, NULL, N_("[FILE…]") },
   { NULL },
 };
 
@@ -117,11 +136,8 @@ quit(GSimpleAction *action, GVariant *parameter, gpointer application)
 
 /* A file manager may hand over a URI where a shell gives a path. */
 static GStrv
-get_paths(GVariantDict *given, const char *option)
+make_local(GStrv paths)
 {
-  GStrv paths = NULL;
-
-  g_variant_dict_lookup(given, option, "^aay", &paths);
   for (GStrv path = paths; path != NULL && *path != NULL; path++) {
     g_autoptr(GFile) file = g_file_new_for_commandline_arg(*path);
     char *local = g_str_equal(*path, "-") ? NULL : ember_get_path_for_reading(file);
@@ -132,6 +148,38 @@ get_paths(GVariantDict *given, const char *option)
     }
   }
   return paths;
+}
+
+static GStrv
+get_paths(GVariantDict *given, const char *option)
+{
+  GStrv paths = NULL;
+
+  g_variant_dict_lookup(given, option, "^aay", &paths);
+  return make_local(paths);
+}
+
+static gboolean
+check_rename_rules(GStrv rules, GError **error)
+{
+  for (; rules != NULL && *rules != NULL; rules++) {
+    if (!ember_rename_rule_check(*rules, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static void
+apply_options(EmberDocument *document, GVariantDict *given, GStrv rules)
+{
+  g_autoptr(EmberAnalysis) analysis = ember_document_edit(document);
+
+  if (rules != NULL) {
+    g_strfreev(analysis->rename_rules);
+    analysis->rename_rules = g_strdupv(rules);
+  }
+  if (g_variant_dict_lookup(given, "per", "s", &analysis->per) || rules != NULL)
+    ember_document_start_over(document, analysis);
 }
 
 static gboolean
@@ -161,7 +209,8 @@ static int
 ember_application_handle_local_options(GApplication *application, GVariantDict *given)
 {
   EmberApplication *self = EMBER_APPLICATION(application);
-  g_auto(GStrv) paths = get_paths(given, G_OPTION_REMAINING);
+  g_auto(GStrv) paths = make_local(g_steal_pointer(&arguments));
+  g_auto(GStrv) rules = NULL;
   g_auto(GStrv) base = get_paths(given, "base");
   g_autoptr(GError) error = NULL;
 
@@ -177,7 +226,9 @@ ember_application_handle_local_options(GApplication *application, GVariantDict *
       return EXIT_FAILURE;
     }
   }
-  if (!add_source_paths(given, &error)) {
+  g_variant_dict_lookup(given, "rename", "^as", &rules);
+  if (!ember_divide_run_arguments(&base, &paths, n_before_vs, &error) ||
+      !check_rename_rules(rules, &error) || !add_source_paths(given, &error)) {
     g_printerr("%s\n", error->message);
     return EXIT_USAGE;
   }
@@ -193,6 +244,8 @@ ember_application_handle_local_options(GApplication *application, GVariantDict *
                              (const char *const *) paths);
   else if (paths != NULL)
     ember_document_open(self->first_document, (const char *const *) paths);
+  if (paths != NULL)
+    apply_options(self->first_document, given, rules);
   return -1;
 }
 

@@ -492,8 +492,10 @@ ember_listing_add_second(EmberListing *self, const EmberAnnotation *second)
 
 void
 ember_listing_add_base(EmberListing *self, const EmberAnnotation *base, const char *file,
-                       double factor)
+                       const EmberComparison *comparison)
 {
+  const double factor = comparison->sides[EMBER_SIDE_BASE].sum_factor;
+
   self->base = ember_snapshot_ref(base->snapshot);
   for (guint32 id = 0; id < base->n_entries; id++) {
     const EmberAnnotationEntry *entry = &base->entries[id];
@@ -502,5 +504,18 @@ ember_listing_add_base(EmberListing *self, const EmberAnnotation *base, const ch
 
     if (row != EMBER_NONE && entry->position.file == file)
       get_row(self, row)->base = multiply(entry->inclusive, factor);
+  }
+  for (guint32 id = 0; id < self->rows->len; id++) {
+    EmberListingRow *row = get_row(self, id);
+    const gint64 delta = ember_listing_get_change(self, row);
+
+    if (delta == 0)
+      continue;
+
+    const EmberChange change =
+        ember_comparison_test_share(comparison, base->function, EMBER_MEASURE_INCLUSIVE,
+                                    (double) row->base, (double) row->base + (double) delta);
+
+    row->is_noise = ember_comparison_dims(comparison, &change);
   }
 }

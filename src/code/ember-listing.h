@@ -3,6 +3,7 @@
  * Its fields are public and read-only. */
 #pragma once
 
+#include "ember-comparison.h"
 #include "ember-disassembly.h"
 #include "ember-source-file.h"
 
@@ -13,6 +14,7 @@ typedef struct {
   const EmberAnnotationEntry *entry;  /* NULL if nothing happened here */
   const EmberAnnotationEntry *second; /* in a second event, or NULL */
   gint64 base;                        /* the baseline's mean inclusive cost */
+  gboolean is_noise;                  /* its change from that is */
   const EmberJump *jumps;
   guint32 n_jumps;
   /* In characters: where an instruction's name begins and ends, where its operands end, and where
@@ -58,10 +60,10 @@ EmberListing *ember_listing_new_for_code(const EmberDisassembly *disassembly,
 void ember_listing_free(EmberListing *self);
 
 /* These take costs from another annotation of the same function. The baseline's are those of the
- * file that it calls @file, times @factor. */
+ * file that it calls @file. */
 void ember_listing_add_second(EmberListing *self, const EmberAnnotation *second);
 void ember_listing_add_base(EmberListing *self, const EmberAnnotation *base, const char *file,
-                            double factor);
+                            const EmberComparison *comparison);
 
 static inline const EmberListingRow *
 ember_listing_get_row(const EmberListing *self, guint32 row)

@@ -1,4 +1,5 @@
 sources = files(
+  'ember-annotation-sides.c',
   'ember-code-files.c',
   'ember-disassembly.c',
   'ember-instructions.c',

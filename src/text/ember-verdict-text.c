@@ -37,6 +37,7 @@ static gboolean
 rests_on_steady_test(const EmberChange *change)
 {
   return change->significance == EMBER_SIGNIFICANCE_REAL &&
+         change->plain.p_value > EMBER_SIGNIFICANCE_LEVEL &&
          ember_change_get_best_test(change) == &change->steady && change->steady.base != 0;
 }
 

@@ -13,7 +13,7 @@ const char *ember_comparison_text(char buffer[EMBER_COST_TEXT_SIZE],
 /* "+29.1% ± 6.2%", without the margin if that is 0 or NAN; "new" if the baseline is 0. */
 char *ember_describe_relative_change(double base, double delta, double margin,
                                      EmberCostStyle style);
-/* "+29.1% ± 6.2% at equal speed" if that is the test which made @change significant, else NULL. */
+/* "+29.1% ± 6.2% at equal speed" if @change is significant by that test alone, else NULL. */
 char *ember_describe_steady_change(const EmberComparison *comparison, const EmberChange *change);
 /* "5 runs against 3". */
 char *ember_comparison_describe_runs(const EmberComparison *comparison);

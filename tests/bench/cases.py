@@ -312,6 +312,15 @@ def files_row(bench: Bench, *command: str) -> Row:
     return describe_growth(*bench.medians(name_files(800), name_files(8_000)))
 
 
+def runs_row(bench: Bench) -> Row:
+    def name_runs(count: int) -> Command:
+        folder = bench.derived(f"graphs-{count}", lambda path: synthetic.write_own_graphs(path, count))
+        runs = sorted(folder.iterdir())
+        return bench.cli("diff", *runs[: count // 2], "--vs", *runs[count // 2 :])
+
+    return describe_growth(*bench.medians(name_runs(100), name_runs(1_000)))
+
+
 def inlined_row(bench: Bench) -> Row:
     def seconds(count: int) -> float:
         path = bench.derived(f"inlined-{count}", lambda path: synthetic.write_inlined(path, count))
@@ -352,6 +361,7 @@ def growth(bench: Bench) -> Iterator[Case]:
 
     yield "8,000 files as arguments", lambda: files_row(bench, "top")
     yield "`tree --by-part`, 8,000 call graphs", lambda: files_row(bench, "tree", "--by-part")
+    yield "`diff`, 500 runs a side with functions of their own", lambda: runs_row(bench)
     yield "Source and its menu, a function from 50,000 files", lambda: inlined_row(bench)
 
     def nested_spans(depth: int) -> Path:

@@ -27,6 +27,7 @@ foreach source : [
   'test_symbols.py',
   'test_terminal.py',
   'test_tree.py',
+  'test_verdicts.py',
 ]
   test('cli-' + fs.stem(source).substring(5).replace('_', '-'), python,
        args: ['-B', files(source)], depends: cli, suite: 'cli', timeout: 600,

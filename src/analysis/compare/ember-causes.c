@@ -470,6 +470,7 @@ ember_find_causes(const EmberComparison *comparison, const EmberCauseSearch *opt
     .is_cause = is_cause,
   };
   const Suspect total = measure(&search, EMBER_NONE);
+  double sizes[MOST_CAUSES] = { 0 };
 
   g_array_set_clear_func(causes, clear_cause);
   search.total_delta = total.delta;
@@ -486,8 +487,13 @@ ember_find_causes(const EmberComparison *comparison, const EmberCauseSearch *opt
     }
 
     const EmberCause cause = describe_cause(&search, suspect, &inside);
+    guint at = causes->len;
 
-    g_array_append_val(causes, cause);
+    /* They explain different costs, and the largest matters most. */
+    for (; at > 0 && sizes[at - 1] < fabs(suspect->delta); at--)
+      sizes[at] = sizes[at - 1];
+    sizes[at] = fabs(suspect->delta);
+    g_array_insert_val(causes, at, cause);
     is_cause[suspect->function] = TRUE;
     dismiss_explained(&search);
   }

@@ -1,6 +1,6 @@
 #include "ember-run-table.h"
 
-#include "ember-run-excerpt.h"
+#include "ember-excerpt.h"
 
 void
 ember_run_table_init(EmberRunTable *self)
@@ -46,10 +46,10 @@ gboolean
 ember_run_table_add_query(EmberRunTable *self, const EmberQuery *query, GCancellable *cancellable,
                           GError **error)
 {
-  g_auto(EmberRunExcerpt) excerpt = { 0 };
+  g_auto(EmberExcerpt) excerpt = { 0 };
   g_autoptr(EmberSnapshot) snapshot = NULL;
 
-  if (ember_run_excerpt_pays(query) && !ember_run_excerpt_init(&excerpt, query, error))
+  if (ember_excerpt_pays(query) && !ember_excerpt_init(&excerpt, query, error))
     return FALSE;
   snapshot = ember_snapshot_new(excerpt.query != NULL ? excerpt.query : query, cancellable, error);
   if (snapshot == NULL)

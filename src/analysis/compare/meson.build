@@ -9,7 +9,6 @@ sources = files(
   'ember-noise-speeds.c',
   'ember-noise.c',
   'ember-resolve.c',
-  'ember-run-excerpt.c',
   'ember-run-table.c',
   'ember-runs.c',
   'ember-snapshot-set.c',

@@ -1,4 +1,5 @@
 sources = files(
+  'ember-analysis-prompt.c',
   'ember-export-dialog.c',
   'ember-export-preview.c',
   'ember-preferences.c',

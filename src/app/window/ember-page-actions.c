@@ -1,5 +1,6 @@
 #include "ember-page-actions.h"
 
+#include "ember-analysis-prompt.h"
 #include "ember-enum.h"
 #include "ember-export-dialog.h"
 
@@ -103,6 +104,24 @@ show_view(GSimpleAction *action, GVariant *index, gpointer actions)
   ember_workspace_show_view(EMBER_PAGE_ACTIONS(actions)->workspace, g_variant_get_int32(index));
 }
 
+static GtkWindow *
+get_prompt_parent(EmberPageActions *self)
+{
+  return GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self->workspace)));
+}
+
+static void
+rename_functions(GSimpleAction *action, GVariant *parameter, gpointer actions)
+{
+  ember_prompt_for_rename_rules(get_prompt_parent(actions), EMBER_PAGE_ACTIONS(actions)->document);
+}
+
+static void
+compare_per_operation(GSimpleAction *action, GVariant *parameter, gpointer actions)
+{
+  ember_prompt_for_operations(get_prompt_parent(actions), EMBER_PAGE_ACTIONS(actions)->document);
+}
+
 static void
 show_page(GSimpleAction *action, GVariant *name, gpointer actions)
 {
@@ -180,6 +199,8 @@ static const GActionEntry profile_actions[] = {
   { "filter", open_filters },
   { "view", show_view, "i" },
   { "page", show_page, "s" },
+  { "rename", rename_functions },
+  { "per", compare_per_operation },
   { "copy", copy_name },
   { "export", export_view },
   { "event", set_event, "s", "''" },

@@ -1,4 +1,5 @@
 /* emberscope-cli annotate: a function's cost by source line or by instruction. */
+#include "ember-annotate-diff.h"
 #include "ember-call-site-text.h"
 #include "ember-cli.h"
 #include "ember-disassembly.h"
@@ -406,20 +407,34 @@ static gboolean
 run(EmberCli *cli, GError **error)
 {
   const EmberDetail detail = by_instruction || intel ? EMBER_DETAIL_INSTRUCTION : EMBER_DETAIL_LINE;
-  g_autoptr(EmberSnapshot) snapshot = NULL;
+  g_autoptr(EmberSnapshotSet) snapshots = NULL;
+  const EmberSnapshot *snapshot;
   g_autoptr(EmberAnnotation) annotation = NULL;
   g_autoptr(EmberFileFinder) finder = NULL;
   g_autoptr(GError) problem = NULL;
   guint32 function;
 
-  snapshot = ember_cli_take_snapshot(cli, error);
-  if (snapshot == NULL)
+  if (detail == EMBER_DETAIL_INSTRUCTION && ember_analysis_compares(cli->analysis)) {
+    g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE,
+                _("Addresses differ between builds, so runs are compared by line, without --asm"));
     return FALSE;
-  function = ember_resolve_function(snapshot, NULL, cli->function, error);
+  }
+  snapshots = ember_cli_take_snapshots(cli, FALSE, error);
+  if (snapshots == NULL)
+    return FALSE;
+  snapshot = snapshots->snapshot;
+  function = ember_resolve_function(snapshot, snapshots->comparison, cli->function, error);
   if (function == EMBER_NONE)
     return FALSE;
 
   finder = ember_code_finder_new(snapshot->query, &cli->analysis->symbols);
+  if (snapshots->comparison != NULL) {
+    const EmberQuery *base = snapshots->comparison->sides[EMBER_SIDE_BASE].sum->query;
+    g_autoptr(EmberFileFinder) base_finder = ember_code_finder_new(base, &cli->analysis->symbols);
+
+    return ember_annotate_diff_write(cli, snapshots->comparison, function,
+                                     (EmberFileFinder *[]){ base_finder, finder }, error);
+  }
   annotation = detail == EMBER_DETAIL_LINE
                    ? ember_annotate_lines(snapshot, function, finder, NULL, &problem)
                    : ember_annotation_new(snapshot, function, detail);
@@ -440,10 +455,11 @@ const EmberCommand ember_command_annotate = {
   .summary = N_("Show a function’s cost by source line or by instruction"),
   .examples = N_("Examples:\n"
                  "  emberscope-cli annotate main callgrind.out.1234\n"
+                 "  emberscope-cli annotate parse before.callgrind --vs after.callgrind\n"
                  "  emberscope-cli annotate --asm --intel parse callgrind.out.1234\n"
                  "  emberscope-cli annotate --path-map /build/app=. parse cpu.pb.gz\n"),
   .options = options,
-  .flags = EMBER_COMMAND_REPORTS | EMBER_COMMAND_TAKES_FUNCTION,
+  .flags = EMBER_COMMAND_REPORTS | EMBER_COMMAND_TAKES_FUNCTION | EMBER_COMMAND_COMPARES,
   .keep = EMBER_KEEP_POSITIONS,
   .run = run,
 };

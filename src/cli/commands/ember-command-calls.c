@@ -23,7 +23,8 @@ add_function(EmberReport *report, const EmberSnapshot *snapshot, guint32 id)
   ember_report_add_field(report, "inclusive", _("Inclusive"),
                          ember_value_cost(costs->inclusive, snapshot->event));
   ember_report_add_field(report, "calls", _("Calls"),
-                         ember_value_if(snapshot->has_calls, ember_value_count(costs->calls)));
+                         ember_value_if(ember_snapshot_knows_calls(snapshot, costs->calls),
+                                        ember_value_count(costs->calls)));
   ember_report_add_field(report, "cycle", _("Cycle"),
                          cycle != NULL ? ember_value_id(cycle->number) : ember_value_null());
 }
@@ -61,7 +62,8 @@ add_calls(EmberReport *report, const EmberSnapshot *snapshot, const GArray *call
       ember_value_text(of_callers ? "caller" : "callee"),
       ember_value_cost(call->cost, snapshot->event),
       ember_value_if(!recursive, ember_value_share(call->cost, snapshot->total)),
-      ember_value_if(snapshot->has_calls, ember_value_count(call->calls)),
+      ember_value_if(ember_snapshot_knows_calls(snapshot, call->calls),
+                     ember_value_count(call->calls)),
       call->calls > 0 ? ember_value_mean((double) call->cost / call->calls, snapshot->event)
                       : ember_value_null(),
       ember_value_text(ember_report_get_name(report, function->name)),

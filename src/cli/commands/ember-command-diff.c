@@ -25,9 +25,9 @@ const EmberCommand ember_command_diff = {
          "\n"
          "Examples:\n"
          "  emberscope-cli diff before.callgrind --vs after.callgrind\n"
-         "  emberscope-cli diff base/* --vs pr/* --fail-above 5% --format markdown\n"
-         "  emberscope-cli diff base --vs pr --per handle_request\n"
-         "  emberscope-cli diff base --vs pr --fail-above 0% --function '^query$' --calls\n"
+         "  emberscope-cli diff base/*.json --vs pr/*.json --fail-above 5% --format markdown\n"
+         "  emberscope-cli diff base/*.out --vs pr/*.out --per parse\n"
+         "  emberscope-cli diff a.out --vs b.out --fail-above 0% --function '^malloc$' --calls\n"
          "  emberscope-cli diff perf.data --base-time 0..1s --time 1s..2s\n"),
   .options = ember_gate_option_entries,
   .flags = EMBER_COMMAND_REPORTS | EMBER_COMMAND_COMPARES,

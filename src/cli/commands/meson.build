@@ -1,4 +1,5 @@
 sources = files(
+  'ember-annotate-diff.c',
   'ember-cli-record.c',
   'ember-command-annotate.c',
   'ember-command-bench.c',

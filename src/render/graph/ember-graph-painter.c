@@ -48,8 +48,12 @@ shape_node(const EmberGraphLayout *layout, const EmberGraphStyle *style, guint32
   };
 
   if (layout->graph->comparison != NULL) {
-    shapes.fill = ember_palette_change_color(
-        &style->palette, CLAMP(ember_call_graph_get_change(layout->graph, node), -1, 1));
+    const EmberComparison *comparison = layout->graph->comparison;
+    const EmberChange change = ember_comparison_get_change(comparison, function).inclusive;
+    const double relative =
+        ember_comparison_dims(comparison, &change) ? 0 : ember_change_get_relative(&change);
+
+    shapes.fill = ember_palette_change_color(&style->palette, CLAMP(relative, -1, 1));
   }
   if (style->matches != NULL && !style->matches[function])
     shapes.fill = ember_palette_fade(&style->palette, shapes.fill);

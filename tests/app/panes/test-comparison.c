@@ -1,4 +1,5 @@
 /* Drives comparisons through the summary, the runs pane and the table of runs. */
+#include "ember-analysis-prompt.h"
 #include "ember-change-summary.h"
 #include "ember-document-runs.h"
 #include "ember-harness.h"
@@ -195,7 +196,7 @@ test_no_real_change(void)
 {
   GtkWindow *window = open_nightlies(9);
 
-  assert_label(window, "verdict", "Inconclusive");
+  assert_label(window, "verdict", "Unchanged");
   assert_label(window, "causes_label", "No function stands out.");
   ember_harness_close(window);
 }
@@ -280,12 +281,60 @@ test_different_units(void)
   ember_harness_close(window);
 }
 
+static GtkWidget *
+open_prompt(GtkWindow *window, const char *action)
+{
+  g_autoptr(GList) windows = NULL;
+
+  ember_harness_activate(window, action);
+  windows = gtk_window_list_toplevels();
+  for (const GList *each = windows; each != NULL; each = each->next) {
+    if (EMBER_IS_ANALYSIS_PROMPT(each->data))
+      return each->data;
+  }
+  g_assert_not_reached();
+}
+
+static void
+apply_prompt(GtkWidget *prompt)
+{
+  adw_message_dialog_response(ADW_MESSAGE_DIALOG(prompt), "apply");
+  gtk_window_destroy(GTK_WINDOW(prompt));
+  ember_harness_wait();
+}
+
+static void
+test_rename_and_per(void)
+{
+  GtkWindow *window = open_pair();
+  EmberDocument *document = ember_harness_get_document(window);
+  GtkWidget *prompt = open_prompt(window, "win.rename");
+  GtkTextBuffer *rules =
+      gtk_text_view_get_buffer(ember_harness_find(prompt, GTK_TYPE_TEXT_VIEW, NULL));
+
+  gtk_text_buffer_set_text(rules, "legacy", -1);
+  g_assert_false(adw_message_dialog_get_response_enabled(ADW_MESSAGE_DIALOG(prompt), "apply"));
+  gtk_text_buffer_set_text(rules, "legacy=cache&pool\n", -1);
+  ember_harness_screenshot(GTK_WINDOW(prompt), "comparison-rename");
+  apply_prompt(prompt);
+  g_assert_cmpuint(ember_document_get_comparison(document)->n_listed, ==, 4);
+
+  /* 1,000 for 10 operations against 1,500 for 5. */
+  prompt = open_prompt(window, "win.per");
+  gtk_editable_set_text(ember_harness_find(prompt, GTK_TYPE_ENTRY, "per_entry"), "10,5");
+  apply_prompt(prompt);
+  assert_label(window, "headline", "+200.0%");
+  g_assert_true(ember_harness_shows_text(find_summary(window), "100 → 300"));
+  ember_harness_close(window);
+}
+
 int
 main(int argc, char **argv)
 {
   ember_harness_init(&argc, &argv);
   g_test_add_func("/comparison/summary", test_summary);
   g_test_add_func("/comparison/swap-rename-and-remove", test_swap_rename_and_remove);
+  g_test_add_func("/comparison/rename-and-per", test_rename_and_per);
   g_test_add_func("/comparison/empty-side", test_empty_side);
   g_test_add_func("/comparison/noise", test_noise);
   g_test_add_func("/comparison/no-real-change", test_no_real_change);

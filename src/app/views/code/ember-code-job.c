@@ -1,5 +1,6 @@
 #include "ember-code-job.h"
 
+#include "ember-annotation-sides.h"
 #include "ember-settings.h"
 #include "ember-source-paths.h"
 
@@ -113,26 +114,26 @@ annotate(const EmberCodeRequest *request, const EmberSnapshot *snapshot, gboolea
   return ember_annotate_lines(snapshot, request->function, finder, cancellable, problem);
 }
 
-/* Sets @base to NULL without a comparison. Calls are moved from their return lines only if that
- * works on both sides. After a rebuild the baseline's binary is gone, and moving only the
- * candidate's calls would show changes where there are none. */
+/* Sets @base to NULL without a comparison. */
 static EmberAnnotation *
 annotate_sides(const EmberCodeRequest *request, EmberAnnotation **base, GCancellable *cancellable,
                GError **problem)
 {
   const EmberComparison *comparison = request->snapshots->comparison;
-  const EmberSnapshot *base_sum =
-      comparison != NULL ? comparison->sides[EMBER_SIDE_BASE].sum : NULL;
-  EmberAnnotation *candidate;
+  EmberAnnotation *sides[2];
 
-  *base = base_sum != NULL ? annotate(request, base_sum, FALSE, cancellable, NULL) : NULL;
-  candidate = annotate(request, request->snapshots->snapshot,
-                       *base != NULL && (*base)->has_late_calls, cancellable, problem);
-  if (*base != NULL && candidate->has_late_calls && !(*base)->has_late_calls) {
-    ember_annotation_unref(*base);
-    *base = annotate(request, base_sum, TRUE, cancellable, NULL);
-  }
-  return candidate;
+  *base = NULL;
+  if (comparison == NULL)
+    return annotate(request, request->snapshots->snapshot, FALSE, cancellable, problem);
+
+  g_autoptr(EmberFileFinder) base_finder =
+      create_finder(request, comparison->sides[EMBER_SIDE_BASE].sum);
+  g_autoptr(EmberFileFinder) finder = create_finder(request, request->snapshots->snapshot);
+
+  ember_annotate_sides(comparison, request->function, (EmberFileFinder *[]){ base_finder, finder },
+                       sides, cancellable, problem);
+  *base = sides[EMBER_SIDE_BASE];
+  return sides[EMBER_SIDE_CANDIDATE];
 }
 
 static void
@@ -145,7 +146,7 @@ add_base(const EmberCodeRequest *request, const EmberAnnotation *base, EmberCode
       ember_source_match_base(listing->annotation, listing->file, listing->source, base, finder);
 
   if (file != NULL)
-    ember_listing_add_base(result->listing, base, file, side->sum_factor);
+    ember_listing_add_base(result->listing, base, file, request->snapshots->comparison);
   else if (result->notice == NULL && base->n_entries > 0)
     result->notice =
         g_strdup(_("This file is not the same in the baseline, so its lines are not compared."));

@@ -156,8 +156,9 @@ draw_change(EmberListingGutter *self, cairo_t *cr, double top, const EmberListin
 
   if (change == 0 || whole == 0)
     return;
-  fill = ember_palette_change_color(&self->style.palette,
-                                    copysign(MIN(0.2 + sqrt(fabs(change / whole)), 1), change));
+  fill = ember_palette_change_color(
+      &self->style.palette,
+      row->is_noise ? 0 : copysign(MIN(0.2 + sqrt(fabs(change / whole)), 1), change));
   draw_bar(self, cr, EMBER_GUTTER_CHANGE, top, 1, fill);
   draw_cost_text(self, cr, EMBER_GUTTER_CHANGE, top, change, ember_color_ink(fill));
 }

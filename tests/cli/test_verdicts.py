@@ -1,0 +1,174 @@
+"""Verdicts, gates and causes, and the ways to pass runs."""
+import json
+import random
+import unittest
+
+from harness import CliTest, pick
+
+PROGRAM = {"main;audit;digest": 2500, "main;store;digest": 1500, "main;parse": 2500,
+           "main;draw": 2000, "main;sort": 1500}
+
+
+def graph(audit_calls=10, cost=100, events="Ir"):
+    """main calls audit and store, which call the shared digest."""
+    audit = audit_calls * cost
+    return (f"events: {events}\nfl=a.c\nfn=main\n1 5000\ncfn=audit\ncalls=1 10\n2 {audit + 10}\n"
+            f"cfn=store\ncalls=1 20\n3 {10 * cost + 10}\n"
+            f"fn=audit\n10 10\ncfn=digest\ncalls={audit_calls} 30\n11 {audit}\n"
+            f"fn=store\n20 10\ncfn=digest\ncalls=10 30\n21 {10 * cost}\n"
+            f"fn=digest\n30 {audit + 10 * cost}\n")
+
+
+class Verdicts(CliTest):
+    def record(self, folder, factors=None, runs=5, speeds=0.1):
+        """Runs with sampling error, on a machine whose speed varies. A factor scales the stacks
+        through a function."""
+        draw = random.Random(folder)
+        names = []
+        for run in range(runs):
+            speed = 1 + speeds * (2 * run / max(runs - 1, 1) - 1)
+            lines = []
+            for stack, cost in PROGRAM.items():
+                for name, factor in (factors or {}).items():
+                    cost *= factor if name in stack.split(";") else 1
+                lines.append(f"{stack} {round(draw.gauss(cost * speed, cost ** 0.5))}\n")
+            names.append(self.write(f"{folder}/run-{run}.folded", "".join(lines)))
+        return names
+
+    def judge(self, factors, *options, **shape):
+        report = self.json("diff", *self.record("base", **shape), "--vs",
+                           *self.record("new", factors, **shape), *options)
+        return report["verdict"], [cause["name"] for cause in report["causes"]]
+
+    def pair(self, **changes):
+        return [self.write("before", graph()), "--vs", self.write("after", graph(**changes))]
+
+    def test_the_narrowest_function_is_the_cause(self):
+        self.assertEqual(self.judge({"audit": 1.3}), ("slower", ["audit"]))
+        self.assertEqual(self.judge({"digest": 1.3}), ("slower", ["digest"]))
+        self.assertEqual(self.judge({"parse": 0.5}), ("faster", ["parse"]))
+        self.assertEqual(self.judge({"parse": 1.6, "sort": 1.5}), ("slower", ["parse", "sort"]))
+
+    def test_slower_everywhere_has_no_cause(self):
+        self.assertEqual(self.judge({"main": 1.4}), ("slower", []))
+
+    def test_equal_code(self):
+        self.assertEqual(self.judge({}, speeds=0), ("unchanged", []))
+        self.assertEqual(self.judge({}), ("inconclusive", []))
+
+    def test_inconclusive_says_what_would_tell(self):
+        runs = [self.write(f"run{index}", f"main {cost}\n")
+                for index, cost in enumerate([100, 110, 90, 100, 700, 100])]
+        command = ["diff", *runs[:3], "--vs", *runs[3:], "--fail-above", "5%"]
+        report = self.json(*command)
+        # The pooled variance is 60,050, and 2 * 60,050 * (2.8 / 200) ** 2 + 1 is 24.5.
+        self.assertEqual(pick([report], "verdict", "runs_needed", "gate", "threshold"),
+                         [("inconclusive", 25, "passed", 0.05)])
+        self.assertIn("25 runs", self.text(*command))
+        self.run_cli(*command, "--fail-inconclusive", status=3)
+
+    def test_exact_counts_need_one_run(self):
+        report = self.json("diff", *self.pair(audit_calls=30))
+        self.assertEqual((report["verdict"], report["runs_needed"]), ("slower", None))
+        self.assertEqual(pick(report["causes"], "name", "delta", "reason", "callee", "path"),
+                         [("audit", 2000, "dearer calls", "digest", ["main", "audit"])])
+        self.assertEqual(pick(self.json("diff", *self.pair(cost=150))["causes"], "name", "reason"),
+                         [("digest", "dearer calls")])
+        self.assertEqual(self.json("diff", *self.pair())["verdict"], "unchanged")
+
+    def test_gate_on_calls(self):
+        gate = ["--fail-above", "0%", "--function", "digest", "--calls"]
+        self.run_cli("diff", *self.pair(cost=150), *gate)
+        self.run_cli("diff", *self.pair(audit_calls=11), *gate, status=3)
+
+    def test_every_format_has_the_gate_and_the_warnings(self):
+        cut = self.write("cut", graph().replace("fn=digest\n30 2000\n", "fn=digest\n30 ?!\n"))
+        for name in "text", "json", "csv", "markdown":
+            result = self.run_cli("diff", self.write("before", graph()), "--vs", cut,
+                                  "--fail-above", "7%", "--format", name, status=1)
+            self.assertRegex(result.stdout.decode(), r"(?i)failed", name)
+            self.assertRegex(result.stdout.decode(), r"7%|0\.07", name)
+            self.assertRegex(result.stdout.decode(), r"cut[:,]", name)
+
+    def test_markdown_folds_the_rest_away(self):
+        shown, folded = self.text("diff", *self.pair(audit_calls=30), "--format", "markdown"
+                                  ).split("<details>")
+        self.assertRegex(shown, r"(?s)^## Slower.*main → audit")
+        self.assertRegex(folded, r"(?s)digest.*</details>")
+
+    def test_passing_runs(self):
+        base, new = self.record("base", runs=4), self.record("new")
+        for runs in [*base, "--vs", *new], ["base", "--vs", "new"], ["--base", "base/", "new/"]:
+            self.assertEqual(pick([self.json("diff", *runs)], "base_runs", "runs"), [(4, 5)])
+        self.assertIn("--vs", self.refusal(2, "diff", "--base", *base, *new))
+        self.assertIn("--vs", self.refusal(2, "diff", *base, "--vs"))
+        self.assertEqual(self.json("diff", "--base", base[0], *base[1:])["runs"], 3)
+
+    def test_a_candidate_is_not_read_into_the_baseline(self):
+        report = self.json("diff", "--base", self.write("callgrind.out", graph()),
+                           self.write("callgrind.out.2", graph(audit_calls=30)))
+        self.assertEqual((report["base_total"], report["total"]), (7020, 9020))
+
+    def test_a_side_that_lacks_the_event(self):
+        both = self.write("both", "events: Ir Dr\nfn=a\n1 9 4\n")
+        zero = self.write("zero", "events: Ir Dr\nfn=a\n1 9 0\n")
+        lacking = self.write("lacking", "events: Ir\nfn=a\n1 9\n")
+        self.assertEqual(self.json("diff", both, "--vs", zero, "--event", "Dr")["total"], 0)
+        for runs in [both, "--vs", lacking], [lacking, "--vs", both]:
+            self.assertIn("lacking", self.refusal(2, "diff", *runs, "--event", "Dr"))
+
+    def test_per_operation(self):
+        runs = self.pair(audit_calls=30)
+        self.assertEqual(pick([self.json("diff", *runs, "--per", "digest")],
+                              "base_total", "total", "verdict"), [(7020 / 20, 9020 / 40, "faster")])
+        self.assertEqual(pick([self.json("diff", *runs, "--per", "10,5")], "base_total", "total"),
+                         [(702, 1804)])
+        self.assertIn("above 0", self.refusal(2, "diff", *runs, "--per", "10,0"))
+
+    def test_idle_time_is_left_out(self):
+        def service(name, busy):
+            nodes = [{"id": id, "callFrame": {"functionName": function, "url": ""}, "children": below}
+                     for id, function, below in [(1, "(root)", [2, 3]), (2, "(idle)", []),
+                                                 (3, "handle", [])]]
+            return self.write(name, json.dumps({
+                "nodes": nodes, "startTime": 0, "endTime": 10_001_000,
+                "samples": [3] * busy + [2] * (10_000 - busy), "timeDeltas": [1000] * 10_000}))
+
+        runs = [service("before", 500), "--vs", service("after", 1500)]
+        self.assertEqual(self.json("diff", *runs)["verdict"], "slower")
+        self.assertIn("(idle), is left out", self.text("diff", *runs))
+
+    def test_the_format_does_not_change_the_verdict(self):
+        runs = [self.write("before", "_ZN4cart3sum17h0123456789abcdefE 500\n"), "--vs",
+                self.write("after", "_ZN4cart3sum17hfedcba9876543210E 500\n")]
+        for name in "text", "json", "csv":
+            self.text("diff", *runs, "--fail-above", "5%", "--function", "^cart::sum$", "--format", name)
+
+    def test_rename(self):
+        before = self.write("before", "main;step_1 5\nmain;step_2 6\n")
+        rule = ["--rename", r"^(step)_\d+$=\1"]
+        self.assertEqual(pick(self.json("top", before, *rule)["functions"], "name", "self")[0],
+                         ("step", 11))
+        report = self.json("diff", before, "--vs", self.write("after", "main;step_7 11\n"), *rule)
+        self.assertEqual({row["status"] for row in report["functions"]}, {"same"})
+        self.assertIn("REGEX=TEXT", self.refusal(2, "top", before, "--rename", "step"))
+
+    def test_groups_calls_and_lines(self):
+        runs = self.pair(audit_calls=30)
+        group = self.json("diff", *runs, "--group", "file")["groups"][0]
+        self.assertEqual((group["name"], group["self"]["delta"]), ("a.c", 2000))
+        callers = self.json("calls", "digest", *runs)["callers"]
+        self.assertEqual([(row["name"], row["cost"]["delta"], row["calls"]) for row in callers],
+                         [("audit", 2000, {"base": 10, "new": 30}),
+                          ("store", 0, {"base": 10, "new": 10})])
+        lines = self.json("annotate", "audit", *runs)["lines"]
+        self.assertEqual([(row["line"], row["inclusive"]["delta"]) for row in lines],
+                         [(10, 0), (11, 2000)])
+
+    def test_a_picture_says_its_runs_and_verdict(self):
+        picture = self.text("flamegraph", *self.record("base"), "--vs", *self.record("new", {"audit": 2}))
+        self.assertRegex(picture, "Slower.*5 runs against 5")
+
+
+if __name__ == "__main__":
+    unittest.main()
