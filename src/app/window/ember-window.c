@@ -123,13 +123,16 @@ show_warnings(EmberWindow *self, const EmberProfile *profile)
   const gboolean offers_remedy = profile != NULL && profile->damage->len == 0 &&
                                  !ember_is_sandboxed() &&
                                  ember_get_recording_remedy(profile) != EMBER_REMEDY_NONE;
+  const EmberSnapshot *snapshot = ember_document_get_snapshot(self->document);
+  g_autofree char *missing = snapshot != NULL ? ember_describe_missing_symbols(snapshot) : NULL;
   g_autofree char *text = NULL;
 
   g_object_set(self->warning_banner, "button-label",
                offers_remedy ? _("Record With _DWARF…") : _("_Details"), "action-name",
                offers_remedy ? "win.record-better" : "win.summary", NULL);
   if (profile != NULL && (profile->warnings->len == 0 || offers_remedy)) {
-    text = ember_get_recording_advice(profile);
+    /* The other banner speaks of frames without names, and can mend them. */
+    text = missing == NULL || offers_remedy ? ember_get_recording_advice(profile) : NULL;
   } else if (profile != NULL && profile->warnings->len == 1) {
     text = g_strdup(profile->warnings->pdata[0]);
   } else if (profile != NULL) {
@@ -140,15 +143,7 @@ show_warnings(EmberWindow *self, const EmberProfile *profile)
                         (const char *) profile->warnings->pdata[0], more);
   }
   ember_banner_show(self->warning_banner, text);
-}
-
-static void
-show_missing_symbols(EmberWindow *self)
-{
-  const EmberSnapshot *snapshot = ember_document_get_snapshot(self->document);
-  g_autofree char *text = snapshot != NULL ? ember_describe_missing_symbols(snapshot) : NULL;
-
-  ember_banner_show(self->symbols_banner, text);
+  ember_banner_show(self->symbols_banner, missing);
 }
 
 static void
@@ -220,7 +215,6 @@ show_state(EmberWindow *self)
   gtk_widget_set_visible(self->profile_box, profile != NULL);
   ember_drop_zones_set_has_profile(self->drop_zones, profile != NULL);
   show_warnings(self, profile);
-  show_missing_symbols(self);
   ember_window_update_recent(self);
 }
 

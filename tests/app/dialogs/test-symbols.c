@@ -27,11 +27,9 @@ build_program(void)
 {
   const char *source = ember_harness_write("till.s", ".type ring_up, %function\nring_up: nop\n");
   const char *program = ember_harness_write("renamed", "");
+  const char *layout = "-Wl,-z,separate-code,-z,max-page-size=4096,-e,0,--build-id=0x" BUILD_ID;
   const char *const command[] = {
-    "cc",      "-nostdlib",
-    "-static", "-Wl,-z,separate-code,-z,max-page-size=4096,-e,0,--build-id=0x" BUILD_ID,
-    "-o",      program,
-    source,    NULL,
+    "cc", "-nostdlib", "-static", layout, "-o", program, source, NULL
   };
   int status = -1;
 
@@ -72,6 +70,7 @@ test_missing_object_is_located(void)
   GtkWindow *dialog;
 
   g_assert_true(ember_harness_shows_text(window, "without symbols, above all in till"));
+  g_assert_false(ember_harness_shows_text(window, "frames that have no name"));
   ember_harness_screenshot(window, "symbols-banner");
   ember_harness_activate(window, "win.symbols");
   dialog = find_dialog(window);
