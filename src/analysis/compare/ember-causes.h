@@ -37,7 +37,7 @@ typedef struct {
 
 /* Blocks. Returns a GArray of a few EmberCause, the likeliest first. It is empty if nothing
  * changed, or if everything did alike. */
-GArray *ember_find_causes(const EmberComparison *comparison, const EmberCauseSearch *search);
+GArray *ember_find_causes(const EmberComparison *comparison, const EmberCauseSearch *options);
 
 /* Such as "more calls", for programs; NULL if it is unknown. */
 const char *ember_reason_to_string(EmberReason reason);
