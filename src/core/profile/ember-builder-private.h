@@ -1,8 +1,9 @@
-/* The builder's state, for the files of the core that fill it. */
+/* The builder's state, for the files of this folder that fill it. */
 #pragma once
 
 #include "ember-builder.h"
 #include "ember-limits.h"
+#include "ember-profile-private.h"
 
 /* The row that an id was last given. It may be another part's, so check it before use. */
 typedef struct {
@@ -46,20 +47,6 @@ struct _EmberBuilder {
   EmberRowMemo self_rows;
   EmberRowMemo call_rows;
 };
-
-#define EMBER_N_PART_TABLES 4
-
-static inline EmberRows *
-ember_part_get_table(EmberPartInfo *part, guint index)
-{
-  EmberRows *tables[EMBER_N_PART_TABLES] = { &part->samples, &part->self_costs, &part->call_costs,
-                                             &part->stated_costs };
-
-  return tables[index];
-}
-
-EmberProfile *ember_profile_new(void);
-void ember_part_clear(EmberPartInfo *part);
 
 /* Adds costs to the row that @id has in @rows, or to a new one if @memo is NULL or knows none.
  * Returns the row, or EMBER_NONE past the limit. */

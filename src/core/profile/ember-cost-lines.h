@@ -31,8 +31,8 @@ typedef struct {
 
 typedef void (*EmberCostLineFunc)(const EmberCostLine *cost_line, gpointer user_data);
 
-/* Unpacks the records of @function, or of all for EMBER_NONE, in file order. One place may come
- * several times, and costs that are zero may be left off the end. @self may be NULL. */
+/* Unpacks the records of @function, or of all for EMBER_NONE, in file order. One position may
+ * come several times, and costs that are zero may be left off the end. @self may be NULL. */
 void ember_cost_lines_foreach(const EmberCostLines *self, guint32 function, EmberCostLineFunc func,
                               gpointer user_data);
 

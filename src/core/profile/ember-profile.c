@@ -1,6 +1,5 @@
-#include "ember-profile.h"
+#include "ember-profile-private.h"
 
-#include "ember-builder-private.h"
 #include "ember-cost-lines.h"
 
 EmberProfile *

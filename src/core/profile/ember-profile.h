@@ -82,7 +82,7 @@ typedef struct {
   const char *other_name;
 } EmberFunctionInfo;
 
-/* A place inside a function. */
+/* A position in a function. */
 typedef struct {
   guint32 function;
   guint32 line;     /* from 1; 0 if unknown */
@@ -155,6 +155,9 @@ typedef enum {
   EMBER_HAS_BASELINE = 1 << 10,
   /* The line of a caller may be the one that the call returns to. */
   EMBER_HAS_RETURN_LINES = 1 << 11,
+  /* Its samples came with times, whether or not the load kept those. It lets an export say the same
+   * of a profile however that was loaded. */
+  EMBER_CAME_WITH_TIMES = 1 << 30,
 } EmberFeatures;
 
 typedef struct {

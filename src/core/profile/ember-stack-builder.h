@@ -35,7 +35,3 @@ void ember_builder_add_periodic_sample(EmberBuilder *self, const EmberSample *sa
                                        gint64 period);
 void ember_builder_add_location_cost(EmberBuilder *self, guint32 part,
                                      const EmberLocationCost *location_cost);
-
-/* One more of EmberFeatures: samples came with times, whether or not the load kept those. It lets
- * an export say the same of a profile however that was loaded. */
-#define EMBER_CAME_WITH_TIMES ((EmberFeatures) (1 << 30))

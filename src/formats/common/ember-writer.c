@@ -1,7 +1,6 @@
 #include "ember-writer.h"
 
 #include "ember-save.h"
-#include "ember-stack-builder.h"
 
 #include <glib/gi18n.h>
 
