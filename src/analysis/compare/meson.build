@@ -1,20 +1,13 @@
 sources = files(
   'ember-causes.c',
-  'ember-change.c',
   'ember-comparison-calls.c',
   'ember-comparison-changes.c',
   'ember-comparison-per.c',
   'ember-comparison-tree.c',
   'ember-comparison.c',
-  'ember-noise-speeds.c',
-  'ember-noise.c',
   'ember-resolve.c',
-  'ember-run-table.c',
   'ember-runs.c',
-  'ember-snapshot-set.c',
-  'ember-statistics.c',
-  'ember-tree-recipe.c',
   'ember-trend.c',
   'ember-verdict.c',
 )
-uses = ['analysis/tree']
+uses = ['analysis/noise', 'analysis/tree']

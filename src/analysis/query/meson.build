@@ -1,8 +1,9 @@
 sources = files(
+  'ember-costs.c',
   'ember-filter.c',
   'ember-formula.c',
   'ember-metric.c',
   'ember-pattern.c',
   'ember-query.c',
 )
-uses = ['core/profile']
+uses = ['core/builder']

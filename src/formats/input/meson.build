@@ -3,5 +3,5 @@ sources = files(
   'ember-decoder.c',
   'ember-stream.c',
 )
-uses = ['core/profile']
+uses = ['core/builder']
 needs = [libarchive, zlib, zstd]

@@ -6,4 +6,4 @@ sources = files(
   'ember-lazy-list.c',
   'ember-trend-rows.c',
 )
-uses = ['analysis/compare']
+uses = ['analysis/recipes']

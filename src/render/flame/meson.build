@@ -14,4 +14,4 @@ sources = files(
 sources += gnome.compile_resources('ember-render-resources', 'ember-render.gresource.xml',
   c_name: 'ember_render',
 )
-uses = ['text', 'render/paint']
+uses = ['analysis/recipes', 'text', 'render/paint']

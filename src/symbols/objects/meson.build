@@ -8,5 +8,5 @@ sources = files(
   'ember-symbolizer.c',
   'ember-unwinder.c',
 )
-uses = ['core/profile', 'symbols/elf']
+uses = ['core/builder', 'symbols/elf']
 needs = [zlib]

@@ -1,0 +1,12 @@
+sources = files(
+  'ember-accuracy.c',
+  'ember-builder-finish.c',
+  'ember-builder.c',
+  'ember-graph-builder.c',
+  'ember-limits.c',
+  'ember-merge.c',
+  'ember-series-builder.c',
+  'ember-span-builder.c',
+  'ember-stack-builder.c',
+)
+uses = ['core/profile']
