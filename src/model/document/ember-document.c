@@ -1,4 +1,4 @@
-/* New figures come about in two steps, each on a worker: loading turns an Analysis into Inputs, and
+/* New costs come about in two steps, each on a worker: loading turns an Analysis into Inputs, and
  * computing turns the two into Snapshots. What is on show changes only when both are done. */
 #include "ember-document.h"
 
@@ -8,26 +8,20 @@
 #include "ember-part.h"
 #include "ember-properties.h"
 #include "ember-resolution.h"
+#include "ember-stage.h"
 #include "ember-undo-stack.h"
 #include "ember-unnamed-code.h"
 
-/* What is taken back when its figures cannot be computed. */
+/* The aspects that are taken back when their Snapshots cannot be computed. */
 #define QUESTION                                                                                   \
   (EMBER_ASPECT_EVENTS | EMBER_ASPECT_PARTS | EMBER_ASPECT_RANGE | EMBER_ASPECT_BASE_SCOPE |       \
    EMBER_ASPECT_FILTERS)
 
-/* An Analysis with its files, and what it comes to in their ids. */
-typedef struct {
-  EmberAnalysis *analysis;
-  EmberInputs *inputs; /* these two are NULL until the files are read */
-  EmberRequest *request;
-} Stage;
-
 struct _EmberDocument {
   GObject parent_instance;
 
-  Stage shown; /* it always has an Analysis */
-  Stage next;  /* it has one while other files are on their way */
+  EmberStage shown; /* it always has an Analysis */
+  EmberStage next;  /* it has one while other files are on their way */
   gboolean rereads;
   char *error_message; /* why the first load failed */
 
@@ -56,28 +50,6 @@ static guint failed_signal;
 
 G_DEFINE_FINAL_TYPE(EmberDocument, ember_document, G_TYPE_OBJECT)
 
-static void
-stage_clear(Stage *stage)
-{
-  g_clear_pointer(&stage->analysis, ember_analysis_free);
-  g_clear_pointer(&stage->inputs, ember_inputs_unref);
-  g_clear_pointer(&stage->request, ember_request_free);
-}
-
-/* Call it after each change of the stage's Analysis or Inputs. */
-static void
-stage_resolve(Stage *stage)
-{
-  if (stage->inputs == NULL)
-    return;
-  /* The window pins a baseline only within one run. */
-  if (stage->analysis->runs->len > 1)
-    stage->analysis->has_base_scope = FALSE;
-  ember_analysis_fit(stage->analysis, stage->inputs->profile);
-  g_clear_pointer(&stage->request, ember_request_free);
-  stage->request = ember_analysis_resolve(stage->analysis, stage->inputs->profile, NULL);
-}
-
 static EmberAnalysis *
 get_newest(EmberDocument *self)
 {
@@ -99,7 +71,7 @@ static void
 stop_loading(EmberDocument *self)
 {
   ember_loader_stop(self->loader);
-  stage_clear(&self->next);
+  ember_stage_clear(&self->next);
   self->rereads = FALSE;
 }
 
@@ -123,7 +95,7 @@ clear(EmberDocument *self)
   stop_loading(self);
   ember_job_cancel(&self->compute_job);
   ember_lazy_list_update(self->parts, 0);
-  stage_clear(&self->shown);
+  ember_stage_clear(&self->shown);
   self->shown.analysis = empty;
   g_clear_pointer(&self->error_message, g_free);
   g_clear_pointer(&self->snapshots, ember_snapshot_set_unref);
@@ -176,7 +148,7 @@ on_computed(gpointer owner, gpointer result, const GError *error)
   if (error != NULL) {
     if (self->answered != NULL) {
       ember_analysis_take(self->shown.analysis, self->answered, QUESTION);
-      stage_resolve(&self->shown);
+      ember_stage_resolve(&self->shown);
       ember_undo_stack_drop_idle_steps(self->undo, self->shown.analysis);
     }
     fail(self, error);
@@ -186,9 +158,9 @@ on_computed(gpointer owner, gpointer result, const GError *error)
   old = g_steal_pointer(&self->snapshots);
   self->snapshots = result;
   if (has_new_profile) {
-    stage_clear(&self->shown);
+    ember_stage_clear(&self->shown);
     self->shown = self->next;
-    self->next = (Stage){ 0 };
+    self->next = (EmberStage){ 0 };
     stop_loading(self);
     share_profile(self);
   } else {
@@ -199,14 +171,14 @@ on_computed(gpointer owner, gpointer result, const GError *error)
   emit_changed(self, has_new_profile ? EMBER_CHANGED_ALL : EMBER_CHANGED_SNAPSHOT);
 }
 
-/* On the newest files that have been read. */
+/* Starts computing Snapshots of the newest files that have been read. */
 static void
 compute(EmberDocument *self)
 {
   static const EmberJobType job = { compute_snapshots, on_computed,
                                     (GDestroyNotify) ember_request_free,
                                     (GDestroyNotify) ember_snapshot_set_unref };
-  const Stage *stage = self->next.inputs != NULL ? &self->next : &self->shown;
+  const EmberStage *stage = self->next.inputs != NULL ? &self->next : &self->shown;
 
   ember_job_cancel(&self->compute_job);
   if (stage->inputs != NULL)
@@ -231,11 +203,11 @@ on_loaded(EmberDocument *self, const EmberInputs *inputs, const GError *error)
   if (self->snapshots == NULL && !ember_analysis_compares(analysis))
     ember_analysis_use_own_baseline(analysis, inputs->profile);
   self->next.inputs = ember_inputs_ref(inputs);
-  stage_resolve(&self->next);
+  ember_stage_resolve(&self->next);
   compute(self);
 }
 
-/* Figures that are being computed for files that were just read go with those files. */
+/* Drops the files that were just read, and the job that computes their Snapshots. */
 static void
 drop_next_inputs(EmberDocument *self)
 {
@@ -254,7 +226,7 @@ load(EmberDocument *self, const EmberAnalysis *analysis)
                      self->next.inputs != NULL ? self->next.inputs : self->shown.inputs,
                      self->rereads);
   drop_next_inputs(self);
-  stage_clear(&self->next);
+  ember_stage_clear(&self->next);
   self->next.analysis = wanted;
   g_clear_pointer(&self->error_message, g_free);
 }
@@ -283,8 +255,8 @@ adopt(EmberDocument *self, const EmberAnalysis *analysis)
                       : differ & EMBER_ASPECT_RUNS
                           ? differ & ~(EMBER_ASPECTS_INPUTS | EMBER_ASPECT_SIDES)
                           : differ & ~EMBER_ASPECTS_INPUTS);
-  stage_resolve(&self->shown);
-  stage_resolve(&self->next);
+  ember_stage_resolve(&self->shown);
+  ember_stage_resolve(&self->next);
   if (counts)
     compute(self);
 
@@ -294,7 +266,7 @@ adopt(EmberDocument *self, const EmberAnalysis *analysis)
     changes |= EMBER_CHANGED_MY_CODE;
   emit_changed(self, loads && self->snapshots == NULL ? EMBER_CHANGED_ALL : changes);
   ember_document_properties_notify(G_OBJECT(self), before, get_newest(self));
-  /* Other profiles gain nothing from a new place to search, and may take long to read. */
+  /* Other profiles gain nothing from a new folder to search, and may take long to read. */
   if ((differ & EMBER_ASPECT_SEARCH) && !loads && ember_document_can_reload(self) &&
       self->snapshots != NULL && ember_profile_lacks_symbols(ember_document_get_profile(self)))
     ember_document_reload(self);
@@ -553,7 +525,7 @@ ember_document_finalize(GObject *object)
 {
   EmberDocument *self = EMBER_DOCUMENT(object);
 
-  stage_clear(&self->shown);
+  ember_stage_clear(&self->shown);
   ember_undo_stack_free(self->undo);
   g_object_unref(self->loader);
   g_object_unref(self->parts);
@@ -583,7 +555,7 @@ ember_document_class_init(EmberDocumentClass *klass)
   ember_document_properties_install(object_class, PROP_FIRST_OF_ANALYSIS);
 
   changed_signal = g_signal_new("changed", EMBER_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
+                                NULL, G_TYPE_NONE, 1, EMBER_TYPE_CHANGES);
   failed_signal = g_signal_new("failed", EMBER_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
 }

@@ -1,7 +1,7 @@
-/* EmberDocument is what one page shows: an Analysis, and the figures that answer it. It lives on
+/* EmberDocument is what one page shows: an Analysis, and the Snapshots that answer it. It lives on
  * the main thread. An edit returns at once; workers then read and compute what it needs, and the
- * new figures are swapped in together with one "changed" signal. Until then the getters keep giving
- * the old ones, which always agree with each other.
+ * new Snapshots are swapped in together with one "changed" signal. Until then the getters keep
+ * giving the old ones, which always agree with each other.
  *
  * The usual edits are in ember-document-edits.h and ember-document-runs.h. The selection, the
  * search, the display options and the watching of files are objects of their own, whose changes
@@ -9,7 +9,7 @@
  *
  * Signals:
  *   changed (EmberChanges changes)
- *   failed (const char *message)     a reload or a query failed, and the old figures stay
+ *   failed (const char *message)     a reload or a query failed, and the old Snapshots stay
  *
  * Properties:
  *   progress, error-message (read-only)
@@ -18,6 +18,7 @@
  *   use-debuginfod (fields of the Analysis) */
 #pragma once
 
+#include "ember-changes.h"
 #include "ember-cost-text.h"
 #include "ember-display-options.h"
 #include "ember-search.h"
@@ -30,17 +31,6 @@ typedef enum {
   EMBER_DOCUMENT_READY, /* it stays so during a reload */
   EMBER_DOCUMENT_FAILED,
 } EmberDocumentState;
-
-typedef enum {
-  EMBER_CHANGED_PROFILE = 1 << 0,   /* every id means something else; comes with all the others */
-  EMBER_CHANGED_SNAPSHOT = 1 << 1,  /* new figures: any of the Snapshots, or the comparison */
-  EMBER_CHANGED_SELECTION = 1 << 2, /* the selected function or cycle, and the history */
-  EMBER_CHANGED_SEARCH = 1 << 3,
-  EMBER_CHANGED_DISPLAY = 1 << 4, /* percentages, short names, colours: the same figures */
-  EMBER_CHANGED_MY_CODE = 1 << 5, /* "my code only" or its patterns */
-  EMBER_CHANGED_QUERY = 1 << 6,   /* what is asked for; its figures follow later */
-  EMBER_CHANGED_ALL = (1 << 7) - 1,
-} EmberChanges;
 
 #define EMBER_TYPE_DOCUMENT (ember_document_get_type())
 G_DECLARE_FINAL_TYPE(EmberDocument, ember_document, EMBER, DOCUMENT, GObject)
@@ -80,7 +70,7 @@ gboolean ember_document_can_reload(EmberDocument *self);
 /* Stops a load or a reload. */
 void ember_document_cancel(EmberDocument *self);
 EmberDocumentState ember_document_get_state(EmberDocument *self);
-/* Whether newer figures are on their way. */
+/* Whether newer Snapshots are on their way. */
 gboolean ember_document_is_busy(EmberDocument *self);
 /* Whether that is because files are being read, and how far they are: 0 to 1, or -1 if unknown. */
 gboolean ember_document_is_loading(EmberDocument *self);
@@ -95,7 +85,7 @@ const char *ember_document_get_title(EmberDocument *self);
 
 const EmberInputs *ember_document_get_inputs(EmberDocument *self);
 const EmberProfile *ember_document_get_profile(EmberDocument *self);
-/* The Analysis in the ids of that profile. These two may be ahead of the figures. Of the second,
+/* The Analysis in the ids of that profile. These two may be ahead of the Snapshots. Of the second,
  * which is NULL unless a baseline is pinned, only the parts and the time range count. */
 const EmberQuery *ember_document_get_query(EmberDocument *self);
 const EmberQuery *ember_document_get_pinned_baseline(EmberDocument *self);

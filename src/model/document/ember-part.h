@@ -1,6 +1,6 @@
 /* EmberPart is one thread, process, dump or file of a document: an item of
  * ember_document_get_parts(). Its properties are number, name, cost and active; the last can be
- * set, which makes the document compute new figures. */
+ * set, which makes the document compute new Snapshots. */
 #pragma once
 
 #include "ember-document.h"

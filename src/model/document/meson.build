@@ -1,4 +1,5 @@
 sources = files(
+  'ember-changes.c',
   'ember-display-options.c',
   'ember-document-edits.c',
   'ember-document-properties.c',
@@ -8,6 +9,7 @@ sources = files(
   'ember-part.c',
   'ember-search.c',
   'ember-selection.c',
+  'ember-stage.c',
   'ember-undo-stack.c',
   'ember-watcher.c',
 )
