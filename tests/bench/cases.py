@@ -142,18 +142,10 @@ def race_windows(bench: Bench) -> Row:
     )
 
 
-def race_toggles(bench: Bench) -> Row:
-    path = bench.workload("parts.callgrind")
-    rival = Rival("kcachegrind-toggle", "KCachegrind's library", 40)
-    # Both programs toggle many times over, so one run of each is enough.
-    ours = functools.cache(lambda: bench.analyse("toggle", path))
-    theirs = functools.cache(lambda: measure.read_figures([rival.program, path]))
-    return race(
-        bench,
-        lambda: Run(statistics.median(ours()["toggle"])),
-        lambda: Run(statistics.median(theirs()["toggle"])),
-        rival,
-    )
+def toggle_parts(bench: Bench) -> Row:
+    # The program toggles many times over, so one run is enough.
+    seconds = statistics.median(bench.analyse("toggle", bench.workload("parts.callgrind"))["toggle"])
+    return [duration(seconds), "", "", "", "", f"16 ms: {verdict(seconds <= 0.016)}"]
 
 
 def race_pprof(bench: Bench) -> Row:
@@ -199,7 +191,7 @@ def peers(bench: Bench) -> Iterator[Case]:
     yield case("top", "parts.callgrind", cgview)
     yield case("top", "contexts.callgrind", cgview)
     yield "Start to first drawn profile, `parts.callgrind`", lambda: race_windows(bench)
-    yield "Toggle a part of `parts.callgrind`", lambda: race_toggles(bench)
+    yield "Toggle a part of `parts.callgrind`", lambda: toggle_parts(bench)
     yield "`top perf.data`", lambda: race_perf_report(bench, "perf.data", 10)
     yield "`top dwarf.data`", lambda: race_perf_report(bench, "dwarf.data", 2, "--no-inline")
     yield "Start to first drawn profile, `threads.data`", lambda: open_small_recording(bench)
@@ -278,7 +270,8 @@ def frames_row(bench: Bench, name: str) -> Row:
 def selection(bench: Bench) -> Iterator[Row]:
     runs = bench.drive_window("select", bench.workload("parts.callgrind"))
     for step in runs[0]:
-        if match := re.fullmatch("select Ember(.*?)(View|Pane)?", step):
+        # A call graph has no times, so its Timeline is an empty page.
+        if match := re.fullmatch("select Ember(?!Timeline)(.*?)(View|Pane)?", step):
             typical = statistics.median(statistics.median(run[step]) for run in runs)
             slowest = statistics.median(max(run[step]) for run in runs)
             rest = statistics.median(max(run[step.replace("select", "rest")]) for run in runs)
