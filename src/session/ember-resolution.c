@@ -1,5 +1,7 @@
 #include "ember-resolution.h"
 
+#include "ember-held.h"
+
 static const char *const *
 get_definitions(const EmberAnalysis *self)
 {
@@ -119,12 +121,28 @@ find_metric(const EmberAnalysis *self, const EmberProfile *profile, const char *
   return name != NULL ? ember_metric_new(profile, name, get_definitions(self), NULL) : NULL;
 }
 
+/* NULL for the profile's default. Whoever gives a heap's recording a time range, and no event, asks
+ * what was allocated in that range and not freed. */
+static const char *
+choose_event(const EmberAnalysis *self, const EmberProfile *profile)
+{
+  const EmberTimeRange range = self->scope.range;
+
+  if (self->event != NULL || profile->events[profile->default_event].kind != EMBER_EVENT_PEAK ||
+      ember_time_range_equal(range, EMBER_WHOLE_TIME) || range.from == range.to)
+    return self->event;
+
+  const guint32 leaked = ember_profile_find_leak_event(profile);
+
+  return leaked != EMBER_NONE ? profile->events[leaked].name : NULL;
+}
+
 void
 ember_analysis_fit(EmberAnalysis *self, const EmberProfile *profile)
 {
   g_return_if_fail(self != NULL && profile != NULL);
 
-  g_autoptr(EmberMetric) metric = find_metric(self, profile, self->event);
+  g_autoptr(EmberMetric) metric = find_metric(self, profile, choose_event(self, profile));
   g_autoptr(EmberMetric) second = find_metric(self, profile, self->second_event);
   g_autofree guint8 *active = g_new(guint8, profile->n_parts + 1);
 
@@ -166,7 +184,7 @@ make_query(const EmberAnalysis *self, const EmberProfile *profile, GError **erro
 {
   g_autoptr(EmberQuery) query = ember_query_new(profile);
   g_autoptr(EmberMetric) metric =
-      ember_metric_new(profile, self->event, get_definitions(self), error);
+      ember_metric_new(profile, choose_event(self, profile), get_definitions(self), error);
 
   if (metric == NULL || !mark_parts(self, profile, query->active_parts, error))
     return NULL;

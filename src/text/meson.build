@@ -1,6 +1,7 @@
 sources = files(
   'ember-caption.c',
   'ember-escape.c',
+  'ember-held-text.c',
   'ember-report-table.c',
   'ember-report.c',
   'ember-call-site-text.c',

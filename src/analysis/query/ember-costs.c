@@ -1,5 +1,7 @@
 #include "ember-costs.h"
 
+#include "ember-held.h"
+
 /* How much of a sample's @cost has accrued at @time. Differences of this add up exactly. */
 static gint64
 accrued_at(gint64 cost, gint64 start, gint64 end, gint64 time)
@@ -13,9 +15,12 @@ gint64
 ember_query_clip_cost(const EmberQuery *self, const EmberRows *samples, guint32 row, guint32 event)
 {
   const gint64 *costs = ember_rows_get_costs(samples, event);
+  gint64 held;
 
   if (costs == NULL)
     return 0;
+  if (self->held_ranges != NULL && ember_query_measure_blocks(self, samples, row, event, &held))
+    return held;
   if (samples->starts == NULL)
     return ember_query_has_time_range(self) ? 0 : costs[row];
 

@@ -238,6 +238,8 @@ describe_sum(const EmberProfile *profile, const Derived *derived)
     sum.unit = agrees ? event->unit : EMBER_UNIT_COUNT;
     sum.tick_ns = agrees ? event->tick_ns : 0;
     sum.scale = MAX(sum.scale, event->scale);
+    /* Only a recorded event has rows that could be blocks. */
+    sum.kind = MAX(sum.kind, event->kind != EMBER_EVENT_BLOCKS ? event->kind : EMBER_EVENT_SUM);
   }
   for (guint32 id = 0; id < profile->n_events; id++) {
     const EmberEvent *event = &profile->events[id];

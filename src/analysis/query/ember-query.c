@@ -31,6 +31,7 @@ ember_query_copy(const EmberQuery *self)
 
   ember_profile_ref(self->profile);
   ember_metric_ref(self->metric);
+  copy->held_ranges = NULL;
   copy->active_parts = g_memdup2(self->active_parts, self->profile->n_parts + 1);
   copy->filters = g_ptr_array_new_with_free_func((GDestroyNotify) ember_filter_unref);
   for (guint i = 0; i < self->filters->len; i++)
@@ -43,6 +44,7 @@ ember_query_free(EmberQuery *self)
 {
   g_ptr_array_unref(self->filters);
   g_free(self->active_parts);
+  g_free(self->held_ranges);
   ember_metric_unref(self->metric);
   ember_profile_unref(self->profile);
   g_free(self);

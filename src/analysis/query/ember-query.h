@@ -20,6 +20,8 @@ ember_time_range_equal(EmberTimeRange a, EmberTimeRange b)
   return a.from == b.from && a.to == b.to;
 }
 
+typedef struct _EmberHeldRange EmberHeldRange;
+
 typedef struct {
   EmberProfile *profile;
   EmberMetric *metric;
@@ -33,6 +35,9 @@ typedef struct {
   /* The search for cycles skips calls below this fraction of their caller's largest incoming
    * call, in the first event. */
   double cycle_cut;
+
+  /* Private, by part, and not copied; see ember-held.h. */
+  EmberHeldRange *held_ranges;
 } EmberQuery;
 
 /* The default event, the parts that start active, cycles on, nothing filtered. */

@@ -137,9 +137,19 @@ static void
 copy_part(Copy *copy, const EmberPartInfo *from)
 {
   const guint32 part = ember_builder_add_part(copy->builder, EMBER_TEXT(""));
+  EmberPartInfo *own = ember_builder_get_part(copy->builder, part);
 
+  /* These say which parts hold memory at the same moment. */
+  own->path = ember_builder_intern(copy->builder, ember_text(from->path));
+  own->dump = from->dump;
+  own->run = from->run;
   copy_samples(copy, part, &from->samples);
   copy_graph(copy, part, from);
+  /* A heap from which nothing leaked still has that event in a time range. */
+  for (guint32 event = 0; event < from->samples.n_costs; event++) {
+    if (from->samples.costs[event] != NULL)
+      ember_rows_ensure_costs(&own->samples, event);
+  }
 }
 
 /* Copies @only_part, or the active parts if that is EMBER_NONE. */
@@ -161,6 +171,7 @@ init(EmberExcerpt *self, const EmberQuery *query, guint32 only_part, GError **er
   for (guint32 id = 0; id < source->n_events; id++) {
     ember_builder_add_event(builder, ember_text(source->events[id].name), source->events[id].unit);
     ember_builder_get_profile(builder)->events[id].elapses = source->events[id].elapses;
+    ember_builder_get_profile(builder)->events[id].kind = source->events[id].kind;
   }
   copy_function(&copy, source->unknown_function);
   if (only_part != EMBER_NONE)

@@ -27,6 +27,7 @@ add_metric(Export *export)
   event->title = ember_builder_intern(export->builder, ember_text(metric->event.title));
   event->tick_ns = metric->event.tick_ns;
   event->scale = metric->event.scale;
+  event->kind = metric->event.kind;
   event->accuracy = metric->event.accuracy;
   event->period = metric->event.period;
   event->n_samples = metric->event.n_samples;

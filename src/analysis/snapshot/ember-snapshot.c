@@ -1,6 +1,7 @@
 #include "ember-snapshot-private.h"
 
 #include "ember-excerpt.h"
+#include "ember-held.h"
 
 #include <glib/gi18n.h>
 
@@ -19,6 +20,20 @@ struct _EmberSnapshotPrivate {
   EmberStacks *graph_part_stacks; /* made when first asked for, and set atomically */
 };
 
+/* In a time range, an event of held memory may count any block that was ever allocated. */
+static gint64
+get_magnitude(const EmberQuery *query, guint32 event)
+{
+  const EmberProfile *profile = query->profile;
+  gint64 magnitude = profile->magnitudes[event];
+
+  for (guint32 other = 0; ember_query_follows_blocks(query) && other < profile->n_events; other++) {
+    if (profile->events[other].kind == EMBER_EVENT_BLOCKS)
+      magnitude = MAX(magnitude, profile->magnitudes[other]);
+  }
+  return magnitude;
+}
+
 static gboolean
 check_metric_fits(const EmberQuery *query, GError **error)
 {
@@ -26,8 +41,8 @@ check_metric_fits(const EmberQuery *query, GError **error)
   __int128 magnitude = 0;
 
   for (guint i = 0; i < metric->n_terms && magnitude <= G_MAXINT64; i++)
-    magnitude += (__int128) query->profile->magnitudes[metric->terms[i].event] *
-                 ABS(metric->terms[i].factor);
+    magnitude +=
+        (__int128) get_magnitude(query, metric->terms[i].event) * ABS(metric->terms[i].factor);
   if (magnitude <= G_MAXINT64)
     return TRUE;
   g_set_error(error, EMBER_ERROR, EMBER_ERROR_OVERFLOW,
@@ -189,6 +204,8 @@ compute(EmberSnapshot *self, GCancellable *cancellable, GError **error)
   } else {
     self->priv->stacks = ember_stacks_new_from_samples(query);
   }
+  if (ember_query_follows_blocks(query))
+    self->unfiltered_total = self->priv->stacks->inclusive[EMBER_ROOT];
   if (!apply_filters(self, cancellable, error))
     return FALSE;
   take_costs_from_stacks(self);
@@ -204,11 +221,12 @@ snapshot_new(const EmberQuery *query, guint32 budget, GCancellable *cancellable,
   self->priv->budget = budget;
   g_rec_mutex_init(&self->priv->lock);
   self->query = self->priv->query = ember_query_copy(query);
+  self->n_parts_left_out = ember_query_settle_held(self->priv->query);
   self->profile = query->profile;
   self->event = &query->metric->event;
 
   if (g_cancellable_set_error_if_cancelled(cancellable, error) ||
-      !check_metric_fits(query, error) || !compute(self, cancellable, error))
+      !check_metric_fits(self->query, error) || !compute(self, cancellable, error))
     return NULL;
   list_functions(self);
   return g_steal_pointer(&self);

@@ -14,7 +14,11 @@ typedef struct {
   const EmberQuery *query;
   const EmberEvent *event; /* the metric's name, unit and scale */
   gint64 total;            /* the sum of all self costs */
-  gint64 unfiltered_total; /* of the active parts, before the time range and the filters */
+  /* Of the active parts, before the filters. Also before the time range, unless that picks blocks
+   * of memory, which are no share of those at another time. */
+  gint64 unfiltered_total;
+  /* Active parts that hold memory at another moment. They are inactive in the query above. */
+  guint32 n_parts_left_out;
   gboolean has_calls;
   gboolean has_uncounted_parts; /* some active parts hold samples, which count no calls */
   gboolean tree_is_estimated;   /* its trees are made from a graph */

@@ -29,7 +29,9 @@ measure_total(const EmberQuery *query, const EmberMetric *metric, gint64 *total,
 {
   g_autoptr(EmberQuery) variant = NULL;
   g_autoptr(EmberSnapshot) snapshot = NULL;
-  gboolean is_plain_sum = query->filters->len == 0 && !ember_query_has_time_range(query);
+  gboolean is_plain_sum = query->filters->len == 0 && !ember_query_has_time_range(query) &&
+                          metric->event.kind != EMBER_EVENT_HELD &&
+                          metric->event.kind != EMBER_EVENT_PEAK;
 
   *total = 0;
   for (guint32 part = 0; is_plain_sum && part < query->profile->n_parts; part++) {

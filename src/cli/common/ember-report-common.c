@@ -1,6 +1,7 @@
 #include "ember-report-common.h"
 
 #include "ember-advice.h"
+#include "ember-held-text.h"
 
 #include <glib/gi18n.h>
 
@@ -56,7 +57,7 @@ note_files_without_cost(EmberReport *self, const EmberSnapshot *snapshot)
       g_hash_table_add(with_cost, (gpointer) part->path);
   }
   n_without = g_hash_table_size(files) - g_hash_table_size(with_cost);
-  if (n_without > 0)
+  if (n_without > 0 && g_hash_table_size(files) > 1)
     ember_report_add_note(self,
                           ngettext("%'u file has no cost in this event; “info” lists all events.",
                                    "%'u files have no cost in this event; “info” lists all events.",
@@ -84,6 +85,8 @@ ember_report_add_totals(EmberReport *self, const EmberSnapshot *snapshot)
 {
   const EmberEvent *event = snapshot->event;
   g_autofree char *emptiness = ember_explain_emptiness(snapshot);
+  g_autofree char *held_range = ember_describe_held_range(snapshot);
+  g_autofree char *held_parts = ember_describe_held_parts(snapshot);
 
   ember_report_add_field(self, "event", _("Event"), ember_value_text(event->name));
   ember_report_add_field(self, "unit", NULL, ember_value_text(event->unit));
@@ -94,7 +97,12 @@ ember_report_add_totals(EmberReport *self, const EmberSnapshot *snapshot)
                          ember_value_boolean(snapshot->costs_are_estimated));
   add_total_for_people(self, snapshot);
   add_parts_for_people(self, snapshot);
-  note_files_without_cost(self, snapshot);
+  if (held_range != NULL)
+    ember_report_add_note(self, "%s", held_range);
+  else
+    note_files_without_cost(self, snapshot);
+  if (held_parts != NULL)
+    ember_report_add_note(self, "%s", held_parts);
   if (emptiness != NULL)
     ember_report_add_note(self, "%s", emptiness);
   else if (snapshot->costs_are_estimated && snapshot->query->filters->len == 0)

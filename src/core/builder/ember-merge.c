@@ -86,6 +86,7 @@ map_events(Merge *merge)
     keep_first(merge, &merged->title, event->title);
     merged->tick_ns = merged->tick_ns != 0 ? merged->tick_ns : event->tick_ns;
     merged->elapses |= event->elapses;
+    merged->kind = MAX(merged->kind, event->kind);
     ember_builder_raise_scale(merge->target, id, event->scale);
     ember_event_join_accuracy(merged, event,
                               (double) ember_power_of_ten(merged->scale - event->scale));
@@ -241,6 +242,8 @@ merge_part(const Merge *merge, EmberPartInfo *from, const char *key)
   part->thread = part->thread != 0 ? part->thread : from->thread;
   part->dump = part->dump != 0 ? part->dump : from->dump;
   part->run = from->run;
+  part->clock = from->clock;
+  part->taken_at = from->taken_at;
   if (part->objects == NULL && from->objects != NULL)
     part->objects = g_array_ref(from->objects);
   part->starts_inactive |= from->starts_inactive;

@@ -26,6 +26,26 @@ typedef enum {
   EMBER_ACCURACY_SAMPLED,  /* a cost of n periods has a variance of about n periods squared */
 } EmberAccuracy;
 
+/* How an event's costs combine over time and over files; ember-held.h applies it. Where costs of
+ * two kinds are joined, the later one here holds. */
+typedef enum {
+  EMBER_EVENT_SUM, /* it always adds up: time, samples, allocations */
+  /* Bytes that were allocated, which add up too. Each row lasts until its blocks were freed, and
+   * that gives the LEAKED and PEAK events of its part a value for any time range. */
+  EMBER_EVENT_BLOCKS,
+  EMBER_EVENT_LEAKED, /* held when a recording ended: it adds up over processes */
+  EMBER_EVENT_HELD,   /* held when a snapshot was taken: the snapshots of a process do not add up */
+  EMBER_EVENT_PEAK,   /* held at the highest point of a process: no two peaks add up */
+} EmberEventKind;
+
+/* What a heap profiler counts the age of a process in. */
+typedef enum {
+  EMBER_CLOCK_NONE,
+  EMBER_CLOCK_NANOSECONDS,
+  EMBER_CLOCK_INSTRUCTIONS,
+  EMBER_CLOCK_BYTES, /* allocated and freed so far */
+} EmberClock;
+
 typedef struct {
   const char *name;
   const char *title; /* a longer name, or "" */
@@ -41,6 +61,7 @@ typedef struct {
    * number of samples that this is the mean of. */
   double period;
   double n_samples;
+  EmberEventKind kind;
 } EmberEvent;
 
 /* A derived event, such as "CEst" with the formula "Ir + 10 L1m". */
@@ -119,6 +140,8 @@ typedef struct {
   gboolean is_damaged; /* its file, or the folder or family of that, has a message in "damage" */
   gint64 start_time;   /* EMBER_NO_TIME, both, if it has no times */
   gint64 end_time;
+  EmberClock clock; /* of the next; EMBER_CLOCK_NONE unless it is a snapshot that has a time */
+  gint64 taken_at;
   gint64 *totals; /* by event */
 
   /* By node; in time order if they have times, else with EMBER_KEEP_TIMES in file order. A span is

@@ -9,6 +9,8 @@ count_from(gint64 time, gint64 origin)
 void
 ember_series_restart_clock(EmberTimeSeries *self, gint64 origin)
 {
+  if (origin == EMBER_NO_TIME)
+    return;
   for (guint32 i = 0; self->values != NULL && i < self->length; i++)
     self->values[i].time = count_from(self->values[i].time, origin);
   for (guint32 i = 0; self->marks != NULL && i < self->length; i++) {

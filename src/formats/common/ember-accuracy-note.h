@@ -1,5 +1,6 @@
-/* No format has a field for an event's accuracy, so this program's exports carry it in a comment:
- * "Accuracy of column 1: sampled, period 250000". */
+/* No format has a field for an event's accuracy or kind, so this program's exports carry them in a
+ * comment: "Accuracy of column 1: sampled, period 250000", or "Accuracy of column 2: exact; peak".
+ */
 #pragma once
 
 #include "ember-builder.h"
@@ -8,6 +9,7 @@ typedef struct {
   guint column; /* from 0 */
   EmberAccuracy accuracy;
   double period;
+  EmberEventKind kind;
 } EmberAccuracyNote;
 
 /* The period is that of costs that are written as whole numbers. */

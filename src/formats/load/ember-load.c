@@ -230,6 +230,66 @@ choose_event_with_cost(EmberProfile *profile)
   profile->default_event = chosen;
 }
 
+/* What a part held in the default event, or else in its last event of that kind. 0 if it is no
+ * snapshot of a heap. */
+static double
+measure_snapshot(const EmberProfile *profile, const EmberPartInfo *part)
+{
+  const EmberRows *rows = part->samples.length > 0 ? &part->samples : &part->self_costs;
+  const gint64 *held = NULL;
+  double size = 0;
+
+  for (guint32 event = 0; event < profile->n_events; event++) {
+    if (profile->events[event].kind != EMBER_EVENT_HELD || !ember_rows_get_costs(rows, event))
+      continue;
+    held = ember_rows_get_costs(rows, event);
+    if (event == profile->default_event)
+      break;
+  }
+  for (guint32 row = 0; held != NULL && row < rows->length; row++)
+    size += ABS((double) held[row]);
+  return size;
+}
+
+/* Snapshots in several files are mostly those of one process, in which the same blocks, and the
+ * same running totals, would count again and again. */
+static void
+choose_largest_snapshot(EmberBuilder *builder)
+{
+  const EmberProfile *profile = ember_builder_get_profile(builder);
+  g_autoptr(GHashTable) files = g_hash_table_new(NULL, NULL);
+  const char *largest = NULL;
+  double most = 0;
+  double size = 0;
+
+  for (guint32 i = 0; i < profile->n_parts; i++) {
+    const EmberPartInfo *part = &profile->parts[i];
+
+    if (i > 0 && part->path != part[-1].path)
+      size = 0;
+    size += part->starts_inactive ? 0 : measure_snapshot(profile, part);
+    if (size > 0)
+      g_hash_table_add(files, (gpointer) part->path);
+    if (size > most) {
+      most = size;
+      largest = part->path;
+    }
+  }
+  if (g_hash_table_size(files) < 2)
+    return;
+  g_hash_table_remove(files, largest);
+  for (guint32 i = 0; i < profile->n_parts; i++)
+    profile->parts[i].starts_inactive |= g_hash_table_contains(files, profile->parts[i].path);
+
+  g_autofree char *name = ember_describe_path(largest);
+  g_autofree char *warning =
+      g_strdup_printf(_("%s: snapshots of a heap do not add up, so only this file, the largest, "
+                        "starts active. To add up different processes, choose all parts."),
+                      name);
+
+  ember_builder_add_warning(builder, warning);
+}
+
 /* What fails only now, such as the sum of all costs, is the fault of all files together. */
 static EmberProfile *
 finish(EmberBuilder *builder, const char *const *paths, GError **error)
@@ -238,6 +298,7 @@ finish(EmberBuilder *builder, const char *const *paths, GError **error)
   EmberProfile *profile;
 
   choose_event_with_cost(ember_builder_get_profile(builder));
+  choose_largest_snapshot(builder);
   profile = ember_builder_finish(builder, error);
   if (profile == NULL && paths[1] == NULL)
     g_prefix_error(error, "%s: ", name);

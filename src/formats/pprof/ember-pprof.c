@@ -173,6 +173,8 @@ add_events(Pprof *self)
       column->event =
           ember_builder_add_event(self->builder, ember_text(name), choose_unit(self, type, unit));
     }
+    if (ember_text_has_prefix(type, "inuse_"))
+      profile->events[column->event].kind = EMBER_EVENT_HELD;
     if (!has_default)
       profile->default_event = column->event;
     has_default |= wanted.length > 0 && wanted.length == type.length &&
