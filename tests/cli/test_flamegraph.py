@@ -166,6 +166,11 @@ class FlamegraphTest(CliTest):
         self.write("profile", "".join(f"f{i};{'g;' * 400}h 1\n" for i in range(900)))
         self.assertIn("too many frames", self.refusal(1, "flamegraph", "profile", "-o", "out.pdf"))
 
+    def test_too_tall_for_png(self):
+        self.write("profile", "g;" * 1000 + "h 1\n")
+        self.assertIn("too large for PNG",
+                      self.refusal(1, "flamegraph", "profile", "--scale", "2", "-o", "out.png"))
+
     def test_png_and_pdf(self):
         height = int(self.draw(STACKS, "--width", "400").root.get("height"))
         self.text("flamegraph", "profile", "--width", "400", "--scale", "2", "-o", "out.PNG")

@@ -132,6 +132,12 @@ run(EmberCli *cli, GError **error)
       ember_caption_new(snapshot, comparison, picture.style.count_name, picture.style.full_command);
   if (picture.subtitle == NULL)
     picture.subtitle = caption;
+  if (flags->format != EMBER_PICTURE_SVG) {
+    const EmberPictureSize size = ember_flame_svg_measure(panel_set, &picture);
+
+    if (!ember_picture_check_size(&size, flags->format, flags->scale, error))
+      return FALSE;
+  }
   svg = ember_flame_svg_write(panel_set, &picture);
   if (comparison == NULL)
     warn_if_empty(snapshot);

@@ -240,3 +240,19 @@ ember_flame_svg_append_frames(GString *svg, EmberLayout *layout,
   for (guint i = 0; i < layout->boxes->len; i++)
     append_box(svg, layout, &exported, &g_array_index(layout->boxes, EmberBox, i));
 }
+
+guint64
+ember_flame_svg_count_elements(const EmberLayout *layout)
+{
+  guint64 count = 0;
+
+  for (guint i = 0; i < layout->boxes->len; i++) {
+    const EmberBox *box = &g_array_index(layout->boxes, EmberBox, i);
+    const EmberRect bounds = clip_to_viewport(&layout->viewport, box->bounds);
+
+    /* A group, a rectangle, and for a frame its tooltip. */
+    if (bounds.width > 0 && bounds.height > 0)
+      count += ember_box_is_frame(box) ? 3 : 2;
+  }
+  return count;
+}

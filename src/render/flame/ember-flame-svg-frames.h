@@ -9,3 +9,6 @@
 /* Appends the boxes of @layout, in its viewport's coordinates. */
 void ember_flame_svg_append_frames(GString *svg, EmberLayout *layout,
                                    const EmberFlameSvgOptions *options);
+
+/* That call writes at least so many elements. */
+guint64 ember_flame_svg_count_elements(const EmberLayout *layout);

@@ -30,6 +30,8 @@ typedef struct {
   double line;
   double row_heights[2];
   double caption_heights[2];
+  double bottom; /* of the panels */
+  double height;
 } Page;
 
 EmberFlameSvgOptions
@@ -276,11 +278,10 @@ append_script(const Page *page, double baseline)
   g_string_append(svg, "]]></script>\n");
 }
 
-GBytes *
-ember_flame_svg_write(const EmberPanelSet *panel_set, const EmberFlameSvgOptions *options)
+static Page
+lay_out_page(const EmberPanelSet *panel_set, const EmberFlameSvgOptions *options)
 {
   Page page = {
-    .svg = g_string_new(NULL),
     .options = options,
     .theme = ember_theme_get(ember_color_ink(options->background) == 0xffffff),
     .panels = panel_set->panels,
@@ -288,12 +289,32 @@ ember_flame_svg_write(const EmberPanelSet *panel_set, const EmberFlameSvgOptions
     .margin = MIN(14, floor(options->width / 20)),
     .line = ceil(LINE_HEIGHT * options->font_size),
   };
-  double bottom;
 
   lay_out_panels(&page);
-  bottom = get_row_top(&page, page.n_rows) - get_row_gap(&page);
-  ember_svg_begin(page.svg, options->width, bottom + page.line + page.margin / 2, options->font,
-                  options->font_size, options->background);
+  page.bottom = get_row_top(&page, page.n_rows) - get_row_gap(&page);
+  page.height = page.bottom + page.line + page.margin / 2;
+  return page;
+}
+
+EmberPictureSize
+ember_flame_svg_measure(const EmberPanelSet *panel_set, const EmberFlameSvgOptions *options)
+{
+  const Page page = lay_out_page(panel_set, options);
+  EmberPictureSize size = { options->width, page.height };
+
+  for (guint i = 0; i < page.n_panels; i++)
+    size.n_elements += ember_flame_svg_count_elements(page.panels[i].layout);
+  return size;
+}
+
+GBytes *
+ember_flame_svg_write(const EmberPanelSet *panel_set, const EmberFlameSvgOptions *options)
+{
+  Page page = lay_out_page(panel_set, options);
+
+  page.svg = g_string_new(NULL);
+  ember_svg_begin(page.svg, options->width, page.height, options->font, options->font_size,
+                  options->background);
   if (has_text(options->notes)) {
     g_string_append(page.svg, "<desc>");
     ember_svg_append_text(page.svg, options->notes);
@@ -303,7 +324,7 @@ ember_flame_svg_write(const EmberPanelSet *panel_set, const EmberFlameSvgOptions
   append_heading(&page);
   for (guint i = 0; i < panel_set->n_panels; i++)
     append_panel(&page, &panel_set->panels[i]);
-  append_script(&page, bottom + page.line - options->font_size / 4);
+  append_script(&page, page.bottom + page.line - options->font_size / 4);
   g_string_append(page.svg, "</svg>\n");
   return g_string_free_to_bytes(page.svg);
 }

@@ -5,9 +5,13 @@
 
 #include "ember-flame-svg-options.h"
 #include "ember-panel-set.h"
+#include "ember-picture-format.h"
 
 /* The defaults, for light or dark. */
 EmberFlameSvgOptions ember_flame_svg_options_new(gboolean dark);
 
 /* Lays the panels of @panel_set out anew at the picture's size, each with the zoom that it has. */
 GBytes *ember_flame_svg_write(const EmberPanelSet *panel_set, const EmberFlameSvgOptions *options);
+/* Lays them out in the same way, but writes nothing. */
+EmberPictureSize ember_flame_svg_measure(const EmberPanelSet *panel_set,
+                                         const EmberFlameSvgOptions *options);

@@ -40,6 +40,38 @@ ember_picture_format_for_path(const char *path, EmberPictureFormat *format, GErr
   return TRUE;
 }
 
+static gboolean
+check_elements(guint64 count, GError **error)
+{
+  if (count > EMBER_MAX_PICTURE_ELEMENTS)
+    g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_LIMIT,
+                        _("The picture has too many frames to be drawn as PNG or PDF. Save it "
+                          "as SVG, or show less of it."));
+  return count <= EMBER_MAX_PICTURE_ELEMENTS;
+}
+
+static gboolean
+check_pixels(double width, double height, GError **error)
+{
+  if (MAX(width, height) <= EMBER_MAX_PICTURE_SIDE && width * height <= EMBER_MAX_PICTURE_PIXELS)
+    return TRUE;
+  g_set_error(error, EMBER_ERROR, EMBER_ERROR_LIMIT,
+              _("At %.0f × %.0f pixels the picture is too large for PNG. Save it as SVG, or "
+                "show less of it."),
+              width, height);
+  return FALSE;
+}
+
+gboolean
+ember_picture_check_size(const EmberPictureSize *size, EmberPictureFormat format, double scale,
+                         GError **error)
+{
+  return format == EMBER_PICTURE_SVG ||
+         (check_elements(size->n_elements, error) &&
+          (format == EMBER_PICTURE_PDF ||
+           check_pixels(round(size->width * scale), round(size->height * scale), error)));
+}
+
 /* librsvg finds this out too, but only after it has spent many seconds on the first million. */
 static gboolean
 check_element_count(GBytes *svg, GError **error)
@@ -47,18 +79,12 @@ check_element_count(GBytes *svg, GError **error)
   gsize length;
   const char *text = g_bytes_get_data(svg, &length);
   const char *end = text + length;
-  guint count = 0;
+  guint64 count = 0;
 
   for (const char *at = memchr(text, '<', length); at != NULL && at + 1 < end;
-       at = memchr(at + 1, '<', end - at - 1)) {
-    if (g_ascii_isalpha(at[1]) && ++count > EMBER_MAX_PICTURE_ELEMENTS) {
-      g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_LIMIT,
-                          _("The picture has too many frames to be drawn as PNG or PDF. Save it "
-                            "as SVG, or show less of it."));
-      return FALSE;
-    }
-  }
-  return TRUE;
+       at = memchr(at + 1, '<', end - at - 1))
+    count += g_ascii_isalpha(at[1]);
+  return check_elements(count, error);
 }
 
 static RsvgHandle *
@@ -114,13 +140,8 @@ paint_pixels(RsvgHandle *handle, const RsvgRectangle *size, double scale, double
   const double height = MAX(1, MIN(round(size->height * scale), max_height));
   g_autoptr(cairo_surface_t) surface = NULL;
 
-  if (MAX(width, height) > EMBER_MAX_PICTURE_SIDE || width * height > EMBER_MAX_PICTURE_PIXELS) {
-    g_set_error(error, EMBER_ERROR, EMBER_ERROR_LIMIT,
-                _("At %.0f × %.0f pixels the picture is too large for PNG. Save it as SVG, or "
-                  "show less of it."),
-                width, height);
+  if (!check_pixels(width, height, error))
     return NULL;
-  }
   surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, (int) width, (int) height);
   if (!paint(handle, size, surface, scale, error))
     return NULL;

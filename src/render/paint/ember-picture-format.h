@@ -27,6 +27,18 @@ GType ember_picture_format_get_type(void);
 gboolean ember_picture_format_for_path(const char *path, EmberPictureFormat *format,
                                        GError **error);
 
+/* What is known of a picture before its SVG is written. */
+typedef struct {
+  double width;
+  double height;
+  guint64 n_elements; /* at least */
+} EmberPictureSize;
+
+/* Fails as ember_picture_convert() would for a picture of @size, so that none is written in vain.
+ */
+gboolean ember_picture_check_size(const EmberPictureSize *size, EmberPictureFormat format,
+                                  double scale, GError **error);
+
 /* The contents of a file in @format. A PNG has @scale pixels to one of the SVG's. */
 GBytes *ember_picture_convert(GBytes *svg, EmberPictureFormat format, double scale, GError **error);
 
