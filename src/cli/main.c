@@ -6,6 +6,8 @@
 #include <locale.h>
 #include <signal.h>
 
+#define VFS_VARIABLE "GIO_USE_VFS"
+
 static const EmberCommand *const commands[] = {
   &ember_command_info,     &ember_command_top,        &ember_command_calls,   &ember_command_tree,
   &ember_command_annotate, &ember_command_flamegraph, &ember_command_convert, &ember_command_diff,
@@ -62,6 +64,23 @@ report_error(const EmberCli *cli, const GError *error)
                                                                 : EMBER_EXIT_FAILED;
 }
 
+/* All paths are local: spare GIO the search for a session bus. It reads the variable once. A
+ * command that is recorded has to get the user's own environment. */
+static void
+use_local_files(const EmberCommand *command)
+{
+  g_autofree char *before = g_strdup(g_getenv(VFS_VARIABLE));
+
+  g_setenv(VFS_VARIABLE, "local", TRUE);
+  if (!(command->flags & (EMBER_COMMAND_RUNS_PROGRAM | EMBER_COMMAND_MAKES_RUNS)))
+    return;
+  g_vfs_get_default();
+  if (before != NULL)
+    g_setenv(VFS_VARIABLE, before, TRUE);
+  else
+    g_unsetenv(VFS_VARIABLE);
+}
+
 static EmberExitStatus
 run_command(const EmberCommand *command, int argc, char **argv)
 {
@@ -70,6 +89,7 @@ run_command(const EmberCommand *command, int argc, char **argv)
   g_autoptr(GError) error = NULL;
 
   g_set_prgname(name);
+  use_local_files(command);
   if (ember_cli_parse_options(&cli, argc, argv, &error) && command->run(&cli, &error) &&
       ember_cli_finish_output(&cli, &error))
     return cli.status;
@@ -90,8 +110,6 @@ set_up_process(void)
 
   /* Standard output is for results. */
   g_log_writer_default_set_use_stderr(TRUE);
-  /* All paths are local: spare GIO the search for a session bus. */
-  g_setenv("GIO_USE_VFS", "local", TRUE);
   /* A failed write is to be an error, so that no half-written file stays behind. */
   signal(SIGPIPE, SIG_IGN);
   signal(SIGXFSZ, SIG_IGN);

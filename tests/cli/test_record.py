@@ -4,6 +4,7 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 import unittest
 from pathlib import Path
 from typing import Any
@@ -56,6 +57,12 @@ class Profilers(Case):
         self.assertEqual(self.functions("all")["spin"]["self"], 2 * once)
         self.assertEqual(self.functions("all", "--parts", "^spin")["spin"]["self"], 2 * once)
         self.assertRegex(self.part_names("all"), "wrapper, process .*cat, process ")
+
+    def test_the_command_has_the_environment_of_the_user(self) -> None:
+        self.env.pop("GIO_USE_VFS", None)
+        self.finish("record", "--with", "cprofile", "-o", "out", "--", sys.executable, "-c",
+                    "import os; open('seen', 'w').write(os.environ.get('GIO_USE_VFS', 'unset'))")
+        self.assertEqual((self.folder / "seen").read_text(), "unset")
 
     def test_cprofile_has_each_process_and_thread_once(self) -> None:
         self.write("child.py", "def in_child(): pass\nin_child()\n")
