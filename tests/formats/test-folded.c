@@ -140,13 +140,21 @@ test_exponents_and_tiers(void)
 static void
 test_numbered_names_on_every_line(void)
 {
-  g_autoptr(EmberProfile) doubtful = ember_test_load_text("main;Thread 1 50\nmain;Worker 2 70\n");
+  g_autoptr(EmberProfile) doubtful = ember_test_load_text("main;Lane 1 50\nmain;Bay 2 70\n");
+  g_autoptr(EmberProfile) plain = ember_test_load_text("main;Thread 1 50\nmain;Worker 2 70\n");
 
   assert_reads_as("main;Thread 1 50\nmain;Thread 2 70\n", "main;Thread 1 50\nmain;Thread 2 70\n");
-  assert_reads_as("a;b 1 2\na;c 3 0\na;b 4 5\n", "a;b 7\n");
+  assert_reads_as("main;Thread 1 50\nmain;Worker 2 70\n", "main;Thread 1 50\nmain;Worker 2 70\n");
+  assert_reads_as("GC thread 0 5\nPID 4711 7\n", "GC thread 0 5\nPID 4711 7\n");
+  ember_assert_no_warnings(plain);
   ember_assert_warning(doubtful, "every line ends in two numbers");
-  assert_reads_as("main;Thread 1 50\nmain;Worker 2 70\nx 0\n",
-                  "main;Thread 1 50\nmain;Worker 2 70\n");
+  g_assert_false(doubtful->features & EMBER_HAS_BASELINE);
+
+  /* These are differential. */
+  assert_reads_as("a;b 1 2\na;c 3 0\na;b 4 5\n", "a;b 7\n");
+  assert_reads_as("a;b 10 30\na;c 20 10\n", "a;b 30\na;c 10\n");
+  assert_reads_as("worker 1 50\nworker;cpu 2 70\n", "worker 50\nworker;cpu 70\n");
+  assert_reads_as("main;Lane 1 50\nmain;Bay 2 70\nx 0 0\n", "main;Bay 70\nmain;Lane 50\n");
 }
 
 static void

@@ -9,6 +9,8 @@
 #include <glib/gi18n.h>
 
 #define SNIFFED_BYTES (64U << 10)
+/* Numbered names come in families, so this many different ones on end are not numbered names. */
+#define MANY_STACKS 8
 
 /* A frame of the stack before: where its ";" is, and its node. */
 typedef struct {
@@ -283,12 +285,40 @@ typedef struct {
                                repeat "Thread" */
   gboolean has_two_columns; /* a stack that is gone, or a fraction where a name would end */
   gboolean has_new_stack;
+  gboolean has_caller;    /* a stack goes on in another line, without the number */
+  gboolean has_functions; /* some name is not one that is known to take a number */
   double sums[2];
 } Columns;
 
-static Columns
-survey_columns(const GArray *lines)
+static gboolean
+takes_number(EmberText name)
 {
+  static const char *const words[] = { "core", "cpu",    "goroutine", "pid",    "process",
+                                       "rank", "thread", "tid",       "worker", NULL };
+  const EmberText word = ember_text_take_last_word(&name);
+  g_autofree char *lower = g_ascii_strdown(word.data, (gssize) word.length);
+
+  return g_strv_contains(words, lower);
+}
+
+static gboolean
+is_caller(const Folded *self, guint32 parent, EmberText name)
+{
+  const EmberProfile *profile = ember_builder_get_profile(self->builder);
+
+  for (guint32 node = 1; node < profile->nodes.length; node++) {
+    if (profile->nodes.nodes[node].parent == parent &&
+        ember_text_is(name,
+                      profile->functions[ember_profile_get_node_function(profile, node)].name))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+static Columns
+survey_columns(const Folded *self)
+{
+  const GArray *lines = self->undecided;
   g_autofree guint64 *keys = g_new(guint64, lines->len);
   g_autoptr(GHashTable) stacks = g_hash_table_new(g_int64_hash, g_int64_equal);
   Columns columns = { 0 };
@@ -304,6 +334,10 @@ survey_columns(const GArray *lines)
     columns.repeats_stack |= !g_hash_table_add(stacks, &keys[i]);
     columns.has_two_columns |= after == 0 || !ember_text_is_digits(before_text);
     columns.has_new_stack |= before == 0;
+    if (lines->len < MANY_STACKS) {
+      columns.has_caller |= is_caller(self, line.parent, ember_text_trim(line.rest));
+      columns.has_functions |= !takes_number(ember_text_trim(line.rest));
+    }
     columns.sums[0] += before;
     columns.sums[1] += after;
   }
@@ -327,15 +361,21 @@ finish_as_differential(Folded *self, GError **error)
 static gboolean
 finish_undecided(Folded *self, GError **error)
 {
-  const Columns columns = survey_columns(self->undecided);
+  const Columns columns = survey_columns(self);
 
-  if (columns.repeats_stack && !columns.has_two_columns)
+  if (columns.has_two_columns)
+    return finish_as_differential(self, error);
+  if (columns.repeats_stack)
     return decide(self, 1, error);
-  if (!columns.has_two_columns && !columns.has_new_stack && 4 * columns.sums[0] < columns.sums[1])
-    ember_reader_advise(
-        self->reader, _("every line ends in two numbers, which were read as the counts before and "
-                        "after a change. If the first belongs to a name, add the line “x 0”."));
-  return finish_as_differential(self, error);
+  if (self->undecided->len >= MANY_STACKS || columns.has_caller ||
+      (columns.has_functions && (columns.has_new_stack || 4 * columns.sums[0] >= columns.sums[1])))
+    return finish_as_differential(self, error);
+  /* In doubt, no baseline is invented: the last counts are right in both readings. */
+  if (columns.has_functions)
+    ember_reader_advise(self->reader,
+                        _("every line ends in two numbers, and the first was taken for a part of "
+                          "the name. If it is the count before a change, add the line “x 0 0”."));
+  return decide(self, 1, error);
 }
 
 static void
