@@ -1,5 +1,6 @@
 #include "ember-export.h"
 
+#include "ember-copies.h"
 #include "ember-writers.h"
 
 #include "ember-lines.h"
@@ -80,6 +81,16 @@ ember_data_export_make_profile(const EmberDataExport *self, GCancellable *cancel
   return g_steal_pointer(&profile);
 }
 
+gboolean
+ember_data_export_save(const EmberDataExport *self, const EmberProfile *profile, const char *path,
+                       GCancellable *cancellable, GError **error)
+{
+  if (!ember_writer_save(self->writer, profile, path, cancellable, error))
+    return FALSE;
+  ember_copies_note_export(path, self->snapshot->profile);
+  return TRUE;
+}
+
 EmberPictureRequest *
 ember_picture_request_new(EmberPicture *picture, const EmberPictureSetup *setup)
 {
@@ -131,7 +142,7 @@ save_data(const EmberExport *self, GCancellable *cancellable, GError **error)
                                  self->symbols };
   g_autoptr(EmberProfile) profile = ember_data_export_make_profile(&data, cancellable, error);
 
-  return profile != NULL && ember_writer_save(data.writer, profile, self->path, cancellable, error);
+  return profile != NULL && ember_data_export_save(&data, profile, self->path, cancellable, error);
 }
 
 gboolean

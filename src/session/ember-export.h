@@ -32,6 +32,9 @@ GStrv ember_data_export_list_notes(const EmberDataExport *self);
 /* Blocks. What to give to the writer. Fails with EMBER_ERROR_EMPTY if no cost is left. */
 EmberProfile *ember_data_export_make_profile(const EmberDataExport *self, GCancellable *cancellable,
                                              GError **error);
+/* Saves that @profile, so that a folder which also holds its source does not count both. */
+gboolean ember_data_export_save(const EmberDataExport *self, const EmberProfile *profile,
+                                const char *path, GCancellable *cancellable, GError **error);
 
 /* A picture with the user's choices, for a worker. It owns its fields. */
 typedef struct {

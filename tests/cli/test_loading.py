@@ -64,6 +64,26 @@ class Folders(LoadingTest):
         self.run_cli("convert", "run/callgrind.out.1", "--focus", "draw", "-o", "run/draw.callgrind")
         self.assert_leaves_out("run", 1000, "draw.callgrind")
 
+    def test_folded_exports_beside_their_source(self):
+        try:
+            os.setxattr(self.folder, "user.test", b"1")
+        except OSError:
+            self.skipTest("the file system has no extended attributes")
+        self.write("run/stacks", "main;a 10\nmain;b 90\n")
+        self.run_cli("convert", "run/stacks", "-o", "run/all.folded")
+        self.run_cli("convert", "run/all.folded", "--focus", "a", "-o", "run/a.folded")
+        with open(self.folder / "run/b.folded", "wb") as output:
+            subprocess.run([CLI, "convert", "run/stacks", "--focus", "b", "--to", "folded"],
+                           cwd=self.folder, stdout=output, check=True)
+        for name in ["all.folded", "a.folded", "b.folded"]:
+            self.assert_leaves_out("run", 100, name)
+
+        # What another program writes into such a file counts, and so does one without its source.
+        self.write("run/a.folded", "main;other 5\n")
+        self.assertEqual(self.total("run")[0], 105)
+        os.remove(self.folder / "run/stacks")
+        self.assertEqual(self.total("run")[0], 195)
+
     def test_folder_of_exports(self):
         (self.folder / "kept").mkdir()
         self.run_cli("convert", self.write("a", STACKS), "-o", "kept/a.pb.gz")
@@ -236,6 +256,21 @@ class Lookalikes(LoadingTest):
         lines = b"events: Ir\nfn=main\n" + b"1 1\n" * 100000
         self.write("input", gzip.compress(lines) + gzip.compress(b"x" * (1 << 20)) * 65)
         self.assertIn("line 100003 is longer", self.refusal(1, "top", "input"))
+
+
+class SampledBesideCounted(LoadingTest):
+    def test_a_sampled_function_has_no_count_of_calls(self):
+        self.write("spans", '[{"ph":"X","name":"span","pid":1,"tid":1,"ts":0,"dur":5}]')
+        self.write("samples", json.dumps({
+            "nodes": [{"id": 1, "callFrame": {"functionName": "(root)"}, "children": [2]},
+                      {"id": 2, "callFrame": {"functionName": "outer"}, "children": [3]},
+                      {"id": 3, "callFrame": {"functionName": "inner"}}],
+            "startTime": 0, "endTime": 30, "samples": [3, 3], "timeDeltas": [10, 10]}))
+        both = ["spans", "samples"]
+        self.assertEqual(self.json("calls", "span", *both)["calls"], 1)
+        self.assertIsNone(self.json("calls", "inner", *both)["calls"])
+        caller = self.json("calls", "inner", *both, "--vs", *both)["callers"][0]
+        self.assertEqual(set(caller["calls"].values()), {None})
 
 
 class NegativeCosts(LoadingTest):

@@ -62,10 +62,11 @@ print_notes(const EmberDataExport *export)
 
 /* A file keeps the control characters of its names. A terminal would obey them. */
 static gboolean
-write_profile(const EmberCli *cli, const EmberProfile *profile, GError **error)
+write_profile(const EmberCli *cli, const EmberDataExport *export, const EmberProfile *profile,
+              GError **error)
 {
   if (!ember_cli_writes_to_terminal(cli))
-    return ember_writer_save(writer, profile, cli->output_path, NULL, error);
+    return ember_data_export_save(export, profile, cli->output_path, NULL, error);
 
   g_autoptr(GOutputStream) memory = g_memory_output_stream_new_resizable();
 
@@ -99,7 +100,7 @@ run(EmberCli *cli, GError **error)
   const EmberDataExport export = { snapshot, writer, full_command, cli->analysis->symbols };
 
   profile = ember_data_export_make_profile(&export, NULL, error);
-  if (profile == NULL || !write_profile(cli, profile, error))
+  if (profile == NULL || !write_profile(cli, &export, profile, error))
     return FALSE;
   print_notes(&export);
   return TRUE;

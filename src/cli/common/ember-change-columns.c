@@ -16,7 +16,11 @@ ember_value_compared_cost(const EmberComparison *comparison, double cost)
 EmberValue
 ember_value_compared_calls(const EmberComparison *comparison, double calls)
 {
-  return ember_value_if((comparison->profile->features & EMBER_HAS_CALL_COUNTS) != 0,
+  const gboolean may_be_sampled = comparison->sides[EMBER_SIDE_BASE].sum->has_uncounted_parts ||
+                                  comparison->sides[EMBER_SIDE_CANDIDATE].sum->has_uncounted_parts;
+
+  return ember_value_if((comparison->profile->features & EMBER_HAS_CALL_COUNTS) != 0 &&
+                            (calls != 0 || !may_be_sampled),
                         ember_value_mean(ember_comparison_per_operation(comparison, calls), NULL));
 }
 

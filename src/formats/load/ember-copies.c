@@ -6,6 +6,12 @@
 #include "ember-save.h"
 
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
+#include <sys/xattr.h>
+
+/* Its lines are the version of the file that it is true of, and the names of its sources. */
+#define SOURCES_ATTRIBUTE "user.emberscope.sources"
+#define MAX_SOURCES_BYTES 1024 /* all attributes of a file share one block */
 
 /* The collapsers drop samples that have no stack, so their total may be a little lower. */
 #define COLLAPSE_TOLERANCE 0.05
@@ -24,6 +30,7 @@ typedef struct {
   gboolean is_perf;
   gboolean is_export;
   gboolean has_several_functions;
+  GStrv sources; /* the names of the files that it was exported from, or NULL */
   /* By event. Sums wrap. A fingerprint is the sum of each self cost times a hash of its function's
    * name, so that of several files together is the sum of theirs. */
   guint64 *totals;
@@ -44,6 +51,7 @@ file_free(gpointer data)
   File *self = data;
 
   g_free(self->path);
+  g_strfreev(self->sources);
   g_free(self->totals);
   g_free(self->fingerprints);
   g_free(self->warning);
@@ -108,6 +116,50 @@ measure(File *self, const EmberProfile *profile)
   }
 }
 
+/* An attribute stays when another program writes the file anew, so it says which contents it means.
+ * NULL unless @path is a regular file. */
+static char *
+describe_version(const char *path)
+{
+  GStatBuf status;
+
+  if (g_stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+    return NULL;
+  return g_strdup_printf("%" G_GINT64_FORMAT " %" G_GINT64_FORMAT ".%09ld\n",
+                         (gint64) status.st_size, (gint64) status.st_mtim.tv_sec,
+                         status.st_mtim.tv_nsec);
+}
+
+void
+ember_copies_note_export(const char *path, const EmberProfile *source)
+{
+  const char *file = path == NULL || g_str_equal(path, "-") ? "/dev/stdout" : path;
+  g_autofree char *version = describe_version(file);
+  g_autoptr(GString) value = g_string_new(version);
+
+  for (guint i = 0; i < source->paths->len; i++) {
+    const char *name = ember_skip_folders(source->paths->pdata[i]);
+
+    if (value->len + strlen(name) < MAX_SOURCES_BYTES)
+      g_string_append_printf(value, "%s\n", name);
+  }
+  if (version != NULL && setxattr(file, SOURCES_ATTRIBUTE, value->str, value->len, 0) != 0)
+    g_debug("%s: its sources could not be noted", file);
+}
+
+static GStrv
+read_sources(const char *path)
+{
+  char value[MAX_SOURCES_BYTES + 1] = "";
+  g_autofree char *version = getxattr(path, SOURCES_ATTRIBUTE, value, MAX_SOURCES_BYTES) > 0
+                                 ? describe_version(path)
+                                 : NULL;
+
+  return version != NULL && g_str_has_prefix(value, version)
+             ? g_strsplit(value + strlen(version), "\n", -1)
+             : NULL;
+}
+
 void
 ember_copies_add(EmberCopies *self, const char *path, const EmberProfile *profile)
 {
@@ -121,6 +173,7 @@ ember_copies_add(EmberCopies *self, const char *path, const EmberProfile *profil
     .detail = get_detail(profile->reader),
     .is_perf = g_str_has_prefix(profile->format, "perf"),
     .is_export = g_ascii_strncasecmp(profile->producer, "emberscope", strlen("emberscope")) == 0,
+    .sources = read_sources(path),
     .totals = g_new0(guint64, profile->n_events),
     .fingerprints = g_new0(guint64, profile->n_events),
     .n_events = profile->n_events,
@@ -139,6 +192,35 @@ mark(EmberCopies *self, File *copy, const char *format, const File *original)
 
   copy->warning = g_strdup_printf(format, name, other);
   g_hash_table_add(self->found, copy->path);
+}
+
+/* Exports that lie beside a file that they were made from. */
+static void
+find_derived(EmberCopies *self)
+{
+  g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autoptr(GPtrArray) derived = g_ptr_array_new();
+
+  for (guint i = 0; i < self->files->len; i++) {
+    File *file = self->files->pdata[i];
+
+    g_hash_table_insert(by_name, (gpointer) ember_skip_folders(file->path), file);
+  }
+  for (guint i = 0; i < self->files->len; i++) {
+    File *file = self->files->pdata[i];
+    gboolean has_source = FALSE;
+
+    for (GStrv name = file->sources; name != NULL && *name != NULL; name++) {
+      const File *source = g_hash_table_lookup(by_name, *name);
+
+      has_source |= source != NULL && source != file;
+    }
+    if (has_source)
+      g_ptr_array_add(derived, file);
+  }
+  /* Files that were each made from the other cannot all be left out. */
+  for (guint i = 0; derived->len < self->files->len && i < derived->len; i++)
+    mark(self, derived->pdata[i], _("%s: it was left out, as Emberscope exported it."), NULL);
 }
 
 static void
@@ -306,6 +388,7 @@ ember_copies_find(EmberCopies *self)
   if (self->found != NULL)
     return FALSE;
   self->found = g_hash_table_new(g_str_hash, g_str_equal);
+  find_derived(self);
   find_exports(self);
   find_conversions(self);
   find_sums(self);
