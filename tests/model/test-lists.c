@@ -57,6 +57,20 @@ test_functions(void)
 }
 
 static void
+test_negative_costs_sort_by_size(void)
+{
+  g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
+  g_autoptr(EmberDocument) document = ember_test_open_document(
+      folder, "profile", "events: Ir\nfn=small\n1 5\nfn=saved\n1 -90\nfn=grown\n1 40\n");
+  g_autoptr(EmberFunctionList) list = ember_function_list_new();
+
+  arrange(list, document, EMBER_SORT_BY_INCLUSIVE, FALSE);
+  assert_list(list, "inclusive", "saved -90, grown 40, small 5");
+  arrange(list, document, EMBER_SORT_BY_SELF, TRUE);
+  assert_list(list, "self", "small 5, grown 40, saved -90");
+}
+
+static void
 test_cycle_rows(void)
 {
   g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
@@ -137,6 +151,7 @@ main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/lists/functions", test_functions);
+  g_test_add_func("/lists/negative-costs-sort-by-size", test_negative_costs_sort_by_size);
   g_test_add_func("/lists/cycle-rows", test_cycle_rows);
   g_test_add_func("/lists/items-are-positions", test_items_are_positions);
   g_test_add_func("/lists/calls", test_calls);
