@@ -24,6 +24,7 @@ folders = [
   'formats/speedscope',
   'formats/v8',
   'formats/trace',
+  'formats/perfetto',
   'formats/load',
   'analysis/query',
   'analysis/names',

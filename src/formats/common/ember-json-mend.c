@@ -297,3 +297,41 @@ ember_json_find_record(EmberText text, gsize n_searched, const char *key)
   }
   return -1;
 }
+
+/* What is left of @text, which is inside @depth containers, once all of those have ended. */
+static EmberText
+skip_to_outside(EmberText text, guint depth)
+{
+  while (text.length > 0 && depth > 0) {
+    const char byte = text.data[0];
+
+    text = ember_text_drop(text, 1);
+    depth += (byte == '{' || byte == '[') - (byte == '}' || byte == ']');
+    if (byte == '"')
+      text = ember_text_drop(text, MIN(find_bare_quote(text) + 1, text.length));
+  }
+  return skip_space(text);
+}
+
+gssize
+ember_json_find_list_end(EmberText text, gsize n_searched, guint depth)
+{
+  for (gsize at = 0; at < n_searched; at++) {
+    if (text.data[at] != ']')
+      continue;
+
+    guint n_commas;
+    const EmberText member = skip_commas(ember_text_drop(text, at + 1), &n_commas);
+
+    if (n_commas == 0 || !starts_with_any(member, "\""))
+      continue;
+
+    /* A list inside the damaged record would end the document too soon. */
+    const EmberText behind = skip_to_outside(member, depth);
+
+    if (behind.length == 0)
+      return (gssize) at;
+    at = behind.data - text.data - 1;
+  }
+  return -1;
+}

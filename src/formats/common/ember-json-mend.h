@@ -38,3 +38,8 @@ gboolean ember_json_opens_container(EmberText text);
 /* The offset of the first object that starts in the first @n_searched bytes of @text and has a
  * member named @key, or -1. */
 gssize ember_json_find_record(EmberText text, gsize n_searched, const char *key);
+
+/* The offset of a bracket in the first @n_searched bytes of @text that ends a list which is a
+ * member of an object, with further members behind it; or -1. @depth containers are around the
+ * list. */
+gssize ember_json_find_list_end(EmberText text, gsize n_searched, guint depth);

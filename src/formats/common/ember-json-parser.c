@@ -403,15 +403,18 @@ ember_json_refill(EmberJson *self)
   return TRUE;
 }
 
-/* Consumes the stream up to the next object that has a member named @key. */
+/* Consumes the stream up to the next object that has a member named @key, or else to the end of
+ * the list, which is inside @depth containers. */
 static gboolean
-seek_record(EmberStream *stream, const char *key)
+seek_record(EmberStream *stream, const char *key, guint depth)
 {
   for (;;) {
     const EmberText text = ember_stream_peek(stream, 2 * (gsize) MAX_MEND_BYTES);
     const gsize n_searched = MIN(text.length, MAX_MEND_BYTES);
-    const gssize found = ember_json_find_record(text, n_searched, key);
+    gssize found = ember_json_find_record(text, n_searched, key);
 
+    if (found < 0 && depth > 0)
+      found = ember_json_find_list_end(text, n_searched, depth);
     ember_stream_skip(stream, found >= 0 ? (gsize) found : n_searched);
     if (found >= 0 || n_searched == 0)
       return found >= 0;
@@ -430,7 +433,7 @@ ember_json_resume(EmberJson *self, guint64 serial, const char *key)
     return FALSE;
   settle_queue(self);
   ember_stream_skip(self->stream, MAX(self->mark, offset) - offset);
-  if (!seek_record(self->stream, key))
+  if (!seek_record(self->stream, key, depth - 1))
     return FALSE;
 
   if (self->reader != NULL)

@@ -73,5 +73,6 @@ struct _EmberJson {
 gboolean ember_json_refill(EmberJson *self);
 
 /* After a syntax error in or before the array element with this @serial: goes on at the next object
- * that has a member named @key, as a further element. Returns FALSE if there is none. */
+ * that has a member named @key, as a further element, or else at the end of the array. Returns
+ * FALSE if there is neither. */
 gboolean ember_json_resume(EmberJson *self, guint64 serial, const char *key);

@@ -65,8 +65,8 @@ const EmberJsonValue *ember_json_read(EmberJson *self);
 /* Moves to the next element or member and reads it whole; at the end steps out and gives NULL. */
 const EmberJsonValue *ember_json_next_value(EmberJson *self);
 /* The same for an array of objects that do not depend on their place in it. One that cannot be
- * mended is skipped with a warning, and reading goes on at the next that has a member named @key.
- */
+ * mended is skipped with a warning, and reading goes on at the next that has a member named @key,
+ * or behind the array. */
 const EmberJsonValue *ember_json_next_record(EmberJson *self, const char *key);
 
 /* Parses one line that holds one object or array. NULL if it does not; later lines still parse. */

@@ -1,5 +1,7 @@
 #include "ember-firefox-tables.h"
 
+#include "ember-decimal.h"
+
 #include <glib/gi18n.h>
 
 static const struct {
@@ -104,6 +106,30 @@ ember_firefox_column_get(const GArray *column, gint64 row)
   if (column == NULL || row < 0 || row >= column->len)
     return EMBER_FIREFOX_NULL;
   return g_array_index(column, gint64, row);
+}
+
+/* A number or a string. samply writes an id that is used a second time as "4242.1". */
+gint64
+ember_firefox_read_id(EmberJson *json)
+{
+  EmberText text = ember_json_text(ember_json_read(json));
+  const char *dot = text.length > 0 ? memchr(text.data, '.', text.length) : NULL;
+  gint64 id;
+
+  if (dot != NULL)
+    text = ember_text_between(text.data, dot);
+  return ember_decimal_parse(text, 0, &id) ? id : 0;
+}
+
+gint64
+ember_firefox_get_cpu_unit(const EmberJsonValue *meta)
+{
+  const EmberText unit =
+      ember_json_text(ember_json_get(ember_json_get(meta, "sampleUnits"), "threadCPUDelta"));
+
+  if (ember_text_is(unit, "ns"))
+    return 1;
+  return ember_text_is(unit, "µs") ? 1000 : 0;
 }
 
 static char *

@@ -78,4 +78,9 @@ void ember_firefox_column_read(GArray **column, EmberReader *reader, const Ember
                                int power);
 gint64 ember_firefox_column_get(const GArray *column, gint64 row);
 
+/* Reads a pid or a tid; 0 if it is none. */
+gint64 ember_firefox_read_id(EmberJson *json);
+/* The ns in a unit of "threadCPUDelta", or 0 if that is no time. */
+gint64 ember_firefox_get_cpu_unit(const EmberJsonValue *meta);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberFirefoxTables, ember_firefox_tables_free)

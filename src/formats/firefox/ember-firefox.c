@@ -1,7 +1,8 @@
 /* The Firefox Profiler's processed format, which samply writes too, as JSON or as JSLB. Each thread
  * is a part. The tables that its samples point into may come before or after them, so the columns
- * are gathered first. Markers, which are most of a browser's profile, are skipped. */
+ * are gathered first. */
 #include "ember-decimal.h"
+#include "ember-firefox-series.h"
 #include "ember-firefox-stacks.h"
 #include "ember-limits.h"
 #include "ember-stack-builder.h"
@@ -59,6 +60,7 @@ typedef struct {
 typedef struct {
   EmberFirefoxTables *tables;
   Samples samples[G_N_ELEMENTS(sample_tables)];
+  EmberFirefoxMarkers markers;
   const char *name;
   gint64 pid;
   gint64 id;
@@ -70,7 +72,8 @@ typedef struct {
   EmberBuilder *builder;
   EmberFirefoxTables *shared;
   GPtrArray *threads;
-  const EmberJslb *slabs; /* NULL for plain JSON */
+  const EmberJslb *slabs;     /* NULL for plain JSON */
+  EmberFirefoxSeries *series; /* NULL if they are not kept */
   gint64 version;
   gint64 interval;         /* ns */
   gint64 start_time;       /* ns */
@@ -93,6 +96,7 @@ thread_free(gpointer data)
     g_clear_pointer(&samples->time_deltas, g_array_unref);
     g_clear_pointer(&samples->cpu_deltas, g_array_unref);
   }
+  ember_firefox_markers_clear(&thread->markers);
   ember_firefox_tables_free(thread->tables);
   g_free(thread);
 }
@@ -101,6 +105,16 @@ static gboolean
 is_empty(const Samples *samples)
 {
   return samples->stacks == NULL || samples->stacks->len == 0;
+}
+
+static gboolean
+has_samples(const Thread *thread)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS(sample_tables); i++) {
+    if (!is_empty(&thread->samples[i]))
+      return TRUE;
+  }
+  return FALSE;
 }
 
 static void
@@ -136,19 +150,6 @@ read_samples(Firefox *self, Samples *samples)
   }
 }
 
-/* A number or a string. samply writes an id that is used a second time as "4242.1". */
-static gint64
-read_id(Firefox *self)
-{
-  EmberText text = ember_json_text(ember_json_read(self->json));
-  const char *dot = text.length > 0 ? memchr(text.data, '.', text.length) : NULL;
-  gint64 id;
-
-  if (dot != NULL)
-    text = ember_text_between(text.data, dot);
-  return ember_decimal_parse(text, 0, &id) ? id : 0;
-}
-
 /* NULL if @key names no table of samples. */
 static Samples *
 find_samples(Thread *thread, EmberText key)
@@ -169,9 +170,11 @@ read_thread_member(Firefox *self, Thread *thread, EmberText key)
     thread->name =
         ember_builder_intern(self->builder, ember_json_text(ember_json_read(self->json)));
   else if (ember_text_is(key, "pid"))
-    thread->pid = read_id(self);
+    thread->pid = ember_firefox_read_id(self->json);
   else if (ember_text_is(key, "tid"))
-    thread->id = read_id(self);
+    thread->id = ember_firefox_read_id(self->json);
+  else if (ember_text_is(key, "markers") && self->series != NULL)
+    ember_firefox_series_read_markers(self->series, self->slabs, &thread->markers);
   else if (samples == NULL)
     ember_firefox_tables_read_member(thread->tables, key);
   else if (ember_json_enter_object(self->json))
@@ -182,7 +185,6 @@ static void
 read_thread(Firefox *self)
 {
   Thread *thread = g_new0(Thread, 1);
-  gboolean has_samples = FALSE;
   EmberText key;
 
   thread->name = "";
@@ -192,9 +194,8 @@ read_thread(Firefox *self)
   while (ember_json_next_member(self->json, &key))
     read_thread_member(self, thread, key);
 
-  for (gsize i = 0; i < G_N_ELEMENTS(sample_tables); i++)
-    has_samples |= !is_empty(&thread->samples[i]);
-  if (has_samples && ember_builder_has_room(self->builder, self->threads->len, &ember_limit_parts))
+  if ((has_samples(thread) || (thread->markers.names != NULL && thread->markers.names->len > 0)) &&
+      ember_builder_has_room(self->builder, self->threads->len, &ember_limit_parts))
     g_ptr_array_add(self->threads, thread);
   else
     thread_free(thread);
@@ -204,22 +205,37 @@ static void
 read_meta(Firefox *self, const EmberJsonValue *meta)
 {
   const EmberJsonValue *units = ember_json_get(meta, "sampleUnits");
-  const EmberText cpu_unit = ember_json_text(ember_json_get(units, "threadCPUDelta"));
   const EmberText system = ember_json_text(ember_json_get(meta, "oscpu"));
 
   self->version = ember_json_int(ember_json_get(meta, "preprocessedProfileVersion"), 0);
   self->interval = ember_json_scaled(ember_json_get(meta, "interval"), MILLISECONDS_POWER, 0);
   self->start_time = ember_json_scaled(ember_json_get(meta, "startTime"), MILLISECONDS_POWER, 0);
   self->time_is_offset = ember_text_is(ember_json_text(ember_json_get(units, "time")), "bytes");
-  if (ember_text_is(cpu_unit, "ns"))
-    self->cpu_unit = 1;
-  else if (ember_text_is(cpu_unit, "µs"))
-    self->cpu_unit = 1000;
+  self->cpu_unit = ember_firefox_get_cpu_unit(meta);
+  if (self->series != NULL)
+    ember_firefox_series_read_meta(self->series, meta);
 
   ember_builder_get_profile(self->builder)->command =
       ember_builder_intern(self->builder, ember_json_text(ember_json_get(meta, "product")));
   if (system.length > 0)
     ember_builder_add_note(self->builder, ember_text(_("System")), system);
+}
+
+static void
+read_counts(EmberFirefoxCounts *counts, gpointer user_data)
+{
+  Firefox *self = user_data;
+  EmberText key;
+
+  while (ember_json_next_member(self->json, &key)) {
+    if (ember_text_is(key, "count"))
+      ember_firefox_column_read(&counts->counts, self->reader, self->slabs, WEIGHT_POWER);
+    else if (ember_text_is(key, "time"))
+      ember_firefox_column_read(&counts->times, self->reader, self->slabs, MILLISECONDS_POWER);
+    else if (ember_text_is(key, "timeDeltas"))
+      ember_firefox_column_read(&counts->time_deltas, self->reader, self->slabs,
+                                MILLISECONDS_POWER);
+  }
 }
 
 static void
@@ -233,6 +249,8 @@ read_members(Firefox *self)
       read_meta(self, ember_json_read(json));
     } else if (ember_text_is(key, "libs")) {
       ember_firefox_tables_read_member(self->shared, key);
+    } else if (ember_text_is(key, "counters") && self->series != NULL) {
+      ember_firefox_series_read_counters(self->series, read_counts, self);
     } else if (ember_text_is(key, "shared") && ember_json_enter_object(json)) {
       while (ember_json_next_member(json, &key))
         ember_firefox_tables_read_member(self->shared, key);
@@ -363,19 +381,25 @@ add_samples(Firefox *self, const Samples *samples, EmberFirefoxStacks *stacks, E
   }
 }
 
+/* Many threads have the same name. */
+static const char *
+name_thread(Firefox *self, const Thread *thread)
+{
+  g_autofree char *name = g_strdup_printf("%s (%" G_GINT64_FORMAT ")", thread->name, thread->id);
+
+  return ember_builder_intern(
+      self->builder, ember_text(*thread->name != '\0' && thread->id != 0 ? name : thread->name));
+}
+
 static guint32
 add_part(Firefox *self, const Thread *thread)
 {
   const guint32 part = ember_builder_add_part(self->builder, EMBER_TEXT(""));
   EmberPartInfo *info = ember_builder_get_part(self->builder, part);
-  /* Many threads have the same name. */
-  g_autofree char *name = g_strdup_printf("%s (%" G_GINT64_FORMAT ")", thread->name, thread->id);
 
   info->pid = thread->pid;
   info->thread = thread->id;
-  if (thread->name[0] != '\0')
-    info->name =
-        ember_builder_intern(self->builder, ember_text(thread->id != 0 ? name : thread->name));
+  info->name = name_thread(self, thread);
   return part;
 }
 
@@ -408,6 +432,14 @@ add_threads(Firefox *self)
     const Thread *thread = self->threads->pdata[i];
     g_autoptr(EmberFirefoxStacks) own = NULL;
 
+    if (self->series != NULL)
+      ember_firefox_series_add_markers(
+          self->series, &thread->markers, thread->tables,
+          &(EmberSeriesText){ .owner = ember_text(name_thread(self, thread)),
+                              .pid = thread->pid,
+                              .thread = thread->id });
+    if (!has_samples(thread))
+      continue;
     if (ember_firefox_tables_has_own_stacks(thread->tables))
       own = ember_firefox_stacks_new(self->reader, thread->tables, symbols, symbolizer);
     add_thread(self, thread, own != NULL ? own : shared);
@@ -420,7 +452,8 @@ read_profile(EmberReader *reader, const EmberJslb *slabs, GError **error)
 {
   g_autoptr(EmberFirefoxTables) shared = ember_firefox_tables_new(reader, slabs, NULL);
   g_autoptr(GPtrArray) threads = g_ptr_array_new_with_free_func(thread_free);
-  Firefox self = { reader, reader->json, reader->builder, shared, threads, slabs };
+  g_autoptr(EmberFirefoxSeries) series = ember_firefox_series_new(reader);
+  Firefox self = { reader, reader->json, reader->builder, shared, threads, slabs, series };
 
   for (int event = 0; event < N_EVENTS; event++)
     self.event_ids[event] = EMBER_NONE;
@@ -438,6 +471,8 @@ read_profile(EmberReader *reader, const EmberJslb *slabs, GError **error)
                           "here is %d, so its names, files and lines may be wrong"),
                         (long long) self.version, LATEST_VERSION);
   add_threads(&self);
+  if (series != NULL)
+    ember_firefox_series_add_counters(series, 0);
   return TRUE;
 }
 

@@ -54,9 +54,6 @@ static const Foreign signatures[] = {
 };
 
 static const Foreign contents[] = {
-  { BYTES("\"stackTable\""),
-    N_("it is a raw Gecko profile, which cannot be read. Load it in the Firefox Profiler and "
-       "download it again: the processed form can be read.") },
   { BYTES("\ntime_unit: "), N_("it is a Massif heap profile, which cannot be read. Record again "
                                "with “valgrind --tool=massif --xtree-memory=full”.") },
   { BYTES("\"dhatFileVersion\""),

@@ -14,6 +14,7 @@
   ROW(perf_data)                                                                                   \
   ROW(pstats)                                                                                      \
   ROW(jslb)                                                                                        \
+  ROW(perfetto)                                                                                    \
   ROW(callgrind)                                                                                   \
   ROW(dftracer)                                                                                    \
   ROW(speedscope)                                                                                  \
@@ -22,6 +23,7 @@
   ROW(firefox)                                                                                     \
   ROW(v8)                                                                                          \
   ROW(trace)                                                                                       \
+  ROW(gecko)                                                                                       \
   ROW(austin)                                                                                      \
   ROW(pprof)                                                                                       \
   ROW(perf)                                                                                        \

@@ -19,6 +19,7 @@ uses = [
   'formats/folded',
   'formats/perf',
   'formats/perf-data',
+  'formats/perfetto',
   'formats/pprof',
   'formats/python',
   'formats/speedscope',

@@ -3,6 +3,5 @@ sources = files(
   'ember-pprof-units.c',
   'ember-pprof-writer.c',
   'ember-pprof.c',
-  'ember-protobuf.c',
 )
 uses = ['formats/common', 'symbols/objects']

@@ -1,6 +1,8 @@
 /* DFTracer's .pfw files, of every generation: one trace event a line, with no commas between. */
 #include "ember-decimal.h"
+#include "ember-details.h"
 #include "ember-span-builder.h"
+#include "ember-trace-series.h"
 #include "ember-trace-threads.h"
 #include "ember-words.h"
 
@@ -43,6 +45,7 @@ typedef struct {
 typedef struct {
   EmberReader *reader;
   EmberSpanBuilder *spans;
+  EmberAsyncSpans *async_spans;
   EmberTraceThreads *threads;
   GArray *aggregates;
   GHashTable *texts[N_TABLES]; /* hashes are kept as text, as they may pass 63 bits */
@@ -257,18 +260,18 @@ describe(Trace *self, const EmberTraceEvent *event, gint64 bytes)
   if (self->details == NULL || !ember_json_is(event->arguments, EMBER_JSON_OBJECT))
     return (EmberText){ 0 };
   g_string_truncate(self->details, 0);
-  ember_trace_append_detail(
+  ember_details_append(
       self->details, EMBER_TEXT("file"),
       file != NULL ? file->text : look_up(self, FILES, ember_json_get(event->arguments, "fhash")));
   if (bytes > 0) {
     g_autofree char *size =
         bytes < 1000 ? g_strdup_printf("%d", (int) bytes) : g_format_size(bytes);
 
-    ember_trace_append_detail(self->details, EMBER_TEXT("bytes"), ember_text(size));
+    ember_details_append(self->details, EMBER_TEXT("bytes"), ember_text(size));
   }
   EMBER_JSON_FOREACH (argument, event->arguments) {
     if (!is_any_of(argument->key, hidden))
-      ember_trace_append_argument(self->details, argument);
+      ember_details_append_json(self->details, argument);
   }
   return (EmberText){ self->details->str, self->details->len };
 }
@@ -412,29 +415,48 @@ add_costs(Trace *self)
   }
 }
 
+static gboolean
+has_own_marks(const EmberTraceEvent *event)
+{
+  return ember_text_is(event->category, "dftracer") || ember_text_is(event->category, "POSIX") ||
+         ember_json_get(event->arguments, "hhash") != NULL;
+}
+
+static void
+read_line(Trace *self, EmberJson *json, EmberText line)
+{
+  if (line.length == 0)
+    return;
+
+  const EmberJsonValue *value = ember_json_parse_line(json, line);
+  const EmberTraceEvent event = ember_trace_event_parse(value);
+
+  /* DFTracer cuts long lines. */
+  if (value == NULL) {
+    ember_reader_warn(self->reader, _("skipped a line that is not a JSON object"));
+    return;
+  }
+  read_event(self, &event);
+  if (self->details != NULL && !has_own_marks(&event) && !ember_text_is(event.phase, "X") &&
+      ember_json_get(event.arguments, "dft_cnt") == NULL)
+    ember_trace_read_moment(self->reader->builder, self->async_spans, &event, value, self->details);
+}
+
 static void
 read_lines(Trace *self)
 {
+  EmberReader *reader = self->reader;
   g_autoptr(EmberJson) json = ember_json_new(NULL);
-  EmberText line;
+  const gboolean breaks_at_cr = ember_text_breaks_at_cr(ember_stream_peek(reader->stream, 1));
+  EmberText text;
 
-  ember_json_set_reader(json, self->reader);
-  while (ember_stream_next_line(self->reader->stream, &line)) {
-    line = trim(line);
-    if (line.length == 0)
-      continue;
-
-    const EmberJsonValue *value = ember_json_parse_line(json, line);
-
-    /* DFTracer cuts long lines. */
-    if (value == NULL) {
-      ember_reader_warn(self->reader, _("skipped a line that is not a JSON object"));
-      continue;
+  ember_json_set_reader(json, reader);
+  while (ember_stream_next_line(reader->stream, &text)) {
+    while (breaks_at_cr && text.length > 0) {
+      reader->line++;
+      read_line(self, json, trim(ember_text_take_until(&text, '\r')));
     }
-
-    const EmberTraceEvent event = ember_trace_event_parse(value);
-
-    read_event(self, &event);
+    read_line(self, json, trim(text));
   }
 }
 
@@ -448,6 +470,7 @@ read_dftracer(EmberReader *reader, GError **error)
 
   g_autoptr(EmberSpanBuilder) spans = ember_span_builder_new(builder, TIME);
   g_autoptr(EmberTraceThreads) threads = ember_trace_threads_new(builder);
+  g_autoptr(EmberAsyncSpans) async_spans = ember_async_spans_new(builder);
   g_autoptr(GArray) aggregates = g_array_new(FALSE, FALSE, sizeof(Aggregate));
   g_autoptr(GString) key = g_string_new(NULL);
   g_autoptr(GString) host = g_string_new(NULL);
@@ -456,6 +479,7 @@ read_dftracer(EmberReader *reader, GError **error)
   Trace self = {
     .reader = reader,
     .spans = spans,
+    .async_spans = async_spans,
     .threads = threads,
     .aggregates = aggregates,
     .key = key,
@@ -475,15 +499,9 @@ read_dftracer(EmberReader *reader, GError **error)
   if (ember_stream_get_error(reader->stream) != NULL)
     return TRUE;
   add_costs(&self);
+  ember_async_spans_finish(async_spans);
   ember_trace_threads_finish(threads);
   return TRUE;
-}
-
-static gboolean
-has_own_marks(const EmberTraceEvent *event)
-{
-  return ember_text_is(event->category, "dftracer") || ember_text_is(event->category, "POSIX") ||
-         ember_json_get(event->arguments, "hhash") != NULL;
 }
 
 /* A Trace Event array may also have an event on each line, but all save one are followed by a
@@ -494,13 +512,14 @@ sniff(EmberText head)
 {
   g_autoptr(EmberJson) json = ember_json_new(NULL);
   const char *end = head.data + head.length;
+  const char line_end = ember_text_breaks_at_cr(head) ? '\r' : '\n';
   gboolean in_array = FALSE;
   gboolean starts_badly = FALSE;
   guint n_lines = 0;
   guint n_bare = 0;
 
   for (const char *at = head.data, *next; at < end && n_lines < SNIFFED_LINES; at = next + 1) {
-    next = memchr(at, '\n', end - at);
+    next = memchr(at, line_end, end - at);
     next = next != NULL ? next : end;
 
     const EmberText line = trim(ember_text_between(at, next));

@@ -1,4 +1,4 @@
-/* What the Trace Event and DFTracer readers share: an event's fields, and its arguments as text. */
+/* What the Trace Event and DFTracer readers share: an event's fields. */
 #pragma once
 
 #include "ember-json.h"
@@ -16,7 +16,3 @@ typedef struct {
 } EmberTraceEvent;
 
 EmberTraceEvent ember_trace_event_parse(const EmberJsonValue *value);
-
-/* These append "name: value" lines for a span's tooltip, and cut what would be too long for it. */
-void ember_trace_append_detail(GString *details, EmberText name, EmberText value);
-void ember_trace_append_argument(GString *details, const EmberJsonValue *argument);

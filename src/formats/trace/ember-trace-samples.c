@@ -325,6 +325,12 @@ deactivate_repeats(EmberTraceSamples *self)
 }
 
 gboolean
+ember_trace_samples_is_empty(const EmberTraceSamples *self)
+{
+  return self->series->len == 0;
+}
+
+gboolean
 ember_trace_samples_finish(EmberTraceSamples *self, EmberTraceThreads *threads)
 {
   gboolean found = FALSE;

@@ -18,6 +18,7 @@ void ember_trace_samples_read_sample(EmberTraceSamples *self, const EmberTraceEv
 /* Takes in a member of "stackFrames". */
 void ember_trace_samples_read_frame(EmberTraceSamples *self, const EmberJsonValue *frame);
 
+gboolean ember_trace_samples_is_empty(const EmberTraceSamples *self);
 /* Adds the parts. Returns whether there were any. */
 gboolean ember_trace_samples_finish(EmberTraceSamples *self, EmberTraceThreads *threads);
 

@@ -131,6 +131,16 @@ ember_trace_threads_name_process(EmberTraceThreads *self, EmberText pid, EmberTe
 }
 
 void
+ember_trace_threads_name_thread(EmberTraceThreads *self, const EmberTraceEvent *event,
+                                EmberText name)
+{
+  set_name(self,
+           g_strjoin("\n", ember_builder_intern(self->builder, event->pid),
+                     ember_builder_intern(self->builder, event->tid), NULL),
+           name);
+}
+
+void
 ember_trace_threads_read_name(EmberTraceThreads *self, const EmberTraceEvent *event)
 {
   const EmberText name = ember_json_text(ember_json_get(event->arguments, "name"));
@@ -138,10 +148,7 @@ ember_trace_threads_read_name(EmberTraceThreads *self, const EmberTraceEvent *ev
   if (ember_text_is(event->name, "process_name"))
     ember_trace_threads_name_process(self, event->pid, name);
   else if (ember_text_is(event->name, "thread_name"))
-    set_name(self,
-             g_strjoin("\n", ember_builder_intern(self->builder, event->pid),
-                       ember_builder_intern(self->builder, event->tid), NULL),
-             name);
+    ember_trace_threads_name_thread(self, event, name);
 }
 
 static gboolean
@@ -196,6 +203,25 @@ make_name(const EmberTraceThreads *self, const Thread *thread, gboolean has_many
   return g_string_free(name, FALSE);
 }
 
+/* So far the owner of a series is its pid. Where there is but one process, it goes without saying.
+ */
+static void
+name_owners(EmberTraceThreads *self, gboolean has_many_processes)
+{
+  EmberProfile *profile = ember_builder_get_profile(self->builder);
+  const char *only = self->threads->len > 0 && !has_many_processes
+                         ? g_array_index(self->threads, Thread, 0).pid
+                         : NULL;
+
+  for (guint32 i = 0; i < profile->n_series; i++) {
+    const char *pid = profile->series[i].owner;
+    g_autofree char *label =
+        pid != only ? make_label(g_hash_table_lookup(self->names, pid), pid, "Process %s") : NULL;
+
+    profile->series[i].owner = ember_builder_intern(self->builder, ember_text(label));
+  }
+}
+
 void
 ember_trace_threads_finish(EmberTraceThreads *self)
 {
@@ -211,5 +237,6 @@ ember_trace_threads_finish(EmberTraceThreads *self)
     if (*part->name == '\0')
       part->name = ember_builder_intern(self->builder, ember_text(name));
   }
+  name_owners(self, has_many_processes);
   ember_builder_sort_parts(self->builder);
 }

@@ -19,10 +19,13 @@ guint32 ember_trace_threads_get_side_part(EmberTraceThreads *self, const EmberTr
 guint32 ember_trace_threads_add_part(EmberTraceThreads *self, EmberText pid, EmberText tid,
                                      const char *kind);
 void ember_trace_threads_name_process(EmberTraceThreads *self, EmberText pid, EmberText name);
+void ember_trace_threads_name_thread(EmberTraceThreads *self, const EmberTraceEvent *event,
+                                     EmberText name);
 /* Takes in a metadata event if it is a "process_name" or a "thread_name". */
 void ember_trace_threads_read_name(EmberTraceThreads *self, const EmberTraceEvent *event);
 
-/* Names the parts that have no name and sorts all, so this comes after all costs. */
+/* Names the parts that have no name and the owners of series, and sorts the parts, so this comes
+ * after all else. */
 void ember_trace_threads_finish(EmberTraceThreads *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberTraceThreads, ember_trace_threads_free)

@@ -1,7 +1,9 @@
 /* Trace Event JSON, as written by Chrome, clang -ftime-trace, tsc --generateTrace and others. */
+#include "ember-details.h"
 #include "ember-dotnet.h"
 #include "ember-span-builder.h"
 #include "ember-trace-samples.h"
+#include "ember-trace-series.h"
 #include "ember-v8-samples.h"
 
 #include <glib/gi18n.h>
@@ -15,6 +17,7 @@ typedef struct {
   EmberSpanBuilder *spans;
   EmberTraceThreads *threads;
   EmberTraceSamples *samples;
+  EmberAsyncSpans *async_spans;
   GString *details;     /* NULL if they are not kept */
   GHashTable *includes; /* by part: a GArray of the EmberSpan that have begun with "b" */
 } Trace;
@@ -65,10 +68,10 @@ describe(Trace *self, const EmberTraceEvent *event, char phase)
   g_string_truncate(self->details, 0);
   if (ember_json_is(event->arguments, EMBER_JSON_OBJECT)) {
     EMBER_JSON_FOREACH (argument, event->arguments)
-      ember_trace_append_argument(self->details, argument);
+      ember_details_append_json(self->details, argument);
   }
   if (phase != 'E' && phase != 'e')
-    ember_trace_append_detail(self->details, EMBER_TEXT("category"), event->category);
+    ember_details_append(self->details, EMBER_TEXT("category"), event->category);
   return (EmberText){ self->details->str, self->details->len };
 }
 
@@ -178,13 +181,14 @@ read_event(Trace *self, const EmberJsonValue *value)
   if (ember_text_is(event.category, "sampleEvent") && ember_is_dotnet_time_mark(event.name))
     return;
 
-  /* Other async spans, flows, instants and counters have no place on a thread's stack. */
   if (phase == 'X' || phase == 'B' || phase == 'E' || is_clang_include(&event, phase))
     read_span(self, &event, value, phase);
   else if (phase == 'M')
     ember_trace_threads_read_name(self->threads, &event);
   else if (phase == 'P')
     ember_trace_samples_read_sample(self->samples, &event, value);
+  else if (self->details != NULL)
+    ember_trace_read_moment(self->reader->builder, self->async_spans, &event, value, self->details);
 }
 
 static void
@@ -273,7 +277,8 @@ read_trace(EmberReader *reader, GError **error)
   g_autofree char *name = ember_describe_path(reader->path);
   g_autoptr(GHashTable) includes =
       g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
-  Trace self = { reader, spans, threads, samples, details, includes };
+  g_autoptr(EmberAsyncSpans) async_spans = ember_async_spans_new(builder);
+  Trace self = { reader, spans, threads, samples, async_spans, details, includes };
 
   if (ember_json_peek(reader->json) == EMBER_JSON_ARRAY) {
     read_array(&self, "ph", read_event);
@@ -286,6 +291,7 @@ read_trace(EmberReader *reader, GError **error)
     return TRUE;
   g_hash_table_foreach(includes, warn_of_open_includes, reader);
   ember_span_builder_finish(spans, name);
+  ember_async_spans_finish(async_spans);
 
   /* Samples and spans cover the same time twice, and the samples say more. */
   const guint32 n_span_parts = ember_builder_get_profile(builder)->n_parts;

@@ -2,6 +2,7 @@ sources = files(
   'ember-dftracer.c',
   'ember-trace-event.c',
   'ember-trace-samples.c',
+  'ember-trace-series.c',
   'ember-trace-threads.c',
   'ember-trace.c',
 )

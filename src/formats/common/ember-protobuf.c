@@ -37,8 +37,44 @@ ember_proto_take_field(EmberText *message, EmberProtoField *field)
   }
   if (length > rest.length)
     return FALSE;
+  for (guint64 i = 0; !field->has_bytes && i < length; i++)
+    field->value |= (guint64) (guchar) rest.data[i] << (8 * i);
   field->bytes = (EmberText){ rest.data, field->has_bytes ? length : 0 };
   *message = (EmberText){ rest.data + length, rest.length - length };
+  return TRUE;
+}
+
+gboolean
+ember_proto_take_numbered(EmberText *message, guint number, EmberProtoField *field)
+{
+  while (ember_proto_take_field(message, field)) {
+    if (field->number == number)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+EmberProtoField
+ember_proto_get(EmberText message, guint number)
+{
+  EmberProtoField field;
+
+  return ember_proto_take_numbered(&message, number, &field) ? field : (EmberProtoField){ 0 };
+}
+
+gboolean
+ember_proto_list_take(EmberProtoList *self, guint64 *value)
+{
+  EmberProtoField field;
+
+  while (!ember_proto_take_varint(&self->packed, value)) {
+    if (!ember_proto_take_numbered(&self->message, self->number, &field))
+      return FALSE;
+    self->packed = field.bytes;
+    *value = field.value;
+    if (!field.has_bytes)
+      break;
+  }
   return TRUE;
 }
 

@@ -1,4 +1,4 @@
-/* The protobuf wire format, as far as pprof needs it. A message is just its bytes, and reading
+/* The protobuf wire format, for pprof and Perfetto. A message is just its bytes, and reading
  * takes fields off their front. */
 #pragma once
 
@@ -7,7 +7,7 @@
 typedef struct {
   guint64 number;
   gboolean has_bytes; /* a string, a message or a packed list; else a number */
-  guint64 value;      /* 0 if it has bytes */
+  guint64 value;      /* 0 if it has bytes; the bits of a double */
   EmberText bytes;    /* empty if it is a number */
 } EmberProtoField;
 
@@ -32,9 +32,31 @@ ember_proto_take_varint(EmberText *bytes, guint64 *value)
 
 /* FALSE at the end of @message, or at damage, which it leaves in place. */
 gboolean ember_proto_take_field(EmberText *message, EmberProtoField *field);
+/* The same, but it passes over the fields that have another @number. */
+gboolean ember_proto_take_numbered(EmberText *message, guint number, EmberProtoField *field);
+/* The first field with this @number; zeroed if there is none. */
+EmberProtoField ember_proto_get(EmberText message, guint number);
 /* The last value of each field numbered below @n_values; 0 where there is none. Returns whether
  * all of @message could be read. */
 gboolean ember_proto_get_numbers(EmberText message, guint64 *values, guint n_values);
+
+/* The numbers of a repeated field, which may be packed if they are varints. */
+typedef struct {
+  EmberText message;
+  guint number;
+  EmberText packed; /* private; empty at first */
+} EmberProtoList;
+
+gboolean ember_proto_list_take(EmberProtoList *self, guint64 *value);
+
+static inline double
+ember_proto_to_double(guint64 bits)
+{
+  double value;
+
+  memcpy(&value, &bits, sizeof value);
+  return value;
+}
 
 void ember_proto_put_varint(GString *out, guint64 value);
 /* Leaves out a 0, which is the default. */
