@@ -408,6 +408,7 @@ build(EmberTimeline *self, const guint8 *libraries, GCancellable *cancellable, G
   if (self->n_tracks > 0) {
     move_idle_tracks_last(self);
     measure_activity(self);
+    ember_series_tracks_init(&self->series, self->snapshot->query, self->start, self->end);
   }
   return !g_cancellable_set_error_if_cancelled(cancellable, error);
 }
@@ -451,6 +452,7 @@ clear_timeline(gpointer data)
   for (guint32 i = 0; i < self->n_tracks; i++)
     ember_track_clear(&self->tracks[i]);
   g_free(self->tracks);
+  ember_series_tracks_clear(&self->series);
   g_clear_pointer(&self->grouped, ember_stacks_unref);
   g_free(self->is_group);
   ember_ancestry_clear(&self->ancestry);

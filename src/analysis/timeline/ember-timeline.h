@@ -4,6 +4,7 @@
 #pragma once
 
 #include "ember-ancestry.h"
+#include "ember-series-track.h"
 #include "ember-snapshot.h"
 #include "ember-track.h"
 
@@ -17,6 +18,7 @@ typedef struct {
   gint64 end;
   EmberTrack *tracks; /* by part, the nearly idle ones last, then by lane; none is empty */
   guint32 n_tracks;
+  EmberSeriesTracks series; /* marks and counters, whatever the filters */
   /* From start to end: the depth of all stacks that are not waiting, as a share of its peak. */
   float activity[EMBER_TIMELINE_BUCKETS];
 

@@ -1,4 +1,5 @@
 sources = files(
+  'ember-series-track.c',
   'ember-slice.c',
   'ember-state-band.c',
   'ember-timeline.c',

@@ -214,6 +214,34 @@ add_unnamed_code(EmberReport *report, const GArray *objects, const EmberEvent *e
   ember_report_end_table(report);
 }
 
+static void
+add_series(EmberReport *report, const EmberProfile *profile, guint limit)
+{
+  static const EmberReportColumn columns[] = {
+    { "kind", N_("Kind") }, { "count", N_("Count") }, { "name", N_("Name") }, { "owner", N_("Of") },
+    { "unit", NULL },       { "pid", NULL },          { "thread", NULL },
+  };
+
+  ember_report_begin_table(report, "series", _("Marks and Counters"), columns,
+                           G_N_ELEMENTS(columns));
+  for (guint32 i = 0; i < MIN(profile->n_series, limit); i++) {
+    const EmberTimeSeries *series = &profile->series[i];
+    const EmberValue values[] = {
+      ember_value_text(series->kind == EMBER_SERIES_COUNTER ? "counter" : "marks"),
+      ember_value_count(series->length),
+      ember_value_text(series->name),
+      ember_value_text(series->owner),
+      ember_value_text(series->unit),
+      ember_value_if(series->pid != 0, ember_value_id(series->pid)),
+      ember_value_if(series->thread != 0, ember_value_id(series->thread)),
+    };
+
+    ember_report_add_row(report, values);
+  }
+  ember_report_end_table(report);
+  ember_report_add_limit_note(report, limit, profile->n_series);
+}
+
 static gboolean
 run(EmberCli *cli, GError **error)
 {
@@ -246,6 +274,8 @@ run(EmberCli *cli, GError **error)
     add_unnamed_code(report, unnamed, &query->metric->event, cli->limit);
   }
   add_parts(report, query, cli->limit);
+  if (cli->format != EMBER_REPORT_CSV && profile->n_series > 0)
+    add_series(report, profile, cli->limit);
   ember_report_add_advice(report, profile);
   return TRUE;
 }

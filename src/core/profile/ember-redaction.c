@@ -158,6 +158,8 @@ build_redaction(const EmberProfile *profile)
 
   for (guint32 part = 0; part < profile->n_parts; part++)
     add_name(self, profile->parts[part].name, redact_part(profile->parts[part].name, arguments));
+  for (guint32 i = 0; i < profile->n_series; i++)
+    add_name(self, profile->series[i].owner, redact_part(profile->series[i].owner, arguments));
   for (guint32 id = 0; id < profile->n_functions; id++) {
     const char *name = profile->functions[id].name;
 

@@ -40,26 +40,34 @@ ember_timeline_layout_free(EmberTimelineLayout *self)
   ember_timeline_unref((EmberTimeline *) self->timeline);
   g_free(self->n_rows);
   g_free(self->tops);
+  g_clear_pointer(&self->bands, g_array_unref);
+  g_free(self->band_tops);
   g_free(self);
+}
+
+guint32
+ember_find_top(const gint64 *tops, guint32 length, gint64 place)
+{
+  guint32 low = 0;
+  guint32 high = length;
+
+  while (low < high) {
+    const guint32 middle = low + (high - low) / 2;
+
+    if (tops[middle + 1] <= place)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
 }
 
 guint32
 ember_timeline_layout_find_track(const EmberTimelineLayout *self,
                                  const EmberChartViewport *viewport, double y)
 {
-  const gint64 place = (gint64) y - self->header_height + viewport->scroll;
-  guint32 low = 0;
-  guint32 high = self->timeline->n_tracks;
-
-  while (low < high) {
-    const guint32 middle = low + (high - low) / 2;
-
-    if (self->tops[middle + 1] <= place)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
+  return ember_find_top(self->tops, self->timeline->n_tracks,
+                        (gint64) y - self->header_height + viewport->scroll);
 }
 
 gint64
@@ -199,6 +207,8 @@ ember_timeline_layout_hit(const EmberTimelineLayout *self, const EmberChartViewp
     return EMBER_HIT_NOTHING;
   if (y < self->header_height)
     return EMBER_HIT_RULER;
+  if ((gint64) y - self->header_height + viewport->scroll < self->tops[0])
+    return EMBER_HIT_SERIES;
 
   const guint32 track = ember_timeline_layout_find_track(self, viewport, y);
 

@@ -15,6 +15,10 @@ typedef struct {
   int header_height; /* of the ruler, and of a header without a band of states */
   guint32 *n_rows;   /* by track */
   gint64 *tops;      /* by track, from below the ruler; one more gives the whole height */
+  /* The marks and counters above the first track; see ember-series-layout.h. */
+  GArray *bands;
+  guint32 n_bands;
+  gint64 *band_tops;
 } EmberTimelineLayout;
 
 typedef struct {
@@ -42,7 +46,9 @@ ember_chart_viewport_get_time(const EmberChartViewport *self, double x)
   return self->from + x * (self->to - self->from) / MAX(self->width, 1);
 }
 
-/* The track at @y of the viewport; n_tracks below the last. */
+/* Which of @length stretches, each from one of @tops to the next, reaches below @place first. */
+guint32 ember_find_top(const gint64 *tops, guint32 length, gint64 place);
+/* The track at @y of the viewport; 0 above the first, and n_tracks below the last. */
 guint32 ember_timeline_layout_find_track(const EmberTimelineLayout *self,
                                          const EmberChartViewport *viewport, double y);
 static inline int
@@ -80,6 +86,7 @@ typedef enum {
   EMBER_HIT_RULER,
   EMBER_HIT_HEADER, /* only the slice's track is set */
   EMBER_HIT_SLICE,
+  EMBER_HIT_SERIES, /* anywhere among the marks and counters */
 } EmberTimelineHit;
 
 /* What is drawn at a point, or, as a thin box is hard to aim at, just beside it. On a band

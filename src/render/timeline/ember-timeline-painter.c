@@ -1,6 +1,7 @@
 #include "ember-timeline-painter.h"
 
 #include "ember-redaction.h"
+#include "ember-series-painter.h"
 #include "ember-timeline-states.h"
 #include "ember-titles.h"
 
@@ -202,10 +203,13 @@ ember_timeline_painter_draw(const EmberTimelinePainter *self, EmberCanvas *canva
   Drawing drawing = { self, layout->timeline, ember_theme_get(self->palette.dark), canvas };
   const guint32 first = ember_timeline_layout_find_track(layout, viewport, layout->header_height);
   const guint32 last = ember_timeline_layout_find_track(layout, viewport, viewport->height - 1);
+  const gboolean shows_tracks = layout->tops[0] - viewport->scroll < viewport->height;
 
   draw_ticks(&drawing, layout->header_height, viewport->height,
              ember_color_mix(drawing.theme->background, drawing.theme->rule, 0.5), FALSE);
-  for (guint32 track = first; track <= last && track < layout->timeline->n_tracks; track++) {
+  ember_timeline_draw_series(self, canvas);
+  for (guint32 track = first; shows_tracks && track <= last && track < layout->timeline->n_tracks;
+       track++) {
     ember_timeline_layout_visit(layout, viewport, track, self->grain, draw_box, &drawing);
     draw_header(&drawing, track);
   }

@@ -1,5 +1,6 @@
 #include "ember-timeline-svg.h"
 
+#include "ember-series-layout.h"
 #include "ember-svg.h"
 
 #include <glib/gi18n.h>
@@ -17,6 +18,7 @@
 typedef struct {
   EmberTimeline *timeline;
   guint32 *n_rows;
+  GArray *bands; /* may be NULL */
   double from;
   double to;
   EmberPalette palette;
@@ -88,7 +90,11 @@ fit_layout(const Subject *subject)
     n_rows[i] =
         step != EMBER_NONE ? MIN(timeline->tracks[i].steps[step].depth, subject->n_rows[i]) : 0;
   }
-  return ember_timeline_layout_new(timeline, ROW_HEIGHT, n_rows);
+
+  EmberTimelineLayout *layout = ember_timeline_layout_new(timeline, ROW_HEIGHT, n_rows);
+
+  ember_timeline_layout_set_bands(layout, subject->bands);
+  return layout;
 }
 
 static void
@@ -173,6 +179,7 @@ free_subject(gpointer data)
 
   ember_timeline_unref(subject->timeline);
   g_free(subject->n_rows);
+  g_clear_pointer(&subject->bands, g_array_unref);
   g_free(subject->matches);
   g_free(subject);
 }
@@ -186,6 +193,7 @@ ember_timeline_picture_new(const EmberTimelinePainter *painter)
   *subject = (Subject){
     .timeline = ember_timeline_ref(timeline),
     .n_rows = g_memdup2(painter->layout->n_rows, timeline->n_tracks * sizeof(guint32)),
+    .bands = painter->layout->bands != NULL ? g_array_ref(painter->layout->bands) : NULL,
     .from = painter->viewport.from,
     .to = painter->viewport.to,
     .palette = painter->palette,

@@ -1,4 +1,6 @@
 sources = files(
+  'ember-series-layout.c',
+  'ember-series-painter.c',
   'ember-time-window.c',
   'ember-timeline-layout.c',
   'ember-timeline-cairo.c',

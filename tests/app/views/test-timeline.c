@@ -3,6 +3,7 @@
 #include "ember-slice-text.h"
 #include "ember-timeline-chart.h"
 #include "ember-timeline-overview.h"
+#include "ember-timeline-series.h"
 #include "ember-timeline-view.h"
 #include "ember-tool-harness.h"
 
@@ -300,6 +301,76 @@ test_export(Fixture *self, gconstpointer data)
   g_assert_null(strstr(text, "parse"));
 }
 
+/* One track of the program's own marks, and four that are folded away. */
+static const char marked[] =
+    "[{\"ph\":\"X\",\"name\":\"main\",\"ts\":0,\"dur\":100000},"
+    "{\"ph\":\"b\",\"cat\":\"blink.user_timing\",\"name\":\"a<b\",\"ts\":10000,\"args\":{\"n\":1}},"
+    "{\"ph\":\"e\",\"cat\":\"blink.user_timing\",\"ts\":40000},"
+    "{\"ph\":\"b\",\"cat\":\"blink.user_timing\",\"name\":\"late\",\"ts\":90000},"
+    "{\"ph\":\"C\",\"name\":\"pets\",\"ts\":0,\"args\":{\"ants\":1,\"bees\":2,\"cats\":3,\"dogs\":"
+    "4}}]";
+
+static const char *
+get_status(const Fixture *self)
+{
+  return gtk_inscription_get_text(ember_harness_find(self->view, GTK_TYPE_INSCRIPTION, "status"));
+}
+
+static void
+test_marks(Fixture *self, gconstpointer data)
+{
+  const EmberTimelinePainter painter = ember_timeline_chart_get_painter(self->chart);
+  const double y =
+      (double) ember_series_layout_get_lane_y(painter.layout, &painter.viewport, 1, 0) + 2;
+  g_autofree char *text = NULL;
+
+  g_signal_emit_by_name(ember_harness_find_controller(self->chart, "motion"), "motion",
+                        get_x(self, 20 * MS), y);
+
+  g_autofree char *markup = ember_series_item_get_markup(
+      painter.layout->timeline, ember_timeline_chart_get_pointed_item(self->chart));
+
+  g_assert_true(pango_parse_markup(markup, -1, 0, NULL, &text, NULL, NULL));
+  g_assert_cmpstr(text, ==, "a<b\nUser Timing\n30.00 ms · at 10.0 ms\nn: 1");
+  g_signal_emit_by_name(ember_harness_find_controller(self->chart, "click"), "released", 1,
+                        get_x(self, 20 * MS), y);
+  ember_harness_wait();
+  g_assert_cmpint(get_total(self), ==, 30 * MS);
+  ember_harness_screenshot(self->window, "timeline-marks");
+
+  g_autoptr(EmberPicture) picture = EMBER_VIEW_GET_CLASS(self->view)->get_picture(self->view);
+  g_autoptr(GBytes) svg = ember_picture_write_svg(
+      picture, &(EmberPictureSetup){ .title = "", .width = 800 }, NULL, NULL);
+  g_autofree char *drawn = g_strndup(g_bytes_get_data(svg, NULL), g_bytes_get_size(svg));
+
+  g_assert_nonnull(strstr(drawn, ">a&lt;b</text>"));
+  g_assert_null(strstr(drawn, "dogs"));
+}
+
+static void
+test_marks_by_keyboard(Fixture *self, gconstpointer data)
+{
+  press(self, GDK_KEY_Down, 0);
+  press(self, GDK_KEY_Up, 0);
+  g_assert_true(g_str_has_prefix(get_status(self), "a<b"));
+  press(self, GDK_KEY_Right, 0);
+  g_assert_cmpstr(get_status(self), ==, "late · unfinished · at 90.0 ms");
+  press(self, GDK_KEY_r, 0);
+  g_assert_cmpint(get_total(self), ==, 10 * MS);
+
+  press(self, GDK_KEY_m, 0);
+  press(self, GDK_KEY_Down, 0);
+  g_assert_true(g_str_has_prefix(get_status(self), "pets: ants · 1 · "));
+  press(self, GDK_KEY_m, 0);
+  g_assert_null(ember_timeline_chart_get_cursor_item(self->chart));
+
+  press(self, GDK_KEY_m, 0);
+  press(self, GDK_KEY_Down, 0);
+  press(self, GDK_KEY_Up, 0);
+  press(self, GDK_KEY_Down, 0);
+  g_assert_true(g_str_has_prefix(get_status(self), "main"));
+}
+
 static void
 test_no_times(Fixture *self, gconstpointer data)
 {
@@ -354,6 +425,8 @@ main(int argc, char **argv)
   add("/timeline/collapse", trace, test_collapse);
   add("/timeline/menu-and-filters", trace, test_menu_and_filters);
   add("/timeline/export", trace, test_export);
+  add("/timeline/marks", marked, test_marks);
+  add("/timeline/marks-by-keyboard", marked, test_marks_by_keyboard);
   add("/timeline/my-code", trace, test_my_code);
   add("/timeline/no-times", "main;work 3\n", test_no_times);
   return ember_harness_run();

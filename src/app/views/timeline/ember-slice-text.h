@@ -10,3 +10,8 @@ char *ember_slice_get_text(const EmberTimeline *timeline, const EmberSlice *slic
                            const char *separator);
 /* One name a line, the outermost first. */
 char *ember_slice_get_stack(const EmberTimeline *timeline, const EmberSlice *slice);
+
+/* The same two for a mark or a counter's value. */
+char *ember_series_item_get_markup(const EmberTimeline *timeline, const EmberSeriesItem *item);
+char *ember_series_item_get_text(const EmberTimeline *timeline, const EmberSeriesItem *item,
+                                 const char *separator);

@@ -1,4 +1,4 @@
-#include "ember-timeline-chart.h"
+#include "ember-timeline-chart-private.h"
 
 #include "ember-texture.h"
 #include "ember-timeline-cairo.h"
@@ -8,32 +8,6 @@
 
 #define ROW_PADDING 4
 #define CURSOR_WIDTH 2.0F
-
-struct _EmberTimelineChart {
-  GtkWidget parent_instance;
-
-  EmberTimelineLayout *layout; /* NULL without a timeline */
-  guint8 *collapsed;           /* by part */
-  EmberTimelineStyle style;
-  EmberColor *colors;
-  EmberLabels *labels;
-  guint font_serial;
-  GdkTexture *texture; /* NULL when it has to be painted again */
-
-  EmberTimeAxis *axis;
-  GtkAdjustment *scroll;
-
-  EmberSlice cursor;
-  gboolean has_cursor;
-  gint64 cursor_time; /* kept while the cursor moves up and down */
-  EmberSlice pointed;
-  gboolean has_pointed;
-  double pointer_x; /* below 0 while it is outside */
-  double pointer_y;
-  gint64 range_from;
-  gint64 range_to;
-  gboolean range_is_dragged;
-};
 
 G_DEFINE_FINAL_TYPE(EmberTimelineChart, ember_timeline_chart, GTK_TYPE_WIDGET)
 
@@ -48,10 +22,12 @@ static void
 update_pointed(EmberTimelineChart *self)
 {
   EmberSlice slice = { 0 };
-  const gboolean has_pointed =
-      ember_timeline_chart_hit(self, self->pointer_x, self->pointer_y, &slice) == EMBER_HIT_SLICE;
+  const EmberTimelineHit hit =
+      ember_timeline_chart_hit(self, self->pointer_x, self->pointer_y, &slice);
+  const gboolean has_pointed = hit == EMBER_HIT_SLICE;
 
-  if (has_pointed == self->has_pointed && (!has_pointed || ember_slice_is(&slice, &self->pointed)))
+  if (!ember_timeline_chart_point_at_item(self, hit) && has_pointed == self->has_pointed &&
+      (!has_pointed || ember_slice_is(&slice, &self->pointed)))
     return;
   self->pointed = slice;
   self->has_pointed = has_pointed;
@@ -97,11 +73,12 @@ update_scroll(EmberTimelineChart *self)
                            layout->row_height, 0.9 * page, page);
 }
 
-static void
-lay_out(EmberTimelineChart *self, const EmberTimeline *timeline)
+void
+ember_timeline_chart_lay_out(EmberTimelineChart *self, const EmberTimeline *timeline)
 {
   EmberTimelineLayout *old = self->layout;
   g_autofree guint32 *max_rows = g_new(guint32, timeline->n_tracks);
+  g_autoptr(GArray) bands = ember_series_bands_new(timeline, &self->folds);
 
   if (self->labels == NULL)
     self->labels = ember_labels_new(gtk_widget_get_pango_context(GTK_WIDGET(self)));
@@ -109,6 +86,7 @@ lay_out(EmberTimelineChart *self, const EmberTimeline *timeline)
     max_rows[i] = self->collapsed[timeline->tracks[i].part] ? 1 : G_MAXUINT32;
   self->layout = ember_timeline_layout_new(
       timeline, (int) ceil(ember_labels_get_height(self->labels)) + ROW_PADDING, max_rows);
+  ember_timeline_layout_set_bands(self->layout, bands);
   g_clear_pointer(&old, ember_timeline_layout_free);
   update_scroll(self);
   on_moved(self);
@@ -173,20 +151,26 @@ ember_timeline_chart_set_timeline(EmberTimelineChart *self, const EmberTimeline 
       old != NULL && timeline != NULL && old->snapshot->profile == timeline->snapshot->profile;
   const gboolean keeps_zoom = keep_view && old != NULL;
 
-  self->has_cursor = self->has_pointed = FALSE;
+  self->has_cursor = self->has_pointed = self->has_cursor_item = self->has_pointed_item = FALSE;
   if (!same_profile)
     ember_timeline_chart_set_style(self, &(EmberTimelineStyle){ .selected = EMBER_NONE });
   if (!same_profile || !keep_view) {
     g_free(self->collapsed);
     self->collapsed =
         timeline != NULL ? g_new0(guint8, timeline->snapshot->profile->n_parts) : NULL;
+    g_free(self->folds.shows_all_lanes);
+    self->folds = (EmberSeriesFolds){
+      .is_open[EMBER_SERIES_MAIN] = TRUE,
+      .shows_all_lanes =
+          timeline != NULL ? g_new0(guint8, timeline->snapshot->profile->n_series) : NULL
+    };
     self->range_is_dragged = FALSE;
   }
   g_clear_pointer(&self->layout, ember_timeline_layout_free);
   if (timeline != NULL) {
     if (!keep_view)
       gtk_adjustment_set_value(self->scroll, 0);
-    lay_out(self, timeline);
+    ember_timeline_chart_lay_out(self, timeline);
     ember_time_axis_set_whole(self->axis, ember_time_window_whole(timeline->start, timeline->end),
                               keeps_zoom);
   }
@@ -255,7 +239,7 @@ ember_timeline_chart_set_collapsed(EmberTimelineChart *self, guint32 track, gboo
 
   const double scroll = gtk_adjustment_get_value(self->scroll);
 
-  lay_out(self, timeline);
+  ember_timeline_chart_lay_out(self, timeline);
   /* A track's header sticks below the ruler. Scrolling back to the track keeps it there. */
   if (track != EMBER_NONE)
     gtk_adjustment_set_value(self->scroll, MIN(scroll, (double) self->layout->tops[track]));
@@ -281,6 +265,14 @@ ember_timeline_chart_get_cursor(EmberTimelineChart *self)
   return self->has_cursor ? &self->cursor : NULL;
 }
 
+gboolean
+ember_timeline_chart_get_cursor_times(EmberTimelineChart *self, gint64 *start, gint64 *end)
+{
+  *start = self->has_cursor ? self->cursor.start : self->cursor_item.start;
+  *end = self->has_cursor ? self->cursor.end : self->cursor_item.end;
+  return self->has_cursor || self->has_cursor_item;
+}
+
 const EmberSlice *
 ember_timeline_chart_get_pointed(EmberTimelineChart *self)
 {
@@ -304,11 +296,12 @@ reveal_row(EmberTimelineChart *self, const EmberSlice *slice)
                                 2 * layout->row_height);
 }
 
-static void
-reveal_times(EmberTimelineChart *self, const EmberSlice *slice, gboolean enlarge)
+void
+ember_timeline_chart_reveal_times(EmberTimelineChart *self, gint64 start, gint64 end,
+                                  gboolean enlarge)
 {
   const EmberTimeWindow goal = ember_time_axis_get_goal(self->axis);
-  const EmberTimeWindow wanted = ember_time_window_reveal(goal, slice->start, slice->end, enlarge);
+  const EmberTimeWindow wanted = ember_time_window_reveal(goal, start, end, enlarge);
 
   if (wanted.from != goal.from || wanted.to != goal.to)
     ember_time_axis_glide(self->axis, wanted);
@@ -321,11 +314,12 @@ ember_timeline_chart_pick(EmberTimelineChart *self, const EmberSlice *slice, gbo
 
   self->cursor = *slice;
   self->has_cursor = TRUE;
+  self->has_cursor_item = FALSE;
   /* The status line prefers the pointed slice, which would hide one that the keys picked. */
   if (!self->has_pointed || !ember_slice_is(slice, &self->pointed))
     ember_timeline_chart_hover(self, -1, -1);
   reveal_row(self, &self->cursor);
-  reveal_times(self, &self->cursor, enlarge);
+  ember_timeline_chart_reveal_times(self, slice->start, slice->end, enlarge);
   self->cursor_time = CLAMP(self->cursor_time, slice->start, slice->end);
   gtk_widget_queue_draw(GTK_WIDGET(self));
   g_signal_emit_by_name(self, "picked");
@@ -349,7 +343,13 @@ ember_timeline_chart_move_cursor(EmberTimelineChart *self, EmberSliceDirection d
   const EmberChartViewport viewport = ember_timeline_chart_get_viewport(self);
   EmberSlice slice = self->cursor;
 
-  if (!self->has_cursor) {
+  if (self->has_cursor_item) {
+    if (ember_timeline_chart_move_to_item(self, direction))
+      return TRUE;
+    if (direction != EMBER_SLICE_BELOW)
+      return FALSE;
+    slice = ember_slice_near(timeline, 0, self->cursor_time);
+  } else if (!self->has_cursor) {
     const guint32 track =
         ember_timeline_layout_find_track(self->layout, &viewport, self->layout->header_height);
 
@@ -360,7 +360,7 @@ ember_timeline_chart_move_cursor(EmberTimelineChart *self, EmberSliceDirection d
              slice.track + 1 < timeline->n_tracks) {
     slice = ember_slice_near(timeline, slice.track + 1, self->cursor_time);
   } else if (!ember_slice_move(timeline, &slice, direction, self->cursor_time)) {
-    return FALSE;
+    return direction == EMBER_SLICE_ABOVE && ember_timeline_chart_move_to_item(self, direction);
   }
   ember_timeline_chart_pick(self, &slice, FALSE);
   return TRUE;
@@ -387,10 +387,13 @@ ember_timeline_chart_zoom_to_cursor(EmberTimelineChart *self)
 {
   g_return_if_fail(EMBER_IS_TIMELINE_CHART(self));
 
-  if (!self->has_cursor)
+  gint64 start;
+  gint64 end;
+
+  if (!ember_timeline_chart_get_cursor_times(self, &start, &end))
     return;
-  self->cursor_time = (self->cursor.start + self->cursor.end) / 2;
-  ember_time_axis_glide(self->axis, ember_time_window_around(self->cursor.start, self->cursor.end));
+  self->cursor_time = (start + end) / 2;
+  ember_time_axis_glide(self->axis, ember_time_window_around(start, end));
 }
 
 void
@@ -401,7 +404,7 @@ ember_timeline_chart_zoom_at_cursor(EmberTimelineChart *self, double factor)
   const EmberTimeWindow goal = ember_time_axis_get_goal(self->axis);
   double anchor = ((double) self->cursor_time - goal.from) / ember_time_window_get_length(goal);
 
-  if (!self->has_cursor || anchor < 0 || anchor > 1)
+  if (!(self->has_cursor || self->has_cursor_item) || anchor < 0 || anchor > 1)
     anchor = self->pointer_x >= 0 ? self->pointer_x / ember_timeline_chart_get_viewport(self).width
                                   : 0.5;
   ember_time_axis_zoom(self->axis, factor, anchor);
@@ -479,6 +482,10 @@ ember_timeline_chart_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     ember_timeline_mark_slice(snapshot, self->layout, &viewport, &self->pointed, 1);
   if (self->has_cursor)
     ember_timeline_mark_slice(snapshot, self->layout, &viewport, &self->cursor, CURSOR_WIDTH);
+  if (self->has_pointed_item)
+    ember_timeline_mark_item(snapshot, self->layout, &viewport, &self->pointed_item, 1);
+  if (self->has_cursor_item)
+    ember_timeline_mark_item(snapshot, self->layout, &viewport, &self->cursor_item, CURSOR_WIDTH);
 }
 
 static void
@@ -486,7 +493,7 @@ forget_font(EmberTimelineChart *self)
 {
   g_clear_pointer(&self->labels, ember_labels_free);
   if (self->layout != NULL)
-    lay_out(self, self->layout->timeline);
+    ember_timeline_chart_lay_out(self, self->layout->timeline);
 }
 
 static void
@@ -526,6 +533,7 @@ ember_timeline_chart_finalize(GObject *object)
   EmberTimelineChart *self = EMBER_TIMELINE_CHART(object);
 
   g_free(self->collapsed);
+  g_free(self->folds.shows_all_lanes);
   g_free(self->colors);
   g_clear_pointer(&self->style.matches, g_bytes_unref);
   g_clear_pointer(&self->labels, ember_labels_free);

@@ -48,6 +48,9 @@ void ember_timeline_chart_hover(EmberTimelineChart *self, double x, double y);
 /* The slice under the pointer, and the one that was last picked; NULL for none. */
 const EmberSlice *ember_timeline_chart_get_pointed(EmberTimelineChart *self);
 const EmberSlice *ember_timeline_chart_get_cursor(EmberTimelineChart *self);
+/* The times of what the cursor is on, which may be a mark or a counter's value. FALSE for none. */
+gboolean ember_timeline_chart_get_cursor_times(EmberTimelineChart *self, gint64 *start,
+                                               gint64 *end);
 
 /* Puts the cursor on @slice and brings it into view; with @enlarge also to a readable width. */
 void ember_timeline_chart_pick(EmberTimelineChart *self, const EmberSlice *slice, gboolean enlarge);

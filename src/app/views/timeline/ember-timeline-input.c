@@ -1,5 +1,7 @@
 #include "ember-timeline-input.h"
 
+#include "ember-timeline-series.h"
+
 #include <math.h>
 
 #define DRAG_THRESHOLD 4.0
@@ -135,6 +137,9 @@ on_click(Input *self, int n_presses, double x, double y)
     ember_timeline_chart_pick_at(self->chart, &slice, get_time(self, x));
     if (n_presses == 2)
       ember_timeline_chart_zoom_to_cursor(self->chart);
+    break;
+  case EMBER_HIT_SERIES:
+    ember_timeline_chart_click_series(self->chart, n_presses, x, y);
     break;
   case EMBER_HIT_NOTHING:
     if (n_presses == 2)
@@ -275,20 +280,21 @@ on_pinch(Input *self, double scale)
 static void
 move_cursor(Input *self, EmberSliceDirection direction, gboolean extend)
 {
-  const EmberSlice *cursor = ember_timeline_chart_get_cursor(self->chart);
+  gint64 start;
+  gint64 end;
   gint64 from;
   gint64 to;
+  const gboolean had_cursor = ember_timeline_chart_get_cursor_times(self->chart, &start, &end);
 
-  if (!ember_timeline_chart_get_range(self->chart, &from, &to) && cursor != NULL) {
-    from = cursor->start;
-    to = cursor->end;
+  if (!ember_timeline_chart_get_range(self->chart, &from, &to)) {
+    from = start;
+    to = end;
   }
   if (!ember_timeline_chart_move_cursor(self->chart, direction)) {
     gtk_widget_error_bell(GTK_WIDGET(self->chart));
-  } else if (extend && cursor != NULL) {
-    cursor = ember_timeline_chart_get_cursor(self->chart);
-    ember_timeline_chart_choose_range(self->chart, MIN(from, cursor->start), MAX(to, cursor->end),
-                                      TRUE);
+  } else if (extend && had_cursor) {
+    ember_timeline_chart_get_cursor_times(self->chart, &start, &end);
+    ember_timeline_chart_choose_range(self->chart, MIN(from, start), MAX(to, end), TRUE);
   }
 }
 
@@ -330,6 +336,8 @@ handle_view_key(Input *self, guint key)
   case GDK_KEY_Page_Down:
     scroll_pages(self, key == GDK_KEY_Page_Up ? -1 : 1);
     return TRUE;
+  case GDK_KEY_m:
+    return ember_timeline_chart_cycle_series(self->chart);
   case GDK_KEY_Escape:
     if (!ember_timeline_chart_get_range(self->chart, &from, &to))
       return FALSE;
@@ -344,17 +352,22 @@ static gboolean
 handle_cursor_key(Input *self, guint key, gboolean shifted)
 {
   const EmberSlice *cursor = ember_timeline_chart_get_cursor(self->chart);
+  gint64 start;
+  gint64 end;
+  const gboolean has_cursor = ember_timeline_chart_get_cursor_times(self->chart, &start, &end);
 
   if (key == GDK_KEY_Left || key == GDK_KEY_Right)
     move_cursor(self, key == GDK_KEY_Left ? EMBER_SLICE_BEFORE : EMBER_SLICE_AFTER, shifted);
   else if (key == GDK_KEY_Up || key == GDK_KEY_Down)
     move_cursor(self, key == GDK_KEY_Up ? EMBER_SLICE_ABOVE : EMBER_SLICE_BELOW, FALSE);
-  else if (cursor != NULL && (key == GDK_KEY_Return || key == GDK_KEY_KP_Enter))
+  else if (has_cursor && (key == GDK_KEY_Return || key == GDK_KEY_KP_Enter))
     ember_timeline_chart_zoom_to_cursor(self->chart);
-  else if (cursor != NULL && key == GDK_KEY_r)
-    ember_timeline_chart_choose_range(self->chart, cursor->start, cursor->end, TRUE);
+  else if (has_cursor && key == GDK_KEY_r)
+    ember_timeline_chart_choose_range(self->chart, start, end, TRUE);
   else if (cursor != NULL && key == GDK_KEY_space)
     toggle_track(self, cursor->track);
+  else if (has_cursor && key == GDK_KEY_space)
+    ember_timeline_chart_toggle_lanes(self->chart);
   else if (cursor != NULL && (key == GDK_KEY_Menu || (key == GDK_KEY_F10 && shifted)))
     ember_timeline_chart_open_menu(self->chart);
   else

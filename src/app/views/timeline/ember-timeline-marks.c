@@ -7,21 +7,37 @@
 #define MIN_MARKED_WIDTH 3.0
 #define VEIL_OPACITY 0.4
 
-graphene_rect_t
-ember_timeline_get_slice_bounds(const EmberTimelineLayout *layout,
-                                const EmberChartViewport *viewport, const EmberSlice *slice)
+static graphene_rect_t
+get_bounds(const EmberChartViewport *viewport, gint64 from, gint64 to, gint64 y, int height)
 {
   const double beyond = 2 * MIN_MARKED_WIDTH;
-  const double start = round(ember_chart_viewport_get_x(viewport, (double) slice->start));
-  const double end = round(ember_chart_viewport_get_x(viewport, (double) slice->end)) - 1;
+  const double start = round(ember_chart_viewport_get_x(viewport, (double) from));
+  const double end = round(ember_chart_viewport_get_x(viewport, (double) to)) - 1;
   const double left = CLAMP(start, -beyond, viewport->width + beyond);
   const double right = CLAMP(end, -beyond, viewport->width + beyond);
   const double widening = ceil(MAX(MIN_MARKED_WIDTH - (right - left), 0) / 2);
 
-  return GRAPHENE_RECT_INIT(
-      left - widening,
-      ember_timeline_layout_get_row_y(layout, viewport, slice->track, slice->level),
-      right - left + 2 * widening, layout->row_height - 1);
+  return GRAPHENE_RECT_INIT(left - widening, y, right - left + 2 * widening, height - 1);
+}
+
+graphene_rect_t
+ember_timeline_get_slice_bounds(const EmberTimelineLayout *layout,
+                                const EmberChartViewport *viewport, const EmberSlice *slice)
+{
+  return get_bounds(viewport, slice->start, slice->end,
+                    ember_timeline_layout_get_row_y(layout, viewport, slice->track, slice->level),
+                    layout->row_height);
+}
+
+/* Nothing is drawn above @top. */
+static void
+outline(GtkSnapshot *snapshot, const EmberChartViewport *viewport, graphene_rect_t bounds,
+        float top, float width)
+{
+  graphene_rect_inset(&bounds, -1, -1);
+  gtk_snapshot_push_clip(snapshot, &GRAPHENE_RECT_INIT(0, top, viewport->width, viewport->height));
+  ember_mark_outline(snapshot, &bounds, width, ember_mark_get_theme()->text);
+  gtk_snapshot_pop(snapshot);
 }
 
 void
@@ -31,14 +47,53 @@ ember_timeline_mark_slice(GtkSnapshot *snapshot, const EmberTimelineLayout *layo
   const gint64 header_end = ember_timeline_layout_get_header_y(layout, viewport, slice->track) +
                             ember_timeline_layout_get_header_height(layout, slice->track) - 2;
   const float top = CLAMP(header_end, layout->header_height, viewport->height);
-  graphene_rect_t bounds = ember_timeline_get_slice_bounds(layout, viewport, slice);
 
-  if (slice->level >= layout->n_rows[slice->track])
-    return;
-  graphene_rect_inset(&bounds, -1, -1);
-  gtk_snapshot_push_clip(snapshot, &GRAPHENE_RECT_INIT(0, top, viewport->width, viewport->height));
-  ember_mark_outline(snapshot, &bounds, width, ember_mark_get_theme()->text);
-  gtk_snapshot_pop(snapshot);
+  if (slice->level < layout->n_rows[slice->track])
+    outline(snapshot, viewport, ember_timeline_get_slice_bounds(layout, viewport, slice), top,
+            width);
+}
+
+void
+ember_timeline_mark_item(GtkSnapshot *snapshot, const EmberTimelineLayout *layout,
+                         const EmberChartViewport *viewport, const EmberSeriesItem *item,
+                         float width)
+{
+  const guint32 band = ember_series_layout_find_track(layout, item->track);
+
+  outline(snapshot, viewport,
+          get_bounds(viewport, item->start, item->end,
+                     ember_series_layout_get_lane_y(layout, viewport, band, item->lane),
+                     ember_series_layout_get_lane_height(layout, item->track)),
+          (float) layout->header_height, width);
+}
+
+static void
+add_arrow(cairo_t *cr, const EmberTimelineLayout *layout, double middle, gboolean is_open)
+{
+  cairo_save(cr);
+  cairo_translate(cr, layout->row_height / 2.0 + 2, middle);
+  cairo_rotate(cr, is_open ? 0 : -G_PI_2);
+  cairo_move_to(cr, -3.5, -1.75);
+  cairo_line_to(cr, 0, 1.75);
+  cairo_line_to(cr, 3.5, -1.75);
+  cairo_restore(cr);
+}
+
+static void
+add_band_arrows(cairo_t *cr, const EmberTimelineLayout *layout, const EmberChartViewport *viewport)
+{
+  const guint32 last = ember_series_layout_find_band(layout, viewport, viewport->height - 1);
+
+  for (guint32 i = ember_series_layout_find_band(layout, viewport, layout->header_height);
+       i <= last && i < layout->n_bands; i++) {
+    const EmberSeriesBand *band = ember_series_layout_get_band(layout, i);
+    const int height = band->track == EMBER_NONE ? layout->header_height - 2 : layout->row_height;
+
+    if (band->can_fold)
+      add_arrow(cr, layout,
+                (double) ember_series_layout_get_band_y(layout, viewport, i) + height / 2.0,
+                band->is_open);
+  }
 }
 
 void
@@ -54,17 +109,12 @@ ember_timeline_mark_tracks(GtkSnapshot *snapshot, const EmberTimelineLayout *lay
       snapshot, &GRAPHENE_RECT_INIT(0, ruler, layout->row_height, viewport->height - ruler));
 
   for (guint32 track = ember_timeline_layout_find_track(layout, viewport, ruler);
-       track <= last && track < layout->timeline->n_tracks; track++) {
-    cairo_save(cr);
-    cairo_translate(cr, layout->row_height / 2.0 + 2,
-                    (double) ember_timeline_layout_get_header_y(layout, viewport, track) +
-                        layout->header_height / 2.0 - 1);
-    cairo_rotate(cr, collapsed[layout->timeline->tracks[track].part] ? -G_PI_2 : 0);
-    cairo_move_to(cr, -3.5, -1.75);
-    cairo_line_to(cr, 0, 1.75);
-    cairo_line_to(cr, 3.5, -1.75);
-    cairo_restore(cr);
-  }
+       track <= last && track < layout->timeline->n_tracks; track++)
+    add_arrow(cr, layout,
+              (double) ember_timeline_layout_get_header_y(layout, viewport, track) +
+                  layout->header_height / 2.0 - 1,
+              !collapsed[layout->timeline->tracks[track].part]);
+  add_band_arrows(cr, layout, viewport);
   ember_color_set_source(cr, ember_mark_get_theme()->dim_text);
   cairo_set_line_width(cr, 1.5);
   cairo_set_line_cap(cr, CAIRO_LINE_CAP_ROUND);

@@ -2,7 +2,7 @@
  * range, and the outline of a slice. These change often, so they stay out of the cached texture. */
 #pragma once
 
-#include "ember-timeline-layout.h"
+#include "ember-series-layout.h"
 
 #include <gtk/gtk.h>
 
@@ -15,6 +15,10 @@ graphene_rect_t ember_timeline_get_slice_bounds(const EmberTimelineLayout *layou
 void ember_timeline_mark_slice(GtkSnapshot *snapshot, const EmberTimelineLayout *layout,
                                const EmberChartViewport *viewport, const EmberSlice *slice,
                                float width);
+/* The same for a mark or a counter's value, whose lane must be on show. */
+void ember_timeline_mark_item(GtkSnapshot *snapshot, const EmberTimelineLayout *layout,
+                              const EmberChartViewport *viewport, const EmberSeriesItem *item,
+                              float width);
 /* @collapsed has a byte for each part. */
 void ember_timeline_mark_tracks(GtkSnapshot *snapshot, const EmberTimelineLayout *layout,
                                 const EmberChartViewport *viewport, const guint8 *collapsed);

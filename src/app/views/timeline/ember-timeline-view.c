@@ -4,6 +4,7 @@
 #include "ember-slice-text.h"
 #include "ember-timeline-input.h"
 #include "ember-timeline-overview.h"
+#include "ember-timeline-series.h"
 #include "ember-timeline-svg.h"
 
 #include <glib/gi18n.h>
@@ -83,24 +84,35 @@ get_name(gpointer view, guint32 function)
 
 /* What is shown. */
 
+/* NULL if there is neither a @slice nor an @item. */
+static char *
+describe(EmberTimelineView *self, const EmberSlice *slice, const EmberSeriesItem *item)
+{
+  const EmberTimeline *timeline = ember_timeline_chart_get_timeline(self->chart);
+
+  if (slice != NULL)
+    return ember_slice_get_text(timeline, slice, get_name(self, slice->function), " · ");
+  return item != NULL ? ember_series_item_get_text(timeline, item, " · ") : NULL;
+}
+
 static void
 update_status(EmberTimelineView *self)
 {
-  const EmberSlice *pointed = ember_timeline_chart_get_pointed(self->chart);
-  const EmberSlice *slice =
-      pointed != NULL ? pointed : ember_timeline_chart_get_cursor(self->chart);
-  g_autofree char *text =
-      slice != NULL ? ember_slice_get_text(ember_timeline_chart_get_timeline(self->chart), slice,
-                                           get_name(self, slice->function), " · ")
-                    : g_strdup(_("Drag to choose a time range · Ctrl+scroll to zoom · Shift+drag "
-                                 "to pan"));
+  EmberTimelineChart *chart = self->chart;
+  g_autofree char *pointed = describe(self, ember_timeline_chart_get_pointed(chart),
+                                      ember_timeline_chart_get_pointed_item(chart));
+  g_autofree char *picked = pointed == NULL ? describe(self, ember_timeline_chart_get_cursor(chart),
+                                                       ember_timeline_chart_get_cursor_item(chart))
+                                            : NULL;
+  const char *hint = _("Drag to choose a time range · Ctrl+scroll to zoom · Shift+drag to pan");
+  const char *text = pointed != NULL ? pointed : picked != NULL ? picked : hint;
 
   gtk_inscription_set_text(self->status, text);
-  (slice != NULL ? gtk_widget_remove_css_class : gtk_widget_add_css_class)(GTK_WIDGET(self->status),
-                                                                           "dim-label");
+  (text != hint ? gtk_widget_remove_css_class : gtk_widget_add_css_class)(GTK_WIDGET(self->status),
+                                                                          "dim-label");
   if (pointed == NULL)
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self->chart), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
-                                   text, -1);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(chart), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text,
+                                   -1);
 }
 
 static void
@@ -288,9 +300,10 @@ ember_timeline_view_copy(EmberView *view)
   EmberTimelineView *self = EMBER_TIMELINE_VIEW(view);
   const EmberTimeline *timeline = ember_timeline_chart_get_timeline(self->chart);
   const EmberSlice *slice = ember_timeline_chart_get_cursor(self->chart);
+  const EmberSeriesItem *item = ember_timeline_chart_get_cursor_item(self->chart);
 
   if (slice == NULL)
-    return NULL;
+    return item != NULL ? ember_series_item_get_text(timeline, item, "\n") : NULL;
   return ember_slice_get_text(timeline, slice,
                               timeline->snapshot->profile->functions[slice->function].name, "\n");
 }
@@ -328,9 +341,10 @@ on_pointed(EmberTimelineView *self)
 
 /* GTK's own tooltip breaks lines between words only, and a mangled name is one long word. */
 static GtkWidget *
-create_tooltip(const EmberTimeline *timeline, const EmberSlice *slice)
+create_tooltip(const EmberTimeline *timeline, const EmberSlice *slice, const EmberSeriesItem *item)
 {
-  g_autofree char *markup = ember_slice_get_markup(timeline, slice);
+  g_autofree char *markup = slice != NULL ? ember_slice_get_markup(timeline, slice)
+                                          : ember_series_item_get_markup(timeline, item);
 
   return g_object_ref_sink(g_object_new(
       GTK_TYPE_LABEL, "label", markup, "use-markup", TRUE, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
@@ -341,11 +355,12 @@ static gboolean
 on_query_tooltip(EmberTimelineView *self, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
 {
   const EmberSlice *slice = ember_timeline_chart_get_pointed(self->chart);
+  const EmberSeriesItem *item = ember_timeline_chart_get_pointed_item(self->chart);
 
-  if (slice == NULL)
+  if (slice == NULL && item == NULL)
     return FALSE;
   if (self->tooltip == NULL)
-    self->tooltip = create_tooltip(ember_timeline_chart_get_timeline(self->chart), slice);
+    self->tooltip = create_tooltip(ember_timeline_chart_get_timeline(self->chart), slice, item);
   gtk_tooltip_set_custom(tooltip, self->tooltip);
   return TRUE;
 }

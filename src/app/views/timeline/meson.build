@@ -5,6 +5,7 @@ sources = files(
   'ember-timeline-input.c',
   'ember-timeline-marks.c',
   'ember-timeline-overview.c',
+  'ember-timeline-series.c',
   'ember-timeline-view.c',
 )
 uses = ['render/timeline', 'app/view']
