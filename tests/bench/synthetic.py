@@ -9,7 +9,7 @@ import json
 import marshal
 import random
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -186,6 +186,51 @@ def firefox(walk: Walk) -> Iterator[bytes]:
     return as_json({"meta": meta, "libs": [], "threads": [thread]})
 
 
+def gecko(walk: Walk) -> Iterator[bytes]:
+    def table(columns: list[str], rows: Iterable[object]) -> dict[str, object]:
+        return {"schema": {key: at for at, key in enumerate(columns)}, "data": list(rows)}
+
+    functions = range(walk.n_functions)
+    thread = {
+        "name": "main",
+        "samples": table(["time", "stack"], enumerate(walk.samples)),
+        "stackTable": table(["prefix", "frame"], zip([None, *walk.parents[1:]], walk.functions)),
+        "frameTable": table(["location"], ([each] for each in functions)),
+        "stringTable": [f"{name(each)} ({file_name(each)}:1:1)" for each in functions],
+    }
+    return as_json({"meta": {"version": 34, "interval": 1}, "libs": [], "threads": [thread]})
+
+
+def varint(number: int) -> bytes:
+    digits = bytearray()
+    while number >= 0x80:
+        digits.append(number & 0x7F | 0x80)
+        number >>= 7
+    return bytes([*digits, number])
+
+
+def message(fields: dict[int, int | bytes]) -> bytes:
+    return b"".join(
+        varint(number << 3) + varint(value)
+        if isinstance(value, int)
+        else varint(number << 3 | 2) + varint(len(value)) + value
+        for number, value in fields.items()
+    )
+
+
+def perfetto(walk: Walk) -> Iterator[bytes]:
+    """Each step of the walk begins or ends a slice, by the field numbers of Perfetto's schema."""
+    yield message({1: message({60: message({1: 1, 4: message({1: 1, 2: 1})})})})
+    for each in range(walk.n_functions):
+        interned = message({2: message({1: each + 1, 2: name(each).encode()})})
+        yield message({1: message({12: interned})})
+    steps = [*walk.samples, *[0] * (len(walk.stack(walk.samples[-1])) - 1)]
+    for time, (before, node) in enumerate(zip([0, *steps], steps)):
+        begins = walk.parents[node] == before
+        event = message({9: 1, 11: 1, 10: walk.functions[node] + 1} if begins else {9: 2, 11: 1})
+        yield message({1: message({8: time * 1_000_000, 11: event})})
+
+
 def pyinstrument(walk: Walk) -> Iterator[bytes]:
     frames = [f"{name(each)}\0{file_name(each)}\0001" for each in range(walk.n_functions)]
     records = [[[frames[each] for each in walk.stack(node)[::-1]], 0.001] for node in walk.samples]
@@ -230,6 +275,8 @@ FORMATS: dict[str, Callable[[Walk], Iterator[bytes]]] = {
     "DFTracer": dftracer,
     "speedscope": speedscope,
     "Firefox": firefox,
+    "Gecko": gecko,
+    "Perfetto": perfetto,
     "pyinstrument": pyinstrument,
     "Dart": dart,
     "pstats": pstats,

@@ -219,6 +219,19 @@ test_stdio(void)
     ember_assert_json_event_stacks(cases[i].line, "bytes", cases[i].bytes, cases[i].warning);
 }
 
+static void
+test_cr_line_ends(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load_json(
+      "[\r{'name':'read','cat':'POSIX','ts':1,'dur':2,'ph':'X','args':{'ret':7}}\r{'broken\r"
+      "{'name':'read','cat':'POSIX','ts':4,'dur':2,'ph':'X','args':{'ret':3}}\r");
+  g_autoptr(EmberSnapshot) bytes = ember_test_snapshot(profile, "bytes");
+
+  ember_assert_total(bytes, 10);
+  g_assert_cmpstr(ember_test_get_function(profile, "read")->object, ==, "POSIX");
+  ember_assert_warning(profile, "line 3");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -226,6 +239,7 @@ main(int argc, char **argv)
   g_test_add_func("/dftracer/quoted-numbers", test_quoted_numbers);
   g_test_add_func("/dftracer/hashes", test_hashes);
   g_test_add_func("/dftracer/aggregates", test_aggregates);
+  g_test_add_func("/dftracer/cr-line-ends", test_cr_line_ends);
   g_test_add_func("/dftracer/units", test_units);
   g_test_add_func("/dftracer/bad-lines", test_bad_lines);
   g_test_add_func("/dftracer/not-a-trace-array", test_not_a_trace_array);

@@ -177,8 +177,6 @@ test_refusals(void)
   ember_assert_text_refused("events: Ir\rfn=f\r1 1\r", EMBER_ERROR_UNSUPPORTED, "CR alone");
   ember_assert_text_refused("--- mutex:\ncycles/second=9\n", EMBER_ERROR_UNSUPPORTED, "legacy");
   ember_assert_bytes_refused("FLR\0\0\2", 6, EMBER_ERROR_UNSUPPORTED, "JFR");
-  ember_assert_json_refused("{'meta': {'version': 27}, 'threads': [{'stackTable': {}}]}",
-                            EMBER_ERROR_UNSUPPORTED, "Gecko");
 }
 
 /* Browsers write one long line, with semicolons in it, and the tables far from its start. */
@@ -186,10 +184,12 @@ static void
 test_long_gecko_profile(void)
 {
   g_autofree char *padding = g_strnfill(300U << 10, ';');
-  g_autofree char *text =
-      g_strconcat("{'libs':[{'path':'", padding, "'}],'threads':[{'stackTable':{}}]}", NULL);
+  g_autofree char *text = g_strconcat(
+      "{'libs':[{'path':'", padding,
+      "'}],'meta':{'interval':1},'threads':[{'samples':{'schema':{'stack':0},'data':[[]]}}]}",
+      NULL);
 
-  ember_assert_json_refused(text, EMBER_ERROR_UNSUPPORTED, "Gecko");
+  ember_assert_json_stacks(text, "(unknown) 1\n", NULL);
 }
 
 /* Large enough for three pieces, with one damaged line near the end. */

@@ -469,6 +469,16 @@ test_profiles_of_one_thread(void)
   g_assert_false(ember_snapshot_knows_calls(both, ember_test_get_costs(both, "worker").calls));
 }
 
+/* The list inside the broken record is not taken for the end of the events. */
+static void
+test_broken_last_record(void)
+{
+  ember_assert_json_event_stacks(
+      "{'traceEvents':[{'ph':'P','ts':1,'sf':1},{'ph':'X','ts':=,'args':{'a':[1],'b':2}}],"
+      "'stackFrames':{'1':{'name':'kept'}}}",
+      "samples", "kept 1\n", "skipped a record");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -476,6 +486,7 @@ main(int argc, char **argv)
   g_test_add_func("/trace/clang", test_clang);
   g_test_add_func("/trace/tsc", test_tsc);
   g_test_add_func("/trace/node", test_node);
+  g_test_add_func("/trace/broken-last-record", test_broken_last_record);
   g_test_add_func("/trace/nesting", test_nesting);
   g_test_add_func("/trace/crossing", test_crossing);
   g_test_add_func("/trace/random-crossing", test_random_crossing);

@@ -47,6 +47,9 @@ EmberCosts ember_test_get_costs(const EmberSnapshot *snapshot, const char *name)
 
 /* The self costs of the snapshot's tree as sorted lines: "main 2\nmain;work 5\n". */
 char *ember_test_fold(const EmberSnapshot *snapshot);
+/* A line for each series: "*name[owner]unit", with the star if it is prominent, and then marks as
+ * "name@start..end{details}" or values as "value@time". */
+char *ember_test_list_series(const EmberProfile *profile);
 
 /* Loads @json, which must fold to @folded and give @warning, or none if that is NULL. */
 void ember_assert_json_stacks(const char *json, const char *folded, const char *warning);
@@ -73,6 +76,13 @@ void ember_assert_json_event_stacks(const char *json, const char *event, const c
   {                                                                                                \
     g_autofree char *folded_ = ember_test_fold(snapshot);                                          \
     g_assert_cmpstr(folded_, ==, (expected));                                                      \
+  }                                                                                                \
+  G_STMT_END
+#define ember_assert_series(profile, expected)                                                     \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    g_autofree char *series_ = ember_test_list_series(profile);                                    \
+    g_assert_cmpstr(series_, ==, (expected));                                                      \
   }                                                                                                \
   G_STMT_END
 #define ember_assert_contains(text, words)                                                         \

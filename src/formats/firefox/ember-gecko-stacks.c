@@ -33,6 +33,20 @@ take_number(EmberText *text, char before, gint64 *number)
   return TRUE;
 }
 
+/* The " (" that is still open at the end of @text, or NULL. Names and paths both hold brackets. */
+static const char *
+find_opening(EmberText text)
+{
+  gsize depth = 0;
+
+  for (gsize at = text.length; at-- > 1;) {
+    if (text.data[at] == '(' && depth == 0 && text.data[at - 1] == ' ')
+      return text.data + at - 1;
+    depth += (text.data[at] == ')') - (text.data[at] == '(' && depth > 0);
+  }
+  return NULL;
+}
+
 /* Leaves @function as it is unless its name is a place in a script. */
 static void
 parse_script_place(EmberFunctionText *function)
@@ -47,7 +61,7 @@ parse_script_place(EmberFunctionText *function)
     return;
 
   const gboolean has_column = take_number(&text, ':', &line);
-  const char *opening = g_strrstr_len(text.data, (gssize) text.length, " (");
+  const char *opening = find_opening(text);
 
   if (opening == NULL)
     return;
