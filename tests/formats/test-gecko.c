@@ -52,11 +52,13 @@ test_processes(void)
                                                                              "end':64,'path':'/"
                                                                              "one'}]," META(
                                                                                  100) ",'threads':"
-                                                                                      "[" THREAD(1,
-                                                                                                 "0"
-                                                                                                 "x"
-                                                                                                 "1"
-                                                                                                 "0") "]}");
+                                                                                      "[" THREAD(
+                                                                                          1,
+                                                                                          "0"
+                                                                                          "x"
+                                                                                          "1"
+                                                                                          "0") "]"
+                                                                                               "}");
   g_autoptr(EmberSnapshot) time = ember_test_snapshot(profile, "time");
   g_autoptr(EmberSnapshot) cpu = ember_test_snapshot(profile, "cpu");
 
