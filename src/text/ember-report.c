@@ -1,6 +1,7 @@
 #include "ember-decimal.h"
 #include "ember-escape.h"
 #include "ember-names.h"
+#include "ember-redaction.h"
 #include "ember-report-private.h"
 
 #include <glib/gi18n.h>
@@ -26,7 +27,8 @@ struct _EmberReport {
   guint n_members;
   gboolean has_warnings;
   const EmberReportColumn *csv_columns;
-  GHashTable *short_names; /* by the full name; NULL if names stay whole */
+  gboolean shortens_names;
+  GHashTable *names; /* those that differ from the profile's, by that */
 
   /* The open table. Without columns, this format leaves it out. */
   const EmberReportColumn *columns;
@@ -55,6 +57,7 @@ ember_report_new(GOutputStream *output, EmberReportFormat format, gboolean on_te
   self->output = g_object_ref(output);
   self->format = format;
   self->on_terminal = on_terminal;
+  self->names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
   self->buffer = g_string_new(format == EMBER_REPORT_JSON ? "{" : "");
   return self;
 }
@@ -76,7 +79,7 @@ ember_report_free(EmberReport *self)
 {
   g_clear_pointer(&self->table, ember_report_table_free);
   g_free(self->title);
-  g_clear_pointer(&self->short_names, g_hash_table_unref);
+  g_hash_table_unref(self->names);
   g_clear_error(&self->error);
   g_string_free(self->buffer, TRUE);
   g_object_unref(self->output);
@@ -86,17 +89,25 @@ ember_report_free(EmberReport *self)
 void
 ember_report_shorten_names(EmberReport *self)
 {
-  self->short_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+  self->shortens_names = TRUE;
 }
 
 const char *
 ember_report_get_name(EmberReport *self, const char *name)
 {
-  if (self->short_names == NULL)
+  char *shown = g_hash_table_size(self->names) > 0 ? g_hash_table_lookup(self->names, name) : NULL;
+
+  if (shown != NULL)
+    return shown;
+  /* Markdown is made to be posted. */
+  if (self->format == EMBER_REPORT_MARKDOWN)
+    shown = ember_redact_process(name);
+  if (shown == NULL && self->shortens_names)
+    shown = ember_name_shorten(name);
+  if (shown == NULL)
     return name;
-  if (!g_hash_table_contains(self->short_names, name))
-    g_hash_table_insert(self->short_names, g_strdup(name), ember_name_shorten(name));
-  return g_hash_table_lookup(self->short_names, name);
+  g_hash_table_insert(self->names, g_strdup(name), shown);
+  return shown;
 }
 
 /* Values for programs */

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "ember-names.h"
+#include "ember-redaction.h"
 
 /* The end of a path says the most. */
 #define PATH_END 4U
@@ -70,10 +71,12 @@ ember_comparison_describe_runs(const EmberComparison *comparison)
                          comparison->sides[EMBER_SIDE_CANDIDATE].n_runs);
 }
 
+/* These sentences go into pictures and comments. */
 static const char *
 get_name(const EmberComparison *comparison, guint32 function)
 {
-  return comparison->profile->functions[function].name;
+  return ember_profile_redact_name(comparison->profile,
+                                   comparison->profile->functions[function].name);
 }
 
 GStrv

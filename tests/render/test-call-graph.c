@@ -193,11 +193,33 @@ test_names_stay_text(void)
   ember_assert_contains(drawn_by_dot, ">&lt;b&gt;&quot;\\N&amp;lt</text>");
 }
 
+static void
+test_exports_lack_arguments(void)
+{
+  g_autoptr(EmberCallGraph) graph =
+      choose("process 7:\"shop hunter2\";main 1\n", "main", (EmberCallGraphOptions){ 1, 1, 0 });
+  g_autofree const char **names = list_names(graph);
+  g_autoptr(EmberGraphLayout) layout = lay_out(graph, FALSE, NULL);
+  g_autoptr(EmberPicture) picture = ember_graph_picture_new(layout, &(EmberPalette){ 0 });
+  g_autofree char *svg =
+      to_text(ember_picture_write_svg(picture, &(EmberPictureSetup){ "" }, NULL, NULL));
+  g_autofree char *full = to_text(ember_picture_write_svg(
+      picture, &(EmberPictureSetup){ .title = "", .full_command = TRUE }, NULL, NULL));
+  g_autofree char *source = to_text(ember_call_graph_write_dot(graph, names, layout->options));
+
+  ember_assert_contains(svg, "shop");
+  g_assert_null(strstr(svg, "hunter2"));
+  ember_assert_contains(full, "hunter2");
+  ember_assert_contains(source, "shop");
+  g_assert_null(strstr(source, "hunter2"));
+}
+
 int
 main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/call-graph/choice", test_choice);
+  g_test_add_func("/call-graph/exports-lack-arguments", test_exports_lack_arguments);
   g_test_add_func("/call-graph/choice-in-a-cycle", test_choice_in_a_cycle);
   g_test_add_func("/call-graph/hidden-calls-are-counted", test_hidden_calls_are_counted);
   g_test_add_func("/call-graph/size-is-bounded", test_size_is_bounded);

@@ -1,5 +1,6 @@
 /* The timeline's layout, its pixels and its SVG. */
 #include "ember-my-code.h"
+#include "ember-series-layout.h"
 #include "ember-test.h"
 #include "ember-timeline-cairo.h"
 #include "ember-timeline-svg.h"
@@ -160,6 +161,27 @@ write_svg(const EmberTimelineLayout *layout)
 }
 
 static void
+test_svg_lacks_arguments(void)
+{
+  g_autoptr(EmberTimelineLayout) layout = lay_out(
+      "[{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":1,\"args\":{\"name\":\"shop hunter2\"}},"
+      "{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":2,\"args\":{\"name\":\"db hunter2\"}},"
+      "{\"ph\":\"C\",\"name\":\"heap\",\"pid\":2,\"ts\":5,\"args\":{\"size\":3}},"
+      "{\"ph\":\"X\",\"name\":\"run\",\"pid\":1,\"tid\":1,\"ts\":0,\"dur\":1000,"
+      "\"args\":{\"cmd\":\"/bin/login me a/hunter2\"}}]");
+  g_autoptr(GArray) bands =
+      ember_series_bands_new(layout->timeline, &(EmberSeriesFolds){ .is_open = { TRUE, TRUE } });
+  g_autofree char *svg = NULL;
+
+  ember_timeline_layout_set_bands(layout, bands);
+  svg = write_svg(layout);
+  g_assert_nonnull(strstr(svg, ">shop · Process 1</text>"));
+  g_assert_nonnull(strstr(svg, "db · Process 2"));
+  g_assert_nonnull(strstr(svg, ">login</text>"));
+  g_assert_null(strstr(svg, "hunter2"));
+}
+
+static void
 test_svg(void)
 {
   g_autoptr(EmberTimelineLayout) layout = lay_out(small_trace);
@@ -222,6 +244,7 @@ main(int argc, char **argv)
   g_test_add_func("/timeline/svg-marks-groups", test_svg_marks_groups);
   g_test_add_func("/timeline/paint", test_paint);
   g_test_add_func("/timeline/svg", test_svg);
+  g_test_add_func("/timeline/svg-lacks-arguments", test_svg_lacks_arguments);
   g_test_add_func("/timeline/svg-is-bounded", test_svg_is_bounded);
   return g_test_run();
 }

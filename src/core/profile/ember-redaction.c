@@ -55,6 +55,41 @@ take_program(const char **command)
   return name_file(word);
 }
 
+char *
+ember_command_get_program(const char *command)
+{
+  return take_program(&command);
+}
+
+char *
+ember_profile_find_spaced_program(const EmberProfile *self)
+{
+  const char *command = self->command;
+
+  while (g_str_has_prefix(command, "./") || g_str_has_prefix(command, "../"))
+    command = strchr(command, '/') + 1;
+
+  const gsize n_first = strcspn(command, " ");
+
+  for (guint32 id = 0; command[n_first] != '\0' && id < self->n_functions; id++) {
+    const char *object = self->functions[id].object;
+
+    if (id > 0 && object == self->functions[id - 1].object)
+      continue;
+    /* The command starts with the object's path, or with its last folders and its name. */
+    for (const char *tail = object; *tail != '\0'; tail++) {
+      if ((tail != object && tail[-1] != '/') || !g_str_has_prefix(command, tail))
+        continue;
+
+      const gsize length = strlen(tail);
+
+      if (length > n_first && (command[length] == ' ' || command[length] == '\0'))
+        return g_strdup(ember_skip_folders(object));
+    }
+  }
+  return NULL;
+}
+
 /* perf notes its own command line. Which of those words is the program, only its samples can tell
  * for certain. */
 static char *
@@ -75,16 +110,17 @@ find_recorded_program(const EmberProfile *profile, const char *arguments)
   return g_strdup("perf");
 }
 
-/* py-spy calls a process `process 12:"python app.py --flag"`, in frames and in threads. */
-static char *
-redact_process(const char *name)
+/* py-spy calls a process `process 12:"python app.py --flag"`, in frames and in threads. A
+ * comparison drops the number. */
+char *
+ember_redact_process(const char *name)
 {
   const char *command;
 
-  if (g_ascii_strncasecmp(name, "process ", strlen("process ")) != 0)
+  if (g_ascii_strncasecmp(name, "process", strlen("process")) != 0)
     return NULL;
-  command = name + strlen("process ");
-  command += strspn(command, "0123456789");
+  command = name + strlen("process");
+  command += strspn(command, " 0123456789");
   if (!g_str_has_prefix(command, ":\""))
     return NULL;
   command += strlen(":\"");
@@ -109,19 +145,88 @@ looks_like_command(const char *text)
   return FALSE;
 }
 
+/* Whether @word says what kind of part this is, as in "GPU Process" or "Rank 3". */
+static gboolean
+is_kind_of_part(const char *word)
+{
+  static const char *const kinds[] = {
+    "content", "cpu",      "dump", "gpu",     "inspector", "main",   "part",   "path",   "process",
+    "profile", "profiler", "rank", "samples", "stacks",    "stream", "thread", "worker", NULL,
+  };
+  g_autofree char *lower = g_ascii_strdown(word, -1);
+
+  return g_strv_contains(kinds, g_strstrip(g_strdelimit(lower, "(),", ' ')));
+}
+
+static gboolean
+is_id(const EmberPartInfo *part, const char *word, gboolean follows_kind)
+{
+  const gint64 number = g_ascii_strtoll(word, NULL, 10);
+
+  if (*word == '(')
+    return g_str_equal(word + 1 + strspn(word + 1, "0123456789/"), ")");
+  return word[strspn(word, "0123456789,")] == '\0' &&
+         (follows_kind || (number != 0 && (number == part->pid || number == part->thread)));
+}
+
+/* Keeps the program of @text, and of the other words only those that are known to be no secret. */
+static char *
+cut_command(const EmberPartInfo *part, const char *text)
+{
+  g_autofree char *program = take_program(&text);
+  g_auto(GStrv) words = g_strsplit_set(text, BLANKS, -1);
+  GString *kept = g_string_new(program);
+  gboolean follows_kind = is_kind_of_part(program);
+
+  for (GStrv word = words; *word != NULL; word++) {
+    if (**word == '\0')
+      continue;
+
+    const gboolean is_kind = is_kind_of_part(*word);
+    const gboolean stays = is_kind || is_id(part, *word, follows_kind);
+
+    if (stays)
+      g_string_append_printf(kept, " %s", *word);
+    follows_kind = is_kind;
+  }
+  return g_string_free(kept, FALSE);
+}
+
+/* Whether the start of the name of @part could be that of a process, which producers take from its
+ * command line. Nothing tells an argument from a plain word, so the name has to show that it is
+ * something else: that of a further thread, a file or a label. */
+static gboolean
+may_name_process(const EmberProfile *profile, const EmberPartInfo *part)
+{
+  const char *name = part->name;
+
+  if (strstr(name, SEPARATOR) != NULL)
+    return TRUE;
+  if (part->thread != 0 && part->thread != part->pid)
+    return FALSE;
+  if (part->program[0] != '\0' && g_str_has_prefix(name, part->program))
+    return FALSE;
+  if (g_str_has_prefix(name, "Process "))
+    name += strlen("Process ") + strspn(name + strlen("Process "), "0123456789 ");
+  return !g_str_has_prefix(name, "Thread") &&
+         !g_str_equal(part->name, ember_skip_folders(part->path)) &&
+         !(part->pid == 0 && g_str_equal(profile->format, "pprof"));
+}
+
 /* @arguments are those of the profile's own command, with the blank before them. */
 static char *
-redact_part(const char *name, const char *arguments)
+redact_part(const EmberProfile *profile, const EmberPartInfo *part, const char *arguments)
 {
-  g_auto(GStrv) pieces = g_strsplit(name, SEPARATOR, -1);
+  g_auto(GStrv) pieces = g_strsplit(part->name, SEPARATOR, -1);
 
   for (GStrv piece = pieces; *piece != NULL; piece++) {
-    const char *rest = *piece;
-    char *redacted = redact_process(rest);
+    const char *text = *piece;
+    char *redacted = ember_redact_process(text);
 
     if (redacted == NULL &&
-        (looks_like_command(rest) || (*arguments != '\0' && strstr(rest, arguments) != NULL)))
-      redacted = take_program(&rest);
+        ((piece == pieces && strpbrk(text, BLANKS) != NULL && may_name_process(profile, part)) ||
+         looks_like_command(text) || (*arguments != '\0' && strstr(text, arguments) != NULL)))
+      redacted = cut_command(part, text);
     if (redacted != NULL) {
       g_free(*piece);
       *piece = redacted;
@@ -145,8 +250,11 @@ build_redaction(const EmberProfile *profile)
 {
   Redaction *self = g_new(Redaction, 1);
   const char *arguments = profile->command;
+  char *spaced = ember_profile_find_spaced_program(profile);
 
-  self->program = take_program(&arguments);
+  self->program = spaced != NULL ? spaced : take_program(&arguments);
+  if (spaced != NULL)
+    arguments = strstr(arguments, spaced) + strlen(spaced);
   self->names = g_hash_table_new_full(NULL, NULL, NULL, g_free);
   if (g_str_equal(self->program, "perf") || g_str_has_prefix(self->program, "perf_")) {
     g_free(self->program);
@@ -157,16 +265,27 @@ build_redaction(const EmberProfile *profile)
     arguments = "";
 
   for (guint32 part = 0; part < profile->n_parts; part++)
-    add_name(self, profile->parts[part].name, redact_part(profile->parts[part].name, arguments));
-  for (guint32 i = 0; i < profile->n_series; i++)
-    add_name(self, profile->series[i].owner, redact_part(profile->series[i].owner, arguments));
+    add_name(self, profile->parts[part].name,
+             redact_part(profile, &profile->parts[part], arguments));
+  for (guint32 i = 0; i < profile->n_series; i++) {
+    const EmberTimeSeries *series = &profile->series[i];
+    const EmberPartInfo owner = {
+      .name = series->owner,
+      .path = "",
+      .program = "",
+      .pid = series->pid,
+      .thread = series->thread,
+    };
+
+    add_name(self, owner.name, redact_part(profile, &owner, arguments));
+  }
   for (guint32 id = 0; id < profile->n_functions; id++) {
     const char *name = profile->functions[id].name;
 
     /* A tracer may name its outermost span after the command. */
     add_name(self, name,
              *arguments != '\0' && name == profile->command ? g_strdup(self->program)
-                                                            : redact_process(name));
+                                                            : ember_redact_process(name));
   }
   return self;
 }

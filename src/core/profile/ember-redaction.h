@@ -4,6 +4,16 @@
 
 #include "ember-profile.h"
 
+/* The first word of @command that is no variable, without folders. */
+char *ember_command_get_program(const char *command);
+
+/* If @name is py-spy's for a process, the same with the program alone; else NULL. */
+char *ember_redact_process(const char *name);
+
+/* Profilers do not quote the words of a command. If the profile's objects show that the path of its
+ * program has a space, this is the program's name; else NULL. */
+char *ember_profile_find_spaced_program(const EmberProfile *self);
+
 /* The name of the profile's program, without folders or arguments; "" if it is unknown. */
 const char *ember_profile_get_program(const EmberProfile *self);
 

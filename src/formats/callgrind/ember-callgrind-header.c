@@ -4,6 +4,7 @@
 #include "ember-accuracy.h"
 #include "ember-decimal.h"
 #include "ember-limits.h"
+#include "ember-redaction.h"
 #include "ember-words.h"
 
 #include <glib/gi18n.h>
@@ -343,11 +344,30 @@ ember_callgrind_header_add_part(EmberCallgrindHeader *self)
   return part;
 }
 
+/* Only the costs show where a program's path ends if it has a space. */
+static void
+complete_program(EmberCallgrindHeader *self)
+{
+  const EmberProfile *profile = ember_builder_get_profile(self->builder);
+  g_autofree char *program = ember_profile_find_spaced_program(profile);
+
+  if (program == NULL || profile->n_parts == 0)
+    return;
+
+  const char *first_word = profile->parts[0].program;
+
+  for (guint32 part = 0; part < profile->n_parts; part++) {
+    if (profile->parts[part].program == first_word)
+      profile->parts[part].program = ember_builder_intern(self->builder, ember_text(program));
+  }
+}
+
 void
 ember_callgrind_header_finish(EmberCallgrindHeader *self)
 {
   const EmberProfile *profile = ember_builder_get_profile(self->builder);
 
+  complete_program(self);
   for (guint32 at = 0; at < profile->n_events; at++) {
     EmberEvent *event = &profile->events[at];
     const char *title = g_hash_table_lookup(self->titles, event->name);

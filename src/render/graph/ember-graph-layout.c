@@ -1,6 +1,7 @@
 #include "ember-graph-layout.h"
 
 #include "ember-palette.h"
+#include "ember-redaction.h"
 #include "ember-svg.h"
 #include "ember-tool.h"
 
@@ -404,9 +405,11 @@ ember_call_graph_write_dot(const EmberCallGraph *graph, const char *const *names
   for (guint32 node = 0; node < graph->n_nodes; node++) {
     const EmberFunctionInfo *function =
         &graph->snapshot->profile->functions[graph->nodes[node].function];
+    const char *redacted = ember_profile_redact_name(graph->snapshot->profile, function->name);
 
     g_string_append_printf(text, "  n%u [", node);
-    append_label(text, self->boxes[node].name, self->boxes[node].costs);
+    append_label(text, redacted != function->name ? redacted : self->boxes[node].name,
+                 self->boxes[node].costs);
     ember_svg_set_color(text, "fillcolor",
                         ember_palette_function_color(&(EmberPalette){ 0 }, function));
     g_string_append(text, node == 0 ? " penwidth=3];\n" : "];\n");

@@ -44,8 +44,9 @@ get_fill(const Drawing *drawing, guint32 frame)
 /* Spans of one name differ by their first argument, such as a file or a template. NULL if that is
  * a mere number or the category, which tell nothing at a glance. */
 static char *
-get_subject(const EmberTimeline *timeline, const EmberTimelineBox *box)
+get_subject(const Drawing *drawing, const EmberTimelineBox *box)
 {
+  const EmberTimeline *timeline = drawing->timeline;
   const EmberTrack *track = &timeline->tracks[box->track];
 
   if (timeline->snapshot->profile->parts[track->part].samples.details == NULL)
@@ -67,6 +68,9 @@ get_subject(const EmberTimeline *timeline, const EmberTimelineBox *box)
 
   g_autofree char *subject = g_strndup(value, strcspn(value, "\n"));
 
+  /* Build tools and I/O tracers put whole command lines here. */
+  if (drawing->painter->for_export && !drawing->painter->full_command)
+    return ember_command_get_program(subject);
   return g_path_is_absolute(subject) ? g_path_get_basename(subject) : g_steal_pointer(&subject);
 }
 
@@ -86,7 +90,7 @@ draw_label(const Drawing *drawing, const EmberTimelineBox *box, const char *name
   if (end - x < MIN_SUBJECT_WIDTH)
     return;
 
-  g_autofree char *subject = get_subject(drawing->timeline, box);
+  g_autofree char *subject = get_subject(drawing, box);
 
   if (subject != NULL)
     canvas->write(canvas, subject, x, middle, end - x, ember_color_mix(ink, fill, 0.2));
