@@ -1,11 +1,9 @@
 #include "ember-profiler.h"
 
-const char *const ember_unwinding_names[] = {
-  [EMBER_UNWIND_FRAME_POINTERS] = "fp",
-  [EMBER_UNWIND_DWARF] = "dwarf",
-  [EMBER_UNWIND_DWARF_DEEP] = "deep",
-  NULL,
-};
+G_DEFINE_ENUM_TYPE(EmberUnwinding, ember_unwinding,
+                   G_DEFINE_ENUM_VALUE(EMBER_UNWIND_FRAME_POINTERS, "fp"),
+                   G_DEFINE_ENUM_VALUE(EMBER_UNWIND_DWARF, "dwarf"),
+                   G_DEFINE_ENUM_VALUE(EMBER_UNWIND_DWARF_DEEP, "deep"))
 
 const EmberProfiler *const ember_profilers[] = {
   &ember_profiler_callgrind,

@@ -16,8 +16,8 @@ typedef enum {
   EMBER_UNWIND_DWARF_DEEP, /* from the largest copy that the kernel makes */
 } EmberUnwinding;
 
-/* Their names in options and settings, by EmberUnwinding, and then NULL. */
-extern const char *const ember_unwinding_names[];
+#define EMBER_TYPE_UNWINDING (ember_unwinding_get_type())
+GType ember_unwinding_get_type(void);
 
 /* Each stands for the member of EmberRecordOptions of that name. */
 typedef enum {

@@ -3,6 +3,11 @@
 #include "ember-names.h"
 #include "ember-snapshot-private.h"
 
+G_DEFINE_ENUM_TYPE(EmberGroupBy, ember_group_by, G_DEFINE_ENUM_VALUE(EMBER_GROUP_BY_CLASS, "class"),
+                   G_DEFINE_ENUM_VALUE(EMBER_GROUP_BY_FILE, "file"),
+                   G_DEFINE_ENUM_VALUE(EMBER_GROUP_BY_OBJECT, "object"),
+                   G_DEFINE_ENUM_VALUE(EMBER_GROUP_BY_CYCLE, "cycle"))
+
 /* The class of each function. Finding them takes long enough to be worth keeping. */
 typedef struct {
   EmberStrings *strings;

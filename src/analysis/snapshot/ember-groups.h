@@ -10,6 +10,9 @@ typedef enum {
   EMBER_GROUP_BY_CYCLE,
 } EmberGroupBy;
 
+#define EMBER_TYPE_GROUP_BY (ember_group_by_get_type())
+GType ember_group_by_get_type(void);
+
 typedef struct {
   /* A class, a path or a cycle's number; "" for the functions that have none. */
   const char *name;

@@ -39,14 +39,6 @@ static const struct {
   [EMBER_GROUP_BY_CYCLE] = { N_("Cycle"), N_("(in no cycle)") },
 };
 
-static GType ember_group_by_get_type(void);
-
-/* The values of the "group-by" setting, apart from "none". */
-G_DEFINE_ENUM_TYPE(EmberGroupBy, ember_group_by, G_DEFINE_ENUM_VALUE(EMBER_GROUP_BY_CLASS, "class"),
-                   G_DEFINE_ENUM_VALUE(EMBER_GROUP_BY_FILE, "file"),
-                   G_DEFINE_ENUM_VALUE(EMBER_GROUP_BY_OBJECT, "object"),
-                   G_DEFINE_ENUM_VALUE(EMBER_GROUP_BY_CYCLE, "cycle"))
-
 G_DEFINE_FINAL_TYPE(EmberGroupPane, ember_group_pane, EMBER_TYPE_VIEW)
 
 static EmberDocument *
@@ -282,7 +274,7 @@ follow_setting(EmberGroupPane *self)
 {
   g_autofree char *setting = g_settings_get_string(ember_settings_get(), "group-by");
   int by = self->by;
-  const gboolean groups = ember_enum_from_nick(ember_group_by_get_type(), setting, &by);
+  const gboolean groups = ember_enum_from_nick(EMBER_TYPE_GROUP_BY, setting, &by);
 
   self->by = by;
   g_clear_pointer(&self->chosen_name, g_free);

@@ -151,8 +151,8 @@ ember_cli_choose_profiler(EmberRecordOptions *options, GError **error)
   return ember_cli_parse_count("--frequency", frequency_option, G_MAXINT, &options->frequency,
                                error) &&
          (call_graph_option == NULL ||
-          ember_cli_parse_choice("--call-graph", call_graph_option, ember_unwinding_names,
-                                 &options->unwinding, error));
+          ember_cli_parse_enum("--call-graph", call_graph_option, EMBER_TYPE_UNWINDING,
+                               &options->unwinding, error));
 }
 
 void

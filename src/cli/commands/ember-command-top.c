@@ -13,16 +13,11 @@ static gboolean is_grouped;
 static EmberGroupBy group_by;
 
 static GType sort_key_get_type(void);
-static GType group_by_get_type(void);
 
 G_DEFINE_ENUM_TYPE(EmberCliSortKey, sort_key, G_DEFINE_ENUM_VALUE(EMBER_SORT_SELF, "self"),
                    G_DEFINE_ENUM_VALUE(EMBER_SORT_INCLUSIVE, "inclusive"),
                    G_DEFINE_ENUM_VALUE(EMBER_SORT_CALLS, "calls"),
                    G_DEFINE_ENUM_VALUE(EMBER_SORT_NAME, "name"))
-G_DEFINE_ENUM_TYPE(EmberCliGroupBy, group_by, G_DEFINE_ENUM_VALUE(EMBER_GROUP_BY_CLASS, "class"),
-                   G_DEFINE_ENUM_VALUE(EMBER_GROUP_BY_FILE, "file"),
-                   G_DEFINE_ENUM_VALUE(EMBER_GROUP_BY_OBJECT, "object"),
-                   G_DEFINE_ENUM_VALUE(EMBER_GROUP_BY_CYCLE, "cycle"))
 
 static gboolean
 parse_sort(const char *option, const char *value, gpointer data, GError **error)
@@ -34,7 +29,7 @@ static gboolean
 parse_group(const char *option, const char *value, gpointer data, GError **error)
 {
   is_grouped = TRUE;
-  return ember_cli_parse_enum(option, value, group_by_get_type(), &group_by, error);
+  return ember_cli_parse_enum(option, value, EMBER_TYPE_GROUP_BY, &group_by, error);
 }
 
 static int

@@ -87,15 +87,20 @@ parse_depth(const char *option, const char *value, gpointer data, GError **error
   return ember_cli_parse_bound(option, value, &levels, error);
 }
 
+static GType share_base_get_type(void);
+
+G_DEFINE_ENUM_TYPE(EmberShareBase, share_base, G_DEFINE_ENUM_VALUE(EMBER_SHARE_OF_PARENT, "parent"),
+                   G_DEFINE_ENUM_VALUE(EMBER_SHARE_OF_ROOT, "root"),
+                   G_DEFINE_ENUM_VALUE(EMBER_SHARE_OF_JOB, "job"))
+
 static gboolean
 parse_shares(const char *option, const char *value, gpointer data, GError **error)
 {
-  static const char *const choices[] = { "parent", "root", "job", NULL };
   g_auto(GStrv) words = g_strsplit(value, ",", -1);
-  guint base;
+  EmberShareBase base;
 
   for (guint i = 0; words[i] != NULL; i++) {
-    if (!ember_cli_parse_choice(option, words[i], choices, &base, error))
+    if (!ember_cli_parse_enum(option, words[i], share_base_get_type(), &base, error))
       return FALSE;
     shown_bases[base] = TRUE;
   }

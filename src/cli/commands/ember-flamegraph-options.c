@@ -18,7 +18,7 @@ static struct {
   char *background;
   EmberPalette palette;
   gboolean negate;
-  gboolean by_self;
+  EmberFlameChange change;
   gboolean full_command;
   gboolean has_format;
   double width;
@@ -29,6 +29,20 @@ static struct {
   gboolean min_width_is_percent;
   double min_width;
 } given;
+
+/* Side by side is a flag of its own. */
+static GType widths_get_type(void);
+
+G_DEFINE_ENUM_TYPE(EmberCliWidths, widths, G_DEFINE_ENUM_VALUE(EMBER_PANELS_CANDIDATE, "candidate"),
+                   G_DEFINE_ENUM_VALUE(EMBER_PANELS_BASELINE, "baseline"),
+                   G_DEFINE_ENUM_VALUE(EMBER_PANELS_BOTH, "both"))
+
+/* Each value is an EmberColor. */
+static GType background_get_type(void);
+
+G_DEFINE_ENUM_TYPE(EmberCliBackground, background, G_DEFINE_ENUM_VALUE(0xf7f5dc, "yellow"),
+                   G_DEFINE_ENUM_VALUE(0xe9edfb, "blue"), G_DEFINE_ENUM_VALUE(0xe9f5e8, "green"),
+                   G_DEFINE_ENUM_VALUE(0xf0f0f0, "grey"))
 
 static gboolean
 refuse(GError **error, const char *message)
@@ -96,29 +110,19 @@ parse_format(const char *option, const char *value, gpointer data, GError **erro
 static gboolean
 parse_order(const char *option, const char *value, gpointer data, GError **error)
 {
-  static const char *const choices[] = { "heaviest", "name", NULL };
-
-  return ember_cli_parse_choice(option, value, choices, &flags.order, error);
+  return ember_cli_parse_enum(option, value, EMBER_TYPE_ORDER, &flags.order, error);
 }
 
 static gboolean
 parse_change(const char *option, const char *value, gpointer data, GError **error)
 {
-  static const char *const choices[] = { "inclusive", "self", NULL };
-  guint choice = 0;
-
-  if (!ember_cli_parse_choice(option, value, choices, &choice, error))
-    return FALSE;
-  given.by_self = choice == 1;
-  return TRUE;
+  return ember_cli_parse_enum(option, value, EMBER_TYPE_FLAME_CHANGE, &given.change, error);
 }
 
 static gboolean
 parse_widths(const char *option, const char *value, gpointer data, GError **error)
 {
-  static const char *const choices[] = { "candidate", "baseline", "both", NULL };
-
-  return ember_cli_parse_choice(option, value, choices, &flags.widths, error);
+  return ember_cli_parse_enum(option, value, widths_get_type(), &flags.widths, error);
 }
 
 /* Texts are taken as bytes, since a script may pass UTF-8 under the C locale. */
@@ -203,16 +207,8 @@ take_text(char **text, const char *fallback)
 static gboolean
 parse_background(const char *value, EmberColor *color, GError **error)
 {
-  static const char *const names[] = { "yellow", "blue", "green", "grey", NULL };
-  static const EmberColor colors[] = { 0xf7f5dc, 0xe9edfb, 0xe9f5e8, 0xf0f0f0 };
-  guint choice = 0;
-
-  if (value == NULL || ember_color_parse(value, color))
-    return TRUE;
-  if (!ember_cli_parse_choice("--bgcolors", value, names, &choice, error))
-    return FALSE;
-  *color = colors[choice];
-  return TRUE;
+  return value == NULL || ember_color_parse(value, color) ||
+         ember_cli_parse_enum("--bgcolors", value, background_get_type(), color, error);
 }
 
 static gboolean
@@ -281,7 +277,7 @@ ember_flamegraph_read_options(const EmberCli *cli, EmberFlameSvgOptions *picture
   picture->style.palette = given.palette;
   picture->style.full_command = given.full_command;
   picture->style.negate = given.negate;
-  picture->style.by_self_change = given.by_self;
+  picture->style.by_self_change = given.change == EMBER_FLAME_CHANGE_SELF;
   take_text(&flags.search, NULL);
   take_text(&flags.around, NULL);
   if (flags.treemap)

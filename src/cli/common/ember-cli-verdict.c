@@ -12,24 +12,35 @@ static gboolean on_calls;
 static gboolean fails_inconclusive;
 static EmberDiffOptions layout;
 
+static GType diff_sort_get_type(void);
+
+G_DEFINE_ENUM_TYPE(EmberCliDiffSort, diff_sort, G_DEFINE_ENUM_VALUE(EMBER_MEASURE_SELF, "self"),
+                   G_DEFINE_ENUM_VALUE(EMBER_MEASURE_INCLUSIVE, "inclusive"))
+
+/* The two sides need not have the same cycles. */
+static GType diff_group_get_type(void);
+
+G_DEFINE_ENUM_TYPE(EmberCliDiffGroup, diff_group,
+                   G_DEFINE_ENUM_VALUE(EMBER_GROUP_BY_CLASS, "class"),
+                   G_DEFINE_ENUM_VALUE(EMBER_GROUP_BY_FILE, "file"),
+                   G_DEFINE_ENUM_VALUE(EMBER_GROUP_BY_OBJECT, "object"))
+
 static gboolean
 parse_sort(const char *option, const char *value, gpointer data, GError **error)
 {
-  static const char *const choices[] = { "self", "inclusive", NULL };
-  guint index = 0;
-  const gboolean is_valid = ember_cli_parse_choice(option, value, choices, &index, error);
+  EmberMeasure measure = EMBER_MEASURE_SELF;
+  const gboolean is_valid =
+      ember_cli_parse_enum(option, value, diff_sort_get_type(), &measure, error);
 
-  layout.by_inclusive = index == 1;
+  layout.by_inclusive = measure == EMBER_MEASURE_INCLUSIVE;
   return is_valid;
 }
 
 static gboolean
 parse_group(const char *option, const char *value, gpointer data, GError **error)
 {
-  static const char *const choices[] = { "class", "file", "object", NULL };
-
   layout.is_grouped = TRUE;
-  return ember_cli_parse_choice(option, value, choices, &layout.group_by, error);
+  return ember_cli_parse_enum(option, value, diff_group_get_type(), &layout.group_by, error);
 }
 
 const GOptionEntry ember_gate_option_entries[] = {

@@ -104,7 +104,7 @@ void ember_cli_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* The same without "warning:". */
 void ember_cli_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
-/* Sets @index to the place of @value among the NULL-terminated @choices, or fails with a usage
+/* Sets @index to that of @value among the NULL-terminated @choices, or fails with a usage
  * error that names @option and lists them. */
 gboolean ember_cli_parse_choice(const char *option, const char *value, const char *const *choices,
                                 guint *index, GError **error);

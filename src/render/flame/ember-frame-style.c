@@ -6,6 +6,10 @@
 #include "ember-titles.h"
 #include "ember-tree-shape.h"
 
+G_DEFINE_ENUM_TYPE(EmberFlameChange, ember_flame_change,
+                   G_DEFINE_ENUM_VALUE(EMBER_FLAME_CHANGE_INCLUSIVE, "inclusive"),
+                   G_DEFINE_ENUM_VALUE(EMBER_FLAME_CHANGE_SELF, "self"))
+
 #include <glib/gi18n.h>
 #include <math.h>
 

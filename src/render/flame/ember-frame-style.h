@@ -7,6 +7,15 @@
 #include "ember-layout.h"
 #include "ember-palette.h"
 
+/* Which change gives a comparison its colours. */
+typedef enum {
+  EMBER_FLAME_CHANGE_INCLUSIVE,
+  EMBER_FLAME_CHANGE_SELF,
+} EmberFlameChange;
+
+#define EMBER_TYPE_FLAME_CHANGE (ember_flame_change_get_type())
+GType ember_flame_change_get_type(void);
+
 typedef struct {
   EmberPalette palette;
   const EmberComparison *comparison; /* that the tree was made from, or NULL */

@@ -1,6 +1,7 @@
 #include "ember-call-tree-columns.h"
 
 #include "ember-cell-change.h"
+#include "ember-enum.h"
 #include "ember-my-code.h"
 
 #include <glib/gi18n.h>
@@ -13,33 +14,54 @@
 
 #define SHARE_COLUMN(base, cost) (EMBER_TREE_COLUMN_SHARES + (base) *EMBER_N_SHARE_COSTS + (cost))
 
-/* The optional columns. Their names are those of the settings and of the JSON report. */
+/* The location stands after the name, so no column has this id. */
+#define LOCATION (-1)
+
+/* The optional columns. Their nicks are their names in the settings and in the JSON report. */
+static GType optional_column_get_type(void);
+
+G_DEFINE_ENUM_TYPE(
+    EmberOptionalColumn, optional_column, G_DEFINE_ENUM_VALUE(EMBER_TREE_COLUMN_CALLS, "calls"),
+    G_DEFINE_ENUM_VALUE(LOCATION, "location"),
+    G_DEFINE_ENUM_VALUE(SHARE_COLUMN(EMBER_SHARE_OF_PARENT, EMBER_SHARE_INCLUSIVE),
+                        "inclusive-of-parent"),
+    G_DEFINE_ENUM_VALUE(SHARE_COLUMN(EMBER_SHARE_OF_PARENT, EMBER_SHARE_SELF), "self-of-parent"),
+    G_DEFINE_ENUM_VALUE(SHARE_COLUMN(EMBER_SHARE_OF_PARENT, EMBER_SHARE_CHILD), "child-of-parent"),
+    G_DEFINE_ENUM_VALUE(SHARE_COLUMN(EMBER_SHARE_OF_ROOT, EMBER_SHARE_INCLUSIVE),
+                        "inclusive-of-root"),
+    G_DEFINE_ENUM_VALUE(SHARE_COLUMN(EMBER_SHARE_OF_ROOT, EMBER_SHARE_SELF), "self-of-root"),
+    G_DEFINE_ENUM_VALUE(SHARE_COLUMN(EMBER_SHARE_OF_ROOT, EMBER_SHARE_CHILD), "child-of-root"),
+    G_DEFINE_ENUM_VALUE(SHARE_COLUMN(EMBER_SHARE_OF_JOB, EMBER_SHARE_INCLUSIVE),
+                        "inclusive-of-job"),
+    G_DEFINE_ENUM_VALUE(SHARE_COLUMN(EMBER_SHARE_OF_JOB, EMBER_SHARE_SELF), "self-of-job"),
+    G_DEFINE_ENUM_VALUE(SHARE_COLUMN(EMBER_SHARE_OF_JOB, EMBER_SHARE_CHILD), "child-of-job"),
+    G_DEFINE_ENUM_VALUE(EMBER_TREE_COLUMN_CHILD_OF_INCLUSIVE, "child-of-inclusive"))
+
 static const struct {
   int id;
-  const char *name;
   const char *title;
   const char *tooltip;
 } shares[] = {
-  { SHARE_COLUMN(EMBER_SHARE_OF_PARENT, EMBER_SHARE_INCLUSIVE), "inclusive-of-parent",
-    N_("Incl./Parent"), N_("Inclusive cost as a share of the parent’s inclusive cost") },
-  { SHARE_COLUMN(EMBER_SHARE_OF_PARENT, EMBER_SHARE_SELF), "self-of-parent", N_("Self/Parent"),
+  { SHARE_COLUMN(EMBER_SHARE_OF_PARENT, EMBER_SHARE_INCLUSIVE), N_("Incl./Parent"),
+    N_("Inclusive cost as a share of the parent’s inclusive cost") },
+  { SHARE_COLUMN(EMBER_SHARE_OF_PARENT, EMBER_SHARE_SELF), N_("Self/Parent"),
     N_("Self cost as a share of the parent’s inclusive cost") },
-  { SHARE_COLUMN(EMBER_SHARE_OF_PARENT, EMBER_SHARE_CHILD), "child-of-parent", N_("Child/Parent"),
+  { SHARE_COLUMN(EMBER_SHARE_OF_PARENT, EMBER_SHARE_CHILD), N_("Child/Parent"),
     N_("The cost of its children as a share of the parent’s inclusive cost") },
-  { SHARE_COLUMN(EMBER_SHARE_OF_ROOT, EMBER_SHARE_INCLUSIVE), "inclusive-of-root", N_("Incl./Root"),
+  { SHARE_COLUMN(EMBER_SHARE_OF_ROOT, EMBER_SHARE_INCLUSIVE), N_("Incl./Root"),
     N_("Inclusive cost as a share of the outermost frame’s") },
-  { SHARE_COLUMN(EMBER_SHARE_OF_ROOT, EMBER_SHARE_SELF), "self-of-root", N_("Self/Root"),
+  { SHARE_COLUMN(EMBER_SHARE_OF_ROOT, EMBER_SHARE_SELF), N_("Self/Root"),
     N_("Self cost as a share of the outermost frame’s inclusive cost") },
-  { SHARE_COLUMN(EMBER_SHARE_OF_ROOT, EMBER_SHARE_CHILD), "child-of-root", N_("Child/Root"),
+  { SHARE_COLUMN(EMBER_SHARE_OF_ROOT, EMBER_SHARE_CHILD), N_("Child/Root"),
     N_("The cost of its children as a share of the outermost frame’s inclusive cost") },
-  { SHARE_COLUMN(EMBER_SHARE_OF_JOB, EMBER_SHARE_INCLUSIVE), "inclusive-of-job", N_("Incl./Job"),
+  { SHARE_COLUMN(EMBER_SHARE_OF_JOB, EMBER_SHARE_INCLUSIVE), N_("Incl./Job"),
     N_("Inclusive cost as a share of the unfiltered total, or of a trace’s wall-clock length") },
-  { SHARE_COLUMN(EMBER_SHARE_OF_JOB, EMBER_SHARE_SELF), "self-of-job", N_("Self/Job"),
+  { SHARE_COLUMN(EMBER_SHARE_OF_JOB, EMBER_SHARE_SELF), N_("Self/Job"),
     N_("Self cost as a share of the unfiltered total, or of a trace’s wall-clock length") },
-  { SHARE_COLUMN(EMBER_SHARE_OF_JOB, EMBER_SHARE_CHILD), "child-of-job", N_("Child/Job"),
+  { SHARE_COLUMN(EMBER_SHARE_OF_JOB, EMBER_SHARE_CHILD), N_("Child/Job"),
     N_("The cost of its children as a share of the unfiltered total, or of a trace’s wall-clock "
        "length") },
-  { EMBER_TREE_COLUMN_CHILD_OF_INCLUSIVE, "child-of-inclusive", N_("Child/Incl."),
+  { EMBER_TREE_COLUMN_CHILD_OF_INCLUSIVE, N_("Child/Incl."),
     N_("The cost of its children as a share of its own inclusive cost") },
 };
 
@@ -272,30 +294,38 @@ filters_move_cost(const EmberQuery *query)
   return FALSE;
 }
 
+static gboolean
+is_chosen(GSettings *options, int column)
+{
+  g_auto(GStrv) chosen = g_settings_get_strv(options, EMBER_KEY_TREE_COLUMNS);
+
+  return g_strv_contains((const char *const *) chosen,
+                         ember_enum_to_nick(optional_column_get_type(), column));
+}
+
 void
 ember_call_tree_columns_update(EmberTable *table, EmberCallTreeRows *rows)
 {
-  g_auto(GStrv) names = g_settings_get_strv(rows->options, EMBER_KEY_TREE_COLUMNS);
-  const char *const *chosen = (const char *const *) names;
   const EmberSnapshot *snapshot =
       rows->tree != NULL ? ember_tree_get_snapshot(get_tree(rows)) : NULL;
   const gboolean compares = snapshot != NULL && rows->tree->comparison != NULL;
   const gboolean plain = snapshot != NULL && !compares;
 
-  rows->shows_locations = g_strv_contains(chosen, "location");
+  rows->shows_locations = is_chosen(rows->options, LOCATION);
   ember_table_refresh(table);
   ember_table_set_column_visible(table, EMBER_TREE_COLUMN_INCLUSIVE, !compares);
   ember_table_set_column_visible(table, EMBER_TREE_COLUMN_SELF, !compares);
   ember_table_set_column_visible(table, EMBER_TREE_COLUMN_ABSORBED,
                                  plain && filters_move_cost(snapshot->query));
   ember_table_set_column_visible(table, EMBER_TREE_COLUMN_CALLS,
-                                 plain && snapshot->has_calls && g_strv_contains(chosen, "calls"));
+                                 plain && snapshot->has_calls &&
+                                     is_chosen(rows->options, EMBER_TREE_COLUMN_CALLS));
   for (int column = EMBER_TREE_COLUMN_INCLUSIVE_CHANGE; column <= EMBER_TREE_COLUMN_SELF_CANDIDATE;
        column++)
     ember_table_set_column_visible(table, column, compares);
   for (guint i = 0; i < G_N_ELEMENTS(shares); i++)
     ember_table_set_column_visible(table, shares[i].id,
-                                   plain && g_strv_contains(chosen, shares[i].name));
+                                   plain && is_chosen(rows->options, shares[i].id));
 }
 
 static guint
@@ -382,11 +412,11 @@ on_column_switched(GSimpleAction *action, GVariant *visible, GSettings *options)
 }
 
 static void
-add_item(GMenu *menu, GSettings *options, GActionMap *actions, const char *label, const char *name)
+add_item(GMenu *menu, GSettings *options, GActionMap *actions, const char *label, int column)
 {
-  g_auto(GStrv) chosen = g_settings_get_strv(options, EMBER_KEY_TREE_COLUMNS);
-  g_autoptr(GSimpleAction) action = g_simple_action_new_stateful(
-      name, NULL, g_variant_new_boolean(g_strv_contains((const char *const *) chosen, name)));
+  const char *name = ember_enum_to_nick(optional_column_get_type(), column);
+  g_autoptr(GSimpleAction) action =
+      g_simple_action_new_stateful(name, NULL, g_variant_new_boolean(is_chosen(options, column)));
   g_autofree char *full_name = g_strconcat("tree.", name, NULL);
 
   g_signal_connect_object(action, "change-state", G_CALLBACK(on_column_switched), options,
@@ -404,17 +434,17 @@ ember_call_tree_columns_create_menu(GSettings *options, GActionMap *actions)
   g_autoptr(GMenu) section = g_menu_new();
   GMenu *menu = g_menu_new();
 
-  add_item(menu, options, actions, _("Calls"), "calls");
-  add_item(menu, options, actions, _("Location"), "location");
+  add_item(menu, options, actions, _("Calls"), EMBER_TREE_COLUMN_CALLS);
+  add_item(menu, options, actions, _("Location"), LOCATION);
   for (guint base = 0; base < EMBER_N_SHARE_BASES; base++) {
     g_autoptr(GMenu) submenu = g_menu_new();
 
     for (guint cost = 0; cost < EMBER_N_SHARE_COSTS; cost++)
-      add_item(submenu, options, actions, costs[cost],
-               shares[base * EMBER_N_SHARE_COSTS + cost].name);
+      add_item(submenu, options, actions, costs[cost], SHARE_COLUMN(base, cost));
     g_menu_append_submenu(section, bases[base], G_MENU_MODEL(submenu));
   }
-  add_item(section, options, actions, _("Children’s Share of Inclusive"), "child-of-inclusive");
+  add_item(section, options, actions, _("Children’s Share of Inclusive"),
+           EMBER_TREE_COLUMN_CHILD_OF_INCLUSIVE);
   g_menu_append_section(menu, NULL, G_MENU_MODEL(section));
   return G_MENU_MODEL(menu);
 }

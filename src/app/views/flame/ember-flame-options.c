@@ -1,23 +1,12 @@
 #include "ember-flame-options.h"
 
+#include "ember-frame-style.h"
 #include "ember-settings.h"
 
 #define ORDER "flame-order"
 #define SIDES "flame-sides"
 #define UPWARD "flame-upward"
 #define BY_PART "flame-by-part"
-
-/* Which change gives a comparison its colours. */
-typedef enum {
-  CHANGE_INCLUSIVE,
-  CHANGE_SELF,
-} EmberFlameChange;
-
-static GType ember_flame_change_get_type(void);
-
-G_DEFINE_ENUM_TYPE(EmberFlameChange, ember_flame_change,
-                   G_DEFINE_ENUM_VALUE(CHANGE_INCLUSIVE, "inclusive"),
-                   G_DEFINE_ENUM_VALUE(CHANGE_SELF, "self"))
 
 GSettings *
 ember_flame_options_new(GActionMap *actions, GtkDropDown *change, GtkDropDown *sides)
@@ -28,8 +17,7 @@ ember_flame_options_new(GActionMap *actions, GtkDropDown *change, GtkDropDown *s
   ember_settings_add_action(options, ORDER, actions);
   ember_settings_add_action(options, UPWARD, actions);
   ember_settings_add_action(options, BY_PART, actions);
-  ember_settings_bind_choice(options, EMBER_KEY_FLAME_CHANGE, ember_flame_change_get_type(),
-                             change);
+  ember_settings_bind_choice(options, EMBER_KEY_FLAME_CHANGE, EMBER_TYPE_FLAME_CHANGE, change);
   ember_settings_bind_choice(options, SIDES, EMBER_TYPE_PANEL_SIDES, sides);
   return options;
 }
@@ -46,8 +34,8 @@ ember_flame_options_read(GSettings *options, EmberPanelSetOptions *panels)
 gboolean
 ember_flame_options_color_self_change(GSettings *options)
 {
-  return ember_settings_get_choice(options, EMBER_KEY_FLAME_CHANGE,
-                                   ember_flame_change_get_type()) == CHANGE_SELF;
+  return ember_settings_get_choice(options, EMBER_KEY_FLAME_CHANGE, EMBER_TYPE_FLAME_CHANGE) ==
+         EMBER_FLAME_CHANGE_SELF;
 }
 
 /* The action of a setting cannot be disabled, but a menu item without its action is. */
