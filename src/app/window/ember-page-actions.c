@@ -2,13 +2,14 @@
 
 #include "ember-analysis-prompt.h"
 #include "ember-enum.h"
-#include "ember-export-dialog.h"
 
 struct _EmberPageActions {
   GSimpleActionGroup parent_instance;
 
-  EmberWorkspace *workspace;
+  GtkWidget *page;
   EmberDocument *document;
+  const GActionEntry *page_actions;
+  guint n_page_actions;
 };
 
 G_DEFINE_FINAL_TYPE(EmberPageActions, ember_page_actions, G_TYPE_SIMPLE_ACTION_GROUP)
@@ -80,34 +81,10 @@ call_document(GSimpleAction *action, GVariant *parameter, EmberPageActions *self
       document_actions[i].call(self->document);
 }
 
-static void
-focus_next_pane(GSimpleAction *action, GVariant *parameter, gpointer actions)
-{
-  ember_workspace_focus_next_pane(EMBER_PAGE_ACTIONS(actions)->workspace);
-}
-
-static void
-find(GSimpleAction *action, GVariant *parameter, gpointer actions)
-{
-  ember_workspace_focus_search(EMBER_PAGE_ACTIONS(actions)->workspace);
-}
-
-static void
-open_filters(GSimpleAction *action, GVariant *parameter, gpointer actions)
-{
-  ember_workspace_open_filters(EMBER_PAGE_ACTIONS(actions)->workspace);
-}
-
-static void
-show_view(GSimpleAction *action, GVariant *index, gpointer actions)
-{
-  ember_workspace_show_view(EMBER_PAGE_ACTIONS(actions)->workspace, g_variant_get_int32(index));
-}
-
 static GtkWindow *
 get_prompt_parent(EmberPageActions *self)
 {
-  return GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self->workspace)));
+  return GTK_WINDOW(gtk_widget_get_root(self->page));
 }
 
 static void
@@ -123,34 +100,14 @@ compare_per_operation(GSimpleAction *action, GVariant *parameter, gpointer actio
 }
 
 static void
-show_page(GSimpleAction *action, GVariant *name, gpointer actions)
-{
-  ember_workspace_show_page(EMBER_PAGE_ACTIONS(actions)->workspace,
-                            g_variant_get_string(name, NULL));
-}
-
-static void
-export_view(GSimpleAction *action, GVariant *parameter, gpointer actions)
-{
-  EmberView *view = ember_workspace_get_view(EMBER_PAGE_ACTIONS(actions)->workspace);
-  const EmberViewClass *klass = EMBER_VIEW_GET_CLASS(view);
-  g_autoptr(EmberPicture) picture = NULL;
-
-  if (klass->get_picture != NULL && ember_view_get_empty_title(view) == NULL)
-    picture = klass->get_picture(view);
-  ember_export_dialog_present(GTK_WIDGET(view), EMBER_PAGE_ACTIONS(actions)->document, picture);
-}
-
-static void
 copy_name(GSimpleAction *action, GVariant *parameter, gpointer actions)
 {
   EmberDocument *document = EMBER_PAGE_ACTIONS(actions)->document;
   const guint32 function = ember_selection_get_function(ember_document_get_selection(document));
 
   if (function != EMBER_NONE)
-    gdk_clipboard_set_text(
-        gtk_widget_get_clipboard(GTK_WIDGET(EMBER_PAGE_ACTIONS(actions)->workspace)),
-        ember_document_get_profile(document)->functions[function].name);
+    gdk_clipboard_set_text(gtk_widget_get_clipboard(EMBER_PAGE_ACTIONS(actions)->page),
+                           ember_document_get_profile(document)->functions[function].name);
 }
 
 static void
@@ -194,15 +151,9 @@ set_reading(GSimpleAction *action, GVariant *value, gpointer actions)
 }
 
 static const GActionEntry profile_actions[] = {
-  { "find", find },
-  { "next-pane", focus_next_pane },
-  { "filter", open_filters },
-  { "view", show_view, "i" },
-  { "page", show_page, "s" },
   { "rename", rename_functions },
   { "per", compare_per_operation },
   { "copy", copy_name },
-  { "export", export_view },
   { "event", set_event, "s", "''" },
   { "second-event", set_second_event, "s", "''" },
 };
@@ -242,6 +193,8 @@ follow_document(EmberPageActions *self)
   for (guint i = 0; i < G_N_ELEMENTS(document_actions); i++)
     g_simple_action_set_enabled(get_action(self, document_actions[i].name),
                                 document_actions[i].is_possible(document));
+  for (guint i = 0; i < self->n_page_actions; i++)
+    g_simple_action_set_enabled(get_action(self, self->page_actions[i].name), ready);
   for (guint i = 0; i < G_N_ELEMENTS(profile_actions); i++)
     g_simple_action_set_enabled(get_action(self, profile_actions[i].name), ready);
   for (guint i = 0; i < G_N_ELEMENTS(reading_actions); i++)
@@ -281,15 +234,19 @@ ember_page_actions_init(EmberPageActions *self)
 }
 
 EmberPageActions *
-ember_page_actions_new(EmberWorkspace *workspace, EmberDocument *document)
+ember_page_actions_new(GtkWidget *page, EmberDocument *document, const GActionEntry *entries,
+                       guint n_entries)
 {
-  g_return_val_if_fail(EMBER_IS_WORKSPACE(workspace) && EMBER_IS_DOCUMENT(document), NULL);
+  g_return_val_if_fail(GTK_IS_WIDGET(page) && EMBER_IS_DOCUMENT(document), NULL);
 
   EmberPageActions *self = g_object_new(EMBER_TYPE_PAGE_ACTIONS, NULL);
   GActionMap *map = G_ACTION_MAP(self);
 
-  self->workspace = workspace;
+  self->page = page;
   self->document = g_object_ref(document);
+  self->page_actions = entries;
+  self->n_page_actions = n_entries;
+  g_action_map_add_action_entries(map, entries, (int) n_entries, page);
   g_action_map_add_action_entries(map, profile_actions, G_N_ELEMENTS(profile_actions), self);
   g_action_map_add_action_entries(map, reading_actions, G_N_ELEMENTS(reading_actions), self);
   for (guint i = 0; i < G_N_ELEMENTS(property_actions); i++) {

@@ -4,6 +4,7 @@
 #include "ember-change-summary.h"
 #include "ember-details-pane.h"
 #include "ember-document-runs.h"
+#include "ember-export-dialog.h"
 #include "ember-filter-bar.h"
 #include "ember-filter-form.h"
 #include "ember-function-pane.h"
@@ -235,14 +236,6 @@ ember_workspace_get_actions(EmberWorkspace *self)
   return G_ACTION_GROUP(self->actions);
 }
 
-EmberView *
-ember_workspace_get_view(EmberWorkspace *self)
-{
-  g_return_val_if_fail(EMBER_IS_WORKSPACE(self), NULL);
-
-  return EMBER_VIEW(gtk_stack_get_visible_child(self->views));
-}
-
 /* A pane's controls come before its content, which is what the user is after. */
 static gboolean
 focus_content(GtkWidget *pane)
@@ -251,11 +244,10 @@ focus_content(GtkWidget *pane)
          gtk_widget_child_focus(pane, GTK_DIR_TAB_BACKWARD);
 }
 
-void
-ember_workspace_focus_next_pane(EmberWorkspace *self)
+static void
+focus_next_pane(GSimpleAction *action, GVariant *parameter, gpointer workspace)
 {
-  g_return_if_fail(EMBER_IS_WORKSPACE(self));
-
+  EmberWorkspace *self = workspace;
   GtkWidget *const panes[] = { GTK_WIDGET(self->function_pane), self->lower_sidebar,
                                GTK_WIDGET(self->views), GTK_WIDGET(self->details) };
   guint current = G_N_ELEMENTS(panes) - 1;
@@ -271,10 +263,12 @@ ember_workspace_focus_next_pane(EmberWorkspace *self)
   }
 }
 
-void
-ember_workspace_show_view(EmberWorkspace *self, guint index)
+/* The parameter counts the tabs that are on show, from 0. The view takes the keyboard focus. */
+static void
+show_view(GSimpleAction *action, GVariant *parameter, gpointer workspace)
 {
-  g_return_if_fail(EMBER_IS_WORKSPACE(self));
+  EmberWorkspace *self = workspace;
+  guint index = g_variant_get_int32(parameter);
 
   for (GtkWidget *view = gtk_widget_get_first_child(GTK_WIDGET(self->views)); view != NULL;
        view = gtk_widget_get_next_sibling(view)) {
@@ -289,34 +283,52 @@ ember_workspace_show_view(EmberWorkspace *self, guint index)
   }
 }
 
-void
-ember_workspace_show_page(EmberWorkspace *self, const char *name)
+static void
+show_page(GSimpleAction *action, GVariant *parameter, gpointer workspace)
 {
-  g_return_if_fail(EMBER_IS_WORKSPACE(self));
-
+  EmberWorkspace *self = workspace;
+  const char *name = g_variant_get_string(parameter, NULL);
   GtkWidget *view = gtk_stack_get_child_by_name(self->views, name);
 
   if (view != NULL && gtk_widget_get_visible(view))
     gtk_stack_set_visible_child(self->views, view);
 }
 
-void
-ember_workspace_focus_search(EmberWorkspace *self)
+static void
+focus_search(GSimpleAction *action, GVariant *parameter, gpointer workspace)
 {
-  g_return_if_fail(EMBER_IS_WORKSPACE(self));
+  EmberWorkspace *self = workspace;
 
   g_settings_set_boolean(ember_settings_get(), "show-sidebar", TRUE);
   ember_function_pane_focus_search(self->function_pane);
 }
 
-void
-ember_workspace_open_filters(EmberWorkspace *self)
+static void
+open_filters(GSimpleAction *action, GVariant *parameter, gpointer workspace)
 {
-  g_return_if_fail(EMBER_IS_WORKSPACE(self));
+  EmberWorkspace *self = workspace;
 
   gtk_menu_button_popup(self->filter_button);
   gtk_widget_grab_focus(GTK_WIDGET(self->filter_form));
 }
+
+static void
+export_view(GSimpleAction *action, GVariant *parameter, gpointer workspace)
+{
+  EmberWorkspace *self = workspace;
+  EmberView *view = EMBER_VIEW(gtk_stack_get_visible_child(self->views));
+  const EmberViewClass *klass = EMBER_VIEW_GET_CLASS(view);
+  g_autoptr(EmberPicture) picture = NULL;
+
+  if (klass->get_picture != NULL && ember_view_get_empty_title(view) == NULL)
+    picture = klass->get_picture(view);
+  ember_export_dialog_present(GTK_WIDGET(view), self->document, picture);
+}
+
+static const GActionEntry own_actions[] = {
+  { "find", focus_search },   { "next-pane", focus_next_pane }, { "filter", open_filters },
+  { "view", show_view, "i" }, { "page", show_page, "s" },       { "export", export_view },
+};
 
 static gboolean
 ember_workspace_grab_focus(GtkWidget *widget)
@@ -390,7 +402,8 @@ ember_workspace_new(EmberDocument *document, int width, int height)
                                EMBER_VIEW(self->details_pane) };
 
   self->document = document;
-  self->actions = ember_page_actions_new(self, document);
+  self->actions =
+      ember_page_actions_new(GTK_WIDGET(self), document, own_actions, G_N_ELEMENTS(own_actions));
   gtk_widget_insert_action_group(GTK_WIDGET(self), "win", G_ACTION_GROUP(self->actions));
   for (guint i = 0; i < G_N_ELEMENTS(panes); i++)
     ember_view_set_document(panes[i], document);

@@ -14,11 +14,3 @@ void ember_workspace_save_layout(EmberWorkspace *self);
 
 /* See ember-page-actions.h. */
 GActionGroup *ember_workspace_get_actions(EmberWorkspace *self);
-EmberView *ember_workspace_get_view(EmberWorkspace *self);
-/* @index counts the tabs that are on show, from 0. The view takes the keyboard focus. */
-void ember_workspace_show_view(EmberWorkspace *self, guint index);
-/* The same by the name of its page, if that is on show. */
-void ember_workspace_show_page(EmberWorkspace *self, const char *name);
-void ember_workspace_focus_next_pane(EmberWorkspace *self);
-void ember_workspace_focus_search(EmberWorkspace *self);
-void ember_workspace_open_filters(EmberWorkspace *self);
