@@ -22,6 +22,8 @@ G_DEFINE_FINAL_TYPE(EmberExportPreview, ember_export_preview, GTK_TYPE_WIDGET)
 void
 ember_export_preview_set(EmberExportPreview *self, const EmberPreview *preview)
 {
+  g_return_if_fail(EMBER_IS_EXPORT_PREVIEW(self));
+
   g_clear_object(&self->texture);
   self->texture = preview != NULL ? ember_texture_new(preview->surface) : NULL;
   self->is_cut = FALSE;
@@ -39,12 +41,16 @@ ember_export_preview_set(EmberExportPreview *self, const EmberPreview *preview)
 gboolean
 ember_export_preview_is_cut(EmberExportPreview *self)
 {
+  g_return_val_if_fail(EMBER_IS_EXPORT_PREVIEW(self), FALSE);
+
   return self->is_cut;
 }
 
 graphene_rect_t
 ember_export_preview_get_bounds(EmberExportPreview *self)
 {
+  g_return_val_if_fail(EMBER_IS_EXPORT_PREVIEW(self), (graphene_rect_t){ 0 });
+
   const double width = gtk_widget_get_width(GTK_WIDGET(self));
   const double height = gtk_widget_get_height(GTK_WIDGET(self));
   const double scale = MIN(1, MIN(width / self->width, height / self->height));

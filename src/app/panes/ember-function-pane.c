@@ -279,6 +279,8 @@ on_search_stopped(EmberFunctionPane *self)
 void
 ember_function_pane_focus_search(EmberFunctionPane *self)
 {
+  g_return_if_fail(EMBER_IS_FUNCTION_PANE(self));
+
   gtk_widget_grab_focus(GTK_WIDGET(self->search_entry));
   gtk_editable_select_region(self->search_entry, 0, -1);
 }

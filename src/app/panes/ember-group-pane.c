@@ -210,6 +210,8 @@ ember_group_pane_refresh(EmberView *view, EmberChanges changes)
 GBytes *
 ember_group_pane_list_members(EmberGroupPane *self)
 {
+  g_return_val_if_fail(EMBER_IS_GROUP_PANE(self), NULL);
+
   guint32 n_functions;
   guint8 *members;
 
@@ -225,12 +227,16 @@ ember_group_pane_list_members(EmberGroupPane *self)
 gboolean
 ember_group_pane_has_choice(EmberGroupPane *self)
 {
+  g_return_val_if_fail(EMBER_IS_GROUP_PANE(self), FALSE);
+
   return is_current(self) && self->chosen != EMBER_NONE;
 }
 
 gint64
 ember_group_pane_measure(EmberGroupPane *self, const EmberSnapshot *snapshot)
 {
+  g_return_val_if_fail(EMBER_IS_GROUP_PANE(self), 0);
+
   double cost = 0;
 
   if (snapshot == NULL || !ember_group_pane_has_choice(self) ||

@@ -109,6 +109,8 @@ offer(GtkEditable *entry, const char *text)
 GtkWidget *
 ember_run_form_new(EmberDocument *document, guint run)
 {
+  g_return_val_if_fail(EMBER_IS_DOCUMENT(document), NULL);
+
   EmberRunForm *self = g_object_new(EMBER_TYPE_RUN_FORM, NULL);
   const EmberQuery *pinned = ember_document_get_pinned_baseline(document);
   const EmberQuery *query =

@@ -6,9 +6,10 @@
 /* From here on a factor is easier to read than a percentage. */
 #define LARGE_RELATIVE_CHANGE 10
 
-void
-ember_cell_set_side(EmberCellContent *content, const EmberComparison *comparison,
-                    const EmberChange *change, EmberSideId side)
+/* The baseline's or the candidate's cost. Its tooltip has the spread between runs. */
+static void
+set_side(EmberCellContent *content, const EmberComparison *comparison, const EmberChange *change,
+         EmberSideId side)
 {
   const double cost = side == EMBER_SIDE_BASE ? change->base : change->candidate;
   const double deviation =
@@ -110,8 +111,8 @@ ember_cell_set_compared(EmberCellContent *content, const EmberComparison *compar
   else if (key == EMBER_SORT_BY_RELATIVE_CHANGE)
     ember_cell_set_relative_change(content, comparison, change);
   else
-    ember_cell_set_side(content, comparison, change,
-                        key == EMBER_SORT_BY_BASE ? EMBER_SIDE_BASE : EMBER_SIDE_CANDIDATE);
+    set_side(content, comparison, change,
+             key == EMBER_SORT_BY_BASE ? EMBER_SIDE_BASE : EMBER_SIDE_CANDIDATE);
 }
 
 void

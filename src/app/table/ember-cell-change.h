@@ -5,10 +5,6 @@
 #include "ember-cell.h"
 #include "ember-order.h"
 #include "ember-verdict-text.h"
-
-/* The baseline's or the candidate's cost. Its tooltip has the spread between runs. */
-void ember_cell_set_side(EmberCellContent *content, const EmberComparison *comparison,
-                         const EmberChange *change, EmberSideId side);
 /* The difference, coloured by its sign and dimmed if it is noise. Its tooltip has both sides and
  * the confidence interval. */
 void ember_cell_set_change(EmberCellContent *content, const EmberComparison *comparison,

@@ -89,6 +89,8 @@ GtkWidget *
 ember_function_menu_new(EmberDocument *document, guint32 function, const char *stack,
                         GMenuModel *extra)
 {
+  g_return_val_if_fail(EMBER_IS_DOCUMENT(document), NULL);
+
   const EmberFunctionInfo *info = &ember_document_get_profile(document)->functions[function];
   g_autoptr(GMenu) menu = g_menu_new();
   GMenu *section;

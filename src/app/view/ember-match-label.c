@@ -55,6 +55,8 @@ on_search_measured(gpointer owner, gpointer result, const GError *error)
 void
 ember_match_label_update(EmberMatchLabel *self, EmberDocument *document)
 {
+  g_return_if_fail(EMBER_IS_MATCH_LABEL(self));
+
   static const EmberJobType job = { measure_search, on_search_measured, free_search, g_free };
   GBytes *matches = ember_search_get_matches(ember_document_get_search(document));
   Search *search;

@@ -68,6 +68,8 @@ on_drop(GtkDropTarget *target, const GValue *value, double x, double y, EmberDro
 void
 ember_drop_zones_attach(EmberDropZones *self, GtkWidget *area)
 {
+  g_return_if_fail(EMBER_IS_DROP_ZONES(self));
+
   GtkDropTarget *target = gtk_drop_target_new(GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
 
   g_signal_connect_object(target, "enter", G_CALLBACK(on_motion), self, 0);
@@ -80,6 +82,8 @@ ember_drop_zones_attach(EmberDropZones *self, GtkWidget *area)
 void
 ember_drop_zones_set_has_profile(EmberDropZones *self, gboolean has_profile)
 {
+  g_return_if_fail(EMBER_IS_DROP_ZONES(self));
+
   self->has_profile = has_profile;
   for (guint i = EMBER_USE_OPEN + 1; i < N_USES; i++)
     gtk_widget_set_visible(self->zones[i], has_profile);

@@ -36,6 +36,8 @@ append_metrics(GMenu *menu, const GPtrArray *metrics, const char *action)
 GMenuModel *
 ember_make_event_menu(EmberDocument *document)
 {
+  g_return_val_if_fail(EMBER_IS_DOCUMENT(document), NULL);
+
   const GPtrArray *metrics = ember_document_get_metrics(document);
   GMenu *menu = g_menu_new();
 

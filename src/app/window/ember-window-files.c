@@ -40,6 +40,8 @@ ember_window_use_recording(GtkWindow *window, const char *const *runs, gboolean 
 void
 ember_window_use_files(EmberWindow *self, EmberFileUse use, const char *const *paths)
 {
+  g_return_if_fail(EMBER_IS_WINDOW(self));
+
   if (use == EMBER_USE_OPEN || ember_document_get_state(self->document) != EMBER_DOCUMENT_READY)
     open_files(self, paths, FALSE);
   else if (use != EMBER_USE_ADD)

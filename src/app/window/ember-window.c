@@ -401,11 +401,3 @@ ember_window_new(GtkApplication *application, EmberDocument *document)
   on_document_changed(self, EMBER_CHANGED_ALL);
   return self;
 }
-
-EmberDocument *
-ember_window_get_document(EmberWindow *self)
-{
-  g_return_val_if_fail(EMBER_IS_WINDOW(self), NULL);
-
-  return self->document;
-}

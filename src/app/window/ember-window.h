@@ -13,7 +13,6 @@ EmberDocument *ember_window_make_document(void);
 
 /* @document may be loading already, or NULL for the start page. */
 EmberWindow *ember_window_new(GtkApplication *application, EmberDocument *document);
-EmberDocument *ember_window_get_document(EmberWindow *self);
 
 /* Files to be opened get a window of their own if this one has a profile. */
 void ember_window_use_files(EmberWindow *self, EmberFileUse use, const char *const *paths);

@@ -392,6 +392,8 @@ ember_workspace_init(EmberWorkspace *self)
 EmberWorkspace *
 ember_workspace_new(EmberDocument *document, int width, int height)
 {
+  g_return_val_if_fail(EMBER_IS_DOCUMENT(document), NULL);
+
   EmberWorkspace *self = g_object_new(EMBER_TYPE_WORKSPACE, NULL);
   EmberView *const panes[] = { EMBER_VIEW(self->function_pane),
                                self->runs_pane,

@@ -3,6 +3,8 @@
 EmberAnalysis *
 ember_document_edit_anew(EmberDocument *self)
 {
+  g_return_val_if_fail(EMBER_IS_DOCUMENT(self), NULL);
+
   g_autoptr(EmberAnalysis) old = ember_document_edit(self);
   EmberAnalysis *analysis = ember_analysis_new();
 
@@ -13,6 +15,8 @@ ember_document_edit_anew(EmberDocument *self)
 void
 ember_document_open(EmberDocument *self, const char *const *paths)
 {
+  g_return_if_fail(EMBER_IS_DOCUMENT(self) && paths != NULL);
+
   g_autoptr(EmberAnalysis) analysis = ember_document_edit_anew(self);
 
   ember_analysis_add_run(analysis, paths, EMBER_SIDE_CANDIDATE);
@@ -80,6 +84,8 @@ ember_document_set_event(EmberDocument *self, const char *name)
 void
 ember_document_set_second_event(EmberDocument *self, const char *name)
 {
+  g_return_if_fail(EMBER_IS_DOCUMENT(self));
+
   g_autoptr(EmberAnalysis) analysis = ember_document_edit(self);
 
   ember_analysis_set_text(&analysis->second_event, name);
@@ -117,6 +123,8 @@ ember_document_remove_filter(EmberDocument *self, guint index)
 void
 ember_document_clear_filters(EmberDocument *self)
 {
+  g_return_if_fail(EMBER_IS_DOCUMENT(self));
+
   g_autoptr(EmberAnalysis) analysis = ember_document_edit(self);
 
   g_ptr_array_set_size(analysis->filters, 0);

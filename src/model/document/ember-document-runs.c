@@ -26,6 +26,8 @@ void
 ember_document_open_runs(EmberDocument *self, const char *const *base,
                          const char *const *candidates)
 {
+  g_return_if_fail(EMBER_IS_DOCUMENT(self));
+
   g_autoptr(EmberAnalysis) analysis = ember_document_edit_anew(self);
 
   if (base[0] != NULL)
@@ -38,6 +40,8 @@ ember_document_open_runs(EmberDocument *self, const char *const *base,
 void
 ember_document_add_runs(EmberDocument *self, const char *const *paths, EmberSideId side)
 {
+  g_return_if_fail(EMBER_IS_DOCUMENT(self));
+
   g_autoptr(EmberAnalysis) analysis = ember_document_edit(self);
 
   if (analysis->runs->len == 1)
@@ -60,6 +64,8 @@ keep_last_candidate(EmberAnalysis *analysis)
 void
 ember_document_add_next_runs(EmberDocument *self, const char *const *paths)
 {
+  g_return_if_fail(EMBER_IS_DOCUMENT(self));
+
   g_autoptr(EmberAnalysis) analysis = ember_document_edit(self);
 
   /* Where all runs are the baseline's, they stay. */
@@ -104,6 +110,8 @@ find_shown_run(EmberDocument *self, const EmberAnalysis *analysis, guint index)
 void
 ember_document_remove_run(EmberDocument *self, guint index)
 {
+  g_return_if_fail(EMBER_IS_DOCUMENT(self));
+
   g_autoptr(EmberAnalysis) analysis = ember_document_edit(self);
   const guint found = find_shown_run(self, analysis, index);
 
@@ -129,6 +137,8 @@ ember_document_rename_run(EmberDocument *self, guint index, const char *name)
 void
 ember_document_set_run_side(EmberDocument *self, guint index, EmberSideId side)
 {
+  g_return_if_fail(EMBER_IS_DOCUMENT(self));
+
   g_autoptr(EmberAnalysis) analysis = ember_document_edit(self);
   const guint found = find_shown_run(self, analysis, index);
 
@@ -155,6 +165,8 @@ ember_document_pin_baseline(EmberDocument *self, const guint8 *parts, gint64 fro
 void
 ember_document_swap_sides(EmberDocument *self)
 {
+  g_return_if_fail(EMBER_IS_DOCUMENT(self));
+
   g_autoptr(EmberAnalysis) analysis = ember_document_edit(self);
 
   if (analysis->runs->len > 1) {
@@ -175,6 +187,8 @@ ember_document_swap_sides(EmberDocument *self)
 void
 ember_document_stop_comparing(EmberDocument *self)
 {
+  g_return_if_fail(EMBER_IS_DOCUMENT(self));
+
   g_autoptr(EmberAnalysis) analysis = ember_document_edit(self);
 
   analysis->has_base_scope = FALSE;

@@ -408,6 +408,8 @@ ember_document_get_state(EmberDocument *self)
 gboolean
 ember_document_is_busy(EmberDocument *self)
 {
+  g_return_val_if_fail(EMBER_IS_DOCUMENT(self), FALSE);
+
   return ember_document_is_loading(self) || self->compute_job != NULL;
 }
 

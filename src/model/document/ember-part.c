@@ -153,6 +153,8 @@ ember_part_list_init(EmberPartList *self)
 EmberLazyList *
 ember_part_list_new(EmberDocument *document)
 {
+  g_return_val_if_fail(EMBER_IS_DOCUMENT(document), NULL);
+
   EmberPartList *self = g_object_new(EMBER_TYPE_PART_LIST, NULL);
 
   self->document = document;

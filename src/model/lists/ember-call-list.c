@@ -180,6 +180,8 @@ void
 ember_call_list_arrange(EmberCallList *self, const EmberSnapshotSet *snapshots, guint32 function,
                         EmberRowOrder order)
 {
+  g_return_if_fail(EMBER_IS_CALL_LIST(self));
+
   static const EmberJobType job = { arrange, arranged, free_arrangement, free_arrangement };
   const Arrangement wish = { ember_snapshot_set_ref(snapshots), function, self->direction, order };
 
@@ -189,12 +191,16 @@ ember_call_list_arrange(EmberCallList *self, const EmberSnapshotSet *snapshots, 
 const EmberSnapshotSet *
 ember_call_list_get_snapshots(EmberCallList *self)
 {
+  g_return_val_if_fail(EMBER_IS_CALL_LIST(self), NULL);
+
   return self->arrangement != NULL ? self->arrangement->snapshots : NULL;
 }
 
 guint32
 ember_call_list_get_function(EmberCallList *self)
 {
+  g_return_val_if_fail(EMBER_IS_CALL_LIST(self), EMBER_NONE);
+
   return self->arrangement != NULL ? self->arrangement->function : EMBER_NONE;
 }
 

@@ -217,6 +217,8 @@ void
 ember_function_list_arrange(EmberFunctionList *self, const EmberSnapshotSet *snapshots,
                             GBytes *matches, GBytes *members, EmberRowOrder order)
 {
+  g_return_if_fail(EMBER_IS_FUNCTION_LIST(self));
+
   static const EmberJobType job = { arrange, arranged, free_wish, free_arrangement };
   const Wish wish = {
     .snapshots = ember_snapshot_set_ref(snapshots),
@@ -231,12 +233,16 @@ ember_function_list_arrange(EmberFunctionList *self, const EmberSnapshotSet *sna
 const EmberSnapshotSet *
 ember_function_list_get_snapshots(EmberFunctionList *self)
 {
+  g_return_val_if_fail(EMBER_IS_FUNCTION_LIST(self), NULL);
+
   return self->arrangement != NULL ? self->arrangement->snapshots : NULL;
 }
 
 guint
 ember_function_list_find(EmberFunctionList *self, guint32 function)
 {
+  g_return_val_if_fail(EMBER_IS_FUNCTION_LIST(self), G_MAXUINT);
+
   for (guint32 i = 0; self->arrangement != NULL && i < self->arrangement->length; i++)
     if (self->arrangement->rows[i] == function)
       return i;
@@ -246,6 +252,8 @@ ember_function_list_find(EmberFunctionList *self, guint32 function)
 guint
 ember_function_list_find_cycle(EmberFunctionList *self, guint32 number)
 {
+  g_return_val_if_fail(EMBER_IS_FUNCTION_LIST(self), G_MAXUINT);
+
   const EmberSnapshot *snapshot =
       self->arrangement != NULL ? self->arrangement->snapshots->snapshot : NULL;
 

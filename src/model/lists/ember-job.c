@@ -86,7 +86,7 @@ ember_job_wait_briefly(void)
 {
   const gint64 deadline = g_get_monotonic_time() + G_TIME_SPAN_SECOND / 2;
 
-  while (n_running > 0 && g_get_monotonic_time() < deadline)
+  while (ember_job_any_running() && g_get_monotonic_time() < deadline)
     if (!g_main_context_iteration(NULL, FALSE))
       g_usleep(1000);
 }

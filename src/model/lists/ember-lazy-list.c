@@ -151,6 +151,8 @@ notify_items(EmberLazyList *self)
 void
 ember_lazy_list_update(EmberLazyList *self, guint length)
 {
+  g_return_if_fail(EMBER_IS_LAZY_LIST(self));
+
   EmberLazyListPrivate *priv = ember_lazy_list_get_instance_private(self);
   const guint old_length = priv->length;
   const guint kept = MIN(old_length, length);

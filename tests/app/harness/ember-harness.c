@@ -3,7 +3,7 @@
 #include "config.h"
 #include "ember-application.h"
 #include "ember-test.h"
-#include "ember-window.h"
+#include "ember-window-private.h"
 
 #include <glib/gi18n.h>
 
@@ -208,7 +208,7 @@ EmberDocument *
 ember_harness_get_document(GtkWindow *window)
 {
   if (EMBER_IS_WINDOW(window))
-    return ember_window_get_document(EMBER_WINDOW(window));
+    return EMBER_WINDOW(window)->document;
   return g_object_get_data(G_OBJECT(window), "document");
 }
 

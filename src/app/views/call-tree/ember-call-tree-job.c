@@ -6,6 +6,8 @@
 EmberCallTreeRequest *
 ember_call_tree_request_new(EmberDocument *document, gboolean bottom_up)
 {
+  g_return_val_if_fail(EMBER_IS_DOCUMENT(document), NULL);
+
   const EmberComparison *comparison = ember_document_get_snapshots(document)->comparison;
   EmberCallTreeRequest *request = g_new0(EmberCallTreeRequest, 1);
 

@@ -109,6 +109,8 @@ ember_flame_panels_set_panel_set(EmberFlamePanels *self, EmberPanelSet *panel_se
 EmberFlameCanvas *const *
 ember_flame_panels_get_canvases(EmberFlamePanels *self, guint *count)
 {
+  g_return_val_if_fail(EMBER_IS_FLAME_PANELS(self), NULL);
+
   *count = self->panel_set != NULL ? self->panel_set->n_panels : 0;
   return self->canvases;
 }

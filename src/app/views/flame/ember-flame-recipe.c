@@ -3,6 +3,8 @@
 EmberFlameRecipe *
 ember_flame_recipe_new(EmberDocument *document, const guint8 *opened_groups)
 {
+  g_return_val_if_fail(EMBER_IS_DOCUMENT(document), NULL);
+
   EmberFlameRecipe *self = g_atomic_rc_box_new0(EmberFlameRecipe);
 
   self->snapshots = ember_snapshot_set_ref(ember_document_get_snapshots(document));
