@@ -179,7 +179,7 @@ compare_nesting(gconstpointer a, gconstpointer b)
 }
 
 /* The most taken jumps get lanes. Short ones then move inwards, so that loops nest as they do in
- * the code, unless that would cost one its lane. */
+ * the code, unless one of them would then have no lane. */
 static void
 assign_lanes(EmberListing *self)
 {
@@ -285,7 +285,7 @@ ember_listing_new_for_source(const EmberAnnotation *annotation, const char *file
       &annotation->snapshot->profile->functions[annotation->function];
   EmberListing *self = create(annotation);
   g_autoptr(GPtrArray) entries = g_ptr_array_new();
-  /* Where no cost has a line, it all stands beside the function's first. */
+  /* If no cost has a line, all of it is shown beside the function's first line. */
   const gboolean is_whole = source != NULL && !ember_annotation_has_detail(annotation) &&
                             file == function->file && function->line != 0 &&
                             function->line <= source->n_lines;

@@ -48,7 +48,7 @@ typedef struct {
 
   const EmberAnnotation *second; /* these two are NULL until they are added */
   const EmberSnapshot *base;
-  double factor; /* turns costs that are sums over several runs into means; else 1 */
+  double factor; /* turns sums over several runs into means; 1 for one run */
 } EmberListing;
 
 /* One of the annotation's files. Takes @source; without it there are only the rows with a cost. */

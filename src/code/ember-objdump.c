@@ -5,7 +5,8 @@
 #include <glib/gstdio.h>
 #include <stdint.h>
 
-/* Past this, all is forgotten. It holds a large program's symbols, or hundreds of functions. */
+/* The cache is emptied when it grows past this size, which is enough for a large program's symbols,
+ * or for hundreds of functions. */
 #define MAX_REMEMBERED_BYTES (64U << 20)
 
 struct _EmberObjdump {

@@ -7,7 +7,8 @@
 #define PAGE_BYTES 4096U
 /* Addresses further apart are disassembled separately, such as a function and its cold part. */
 #define MAX_GAP 4096U
-/* Each range can be a run of objdump. The costs beyond them are shown without their text. */
+/* Each range may need a run of objdump, so their number is limited. Costs in further ranges are
+ * shown without their instructions. */
 #define MAX_RANGES 16U
 #define MAX_SYMBOL_BYTES (1U << 20)
 
@@ -161,7 +162,7 @@ fits_by_page(const Clues *clues, EmberRange symbol)
   return TRUE;
 }
 
-/* Each process loads a file elsewhere, but an address keeps its place within its page. */
+/* Each process loads a file elsewhere, but an address keeps its offset within its page. */
 static gboolean
 find_window(const Clues *clues, guint64 *window)
 {

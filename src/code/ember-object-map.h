@@ -33,7 +33,8 @@ gboolean ember_is_return_address(EmberTranslation translation, const EmberProfil
 
 /* These return EmberRanges, in order and apart. */
 
-/* All that ran, so that a rare event such as a cache miss is seen among the code around it. */
+/* The ranges of all that ran, so that a rare event such as a cache miss is seen among the code
+ * around it. */
 GArray *ember_list_executed_ranges(const EmberAnnotation *annotation);
 /* Samples fall on few instructions, so this is all of the functions around them. */
 GArray *ember_list_sampled_ranges(const EmberAnnotation *annotation, EmberObject *object,

@@ -151,8 +151,8 @@ ember_source_match_base(const EmberAnnotation *annotation, const char *file,
   if (source != NULL)
     base_source = ember_source_file_load(base_finder, other->path, NULL);
 
-  /* The baseline's text decides, if it is still as it was then. One file that is found for two
-   * paths says nothing about the other. */
+  /* The baseline's text decides, if it is still as it was then. If both paths lead to one file, it
+   * says nothing about the baseline's text. */
   if (base_source != NULL && !base_source->newer && !source->newer &&
       (other->path == file || !g_str_equal(base_source->path, source->path)))
     return g_string_equal(base_source->text, source->text) ? other->path : NULL;

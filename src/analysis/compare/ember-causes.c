@@ -128,10 +128,10 @@ typedef struct {
   double delta;
   const EmberFrames *frames;
   guint32 frame;
-} Place;
+} StackChange;
 
 static void
-add_places(GHashTable *places, const EmberStacks *stacks, guint32 function, double factor)
+add_stack_changes(GHashTable *changes, const EmberStacks *stacks, guint32 function, double factor)
 {
   const EmberFrames *frames = stacks->frames;
   g_autofree guint64 *hashes = g_new0(guint64, frames->length);
@@ -144,35 +144,36 @@ add_places(GHashTable *places, const EmberStacks *stacks, guint32 function, doub
     if (frames->function[frame] != function || !frames->outermost[frame] || !stacks->in_use[frame])
       continue;
 
-    Place *place = g_hash_table_lookup(places, &hashes[frame]);
+    StackChange *change = g_hash_table_lookup(changes, &hashes[frame]);
 
-    if (place == NULL) {
-      place = g_memdup2(&(Place){ (gint64) hashes[frame], 0, frames, frame }, sizeof *place);
-      g_hash_table_add(places, place);
+    if (change == NULL) {
+      change =
+          g_memdup2(&(StackChange){ (gint64) hashes[frame], 0, frames, frame }, sizeof *change);
+      g_hash_table_add(changes, change);
     }
-    place->delta += factor * (double) stacks->inclusive[frame];
+    change->delta += factor * (double) stacks->inclusive[frame];
   }
 }
 
 static GArray *
 find_path(const Search *search, const Suspect *suspect)
 {
-  g_autoptr(GHashTable) places = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+  g_autoptr(GHashTable) changes = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
   GArray *path = g_array_new(FALSE, FALSE, sizeof(guint32));
-  const Place *best = NULL;
+  const StackChange *best = NULL;
   GHashTableIter iter;
   guint depth = 0;
 
   for (EmberSideId id = EMBER_SIDE_BASE; id <= EMBER_SIDE_CANDIDATE; id++)
-    add_places(places, ember_snapshot_get_stacks(search->comparison->sides[id].sum),
-               suspect->function,
-               id == EMBER_SIDE_BASE ? -search->factors[id] : search->factors[id]);
-  g_hash_table_iter_init(&iter, places);
+    add_stack_changes(changes, ember_snapshot_get_stacks(search->comparison->sides[id].sum),
+                      suspect->function,
+                      id == EMBER_SIDE_BASE ? -search->factors[id] : search->factors[id]);
+  g_hash_table_iter_init(&iter, changes);
   for (gpointer key; g_hash_table_iter_next(&iter, &key, NULL);) {
-    const Place *place = key;
+    const StackChange *change = key;
 
-    if (best == NULL || (place->delta - best->delta) * suspect->delta > 0)
-      best = place;
+    if (best == NULL || (change->delta - best->delta) * suspect->delta > 0)
+      best = change;
   }
   if (best == NULL)
     return g_array_append_val(path, suspect->function);

@@ -93,7 +93,7 @@ ember_comparison_run_tests(EmberComparison *self)
   }
   priv->threshold = ember_find_discovery_threshold(
       p_values, priv->n_tests, (1 - SMALL_FIGURES_SHARE) * EMBER_SIGNIFICANCE_LEVEL);
-  /* One time of a short function says nothing, however far it is from one other. */
+  /* With one measured time a side, no difference in a short function is evidence of a change. */
   if (self->knows_noise || self->accuracy != EMBER_ACCURACY_MEASURED)
     priv->small_threshold =
         SMALL_FIGURES_SHARE * EMBER_SIGNIFICANCE_LEVEL / (double) MAX(n_small, 1);
@@ -151,8 +151,8 @@ ember_comparison_get_change(const EmberComparison *self, guint32 function)
   };
 }
 
-/* Where the whole has really changed, the only question left is which shares have. Elsewhere a
- * share is one of very many, and has to stand out as a function would among all functions. */
+/* If the whole has really changed, each share of it is tested by itself. If not, a share is one of
+ * very many tests, and must stand out as a function would among all functions. */
 EmberChange
 ember_comparison_test_share(const EmberComparison *self, guint32 function, EmberMeasure measure,
                             double base, double candidate)

@@ -118,7 +118,8 @@ ember_comparison_test_node(const EmberComparison *self, const EmberTree *tree,
                            const EmberTreeNode *node, EmberMeasure measure)
 {
   const gboolean is_self = measure == EMBER_MEASURE_SELF;
-  /* Looking up, a caller's node holds a share of the function at the top, which may be far away. */
+  /* In a tree of callers, a node holds a share of the cost of the function at the top, which may be
+   * many levels away. */
   const gboolean is_own =
       node->kind == EMBER_NODE_FUNCTION && !(ember_tree_looks_up(tree) && node->depth > 1);
 

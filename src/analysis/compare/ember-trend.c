@@ -1,6 +1,6 @@
 #include "ember-trend.h"
 
-/* In standard deviations. Chance rarely makes such a step, even at the best of many places. */
+/* In standard deviations. Chance rarely makes such a step, even at the best of many splits. */
 #define CLEAR_STEP 8
 
 GArray *

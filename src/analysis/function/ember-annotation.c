@@ -3,7 +3,7 @@
 #include "ember-annotation-builder.h"
 #include "ember-calls.h"
 
-/* Cost from parts that have no positions, such as all of a pstats file, has no line or address. */
+/* Cost from parts that have no cost lines, such as all of a pstats file, has no line or address. */
 static void
 add_unplaced_cost(EmberAnnotationBuilder *builder)
 {

@@ -75,7 +75,7 @@ typedef struct {
   guint32 n_addresses;
 } EmberAnnotation;
 
-/* Blocks for one pass over the function's positions, or over the profile's stacks. */
+/* Blocks for one pass over the function's cost lines, or over the profile's stacks. */
 EmberAnnotation *ember_annotation_new(const EmberSnapshot *snapshot, guint32 function,
                                       EmberDetail detail);
 /* Says where the cost at a stack's @position belongs: that of a call to @callee, or with EMBER_NONE

@@ -46,7 +46,7 @@ typedef struct {
   guint32 n_nodes;
   EmberGraphEdge *edges;
   guint32 n_edges;
-  gboolean is_cut; /* more qualified than EMBER_MAX_GRAPH_NODES allows; the heaviest are here */
+  gboolean is_cut; /* to the heaviest EMBER_MAX_GRAPH_NODES of the functions that qualified */
 } EmberCallGraph;
 
 /* Blocks for one pass over the Snapshot's calls. */

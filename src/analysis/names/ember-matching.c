@@ -11,7 +11,7 @@
 /* A function that has no exact counterpart: of the run in hand, or of a later one. */
 typedef struct {
   EmberFunctionInfo shown;
-  /* What is matched. A place that the name holds is moved from there to the other fields. */
+  /* What is matched. A position that the name holds is moved from there to the other fields. */
   EmberText name;
   EmberText file; /* empty if unknown */
   const char *object;
@@ -47,7 +47,7 @@ typedef struct {
   GArray *taken_in; /* guint by the builder's function: the last run that has exactly it */
 } Matching;
 
-/* How much of their places two variants must share. */
+/* How much of their paths and objects two variants must share. */
 typedef struct {
   guint n_components; /* of the file's path, from its end; 0 pairs with an unknown file only */
   gboolean object;
@@ -101,7 +101,7 @@ take_number(EmberText *text, gboolean dash, guint32 *number)
   return TRUE;
 }
 
-/* V8, yappi, pyprof2calltree and Xdebug put a place in the name: "f /a/b.js:12:3", "f b.py:12",
+/* V8, yappi, pyprof2calltree and Xdebug put a position in the name: "f /a/b.js:12:3", "f b.py:12",
  * "f:12" and "{closure:/a/b.php:4-6}". */
 static void
 move_place_out_of_name(Variant *variant)
@@ -154,16 +154,16 @@ get_plain_name(const Matching *self, const char *name)
 static gboolean
 move_path_out_of_name(const Matching *self, Variant *variant)
 {
-  EmberNamedPlace place;
-  g_autofree char *rest = ember_name_take_place(variant->name.data, &place);
+  EmberNamedPosition position;
+  g_autofree char *rest = ember_name_take_position(variant->name.data, &position);
 
   if (rest == NULL)
     return FALSE;
   variant->name = keep_text(self, rest);
-  variant->file = place.file;
-  if (place.line != 0) {
-    variant->line = place.line;
-    variant->column = place.column;
+  variant->file = position.file;
+  if (position.line != 0) {
+    variant->line = position.line;
+    variant->column = position.column;
   }
   return TRUE;
 }
@@ -401,7 +401,7 @@ pair_by_rule(Matching *self, const GArray *candidates, Rule rule)
   ember_id_table_clear(&pairing.index);
 }
 
-/* The variants whose name may be on both sides. The others need not be tried by every rule. */
+/* Lists the variants whose name may be in both runs. No rule could pair the others. */
 static GArray *
 list_candidates(const Matching *self)
 {
@@ -421,21 +421,19 @@ list_candidates(const Matching *self)
 static void
 pair_variants(Matching *self)
 {
-  static const Rule places[] = { { WHOLE_PATH, TRUE }, { 3, TRUE },  { 2, TRUE }, { 1, TRUE },
-                                 { 2, FALSE },         { 1, FALSE }, { 0, TRUE }, { 0, FALSE } };
+  static const Rule rules[] = { { WHOLE_PATH, TRUE }, { 3, TRUE },  { 2, TRUE }, { 1, TRUE },
+                                { 2, FALSE },         { 1, FALSE }, { 0, TRUE }, { 0, FALSE } };
   g_autoptr(GArray) candidates = list_candidates(self);
   gboolean has_positions = FALSE;
 
   for (guint32 id = 0; id < self->variants->len && !has_positions; id++)
     has_positions = get_variant(self, id)->line != 0;
-  for (gsize i = 0; i < G_N_ELEMENTS(places); i++) {
+  for (gsize i = 0; i < G_N_ELEMENTS(rules); i++) {
     if (has_positions) {
-      pair_by_rule(self, candidates,
-                   (Rule){ places[i].n_components, places[i].object, TRUE, TRUE });
-      pair_by_rule(self, candidates,
-                   (Rule){ places[i].n_components, places[i].object, FALSE, TRUE });
+      pair_by_rule(self, candidates, (Rule){ rules[i].n_components, rules[i].object, TRUE, TRUE });
+      pair_by_rule(self, candidates, (Rule){ rules[i].n_components, rules[i].object, FALSE, TRUE });
     }
-    pair_by_rule(self, candidates, places[i]);
+    pair_by_rule(self, candidates, rules[i]);
   }
 }
 

@@ -100,7 +100,7 @@ fetch_number(const GMatchInfo *match, int group)
 }
 
 char *
-ember_name_take_place(const char *name, EmberNamedPlace *place)
+ember_name_take_position(const char *name, EmberNamedPosition *position)
 {
   /* A path has to show that it is one, as Go and Java names have slashes too: it starts at a root
    * or stands in brackets, and ends in an extension. */
@@ -116,8 +116,8 @@ ember_name_take_place(const char *name, EmberNamedPlace *place)
   if (strchr(name, '.') == NULL || !g_regex_match(get_regex(&regex, pattern), name, 0, &match))
     return NULL;
   g_match_info_fetch_pos(match, 1, &start, &end);
-  *place = (EmberNamedPlace){ ember_text_between(name + start, name + end), fetch_number(match, 2),
-                              fetch_number(match, 3) };
+  *position = (EmberNamedPosition){ ember_text_between(name + start, name + end),
+                                    fetch_number(match, 2), fetch_number(match, 3) };
   g_match_info_fetch_pos(match, 0, &start, &end);
   return g_strdup_printf("%.*s%s", start, name, name + end);
 }

@@ -16,8 +16,8 @@ typedef struct {
   EmberText file;
   guint32 line; /* these are 0 if it does not say */
   guint32 column;
-} EmberNamedPlace;
+} EmberNamedPosition;
 
 /* @name without the path of a file that it holds, such as "(lambda at /build/a.cc:12:3)". Sets
- * @place, which points into @name. */
-char *ember_name_take_place(const char *name, EmberNamedPlace *place);
+ * @position, which points into @name. */
+char *ember_name_take_position(const char *name, EmberNamedPosition *position);

@@ -62,7 +62,7 @@ void
 ember_run_table_finish(EmberRunTable *self, guint32 n_functions)
 {
   g_autoptr(GArray) by_run = self->entries;
-  /* Counted two places up, so that filling leaves each start in its own place. */
+  /* The counts go two indexes up. Summing and filling then leave each start at its own index. */
   gsize *first = g_new0(gsize, (gsize) n_functions + 2);
 
   for (guint i = 0; i < by_run->len; i++)

@@ -57,7 +57,8 @@ keep_below(Rewrite *self, guint32 frame, guint32 parent)
   move_to(self, frame, ember_paths_add(&self->draft.paths, parent, self->frames->function[frame]));
 }
 
-/* The frame goes, with its calls. Its self cost becomes its caller's, or that of no function. */
+/* The frame goes, with its calls. Its self cost goes to its caller, or to the unknown function if
+ * it has none. */
 static inline void
 absorb(Rewrite *self, guint32 frame)
 {

@@ -208,7 +208,7 @@ is_machinery(const EmberFunctionInfo *function)
 void
 ember_query_hide_machinery(EmberQuery *self)
 {
-  /* Even a filter without a match would turn a graph's figures into estimates. */
+  /* Even a filter without a match would turn a graph's costs into estimates. */
   for (guint32 function = 0; function < self->profile->n_functions; function++) {
     if (is_machinery(&self->profile->functions[function])) {
       g_autoptr(EmberFilter) filter =

@@ -1,5 +1,5 @@
 /* "My code only": tells the user's functions from those of libraries, and shows a tree with each
- * run of library frames as one node. Grouping changes no figure. */
+ * run of library frames as one node. Grouping changes no cost. */
 #pragma once
 
 #include "ember-tree.h"

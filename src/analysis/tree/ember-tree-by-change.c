@@ -2,7 +2,7 @@
 
 #include "ember-tree-source.h"
 
-/* Its source[1] stays, as a grouped tree keeps there what others ask it about. */
+/* source[1] is left alone, because a grouped tree keeps the size of a group there. */
 static EmberTreeNode
 reweigh(const EmberTree *inner, guint32 id)
 {

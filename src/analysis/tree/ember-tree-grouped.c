@@ -92,7 +92,7 @@ try_grouping(Grouping *self, EmberTreeNode *node, const guint32 *set, guint coun
   node->kind = EMBER_NODE_GROUP;
   node->has_children = below->len > 0;
   node->source[1] = run->len;
-  /* Looking up, the first frame's costs already hold those of the frames beyond it. */
+  /* In a tree of callers, the first frame's costs already hold those of the frames beyond it. */
   for (guint i = count; i < run->len && !self->looks_up; i++)
     add_own_costs(node, ember_tree_get_node(self->inner, g_array_index(run, guint32, i)));
 }
@@ -145,7 +145,7 @@ expand(gpointer state, const EmberTreeNode *node, GArray *children)
   const guint32 *set = &g_array_index(self->pool, guint32, node->source[0]);
   g_autoptr(GArray) run = g_array_append_vals(new_ids(), set, set[-1]);
   g_autoptr(GArray) below = new_ids();
-  /* The functions that such a tree is about stay themselves. */
+  /* The functions at the top of such a tree are never grouped. */
   const gboolean may_group =
       node->kind != EMBER_NODE_ROOT || !starts_from_function(ember_tree_get_shape(self->inner));
 

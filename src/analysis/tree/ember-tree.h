@@ -39,7 +39,7 @@ typedef enum {
   EMBER_TREE_BOTTOM_UP,        /* every function as a root, then its callers; weighed by self */
   EMBER_TREE_BOTTOM_UP_SELF,   /* only the paths with self cost: much less work, for pictures */
   EMBER_TREE_CALLERS, /* one function as the only root, then its callers; weighed by inclusive */
-  EMBER_TREE_CALLEES, /* one function as the only root, merged over all its places */
+  EMBER_TREE_CALLEES, /* one function as the only root, merged over all its stacks */
 } EmberTreeShape;
 
 typedef struct _EmberTree EmberTree;

@@ -1,5 +1,5 @@
-/* The filters that no context menu can offer: one by regular expression, a time range by its
- * figures, collapsing recursion, pruning, and "my code only". It is made for a popover. */
+/* The filters that no context menu can offer: one by regular expression, a time range by its two
+ * times, collapsing recursion, pruning, and "my code only". It is made for a popover. */
 #pragma once
 
 #include "ember-view.h"

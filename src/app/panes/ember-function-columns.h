@@ -16,5 +16,5 @@ typedef struct {
 } EmberFunctionColumns;
 
 void ember_function_columns_add(EmberFunctionColumns *self);
-/* Shows those that the list's figures have something for. */
+/* Shows those that the list's Snapshots have something for. */
 void ember_function_columns_choose(EmberFunctionColumns *self);

@@ -6,7 +6,7 @@
 /* What the heading of the details has to say about a page. */
 typedef enum {
   EMBER_PAGE_NEEDS_COST = 1 << 0,   /* it is empty for a function that has none */
-  EMBER_PAGE_OF_TREE = 1 << 1,      /* its figures are estimated if the tree is */
+  EMBER_PAGE_OF_TREE = 1 << 1,      /* its costs are estimated if the tree is */
   EMBER_PAGE_OF_CANDIDATE = 1 << 2, /* it does not compare */
   EMBER_PAGE_OF_CYCLE = 1 << 3,     /* it shows a selected cycle, and not its heaviest member */
 } EmberPageTraits;

@@ -26,7 +26,7 @@ struct _EmberViewClass {
   void (*refresh)(EmberView *self, EmberChanges changes);
   /* Optional. The text for Ctrl+C, or NULL. */
   char *(*copy)(EmberView *self);
-  /* Optional. What is on screen as a new drawing, for the window's Export command, or NULL. */
+  /* Optional. What is on screen as a new picture, for the window's Export command, or NULL. */
   EmberPicture *(*get_picture)(EmberView *self);
 
   gboolean works_without_parts; /* refresh() is called even while no part is active */

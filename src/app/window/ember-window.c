@@ -180,7 +180,7 @@ show_loading_page(EmberWindow *self)
   adw_status_page_set_title(self->loading_page, title);
   gtk_progress_bar_set_fraction(self->loading_bar, 0);
   show_page(self, self->loading_page, self->cancel_button);
-  /* Built while the worker reads, so that it is there when the figures come. */
+  /* Built while the worker reads, so that it is there when the Snapshots come. */
   ensure_workspace(self);
 }
 

@@ -5,7 +5,7 @@
 #include "ember-snapshot.h"
 
 /* The fields event, unit, total and unfiltered_total. People are also told which parts count, how
- * much the filters left, and whether the figures are estimated. */
+ * much the filters left, and whether the costs are estimated. */
 void ember_report_add_totals(EmberReport *self, const EmberSnapshot *snapshot);
 
 /* A sentence on why @snapshot has no cost although its parts do; else NULL. */

@@ -318,9 +318,9 @@ hash_function(const EmberFunctionInfo *function)
   const guint64 position = (function->flags & EMBER_FUNCTION_BY_POSITION) != 0
                                ? (guint64) function->line << 32 | function->column
                                : 0;
-  const guint64 place = ember_hash_pair((guintptr) function->file, (guintptr) function->object);
+  const guint64 paths = ember_hash_pair((guintptr) function->file, (guintptr) function->object);
 
-  return ember_hash_pair((guintptr) function->name, place + position);
+  return ember_hash_pair((guintptr) function->name, paths + position);
 }
 
 guint32
@@ -336,7 +336,8 @@ ember_builder_find_function(EmberBuilder *self, const EmberFunctionInfo *functio
                              functions);
 }
 
-/* By name, so that it holds in whatever format a profile was converted to. "Idle" is Dart's tag. */
+/* Idle functions are known by name, so that they stay so in a converted profile. "Idle" is Dart's
+ * tag. */
 static gboolean
 is_idle(const EmberFunctionInfo *function)
 {

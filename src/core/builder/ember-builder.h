@@ -39,7 +39,7 @@ gboolean ember_builder_keeps(const EmberBuilder *self, EmberKeep keep);
 EmberProfile *ember_builder_get_profile(EmberBuilder *self);
 const char *ember_builder_intern(EmberBuilder *self, EmberText text);
 
-/* Roughly the memory that the profile takes so far, without its packed positions. */
+/* Roughly the memory that the profile takes so far, without its packed cost lines. */
 gsize ember_builder_get_size(const EmberBuilder *self);
 
 /* The first failure so far, or NULL. */

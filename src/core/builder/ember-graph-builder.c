@@ -38,7 +38,7 @@ ember_builder_add_edge(EmberBuilder *self, EmberEdge edge)
   if (run->length == 0)
     run->start = profile->n_edges;
 
-  /* While its run can grow, the caller has no other edges. */
+  /* While the caller's run of edges can grow, it has no edges outside that run. */
   const gboolean joins_run =
       run->start + run->length == profile->n_edges && run->length < LONGEST_EDGE_RUN;
   const guint32 id =

@@ -62,7 +62,7 @@ ember_builder_add_series(EmberBuilder *self, const EmberSeriesText *series)
   return add_series(self, &interned, TRUE);
 }
 
-/* Counts one more item of @size towards the limits. NULL if there is no place for it. */
+/* Counts one more item of @size towards the limits. NULL if there is no room for it. */
 static EmberTimeSeries *
 make_room(EmberBuilder *self, guint32 series, EmberSeriesKind kind, gsize size)
 {

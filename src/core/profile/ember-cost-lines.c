@@ -1,4 +1,4 @@
-/* Records are variable-length integers, with places as differences from the record before. The
+/* Records are variable-length integers, with positions as differences from the record before. The
  * bytes hold no id of the profile, only indexes into small tables beside them, so remapping
  * rewrites the tables and shares the bytes. */
 #include "ember-cost-lines.h"
@@ -6,7 +6,8 @@
 #define MAX_NUMBER_BYTES 10
 /* A record's numbers apart from its costs. */
 #define MAX_FIXED_NUMBERS 12
-/* Files alternate between a function's own and a few inlined ones, so a short memory does. */
+/* Files alternate between a function's own and a few inlined ones, so only the latest files are
+ * searched. */
 #define RECENT_FILES 16
 
 /* A record's first byte. */
@@ -19,7 +20,7 @@ enum {
   NEW_TARGET_FILE = 1 << 6,
 };
 
-/* Consecutive records of one function. Each run starts from an empty place. */
+/* Consecutive records of one function. Each run starts from a zeroed position. */
 typedef struct {
   guint32 function;
   gsize end; /* in the bytes; it starts where the run before it ends */

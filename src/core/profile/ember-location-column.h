@@ -1,4 +1,4 @@
-/* Whether a column of locations would say anything. */
+/* Whether any function has a file or an object. If none has, tables leave out that column. */
 #pragma once
 
 #include "ember-profile.h"

@@ -79,7 +79,7 @@ intern_name(EmberCallgrindBody *self, const EmberCallgrindName *name)
   return ember_strings_intern_hashed(self->profile->strings, text, name->hash);
 }
 
-/* Returns the text that @name stands for, and sets @entry to its place in @table, or to NULL. */
+/* Returns the text that @name stands for, and sets @entry to the one in @table, or to NULL. */
 static const char *
 expand_name(EmberCallgrindBody *self, EmberCallgrindIds *table, const EmberCallgrindName *name,
             EmberCallgrindEntry **entry)

@@ -1,4 +1,4 @@
-/* A whole profile as the lines of one Callgrind part: self costs, calls and jumps, each place
+/* A whole profile as the lines of one Callgrind part: self costs, calls and jumps, each position
  * once. All parts are added up, and stacks become a graph. */
 #pragma once
 
@@ -16,7 +16,7 @@ typedef struct {
 } EmberCallgrindRecord;
 
 typedef struct {
-  EmberCallgrindRecord *records; /* by function, then by place */
+  EmberCallgrindRecord *records; /* by function, then by position */
   guint32 length;
   guint32 n_events;
   gint64 *costs; /* rows of one cost for each event */

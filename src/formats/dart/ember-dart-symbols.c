@@ -221,11 +221,11 @@ is_closure(const char *name)
 static Name
 describe_function(EmberDartSymbols *self, const EmberJsonValue *row, const EmberJsonValue *function)
 {
-  const EmberJsonValue *place = ember_json_get(function, "location");
+  const EmberJsonValue *position = ember_json_get(function, "location");
   EmberText url = ember_json_text(ember_json_get(row, "resolvedUrl"));
   Name name = {
     .name = qualify(self, function),
-    .line = ember_json_position(ember_json_get(place, "line")),
+    .line = ember_json_position(ember_json_get(position, "line")),
     .flags = flags_of_kind(ember_json_text(ember_json_get(row, "kind"))),
   };
 
@@ -234,10 +234,11 @@ describe_function(EmberDartSymbols *self, const EmberJsonValue *row, const Ember
                     "@Function") ||
       is_closure(name.name)) {
     name.flags |= EMBER_FUNCTION_BY_POSITION;
-    name.column = ember_json_position(ember_json_get(place, name.line > 0 ? "column" : "tokenPos"));
+    name.column =
+        ember_json_position(ember_json_get(position, name.line > 0 ? "column" : "tokenPos"));
   }
   if (url.length == 0)
-    url = ember_json_text(ember_json_get(ember_json_get(place, "script"), "uri"));
+    url = ember_json_text(ember_json_get(ember_json_get(position, "script"), "uri"));
   set_file(self, &name, url);
   return name;
 }

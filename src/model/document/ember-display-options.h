@@ -1,4 +1,4 @@
-/* EmberDisplayOptions say how figures and names are shown. They change no figure.
+/* EmberDisplayOptions say how costs and names are shown. They change no cost.
  *
  * Properties: percent, percent-of-parent, short-names, color-by. */
 #pragma once

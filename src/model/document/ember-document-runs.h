@@ -7,7 +7,7 @@
 
 #include "ember-document-edits.h"
 
-/* NULL unless there is a baseline and a candidate. It is borrowed like the other figures. */
+/* NULL unless there is a baseline and a candidate. It is borrowed like the Snapshots. */
 const EmberComparison *ember_document_get_comparison(EmberDocument *self);
 /* The sum of its baseline's runs, or NULL. */
 const EmberSnapshot *ember_document_get_base_snapshot(EmberDocument *self);

@@ -16,8 +16,8 @@ void ember_selection_set_snapshots(EmberSelection *self, const EmberSnapshotSet 
  * selected this is its heaviest member. */
 guint32 ember_selection_get_function(EmberSelection *self);
 void ember_selection_set_function(EmberSelection *self, guint32 function);
-/* A function can be selected at one place. @path has the guint32 ids of the functions from the
- * outermost one to it. It is NULL again when the selection moves or the figures change. */
+/* A function can be selected on one stack. @path has the guint32 ids of the functions from the
+ * outermost one to it. It is NULL again when the selection moves or the Snapshots change. */
 const GArray *ember_selection_get_path(EmberSelection *self);
 void ember_selection_set_path(EmberSelection *self, GArray *path);
 /* Of the current Snapshot, or NULL. */

@@ -43,7 +43,7 @@ repeats(const EmberSnapshot *snapshot, guint32 one, guint32 other)
          ember_snapshot_is_recursive_call(snapshot, one, other);
 }
 
-/* Adds the calls of one of the figures' Snapshots. @rows maps a function to its row, plus one. */
+/* Adds the calls of one Snapshot of the set. @rows maps a function to its row, plus one. */
 static void
 gather(Arrangement *self, const EmberSnapshot *snapshot, GHashTable *rows)
 {

@@ -1,4 +1,4 @@
-/* The functions and cycles of a document's Figures as a GListModel of EmberFunction. It is an array
+/* The functions and cycles of a SnapshotSet as a GListModel of EmberFunction. It is an array
  * of ids, which a worker searches and sorts.
  *
  * Signal: arranged (), when the rows are new. */

@@ -198,7 +198,7 @@ show_outcome(EmberFlameView *self, const Work *made, const GError *error)
   gtk_widget_set_visible(priv->status, has_panel_set);
 }
 
-/* If the function was selected at one place, and the tree has that, goes there. */
+/* If the function was selected on one stack, and the tree has that, goes there. */
 static void
 follow_selected_path(EmberFlameView *self)
 {
