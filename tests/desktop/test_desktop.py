@@ -15,8 +15,9 @@ BUILD = Path(os.environ.get("EMBERSCOPE_DESKTOP_BUILD", ROOT / "_build/data/desk
 MANIFEST = ROOT / "flatpak" / f"{APP_ID}.json"
 
 # The libraries of org.gnome.Platform that we use, and the module that brings each of the others.
+# libdw and libelf are there because the runtime's GStreamer depends on them.
 IN_RUNTIME = {"gio-2.0", "gio-unix-2.0", "gtk4", "libadwaita-1", "gtksourceview-5", "librsvg-2.0",
-              "pangocairo", "cairo-pdf", "libarchive", "zlib", "m"}
+              "pangocairo", "cairo-pdf", "libarchive", "zlib", "libzstd", "libdw", "libelf", "m"}
 IN_MODULES = {"yajl": "yajl", "libxxhash": "xxhash", "iberty": "binutils"}
 
 # Another package that claims the same names for the same type, as KDE's libraries do.
