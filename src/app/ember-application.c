@@ -51,6 +51,8 @@ static const GOptionEntry options[] = {
     N_("Look for sources and binaries here too, from now on"), N_("FOLDER") },
   { "path-map", 0, 0, G_OPTION_ARG_STRING_ARRAY, NULL,
     N_("Read paths that start with OLD from NEW, from now on"), N_("OLD=NEW") },
+  { "symbols", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL,
+    N_("Take symbols from this file or folder, from now on"), N_("PATH") },
   { "demo", 0, 0, G_OPTION_ARG_NONE, NULL, N_("Open the demo profile"), NULL },
   { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_("Print the version"), NULL },
   { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments, NULL, N_("[FILE…]") },
@@ -182,27 +184,38 @@ apply_options(EmberDocument *document, GVariantDict *given, GStrv rules)
     ember_document_start_over(document, analysis);
 }
 
+/* The settings hold absolute paths, as text. */
 static gboolean
-add_source_paths(GVariantDict *given, GError **error)
+remember_paths(GStrv paths, void (*add)(const char *path), GError **error)
 {
-  g_auto(GStrv) folders = get_paths(given, "source-dir");
-  g_auto(GStrv) maps = NULL;
-
-  g_variant_dict_lookup(given, "path-map", "^as", &maps);
-  for (GStrv map = maps; map != NULL && *map != NULL; map++) {
-    if (!ember_path_map_check(*map, error))
-      return FALSE;
-    ember_add_path_map(*map);
-  }
-  for (GStrv folder = folders; folder != NULL && *folder != NULL; folder++) {
-    g_autofree char *absolute = g_canonicalize_filename(*folder, NULL);
+  for (GStrv path = paths; path != NULL && *path != NULL; path++) {
+    g_autofree char *absolute = g_canonicalize_filename(*path, NULL);
     g_autofree char *text = g_filename_to_utf8(absolute, -1, NULL, NULL, error);
 
     if (text == NULL)
       return FALSE;
-    ember_add_source_folder(text);
+    add(text);
   }
   return TRUE;
+}
+
+static gboolean
+add_source_paths(GVariantDict *given, GError **error)
+{
+  g_auto(GStrv) folders = get_paths(given, "source-dir");
+  g_auto(GStrv) symbols = get_paths(given, "symbols");
+  g_auto(GStrv) maps = NULL;
+
+  g_variant_dict_lookup(given, "path-map", "^as", &maps);
+  if (!ember_symbol_options_check(
+          &(EmberSymbolOptions){ .maps = (const char *const *) maps,
+                                 .symbol_paths = (const char *const *) symbols },
+          error))
+    return FALSE;
+  for (GStrv map = maps; map != NULL && *map != NULL; map++)
+    ember_add_path_map(*map);
+  return remember_paths(folders, ember_add_source_folder, error) &&
+         remember_paths(symbols, ember_add_symbol_path, error);
 }
 
 static int
