@@ -91,6 +91,11 @@ ember_code_open_object(const EmberQuery *query, const char *path, const EmberFil
   if (!ember_code_find_build(query, path, info, error))
     return NULL;
   path = *info != NULL ? (*info)->path : path;
+  /* The reader had more to go by than the times that are left here. */
+  if (*info != NULL && *(*info)->build_id == '\0' && (*info)->state == EMBER_OBJECT_CHANGED) {
+    ember_code_fail_changed(path, error);
+    return NULL;
+  }
   object = ember_object_new(finder, path, *info != NULL ? (*info)->build_id : "", cancellable);
   if (ember_object_get_state(object) == EMBER_OBJECT_MISSING)
     ember_code_fail_missing(path, error);

@@ -208,14 +208,18 @@ read_executed_code(EmberDisassembly *self, const EmberFileFinder *finder,
   g_autoptr(GArray) ranges = ember_list_executed_ranges(self->annotation);
 
   ember_file_finder_list_objects(finder, get_object_path(self), paths);
-  if (paths->len == 0) {
-    ember_code_fail_missing(get_object_path(self), error);
-    return NULL;
+  for (guint i = 0; i < paths->len; i++) {
+    ember_save_protect(paths->pdata[i]);
+    if (!ember_file_finder_is_rebuilt(finder, get_object_path(self), paths->pdata[i])) {
+      source.path = self->path = g_ptr_array_steal_index(paths, i);
+      return ember_read_instructions(&source, ranges, cancellable, error);
+    }
   }
-  source.path = self->path = g_ptr_array_steal_index(paths, 0);
-  ember_save_protect(self->path);
-  self->newer = ember_file_finder_is_newer(finder, self->path);
-  return ember_read_instructions(&source, ranges, cancellable, error);
+  if (paths->len == 0)
+    ember_code_fail_missing(get_object_path(self), error);
+  else
+    ember_code_fail_changed(get_object_path(self), error);
+  return NULL;
 }
 
 static void
@@ -331,15 +335,4 @@ void
 ember_disassembly_unref(EmberDisassembly *self)
 {
   g_atomic_rc_box_release_full(self, clear_disassembly);
-}
-
-char *
-ember_disassembly_describe_doubt(const EmberDisassembly *self)
-{
-  g_autofree char *name = self->path != NULL ? g_filename_display_name(self->path) : NULL;
-
-  if (self->newer)
-    return g_strdup_printf(_("%s is newer than the profile, so it may not be the code that ran."),
-                           name);
-  return NULL;
 }

@@ -30,7 +30,6 @@ typedef struct {
 
   char *path;                   /* the file that was disassembled, or NULL */
   EmberTranslation translation; /* of the profile's addresses */
-  gboolean newer; /* that file was changed after Callgrind ran, yet its instructions fit */
 
   /* Private. */
   EmberCallSite *calls;
@@ -54,8 +53,5 @@ EmberAnnotation *ember_disassembly_annotate(const EmberDisassembly *self,
 /* The place of the instruction of such a @entry; nowhere if it is not here. */
 EmberPosition ember_disassembly_locate(const EmberDisassembly *self,
                                        const EmberAnnotationEntry *entry);
-
-/* A sentence on why the text may not be what ran, or NULL if there is no doubt. */
-char *ember_disassembly_describe_doubt(const EmberDisassembly *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberDisassembly, ember_disassembly_unref)

@@ -2,6 +2,7 @@
 
 The layouts are those of Linux's perf_event.h and of perf's perf.data-file-format.txt.
 """
+import os
 import struct
 from dataclasses import dataclass
 
@@ -81,8 +82,10 @@ class Recording:
         fields = self.events[0].fields
         self.add(kind, body + b"".join(part for bit, part in parts.items() if fields & bit), misc)
 
-    def mmap(self, time: int, pid: int, start: int, length: int, path: str, offset: int = 0) -> None:
-        body = self.pack("ii", pid, pid) + self.words(start, length, offset, 0, 0, 0)
+    def mmap(self, time: int, pid: int, start: int, length: int, path: str, offset: int = 0,
+             device: int = 0, inode: int = 0) -> None:
+        body = self.pack("ii", pid, pid) + self.words(start, length, offset)
+        body += self.pack("II", os.major(device), os.minor(device)) + self.words(inode, 0)
         body += self.pack("II", 5, 2) + padded(path)
         self.add_dated(10, body, USER_MODE if pid >= 0 else KERNEL_MODE, time, pid, pid)
 

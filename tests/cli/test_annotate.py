@@ -128,12 +128,15 @@ class Recorded(CliTest):
                               env={"SYSROOT": str(self.folder / "root")})
         self.assertIn(b"div", result.stdout)
 
-    def test_newer_files_are_flagged(self):
+    def test_newer_source_is_flagged_and_newer_binary_refused(self):
         old = self.write("old.out", self.profile.read_bytes())
         os.utime(self.folder / old, (1, 1))
-        for flags in [[], ["--asm"]]:
-            self.assertIn(b"is newer than the profile",
-                          self.run_cli("annotate", "churn", old, *flags).stderr)
+        self.assertIn(b"is newer than the profile", self.run_cli("annotate", "churn", old).stderr)
+        result = self.run_cli("annotate", "--asm", "churn", old, "--format", "json")
+        self.assertIn(b"is not the build that was profiled", result.stderr)
+        self.assertEqual({row["text"] or "" for row in json.loads(result.stdout)["instructions"]}, {""})
+        copy = self.write("kept/pie", (self.build / "pie").read_bytes())
+        self.assertIn("div", self.text("annotate", "--asm", "churn", old, "--symbols", copy))
 
     def test_samples_do_not_land_on_a_newer_binary(self):
         profile = self.sampled("pie", lambda address: address)
@@ -282,13 +285,13 @@ class Written(CliTest):
     def test_function_with_a_cold_part(self):
         counter = self.folder / self.write("objdump", '#!/bin/sh\nprintf x >>runs\nexec objdump "$@"\n')
         counter.chmod(0o755)
-        profile = self.write("cold.out", "positions: instr\nevents: Ir\nob=cold.o\nfn=main\n"
-                             "0x10 5\n0x2010 3\n0x2012 2\n")
         # 0xe8 begins a call, which takes the four bytes after it for its target.
         for last_byte, runs in [("0x90", "x"), ("0xe8", "xx")]:
             self.write("cold.s", f".fill 16, 1, 0x90\nret\n.fill 0x1ffe, 1, 0x90\n.byte {last_byte}\n"
                        "xor %eax, %eax\nleave\n.fill 16, 1, 0x90\n")
             tool(self.folder, "cc", "-c", "cold.s")
+            profile = self.write("cold.out", "positions: instr\nevents: Ir\nob=cold.o\nfn=main\n"
+                                 "0x10 5\n0x2010 3\n0x2012 2\n")
             self.write("runs", "")
             result = self.run_cli("annotate", "--asm", "main", profile, "--format", "json",
                                   env={"OBJDUMP": str(counter)})

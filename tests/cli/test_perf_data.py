@@ -136,6 +136,48 @@ class Containers(PerfDataTest):
         self.assertEqual(self.stacks(recording, warning="hardware trace"), {"work": 1000})
 
 
+class WithoutBuildIds(PerfDataTest):
+    """The profile is always written last, so no file is newer than it."""
+
+    def build(self, name: str, function: str, size: int = 16) -> os.stat_result:
+        """Its code is at the offset 0x1000."""
+        source = self.write("app.s", f".type {function}, %function\n{function}: .fill {size}\n")
+        subprocess.run(["cc", "-nostdlib", "-static", "-Wl,-z,separate-code,-z,max-page-size=4096,-e,0",
+                        "-o", name, source], cwd=self.folder, check=True)
+        return (self.folder / name).stat()
+
+    def record(self, *files: os.stat_result, host: str = os.uname().nodename) -> Recording:
+        recording = Recording()
+        recording.features[3] = recording.string(host)
+        for index, file in enumerate(files):
+            recording.mmap(2 * index + 1, PID, 0x7000, 0x1000, str(self.folder.resolve() / "app"), 0x1000,
+                           file.st_dev, file.st_ino)
+            recording.sample(2 * index + 2, PID, [0x7004], period=1 + index)
+        return recording
+
+    def test_replaced_by_an_older_file(self) -> None:
+        other, ran = self.build("other", "stranger"), self.build("app", "work")
+        self.assertEqual(self.stacks(self.record(ran)), {"work": 1})
+        os.replace(self.folder / "other", self.folder / "app")
+        self.assertEqual(self.stacks(self.record(ran), warning="has changed"), {"app+0x1004": 1})
+        self.assertIn(b"a copy of the app that ran", self.run_cli("top", "perf.data").stdout)
+        self.assertIn(b"is not the build", self.run_cli("annotate", "--asm", "app+0x1004", "perf.data").stderr)
+        self.assertEqual(self.stacks(self.record(ran, other), warning="has changed"),
+                         {"app+0x1004": 1, "stranger": 2})
+
+    def test_file_that_ran_comes_before_a_namesake(self) -> None:
+        (self.folder / "old").mkdir()
+        self.build("old/app", "stranger")
+        self.assertEqual(self.stacks(self.record(self.build("app", "work")), "--symbols", "old"), {"work": 1})
+
+    def test_on_another_machine_the_size_decides(self) -> None:
+        recording = self.record(self.build("there", "work"), host="elsewhere.invalid")
+        self.build("app", "work")
+        self.assertEqual(self.stacks(recording), {"work": 1})
+        self.build("app", "stranger", size=5000)
+        self.assertEqual(self.stacks(recording, warning="has changed"), {"app+0x1004": 1})
+
+
 class Processes(PerfDataTest):
     def test_mappings_over_time(self) -> None:
         """Random forks, execs and overlapping mappings, stored CPU by CPU, against a page table."""
@@ -169,6 +211,28 @@ class Processes(PerfDataTest):
                 buffer.clear()
         recording.records = stored + buffers[0] + buffers[1]
         self.assertEqual(self.costs_by_object(self.write("a.data", recording.as_file())), expected)
+
+    def test_address_that_a_map_uses_twice(self) -> None:
+        """A sample in the line before the second use shows when the map had got that far."""
+        unsampled = "".join(f"{0x5000 + line:x} 1 cold\n" for line in range(500))
+        for is_exec, expected in [(True, {"main;old": 3, "main;nap": 10, "main;new": 300}),
+                                  (False, {"main;nap": 10, "main;new": 303})]:
+            recording = Recording()
+            self.write(f"perf-{PID}.map",
+                       f"1000 100 main\n2000 100 old\n{unsampled}3000 100 nap\n2000 80 new\n")
+            recording.comm(1, PID, PID, "app", is_exec=is_exec)
+            recording.mmap(2, PID, 0x1000, 0x8000, "//anon")
+            for time, (tid, leaf, period) in enumerate(
+                    [(1, WORK, 1), (2, WORK, 2), (2, NAP, 10), (1, WORK, 100), (2, WORK, 200)], 3):
+                recording.sample(time, PID, [leaf, MAIN], tid=PID + tid, period=period)
+            self.assertEqual(self.stacks(recording), expected)
+
+    def test_date_is_that_of_the_file(self) -> None:
+        recording = self.start()
+        recording.sample(3, PID, [MAIN])
+        os.utime(self.folder / self.write("a.data", recording.as_file()), (0, 365 * 86400 + 61))
+        self.assertRegex(self.run_cli("info", "a.data", env={"TZ": "UTC"}).stdout.decode(),
+                         "captured on.*1971-01-01 00:01:01")
 
     def test_names_of_parts(self) -> None:
         recording = self.start()

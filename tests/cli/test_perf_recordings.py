@@ -34,19 +34,23 @@ class RecordingTest(CliTest):
         environment = {"PATH": os.environ["PATH"], "HOME": str(self.folder), "LC_ALL": "C"}
         result = subprocess.run([program, *command[1:]], cwd=self.folder, input=stdin, text=True,
                                 capture_output=True, timeout=300, errors="replace",
-                                env=None if command[0] == "rustc" else environment)
+                                env=None if command[0] in ("rustc", "go") else environment)
         self.assertEqual(result.returncode, 0, result.stderr)
         return result.stdout
 
-    def record(self, *options: str, output: str = "perf.data") -> str:
+    def record(self, *options: str, output: str = "perf.data", caches: bool = False) -> str:
         """Records ./app, in the kernel too where that is allowed, and returns what it printed."""
+        # Filling perf's cache takes longer than the program runs. Large buffers hold all stack
+        # dumps, so that none is lost while perf waits for a busy CPU.
+        quick = [] if caches else ["--no-buildid-cache"]
+        buffers = ["-m", "1024"] if "--call-graph" in options and may_record("-e", "cpu-clock:u", "-m", "1024") else []
         event = ["-e", "cpu-clock/period=1000003/uk"]
         if not may_record(*event):
             event = ["-e", "cpu-clock/period=1000003/u", "--user-callchains"]
             if not may_record(*event):
                 self.skipTest("perf is missing, or may not record: that needs kernel.perf_event_paranoid <= 2")
         return self.tool("perf", "record", "-q", "--no-bpf-event", "-o", output, *event,
-                         *options, "./app")
+                         *quick, *buffers, *options, "./app")
 
     def report(self, *arguments: str) -> Any:
         result = self.run_cli(*arguments, "--format", "json", env={"HOME": str(self.folder)})
@@ -124,7 +128,7 @@ class Stacks(RecordingTest):
 
     def test_deep_stack_without_frame_pointers(self) -> None:
         self.build_family(*WITHOUT_FRAME_POINTERS)
-        self.record("--call-graph", "dwarf,16384", "-m", "1024" if os.geteuid() == 0 else "128")
+        self.record("--call-graph", "dwarf,16384")
         self.assert_agrees_with_perf()
         deep = [stack for stack in self.stacks() if "at_the_bottom" in stack]
         self.assertTrue(deep)
@@ -197,7 +201,7 @@ class Names(RecordingTest):
 
     def test_rebuilt_since(self) -> None:
         self.build_family(*WITH_FRAME_POINTERS)
-        self.record("-g")
+        self.record("-g", caches=True)
         before = self.stacks()
         os.remove(self.folder / "app")
         self.build_family("-O0", "-g", "-pthread")
@@ -208,6 +212,24 @@ class Names(RecordingTest):
         self.assertTrue(own)
         self.assertEqual([name for name in own if not UNNAMED.search(name)], [])
         self.assertIn("has changed", " ".join(self.report("info", "perf.data")["warnings"]))
+
+    def test_rebuilt_without_build_ids(self) -> None:
+        """The linker may give the new file the old one's inode, and the profile is the newer."""
+        self.build_family(*WITH_FRAME_POINTERS)
+        self.record("-z")
+        self.assertIn("in_thread", [row["name"] for row in self.functions()])
+        self.build_family("-O1", "-pthread")
+        os.utime(self.folder / "app", (1, 1))
+        self.assertIn("has changed", " ".join(self.report("info", "perf.data")["warnings"]))
+
+    def test_go_says_where_inlined_functions_are(self) -> None:
+        self.write("app.go", "package main\n"
+                   "func mix(x uint) uint { return x / (x>>60 | 1) / (x>>61 | 3) / (x>>62 | 5) }\n"
+                   "var x uint\nfunc main() { for i := uint(0); i < 5e6; i++ { x = mix(^x + i) } }\n")
+        self.tool("go", "build", "-o", "app", "app.go")
+        self.record("-g")
+        self.assertEqual([Path(row["file"]).name for row in self.functions() if row["name"] == "main.mix"],
+                         ["app.go"])
 
 
 class Waiting(RecordingTest):

@@ -1,11 +1,17 @@
 """Symbols on the command line, with samply profiles that have only addresses."""
+import ctypes.util
+import functools
+import http.server
 import json
+import os
+import pty
 import re
 import shutil
 import subprocess
+import threading
 import unittest
 
-from harness import DATA, CliTest, pick
+from harness import CLI, DATA, CliTest, pick
 
 
 class Unsymbolized(CliTest):
@@ -76,6 +82,46 @@ class Unsymbolized(CliTest):
         for self.profile in [marked, script]:
             stacks = [stack.removeprefix("a;") for stack in self.stacks("--fold-inlined")]
             self.assertEqual(stacks, ["main 1", "main;count 3"])
+
+    def test_folding_applies_to_the_inlined_frames_of_firefox(self):
+        self.profile = self.write("named.json", json.dumps({
+            "meta": {"preprocessedProfileVersion": 70, "interval": 1},
+            "shared": {
+                "stringArray": ["main", "mix", "leaf"],
+                "stackTable": {"frame": [0, 1, 2], "prefix": [None, 0, 1]},
+                "frameTable": {"func": [0, 1, 2], "inlineDepth": [0, 1, 0]},
+                "funcTable": {"name": [0, 1, 2]},
+            },
+            "threads": [{"samples": {"stack": [0, 1, 1, 2]}}],
+        }))
+        self.assertEqual(self.stacks(), ["main 1", "main;mix 2", "main;mix;leaf 1"])
+        self.assertEqual(self.stacks("--fold-inlined"), ["main 3", "main;leaf 1"])
+
+    def test_download_shows_its_progress_on_a_terminal(self):
+        """The server is this test's own, on the loopback device."""
+        if not ctypes.util.find_library("debuginfod"):
+            self.skipTest("libdebuginfod is not installed")
+        [library] = json.loads((self.folder / self.profile).read_text())["libs"]
+        self.write(f"served/buildid/{library['codeId']}/executable", (self.folder / "till").read_bytes())
+        (self.folder / "till").unlink()
+        handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=self.folder / "served")
+        server = self.enterContext(http.server.HTTPServer(("127.0.0.1", 0), handler))
+        threading.Thread(target=server.serve_forever).start()
+        self.addCleanup(server.shutdown)
+
+        terminal, other_end = pty.openpty()
+        self.addCleanup(os.close, terminal)
+        self.addCleanup(os.close, other_end)
+        env = {**os.environ, "DEBUGINFOD_URLS": f"http://127.0.0.1:{server.server_port}", "no_proxy": "*",
+               "DEBUGINFOD_CACHE_PATH": str(self.folder / "cache")}
+        result = subprocess.run([CLI, "top", "--debuginfod", self.profile], cwd=self.folder, env=env,
+                                stdout=subprocess.PIPE, stderr=other_end, timeout=300, check=True)
+        self.assertIn(b"mix_twice", result.stdout)
+        os.write(other_end, b"$")
+        shown = b""
+        while not shown.endswith(b"$"):
+            shown += os.read(terminal, 4096)
+        self.assertRegex(shown.decode(), r"Downloading the symbols of till… [^\r]*\r\x1b\[K\$$")
 
     def test_export_has_the_lines_that_reading_left_out(self):
         self.run_cli("convert", self.profile, "-o", "run.pb.gz")

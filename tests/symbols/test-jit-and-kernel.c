@@ -172,6 +172,29 @@ test_kernel_files(void)
   g_assert_true(g_str_has_suffix(ember_test_get_function(profile, "main")->file, "/till.c"));
 }
 
+static void
+test_compressed_module(void)
+{
+  const guint64 start = 0xffffffffc0100000;
+  g_autoptr(EmberTestFolder) folder = ember_test_folder_new_with_sources();
+
+  ember_test_do(folder, "gcc -c drawer.c; ld -r --build-id -o plain drawer.o; "
+                        "xz <plain >drawer.ko.xz; gzip <plain >drawer.ko.gz");
+
+  g_autoptr(GBytes) id = ember_test_read_build_id(folder, "plain");
+  const guint64 address = start + ember_test_find_symbol(folder, "plain", "open_drawer");
+  g_auto(EmberTestReader) reader = ember_test_reader_start(folder, NULL);
+  EmberObject *kernel = ember_symbolizer_add_kernel(reader.symbolizer, KERNEL_ID, "1.0", NULL, 0);
+  const char *const paths[] = { "/lib/modules/1.0/drawer.ko.xz", "/lib/modules/1.0/drawer.ko.gz" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(paths); i++) {
+    ember_assert_frames(&reader,
+                        ember_symbolizer_add_module(reader.symbolizer, kernel, paths[i],
+                                                    ember_bytes_get_text(id), start),
+                        address, "open_drawer");
+  }
+}
+
 static guint64
 find_running_symbol(const EmberTestFolder *folder, const char *name)
 {
@@ -245,6 +268,7 @@ main(int argc, char **argv)
   g_test_add_data_func("/kernel/cached-in-another-boot", GSIZE_TO_POINTER(0x200000),
                        test_cached_kernel);
   g_test_add_func("/kernel/files", test_kernel_files);
+  g_test_add_func("/kernel/compressed-module", test_compressed_module);
   g_test_add_func("/kernel/running", test_running_kernel);
   g_test_add_func("/kernel/vdso", test_vdso);
   return g_test_run();

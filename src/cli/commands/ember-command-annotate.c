@@ -347,7 +347,6 @@ static EmberDisassembly *
 disassemble(const EmberAnnotation *annotation, const EmberFileFinder *finder)
 {
   g_autoptr(GError) error = NULL;
-  g_autofree char *doubt = NULL;
   g_autoptr(EmberObjdump) objdump = ember_objdump_new();
   EmberDisassembly *disassembly;
 
@@ -359,9 +358,6 @@ disassemble(const EmberAnnotation *annotation, const EmberFileFinder *finder)
     warn_of_unread_file(error);
     return ember_disassembly_new_bare(annotation);
   }
-  doubt = ember_disassembly_describe_doubt(disassembly);
-  if (doubt != NULL)
-    ember_cli_warn("%s", doubt);
   return disassembly;
 }
 

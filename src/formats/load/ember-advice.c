@@ -258,6 +258,25 @@ advise_on_generated_code(const EmberProfile *profile)
            "/tmp/perf-PID.map.");
 }
 
+static gboolean
+has_changed(const EmberProfile *profile, const char *path)
+{
+  const GArray *previous = NULL;
+
+  for (guint32 part = 0; part < profile->n_parts; part++) {
+    const GArray *objects = profile->parts[part].objects;
+
+    for (guint i = 0; objects != NULL && objects != previous && i < objects->len; i++) {
+      const EmberObjectInfo *info = &g_array_index(objects, EmberObjectInfo, i);
+
+      if (info->state == EMBER_OBJECT_CHANGED && g_str_equal(info->path, path))
+        return TRUE;
+    }
+    previous = objects;
+  }
+  return FALSE;
+}
+
 static Advice
 advise_on_names(const Findings *self, const EmberProfile *profile, Stacks stacks)
 {
@@ -274,6 +293,10 @@ advise_on_names(const Findings *self, const EmberProfile *profile, Stacks stacks
   if (is_nowhere || (frame->flags & EMBER_FUNCTION_JIT) || g_str_equal(frame->object, "//anon") ||
       (g_str_has_prefix(object, "perf-") && g_str_has_suffix(object, ".map")))
     return (Advice){ g_strdup(advise_on_generated_code(profile)) };
+  if (has_changed(profile, frame->object))
+    /* Translators: %s is the file name of a program or a library. */
+    return (Advice){ g_strdup_printf(
+        _("Record again, or name a copy of the %s that ran with --symbols."), object) };
   /* Translators: %s is the file name of a program or a library. */
   return (Advice){ g_strdup_printf(_("No symbols were found for %s. Build it with -g and do not "
                                      "strip it, or install its debug package."),

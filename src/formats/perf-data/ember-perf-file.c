@@ -264,6 +264,20 @@ add_streams(EmberPerfFile *self, const Header *header, GError **error)
   return TRUE;
 }
 
+/* A recording has no date of its own, so perf too shows that of its file. */
+static void
+note_date(const EmberPerfFile *self)
+{
+  GStatBuf status;
+  g_autoptr(GDateTime) time = self->copy == NULL && fstat(self->descriptor, &status) == 0
+                                  ? g_date_time_new_from_unix_local(status.st_mtime)
+                                  : NULL;
+  g_autofree char *text = time != NULL ? g_date_time_format(time, "%F %T") : NULL;
+
+  if (text != NULL)
+    ember_builder_add_note(self->reader->builder, EMBER_TEXT("captured on"), ember_text(text));
+}
+
 /* @cursor stands after the magic number and the header's size. */
 static Header
 take_header(EmberPerfCursor *cursor)
@@ -309,6 +323,7 @@ ember_perf_file_open(EmberReader *reader, GError **error)
                         EMBER_ERROR_MALFORMED, _("the list of its events is damaged or cut off"));
       return NULL;
     }
+    note_date(self);
     if (add_streams(self, &header, &cause))
       return g_steal_pointer(&self);
   }

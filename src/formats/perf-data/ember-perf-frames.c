@@ -19,6 +19,7 @@ typedef struct {
   const EmberObject *object;
   guint64 offset;
   guint32 frames;
+  guint32 era; /* the one in which they hold, if they are provisional; else 0 */
 } Known;
 
 typedef struct {
@@ -35,6 +36,7 @@ typedef struct {
   guint32 root;
   guint32 program_version;
   guint32 kernel_version;
+  guint32 era;
 } Trail;
 
 struct _EmberPerfFrames {
@@ -51,6 +53,10 @@ struct _EmberPerfFrames {
   guint32 known_capacity;
   EmberIdTable known_index;
   GArray *runs;
+
+  /* An era ends when the lines of a perf map replace code that has been resolved. */
+  guint32 era;
+  GPtrArray *provisional; /* those of @recent that end with it */
 
   /* Of the stack at hand. */
   guint64 time;
@@ -78,6 +84,8 @@ ember_perf_frames_new(EmberReader *reader, EmberSymbolizer *symbolizer,
     .trails = g_array_new(FALSE, TRUE, sizeof(Trail)),
     .recent = g_new0(Recent, 1U << RECENT_BITS),
     .runs = g_array_new(FALSE, FALSE, sizeof(guint32)),
+    .era = 1,
+    .provisional = g_ptr_array_new(),
   };
   g_array_set_clear_func(self->trails, trail_clear);
   return self;
@@ -91,6 +99,7 @@ ember_perf_frames_free(EmberPerfFrames *self)
   g_free(self->known);
   ember_id_table_clear(&self->known_index);
   g_array_unref(self->runs);
+  g_ptr_array_unref(self->provisional);
   g_free(self);
 }
 
@@ -103,11 +112,10 @@ ember_perf_add_label(EmberBuilder *builder, const char *name)
   return ember_builder_add_node(builder, EMBER_ROOT, ember_builder_add_location(builder, function));
 }
 
+/* Returns the frames as one number. */
 static guint32
-resolve(EmberPerfFrames *self, EmberObject *object, guint64 offset)
+keep(EmberPerfFrames *self, EmberResolved resolved)
 {
-  const EmberResolved resolved =
-      ember_symbolizer_resolve(self->symbolizer, object, offset, self->time);
   const guint32 place = self->runs->len;
 
   if (resolved.length == 1)
@@ -127,21 +135,39 @@ is_known(guint32 id, gconstpointer key, gconstpointer records)
   return a->object == b->object && a->offset == b->offset;
 }
 
-static guint32
-resolve_once(EmberPerfFrames *self, EmberObject *object, guint64 offset)
+static void
+end_era(EmberPerfFrames *self)
+{
+  for (guint i = 0; i < self->provisional->len; i++)
+    ((Recent *) self->provisional->pdata[i])->version = 0;
+  g_ptr_array_set_size(self->provisional, 0);
+  self->era++;
+}
+
+static const Known *
+resolve_once(EmberPerfFrames *self, EmberObject *object, guint64 offset, guint64 time)
 {
   Known wanted = { object, offset };
   const guint32 hash = ember_hash_pair((guintptr) object, offset);
-  const guint32 id = ember_id_table_find(&self->known_index, hash, is_known, &wanted, self->known);
+  guint32 id = ember_id_table_find(&self->known_index, hash, is_known, &wanted, self->known);
 
-  if (id != EMBER_NONE)
-    return self->known[id].frames;
-  wanted.frames = resolve(self, object, offset);
-  EMBER_RESERVE(self->known, self->n_known, self->known_capacity);
-  self->known[self->n_known] = wanted;
-  ember_id_table_insert(&self->known_index, hash, self->n_known++);
-  self->reader->held += sizeof wanted + 2 * sizeof(EmberIdSlot);
-  return wanted.frames;
+  if (id != EMBER_NONE && (self->known[id].era == 0 || self->known[id].era == self->era))
+    return &self->known[id];
+
+  const EmberResolved resolved = ember_symbolizer_resolve(self->symbolizer, object, offset, time);
+
+  if (resolved.ends_provisional)
+    end_era(self);
+  wanted.frames = keep(self, resolved);
+  wanted.era = resolved.is_provisional ? self->era : 0;
+  if (id == EMBER_NONE) {
+    EMBER_RESERVE(self->known, self->n_known, self->known_capacity);
+    id = self->n_known++;
+    ember_id_table_insert(&self->known_index, hash, id);
+    self->reader->held += sizeof wanted + 2 * sizeof(EmberIdSlot);
+  }
+  self->known[id] = wanted;
+  return &self->known[id];
 }
 
 /* A BPF program is named by its mapping. An address in no mapping is mostly not code at all, but
@@ -169,11 +195,20 @@ look_up(EmberPerfFrames *self, const EmberPerfSpace *space, guint64 address, Rec
 
   if (object != NULL && self->time != EMBER_LATEST_CODE && ember_object_depends_on_time(object)) {
     self->holds_for_now = TRUE;
-    return resolve(self, object, offset);
+    return keep(self, ember_symbolizer_resolve(self->symbolizer, object, offset, self->time));
+  }
+
+  const guint64 time = space->is_seen_from_start ? EMBER_CODE_SO_FAR : EMBER_LATEST_CODE;
+  const Known *known = object != NULL ? resolve_once(self, object, offset, time) : NULL;
+
+  if (known != NULL && known->era != 0) {
+    /* Slots are listed again as they are reused, so the list is emptied once it is that long. */
+    if (self->provisional->len >> RECENT_BITS != 0)
+      end_era(self);
+    g_ptr_array_add(self->provisional, recent);
   }
   *recent = (Recent){ address, space->version,
-                      object == NULL ? add_without_object(self->builder, mapping)
-                                     : resolve_once(self, object, offset) };
+                      known != NULL ? known->frames : add_without_object(self->builder, mapping) };
   return recent->frames;
 }
 
@@ -213,7 +248,8 @@ ember_perf_frames_forget(EmberPerfFrames *self, const EmberPerfThread *thread)
 static guint32
 count_usable(const Trail *last, const Trail *next)
 {
-  if (last->root != next->root || last->program_version != next->program_version)
+  if (last->root != next->root || last->program_version != next->program_version ||
+      last->era != next->era)
     return 0;
   if (last->n_in_program != next->n_in_program || last->kernel_version != next->kernel_version)
     return MIN(last->n_in_program, next->n_in_program);
@@ -239,7 +275,8 @@ ember_perf_frames_add_stack(EmberPerfFrames *self, const EmberPerfThread *thread
                  .n_in_program = chain->length - chain->n_in_kernel,
                  .root = get_root(self, chain),
                  .program_version = thread->space->version,
-                 .kernel_version = self->kernel->version };
+                 .kernel_version = self->kernel->version,
+                 .era = self->era };
   const guint32 n_usable = count_usable(last, &next);
   guint32 depth = 0;
   guint32 node;

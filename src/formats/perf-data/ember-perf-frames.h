@@ -10,7 +10,7 @@ EmberPerfFrames *ember_perf_frames_new(EmberReader *reader, EmberSymbolizer *sym
                                        const EmberPerfSpace *kernel);
 void ember_perf_frames_free(EmberPerfFrames *self);
 
-/* @time is for generated code, as ember_symbolizer_resolve() takes it. */
+/* Stacks come in order of time. @time is for a jitdump, or is EMBER_LATEST_CODE. */
 guint32 ember_perf_frames_add_stack(EmberPerfFrames *self, const EmberPerfThread *thread,
                                     const EmberPerfChain *chain, guint64 time);
 /* Frees what is remembered of a thread that has ended. */

@@ -233,6 +233,15 @@ read_version(EmberPerfSetup *self, EmberPerfCursor *section)
       ember_builder_intern(self->builder, ember_text(g_strchomp(producer)));
 }
 
+static void
+read_host_name(EmberPerfSetup *self, EmberPerfCursor *section)
+{
+  const char *name = ember_builder_intern(self->builder, take_string(section));
+
+  self->is_from_other_host = !g_str_equal(name, g_get_host_name());
+  ember_builder_add_note(self->builder, EMBER_TEXT("hostname"), ember_text(name));
+}
+
 /* What follows the first @words in @text; empty if they are not there. */
 static EmberText
 find_after(EmberText text, const char *words)
@@ -286,7 +295,7 @@ ember_perf_setup_read_feature(EmberPerfSetup *self, guint64 feature, EmberPerfCu
     read_build_ids(self, &section);
     break;
   case EMBER_PERF_FEATURE_HOSTNAME:
-    ember_builder_add_note(self->builder, EMBER_TEXT("hostname"), take_string(&section));
+    read_host_name(self, &section);
     break;
   case EMBER_PERF_FEATURE_OS_RELEASE:
     self->release = ember_builder_intern(self->builder, take_string(&section));

@@ -54,6 +54,7 @@ typedef struct {
   const char *release;
   gboolean has_data_files; /* perf record --threads put the records in files beside this one */
   gboolean is_system_wide;
+  gboolean is_from_other_host;
   EmberPerfSwitchLayout switch_layout;
 
   /* Private. */

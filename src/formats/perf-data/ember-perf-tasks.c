@@ -1,5 +1,7 @@
 #include "ember-perf-tasks.h"
 
+#include <sys/sysmacros.h>
+
 #define KERNEL_NAME "[kernel.kallsyms]"
 #define IDLE_THREAD 0U
 /* The part of an MMAP2 record that has a device and an inode, or else a build id. */
@@ -26,6 +28,7 @@ typedef struct {
   guint64 end;
   guint64 offset;
   EmberText build_id;
+  EmberMappedFile file;
   const char *path;
 } Mmap;
 
@@ -213,17 +216,30 @@ map_user_code(EmberPerfTasks *self, const Mmap *mmap)
     mapping.object = ember_symbolizer_add_jit(self->symbolizer, mmap->pid, NULL);
   } else {
     const gboolean is_vdso = g_str_equal(mmap->path, "[vdso]");
+    const EmberText build_id = get_build_id(self, mmap, mmap->path);
 
     /* The vDSO comes with the kernel, of which a recording of programs alone has only the release.
      */
     if (is_vdso && self->kernel.otherwise == NULL)
       ember_symbolizer_add_kernel(self->symbolizer, EMBER_TEXT(""), self->setup->release, NULL, 0);
-    mapping.object = ember_symbolizer_add_file(self->symbolizer, mmap->path,
-                                               get_build_id(self, mmap, mmap->path));
+    mapping.object =
+        build_id.length > 0 || is_vdso
+            ? ember_symbolizer_add_file(self->symbolizer, mmap->path, build_id)
+            : ember_symbolizer_add_mapped_file(self->symbolizer, mmap->path, &mmap->file);
     /* Old kernels give the vDSO its address as its offset. */
     mapping.bias = mmap->start - (is_vdso ? 0 : mmap->offset);
   }
   add_mapping(self, get_space(self, mmap->pid), &mapping);
+}
+
+static void
+take_inode(EmberPerfCursor *identity, EmberMappedFile *file)
+{
+  const guint32 major_number = ember_perf_take_u32(identity);
+
+  file->device = makedev(major_number, ember_perf_take_u32(identity));
+  file->inode = ember_perf_take_u64(identity);
+  file->generation = (guint32) ember_perf_take_u64(identity);
 }
 
 static gboolean
@@ -237,12 +253,15 @@ apply_mmap(EmberPerfTasks *self, const EmberPerfRecord *record)
   mmap.start = ember_perf_take_u64(&body);
   mmap.end = get_end(mmap.start, ember_perf_take_u64(&body));
   mmap.offset = ember_perf_take_u64(&body);
+  mmap.file = (EmberMappedFile){ .offset = mmap.offset, .length = mmap.end - mmap.start };
   if (record->type == PERF_RECORD_MMAP2) {
-    const guint8 *identity = ember_perf_take(&body, IDENTITY_BYTES, 1).at;
+    EmberPerfCursor identity = ember_perf_take(&body, IDENTITY_BYTES, 1);
 
     if (!body.overran && (record->misc & PERF_RECORD_MISC_MMAP_BUILD_ID))
-      mmap.build_id = (EmberText){ (const char *) identity + BUILD_ID_OFFSET,
-                                   MIN(identity[0], EMBER_PERF_MAX_BUILD_ID_BYTES) };
+      mmap.build_id = (EmberText){ (const char *) identity.at + BUILD_ID_OFFSET,
+                                   MIN(identity.at[0], EMBER_PERF_MAX_BUILD_ID_BYTES) };
+    else if (!self->setup->is_from_other_host)
+      take_inode(&identity, &mmap.file);
     ember_perf_take(&body, 2, sizeof(guint32)); /* protection and flags */
   }
 
@@ -280,6 +299,7 @@ empty_space(EmberPerfTasks *self, EmberPerfSpace *space)
 {
   ember_perf_maps_clear(&space->maps);
   space->version = ++self->last_version;
+  space->is_seen_from_start = TRUE;
 }
 
 static gboolean

@@ -13,6 +13,7 @@ typedef struct {
   EmberObject *otherwise; /* for an address in no mapping: the kernel itself, else NULL */
   /* What was found out about an address holds wherever and for as long as this is the same. */
   guint32 version;
+  gboolean is_seen_from_start; /* the recording has its exec */
 } EmberPerfSpace;
 
 /* The fields are public and read-only. */

@@ -1,10 +1,6 @@
 /* Reads a file's symbol tables, and takes from them what perf does. */
 #include "ember-elf.h"
 
-#include <archive.h>
-
-#define MAX_EMBEDDED_BYTES (256U << 20)
-
 static gboolean
 may_name_code(const GElf_Sym *symbol, const char *name)
 {
@@ -84,38 +80,16 @@ add_section(EmberElf *self, const char *section_name, EmberSymbolTable *table)
   }
 }
 
-/* Fedora and its kin keep the symbols that a stripped file does not export in a small ELF file
- * inside it, packed with xz. */
-static EmberElf *
-unpack_embedded(EmberText packed)
-{
-  struct archive *archive = archive_read_new();
-  GByteArray *image = g_byte_array_new();
-  struct archive_entry *entry;
-  guint8 block[1U << 14];
-  gssize length;
-
-  archive_read_support_filter_xz(archive);
-  archive_read_support_format_raw(archive);
-  if (archive_read_open_memory(archive, packed.data, packed.length) == ARCHIVE_OK &&
-      archive_read_next_header(archive, &entry) == ARCHIVE_OK) {
-    while (image->len < MAX_EMBEDDED_BYTES &&
-           (length = archive_read_data(archive, block, sizeof block)) > 0)
-      g_byte_array_append(image, block, length);
-  }
-  archive_read_free(archive);
-  length = image->len;
-  return ember_elf_new_take(g_byte_array_free(image, FALSE), length);
-}
-
 void
 ember_elf_add_symbols(EmberElf *self, EmberSymbolTable *table)
 {
+  /* Fedora and its kin keep the symbols that a stripped file does not export in a small ELF file
+   * inside it. */
   const EmberText packed =
       ember_elf_get_bytes(ember_elf_find_section(self->elf, ".gnu_debugdata", NULL));
 
   if (!self->has_symbols && packed.length > 0 && self->embedded == NULL)
-    self->embedded = unpack_embedded(packed);
+    self->embedded = ember_elf_new_unpacked(packed);
   if (self->embedded != NULL)
     add_section(self->embedded, ".symtab", table);
   add_section(self, self->has_symbols ? ".symtab" : ".dynsym", table);

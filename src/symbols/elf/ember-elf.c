@@ -3,11 +3,13 @@
 #include "ember-cursor.h"
 #include "ember-regular-file.h"
 
+#include <archive.h>
 #include <elfutils/libdwelf.h>
 #include <unistd.h>
 
 /* perf cuts a longer id to this, and before 5.10 filled a shorter one up with zeros. */
 #define PERF_BUILD_ID_DIGITS 40U
+#define MAX_UNPACKED_BYTES (256U << 20)
 
 static void
 start_libelf(void)
@@ -173,6 +175,30 @@ ember_elf_new_take(gpointer image, gsize size)
   self->owned_image = image;
   self->elf = elf_memory(image, size);
   return survey(self) ? g_steal_pointer(&self) : NULL;
+}
+
+EmberElf *
+ember_elf_new_unpacked(EmberText packed)
+{
+  struct archive *archive = archive_read_new();
+  GByteArray *image = g_byte_array_new();
+  struct archive_entry *entry;
+  guint8 block[1U << 14];
+  gssize length;
+
+  archive_read_support_filter_gzip(archive);
+  archive_read_support_filter_xz(archive);
+  archive_read_support_filter_zstd(archive);
+  archive_read_support_format_raw(archive);
+  if (archive_read_open_memory(archive, packed.data, packed.length) == ARCHIVE_OK &&
+      archive_read_next_header(archive, &entry) == ARCHIVE_OK) {
+    while (image->len < MAX_UNPACKED_BYTES &&
+           (length = archive_read_data(archive, block, sizeof block)) > 0)
+      g_byte_array_append(image, block, length);
+  }
+  archive_read_free(archive);
+  length = image->len;
+  return ember_elf_new_take(g_byte_array_free(image, FALSE), length);
 }
 
 void

@@ -42,9 +42,11 @@ struct _EmberElf {
   EmberElf *embedded;
 };
 
-/* These return NULL unless it is ELF code or debug information. The second takes over @image. */
+/* These return NULL unless it is ELF code or debug information. The second takes over @image,
+ * and the third reads gzip, xz and zstd. */
 EmberElf *ember_elf_open(const char *path);
 EmberElf *ember_elf_new_take(gpointer image, gsize size);
+EmberElf *ember_elf_new_unpacked(EmberText packed);
 void ember_elf_free(EmberElf *self);
 
 char *ember_build_id_to_text(EmberText bytes);

@@ -53,3 +53,13 @@ ember_regular_file_read(const char *path)
     return NULL;
   return g_bytes_new_take(g_steal_pointer(&bytes), length);
 }
+
+gboolean
+ember_is_same_file(const char *first, const char *second)
+{
+  struct stat a;
+  struct stat b;
+
+  return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
+         a.st_ino == b.st_ino;
+}

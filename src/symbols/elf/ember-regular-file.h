@@ -13,6 +13,9 @@ int ember_regular_file_open(const char *path);
 /* All of its bytes, or NULL; also if it is larger than EMBER_MAX_SYMBOL_FILE_BYTES. */
 GBytes *ember_regular_file_read(const char *path);
 
+/* Whether both paths lead to one file, as through a link. */
+gboolean ember_is_same_file(const char *first, const char *second);
+
 static inline EmberText
 ember_bytes_get_text(GBytes *bytes)
 {

@@ -1,6 +1,7 @@
 #include "ember-file-finder.h"
 
 #include "ember-elf.h"
+#include "ember-regular-file.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
@@ -26,14 +27,19 @@ struct _EmberFileFinder {
 };
 
 static gint64
+to_nanoseconds(struct timespec time)
+{
+  return CLAMP(time.tv_sec, 0, G_MAXUINT32) * G_GINT64_CONSTANT(1000000000) + time.tv_nsec;
+}
+
+static gint64
 get_change_time(const char *path, gint64 fallback)
 {
   GStatBuf status;
 
   if (g_stat(path, &status) != 0 || !S_ISREG(status.st_mode))
     return fallback;
-  return CLAMP(status.st_mtim.tv_sec, 0, G_MAXUINT32) * G_GINT64_CONSTANT(1000000000) +
-         status.st_mtim.tv_nsec;
+  return to_nanoseconds(status.st_mtim);
 }
 
 static int
@@ -286,9 +292,17 @@ ember_file_finder_is_newer(const EmberFileFinder *self, const char *path)
 }
 
 gboolean
+ember_file_finder_came_later(const EmberFileFinder *self, const char *path)
+{
+  GStatBuf status;
+
+  return g_stat(path, &status) == 0 && to_nanoseconds(status.st_ctim) > self->profile_time;
+}
+
+gboolean
 ember_file_finder_is_rebuilt(const EmberFileFinder *self, const char *recorded, const char *path)
 {
-  if (g_str_equal(recorded, path))
+  if (ember_is_same_file(recorded, path))
     return get_change_time(path, 0) > self->profile_time;
   return ember_file_finder_is_newer(self, path) &&
          !g_ptr_array_find_with_equal_func(self->symbol_files, path, g_str_equal, NULL);

@@ -29,8 +29,10 @@ void ember_file_finder_list_builds(const EmberFileFinder *self, const char *buil
 
 /* Whether the file at @path was changed after the profile was written. */
 gboolean ember_file_finder_is_newer(const EmberFileFinder *self, const char *path);
-/* Whether the times rule out that the file at @path is the object @recorded as it ran. That is all
- * there is to go by without a build id. A copy that the user has named itself is believed. */
+/* Whether it was put there after that, whatever time it claims to have been changed at. */
+gboolean ember_file_finder_came_later(const EmberFileFinder *self, const char *path);
+/* Whether the times rule out that the file at @path is the object @recorded as it ran. A copy that
+ * the user has named itself is believed. */
 gboolean ember_file_finder_is_rebuilt(const EmberFileFinder *self, const char *recorded,
                                       const char *path);
 

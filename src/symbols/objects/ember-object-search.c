@@ -1,5 +1,7 @@
 #include "ember-object-search.h"
 
+#include "ember-regular-file.h"
+
 #include <elfutils/libdwelf.h>
 #include <link.h>
 #include <sys/auxv.h>
@@ -10,6 +12,9 @@ list_candidates(const EmberObjectSearch *self, const char *build_id)
 {
   GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
 
+  /* The very file that was mapped comes before its namesakes in other places. */
+  if (ember_mapped_file_match_inode(&self->mapped, self->path) == EMBER_INODE_SAME)
+    g_ptr_array_add(paths, g_strdup(self->path));
   if (self->path[0] != '[')
     ember_file_finder_list_objects(self->finder, self->path, paths);
   for (char **other = self->other_paths; other != NULL && *other != NULL; other++)
@@ -46,6 +51,38 @@ copy_own_vdso(const EmberObjectSearch *self)
   return g_steal_pointer(&file);
 }
 
+/* Distributions compress kernel modules, and perf's cache has them as they were. */
+static EmberElf *
+open_candidate(const EmberObjectSearch *self, const char *path)
+{
+  EmberElf *file = ember_elf_open(path);
+
+  if (file == NULL && strstr(ember_skip_folders(self->path), ".ko.") != NULL) {
+    g_autoptr(GBytes) packed = ember_regular_file_read(path);
+
+    file = ember_elf_new_unpacked(ember_bytes_get_text(packed));
+  }
+  return file;
+}
+
+/* Without a build id, a file is taken unless something speaks against it. A package manager keeps a
+ * file's old time, and copying a profile gives it a new one, so times alone would not do. */
+static gboolean
+may_have_run(const EmberObjectSearch *self, const EmberElf *file)
+{
+  if (file->path == NULL || ember_file_finder_is_rebuilt(self->finder, self->path, file->path))
+    return FALSE;
+
+  const EmberInodeMatch match = ember_mapped_file_match_inode(&self->mapped, file->path);
+  const gboolean is_replaced =
+      match == EMBER_INODE_OTHER ||
+      (match == EMBER_INODE_ELSEWHERE && ember_file_finder_came_later(self->finder, file->path));
+
+  if (is_replaced && ember_is_same_file(self->path, file->path))
+    return FALSE;
+  return match == EMBER_INODE_SAME || ember_mapped_file_fits(&self->mapped, file);
+}
+
 EmberElf *
 ember_object_search_binary(EmberObjectSearch *self)
 {
@@ -53,13 +90,12 @@ ember_object_search_binary(EmberObjectSearch *self)
   EmberElf *own;
 
   for (guint i = 0; i < paths->len; i++) {
-    g_autoptr(EmberElf) file = ember_elf_open(g_ptr_array_index(paths, i));
+    g_autoptr(EmberElf) file = open_candidate(self, g_ptr_array_index(paths, i));
 
     if (file == NULL || !file->has_code)
       continue;
-    if (*self->build_id != '\0'
-            ? ember_elf_is_build(file, self->build_id)
-            : !ember_file_finder_is_rebuilt(self->finder, self->path, file->path))
+    if (*self->build_id != '\0' ? ember_elf_is_build(file, self->build_id)
+                                : may_have_run(self, file))
       return g_steal_pointer(&file);
     self->met_other_build = TRUE;
   }

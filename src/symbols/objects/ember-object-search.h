@@ -1,8 +1,8 @@
 /* Looks for the files of one build of an object. A file of another build is never returned. */
 #pragma once
 
-#include "ember-elf.h"
 #include "ember-file-finder.h"
+#include "ember-mapped-file.h"
 
 #define EMBER_VDSO "[vdso]"
 
@@ -10,10 +10,11 @@ typedef struct {
   const EmberFileFinder *finder;
   GCancellable *cancellable;
   char *path;         /* as it was recorded */
-  char *build_id;     /* in hexadecimal; if it is "", times are compared instead */
+  char *build_id;     /* in hexadecimal; if it is "", times and @mapped decide instead */
   GStrv other_paths;  /* where else the object may be; or NULL */
   gboolean is_local;  /* it was recorded under the kernel that is running */
   gboolean downloads; /* from debuginfod, if the user has turned that on */
+  EmberMappedFile mapped;
 
   gboolean met_other_build; /* set by the search */
 } EmberObjectSearch;

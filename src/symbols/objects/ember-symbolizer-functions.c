@@ -126,18 +126,36 @@ name_by_definition(Naming *naming, EmberObject *object, const EmberDebugScope *s
     naming->name = ember_debug_get_qualified_name(&scope->die, &naming->signature);
 }
 
-static guint32
-add_scope(EmberSymbolizer *self, EmberObject *object, const EmberDebugScope *scope,
-          EmberFunctionFlags flags)
+/* The file of the code at @address that belongs to the scope at @depth itself. */
+static const char *
+find_file_of_scope(const EmberSymbolizer *self, EmberObject *object, guint depth, guint64 address)
 {
+  const char *file = NULL;
+
+  if (depth + 1 < self->scopes->len)
+    return g_array_index(self->scopes, EmberDebugScope, depth + 1).call_file;
+  ember_debug_info_find_line(object->debug_info, address, &file);
+  return file;
+}
+
+/* The function at @depth among the scopes of @address. */
+static guint32
+add_scope(EmberSymbolizer *self, EmberObject *object, guint depth, guint64 address)
+{
+  const EmberDebugScope *scope = &g_array_index(self->scopes, EmberDebugScope, depth);
   const guint32 known = recall(object->function_of_entry, scope->function);
 
   if (known != EMBER_NONE)
     return known;
 
   const EmberDefinition definition = ember_debug_info_define(object->debug_info, scope);
-  g_auto(Naming) naming = { .file = definition.file, .line = definition.line, .flags = flags };
+  g_auto(Naming) naming = { .file = definition.file,
+                            .line = definition.line,
+                            .flags = depth > 0 ? EMBER_FUNCTION_INLINED : 0 };
 
+  /* Go does not say where a function that it has inlined is defined. */
+  if (naming.file == NULL && !definition.is_cpp)
+    naming.file = find_file_of_scope(self, object, depth, address);
   name_by_definition(&naming, object, scope, &definition);
   return remember(object->function_of_entry, scope->function, add_function(self, object, &naming));
 }
@@ -174,7 +192,7 @@ add_host(EmberSymbolizer *self, EmberObject *object, guint64 address, guint64 of
 
   ember_object_find_function(object, address, &function);
   if (function.symbol == NULL && self->scopes->len > 0)
-    return add_scope(self, object, &g_array_index(self->scopes, EmberDebugScope, 0), 0);
+    return add_scope(self, object, 0, address);
 
   const gconstpointer key = GSIZE_TO_POINTER(function.range.start);
   const guint32 known = recall(object->function_at, key);
@@ -219,7 +237,7 @@ resolve_native(EmberSymbolizer *self, EmberObject *object, guint64 offset)
     add_location(self, function, scopes[i].call_file, scopes[i].call_line, shown_address);
     if (self->folds_inlined)
       return;
-    function = add_scope(self, object, &scopes[i], EMBER_FUNCTION_INLINED);
+    function = add_scope(self, object, i, address);
   }
   add_location(self, function, NULL, 0, shown_address);
 }
@@ -246,10 +264,13 @@ add_inlined_methods(EmberSymbolizer *self, const EmberObject *object, const char
 }
 
 static void
-resolve_generated(EmberSymbolizer *self, EmberObject *object, guint64 address, guint64 time)
+resolve_generated(EmberSymbolizer *self, EmberObject *object, guint64 address, guint64 time,
+                  EmberJitTurn *turn)
 {
   EmberRange range;
-  const EmberJitFunction *code = ember_jit_code_find(object->jit_code, address, time, &range);
+  const EmberJitFunction *code =
+      time == EMBER_CODE_SO_FAR ? ember_jit_code_follow(object->jit_code, address, &range, turn)
+                                : ember_jit_code_find(object->jit_code, address, time, &range);
   guint32 function = recall(object->function_at, code);
   const char *file = NULL;
 
@@ -276,6 +297,8 @@ resolve_generated(EmberSymbolizer *self, EmberObject *object, guint64 address, g
 EmberResolved
 ember_symbolizer_resolve(EmberSymbolizer *self, EmberObject *object, guint64 offset, guint64 time)
 {
+  EmberJitTurn turn = 0;
+
   g_array_set_size(self->locations, 0);
   if (object != NULL && object->function_at == NULL) {
     ember_object_prepare(object);
@@ -285,8 +308,10 @@ ember_symbolizer_resolve(EmberSymbolizer *self, EmberObject *object, guint64 off
   if (object == NULL)
     add_unnamed(self, NULL, offset);
   else if (object->kind == EMBER_OBJECT_KIND_JIT)
-    resolve_generated(self, object, offset, time);
+    resolve_generated(self, object, offset, time, &turn);
   else
     resolve_native(self, object, offset);
-  return (EmberResolved){ (const guint32 *) self->locations->data, self->locations->len };
+  return (EmberResolved){ (const guint32 *) self->locations->data, self->locations->len,
+                          (turn & EMBER_JIT_PROVISIONAL) != 0,
+                          (turn & EMBER_JIT_ENDS_PROVISIONAL) != 0 };
 }

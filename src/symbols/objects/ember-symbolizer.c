@@ -38,15 +38,15 @@ ember_symbolizer_free(EmberSymbolizer *self)
   g_free(self);
 }
 
-/* Call it with the lock held. @is_new says whether the caller must fill in the rest. */
+/* Call it with the lock held. @place, an address or an inode, tells namesakes apart. @is_new says
+ * whether the caller must fill in the rest. */
 static EmberObject *
 add_object(EmberSymbolizer *self, EmberObjectKind kind, const char *path, EmberText build_id,
-           guint64 address, gboolean *is_new)
+           guint64 place, gboolean *is_new)
 {
   g_autofree char *id = ember_build_id_to_text(
       (EmberText){ build_id.data, MIN(build_id.length, MAX_BUILD_ID_BYTES) });
-  g_autofree char *key =
-      g_strdup_printf("%d %s %" G_GINT64_MODIFIER "x %s", kind, id, address, path);
+  g_autofree char *key = g_strdup_printf("%d %s %" G_GINT64_MODIFIER "x %s", kind, id, place, path);
   EmberObject *object = g_hash_table_lookup(self->of_key, key);
 
   *is_new = object == NULL;
@@ -55,7 +55,6 @@ add_object(EmberSymbolizer *self, EmberObjectKind kind, const char *path, EmberT
   object = ember_object_new(self->finder, path, id[strspn(id, "0")] != '\0' ? id : "",
                             self->cancellable);
   object->kind = kind;
-  object->reference_address = address;
   object->search.is_local = self->is_local;
   g_hash_table_insert(self->of_key, g_steal_pointer(&key), object);
   g_ptr_array_add(self->objects, object);
@@ -69,6 +68,21 @@ ember_symbolizer_add_file(EmberSymbolizer *self, const char *path, EmberText bui
   gboolean is_new;
 
   return add_object(self, EMBER_OBJECT_KIND_FILE, path, build_id, 0, &is_new);
+}
+
+EmberObject *
+ember_symbolizer_add_mapped_file(EmberSymbolizer *self, const char *path,
+                                 const EmberMappedFile *mapped)
+{
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+  gboolean is_new;
+  /* A file that was replaced during the recording is another object. */
+  EmberObject *object = add_object(self, EMBER_OBJECT_KIND_FILE, path, EMBER_TEXT(""),
+                                   mapped->inode ^ (guint64) mapped->generation << 32, &is_new);
+
+  if (is_new)
+    object->search.mapped = *mapped;
+  return object;
 }
 
 EmberObject *
@@ -122,6 +136,7 @@ ember_symbolizer_add_kernel(EmberSymbolizer *self, EmberText build_id, const cha
 
   if (is_new) {
     kernel->reference = g_strdup(reference != NULL && *reference != '\0' ? reference : "_text");
+    kernel->reference_address = address;
     kernel->search.other_paths = list_vmlinux_paths(release);
     kernel->search.is_local = ember_kernel_is_running(kernel->search.build_id, release);
     self->is_local = kernel->search.is_local;
@@ -153,6 +168,7 @@ ember_symbolizer_add_module(EmberSymbolizer *self, EmberObject *kernel, const ch
 
   if (is_new) {
     module->reference = make_module_name(path);
+    module->reference_address = start;
     module->kernel = kernel;
   }
   return module;

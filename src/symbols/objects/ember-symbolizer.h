@@ -11,10 +11,14 @@
 #pragma once
 
 #include "ember-builder.h"
+#include "ember-mapped-file.h"
 #include "ember-object.h"
 
 /* The time of a sample whose clock is not that of the jitdump: the latest code counts. */
 #define EMBER_LATEST_CODE G_MAXUINT64
+/* The same, from a reader that resolves a process's samples in order of time, from its start. They
+ * then show how far its perf map had been written. */
+#define EMBER_CODE_SO_FAR (G_MAXUINT64 - 1)
 
 typedef struct _EmberSymbolizer EmberSymbolizer;
 
@@ -29,6 +33,9 @@ void ember_symbolizer_free(EmberSymbolizer *self);
 
 /* A program, a library or "[vdso]". */
 EmberObject *ember_symbolizer_add_file(EmberSymbolizer *self, const char *path, EmberText build_id);
+/* A program or library of which the recording has no build id, but a mapping. */
+EmberObject *ember_symbolizer_add_mapped_file(EmberSymbolizer *self, const char *path,
+                                              const EmberMappedFile *mapped);
 /* The symbol @reference, such as "_text", was at @address, which is 0 if that was hidden. @release
  * is that of uname, or NULL. */
 EmberObject *ember_symbolizer_add_kernel(EmberSymbolizer *self, EmberText build_id,
@@ -44,11 +51,15 @@ EmberObject *ember_symbolizer_add_jit(EmberSymbolizer *self, guint32 pid, const 
 typedef struct {
   const guint32 *locations; /* the function, then those inlined there; valid until the next call */
   guint32 length;           /* at least 1 */
+  /* With EMBER_CODE_SO_FAR: the address is used again later, so these frames hold only until a
+   * result says that it ends the provisional ones before it. */
+  gboolean is_provisional;
+  gboolean ends_provisional;
 } EmberResolved;
 
 /* The frames at an offset, outermost first. Give a return address less 1, so that it lies in the
  * call. @object is NULL for an address that is in no mapping. @time, in ns of CLOCK_MONOTONIC,
- * matters only where ember_object_depends_on_time(). */
+ * matters only where ember_object_depends_on_time(); or it is one of the two values above. */
 EmberResolved ember_symbolizer_resolve(EmberSymbolizer *self, EmberObject *object, guint64 offset,
                                        guint64 time);
 

@@ -1,6 +1,7 @@
 sources = files(
   'ember-debuginfod.c',
   'ember-file-finder.c',
+  'ember-mapped-file.c',
   'ember-object-kernel.c',
   'ember-object-search.c',
   'ember-object.c',

@@ -9,6 +9,8 @@
 #define RECORD_HEADER_BYTES 16U
 /* A lookup considers no more uses of one address. */
 #define MAX_USES 4096U
+/* Not all code is sampled, so a map is further on than its samples show: by this many lines. */
+#define UNSAMPLED_LINES 64U
 
 typedef enum {
   RECORD_LOAD,
@@ -27,7 +29,11 @@ struct _EmberJitCode {
   GArray *functions; /* in the order in which they were made */
   GArray *lines;
   GStringChunk *strings;
+  gboolean has_dump;
   gboolean depends_on_time;
+
+  guint32 n_made;   /* how many functions are taken to exist so far */
+  guint32 next_use; /* the first function that replaces a provisional result */
 };
 
 typedef struct {
@@ -46,6 +52,7 @@ ember_jit_code_new(void)
   self->functions = g_array_new(FALSE, FALSE, sizeof(EmberJitFunction));
   self->lines = g_array_new(FALSE, FALSE, sizeof(Line));
   self->strings = g_string_chunk_new(1U << 16);
+  self->next_use = EMBER_NONE;
   return self;
 }
 
@@ -190,6 +197,7 @@ ember_jit_code_add_dump(EmberJitCode *self, EmberText dump)
     else if (type == RECORD_LINES)
       parse_lines(&parser, &record);
   }
+  self->has_dump |= self->functions->len > n_before;
   return self->functions->len > n_before;
 }
 
@@ -237,6 +245,41 @@ ember_jit_code_find(const EmberJitCode *self, guint64 address, guint64 time, Emb
     if (fits_better(self, use->value, best->value, time))
       best = use;
     use = ember_intervals_find_next(&self->ranges, use, address);
+  }
+  *range = best->range;
+  return get_function(self, best->value);
+}
+
+const EmberJitFunction *
+ember_jit_code_follow(EmberJitCode *self, guint64 address, EmberRange *range, EmberJitTurn *turn)
+{
+  const EmberInterval *uses[MAX_USES];
+  const EmberInterval *best = ember_intervals_find(&self->ranges, address);
+  guint n_uses = 0;
+
+  *turn = 0;
+  /* A jitdump repeats what the map has, so the two together are in no order. */
+  if (best == NULL || self->has_dump)
+    return ember_jit_code_find(self, address, G_MAXUINT64, range);
+  for (const EmberInterval *use = best; use != NULL && n_uses < MAX_USES;
+       use = ember_intervals_find_next(&self->ranges, use, address)) {
+    uses[n_uses++] = use;
+    best = use->value < best->value ? use : best;
+  }
+
+  /* Code ran here, so the first line for this address had been written, and all lines before it. */
+  self->n_made = MAX(self->n_made, best->value + 1 + UNSAMPLED_LINES);
+  if (self->next_use < self->n_made) {
+    *turn |= EMBER_JIT_ENDS_PROVISIONAL;
+    self->next_use = EMBER_NONE;
+  }
+  for (guint i = 0; i < n_uses; i++) {
+    if (uses[i]->value >= self->n_made) {
+      *turn |= EMBER_JIT_PROVISIONAL;
+      self->next_use = MIN(self->next_use, uses[i]->value);
+    } else if (uses[i]->value > best->value) {
+      best = uses[i];
+    }
   }
   *range = best->range;
   return get_function(self, best->value);

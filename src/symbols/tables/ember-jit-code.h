@@ -1,5 +1,6 @@
 /* The code that a process generated while it ran, from a perf map or a jitdump. A jitdump says when
- * each piece was made, so an address that was used again gets the right name for its time. */
+ * each piece was made, so an address that was used again gets the right name for its time. A map
+ * has only the order of its lines, which are dated by the samples that fall into them. */
 #pragma once
 
 #include "ember-intervals.h"
@@ -31,6 +32,15 @@ gboolean ember_jit_code_depends_on_time(const EmberJitCode *self);
 /* The code that was last put at @address up to @time, else the first after it; or NULL. */
 const EmberJitFunction *ember_jit_code_find(const EmberJitCode *self, guint64 address, guint64 time,
                                             EmberRange *range);
+/* What ember_jit_code_follow() says of its result. */
+typedef enum {
+  EMBER_JIT_PROVISIONAL = 1 << 0,      /* later code will take this address */
+  EMBER_JIT_ENDS_PROVISIONAL = 1 << 1, /* that has happened to an earlier result */
+} EmberJitTurn;
+
+/* The code of a map at @address, for samples that come in order of time; or NULL. */
+const EmberJitFunction *ember_jit_code_follow(EmberJitCode *self, guint64 address,
+                                              EmberRange *range, EmberJitTurn *turn);
 /* The line at @offset into @function and its @file, or 0. */
 guint32 ember_jit_code_find_line(const EmberJitCode *self, const EmberJitFunction *function,
                                  guint64 offset, const char **file);

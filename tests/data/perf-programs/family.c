@@ -7,10 +7,11 @@
 
 #define KEPT __attribute__((noipa))
 
+/* A sample falls on the instruction after a slow one, so it takes several to keep any here. */
 static inline __attribute__((always_inline)) unsigned
 rotate(unsigned x)
 {
-  return (x << 5 | x >> 27) / (sink | 1);
+  return (x << 5 | x >> 27) / (sink | 1) / (sink | 3) / (sink | 5) / (sink | 7);
 }
 
 static inline __attribute__((always_inline)) unsigned

@@ -245,11 +245,8 @@ ember_code_disassemble(gpointer data, GCancellable *cancellable, GError **error)
   if (disassembly == NULL) {
     disassembly = ember_disassembly_new_bare(annotation);
     result->notice = g_strdup(problem->message);
-  } else {
-    result->notice = ember_disassembly_describe_doubt(disassembly);
+    result->missing = problem->domain == G_IO_ERROR ? get_function(request)->object : NULL;
   }
-  if (result->notice != NULL && (problem == NULL || problem->domain == G_IO_ERROR))
-    result->missing = get_function(request)->object;
   result->listing = lay_out_code(request, disassembly, finder);
   return result;
 }

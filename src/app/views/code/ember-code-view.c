@@ -375,9 +375,14 @@ ember_code_view_locate(EmberCodeView *self, const char *path)
 
   const char *missing = get_private(self)->missing;
   g_autofree char *map = missing != NULL ? ember_path_map_learn(missing, path) : NULL;
+  g_autoptr(EmberElf) binary =
+      map != NULL && !g_str_equal(missing, path) ? ember_elf_open(path) : NULL;
 
   if (map != NULL)
     ember_add_path_map(map);
+  /* A copy is often newer than the profile, and is then used only because the user has named it. */
+  if (binary != NULL)
+    ember_add_symbol_path(path);
 }
 
 static void
