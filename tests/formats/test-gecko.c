@@ -42,23 +42,13 @@ test_recording(void)
 static void
 test_processes(void)
 {
-  g_autoptr(EmberProfile) profile =
-      ember_test_load_json("{'processes':[{'threads':[" THREAD(2, "0x20") "],'processes':[{" META(
-          300) ",'threads':[" THREAD(3,
-                                     "f (a (b).js:4:5)[1]") "]}]," META(200) ",'libs':[{'start':32,"
-                                                                             "'end':33,'path':'/"
-                                                                             "two'}]}],"
-                                                                             "'libs':[{'start':16,'"
-                                                                             "end':64,'path':'/"
-                                                                             "one'}]," META(
-                                                                                 100) ",'threads':"
-                                                                                      "[" THREAD(
-                                                                                          1,
-                                                                                          "0"
-                                                                                          "x"
-                                                                                          "1"
-                                                                                          "0") "]"
-                                                                                               "}");
+  g_autofree char *json =
+      g_strdup_printf("{'processes':[{'threads':[%s],'processes':[{%s,'threads':[%s]}],%s,"
+                      "'libs':[{'start':32,'end':33,'path':'/two'}]}],"
+                      "'libs':[{'start':16,'end':64,'path':'/one'}],%s,'threads':[%s]}",
+                      THREAD(2, "0x20"), META(300), THREAD(3, "f (a (b).js:4:5)[1]"), META(200),
+                      META(100), THREAD(1, "0x10"));
+  g_autoptr(EmberProfile) profile = ember_test_load_json(json);
   g_autoptr(EmberSnapshot) time = ember_test_snapshot(profile, "time");
   g_autoptr(EmberSnapshot) cpu = ember_test_snapshot(profile, "cpu");
 
@@ -76,9 +66,11 @@ test_processes(void)
 static void
 test_counters(void)
 {
-  g_autoptr(EmberProfile) profile = ember_test_load_json("{" META(
-      0) ",'counters':[{'name':'malloc','category':'Memory','samples':"
-         "{'schema':{'time':0,'count':1},'data':[[1,8],[2,4]]}}],'threads':[" THREAD(7, "f") "]}");
+  g_autofree char *json =
+      g_strdup_printf("{%s,'threads':[%s],'counters':[{'name':'malloc','category':'Memory',"
+                      "'samples':{'schema':{'time':0,'count':1},'data':[[1,8],[2,4]]}}]}",
+                      META(0), THREAD(7, "f"));
+  g_autoptr(EmberProfile) profile = ember_test_load_json(json);
 
   ember_assert_series(profile, "*malloc[Process 7]bytes 8@1000000 12@2000000\n");
 }

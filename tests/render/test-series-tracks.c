@@ -145,6 +145,26 @@ test_choice(void)
   g_assert_cmpstr(few, ==, "b a d ");
 }
 
+static void
+test_one_heap(void)
+{
+  EmberBuilder *builder = start_profile();
+  const EmberSeriesText own = { .pid = 3, .is_prominent = TRUE };
+
+  for (gint64 pid = 1; pid <= 5; pid++) {
+    const EmberSeriesText heap = { EMBER_SERIES_COUNTER, EMBER_TEXT("heap"), .pid = pid,
+                                   .is_prominent = TRUE };
+
+    ember_builder_add_counter_value(builder, ember_builder_add_series(builder, &heap), 0, 1);
+  }
+  ember_builder_add_mark(builder, ember_builder_add_series(builder, &own), &(EmberMarkText){ 0 });
+
+  g_autoptr(EmberTimeline) timeline = finish(builder, NULL);
+
+  g_assert_cmpuint(timeline->series.n_main, ==, 2);
+  g_assert_cmpint(timeline->series.tracks[1].series->pid, ==, 3);
+}
+
 typedef struct {
   EmberCanvas canvas;
   guint n_fills;
@@ -186,6 +206,7 @@ main(int argc, char **argv)
   g_test_add_func("/series-tracks/lanes", test_lanes);
   g_test_add_func("/series-tracks/peaks", test_peaks);
   g_test_add_func("/series-tracks/choice", test_choice);
+  g_test_add_func("/series-tracks/one-heap", test_one_heap);
   g_test_add_func("/series-tracks/drawing-follows-the-window", test_drawing_follows_the_window);
   return g_test_run();
 }

@@ -255,12 +255,41 @@ compare_names(gconstpointer first, gconstpointer second, gpointer unused)
 }
 
 static void
+swap_tracks(EmberSeriesTracks *self, guint32 a, guint32 b)
+{
+  const EmberSeriesTrack track = self->tracks[a];
+
+  self->tracks[a] = self->tracks[b];
+  self->tracks[b] = track;
+}
+
+/* Each process of a browser has a heap. One is enough, at best that beside the first marks. */
+static void
+offer_main_track(EmberSeriesTracks *self, guint32 track)
+{
+  const EmberTimeSeries *series = self->tracks[track].series;
+
+  for (guint32 i = 0; i < self->n_main && series->kind == EMBER_SERIES_COUNTER; i++) {
+    if (self->tracks[i].series->name != series->name)
+      continue;
+    if (series->pid == self->tracks[0].series->pid && self->tracks[i].series->pid != series->pid)
+      swap_tracks(self, i, track);
+    return;
+  }
+  if (self->n_main < MAX_MAIN_TRACKS)
+    swap_tracks(self, self->n_main++, track);
+}
+
+static void
 choose_main_tracks(EmberSeriesTracks *self)
 {
   g_qsort_with_data(self->tracks, (int) self->n_tracks, sizeof *self->tracks, compare_ranks, NULL);
-  while (self->n_main < MIN(self->n_tracks, MAX_MAIN_TRACKS) &&
-         (self->n_tracks <= MAX_MAIN_TRACKS || self->tracks[self->n_main].series->is_prominent))
-    self->n_main++;
+  if (self->n_tracks <= MAX_MAIN_TRACKS) {
+    self->n_main = self->n_tracks;
+    return;
+  }
+  for (guint32 i = 0; i < self->n_tracks && self->tracks[i].series->is_prominent; i++)
+    offer_main_track(self, i);
   g_qsort_with_data(self->tracks + self->n_main, (int) (self->n_tracks - self->n_main),
                     sizeof *self->tracks, compare_names, NULL);
 }

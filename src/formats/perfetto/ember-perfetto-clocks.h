@@ -22,9 +22,9 @@ typedef struct {
   guint64 time;
 } EmberPerfettoTime;
 
-/* Reads the time of a packet. Each packet must come here once, as a clock may count in steps. */
+/* Reads a time on the clock @id. Each packet comes here once, as a clock may count in steps. */
 EmberPerfettoTime ember_perfetto_clocks_advance(EmberPerfettoClocks *self, guint32 sequence,
-                                                guint32 clock, guint64 timestamp);
+                                                guint32 id, guint64 timestamp);
 /* @time on the profile's clock. */
 gint64 ember_perfetto_clocks_convert(EmberPerfettoClocks *self, EmberPerfettoTime time);
 
