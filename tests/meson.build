@@ -53,6 +53,7 @@ unit_tests = {
     'test-firefox.c',
     'test-folded.c',
     'test-gecko.c',
+    'test-heap-formats.c',
     'test-json.c',
     'test-load.c',
     'test-perf-data.c',
@@ -71,6 +72,7 @@ unit_tests = {
   'analysis': [
     'test-comparison.c',
     'test-graph.c',
+    'test-held.c',
     'test-my-code.c',
     'test-names.c',
     'test-query.c',

@@ -37,6 +37,7 @@ ui_files = [
   'views/ember-code.css',
   'views/ember-flame-view.css',
   'views/ember-flame-view.ui',
+  'views/ember-heap-view.ui',
   'views/ember-timeline-view.ui',
   'views/ember-timeline.css',
   'views/ember-trend-view.ui',

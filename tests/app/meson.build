@@ -25,6 +25,7 @@ foreach source : [
   'views/test-call-tree.c',
   'views/test-code-views.c',
   'views/test-flame-view.c',
+  'views/test-heap.c',
   'views/test-timeline.c',
   'views/test-view-jobs.c',
   'views/test-view-options.c',

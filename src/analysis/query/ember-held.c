@@ -7,14 +7,15 @@ struct _EmberHeldRange {
   gint64 peak;
 };
 
-static const gint64 *
-find_column(const EmberProfile *profile, const EmberRows *rows, EmberEventKind kind)
+guint32
+ember_part_find_event(const EmberProfile *profile, guint32 part, EmberEventKind kind)
 {
   for (guint32 event = 0; event < profile->n_events; event++) {
-    if (profile->events[event].kind == kind && ember_rows_get_costs(rows, event) != NULL)
-      return ember_rows_get_costs(rows, event);
+    if (profile->events[event].kind == kind &&
+        ember_rows_get_costs(&profile->parts[part].samples, event) != NULL)
+      return event;
   }
-  return NULL;
+  return EMBER_NONE;
 }
 
 const gint64 *
@@ -23,9 +24,9 @@ ember_part_get_block_sizes(const EmberProfile *profile, guint32 part)
   const EmberRows *samples = &profile->parts[part].samples;
 
   /* Another format's event of the same name may have been joined with this one. */
-  if (samples->ends == NULL || find_column(profile, samples, EMBER_EVENT_PEAK) == NULL)
+  if (samples->ends == NULL || ember_part_find_event(profile, part, EMBER_EVENT_PEAK) == EMBER_NONE)
     return NULL;
-  return find_column(profile, samples, EMBER_EVENT_BLOCKS);
+  return ember_rows_get_costs(samples, ember_part_find_event(profile, part, EMBER_EVENT_BLOCKS));
 }
 
 /* Levels. */
@@ -193,8 +194,7 @@ ember_query_measure_blocks(const EmberQuery *self, const EmberRows *samples, gui
                      sizeof(EmberPartInfo);
   const EmberHeldRange *range = &self->held_ranges[part];
 
-  /* Sizes say nothing about an event that another file brought along. */
-  if (range->sizes == NULL || event >= samples->n_costs || samples->costs[event] == NULL)
+  if (range->sizes == NULL)
     return FALSE;
 
   const gboolean is_moment = about->kind == EMBER_EVENT_PEAK || self->time_from == self->time_to;
@@ -210,25 +210,13 @@ guint32
 ember_profile_find_leak_event(const EmberProfile *profile)
 {
   for (guint32 part = 0; part < profile->n_parts; part++) {
-    if (ember_part_get_block_sizes(profile, part) == NULL)
-      continue;
-    for (guint32 event = 0; event < profile->n_events; event++) {
-      if (profile->events[event].kind == EMBER_EVENT_LEAKED &&
-          ember_rows_get_costs(&profile->parts[part].samples, event) != NULL)
-        return event;
-    }
+    if (ember_part_get_block_sizes(profile, part) != NULL)
+      return ember_part_find_event(profile, part, EMBER_EVENT_LEAKED);
   }
   return EMBER_NONE;
 }
 
 /* Parts. */
-
-/* Parts whose costs are of one moment, and so add up: those of one dump of one file. */
-static gboolean
-are_simultaneous(const EmberPartInfo *a, const EmberPartInfo *b)
-{
-  return a->run == b->run && a->path == b->path && a->dump == b->dump;
-}
 
 /* Parts of which only one moment may count. Snapshots in different files add up if they are active,
  * as only the user knows whether those are different processes. */
@@ -261,7 +249,8 @@ keep_largest(EmberQuery *self, guint32 first, guint32 end)
   for (guint32 part = first, next; part < end; part = next) {
     double size = 0;
 
-    for (next = part; next < end && are_simultaneous(&parts[part], &parts[next]); next++)
+    for (next = part; next < end && ember_parts_are_simultaneous(&parts[part], &parts[next]);
+         next++)
       size += self->active_parts[next] ? measure_part(self, next) : 0;
     if (ABS(size) > most) {
       most = ABS(size);
@@ -269,7 +258,7 @@ keep_largest(EmberQuery *self, guint32 first, guint32 end)
     }
   }
   for (guint32 part = first; part < end && largest != EMBER_NONE; part++) {
-    if (self->active_parts[part] && !are_simultaneous(&parts[part], &parts[largest]) &&
+    if (self->active_parts[part] && !ember_parts_are_simultaneous(&parts[part], &parts[largest]) &&
         measure_part(self, part) != 0) {
       self->active_parts[part] = FALSE;
       n_dropped++;

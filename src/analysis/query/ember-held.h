@@ -12,6 +12,15 @@ typedef struct {
   guint32 length;
 } EmberHeapLevels;
 
+/* Whether their costs are of one moment, and so add up: they are of one dump of one file. */
+static inline gboolean
+ember_parts_are_simultaneous(const EmberPartInfo *a, const EmberPartInfo *b)
+{
+  return a->run == b->run && a->path == b->path && a->dump == b->dump;
+}
+
+/* The first event of @kind that the samples of @part have, or EMBER_NONE. */
+guint32 ember_part_find_event(const EmberProfile *profile, guint32 part, EmberEventKind kind);
 /* The sizes of the blocks that the rows of @part stand for, or NULL if it has no lifetimes. */
 const gint64 *ember_part_get_block_sizes(const EmberProfile *profile, guint32 part);
 /* Empty if the part has no lifetimes. It lasts as long as the profile. */
@@ -28,7 +37,8 @@ guint32 ember_query_settle_held(EmberQuery *self);
 /* Whether the time range picks blocks by their lifetimes, for the metric in some active part. Only
  * for a settled query, as is the next. */
 gboolean ember_query_follows_blocks(const EmberQuery *self);
-/* If that is so for @event and @samples, which are those of one of the profile's parts, it sets
+/* If that is so for @event and @samples, which are those of one of the profile's parts and have
+ * that event, it sets
  * @cost to what the row counts for. */
 gboolean ember_query_measure_blocks(const EmberQuery *self, const EmberRows *samples, guint32 row,
                                     guint32 event, gint64 *cost);

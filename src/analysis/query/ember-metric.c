@@ -17,7 +17,7 @@ static const EmberFormula builtin_formulas[] = {
   { "CEst", N_("Estimated cycles"), "Ir + 10 Bm + 10 L1m + 20 Ge + 100 L2m + 100 LLm" },
 };
 
-/* Valgrind's files give only the short names. */
+/* Valgrind's and heaptrack's files give only the short names. */
 static const EmberNote known_titles[] = {
   { "Ir", N_("Instructions executed") },
   { "Dr", N_("Data reads") },
@@ -33,6 +33,11 @@ static const EmberNote known_titles[] = {
   { "Bi", N_("Indirect branches") },
   { "Bim", N_("Mispredicted indirect branches") },
   { "Ge", N_("Global bus events") },
+  { "peak", N_("Memory held when the heap was largest") },
+  { "peak-blocks", N_("Blocks held when the heap was largest") },
+  { "leaked", N_("Memory allocated and not freed") },
+  { "leaked-blocks", N_("Blocks allocated and not freed") },
+  { "temporary", N_("Allocations freed before the next one") },
 };
 
 typedef struct {

@@ -86,8 +86,13 @@ add_time_chip(EmberFilterBar *self, const EmberQuery *query)
       "%s – %s", ember_timeline_time_text(from_text, from - start, to - start, step),
       ember_timeline_time_text(to_text, to - start, to - start, step));
 
-  add_chip(self, TIME_RANGE, C_("filter", "Time"), range,
-           _("Only what happened in this range counts."));
+  if (query->time_from == query->time_to && query->metric->event.kind != EMBER_EVENT_SUM)
+    add_chip(self, TIME_RANGE, C_("filter", "Moment"),
+             ember_duration_text(to_text, to - start, EMBER_COST_SHORT),
+             _("Only the memory that was held at this moment counts."));
+  else
+    add_chip(self, TIME_RANGE, C_("filter", "Time"), range,
+             _("Only what happened in this range counts."));
 }
 
 static void

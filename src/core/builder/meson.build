@@ -3,6 +3,7 @@ sources = files(
   'ember-builder-finish.c',
   'ember-builder.c',
   'ember-graph-builder.c',
+  'ember-heap-builder.c',
   'ember-limits.c',
   'ember-merge.c',
   'ember-series-builder.c',

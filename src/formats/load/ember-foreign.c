@@ -54,10 +54,6 @@ static const Foreign signatures[] = {
 };
 
 static const Foreign contents[] = {
-  { BYTES("\ntime_unit: "), N_("it is a Massif heap profile, which cannot be read. Record again "
-                               "with “valgrind --tool=massif --xtree-memory=full”.") },
-  { BYTES("\"dhatFileVersion\""),
-    N_("it is a DHAT profile, which cannot be read. Open it in Valgrind's dh_view.html.") },
   { BYTES("<svg"), N_("it is a picture, not a profile. Open the file that it was made from.") },
   { BYTES("Time and Allocation Profiling Report"),
     N_("it is a GHC profiling report, which cannot be read. Convert it to folded stacks with "
@@ -70,18 +66,6 @@ is_own_report(EmberText head)
 {
   return ember_text_has_prefix(head, "{") && ember_text_contains(head, "\n  \"event\": \"") &&
          ember_text_contains(head, "\n  \"unit\": \"");
-}
-
-/* "v VERSION FORMAT" in hex, and then the program or its command line. */
-static gboolean
-is_heaptrack(EmberText head)
-{
-  EmberText line = ember_text_take_until(&head, '\n');
-
-  return ember_text_is(ember_text_take_word(&line), "v") &&
-         ember_text_take_word(&line).length >= 5 && ember_text_is_digits(ember_text_trim(line)) &&
-         (ember_text_has_prefix(head, "x ") || ember_text_has_prefix(head, "X ") ||
-          ember_text_has_prefix(head, "I "));
 }
 
 /* A map with stacks as its keys: "@name[", a frame on each line, and "]: COUNT". */
@@ -111,9 +95,6 @@ ember_foreign_explain_signature(EmberText head)
   if (is_own_report(head))
     return _(
         "it is one of Emberscope's reports, not a profile. Open the file that it was made from.");
-  if (is_heaptrack(head))
-    return _("it is a heaptrack recording, which cannot be read. Convert it to folded stacks with "
-             "“heaptrack_print -F out.folded FILE”.");
   if (is_bpftrace(head))
     return _("it is the output of bpftrace, which cannot be read. Convert it to folded stacks with "
              "stackcollapse-bpftrace.pl.");

@@ -15,10 +15,13 @@
   ROW(pstats)                                                                                      \
   ROW(jslb)                                                                                        \
   ROW(perfetto)                                                                                    \
+  ROW(heaptrack)                                                                                   \
+  ROW(massif)                                                                                      \
   ROW(callgrind)                                                                                   \
   ROW(dftracer)                                                                                    \
   ROW(speedscope)                                                                                  \
   ROW(pyinstrument)                                                                                \
+  ROW(dhat)                                                                                        \
   ROW(dart)                                                                                        \
   ROW(firefox)                                                                                     \
   ROW(v8)                                                                                          \

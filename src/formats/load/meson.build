@@ -17,6 +17,7 @@ uses = [
   'formats/callgrind',
   'formats/firefox',
   'formats/folded',
+  'formats/heaptrack',
   'formats/perf',
   'formats/perf-data',
   'formats/perfetto',
@@ -24,4 +25,5 @@ uses = [
   'formats/python',
   'formats/speedscope',
   'formats/trace',
+  'formats/valgrind-heap',
 ]

@@ -1,0 +1,4 @@
+sources = files(
+  'ember-heap-history.c',
+)
+uses = ['analysis/snapshot']

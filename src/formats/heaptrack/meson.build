@@ -1,0 +1,4 @@
+sources = files(
+  'ember-heaptrack.c',
+)
+uses = ['formats/common']
