@@ -50,6 +50,20 @@ test_shorten(void)
 }
 
 static void
+test_overload_keeps_its_arguments(void)
+{
+  const EmberFunctionInfo overload = { .name =
+                                           "Cart<int>::add(std::vector<int> const&, long) const",
+                                       .other_name = "Cart<int>::add" };
+  g_autofree char *kept = ember_function_shorten_name(&overload);
+  g_autofree char *dropped =
+      ember_function_shorten_name(&(EmberFunctionInfo){ .name = overload.name });
+
+  g_assert_cmpstr(kept, ==, "Cart<…>::add(std::vector<…> const&, long) const");
+  g_assert_cmpstr(dropped, ==, "Cart<…>::add(…) const");
+}
+
+static void
 test_class_end(void)
 {
   g_assert_cmpuint(ember_name_find_class_end("a::B<…>::atom()'c::d"), ==, strlen("a::B<…>"));
@@ -214,6 +228,7 @@ main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/names/shorten", test_shorten);
+  g_test_add_func("/names/overload-keeps-its-arguments", test_overload_keeps_its_arguments);
   g_test_add_func("/names/class-end", test_class_end);
   g_test_add_func("/names/class", test_class);
   g_test_add_func("/names/context", test_context);

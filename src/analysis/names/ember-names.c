@@ -26,18 +26,20 @@ precedes_caller(const EmberToken *token)
          token->start[-1] != ' ' && *token->end != ' ';
 }
 
-char *
-ember_name_shorten(const char *name)
+static char *
+shorten(const char *name, gboolean keeps_arguments)
 {
   GString *text = g_string_new(NULL);
   guint n_entered = 0;
 
   for (EmberToken token = ember_token_before(ember_name_skip_return_type(name));
        ember_token_next(&token);) {
+    if ((holds_names(&token) || (keeps_arguments && token.kind == EMBER_TOKEN_ARGUMENTS)) &&
+        n_entered++ < MAX_ENTERED_BRACKETS)
+      token.end = token.start + 1;
+
     const gboolean has_contents = token.end - token.start > 2;
 
-    if (holds_names(&token) && n_entered++ < MAX_ENTERED_BRACKETS)
-      token.end = token.start + 1;
     if (token.kind == EMBER_TOKEN_TEMPLATE && has_contents)
       g_string_append(text, "<…>");
     else if (token.kind == EMBER_TOKEN_ARGUMENTS && has_contents)
@@ -48,6 +50,19 @@ ember_name_shorten(const char *name)
       token.end = ember_name_skip_return_type(token.end);
   }
   return g_string_free(text, FALSE);
+}
+
+char *
+ember_name_shorten(const char *name)
+{
+  return shorten(name, FALSE);
+}
+
+char *
+ember_function_shorten_name(const EmberFunctionInfo *function)
+{
+  return shorten(function->name,
+                 function->other_name != NULL && !(function->flags & EMBER_FUNCTION_SHORTENED));
 }
 
 EmberText

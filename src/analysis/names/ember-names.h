@@ -2,10 +2,12 @@
  * that is returned is new. */
 #pragma once
 
-#include "ember-basics.h"
+#include "ember-profile.h"
 
 /* Without template arguments, argument lists and return type: "std::vector<…>::push_back(…)". */
 char *ember_name_shorten(const char *name);
+/* The same, but an overload keeps the arguments that it has only to be told from the others. */
+char *ember_function_shorten_name(const EmberFunctionInfo *function);
 
 /* The class or namespace that the function is in, or "". A lambda is in its function's class. */
 char *ember_name_find_class(const char *name);

@@ -10,7 +10,7 @@ struct _EmberDisplayOptions {
   gboolean percent_of_parent;
   gboolean short_names;
   EmberColorBy color_by;
-  GHashTable *shortened; /* a name -> its short form */
+  GHashTable *shortened; /* a function -> its short name */
 };
 
 enum {
@@ -129,18 +129,18 @@ ember_display_options_get_color_by(EmberDisplayOptions *self)
 }
 
 const char *
-ember_display_options_get_name(EmberDisplayOptions *self, const char *name)
+ember_display_options_get_name(EmberDisplayOptions *self, const EmberFunctionInfo *function)
 {
   char *shortened;
 
-  g_return_val_if_fail(EMBER_IS_DISPLAY_OPTIONS(self), name);
+  g_return_val_if_fail(EMBER_IS_DISPLAY_OPTIONS(self), function->name);
 
   if (!self->short_names)
-    return name;
-  shortened = g_hash_table_lookup(self->shortened, name);
+    return function->name;
+  shortened = g_hash_table_lookup(self->shortened, function);
   if (shortened == NULL) {
-    shortened = ember_name_shorten(name);
-    g_hash_table_insert(self->shortened, (gpointer) name, shortened);
+    shortened = ember_function_shorten_name(function);
+    g_hash_table_insert(self->shortened, (gpointer) function, shortened);
   }
   return shortened;
 }

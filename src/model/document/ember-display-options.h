@@ -16,7 +16,9 @@ gboolean ember_display_options_get_percent_of_parent(EmberDisplayOptions *self);
 gboolean ember_display_options_get_short_names(EmberDisplayOptions *self);
 EmberColorBy ember_display_options_get_color_by(EmberDisplayOptions *self);
 
-/* What to show for @name, which is a profile's own string: shortened if the user wants that. */
-const char *ember_display_options_get_name(EmberDisplayOptions *self, const char *name);
+/* What to show for @function, which is a profile's own: its name, shortened if the user wants that.
+ */
+const char *ember_display_options_get_name(EmberDisplayOptions *self,
+                                           const EmberFunctionInfo *function);
 /* For its owner, when that profile goes. It frees the names that were given out. */
 void ember_display_options_forget_names(EmberDisplayOptions *self);

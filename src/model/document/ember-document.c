@@ -467,7 +467,7 @@ ember_document_get_function_name(EmberDocument *self, guint32 function)
 
   g_return_val_if_fail(profile != NULL && function < profile->n_functions, "");
 
-  return ember_display_options_get_name(self->display, profile->functions[function].name);
+  return ember_display_options_get_name(self->display, &profile->functions[function]);
 }
 
 #define DEFINE_GETTER(type, name, value)                                                           \

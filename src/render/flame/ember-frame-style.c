@@ -139,6 +139,19 @@ ember_frame_style_get_name(const EmberFrameStyle *self, const EmberTree *tree, g
              : ember_profile_redact_name(ember_tree_get_snapshot(tree)->profile, name);
 }
 
+/* @name is the node's, which an export may have redacted. */
+static char *
+shorten(const EmberTree *tree, const EmberTreeNode *node, const char *name)
+{
+  const EmberFunctionInfo *function =
+      node->kind == EMBER_NODE_FUNCTION
+          ? &ember_tree_get_snapshot(tree)->profile->functions[node->subject]
+          : NULL;
+
+  return function != NULL && function->name == name ? ember_function_shorten_name(function)
+                                                    : ember_name_shorten(name);
+}
+
 const char *
 ember_frame_style_get_label(const EmberFrameStyle *self, char buffer[EMBER_LABEL_SIZE],
                             const EmberTree *tree, guint32 node)
@@ -146,7 +159,8 @@ ember_frame_style_get_label(const EmberFrameStyle *self, char buffer[EMBER_LABEL
   const char *name = ember_frame_style_get_name(self, tree, node);
   const EmberNodeKind kind = ember_tree_get_node(tree, node)->kind;
   const gboolean shortens = self->short_names && kind != EMBER_NODE_PART;
-  g_autofree char *shortened = shortens ? ember_name_shorten(name) : NULL;
+  g_autofree char *shortened =
+      shortens ? shorten(tree, ember_tree_get_node(tree, node), name) : NULL;
   const char *end;
 
   if (!shortens && kind != EMBER_NODE_GROUP)
