@@ -527,6 +527,24 @@ test_machine_code(void)
 }
 
 static void
+test_newer_binary_is_located(void)
+{
+  const char *profile = ember_harness_write("checkout/older.out", graph);
+  g_autofree char *any_program = g_find_program_in_path("true");
+  GtkWindow *window;
+
+  g_assert_no_errno(utime(profile, &(struct utimbuf){ 1, 1 }));
+  ember_harness_fake_tool("OBJDUMP", objdump);
+  window = open_view(EMBER_TYPE_MACHINE_CODE_VIEW, profile);
+  g_assert_true(ember_harness_shows_text(window, "is not the build that was profiled"));
+  ember_code_view_locate(get_view(window), any_program);
+  ember_harness_wait();
+  ember_assert_contains(get_text(window), "push");
+  ember_harness_close(window);
+  g_unsetenv("OBJDUMP");
+}
+
+static void
 test_objdump_is_not_asked_twice(void)
 {
   const char *log = ember_harness_write("objdump.log", "");
@@ -544,7 +562,8 @@ test_objdump_is_not_asked_twice(void)
   ember_assert_contains(get_text(window), "push");
   ember_assert_file(log, "xx");
 
-  ember_harness_write("checkout/app", "another binary");
+  g_assert_no_errno(
+      utime(ember_harness_write("checkout/app", "another binary"), &(struct utimbuf){ 1, 1 }));
   ember_harness_activate(get_view(window), "code.show-instruction-bytes");
   ember_assert_file(log, "xxx");
   ember_document_reload(ember_harness_get_document(window));
@@ -644,6 +663,7 @@ main(int argc, char **argv)
   g_test_add_func("/source/row-menu", test_row_menu);
   g_test_add_func("/source/missing-source-is-located", test_missing_source_is_located);
   g_test_add_func("/source/newer-source", test_newer_source);
+  g_test_add_func("/machine-code/newer-binary-is-located", test_newer_binary_is_located);
   g_test_add_func("/source/change-by-line", test_change_by_line);
   g_test_add_func("/source/another-file-is-not-compared", test_another_file_is_not_compared);
   g_test_add_func("/source/frame-right-after-new-rows", test_frame_right_after_new_rows);
