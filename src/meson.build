@@ -23,6 +23,8 @@ folders = [
   'formats/pprof',
   'formats/python',
   'formats/speedscope',
+  'formats/stackprof',
+  'formats/tracers',
   'formats/v8',
   'formats/valgrind-heap',
   'formats/trace',

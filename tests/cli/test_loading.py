@@ -231,7 +231,6 @@ class Lookalikes(LoadingTest):
     def test_known_tools(self):
         for words, text in {
             "heaptrack": "v 10500 3\nx 9 /opt/shop\nt 1 0\nt 2 1\na 40 2\n+ 0\n+ 0\n- 0\nc 10\n",
-            "bpftrace": "Attaching 1 probe...\n\n@[\n    price+12\n    main+4\n]: 5\n",
             "GHC": "\tMon Jan 1 Time and Allocation Profiling Report  (Final)\n\nCOST CENTRE\n"
                    "MAIN   MAIN   <built-in>   2.6   0.0   510   456096\n",
             "macOS": "Analysis of sampling shop (pid 7) every 1 millisecond\nVersion:   0\n",

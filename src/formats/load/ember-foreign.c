@@ -19,6 +19,17 @@ static const char old_pprof[] =
     N_("it is a profile in one of pprof's legacy formats, which cannot be read. Convert it with "
        "“pprof -proto PROGRAM FILE > out.pb.gz”.");
 
+static const char gprof[] =
+    N_("it is gprof data, which has no stacks and cannot be read. Record again with “perf record "
+       "-g” or with Callgrind.");
+static const char instruments[] =
+    N_("it is from Instruments, whose formats cannot be read. Convert the recording to folded "
+       "stacks with “xctrace export --input FILE.trace --xpath "
+       "'/trace-toc/*/data/table[@schema=\"time-profile\"]' | inferno-collapse-xctrace”.");
+static const char opentelemetry[] =
+    N_("it is OpenTelemetry data, which cannot be read. Have its profiler or its backend write "
+       "pprof instead.");
+
 static const Foreign signatures[] = {
   { BYTES("\x5e\x97\xca\xfd"),
     N_("it is a Sysprof capture, which cannot be read. Open it in Sysprof, or record again with "
@@ -28,10 +39,12 @@ static const Foreign signatures[] = {
        "stacks with async-profiler's jfrconv.") },
   { BYTES("Nettrace"),
     N_("it is a .NET trace, which cannot be read. Convert it with “dotnet-trace convert --format "
-       "speedscope”.") },
-  { BYTES("gmon\1\0\0\0"),
-    N_("it is gprof data, which cannot be read. Record again with “perf record -g” or with "
-       "Callgrind.") },
+       "speedscope FILE”.") },
+  { BYTES("gmon\1\0\0\0"), gprof },
+  { BYTES("gmon\0\0\0\1"), gprof },
+  { BYTES("Flat profile:"), gprof },
+  { BYTES("{\"type\": \"attached_probes\""), N_("it is the JSON output of bpftrace, which cannot "
+                                                "be read. Record again without “-f json”.") },
   { BYTES("\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0"), old_pprof },
   { BYTES("heap profile: "), old_pprof },
   { BYTES("--- contention"), old_pprof },
@@ -54,6 +67,9 @@ static const Foreign signatures[] = {
 };
 
 static const Foreign contents[] = {
+  { BYTES("<trace-query-result>"), instruments },
+  { BYTES("com.apple.xray."), instruments },
+  { BYTES("\"resourceProfiles\""), opentelemetry },
   { BYTES("<svg"), N_("it is a picture, not a profile. Open the file that it was made from.") },
   { BYTES("Time and Allocation Profiling Report"),
     N_("it is a GHC profiling report, which cannot be read. Convert it to folded stacks with "
@@ -68,19 +84,44 @@ is_own_report(EmberText head)
          ember_text_contains(head, "\n  \"unit\": \"");
 }
 
-/* A map with stacks as its keys: "@name[", a frame on each line, and "]: COUNT". */
+/* memray compresses with LZ4, which leaves the first bytes as they are. */
 static gboolean
-is_bpftrace(EmberText head)
+is_memray(EmberText head)
 {
-  for (guint n_lines = 0; n_lines < 16 && head.length > 0; n_lines++) {
-    const EmberText line = ember_text_trim_end(ember_text_take_until(&head, '\n'));
+  const EmberText start = { head.data, MIN(head.length, 40) };
 
-    if (ember_text_has_prefix(line, "@") && ember_text_contains(line, "[") &&
-        (ember_text_has_suffix(line, "[") || ember_text_has_suffix(line, ",") ||
-         ember_text_contains(line, "]: ")))
-      return TRUE;
+  return (head.length > 6 && memcmp(head.data, "memray\0", 7) == 0) ||
+         (ember_text_has_prefix(head, "\x04\x22\x4d\x18") && ember_text_contains(start, "memray"));
+}
+
+/* OTLP begins with four nested fields of the number 1: a list of resources, a resource, an
+ * attribute, and its key, such as "service.name". */
+static gboolean
+is_otlp(EmberText head)
+{
+  gsize at = 0;
+
+  for (guint depth = 0; depth < 4; depth++) {
+    if (at >= head.length || head.data[at++] != '\x0a')
+      return FALSE;
+    while (at < head.length && (head.data[at++] & 0x80) != 0)
+      continue;
   }
-  return FALSE;
+
+  const gsize length = (guchar) head.data[at - 1];
+
+  return at + length < head.length && head.data[at + length] == '\x12' &&
+         g_ascii_islower(head.data[at]);
+}
+
+/* The call tree that Instruments copies to the clipboard. */
+static gboolean
+is_deep_copy(EmberText head)
+{
+  const EmberText heading = ember_text_trim_end(ember_text_take_until(&head, '\n'));
+
+  return ember_text_has_suffix(heading, "\tSymbol Name") ||
+         ember_text_has_suffix(heading, "\tSymbol Names");
 }
 
 const char *
@@ -95,9 +136,16 @@ ember_foreign_explain_signature(EmberText head)
   if (is_own_report(head))
     return _(
         "it is one of Emberscope's reports, not a profile. Open the file that it was made from.");
-  if (is_bpftrace(head))
-    return _("it is the output of bpftrace, which cannot be read. Convert it to folded stacks with "
-             "stackcollapse-bpftrace.pl.");
+  if (is_memray(head))
+    return _("it is a memray capture, which cannot be read. Convert it with “memray transform "
+             "speedscope FILE”, which needs a recent memray.");
+  if (is_otlp(head))
+    return _(opentelemetry);
+  if (is_deep_copy(head))
+    return _(instruments);
+  if (ember_text_has_prefix(head, "\x04\x08{") && ember_text_contains(head, "gc_samples"))
+    return _("it is a stackprof dump in Ruby's Marshal format, which cannot be read. Convert it "
+             "with “stackprof --json FILE > out.json”.");
   return NULL;
 }
 

@@ -22,6 +22,7 @@
   ROW(speedscope)                                                                                  \
   ROW(pyinstrument)                                                                                \
   ROW(dhat)                                                                                        \
+  ROW(stackprof)                                                                                   \
   ROW(dart)                                                                                        \
   ROW(firefox)                                                                                     \
   ROW(v8)                                                                                          \
@@ -29,6 +30,9 @@
   ROW(gecko)                                                                                       \
   ROW(austin)                                                                                      \
   ROW(pprof)                                                                                       \
+  ROW(bpftrace)                                                                                    \
+  ROW(bcc)                                                                                         \
+  ROW(dtrace)                                                                                      \
   ROW(perf)                                                                                        \
   ROW(folded)
 

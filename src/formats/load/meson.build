@@ -24,6 +24,8 @@ uses = [
   'formats/pprof',
   'formats/python',
   'formats/speedscope',
+  'formats/stackprof',
   'formats/trace',
+  'formats/tracers',
   'formats/valgrind-heap',
 ]

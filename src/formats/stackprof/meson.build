@@ -1,0 +1,2 @@
+sources = files('ember-stackprof.c')
+uses = ['formats/common']
