@@ -222,6 +222,19 @@ class Names(RecordingTest):
         os.utime(self.folder / "app", (1, 1))
         self.assertIn("has changed", " ".join(self.report("info", "perf.data")["warnings"]))
 
+    def test_replaced_while_recording(self) -> None:
+        if self.tool("stat", "-c", "%W", ".").strip() == "0":
+            self.skipTest("the file system does not say when a file was made")
+        for name in "first", "second":
+            self.tool("cc", "-O1", "-I", PROGRAMS, "-o", name, self.write("app.c", f"""#include "work.h"
+                __attribute__((noipa)) void {name}(void) {{ WORK(30, sink++); }}
+                int main(void) {{ {name}(); return 0; }}"""))
+        (self.folder / self.write("app", "#!/bin/sh\nmv first run; ./run; mv second run; ./run\n")).chmod(0o755)
+        self.record("-g")
+        stacks = [self.stacks("--parts", str(part["number"])) for part in self.report("info", "perf.data")["parts"]
+                  if part["name"].startswith("run ")]
+        self.assertEqual(sorted(any("second" in stack for stack in part) for part in stacks), [False, True])
+
     def test_go_says_where_inlined_functions_are(self) -> None:
         self.write("app.go", "package main\n"
                    "func mix(x uint) uint { return x / (x>>60 | 1) / (x>>61 | 3) / (x>>62 | 5) }\n"

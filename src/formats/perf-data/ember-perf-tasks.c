@@ -157,11 +157,18 @@ get_end(guint64 start, guint64 length)
   return start + MIN(length, G_MAXUINT64 - start);
 }
 
+/* perf reads the ids in its header as it ends, from whichever file has the path by then. */
 static EmberText
 get_build_id(const EmberPerfTasks *self, const Mmap *mmap, const char *name)
 {
-  return mmap->build_id.length > 0 ? mmap->build_id
-                                   : ember_perf_setup_find_build_id(self->setup, name);
+  const EmberText id = mmap->build_id.length > 0
+                           ? mmap->build_id
+                           : ember_perf_setup_find_build_id(self->setup, name);
+
+  return id.length > 0 && mmap->file.inode != 0 &&
+                 ember_symbolizer_was_replaced(self->symbolizer, name, &mmap->file)
+             ? EMBER_TEXT("")
+             : id;
 }
 
 /* The kernel's own record names a symbol, as in "[kernel.kallsyms]_text", and has that symbol's

@@ -2,6 +2,7 @@
 
 #include "ember-regular-file.h"
 
+#include <fcntl.h>
 #include <linux/fs.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
@@ -28,6 +29,34 @@ ember_mapped_file_match_inode(const EmberMappedFile *self, const char *path)
       (generation[0] == self->generation || generation[0] == 0 || self->generation == 0))
     return EMBER_INODE_SAME;
   return status.st_dev == self->device ? EMBER_INODE_OTHER : EMBER_INODE_ELSEWHERE;
+}
+
+static guint64
+to_nanoseconds(struct statx_timestamp time)
+{
+  return (guint64) time.tv_sec * 1000000000U + time.tv_nsec;
+}
+
+EmberRange
+ember_get_writing_times(const char *path)
+{
+  struct statx status;
+
+  if (statx(AT_FDCWD, path, 0, STATX_BTIME | STATX_MTIME, &status) != 0 ||
+      !(status.stx_mask & STATX_BTIME))
+    return (EmberRange){ 0 };
+  return (EmberRange){ to_nanoseconds(status.stx_btime), to_nanoseconds(status.stx_mtime) };
+}
+
+gboolean
+ember_mapped_file_was_replaced(const EmberMappedFile *self, const char *path, EmberRange times)
+{
+  struct statx status;
+
+  return times.start < times.end && statx(AT_FDCWD, path, 0, STATX_CTIME, &status) == 0 &&
+         to_nanoseconds(status.stx_ctime) > times.start &&
+         to_nanoseconds(status.stx_ctime) < times.end &&
+         ember_mapped_file_match_inode(self, path) == EMBER_INODE_OTHER;
 }
 
 /* A segment is mapped in whole pages, whose size depends on the kernel. */

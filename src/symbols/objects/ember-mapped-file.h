@@ -24,5 +24,10 @@ typedef enum {
 } EmberInodeMatch;
 
 EmberInodeMatch ember_mapped_file_match_inode(const EmberMappedFile *self, const char *path);
+/* From the making of the file at @path to its last change, in ns; empty if that is not known. */
+EmberRange ember_get_writing_times(const char *path);
+/* Whether another file was put at @path within those @times of the recording. */
+gboolean ember_mapped_file_was_replaced(const EmberMappedFile *self, const char *path,
+                                        EmberRange times);
 /* Whether loading @file could have made the mapping. */
 gboolean ember_mapped_file_fits(const EmberMappedFile *self, const EmberElf *file);

@@ -9,6 +9,7 @@ struct _EmberSymbolizer {
   EmberFileFinder *finder;
   GCancellable *cancellable;
   char *profile_path;
+  EmberRange writing_times; /* of that file */
   gboolean folds_inlined;
 
   GMutex lock;        /* for the next three */

@@ -16,6 +16,7 @@ ember_symbolizer_new(EmberBuilder *builder, const EmberSymbolOptions *options,
   self->finder = ember_file_finder_new(options, profile_path);
   self->cancellable = cancellable;
   self->profile_path = g_strdup(profile_path);
+  self->writing_times = ember_get_writing_times(profile_path ?: "");
   self->folds_inlined = options->fold_inlined;
   g_mutex_init(&self->lock);
   self->of_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -83,6 +84,13 @@ ember_symbolizer_add_mapped_file(EmberSymbolizer *self, const char *path,
   if (is_new)
     object->search.mapped = *mapped;
   return object;
+}
+
+gboolean
+ember_symbolizer_was_replaced(const EmberSymbolizer *self, const char *path,
+                              const EmberMappedFile *mapped)
+{
+  return ember_mapped_file_was_replaced(mapped, path, self->writing_times);
 }
 
 EmberObject *

@@ -36,6 +36,9 @@ EmberObject *ember_symbolizer_add_file(EmberSymbolizer *self, const char *path, 
 /* A program or library of which the recording has no build id, but a mapping. */
 EmberObject *ember_symbolizer_add_mapped_file(EmberSymbolizer *self, const char *path,
                                               const EmberMappedFile *mapped);
+/* Whether another file took the place of this one before the recording ended. */
+gboolean ember_symbolizer_was_replaced(const EmberSymbolizer *self, const char *path,
+                                       const EmberMappedFile *mapped);
 /* The symbol @reference, such as "_text", was at @address, which is 0 if that was hidden. @release
  * is that of uname, or NULL. */
 EmberObject *ember_symbolizer_add_kernel(EmberSymbolizer *self, EmberText build_id,
