@@ -150,7 +150,7 @@ check_event(const EmberQuery *query, GError **error)
 
     if (!has_recorded(profile, part->run, event) && has_recorded(profile, EMBER_NONE, event)) {
       g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE,
-                  _("%s did not record the event “%s”, so it cannot be compared in that. Choose an "
+                  _("%s did not record the event “%s”, so that cannot be compared. Choose an "
                     "event that all runs have, or record them in the same way."),
                   part->path[0] != '\0' ? part->path : part->name, profile->events[event].name);
       return FALSE;

@@ -218,8 +218,9 @@ static void
 add_series(EmberReport *report, const EmberProfile *profile, guint limit)
 {
   static const EmberReportColumn columns[] = {
-    { "kind", N_("Kind") }, { "count", N_("Count") }, { "name", N_("Name") }, { "owner", N_("Of") },
-    { "unit", NULL },       { "pid", NULL },          { "thread", NULL },
+    { "kind", N_("Kind") },   { "count", N_("Count") }, { "name", N_("Name") },
+    { "owner", N_("Owner") }, { "unit", NULL },         { "pid", NULL },
+    { "thread", NULL },
   };
 
   ember_report_begin_table(report, "series", _("Marks and Counters"), columns,
