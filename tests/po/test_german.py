@@ -2,7 +2,9 @@
 
 The catalogue is in $EMBERSCOPE_LOCALE_DIR, or else in _build/po.
 """
+import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -18,6 +20,8 @@ CATALOGUES = os.environ.get("EMBERSCOPE_LOCALE_DIR", str(ROOT / "_build/po"))
 STACKS = "main 155\nmain;parse 12345\nmain;draw 7500\n"
 # Their times and shares have fractions, and their counts have thousands.
 PROFILES = [DATA / "callgrind/sums.callgrind", DATA / "v8/demo.cpuprofile"]
+# A verdict's summary is a sentence for people.
+SUMMARY = re.compile(r'"summary": ".*"')
 
 
 class German(CliTest):
@@ -75,7 +79,15 @@ class German(CliTest):
                 for form in ("json", "csv"):
                     arguments = [*command, profile, "--format", form]
                     with self.subTest(arguments):
-                        self.assertEqual(self.german(*arguments), self.english(*arguments))
+                        self.assertEqual(SUMMARY.sub("", self.german(*arguments)),
+                                         SUMMARY.sub("", self.english(*arguments)))
+
+    def test_a_verdict_in_json_has_german_sentences_and_english_keywords(self) -> None:
+        report = json.loads(self.german("diff", PROFILES[0], "--vs", PROFILES[0],
+                                        "--fail-above", "5%", "--format", "json"))
+        self.assertEqual([report["verdict"], report["gate"]], ["unchanged", "passed"])
+        self.assertEqual(report["summary"], "Die Summe ist gleich geblieben.")
+        self.assertEqual(report["gate_summary"], "Bestanden, bei einer Schwelle von 5%.")
 
     def test_json_with_words_has_the_same_numbers(self) -> None:
         for profile in PROFILES:
