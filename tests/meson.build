@@ -55,6 +55,7 @@ unit_tests = {
     'test-foreign.c',
     'test-gecko.c',
     'test-heap-formats.c',
+    'test-jfr.c',
     'test-json.c',
     'test-load.c',
     'test-perf-data.c',

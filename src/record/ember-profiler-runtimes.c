@@ -1,8 +1,9 @@
-/* Recording with the profilers that are part of Node.js and of Python.
+/* Recording with the profilers that are part of Node.js, of Python and of the JVM.
  *
  * Their own switches, "node --cpu-prof" and "python -m cProfile", reach one process, and only if
  * the command starts with the interpreter. So an environment variable makes every interpreter below
  * the command load a script from hooks/, which turns the profiler on and writes a file at the end.
+ * The JVM needs no script: it takes its options from a variable, and its settings from hooks/.
  */
 #include "ember-profiler.h"
 #include "ember-record-resources.h"
@@ -11,6 +12,7 @@
 #include <glib/gi18n.h>
 
 #define HOOK_RESOURCES "/org/emberscope/record/hooks/"
+#define JAVA_FREQUENCY 500U
 
 static void
 set_variable(EmberLaunch *launch, const char *name, const char *value)
@@ -114,4 +116,68 @@ const EmberProfiler ember_profiler_cprofile = {
   .programs = "^(python[0-9.]*|pytest|.*\\.py)$",
   .prepare = prepare_cprofile,
   .explain = explain_cprofile,
+};
+
+/* Returns the path of the settings. As a hidden file, they do not become part of the run. */
+static char *
+write_java_settings(const EmberLaunch *launch, guint frequency, GError **error)
+{
+  g_autoptr(GBytes) bytes =
+      g_resource_lookup_data(ember_record_get_resource(), HOOK_RESOURCES "emberscope.jfc", 0, NULL);
+  g_autoptr(GString) settings = g_string_new(g_bytes_get_data(bytes, NULL));
+  g_autofree char *period = g_strdup_printf("%u", MAX(1, (1000 + frequency / 2) / frequency));
+  g_autofree char *path = g_build_filename(launch->folder, ".settings.jfc", NULL);
+
+  g_string_replace(settings, "@PERIOD@", period, 1);
+  return g_file_set_contents(path, settings->str, -1, error) ? g_steal_pointer(&path) : NULL;
+}
+
+static gboolean
+prepare_java(EmberLaunch *launch, const EmberRecordOptions *options, GError **error)
+{
+  g_autofree char *settings = NULL;
+  g_autoptr(GString) value = g_string_new(NULL);
+
+  if (strchr(launch->folder, '"') != NULL) {
+    g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_USAGE,
+                        _("The JVM cannot record into a folder with a double quote in its path."));
+    return FALSE;
+  }
+  settings = write_java_settings(
+      launch, options->frequency != 0 ? options->frequency : JAVA_FREQUENCY, error);
+  if (settings == NULL)
+    return FALSE;
+  if (options->frequency > 1000)
+    g_strv_builder_add(launch->warnings, _("The JVM takes at most 1,000 samples a second."));
+
+  /* Given a folder, each JVM names its own file. Without "maxsize" it keeps the last 250 MB. */
+  g_string_printf(value, "filename=\"%s\",settings=\"%s\",maxsize=0,dumponexit=true",
+                  launch->folder, settings);
+  g_string_replace(value, "'", "'\"'\"'", 0);
+  g_string_prepend(value, "'-XX:StartFlightRecording=");
+  /* Without DebugNonSafepoints, a sample in inlined code goes to the method at the next safepoint.
+   * The recorder's greeting would go to the program's standard output. */
+  g_string_append(value, "' -XX:FlightRecorderOptions=stackdepth=1024"
+                         " -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints"
+                         " -Xlog:jfr*=error");
+  extend_variable(launch, "JAVA_TOOL_OPTIONS", value->str, " ");
+  return TRUE;
+}
+
+static char *
+explain_java(const EmberRecordOptions *options)
+{
+  return g_strdup(_("The command must start a JVM of version 11 or later, pass JAVA_TOOL_OPTIONS "
+                    "on to it, and wait until it has ended."));
+}
+
+const EmberProfiler ember_profiler_java = {
+  .id = "java",
+  .title = N_("Java"),
+  .summary = N_("Samples the code, allocations and locks of every JVM that the command starts."),
+  .suffix = ".jfr",
+  .programs = "^(java|javac|mvnw?|kotlin|scala)$",
+  .takes = EMBER_TAKES_FREQUENCY,
+  .prepare = prepare_java,
+  .explain = explain_java,
 };

@@ -78,6 +78,7 @@ extern const EmberProfiler ember_profiler_callgrind;
 extern const EmberProfiler ember_profiler_perf;
 extern const EmberProfiler ember_profiler_node;
 extern const EmberProfiler ember_profiler_cprofile;
+extern const EmberProfiler ember_profiler_java;
 /* All of them, and then NULL. */
 extern const EmberProfiler *const ember_profilers[];
 

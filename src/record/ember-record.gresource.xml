@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/org/emberscope/record">
     <file>hooks/emberscope.cjs</file>
+    <file>hooks/emberscope.jfc</file>
     <file>hooks/sitecustomize.py</file>
   </gresource>
 </gresources>

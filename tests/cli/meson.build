@@ -17,6 +17,7 @@ foreach source : [
   'test_flamegraph.py',
   'test_flamegraph_in_browser.py',
   'test_input_limits.py',
+  'test_jfr.py',
   'test_loading.py',
   'test_perf_data.py',
   'test_privacy.py',

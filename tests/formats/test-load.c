@@ -176,7 +176,6 @@ test_refusals(void)
   ember_assert_text_refused("a 5 1.5: cycles:\r\t10 f (/a)\r", EMBER_ERROR_UNSUPPORTED, "CR alone");
   ember_assert_text_refused("events: Ir\rfn=f\r1 1\r", EMBER_ERROR_UNSUPPORTED, "CR alone");
   ember_assert_text_refused("--- mutex:\ncycles/second=9\n", EMBER_ERROR_UNSUPPORTED, "legacy");
-  ember_assert_bytes_refused("FLR\0\0\2", 6, EMBER_ERROR_UNSUPPORTED, "JFR");
 }
 
 /* Browsers write one long line, with semicolons in it, and the tables far from its start. */

@@ -34,9 +34,6 @@ static const Foreign signatures[] = {
   { BYTES("\x5e\x97\xca\xfd"),
     N_("it is a Sysprof capture, which cannot be read. Open it in Sysprof, or record again with "
        "“perf record -g”.") },
-  { BYTES("FLR\0"),
-    N_("it is a Java Flight Recorder (JFR) file, which cannot be read. Convert it to folded "
-       "stacks with async-profiler's jfrconv.") },
   { BYTES("Nettrace"),
     N_("it is a .NET trace, which cannot be read. Convert it with “dotnet-trace convert --format "
        "speedscope FILE”.") },

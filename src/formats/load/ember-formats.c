@@ -12,6 +12,7 @@
  * of them stands. */
 #define FOR_EACH_FORMAT(ROW)                                                                       \
   ROW(perf_data)                                                                                   \
+  ROW(jfr)                                                                                         \
   ROW(pstats)                                                                                      \
   ROW(jslb)                                                                                        \
   ROW(perfetto)                                                                                    \

@@ -18,6 +18,7 @@ uses = [
   'formats/firefox',
   'formats/folded',
   'formats/heaptrack',
+  'formats/jfr',
   'formats/perf',
   'formats/perf-data',
   'formats/perfetto',
