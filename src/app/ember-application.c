@@ -53,6 +53,8 @@ static const GOptionEntry options[] = {
     N_("Read paths that start with OLD from NEW, from now on"), N_("OLD=NEW") },
   { "symbols", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL,
     N_("Take symbols from this file or folder, from now on"), N_("PATH") },
+  { "source-map", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL,
+    N_("JavaScript: use this source map, or those in this folder"), N_("PATH") },
   { "demo", 0, 0, G_OPTION_ARG_NONE, NULL, N_("Open the demo profile"), NULL },
   { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_("Print the version"), NULL },
   { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments, NULL, N_("[FILE…]") },
@@ -175,12 +177,18 @@ static void
 apply_options(EmberDocument *document, GVariantDict *given, GStrv rules)
 {
   g_autoptr(EmberAnalysis) analysis = ember_document_edit(document);
+  GStrv source_maps = get_paths(given, "source-map");
 
+  if (source_maps != NULL) {
+    g_strfreev(analysis->source_maps);
+    analysis->source_maps = source_maps;
+  }
   if (rules != NULL) {
     g_strfreev(analysis->rename_rules);
     analysis->rename_rules = g_strdupv(rules);
   }
-  if (g_variant_dict_lookup(given, "per", "s", &analysis->per) || rules != NULL)
+  if (g_variant_dict_lookup(given, "per", "s", &analysis->per) || rules != NULL ||
+      source_maps != NULL)
     ember_document_start_over(document, analysis);
 }
 

@@ -1,5 +1,7 @@
 #include "ember-code-files.h"
 
+#include "ember-embedded-sources.h"
+
 #include <glib/gi18n.h>
 
 EmberFileFinder *
@@ -10,7 +12,13 @@ ember_code_finder_new(const EmberQuery *query, const EmberSymbolOptions *options
 
   while (part < profile->n_parts && !query->active_parts[part])
     part++;
-  return ember_file_finder_new(options, part < profile->n_parts ? profile->parts[part].path : NULL);
+  if (part == profile->n_parts)
+    return ember_file_finder_new(options, NULL);
+
+  EmberFileFinder *finder = ember_file_finder_new(options, profile->parts[part].path);
+
+  ember_file_finder_set_texts(finder, ember_profile_get_embedded_sources(profile, part));
+  return finder;
 }
 
 /* In a comparison a function has the path of the last run. Another run may have had the same file

@@ -66,7 +66,9 @@ split_lines(EmberSourceFile *self, char *text)
 EmberSourceFile *
 ember_source_file_load(const EmberFileFinder *finder, const char *recorded, GError **error)
 {
-  g_autofree char *path = ember_file_finder_find(finder, recorded);
+  const char *embedded = ember_file_finder_get_text(finder, recorded);
+  g_autofree char *path =
+      embedded != NULL ? g_strdup(recorded) : ember_file_finder_find(finder, recorded);
   g_autofree char *text = NULL;
   EmberSourceFile *self;
 
@@ -75,13 +77,14 @@ ember_source_file_load(const EmberFileFinder *finder, const char *recorded, GErr
                 recorded);
     return NULL;
   }
-  text = read_text(path, error);
+  text = embedded != NULL ? g_strdup(embedded) : read_text(path, error);
   if (text == NULL)
     return NULL;
 
   ember_save_protect(path);
   self = g_new0(EmberSourceFile, 1);
-  self->newer = ember_file_finder_is_newer(finder, path);
+  self->newer = embedded == NULL && ember_file_finder_is_newer(finder, path);
+  self->is_embedded = embedded != NULL;
   self->path = g_steal_pointer(&path);
   self->text = g_string_sized_new(strlen(text) + 1);
   self->starts = g_array_new(FALSE, FALSE, sizeof(guint32));
@@ -154,7 +157,8 @@ ember_source_match_base(const EmberAnnotation *annotation, const char *file,
   /* The baseline's text decides, if it is still as it was then. If both paths lead to one file, it
    * says nothing about the baseline's text. */
   if (base_source != NULL && !base_source->newer && !source->newer &&
-      (other->path == file || !g_str_equal(base_source->path, source->path)))
+      (other->path == file || base_source->is_embedded ||
+       !g_str_equal(base_source->path, source->path)))
     return g_string_equal(base_source->text, source->text) ? other->path : NULL;
   return spans_same_lines(annotation, own, base, other) ? other->path : NULL;
 }

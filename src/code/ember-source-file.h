@@ -8,15 +8,16 @@
 
 /* The fields are public and read-only. */
 typedef struct {
-  char *path;     /* where it was found */
-  gboolean newer; /* it was changed after the profile was written */
-  GString *text;  /* UTF-8, in which "\n" ends each line and nothing else breaks one */
-  GArray *starts; /* guint32: the offset of each line, and that of the end */
+  char *path;           /* where it was found */
+  gboolean newer;       /* it was changed after the profile was written */
+  gboolean is_embedded; /* the text came with the profile */
+  GString *text;        /* UTF-8, in which "\n" ends each line and nothing else breaks one */
+  GArray *starts;       /* guint32: the offset of each line, and that of the end */
   guint32 n_lines;
 } EmberSourceFile;
 
-/* Finds and reads the file that a profile calls @recorded. Fails with G_IO_ERROR_NOT_FOUND if
- * there is no such regular file. */
+/* Finds and reads the file that a profile calls @recorded, unless it has the text itself. Fails
+ * with G_IO_ERROR_NOT_FOUND if there is no such regular file. */
 EmberSourceFile *ember_source_file_load(const EmberFileFinder *finder, const char *recorded,
                                         GError **error);
 void ember_source_file_free(EmberSourceFile *self);

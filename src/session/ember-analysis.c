@@ -30,6 +30,7 @@ ember_analysis_new(void)
     .scope = EMBER_SCOPE_INIT,
     .base_scope = EMBER_SCOPE_INIT,
     .filters = g_ptr_array_new_with_free_func((GDestroyNotify) ember_filter_unref),
+    .source_maps = g_new0(char *, 1),
     .rename_rules = g_new0(char *, 1),
     .definitions = g_new0(char *, 1),
     .find_cycles = TRUE,
@@ -52,6 +53,7 @@ ember_analysis_free(EmberAnalysis *self)
 {
   g_array_unref(self->runs);
   g_free(self->split_by);
+  g_strfreev(self->source_maps);
   ember_symbol_options_clear(&self->symbols);
   g_strfreev(self->rename_rules);
   g_free(self->per);
@@ -125,7 +127,7 @@ ember_analysis_compare(const EmberAnalysis *a, const EmberAnalysis *b)
   EmberAspects differ = compare_runs(a, b);
 
   if (a->granularity != b->granularity || a->tags != b->tags ||
-      g_strcmp0(a->split_by, b->split_by) != 0 ||
+      g_strcmp0(a->split_by, b->split_by) != 0 || !lists_equal(a->source_maps, b->source_maps) ||
       a->symbols.fold_inlined != b->symbols.fold_inlined)
     differ |= EMBER_ASPECT_READING;
   if (!ember_symbol_options_search_alike(&a->symbols, &b->symbols))
@@ -191,6 +193,8 @@ ember_analysis_take(EmberAnalysis *self, const EmberAnalysis *other, EmberAspect
     self->granularity = other->granularity;
     self->tags = other->tags;
     ember_analysis_set_text(&self->split_by, other->split_by);
+    g_strfreev(self->source_maps);
+    self->source_maps = g_strdupv(other->source_maps);
     self->symbols.fold_inlined = other->symbols.fold_inlined;
   }
   if (aspects & EMBER_ASPECT_SEARCH) {

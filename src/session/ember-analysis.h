@@ -52,6 +52,7 @@ typedef struct {
   EmberGranularity granularity;
   EmberTags tags;
   char *split_by;
+  GStrv source_maps; /* as in ember-source-mapping.h; never NULL */
 
   /* Search, but for fold_inlined, which is reading. It owns the lists. */
   EmberSymbolOptions symbols;

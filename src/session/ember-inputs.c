@@ -6,6 +6,7 @@
 #include "ember-rename-rules.h"
 #include "ember-runs.h"
 #include "ember-save.h"
+#include "ember-source-mapping.h"
 
 #include <glib/gstdio.h>
 #include <stdint.h>
@@ -153,8 +154,14 @@ read_runs(EmberInputs *self, const EmberInputsOptions *options, GCancellable *ca
 
   profiles = ember_load_runs(missing, &load, cancellable, error);
   for (guint i = 0, n_taken = 0; profiles != NULL && i < analysis->runs->len; i++) {
+    if (self->runs[i].profile != NULL)
+      continue;
+    /* A run keeps what its maps say now, as the next build will replace them. */
+    self->runs[i].profile = ember_profile_apply_source_maps(
+        profiles->pdata[n_taken++], (const char *const *) analysis->source_maps, &analysis->symbols,
+        cancellable, error);
     if (self->runs[i].profile == NULL)
-      self->runs[i].profile = ember_profile_ref(profiles->pdata[n_taken++]);
+      return FALSE;
   }
   return profiles != NULL;
 }

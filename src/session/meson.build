@@ -6,4 +6,4 @@ sources = files(
   'ember-run-arguments.c',
   'ember-scope.c',
 )
-uses = ['code', 'formats/load', 'analysis/recipes', 'render/paint']
+uses = ['code', 'formats/load', 'formats/source-map', 'analysis/recipes', 'render/paint']

@@ -1,6 +1,7 @@
 #include "ember-menus.h"
 
 #include "ember-recent.h"
+#include "ember-source-mapping.h"
 
 #include <glib/gi18n.h>
 
@@ -91,6 +92,11 @@ ember_make_reading_menu(const EmberProfile *profile)
     g_menu_append(section, _("_No Tags"), "win.tags::none");
     g_menu_append(section, _("_VM Tags"), "win.tags::vm");
     g_menu_append(section, _("_User Tags"), "win.tags::user");
+  }
+  if (ember_profile_has_scripts(profile)) {
+    GMenu *section = ember_menu_append_section(menu, NULL);
+
+    g_menu_append(section, _("Use _Source Maps…"), "win.source-maps");
   }
   append_labels(menu, profile);
   if (g_menu_model_get_n_items(G_MENU_MODEL(menu)) == 0)

@@ -3,6 +3,8 @@
 #include "ember-analysis-prompt.h"
 #include "ember-enum.h"
 
+#include <glib/gi18n.h>
+
 struct _EmberPageActions {
   GSimpleActionGroup parent_instance;
 
@@ -150,6 +152,26 @@ set_reading(GSimpleAction *action, GVariant *value, gpointer actions)
   ember_document_apply(document, analysis);
 }
 
+static void
+use_source_maps(GtkWidget *workspace, const char *const *paths, gpointer actions,
+                const GError *error)
+{
+  EmberDocument *document = EMBER_PAGE_ACTIONS(actions)->document;
+  g_autoptr(EmberAnalysis) analysis = ember_document_edit(document);
+
+  g_strfreev(analysis->source_maps);
+  analysis->source_maps = g_strdupv((GStrv) paths);
+  ember_document_apply(document, analysis);
+}
+
+static void
+choose_source_maps(GSimpleAction *action, GVariant *parameter, gpointer actions)
+{
+  ember_choose_several(GTK_WIDGET(EMBER_PAGE_ACTIONS(actions)->workspace),
+                       GTK_FILE_CHOOSER_ACTION_OPEN, _("Use Source Maps"), _("_Use"), NULL,
+                       use_source_maps, actions);
+}
+
 static const GActionEntry profile_actions[] = {
   { "rename", rename_functions },
   { "per", compare_per_operation },
@@ -160,10 +182,9 @@ static const GActionEntry profile_actions[] = {
 
 /* These read the files again. */
 static const GActionEntry reading_actions[] = {
-  { "granularity", set_reading, "s", "''" },
-  { "tags", set_reading, "s", "''" },
-  { "fold-inlined", set_reading, NULL, "false" },
-  { "split-by", set_reading, "s", "''" },
+  { "granularity", set_reading, "s", "''" },      { "tags", set_reading, "s", "''" },
+  { "fold-inlined", set_reading, NULL, "false" }, { "split-by", set_reading, "s", "''" },
+  { "source-maps", choose_source_maps },
 };
 
 /* Switches that are a property of the document. */

@@ -112,6 +112,13 @@ parse_definition(const char *option, const char *value, gpointer data, GError **
 }
 
 static gboolean
+parse_source_map(const char *option, const char *value, gpointer data, GError **error)
+{
+  append_text(&((EmberCli *) data)->analysis->source_maps, value);
+  return TRUE;
+}
+
+static gboolean
 parse_rename_rule(const char *option, const char *value, gpointer data, GError **error)
 {
   if (!ember_rename_rule_check(value, error)) {
@@ -299,7 +306,7 @@ add_query_options(EmberCli *self, GOptionGroup *group)
     { "tags", 0, 0, G_OPTION_ARG_CALLBACK, parse_tags,
       N_("Dart: put the VM’s or the user’s tags at the roots"), "vm|user" },
     { "split-by", 0, 0, G_OPTION_ARG_STRING, &self->analysis->split_by,
-      N_("pprof: make a part for each value of this label"), N_("LABEL") },
+      N_("pprof and JFR: make a part for each value of this label"), N_("LABEL") },
     { "fold-inlined", 0, 0, G_OPTION_ARG_NONE, &self->analysis->symbols.fold_inlined,
       N_("Give an inlined function’s cost to its caller"), NULL },
     { "symbols", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->analysis->symbols.symbol_paths,
@@ -310,6 +317,8 @@ add_query_options(EmberCli *self, GOptionGroup *group)
       N_("Also look for sources and binaries in FOLDER"), N_("FOLDER") },
     { "path-map", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->analysis->symbols.maps,
       N_("Look under NEW for paths that begin with OLD"), N_("OLD=NEW") },
+    { "source-map", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, parse_source_map,
+      N_("JavaScript: use this source map, or those in this folder"), N_("PATH") },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->files, NULL, NULL },
     G_OPTION_ENTRY_NULL,
   };

@@ -4,12 +4,14 @@
 #include "ember-builder-private.h"
 #include "ember-cost-lines.h"
 #include "ember-decimal.h"
+#include "ember-embedded-sources.h"
 #include "ember-stack-builder.h"
 
 /* The target's id for each id of the source. */
 typedef struct {
   EmberBuilder *target;
   const EmberProfile *source;
+  const EmberLocation *moved_locations; /* in place of those of the source; or NULL */
   guint32 *events;
   guint32 *functions;
   guint32 *locations;
@@ -52,6 +54,7 @@ merge_descriptions(const Merge *merge)
   keep_first(merge, &profile->command, source->command);
   keep_first(merge, &profile->producer, source->producer);
   profile->features |= source->features;
+  ember_builder_copy_embedded_sources(merge->target, source);
 
   for (guint i = 0; i < source->notes->len; i++) {
     const EmberNote *note = &g_array_index(source->notes, EmberNote, i);
@@ -138,7 +141,8 @@ map_stacks_and_graph(Merge *merge)
 
   merge->locations = g_new(guint32, source->n_locations + 1);
   for (guint32 id = 0; id < source->n_locations; id++) {
-    const EmberLocation *location = &source->locations[id];
+    const EmberLocation *location =
+        merge->moved_locations != NULL ? &merge->moved_locations[id] : &source->locations[id];
 
     merge->locations[id] = ember_builder_add_location_at(
         merge->target, merge->functions[location->function], ember_text(location->file),
@@ -346,7 +350,14 @@ ember_builder_add_parts(EmberBuilder *self, const EmberProfile *profile, const g
 void
 ember_builder_add_profile(EmberBuilder *self, const EmberProfile *profile, const guint32 *functions)
 {
-  g_auto(Merge) merge = { .target = self, .source = profile };
+  ember_builder_add_relocated_profile(self, profile, functions, profile->locations);
+}
+
+void
+ember_builder_add_relocated_profile(EmberBuilder *self, const EmberProfile *profile,
+                                    const guint32 *functions, const EmberLocation *locations)
+{
+  g_auto(Merge) merge = { .target = self, .source = profile, .moved_locations = locations };
 
   merge.functions = g_memdup2(functions, profile->n_functions * sizeof *functions);
   map_ids(&merge);

@@ -26,3 +26,6 @@ void ember_builder_add_parts(EmberBuilder *self, const EmberProfile *profile, co
  * the id in this builder of each of its functions; several may have the same. */
 void ember_builder_add_profile(EmberBuilder *self, const EmberProfile *profile,
                                const guint32 *functions);
+/* The same with other files and lines: @locations stand in for those of @profile. */
+void ember_builder_add_relocated_profile(EmberBuilder *self, const EmberProfile *profile,
+                                         const guint32 *functions, const EmberLocation *locations);

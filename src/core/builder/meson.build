@@ -2,6 +2,7 @@ sources = files(
   'ember-accuracy.c',
   'ember-builder-finish.c',
   'ember-builder.c',
+  'ember-embedded-sources.c',
   'ember-graph-builder.c',
   'ember-heap-builder.c',
   'ember-limits.c',

@@ -24,6 +24,7 @@ struct _EmberFileFinder {
   /* Made at its first use: for the start of a build id, the paths of those symbol files, and of
    * those files in the symbol folders, that have it. */
   GHashTable *builds;
+  GHashTable *texts; /* or NULL */
 };
 
 static gint64
@@ -89,7 +90,22 @@ ember_file_finder_free(EmberFileFinder *self)
   g_ptr_array_unref(self->symbol_folders);
   g_clear_pointer(&self->debuginfod, ember_debuginfod_free);
   g_clear_pointer(&self->builds, g_hash_table_unref);
+  g_clear_pointer(&self->texts, g_hash_table_unref);
   g_free(self);
+}
+
+void
+ember_file_finder_set_texts(EmberFileFinder *self, GHashTable *texts)
+{
+  g_return_if_fail(self->texts == NULL);
+
+  self->texts = texts != NULL ? g_hash_table_ref(texts) : NULL;
+}
+
+const char *
+ember_file_finder_get_text(const EmberFileFinder *self, const char *recorded)
+{
+  return self->texts != NULL ? g_hash_table_lookup(self->texts, recorded) : NULL;
 }
 
 /* A file: URL as a path, and a Windows path with the slashes that this system uses. */

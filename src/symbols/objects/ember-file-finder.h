@@ -12,6 +12,11 @@ typedef struct _EmberFileFinder EmberFileFinder;
 EmberFileFinder *ember_file_finder_new(const EmberSymbolOptions *options, const char *profile_path);
 void ember_file_finder_free(EmberFileFinder *self);
 
+/* Before the finder is shared: the sources that the profile holds itself, by path. May be NULL. */
+void ember_file_finder_set_texts(EmberFileFinder *self, GHashTable *texts);
+/* The text of one of those, or NULL. */
+const char *ember_file_finder_get_text(const EmberFileFinder *self, const char *recorded);
+
 /* Tries the maps, the path itself, then ever shorter ends of it in each folder and beside the
  * profile. @recorded may be a file: URL. Returns NULL if nothing is found. */
 char *ember_file_finder_find(const EmberFileFinder *self, const char *recorded);
