@@ -496,7 +496,7 @@ ember_map_search_finish(EmberMapSearch *self)
   if (!self->has_used_given && self->warnings->len == 0 &&
       (self->given->len > 0 || self->given_folders != NULL))
     g_ptr_array_add(self->warnings,
-                    g_strdup_printf(_("%s: none of its scripts goes with the source maps that were "
-                                      "given. The map of app.js must be called app.js.map."),
+                    g_strdup_printf(_("%s: no source map that was given has both the name and the "
+                                      "build of one of its scripts."),
                                     name));
 }

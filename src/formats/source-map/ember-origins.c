@@ -65,10 +65,22 @@ get_last_identifier(const char *name, const char *end)
   return ember_text_between(start, end);
 }
 
+/* A bundler wraps a module in a function that it names after the file. */
+static gboolean
+is_file_name(const char *name)
+{
+  static const char *const suffixes[] = { ".js", ".jsx", ".cjs", ".mjs", ".ts", ".tsx", NULL };
+  const char *suffix = strrchr(name, '.');
+
+  return suffix != NULL && g_strv_contains(suffixes, suffix);
+}
+
 static EmberText
 get_own_identifier(const EmberFunctionInfo *function)
 {
-  return get_last_identifier(function->name, function->name + strlen(function->name));
+  const char *end = function->name + strlen(function->name);
+
+  return get_last_identifier(is_file_name(function->name) ? end : function->name, end);
 }
 
 static gboolean
@@ -349,7 +361,7 @@ static void
 compose_name(EmberOrigins *self, const char *whole, const EmberSegment *naming,
              EmberText identifier, EmberText name)
 {
-  const char *slash = strrchr(whole, '/');
+  const char *slash = is_file_name(whole) ? NULL : strrchr(whole, '/');
   const char *end = identifier.data;
 
   /* Firefox puts the functions around it in front, whose minified names say nothing. */
@@ -359,7 +371,7 @@ compose_name(EmberOrigins *self, const char *whole, const EmberSegment *naming,
     g_string_assign(self->name, g_str_has_suffix(whole, "<") && slash != NULL && whole > slash
                                     ? ANONYMOUS
                                     : whole);
-    if (name.length > 0 && whole[0] != '<')
+    if (name.length > 0 && whole[0] != '<' && !is_file_name(whole))
       g_string_append_len(g_string_truncate(self->name, 0), name.data, (gssize) name.length);
     return;
   }
