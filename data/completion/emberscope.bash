@@ -4,7 +4,7 @@
 _emberscope() {
   COMPREPLY=()
   if [[ $2 == -* ]]; then
-    mapfile -t COMPREPLY < <(compgen -W '--base --demo --help --path-map --per --rename --source-dir --symbols --version --vs' -- "$2")
+    mapfile -t COMPREPLY < <(compgen -W '--base --demo --help --path-map --per --rename --source-dir --source-map --symbols --version --vs' -- "$2")
   fi
 }
 

@@ -37,6 +37,7 @@ foreach source : [
   'window/test-gallery.c',
   'window/test-keyboard.c',
   'window/test-mishaps.c',
+  'window/test-runtimes.c',
   'window/test-tour.c',
   'window/test-window.c',
   'window/test-workspace.c',

@@ -200,6 +200,8 @@ def peers(bench: Bench) -> Iterator[Case]:
     yield case("flamegraph", "tsc.folded", Rival("flamegraph.pl", "flamegraph.pl", 40, 0.25))
     yield case("top", "tsc.cpuprofile", Rival("node", parse, 2, 0.25), "-e", BARE_PARSE)
     yield case("top", "clang.json", Rival("node", parse, 2, 0.5), "-e", BARE_PARSE)
+    printing = ["print", "--events", "jdk.ExecutionSample"]
+    yield case("top", "javac.jfr", Rival("jfr", f"`jfr {' '.join(printing)}`", 10, 1), *printing)
     yield "`top` of `tsc.perf.txt` as pprof", lambda: race_pprof(bench)
 
 

@@ -13,6 +13,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import jfr_writer
+
 SAMPLES_PER_FUNCTION = 20
 MAX_DEPTH = 24
 
@@ -264,6 +266,24 @@ def pstats(walk: Walk) -> Iterator[bytes]:
     )
 
 
+def jfr(walk: Walk) -> Iterator[bytes]:
+    """Each chunk lists the stacks and methods of its own 50,000 samples."""
+    for first in range(0, len(walk.samples), 50_000):
+        samples = walk.samples[first : first + 50_000]
+        stacks = {node: walk.stack(node) for node in set(samples)}
+        functions = {function for stack in stacks.values() for function in stack}
+        pools: dict[str, dict[int, jfr_writer.Value]] = {
+            "Symbol": {1: "Main", 2: "()V", **{each + 3: name(each) for each in functions}},
+            "Class": {1: 1},
+            "Method": {each: [1, each + 3, 2, 0] for each in functions},
+            "StackTrace": {node: [0, jfr_writer.counted([[each, 1] for each in stack])]
+                           for node, stack in stacks.items()},
+            "Thread": {1: ["main", "main", 1, 0]},
+        }
+        yield jfr_writer.chunk(pools, (("jdk.ExecutionSample", [time * 10**6, 1, node])
+                                       for time, node in enumerate(samples, first)))
+
+
 FORMATS: dict[str, Callable[[Walk], Iterator[bytes]]] = {
     "Callgrind": callgrind,
     "folded": folded,
@@ -280,6 +300,7 @@ FORMATS: dict[str, Callable[[Walk], Iterator[bytes]]] = {
     "pyinstrument": pyinstrument,
     "Dart": dart,
     "pstats": pstats,
+    "JFR": jfr,
 }
 
 

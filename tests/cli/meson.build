@@ -25,6 +25,7 @@ foreach source : [
   'test_record.py',
   'test_reports.py',
   'test_saving.py',
+  'test_source_maps.py',
   'test_symbols.py',
   'test_terminal.py',
   'test_tree.py',

@@ -83,7 +83,7 @@ class Desktop(Case):
 
         for name in ["callgrind.out", "callgrind.out.42", "callgrind.out.42.1-02", "cachegrind.out.42",
                      "run.callgrind", "perf.data", "perf.data.old", "cpu.pb.gz", "a.folded",
-                     "a.cpuprofile", "a.speedscope.json", "a.pstats", "a.pyisession", "a.pfw.gz",
+                     "a.cpuprofile", "a.speedscope.json", "a.pstats", "a.jfr", "a.pyisession", "a.pfw.gz",
                      "a.pftrace", "a.perfetto-trace"]:
             self.assertTrue(opens(name, b"x"), name)
         self.assertTrue(opens("unnamed", b"# callgrind format\nevents: Ir\n"))

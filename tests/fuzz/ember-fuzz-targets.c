@@ -2,6 +2,7 @@
 #include "ember-formats.h"
 #include "ember-fuzz.h"
 #include "ember-metric.h"
+#include "ember-source-mapping.h"
 #include "ember-stack-builder.h"
 #include "ember-test.h"
 
@@ -14,8 +15,8 @@ ember_fuzz_list_targets(void)
 
   for (const EmberFormat *const *format = ember_formats_get_all(); *format != NULL; format++)
     g_strv_builder_add(targets, (*format)->id);
-  g_strv_builder_add_many(targets, "samply-symbols", "compression", "archive", "formula", "svg",
-                          "elf", "jit-code", "kallsyms", "line-table", NULL);
+  g_strv_builder_add_many(targets, "samply-symbols", "source-map", "compression", "archive",
+                          "formula", "svg", "elf", "jit-code", "kallsyms", "line-table", NULL);
   return g_strv_builder_end(targets);
 }
 
@@ -93,6 +94,34 @@ load_samply_symbols(EmberText symbols)
   g_assert_cmpint(profile->parts[0].totals[0], ==, 1);
 }
 
+/* The map lies beside a real profile, and by @choice the script is there too. The input may also be
+ * the end of that script, where its annotations are. */
+static void
+apply_source_map(EmberText map, guint32 choice)
+{
+  g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
+  g_autoptr(GBytes) run = ember_test_read("source-maps/esbuild/run.cpuprofile");
+  g_autoptr(GBytes) built = ember_test_read("source-maps/esbuild/app.js");
+  g_autoptr(GString) script =
+      g_string_new_len(g_bytes_get_data(built, NULL), (gssize) g_bytes_get_size(built));
+  g_autofree char *path = ember_test_folder_write(
+      folder, "run.cpuprofile", g_bytes_get_data(run, NULL), (gssize) g_bytes_get_size(run));
+  g_autoptr(EmberProfile) profile = ember_load(
+      (const char *[]){ path, NULL }, &(EmberLoadOptions){ .keep = EMBER_KEEP_ALL }, NULL, NULL);
+  g_autoptr(EmberProfile) mapped = NULL;
+
+  g_free(ember_test_folder_write(folder, "app.js.map", map.data, (gssize) map.length));
+  if (ember_fuzz_choose(&choice, 4) == 0)
+    g_string_append_len(script, map.data, (gssize) map.length);
+  if (ember_fuzz_choose(&choice, 3) != 0)
+    g_free(ember_test_folder_write(folder, "app.js", script->str, (gssize) script->len));
+  mapped = ember_profile_apply_source_maps(profile, NULL, &(EmberSymbolOptions){ 0 }, NULL, NULL);
+  g_assert_nonnull(mapped);
+  g_assert_cmpint(mapped->parts[0].totals[0], ==, profile->parts[0].totals[0]);
+  for (guint i = 0; i < mapped->warnings->len; i++)
+    g_assert_true(g_utf8_validate(mapped->warnings->pdata[i], -1, NULL));
+}
+
 /* Each byte of @text that is a line break ends a stack, and each semicolon a name. */
 static EmberProfile *
 build_profile(EmberText text)
@@ -166,6 +195,8 @@ ember_fuzz_run(const char *target, const guint8 *data, gsize size)
     define_formulas(text);
   } else if (g_str_equal(target, "samply-symbols")) {
     load_samply_symbols(raw);
+  } else if (g_str_equal(target, "source-map")) {
+    apply_source_map(raw, choice);
   } else if (g_str_equal(target, "archive")) {
     if (is_archive(bytes))
       load(bytes, choice);

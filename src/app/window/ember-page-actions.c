@@ -1,6 +1,7 @@
 #include "ember-page-actions.h"
 
 #include "ember-analysis-prompt.h"
+#include "ember-chooser.h"
 #include "ember-enum.h"
 
 #include <glib/gi18n.h>
@@ -153,8 +154,7 @@ set_reading(GSimpleAction *action, GVariant *value, gpointer actions)
 }
 
 static void
-use_source_maps(GtkWidget *workspace, const char *const *paths, gpointer actions,
-                const GError *error)
+use_source_maps(GtkWidget *page, const char *const *paths, gpointer actions, const GError *error)
 {
   EmberDocument *document = EMBER_PAGE_ACTIONS(actions)->document;
   g_autoptr(EmberAnalysis) analysis = ember_document_edit(document);
@@ -167,9 +167,8 @@ use_source_maps(GtkWidget *workspace, const char *const *paths, gpointer actions
 static void
 choose_source_maps(GSimpleAction *action, GVariant *parameter, gpointer actions)
 {
-  ember_choose_several(GTK_WIDGET(EMBER_PAGE_ACTIONS(actions)->workspace),
-                       GTK_FILE_CHOOSER_ACTION_OPEN, _("Use Source Maps"), _("_Use"), NULL,
-                       use_source_maps, actions);
+  ember_choose_several(EMBER_PAGE_ACTIONS(actions)->page, GTK_FILE_CHOOSER_ACTION_OPEN,
+                       _("Use Source Maps"), _("_Use"), NULL, use_source_maps, actions);
 }
 
 static const GActionEntry profile_actions[] = {

@@ -62,6 +62,7 @@ typedef struct {
   guint32 n_entries;
   const EmberJump *jumps;
   guint32 n_jumps;
+  const EmberFunctionInfo *function; /* for lines */
 } Listing;
 
 static const EmberAnnotationEntry *
@@ -205,9 +206,15 @@ add_file(Listing *listing, const EmberAnnotatedFile *file, const EmberFileFinder
 {
   const gboolean has_lines =
       listing->entries[file->first_entry + file->n_entries - 1].position.line != 0;
+  /* Without lines, as in minified code, people still see where the function begins. */
+  const guint32 start = !has_lines && listing->for_people &&
+                                file->path == listing->function->file &&
+                                ember_file_finder_get_text(finder, file->path) != NULL
+                            ? listing->function->line
+                            : 0;
   g_autoptr(GError) error = NULL;
   g_autoptr(EmberSourceFile) source =
-      has_lines ? ember_source_file_load(finder, file->path, &error) : NULL;
+      has_lines || start != 0 ? ember_source_file_load(finder, file->path, &error) : NULL;
   guint32 previous = 0;
 
   /* Programs mostly want the figures alone. */
@@ -222,6 +229,10 @@ add_file(Listing *listing, const EmberAnnotatedFile *file, const EmberFileFinder
     add_line(listing, id, listing->entries[id].position, source);
     previous = listing->entries[id].position.line;
   }
+  if (start != 0 && source != NULL) {
+    add_line(listing, EMBER_NONE, (EmberPosition){ file->path, start }, source);
+    previous = start;
+  }
   if (previous != 0)
     add_context(listing, file, source, previous, G_MAXUINT32);
 }
@@ -229,6 +240,7 @@ add_file(Listing *listing, const EmberAnnotatedFile *file, const EmberFileFinder
 static void
 add_lines(Listing *listing, const EmberAnnotation *annotation, const EmberFileFinder *finder)
 {
+  listing->function = &listing->snapshot->profile->functions[annotation->function];
   if (!listing->for_people)
     ember_report_begin_table(listing->report, "lines", NULL, line_columns, N_COLUMNS);
   for (guint32 i = 0; i < annotation->n_files && listing->rows_left > 0; i++) {
@@ -437,11 +449,12 @@ run(EmberCli *cli, GError **error)
   if (problem != NULL) {
     warn_of_unread_file(problem);
   } else if (!ember_annotation_has_detail(annotation)) {
-    ember_cli_warn("%s", detail == EMBER_DETAIL_LINE
-                             ? _("The profile has no source lines for this function. Native code "
-                                 "has them if it is built with -g.")
-                             : _("The profile has no addresses for this function. Record it with "
-                                 "Callgrind’s --dump-instr=yes, or with perf."));
+    ember_cli_warn("%s",
+                   detail == EMBER_DETAIL_LINE
+                       ? _("The profile has no source lines for this function. Native code "
+                           "has them if it is built with -g, and JavaScript if it is not minified.")
+                       : _("The profile has no addresses for this function. Record it with "
+                           "Callgrind’s --dump-instr=yes, or with perf."));
   }
   return report_annotation(cli, annotation, finder, error);
 }

@@ -243,8 +243,12 @@ read_class_name(const char *at)
     const EmberText name = ember_js_get_word(after(ember_js_get_word(at)));
     const EmberText next = ember_js_get_word(after(name));
 
-    if (ember_text_is(name, "extends"))
-      break;
+    if (ember_text_is(name, "extends") || *name.data == '{') {
+      /* "NAME = class {" */
+      const char *before = ember_js_get_word_before(at).data;
+
+      return before[-1] == '=' ? ember_js_get_word_before(before - 1) : (EmberText){ 0 };
+    }
     if (*next.data == '{' || *next.data == '<' || ember_text_is(next, "extends") ||
         ember_text_is(next, "implements"))
       return name;
