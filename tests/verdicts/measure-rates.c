@@ -75,10 +75,21 @@ typedef struct {
   guint gate_failed;
   guint blamed;
   guint misblamed;
+  guint gate_blamed;
 } Counts;
 
-/* The verdict and its cause are those without a gate. The gate is on @cause, or else on the total.
- */
+static gboolean
+blames(const EmberVerdict *verdict, GRegex *cause)
+{
+  if (cause == NULL || verdict->causes->len == 0)
+    return FALSE;
+
+  const guint32 first = g_array_index(verdict->causes, EmberCause, 0).function;
+
+  return g_regex_match(cause, verdict->comparison->profile->functions[first].name, 0, NULL);
+}
+
+/* It judges once without a gate, and once with one on @cause, or else on the total. */
 static void
 count(Counts *counts, const EmberComparison *comparison, GRegex *cause)
 {
@@ -89,15 +100,9 @@ count(Counts *counts, const EmberComparison *comparison, GRegex *cause)
   counts->flagged += flags_a_function(comparison);
   counts->kinds[verdict->kind]++;
   counts->gate_failed += gated != NULL && gated->outcome == EMBER_GATE_EXCEEDED;
-  if (verdict->causes->len > 0) {
-    const char *name =
-        comparison->profile->functions[g_array_index(verdict->causes, EmberCause, 0).function].name;
-    const gboolean is_right = cause != NULL && g_regex_match(cause, name, 0, NULL);
-
-    g_debug("Blamed %s", name);
-    counts->blamed += is_right;
-    counts->misblamed += !is_right;
-  }
+  counts->blamed += blames(verdict, cause);
+  counts->misblamed += verdict->causes->len > 0 && !blames(verdict, cause);
+  counts->gate_blamed += gated != NULL && blames(gated, cause);
 }
 
 static void
@@ -116,11 +121,11 @@ measure(const Runs *runs, const char *variant, const char *function, guint n)
 
     count(&counts, comparison, cause);
   }
-  printf("%-10s %4u %7.0f %6.0f %6.0f %9.0f %4.0f %6.0f %9.0f\n", variant, n,
+  printf("%-10s %4u %7.0f %6.0f %6.0f %9.0f %4.0f %6.0f %9.0f %11.0f\n", variant, n,
          percent * counts.flagged, percent * counts.kinds[EMBER_VERDICT_SLOWER],
          percent * counts.kinds[EMBER_VERDICT_FASTER],
          percent * counts.kinds[EMBER_VERDICT_UNCHANGED], percent * counts.gate_failed,
-         percent * counts.blamed, percent * counts.misblamed);
+         percent * counts.blamed, percent * counts.misblamed, percent * counts.gate_blamed);
 }
 
 int
@@ -138,7 +143,7 @@ main(int argc, char **argv)
                                      : "Usage: measure-rates FOLDER VARIANT=[FUNCTION]...");
     return 2;
   }
-  puts("variant    runs flagged slower faster unchanged gate blamed misblamed");
+  puts("variant    runs flagged slower faster unchanged gate blamed misblamed gate-blamed");
   for (int i = 2; i < argc; i++) {
     g_auto(GStrv) words = g_strsplit(argv[i], "=", 2);
 
