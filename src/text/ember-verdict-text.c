@@ -98,6 +98,10 @@ ember_comparison_list_notes(const EmberComparison *comparison)
   if (!comparison->knows_noise && comparison->accuracy == EMBER_ACCURACY_SAMPLED)
     g_ptr_array_add(notes, g_strdup(_("With so few runs, ± covers sampling error only, and not how "
                                       "much runs differ.")));
+  if (!comparison->knows_noise && comparison->accuracy != EMBER_ACCURACY_EXACT &&
+      comparison->unscaled_total.significance == EMBER_SIGNIFICANCE_REAL)
+    g_ptr_array_add(notes, g_strdup(_("With so few runs, the verdict assumes that the machine was "
+                                      "about equally busy in each.")));
   g_ptr_array_add(notes, NULL);
   return (GStrv) g_ptr_array_free(notes, FALSE);
 }
@@ -249,7 +253,7 @@ ember_verdict_explain_no_cause(const EmberVerdict *verdict)
     return _("No function’s cost has changed.");
   if ((verdict->kind == EMBER_VERDICT_SLOWER || verdict->kind == EMBER_VERDICT_FASTER) &&
       !verdict->gate.on_calls)
-    return _("No single function stands out: the change is spread over the program.");
+    return _("No single function has clearly changed more than the rest of the program.");
   return _("No function stands out.");
 }
 

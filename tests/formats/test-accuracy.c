@@ -47,7 +47,8 @@ test_v8(void)
       "{'functionName': 'idle'}}],"
       " 'startTime': 0, 'endTime': 3000, 'samples': [2, 3, 3], 'timeDeltas': [0, 900, 1100]}");
 
-  assert_accuracy(profile, "time", EMBER_ACCURACY_SAMPLED, 1e6);
+  /* Uneven samples are as uncertain as even ones of their mean square over their mean. */
+  assert_accuracy(profile, "time", EMBER_ACCURACY_SAMPLED, 1e6 * (0.81 + 1.21 + 1) / 3);
   g_assert_true(ember_test_get_function(profile, "(idle)")->flags & EMBER_FUNCTION_IDLE);
   g_assert_false(ember_test_get_function(profile, "idle")->flags & EMBER_FUNCTION_IDLE);
 }

@@ -14,8 +14,11 @@
 #define BROAD_SHARE 0.8
 /* A callee with this share of its caller's change explains it. */
 #define NEARLY_ALL 0.9
-/* Where runs are too few to test, a cause has changed by this share of its cost. */
-#define STRIKING_CHANGE 0.2
+/* Where runs are too few to test, a cause has changed by this share of the total, and by this share
+ * of its mean cost, which is nearly to double or halve. */
+#define STRIKING_SHARE 0.1
+#define STRIKING_CHANGE 0.6
+#define NOTABLE_CHANGE 0.2
 /* A search lists the callees of no more functions than this, as each takes a pass over the tree. */
 #define MOST_STEPS 32
 
@@ -206,13 +209,38 @@ get_level(const EmberCauseSearch *options)
   return (options->direction != 0 ? 2 : 1) * EMBER_SIGNIFICANCE_LEVEL;
 }
 
-/* Single runs prove little, but a change that is large for its function is worth a look. */
+/* Single runs prove little, but a large change of a large function is worth a look. Less will do
+ * where the question is about one function. */
 static gboolean
-is_striking(const EmberComparison *comparison, const EmberChange *change, const Suspect *suspect)
+is_striking(const EmberComparison *comparison, const EmberCauseSearch *options,
+            const EmberChange *change, const Suspect *suspect)
 {
-  return change->significance == EMBER_SIGNIFICANCE_UNKNOWN &&
-         !ember_comparison_dims(comparison, change) && change->delta * suspect->delta > 0 &&
-         fabs(suspect->delta) >= STRIKING_CHANGE * suspect->size;
+  if (comparison->knows_noise || ember_comparison_dims(comparison, change) ||
+      change->delta * suspect->delta <= 0)
+    return FALSE;
+  if (options->subject != EMBER_NONE && options->direction != 0)
+    return fabs(suspect->delta) >= NOTABLE_CHANGE * suspect->size;
+  return fabs(suspect->delta) >= STRIKING_CHANGE * suspect->size &&
+         fabs(suspect->delta) >= STRIKING_SHARE * comparison->priv->noise.total;
+}
+
+/* If the whole program changed speed, a cause must differ from that too. A function that was asked
+ * about is the only one in question, and its own helpers must not count as the program. */
+static gboolean
+differs_from_speed(const EmberComparison *comparison, const EmberCauseSearch *options,
+                   const EmberChange *change, guint32 function)
+{
+  const EmberComparisonPrivate *priv = comparison->priv;
+
+  if (!priv->noise.speed_changed || change->steady.p_value <= EMBER_SIGNIFICANCE_LEVEL)
+    return TRUE;
+  if (function != options->subject)
+    return FALSE;
+
+  const EmberTest test = ember_noise_test_against_rest(&priv->noise, &priv->table, function).steady;
+
+  /* The p-value allows for two tests and two directions, and here there is one of each. */
+  return test.is_made && test.p_value <= 4 * EMBER_SIGNIFICANCE_LEVEL;
 }
 
 static void
@@ -223,15 +251,13 @@ add_suspect(Search *search, const EmberCauseSearch *options, Suspect suspect)
                                                    EMBER_MEASURE_INCLUSIVE, get_level(options));
   const gboolean is_real = change.significance == EMBER_SIGNIFICANCE_REAL;
 
-  /* If the whole program changed speed, a cause must differ from that too. */
-  if (comparison->priv->noise.speed_changed && suspect.size < BROAD_SHARE * search->total_size &&
-      change.steady.p_value > EMBER_SIGNIFICANCE_LEVEL)
+  if (suspect.size < BROAD_SHARE * search->total_size &&
+      !differs_from_speed(comparison, options, &change, suspect.function))
     return;
   suspect.stands_out =
-      is_real ? !comparison->knows_noise ||
-                    change.p_value <= ember_comparison_get_threshold(comparison, &change)
-              : is_striking(comparison, &change, &suspect);
-  if ((suspect.stands_out || (is_real && options->direction != 0)) &&
+      (is_real && change.p_value <= ember_comparison_get_threshold(comparison, &change)) ||
+      is_striking(comparison, options, &change, &suspect);
+  if ((suspect.stands_out || (is_real && options->direction != 0 && comparison->knows_noise)) &&
       outdoes_the_rest(search, &suspect))
     g_hash_table_insert(search->by_function, GUINT_TO_POINTER(suspect.function),
                         GUINT_TO_POINTER(g_array_append_val(search->suspects, suspect)->len));
@@ -431,8 +457,10 @@ describe_cause(const Search *search, const Suspect *suspect, const Inside *insid
                                                   EMBER_MEASURE_CALLS, EMBER_SIGNIFICANCE_LEVEL);
   EmberCause cause = {
     .function = suspect->function,
-    .change = ember_comparison_test(comparison, suspect->function, EMBER_MEASURE_INCLUSIVE,
-                                    2 * EMBER_SIGNIFICANCE_LEVEL),
+    .change = comparison->knows_noise
+                  ? ember_comparison_test(comparison, suspect->function, EMBER_MEASURE_INCLUSIVE,
+                                          2 * EMBER_SIGNIFICANCE_LEVEL)
+                  : ember_comparison_get_change(comparison, suspect->function).inclusive,
     .calls = { calls.base, calls.candidate },
     .is_in_own_code = inside->own_share >= 0.5,
     .callee = EMBER_NONE,

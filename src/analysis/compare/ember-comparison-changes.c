@@ -27,25 +27,34 @@ subtract(const EmberComparison *self, guint32 function, EmberMeasure measure)
 
 /* At equal speed the total differs just by the functions that were left out of the reference, and
  * those were picked for differing. So its own test proves nothing. It takes the p-value of a
- * function that accounts for half of the change, corrected for the number of those that could. */
-static double
-get_support(const EmberChange *total, const EmberChange *change)
+ * function that accounts for half of the change, corrected for all those that could. */
+typedef struct {
+  double p_value; /* for each unit of weight */
+  EmberTest test;
+} Support;
+
+static void
+offer_support(Support *support, const EmberTest *total, const EmberTest *test, double weight)
 {
-  return total->steady.delta != 0 &&
-                 2 * change->steady.delta * total->steady.delta >= pow(total->steady.delta, 2)
-             ? change->steady.p_value
-             : 1;
+  if (total->delta != 0 && 2 * test->delta * total->delta >= pow(total->delta, 2) &&
+      test->p_value / weight < support->p_value)
+    *support = (Support){ test->p_value / weight, *test };
 }
 
 static void
-apply_support(EmberChange *total, double p_value)
+apply_support(EmberChange *total, const Support *support, double weight)
 {
   const gboolean is_contradicted =
       total->delta * total->steady.delta < 0 && fabs(total->delta) > total->plain.error;
 
   if (!total->steady.is_made)
     return;
-  total->steady.p_value = is_contradicted ? 1 : MIN(p_value, 1);
+  total->steady.p_value = is_contradicted ? 1 : fmin(support->p_value * weight, 1);
+  /* The change is that function's, and is known as well as that is. */
+  if (total->steady.p_value < 1) {
+    total->steady.error = support->test.error * fabs(total->steady.delta / support->test.delta);
+    total->steady.freedom = support->test.freedom;
+  }
   total->p_value = ember_change_get_best_test(total)->p_value;
 }
 
@@ -65,7 +74,7 @@ ember_comparison_run_tests(EmberComparison *self)
 {
   EmberComparisonPrivate *priv = self->priv;
   g_autoptr(GArray) p_values = g_array_new(FALSE, FALSE, sizeof(double));
-  double support = 1;
+  Support support = { INFINITY };
   gsize n_small = 0;
 
   ember_noise_survey_small(&priv->noise, &priv->table, self->listed, self->n_listed);
@@ -74,30 +83,38 @@ ember_comparison_run_tests(EmberComparison *self)
   self->total = test_figure(self, EMBER_NONE, EMBER_MEASURE_SELF);
   self->is_identical = TRUE;
   for (guint32 i = 0; i < self->n_listed; i++) {
+    EmberChange own = { 0 };
+
     for (EmberMeasure measure = EMBER_MEASURE_SELF; measure <= EMBER_MEASURE_INCLUSIVE; measure++) {
       const EmberChange change = test_figure(self, self->listed[i], measure);
+      /* The two figures of a function that calls nothing are one test. */
+      const gboolean is_repeated = change.base == own.base && change.candidate == own.candidate;
 
+      own = change;
       self->is_identical &= change.delta == 0;
       /* What is certain, or absent on both sides, is no test that could raise a false alarm. */
-      if (change.plain.error == 0 || (change.base == 0 && change.candidate == 0))
+      if (change.plain.error == 0 || is_repeated || (change.base == 0 && change.candidate == 0))
         continue;
       if (ember_noise_is_small(&priv->noise, &change)) {
         n_small++;
         continue;
       }
-      priv->n_tests++;
+
+      const double weight = ember_noise_get_weight(&priv->noise, &change);
+
+      priv->weight += weight;
       if (change.p_value <= EMBER_SIGNIFICANCE_LEVEL)
-        g_array_append_val(p_values, change.p_value);
-      support = MIN(support, get_support(&self->total, &change));
+        g_array_append_vals(p_values, &(double){ change.p_value / weight }, 1);
+      offer_support(&support, &self->total.steady, &change.steady, weight);
     }
   }
   priv->threshold = ember_find_discovery_threshold(
-      p_values, priv->n_tests, (1 - SMALL_FIGURES_SHARE) * EMBER_SIGNIFICANCE_LEVEL);
-  /* With one measured time a side, no difference in a short function is evidence of a change. */
-  if (self->knows_noise || self->accuracy != EMBER_ACCURACY_MEASURED)
+      p_values, priv->weight, (1 - SMALL_FIGURES_SHARE) * EMBER_SIGNIFICANCE_LEVEL);
+  /* With one run a side, no difference in a short function is evidence of a change. */
+  if (self->knows_noise)
     priv->small_threshold =
         SMALL_FIGURES_SHARE * EMBER_SIGNIFICANCE_LEVEL / (double) MAX(n_small, 1);
-  apply_support(&self->total, support * (double) MAX(priv->n_tests, 1));
+  apply_support(&self->total, &support, priv->weight);
   ember_change_decide(&self->total, EMBER_SIGNIFICANCE_LEVEL);
 }
 
@@ -120,7 +137,11 @@ ember_comparison_get_threshold(const EmberComparison *self, const EmberChange *c
 
   if (change->plain.error == 0)
     return 0;
-  return ember_noise_is_small(&priv->noise, change) ? priv->small_threshold : priv->threshold;
+  if (ember_noise_is_small(&priv->noise, change))
+    return priv->small_threshold;
+  /* The slack keeps the last finding, whose p-value has been divided and multiplied again. */
+  return fmin(priv->threshold * ember_noise_get_weight(&priv->noise, change) * (1 + 1e-12),
+              EMBER_SIGNIFICANCE_LEVEL);
 }
 
 static EmberChange
@@ -161,6 +182,7 @@ ember_comparison_test_share(const EmberComparison *self, guint32 function, Ember
   const EmberChange whole =
       function == EMBER_NONE ? self->total : test_among_all(self, function, measure);
   EmberChange change = ember_noise_test_share(&priv->noise, &whole, base, candidate);
+  const double weight = ember_noise_get_weight(&priv->noise, &change);
 
   /* Trees round their costs, so the whole may be off by a half. */
   if (change.delta != 0 && fabs(base - whole.base) <= 0.5 &&
@@ -169,9 +191,10 @@ ember_comparison_test_share(const EmberComparison *self, guint32 function, Ember
   if (ember_noise_is_small(&priv->noise, &change) && whole.significance != EMBER_SIGNIFICANCE_REAL)
     ember_change_decide(&change, priv->small_threshold);
   else
-    ember_change_decide(&change, whole.significance == EMBER_SIGNIFICANCE_REAL
-                                     ? EMBER_SIGNIFICANCE_LEVEL
-                                     : EMBER_SIGNIFICANCE_LEVEL / (double) MAX(priv->n_tests, 1));
+    ember_change_decide(&change,
+                        whole.significance == EMBER_SIGNIFICANCE_REAL
+                            ? EMBER_SIGNIFICANCE_LEVEL
+                            : EMBER_SIGNIFICANCE_LEVEL * weight / fmax(priv->weight, weight));
   return change;
 }
 
@@ -209,6 +232,9 @@ ember_comparison_dims(const EmberComparison *self, const EmberChange *change)
 {
   const double least = FAR_BEYOND_SAMPLING * change->sampling.error;
 
+  /* A total that really grew at equal speed may have shrunk as recorded, by chance. */
+  if (change->delta * ember_change_get_best_test(change)->delta < 0)
+    return TRUE;
   if (change->significance != EMBER_SIGNIFICANCE_UNKNOWN ||
       self->accuracy != EMBER_ACCURACY_SAMPLED)
     return change->significance == EMBER_SIGNIFICANCE_NOISE;

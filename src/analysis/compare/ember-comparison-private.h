@@ -4,7 +4,7 @@
 #include "ember-comparison.h"
 #include "ember-noise.h"
 
-#define EMBER_N_KNOWN_QUANTILES 8
+#define EMBER_N_KNOWN_QUANTILES (EMBER_MOST_PRIOR_FREEDOM + 1)
 
 struct _EmberComparisonPrivate {
   EmberRunTable table;
@@ -13,9 +13,9 @@ struct _EmberComparisonPrivate {
   double *call_factors;
 
   /* The largest p-values that are significant in the list of functions. */
-  double threshold;
+  double threshold; /* for each unit of a figure's weight */
   double small_threshold;
-  gsize n_tests; /* of figures that are not small */
+  double weight; /* of all figures that are not small */
 
   /* Student's t for a confidence interval, from the fewest degrees of freedom that a test has. */
   double least_freedom;

@@ -14,8 +14,9 @@
 /* A witness has changed if it is this many standard errors from the median. */
 #define OUTLIER_DISTANCE 2.0
 #define LEAST_REFERENCE_SHARE 0.2
-/* With this share of the cost in it, the reference has left out nothing that matters. */
-#define NEARLY_ALL 0.9
+/* With this share of the cost in it, the reference may hold the helpers of a caller that changed.
+ */
+#define MOST_OF_ALL 0.75
 
 /* A figure with an entry for every run, of which the self cost counts. */
 typedef struct {
@@ -176,7 +177,7 @@ find_scatter(const EmberNoise *self, const GArray *witnesses)
 
 /* Does nothing if @reference is too small a part of the runs. */
 static void
-use_reference(EmberNoise *self, const EmberRunCost *reference, const GArray *witnesses)
+use_reference(EmberNoise *self, const EmberRunCost *reference)
 {
   EmberNoise as_recorded = *self;
 
@@ -195,18 +196,45 @@ use_reference(EmberNoise *self, const EmberRunCost *reference, const GArray *wit
   self->reference_cost = shift.base;
   self->speed_ratio = shift.candidate / shift.base;
   self->speed_changed = shift.p_value <= EMBER_SIGNIFICANCE_LEVEL;
-  self->scatter = find_scatter(self, witnesses);
 }
 
-/* The function whose inclusive cost stands out most at equal speed, if chance does not explain that
- * and it is the lesser part of the program; else EMBER_NONE. */
+/* Takes the speeds from all that does not lie below @function. */
+static void
+use_rest_as_reference(EmberNoise *self, const EmberRunTable *table, guint32 function)
+{
+  const EmberSeries totals = ember_run_table_get(table, EMBER_NONE);
+  const EmberSeries below = ember_run_table_get(table, function);
+  g_autofree EmberRunCost *rest = g_memdup2(totals.entries, totals.length * sizeof *rest);
+
+  for (gsize i = 0; i < below.length; i++)
+    rest[below.entries[i].run].costs.self -= below.entries[i].costs.inclusive;
+  use_reference(self, rest);
+}
+
+EmberChange
+ember_noise_test_against_rest(const EmberNoise *self, const EmberRunTable *table, guint32 function)
+{
+  EmberNoise trial = *self;
+
+  trial.steady_factors = NULL;
+  use_rest_as_reference(&trial, table, function);
+
+  const EmberChange change =
+      ember_noise_test(&trial, ember_run_table_get(table, function), EMBER_MEASURE_INCLUSIVE);
+
+  ember_noise_clear(&trial);
+  return change;
+}
+
+/* The function whose inclusive cost stands out most against the rest of the program, if chance does
+ * not explain that and it is the lesser part; else EMBER_NONE. */
 static guint32
 find_changed_caller(const EmberNoise *self, const EmberRunTable *table, const guint32 *functions,
                     guint32 n_functions)
 {
   guint32 best = EMBER_NONE;
-  double least_p_value = 1;
-  guint n_tests = 0;
+  double least_p_value = INFINITY; /* for each unit of weight */
+  double weights = 0;
 
   for (guint32 i = 0; i < n_functions; i++) {
     const EmberSeries series = ember_run_table_get(table, functions[i]);
@@ -214,14 +242,17 @@ find_changed_caller(const EmberNoise *self, const EmberRunTable *table, const gu
 
     if (ember_noise_is_small(self, &change) || change.base + change.candidate > self->total)
       continue;
-    change = ember_noise_test(self, series, EMBER_MEASURE_INCLUSIVE);
-    n_tests++;
-    if (change.steady.p_value < least_p_value) {
-      least_p_value = change.steady.p_value;
+    change = ember_noise_test_against_rest(self, table, functions[i]);
+
+    const double weight = ember_noise_get_weight(self, &change);
+
+    weights += weight;
+    if (change.steady.is_made && change.steady.p_value / weight < least_p_value) {
+      least_p_value = change.steady.p_value / weight;
       best = functions[i];
     }
   }
-  return least_p_value * n_tests <= EMBER_SIGNIFICANCE_LEVEL ? best : EMBER_NONE;
+  return least_p_value * weights <= EMBER_SIGNIFICANCE_LEVEL ? best : EMBER_NONE;
 }
 
 void
@@ -241,9 +272,11 @@ ember_noise_find_speeds(EmberNoise *self, const EmberRunTable *table, const guin
 
   g_autofree EmberRunCost *reference = sum_reference(self, witnesses, equal_totals);
 
-  use_reference(self, reference, witnesses);
-  if (self->steady_factors == NULL ||
-      self->reference_cost < NEARLY_ALL * measure(self, totals, self->factors).means[0])
+  use_reference(self, reference);
+  if (self->steady_factors == NULL)
+    return;
+  self->scatter = find_scatter(self, witnesses);
+  if (self->reference_cost < MOST_OF_ALL * measure(self, totals, self->factors).means[0])
     return;
 
   /* A caller may have changed although none of its callees did by enough to be left out. */
@@ -251,11 +284,6 @@ ember_noise_find_speeds(EmberNoise *self, const EmberRunTable *table, const guin
 
   if (caller == EMBER_NONE)
     return;
-
-  const EmberSeries below = ember_run_table_get(table, caller);
-
-  memcpy(reference, totals.entries, totals.length * sizeof *reference);
-  for (gsize i = 0; i < below.length; i++)
-    reference[below.entries[i].run].costs.self -= below.entries[i].costs.inclusive;
-  use_reference(self, reference, witnesses);
+  use_rest_as_reference(self, table, caller);
+  self->scatter = find_scatter(self, witnesses);
 }

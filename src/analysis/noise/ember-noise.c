@@ -15,6 +15,8 @@
 #define ASSUMED_SPEED_DEVIATION 0.15
 #define ASSUMED_DEVIATION 0.08
 #define ASSUMED_SMALL_DEVIATION 0.25
+/* A figure with this share of the total scatters as the whole run does. */
+#define WHOLE_SHARE 0.8
 /* A change at equal speed counts only if the recorded figures show at least this share of it. */
 #define LEAST_RECORDED_SHARE 0.15
 
@@ -34,6 +36,14 @@ gboolean
 ember_noise_is_small(const EmberNoise *self, const EmberChange *change)
 {
   return fabs(change->base) + fabs(change->candidate) < 2 * EMBER_SMALL_SHARE * self->total;
+}
+
+double
+ember_noise_get_weight(const EmberNoise *self, const EmberChange *change)
+{
+  const double share = (fabs(change->base) + fabs(change->candidate)) / (2 * self->total);
+
+  return fmax(fmin(share, 1 - share), EMBER_SMALL_SHARE);
 }
 
 double
@@ -209,8 +219,9 @@ moderate(const EmberNoise *self, double observed, double expected, double least)
   const double value = MAX(MAX(observed, drawn), least);
   const double support = value > expected ? expected / value : 1;
 
+  /* What is only assumed may be far off. */
   if (!ember_noise_is_observed(self))
-    return (Variance){ MAX(observed, expected), INFINITY };
+    return (Variance){ MAX(observed, expected), PRIOR_FREEDOM };
   return (Variance){ value, MIN(round(freedom + PRIOR_FREEDOM * support), EMBER_MOST_FREEDOM) };
 }
 
@@ -231,7 +242,24 @@ estimate_plain_variance(const EmberNoise *self, double mean, double observed)
   if (!ember_noise_is_observed(self))
     deviation =
         MAX(deviation, self->speeds_are_equal ? ASSUMED_DEVIATION : ASSUMED_SPEED_DEVIATION);
-  return moderate(self, observed, least + pow(deviation * mean, 2), least);
+
+  Variance variance = moderate(self, observed, least + pow(deviation * mean, 2), least);
+
+  /* Whole runs stray less from what is assumed than single functions do. */
+  if (!ember_noise_is_observed(self) && mean >= WHOLE_SHARE * self->total)
+    variance.freedom = 2 * PRIOR_FREEDOM;
+  return variance;
+}
+
+/* Sampling error is known, and only the rest of a variance is estimated. So the less of it there
+ * is, the surer the sum (Satterthwaite's approximation). */
+static double
+add_known_freedom(const EmberNoise *self, Variance variance, double known)
+{
+  const double estimated_share = 1 - known / variance.value;
+  const double most = MIN(get_freedom(self) + EMBER_MOST_PRIOR_FREEDOM, EMBER_MOST_FREEDOM);
+
+  return estimated_share > 0 ? fmin(round(variance.freedom / pow(estimated_share, 2)), most) : most;
 }
 
 /* The speed is itself read from samples, whose error adds to the figure's own. */
@@ -242,13 +270,11 @@ estimate_steady_variance(const EmberNoise *self, double mean, double observed)
   const double scatter =
       MAX(ember_noise_is_observed(self) ? self->scatter : pow(ASSUMED_DEVIATION, 2),
           pow(get_small_deviation(self, mean), 2));
+  const double sampling = least + mean * mean * self->period / self->reference_cost;
+  Variance variance = moderate(self, observed, sampling + mean * mean * scatter, least);
 
-  Variance variance = moderate(
-      self, observed, least + mean * mean * (scatter + self->period / self->reference_cost), least);
-
-  /* Single functions stray further from what is assumed than whole runs do. */
-  if (!ember_noise_is_observed(self))
-    variance.freedom = PRIOR_FREEDOM;
+  if (self->accuracy == EMBER_ACCURACY_SAMPLED && ember_noise_is_observed(self))
+    variance.freedom = add_known_freedom(self, variance, sampling);
   return variance;
 }
 

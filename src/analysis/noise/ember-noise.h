@@ -7,6 +7,9 @@
 /* Beyond this Student's t hardly changes, but takes ever longer to compute. */
 #define EMBER_MOST_FREEDOM 100
 
+/* No test has more degrees of freedom than this beyond those of the runs. */
+#define EMBER_MOST_PRIOR_FREEDOM 20
+
 /* A figure below this share of the total is small. It cannot account for a change of the total. */
 #define EMBER_SMALL_SHARE 0.01
 
@@ -45,6 +48,9 @@ void ember_noise_clear(EmberNoise *self);
 gboolean ember_noise_is_observed(const EmberNoise *self);
 /* Whether a figure is small on both sides. */
 gboolean ember_noise_is_small(const EmberNoise *self, const EmberChange *change);
+/* A figure's claim on the false alarms that the list of functions allows: its share of the total.
+ * One that is nearly the total has little to add to the total's own test. */
+double ember_noise_get_weight(const EmberNoise *self, const EmberChange *change);
 /* The least variance between runs of a figure with this @mean. */
 double ember_noise_get_floor(const EmberNoise *self, double mean);
 
@@ -63,6 +69,9 @@ double ember_noise_get_variance(const EmberNoise *self, const EmberMoments *mome
 /* Only the means and their difference, which is quick. */
 EmberChange ember_noise_subtract(const EmberNoise *self, EmberSeries series, EmberMeasure measure);
 EmberChange ember_noise_test(const EmberNoise *self, EmberSeries series, EmberMeasure measure);
+/* The inclusive cost of @function, with each run's speed read from all that is not below it. */
+EmberChange ember_noise_test_against_rest(const EmberNoise *self, const EmberRunTable *table,
+                                          guint32 function);
 /* For a figure of which only the means are known, such as a path or a line. It is taken to scatter
  * as @whole does, the change of something that it is a share of. */
 EmberChange ember_noise_test_share(const EmberNoise *self, const EmberChange *whole, double base,

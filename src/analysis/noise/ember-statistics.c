@@ -74,13 +74,13 @@ compare_doubles(const void *a, const void *b)
 }
 
 double
-ember_find_discovery_threshold(GArray *p_values, gsize n_tests, double rate)
+ember_find_discovery_threshold(GArray *p_values, double n_tests, double rate)
 {
   g_array_sort(p_values, compare_doubles);
   for (guint rank = p_values->len; rank > 0; rank--) {
     const double p_value = g_array_index(p_values, double, rank - 1);
 
-    if (p_value <= rate * rank / (double) n_tests)
+    if (p_value <= rate * rank / n_tests)
       return p_value;
   }
   return 0;

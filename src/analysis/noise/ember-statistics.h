@@ -12,8 +12,9 @@ double ember_student_tails(double t, double freedom);
 double ember_student_quantile(double tails, double freedom);
 
 /* The largest p-value that is still a finding at the false discovery @rate, among @n_tests of which
- * @p_values are the smallest; 0 if none is. Sorts @p_values, a GArray of double. */
-double ember_find_discovery_threshold(GArray *p_values, gsize n_tests, double rate);
+ * @p_values are the smallest; 0 if none is. Sorts @p_values, a GArray of double. Where tests have
+ * weights, each p-value is divided by its own, and @n_tests is their sum. */
+double ember_find_discovery_threshold(GArray *p_values, double n_tests, double rate);
 
 typedef struct {
   double value;

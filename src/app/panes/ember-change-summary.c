@@ -109,6 +109,7 @@ show_total(EmberChangeSummary *self, const EmberVerdict *verdict)
   const char *classes[] = { "verdict", ember_verdict_kind_to_string(verdict->kind), NULL };
   g_autofree char *steady = ember_describe_steady_change(comparison, &comparison->unscaled_total);
   g_autofree char *totals = describe_totals(comparison);
+  g_autofree char *sentence = g_strdup_printf(_("%s, as recorded."), totals);
   g_autofree char *finding = ember_verdict_describe(verdict);
   g_autofree char *advice = is_pinned ? NULL : ember_verdict_advise(verdict);
   g_autofree char *runs = ember_comparison_describe_runs(comparison);
@@ -118,12 +119,13 @@ show_total(EmberChangeSummary *self, const EmberVerdict *verdict)
                       finding, runs);
 
   show_headline(self, comparison, steady != NULL);
-  gtk_label_set_text(self->totals, totals);
+  /* The recorded totals may point the other way, so what explains the headline comes first. */
+  gtk_label_set_text(self->totals, steady != NULL ? finding : totals);
   set_or_hide(self->verdict,
               comparison->units_agree ? ember_verdict_kind_get_title(verdict->kind) : NULL);
   gtk_widget_set_css_classes(GTK_WIDGET(self->verdict), classes);
   gtk_widget_set_tooltip_text(GTK_WIDGET(self->verdict), explanation);
-  show_remarks(self, steady != NULL ? finding : advice, comparison);
+  show_remarks(self, steady != NULL ? sentence : advice, comparison);
 }
 
 /* Its causes */

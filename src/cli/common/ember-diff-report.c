@@ -9,6 +9,8 @@
 
 /* The rows that a comment shows before its fold. */
 #define FEW_ROWS 5
+/* A row there has changed by this share of the largest change. */
+#define LEAST_SHARE 0.02
 
 typedef struct {
   EmberReport *report;
@@ -290,15 +292,18 @@ add_few_rows(const Diff *self, const GArray *ids)
     { NULL, N_("Inclusive") }, { NULL, N_("Self") },
   };
   const EmberComparison *comparison = self->comparison;
+  double largest = 0;
   guint n_added = 0;
 
   ember_report_begin_table(self->report, NULL, _("Largest Changes"), few_columns,
                            G_N_ELEMENTS(few_columns));
   for (guint i = 0; i < ids->len && n_added < MIN(FEW_ROWS, self->options->limit); i++) {
     const EmberFunctionChange change = get_change(self, g_array_index(ids, guint32, i));
+    const double size = MAX(fabs(change.self.delta), fabs(change.inclusive.delta));
 
-    if (ember_comparison_dims(comparison, choose_change(&change)))
+    if (ember_comparison_dims(comparison, choose_change(&change)) || size < LEAST_SHARE * largest)
       continue;
+    largest = MAX(largest, size);
 
     g_autofree char *inclusive = describe_size(comparison, &change.inclusive);
     g_autofree char *own = change.self.delta != 0 ? describe_size(comparison, &change.self) : NULL;

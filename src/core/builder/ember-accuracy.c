@@ -10,6 +10,9 @@
 #define MIN_STACKS 16U
 #define LEAST_RARE_PERIOD 1000
 
+/* A sample that is longer than this many of the mean is a pause, and counts as only that long. */
+#define LONGEST_SAMPLE 8
+
 /* The self costs of one event, without their signs. */
 typedef struct {
   double sum;
@@ -119,6 +122,32 @@ find_period_of_count(const EmberProfile *profile, const EmberEvent *event, const
   return MAX((double) one, find_rare_cost(profile, LEAST_RARE_PERIOD * one));
 }
 
+/* A sampler that is kept waiting gives one stack all the time that it missed. The variance of a sum
+ * of samples is the sum of their squares, so uneven ones are as uncertain as fewer, longer ones. */
+static double
+find_effective_period(const EmberProfile *profile, guint32 event, guint32 counter, double mean)
+{
+  const double one = (double) ember_power_of_ten(profile->events[counter].scale);
+  double sum = 0;
+  double squares = 0;
+
+  for (guint32 part = 0; part < profile->n_parts; part++) {
+    const EmberRows *rows = get_self_costs(&profile->parts[part]);
+    const gint64 *costs = ember_rows_get_costs(rows, event);
+    const gint64 *counts = ember_rows_get_costs(rows, counter);
+
+    for (guint32 row = 0; costs != NULL && counts != NULL && row < rows->length; row++) {
+      const double n = (double) get_magnitude(counts[row]) / one;
+      const double each =
+          n > 0 ? MIN((double) get_magnitude(costs[row]) / n, LONGEST_SAMPLE * mean) : 0;
+
+      sum += n * each;
+      squares += n * each * each;
+    }
+  }
+  return sum > 0 ? MAX(squares / sum, mean) : mean;
+}
+
 /* 0 if nothing shows that the event is sampled. */
 static double
 find_period(const EmberProfile *profile, const EmberEvent *event, const Survey *survey)
@@ -170,6 +199,8 @@ ember_builder_settle_accuracy(EmberBuilder *self)
       const Survey survey = survey_event(profile, id, counter);
 
       settle_event(profile, event, &survey);
+      if (id != counter && survey.n_samples > 0 && event->period == survey.sum / survey.n_samples)
+        event->period = find_effective_period(profile, id, counter, event->period);
     }
   }
 }
