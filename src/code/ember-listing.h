@@ -48,7 +48,8 @@ typedef struct {
 
   const EmberAnnotation *second; /* these two are NULL until they are added */
   const EmberSnapshot *base;
-  double factor; /* turns sums over several runs into means; 1 for one run */
+  double factor;       /* turns sums over several runs into means; 1 for one run */
+  double n_operations; /* that those means are of, if costs are shown per operation; else 0 */
 } EmberListing;
 
 /* One of the annotation's files. Takes @source; without it there are only the rows with a cost. */

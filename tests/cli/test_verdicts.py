@@ -1,6 +1,7 @@
 """Verdicts, gates and causes, and the ways to pass runs."""
 import json
 import random
+import re
 import unittest
 
 from harness import CliTest, pick
@@ -51,6 +52,26 @@ class Verdicts(CliTest):
 
     def test_slower_everywhere_has_no_cause(self):
         self.assertEqual(self.judge({"main": 1.4}), ("slower", []))
+
+    def test_a_helper_with_most_of_the_cost_does_not_hide_its_caller(self):
+        costs = {"main;login;mix": 20, "main;reply;mix": 20, "main;parse": 12, "main;draw": 12,
+                 "main;sort": 12}
+        sides = [[self.write(f"{quote}-{run}", "".join(
+            f"{stack} {cost}\n" for stack, cost in {**costs, "main;quote;mix": quote}.items()))
+            for run in range(8)] for quote in (60, 78)]
+        report = self.json("diff", *sides[0], "--vs", *sides[1])
+        self.assertEqual((report["verdict"], pick(report["causes"], "name")), ("slower", [("quote",)]))
+
+    def test_a_significant_change_is_larger_than_its_margin(self):
+        report = self.json("diff", *self.record("base", speeds=0.3), "--vs",
+                           *self.record("new", {"audit": 1.2}, speeds=0.3))
+        change, margin = re.search(r"grew by (.*)% ± (.*)% at equal speed", report["summary"]).groups()
+        self.assertLess(float(margin), float(change))
+
+    def test_single_runs_claim_little(self):
+        self.assertEqual(self.judge({"parse": 1.35}, runs=1, speeds=0), ("inconclusive", []))
+        self.assertEqual(self.judge({"main": 1.7}, runs=1, speeds=0), ("inconclusive", []))
+        self.assertEqual(self.judge({"parse": 3}, runs=1, speeds=0)[1], ["parse"])
 
     def test_equal_code(self):
         self.assertEqual(self.judge({}, speeds=0), ("unchanged", []))
@@ -123,6 +144,8 @@ class Verdicts(CliTest):
                               "base_total", "total", "verdict"), [(7020 / 20, 9020 / 40, "faster")])
         self.assertEqual(pick([self.json("diff", *runs, "--per", "10,5")], "base_total", "total"),
                          [(702, 1804)])
+        tree = self.json("tree", *runs, "--per", "10,5")
+        self.assertEqual((tree["base_total"], tree["total"]), (702, 1804))
         self.assertIn("above 0", self.refusal(2, "diff", *runs, "--per", "10,0"))
 
     def test_idle_time_is_left_out(self):

@@ -90,3 +90,13 @@ ember_comparison_per_operation(const EmberComparison *self, double figure)
 {
   return self->n_operations > 0 ? figure / self->n_operations : figure;
 }
+
+double
+ember_comparison_get_candidate_mean(const EmberComparison *self, EmberMeasure measure, gint64 sum)
+{
+  const EmberSide *side = &self->sides[EMBER_SIDE_CANDIDATE];
+
+  return ember_comparison_per_operation(
+      self,
+      (double) sum * (measure == EMBER_MEASURE_CALLS ? side->calls_factor : side->sum_factor));
+}

@@ -99,6 +99,11 @@ gboolean ember_comparison_dims(const EmberComparison *self, const EmberChange *c
 /* @figure, a cost or a number of calls, for one operation if that is what is compared. */
 double ember_comparison_per_operation(const EmberComparison *self, double figure);
 
+/* What people are shown for @sum, a figure of all the candidate's runs together: its mean, for one
+ * operation if that is what is compared. */
+double ember_comparison_get_candidate_mean(const EmberComparison *self, EmberMeasure measure,
+                                           gint64 sum);
+
 /* Fills @costs, which has room for the runs of both sides: the baseline's, then the candidate's. */
 void ember_comparison_get_run_costs(const EmberComparison *self, guint32 function,
                                     EmberMeasure measure, double *costs);

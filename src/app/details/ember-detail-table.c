@@ -1,5 +1,6 @@
 #include "ember-detail-table.h"
 
+#include "ember-cell-change.h"
 #include "ember-order.h"
 #include "ember-view.h"
 
@@ -61,19 +62,20 @@ fill(gpointer owner, guint position, int column, EmberCellContent *content)
   }
   switch ((EmberDetailColumn) column) {
   case EMBER_DETAIL_INCLUSIVE:
-    ember_cell_set_cost(content, document, self->snapshot->event, row->costs.inclusive,
-                        self->whole);
+    ember_cell_set_mean_cost(content, document, self->snapshot->event, row->costs.inclusive,
+                             self->whole);
     break;
   case EMBER_DETAIL_SELF:
-    ember_cell_set_cost(content, document, self->snapshot->event, row->costs.self, self->whole);
+    ember_cell_set_mean_cost(content, document, self->snapshot->event, row->costs.self,
+                             self->whole);
     break;
   case EMBER_DETAIL_SECOND:
     if (self->second != NULL)
-      ember_cell_set_cost(content, document, self->second->event, row->second_cost,
-                          self->second->total);
+      ember_cell_set_mean_cost(content, document, self->second->event, row->second_cost,
+                               self->second->total);
     break;
   case EMBER_DETAIL_CALLS:
-    ember_cell_set_count(content, row->costs.calls);
+    ember_cell_set_mean_calls(content, document, row->costs.calls);
     break;
   case EMBER_DETAIL_DISTANCE:
     fill_distance(row, content);

@@ -1,6 +1,7 @@
 /* It keeps one Snapshot for each event, so that another selection needs no work. */
 #include "ember-events-view.h"
 
+#include "ember-cell-change.h"
 #include "ember-event-editor.h"
 #include "ember-table.h"
 #include "ember-widgets.h"
@@ -140,16 +141,15 @@ fill_cost(gpointer owner, guint row, int column, EmberCellContent *content)
   if (snapshot == NULL || snapshot->profile != ember_document_get_profile(document))
     return;
   if (column == EMBER_EVENTS_TOTAL) {
-    content->text =
-        ember_cost_text(content->buffer, snapshot->total, snapshot->event, EMBER_COST_EXACT);
+    ember_cell_set_mean_amount(content, document, snapshot->event, snapshot->total);
   } else if (function != EMBER_NONE) {
     cycle = ember_selection_get_cycle(ember_document_get_selection(document)) != NULL
                 ? ember_snapshot_get_cycle(snapshot, function)
                 : NULL;
     costs = cycle != NULL ? &cycle->costs : &snapshot->costs[function];
-    ember_cell_set_cost(content, document, snapshot->event,
-                        column == EMBER_EVENTS_SELF ? costs->self : costs->inclusive,
-                        snapshot->total);
+    ember_cell_set_mean_cost(content, document, snapshot->event,
+                             column == EMBER_EVENTS_SELF ? costs->self : costs->inclusive,
+                             snapshot->total);
   }
 }
 

@@ -107,16 +107,9 @@ fill_cell(gpointer owner, guint row, int column, EmberCellContent *content)
 
     ember_cell_set_change(content, snapshots->comparison, &change);
   } else if (column != EMBER_SORT_BY_CHANGE) {
-    const double mean =
-        snapshots->comparison != NULL &&
-                !ember_display_options_get_percent(ember_document_get_display(get_document(self)))
-            ? snapshots->comparison->sides[EMBER_SIDE_CANDIDATE].sum_factor
-            : 1;
     const gint64 cost = column == EMBER_SORT_BY_SELF ? group->costs.self : group->costs.inclusive;
 
-    ember_cell_set_cost(content, get_document(self), snapshot->event,
-                        mean == 1 ? cost : (gint64) (cost * mean),
-                        mean == 1 ? snapshot->total : (gint64) (snapshot->total * mean));
+    ember_cell_set_mean_cost(content, get_document(self), snapshot->event, cost, snapshot->total);
   }
 }
 

@@ -1,5 +1,7 @@
 #include "ember-cell-change.h"
 
+#include "ember-document-runs.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -122,4 +124,39 @@ ember_cell_set_status(EmberCellContent *content, EmberStatus status)
     content->badge = C_("function", "new");
   else if (status == EMBER_STATUS_GONE)
     content->badge = C_("function", "gone");
+}
+
+static const char *
+write_mean(char buffer[EMBER_COST_TEXT_SIZE], EmberDocument *document, const EmberEvent *event,
+           EmberMeasure measure, gint64 sum)
+{
+  const EmberComparison *comparison = ember_document_get_comparison(document);
+
+  if (comparison == NULL)
+    return ember_cost_text(buffer, sum, event, EMBER_COST_EXACT);
+  return ember_mean_text(buffer, ember_comparison_get_candidate_mean(comparison, measure, sum),
+                         event, EMBER_COST_EXACT);
+}
+
+void
+ember_cell_set_mean_amount(EmberCellContent *content, EmberDocument *document,
+                           const EmberEvent *event, gint64 cost)
+{
+  content->text = write_mean(content->buffer, document, event, EMBER_MEASURE_INCLUSIVE, cost);
+}
+
+void
+ember_cell_set_mean_cost(EmberCellContent *content, EmberDocument *document,
+                         const EmberEvent *event, gint64 cost, gint64 whole)
+{
+  ember_cell_set_cost(content, document, event, cost, whole);
+  if (!ember_display_options_get_percent(ember_document_get_display(document)))
+    ember_cell_set_mean_amount(content, document, event, cost);
+}
+
+void
+ember_cell_set_mean_calls(EmberCellContent *content, EmberDocument *document, gint64 calls)
+{
+  if (calls != 0)
+    content->text = write_mean(content->buffer, document, NULL, EMBER_MEASURE_CALLS, calls);
 }

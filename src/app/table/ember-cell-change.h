@@ -15,5 +15,13 @@ void ember_cell_set_relative_change(EmberCellContent *content, const EmberCompar
 /* One of those three, for the column that sorts by @key. */
 void ember_cell_set_compared(EmberCellContent *content, const EmberComparison *comparison,
                              const EmberChange *change, EmberOrderKey key);
+/* ember_cell_set_cost() and ember_cell_set_count() for a figure of the document's Snapshot. In a
+ * comparison that is the sum of the candidate's runs, and these show their mean. */
+void ember_cell_set_mean_cost(EmberCellContent *content, EmberDocument *document,
+                              const EmberEvent *event, gint64 cost, gint64 whole);
+void ember_cell_set_mean_calls(EmberCellContent *content, EmberDocument *document, gint64 calls);
+/* The amount, even where the user wants percentages. */
+void ember_cell_set_mean_amount(EmberCellContent *content, EmberDocument *document,
+                                const EmberEvent *event, gint64 cost);
 /* Marks a new or gone function, after ember_cell_set_function(). */
 void ember_cell_set_status(EmberCellContent *content, EmberStatus status);

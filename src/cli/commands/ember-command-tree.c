@@ -1,4 +1,5 @@
 /* tree: the call tree, from the roots down or from each function up. */
+#include "ember-change-columns.h"
 #include "ember-cli.h"
 #include "ember-my-code.h"
 #include "ember-report-common.h"
@@ -123,13 +124,22 @@ fill_shares(const Walk *walk, guint32 node, EmberValue *values)
       ember_value_share(shares.costs[EMBER_SHARE_CHILD], shares.costs[EMBER_SHARE_INCLUSIVE]);
 }
 
+/* @comparison may be NULL. */
+static EmberValue
+show_cost(const EmberComparison *comparison, gint64 cost, const EmberEvent *event)
+{
+  if (comparison != NULL && comparison->n_operations > 0)
+    return ember_value_mean(ember_comparison_per_operation(comparison, (double) cost), event);
+  return event != NULL ? ember_value_cost(cost, event) : ember_value_count(cost);
+}
+
 static void
-fill_change(gint64 base, gint64 candidate, const EmberEvent *event, EmberValue *values)
+fill_change(const EmberComparison *comparison, gint64 base, gint64 candidate, EmberValue *values)
 {
   const double delta = (double) candidate - (double) base;
 
-  values[0] = ember_value_cost(base, event);
-  values[1] = ember_value_signed(ember_value_mean(delta, event));
+  values[0] = show_cost(comparison, base, comparison->event);
+  values[1] = ember_value_signed(ember_value_compared_cost(comparison, delta));
   values[2] = ember_value_signed(ember_value_share(delta, ABS(base)));
 }
 
@@ -161,13 +171,13 @@ add_node(EmberReport *report, const Walk *walk, guint32 id)
   const guint n_frames = ember_tree_node_count_grouped_frames(node);
   EmberValue values[N_COLUMNS] = {
     [COLUMN_DEPTH] = ember_value_id(node->depth - 1),
-    [COLUMN_INCLUSIVE] = ember_value_cost(node->costs.inclusive, walk->event),
+    [COLUMN_INCLUSIVE] = show_cost(walk->comparison, node->costs.inclusive, walk->event),
     [COLUMN_PERCENT] = ember_value_share(node->costs.inclusive, walk->total),
-    [COLUMN_SELF] = ember_value_cost(node->costs.self, walk->event),
+    [COLUMN_SELF] = show_cost(walk->comparison, node->costs.self, walk->event),
     [COLUMN_ABSORBED] = ember_value_if(node->absorbed != 0 || !walk->for_people,
-                                       ember_value_cost(node->absorbed, walk->event)),
+                                       show_cost(walk->comparison, node->absorbed, walk->event)),
     [COLUMN_CALLS] = ember_value_if(ember_snapshot_knows_calls(snapshot, node->costs.calls),
-                                    ember_value_count(node->costs.calls)),
+                                    show_cost(walk->comparison, node->costs.calls, NULL)),
     [COLUMN_NAME] = ember_value_text(name),
     [COLUMN_FILE] = ember_value_text(function != NULL ? function->file : ""),
     [COLUMN_OBJECT] = ember_value_text(function != NULL ? function->object : ""),
@@ -176,9 +186,9 @@ add_node(EmberReport *report, const Walk *walk, guint32 id)
   };
 
   if (walk->comparison != NULL) {
-    fill_change(node->base.inclusive, node->costs.inclusive, walk->event,
+    fill_change(walk->comparison, node->base.inclusive, node->costs.inclusive,
                 &values[COLUMN_INCLUSIVE_CHANGE]);
-    fill_change(node->base.self, node->costs.self, walk->event, &values[COLUMN_SELF_CHANGE]);
+    fill_change(walk->comparison, node->base.self, node->costs.self, &values[COLUMN_SELF_CHANGE]);
   } else {
     fill_shares(walk, id, values);
   }
@@ -198,10 +208,12 @@ add_heading(EmberReport *report, const Walk *walk)
   if (walk->comparison != NULL) {
     ember_report_add_field(report, "event", _("Event"), ember_value_text(walk->event->name));
     ember_report_add_field(report, "unit", NULL, ember_value_text(walk->event->unit));
-    ember_report_add_field(report, "base_total", _("Baseline"),
-                           ember_value_mean(walk->comparison->total.base, walk->event));
+    ember_report_add_field(
+        report, "base_total", _("Baseline"),
+        ember_value_compared_cost(walk->comparison, walk->comparison->total.base));
     ember_report_add_field(report, "total", _("Candidate"),
-                           ember_value_mean(walk->total, walk->event));
+                           ember_value_compared_cost(walk->comparison, walk->total));
+    ember_report_add_comparison_notes(report, walk->comparison);
     estimated |= walk->comparison->sides[EMBER_SIDE_BASE].sum->tree_is_estimated;
   } else {
     ember_report_add_field(report, "job", shown_bases[EMBER_SHARE_OF_JOB] ? _("Job") : NULL,

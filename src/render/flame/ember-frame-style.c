@@ -172,6 +172,17 @@ ember_frame_style_get_label(const EmberFrameStyle *self, char buffer[EMBER_LABEL
   return buffer;
 }
 
+/* Under a comparison per operation, @cost is that of all the candidate's operations. */
+static const char *
+write_cost(char buffer[EMBER_COST_TEXT_SIZE], const EmberComparison *comparison, gint64 cost,
+           const EmberEvent *event, EmberCostStyle style)
+{
+  if (comparison == NULL || comparison->n_operations == 0)
+    return ember_cost_text(buffer, cost, event, style);
+  return ember_mean_text(buffer, ember_comparison_per_operation(comparison, (double) cost), event,
+                         style);
+}
+
 static const char *
 write_relative_change(char buffer[EMBER_COST_TEXT_SIZE], gint64 before, gint64 after,
                       EmberCostStyle style)
@@ -192,15 +203,15 @@ write_relative_change(char buffer[EMBER_COST_TEXT_SIZE], gint64 before, gint64 a
 
 /* A frame that both sides have is not "new" or "gone", even if its self cost is. */
 static const char *
-write_self_change(char buffer[EMBER_COST_TEXT_SIZE], const EmberTree *tree,
-                  const EmberTreeNode *node, EmberCostStyle style)
+write_self_change(const EmberFrameStyle *self, char buffer[EMBER_COST_TEXT_SIZE],
+                  const EmberTree *tree, const EmberTreeNode *node, EmberCostStyle style)
 {
   const gint64 before = node->base.self;
   const gint64 after = node->costs.self;
 
   if ((before == 0) != (after == 0) && node->base.inclusive != 0 && node->costs.inclusive != 0)
-    return ember_cost_text(buffer, after - before, ember_tree_get_snapshot(tree)->event,
-                           style | EMBER_COST_SIGNED);
+    return write_cost(buffer, self->comparison, after - before,
+                      ember_tree_get_snapshot(tree)->event, style | EMBER_COST_SIGNED);
   return write_relative_change(buffer, before, after, style);
 }
 
@@ -218,7 +229,7 @@ ember_frame_style_get_cost_text(const EmberFrameStyle *self, char buffer[EMBER_C
     return buffer;
   }
   if (self->comparison != NULL && (of_self || shows_self_change(self, tree, node)))
-    return write_self_change(buffer, tree, node, style);
+    return write_self_change(self, buffer, tree, node, style);
   if (self->comparison != NULL)
     return write_relative_change(buffer, get_base_cost(tree, node), cost, style);
   if (self->absolute)
@@ -232,6 +243,7 @@ typedef struct {
   EmberCostStyle style;
   double total;
   EmberFact *next;
+  const EmberComparison *comparison; /* or NULL */
 } FactList;
 
 static EmberFact *
@@ -240,7 +252,8 @@ add_fact(FactList *list, const char *label, gint64 cost, EmberCostStyle style)
   EmberFact *fact = list->next++;
 
   fact->label = label;
-  ember_cost_text(fact->value, cost, &list->event, list->style | style | EMBER_COST_NAMED);
+  write_cost(fact->value, list->comparison, cost, &list->event,
+             list->style | style | EMBER_COST_NAMED);
   fact->share[0] = '\0';
   return fact;
 }
@@ -256,7 +269,7 @@ static void
 add_count(FactList *list, const char *label, gint64 count)
 {
   *list->next = (EmberFact){ .label = label };
-  ember_cost_text(list->next++->value, count, NULL, list->style);
+  write_cost(list->next++->value, list->comparison, count, NULL, list->style);
 }
 
 static void
@@ -307,7 +320,7 @@ ember_frame_style_list_facts(const EmberFrameStyle *self, const EmberTree *tree,
   const gboolean is_caller = ember_tree_looks_up(tree) && node->depth > 1;
   const gboolean is_frame = node->kind == EMBER_NODE_FUNCTION || node->kind == EMBER_NODE_GROUP;
   const gboolean has_self = is_frame && !is_caller && !is_bottom_up(tree);
-  FactList list = { *snapshot->event, style, (double) snapshot->total, facts };
+  FactList list = { *snapshot->event, style, (double) snapshot->total, facts, self->comparison };
 
   if (self->count_name != NULL)
     list.event = (EmberEvent){ self->count_name, "", EMBER_UNIT_COUNT, list.event.scale };

@@ -25,6 +25,20 @@ typedef struct {
   EmberCostStyle locale; /* EMBER_COST_NEUTRAL or nothing */
 } Wording;
 
+/* @event is NULL for calls. */
+static const char *
+format_amount(char buffer[EMBER_COST_TEXT_SIZE], const Wording *wording, gint64 sum,
+              const EmberEvent *event, EmberCostStyle style)
+{
+  const EmberComparison *comparison = wording->graph->comparison;
+  const EmberMeasure measure = event != NULL ? EMBER_MEASURE_INCLUSIVE : EMBER_MEASURE_CALLS;
+
+  if (comparison == NULL)
+    return ember_cost_text(buffer, sum, event, style);
+  return ember_mean_text(buffer, ember_comparison_get_candidate_mean(comparison, measure, sum),
+                         event, style);
+}
+
 static const char *
 format_cost(char buffer[EMBER_COST_TEXT_SIZE], const Wording *wording, gint64 cost)
 {
@@ -33,7 +47,7 @@ format_cost(char buffer[EMBER_COST_TEXT_SIZE], const Wording *wording, gint64 co
 
   if (wording->percent)
     return ember_percent_text(buffer, cost, snapshot->total, style);
-  return ember_cost_text(buffer, cost, snapshot->event, style);
+  return format_amount(buffer, wording, cost, snapshot->event, style);
 }
 
 static char *
@@ -86,7 +100,7 @@ describe_edge(EmberGraphArrow *arrow, const Wording *wording, const EmberGraphEd
   arrow->cost = g_strdup(edge->recursive ? "" : format_cost(text, wording, edge->cost));
   arrow->calls =
       edge->calls > 0
-          ? g_strconcat(ember_cost_text(text, edge->calls, NULL, wording->locale), "×", NULL)
+          ? g_strconcat(format_amount(text, wording, edge->calls, NULL, wording->locale), "×", NULL)
           : g_strdup("");
 }
 

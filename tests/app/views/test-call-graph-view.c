@@ -193,6 +193,27 @@ test_comparison(void)
 }
 
 static void
+test_comparison_shows_means(void)
+{
+  GtkWindow *window = open_view();
+  EmberDocument *document = ember_harness_get_document(window);
+  const char *const candidates[] = { ember_harness_write("a.folded", "main;parse 400\n"),
+                                     ember_harness_write("b.folded", "main;parse 800\n"), NULL };
+
+  ember_document_open_runs(
+      document,
+      (const char *const[]){ ember_harness_write("base.folded", "main;parse 300\n"), NULL },
+      candidates);
+  ember_harness_wait();
+  ember_harness_select(window, "main");
+  g_object_set(ember_document_get_display(document), "percent", FALSE, NULL);
+  ember_harness_wait();
+  g_assert_cmpstr(get_layout(window)->arrows[0].cost, ==, "600");
+  g_object_set(ember_document_get_display(document), "percent", TRUE, NULL);
+  ember_harness_close(window);
+}
+
+static void
 check_failure(const char *message)
 {
   GtkWindow *window = open_view();
@@ -225,6 +246,7 @@ main(int argc, char **argv)
   g_test_add_func("/call-graph-view/export", test_export);
   g_test_add_func("/call-graph-view/full-disk", test_full_disk);
   g_test_add_func("/call-graph-view/comparison", test_comparison);
+  g_test_add_func("/call-graph-view/comparison-shows-means", test_comparison_shows_means);
   g_test_add_func("/call-graph-view/broken-dot", test_broken_dot);
   return ember_harness_run();
 }

@@ -67,12 +67,15 @@ get_function(const EmberCodeRequest *request)
   return &request->snapshots->snapshot->profile->functions[request->function];
 }
 
-static double
-get_factor(const EmberCodeRequest *request)
+static void
+set_scale(EmberListing *listing, const EmberCodeRequest *request)
 {
   const EmberComparison *comparison = request->snapshots->comparison;
 
-  return comparison != NULL ? comparison->sides[EMBER_SIDE_CANDIDATE].sum_factor : 1;
+  if (comparison == NULL)
+    return;
+  listing->factor = comparison->sides[EMBER_SIDE_CANDIDATE].sum_factor;
+  listing->n_operations = comparison->n_operations;
 }
 
 static gboolean
@@ -184,7 +187,7 @@ ember_code_read_source(gpointer data, GCancellable *cancellable, GError **error)
     result->notice = g_strdup(_("The profile has no costs by line for this function."));
   }
   result->listing = ember_listing_new_for_source(annotation, file, source);
-  result->listing->factor = get_factor(request);
+  set_scale(result->listing, request);
 
   if (snapshots->second != NULL) {
     g_autoptr(EmberAnnotation) second =
@@ -203,7 +206,7 @@ lay_out_code(const EmberCodeRequest *request, const EmberDisassembly *disassembl
 {
   EmberListing *listing = ember_listing_new_for_code(disassembly, finder, request->with_bytes);
 
-  listing->factor = get_factor(request);
+  set_scale(listing, request);
   if (request->snapshots->second != NULL) {
     g_autoptr(EmberAnnotation) second =
         ember_disassembly_annotate(disassembly, request->snapshots->second);

@@ -17,6 +17,16 @@ struct _EmberListingText {
   char longest[EMBER_N_GUTTER_COLUMNS][EMBER_COST_TEXT_SIZE];
 };
 
+/* @cost is a mean of the runs. */
+static const char *
+write_cost(const EmberListing *listing, char buffer[EMBER_COST_TEXT_SIZE], gint64 cost,
+           const EmberEvent *event, EmberCostStyle style)
+{
+  if (listing->n_operations > 0)
+    return ember_mean_text(buffer, (double) cost / listing->n_operations, event, style);
+  return ember_cost_text(buffer, cost, event, style);
+}
+
 /* The gutter. */
 
 static const EmberSnapshot *
@@ -65,10 +75,10 @@ ember_listing_text_format_cost(const EmberListingText *self, char buffer[EMBER_C
   const EmberSnapshot *snapshot = get_snapshot(self, column);
 
   if (column == EMBER_GUTTER_CHANGE)
-    return ember_cost_text(buffer, cost, snapshot->event, EMBER_COST_SIGNED);
+    return write_cost(self->listing, buffer, cost, snapshot->event, EMBER_COST_SIGNED);
   if (!self->percent)
-    return ember_cost_text(buffer, ember_listing_scale(self->listing, cost), snapshot->event,
-                           EMBER_COST_EXACT);
+    return write_cost(self->listing, buffer, ember_listing_scale(self->listing, cost),
+                      snapshot->event, EMBER_COST_EXACT);
   return ember_percent_text(
       buffer, cost, self->percent_of_function ? get_function_cost(self, column) : snapshot->total,
       EMBER_COST_EXACT);
@@ -168,24 +178,24 @@ describe_costs(const EmberListing *listing, const EmberListingRow *row, GString 
   char first[EMBER_COST_TEXT_SIZE];
   char second[EMBER_COST_TEXT_SIZE];
 
-  g_string_append_printf(
-      text, _("Inclusive %s, self %s"),
-      ember_cost_text(first, ember_listing_scale(listing, entry->inclusive), event,
-                      EMBER_COST_NAMED),
-      ember_cost_text(second, ember_listing_scale(listing, entry->self), event, EMBER_COST_NAMED));
+  g_string_append_printf(text, _("Inclusive %s, self %s"),
+                         write_cost(listing, first, ember_listing_scale(listing, entry->inclusive),
+                                    event, EMBER_COST_NAMED),
+                         write_cost(listing, second, ember_listing_scale(listing, entry->self),
+                                    event, EMBER_COST_NAMED));
   if (listing->second != NULL) {
     g_string_append_c(text, '\n');
     g_string_append_printf(
         text, _("Inclusive %s"),
-        ember_cost_text(first, ember_listing_scale(listing, ember_listing_row_get_second(row)),
-                        listing->second->snapshot->event, EMBER_COST_NAMED));
+        write_cost(listing, first, ember_listing_scale(listing, ember_listing_row_get_second(row)),
+                   listing->second->snapshot->event, EMBER_COST_NAMED));
   }
   if (listing->base != NULL) {
     g_string_append_c(text, '\n');
     g_string_append_printf(text, _("Baseline %s, change %s"),
-                           ember_cost_text(first, row->base, event, EMBER_COST_NAMED),
-                           ember_cost_text(second, ember_listing_get_change(listing, row), event,
-                                           EMBER_COST_NAMED | EMBER_COST_SIGNED));
+                           write_cost(listing, first, row->base, event, EMBER_COST_NAMED),
+                           write_cost(listing, second, ember_listing_get_change(listing, row),
+                                      event, EMBER_COST_NAMED | EMBER_COST_SIGNED));
   }
 }
 
