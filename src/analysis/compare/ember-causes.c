@@ -15,9 +15,9 @@
 /* A callee with this share of its caller's change explains it. */
 #define NEARLY_ALL 0.9
 /* Where runs are too few to test, a cause has changed by this share of the total, and by this share
- * of its mean cost, which is nearly to double or halve. */
+ * of its mean cost, which is from 3 to 5. */
 #define STRIKING_SHARE 0.1
-#define STRIKING_CHANGE 0.6
+#define STRIKING_CHANGE 0.5
 #define NOTABLE_CHANGE 0.2
 /* A search lists the callees of no more functions than this, as each takes a pass over the tree. */
 #define MOST_STEPS 32
