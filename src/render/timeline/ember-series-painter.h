@@ -3,7 +3,7 @@
 #pragma once
 
 #include "ember-series-layout.h"
-#include "ember-timeline-painter.h"
+#include "ember-timeline-canvas.h"
 
 void ember_timeline_draw_series(const EmberTimelinePainter *painter, EmberCanvas *canvas);
 

@@ -2,7 +2,7 @@
  * the name a legend with each state's share of the time in view. */
 #pragma once
 
-#include "ember-timeline-painter.h"
+#include "ember-timeline-canvas.h"
 
 /* @y is the top of the track's header. Returns the x at which the legend starts, which is the
  * viewport's width if there is none. */
