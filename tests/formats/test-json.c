@@ -1,5 +1,6 @@
 /* The JSON adapter, above all where a value falls across two chunks of input. */
 #include "ember-json.h"
+#include "ember-reader.h"
 #include "ember-test.h"
 
 typedef struct {

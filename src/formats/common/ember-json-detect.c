@@ -1,6 +1,8 @@
 /* Tells the JSON formats apart by their outer keys. It reads a copy of what it peeks, so that the
  * reader starts from the first byte even on standard input. */
-#include "ember-json-private.h"
+#include "ember-json.h"
+#include "ember-limits.h"
+#include "ember-reader.h"
 
 /* Key order is not promised, so a weaker claim waits this long for a stronger one. */
 #define CONTEST_BYTES (256U << 10)
@@ -76,7 +78,7 @@ hold_contest(Contest *self, EmberText head)
   self->json = json;
   offer_members(self);
   self->json = NULL;
-  return json->state == INPUT_CUT;
+  return ember_json_is_cut(json);
 }
 
 /* JSON may begin with a comment. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ember-json.h"
+#include "ember-reader.h"
 
 /* A row of some table, or EMBER_NONE if @value is absent, negative or too large. */
 static inline guint32

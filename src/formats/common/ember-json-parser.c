@@ -223,9 +223,16 @@ ember_json_new(EmberStream *stream)
 }
 
 void
-ember_json_set_reader(EmberJson *self, EmberReader *reader)
+ember_json_set_flaw_func(EmberJson *self, EmberJsonFlawFunc func, gpointer user_data)
 {
-  self->reader = reader;
+  self->on_flaw = func;
+  self->flaw_data = user_data;
+}
+
+gboolean
+ember_json_is_cut(const EmberJson *self)
+{
+  return self->state == INPUT_CUT;
 }
 
 void
@@ -276,19 +283,21 @@ find_error(const EmberJson *self)
 static void
 report_flaws(EmberJson *self, EmberJsonFlaws flaws)
 {
-  if (self->reader == NULL)
+  if (self->on_flaw == NULL)
     return;
   self->is_reporting = TRUE;
   if (flaws & EMBER_JSON_FLAW_QUOTE)
-    ember_reader_warn(self->reader,
-                      _("a JSON string holds a quote that is not escaped, so its end was guessed"));
+    self->on_flaw(_("a JSON string holds a quote that is not escaped, so its end was guessed"),
+                  TRUE, self->flaw_data);
   else if (flaws & EMBER_JSON_FLAW_ESCAPE)
-    ember_reader_advise(self->reader, _("a JSON string holds a backslash or control character that "
-                                        "is not escaped, and was read as it stands"));
+    self->on_flaw(_("a JSON string holds a backslash or control character that "
+                    "is not escaped, and was read as it stands"),
+                  FALSE, self->flaw_data);
   if (flaws & EMBER_JSON_FLAW_GAP)
-    ember_reader_warn(self->reader, _("a JSON list has a stray comma, so a value may be missing"));
+    self->on_flaw(_("a JSON list has a stray comma, so a value may be missing"), TRUE,
+                  self->flaw_data);
   else if (flaws & EMBER_JSON_FLAW_COMMA)
-    ember_reader_advise(self->reader, _("passed over a stray or missing comma in the JSON"));
+    self->on_flaw(_("passed over a stray or missing comma in the JSON"), FALSE, self->flaw_data);
   self->is_reporting = FALSE;
 }
 
@@ -436,8 +445,8 @@ ember_json_resume(EmberJson *self, guint64 serial, const char *key)
   if (!seek_record(self->stream, key, depth - 1))
     return FALSE;
 
-  if (self->reader != NULL)
-    ember_reader_warn(self->reader, _("skipped a record with a JSON syntax error"));
+  if (self->on_flaw != NULL)
+    self->on_flaw(_("skipped a record with a JSON syntax error"), TRUE, self->flaw_data);
   self->n_open = depth;
   self->state = INPUT_OPEN;
   self->broken = FALSE;

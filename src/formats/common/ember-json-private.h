@@ -29,7 +29,8 @@ typedef struct {
 
 struct _EmberJson {
   EmberStream *stream;
-  EmberReader *reader; /* hears of what is mended; may be NULL */
+  EmberJsonFlawFunc on_flaw; /* may be NULL */
+  gpointer flaw_data;
   yajl_handle parser;
   yajl_callbacks callbacks;
   InputState state;

@@ -13,7 +13,9 @@
  * writes are numbers that no call can convert. */
 #pragma once
 
-#include "ember-reader.h"
+#include "ember-stream.h"
+
+typedef struct _EmberJson EmberJson;
 
 typedef enum {
   EMBER_JSON_END, /* no value: the end of a container or of the input */
@@ -42,8 +44,14 @@ typedef struct {
 /* @stream may be NULL if only ember_json_parse_line() is used. */
 EmberJson *ember_json_new(EmberStream *stream);
 void ember_json_free(EmberJson *self);
-/* What is mended or skipped from now on goes to the warnings of @reader. */
-void ember_json_set_reader(EmberJson *self, EmberReader *reader);
+
+/* Hears of each thing that is mended or skipped. @phrase is translated and static. It @is_damage if
+ * a value may be wrong or missing. */
+typedef void (*EmberJsonFlawFunc)(const char *phrase, gboolean is_damage, gpointer user_data);
+
+void ember_json_set_flaw_func(EmberJson *self, EmberJsonFlawFunc func, gpointer user_data);
+/* Whether the input ended inside a value. */
+gboolean ember_json_is_cut(const EmberJson *self);
 
 /* Streaming. */
 
@@ -87,12 +95,6 @@ void ember_json_allow_open_array(EmberJson *self);
 /* For the loader, after the reader: NULL if the JSON was sound, else a translated phrase for
  * ember_reader_warn() or ember_reader_fail(). */
 char *ember_json_finish(EmberJson *self);
-
-/* For the loader: the format that claims a member of the JSON in @stream, of which nothing is
- * consumed. NULL if none does, or if it is not JSON. Among the claims in the first 256 KiB the
- * earliest of @formats wins; after that, the first claim. */
-const EmberFormat *ember_json_pick_format(EmberStream *stream, const EmberFormat *const *formats,
-                                          gsize n_formats);
 
 /* Values. Each of these takes NULL, or a value of the wrong type, as absent. */
 

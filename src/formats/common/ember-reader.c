@@ -90,17 +90,42 @@ format_valid_text(const char *format, va_list arguments)
   return g_utf8_make_valid(text, -1);
 }
 
-G_GNUC_PRINTF(3, 0)
-static void
-add_warning(EmberReader *self, gboolean is_advice, const char *format, va_list arguments)
+/* Returns the record if this is the first of its kind, which then needs its text; else NULL. */
+static Damage *
+count_damage(EmberReader *self, gboolean is_advice, const char *format)
 {
   Damage *damage = find_damage(self, format);
 
   if (damage->count++ > 0)
-    return;
-  damage->first_text = format_valid_text(format, arguments);
+    return NULL;
   damage->first_place = get_place(self);
   damage->is_advice = is_advice;
+  return damage;
+}
+
+G_GNUC_PRINTF(3, 0)
+static void
+add_warning(EmberReader *self, gboolean is_advice, const char *format, va_list arguments)
+{
+  Damage *damage = count_damage(self, is_advice, format);
+
+  if (damage != NULL)
+    damage->first_text = format_valid_text(format, arguments);
+}
+
+static void
+add_json_flaw(const char *phrase, gboolean is_damage, gpointer reader)
+{
+  Damage *damage = count_damage(reader, !is_damage, phrase);
+
+  if (damage != NULL)
+    damage->first_text = g_utf8_make_valid(phrase, -1);
+}
+
+void
+ember_reader_watch_json(EmberReader *self, EmberJson *json)
+{
+  ember_json_set_flaw_func(json, add_json_flaw, self);
 }
 
 void

@@ -10,7 +10,7 @@
 #define EMBER_MEMORY_PER_BYTE 200U
 
 typedef struct _EmberFormat EmberFormat;
-typedef struct _EmberJson EmberJson;
+typedef struct _EmberJson EmberJson; /* see ember-json.h */
 
 /* A line or column as a Profile keeps it: 0, for unknown, if @number cannot be one. */
 static inline guint32
@@ -56,6 +56,9 @@ void ember_reader_warn(EmberReader *self, const char *format, ...) G_GNUC_PRINTF
 /* The same for what is no damage, as all costs are there and right. A gate ignores it. */
 void ember_reader_advise(EmberReader *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* What @json mends or skips from now on goes to the warnings of this reader. */
+void ember_reader_watch_json(EmberReader *self, EmberJson *json);
+
 /* Sets @error to the file, the place and this cause, and returns FALSE. */
 gboolean ember_reader_fail(EmberReader *self, GError **error, EmberError code, const char *format,
                            ...) G_GNUC_PRINTF(4, 5);
@@ -87,6 +90,11 @@ struct _EmberFormat {
 
 /* For the loader. */
 
+/* The format that claims a member of the JSON in @stream, of which nothing is
+ * consumed. NULL if none does, or if it is not JSON. Among the claims in the first 256 KiB the
+ * earliest of @formats wins; after that, the first claim. */
+const EmberFormat *ember_json_pick_format(EmberStream *stream, const EmberFormat *const *formats,
+                                          gsize n_formats);
 /* Takes over the damage that @piece met; it began after @n_lines lines of the same file. */
 void ember_reader_take_damage(EmberReader *self, EmberReader *piece, guint64 n_lines);
 /* Gives the builder one complete message for each kind of warning, the stream's first. */

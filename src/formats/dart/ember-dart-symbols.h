@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ember-json.h"
+#include "ember-reader.h"
 #include "ember-stack-builder.h"
 
 typedef enum {

@@ -6,6 +6,7 @@
 
 #include "ember-jslb.h"
 #include "ember-json.h"
+#include "ember-reader.h"
 
 typedef enum {
   EMBER_FIREFOX_STACK_FRAME,

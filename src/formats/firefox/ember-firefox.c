@@ -501,7 +501,7 @@ read_jslb(EmberReader *reader, GError **error)
 
   g_autoptr(EmberJson) json = reader->json = ember_json_new(stream);
 
-  ember_json_set_reader(json, reader);
+  ember_reader_watch_json(reader, json);
 
   const gboolean is_read = read_profile(reader, &slabs, error);
   g_autofree char *damage = ember_json_finish(json);

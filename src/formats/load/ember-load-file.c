@@ -176,7 +176,7 @@ piece_read(gpointer data)
   ember_stream_set_watch(reader->stream, watch_piece, self);
   if (self->format->sniff == NULL) {
     reader->json = ember_json_new(reader->stream);
-    ember_json_set_reader(reader->json, reader);
+    ember_reader_watch_json(reader, reader->json);
   }
   self->format->read(reader, &self->error);
   if (reader->successor != NULL)

@@ -2,6 +2,7 @@
  * `-r json` renders from one. */
 #include "ember-json.h"
 #include "ember-pyinstrument-frames.h"
+#include "ember-reader.h"
 
 #include <glib/gi18n.h>
 

@@ -6,6 +6,7 @@
  * a script or a map of another build is found out. */
 #pragma once
 
+#include "ember-profile.h"
 #include "ember-script.h"
 #include "ember-source-map.h"
 

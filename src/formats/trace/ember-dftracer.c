@@ -450,7 +450,7 @@ read_lines(Trace *self)
   const gboolean breaks_at_cr = ember_text_breaks_at_cr(ember_stream_peek(reader->stream, 1));
   EmberText text;
 
-  ember_json_set_reader(json, reader);
+  ember_reader_watch_json(reader, json);
   while (ember_stream_next_line(reader->stream, &text)) {
     while (breaks_at_cr && text.length > 0) {
       reader->line++;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ember-json.h"
+#include "ember-reader.h"
 
 /* Each is empty or NULL if the event lacks it. Numbers may have been written as strings. */
 typedef struct {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ember-json.h"
+#include "ember-reader.h"
 
 typedef struct _EmberV8Frames EmberV8Frames;
 
