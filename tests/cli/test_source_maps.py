@@ -26,6 +26,8 @@ def profile(url: str, *frames: tuple[str, int, int]) -> str:
     nodes = [{"id": id, "hitCount": 1, "callFrame":
               {"functionName": name, "url": url, "lineNumber": line, "columnNumber": column}}
              for id, (name, line, column) in enumerate(frames or [("a", 0, 10)], 1)]
+    for node in nodes[1:]:
+        node["parent"] = node["id"] - 1
     return json.dumps({"nodes": nodes, "startTime": 0, "endTime": 1000})
 
 
@@ -104,13 +106,15 @@ class Written(Case):
                          {"first": ("webpack://shop/a.ts", 3)})
 
     def test_index_map_and_ignore_list(self) -> None:
-        other = {**MAP, "sources": ["b.ts"], "names": ["second"], "ignoreList": [0]}
-        sections = [{"offset": {"line": 0, "column": 0}, "map": MAP},
-                    {"offset": {"line": 0, "column": 14}, "map": other}]
-        places = self.apply({"version": 3, "sections": sections}, "function a(){}function b(){}",
-                            ("a", 0, 10), ("b", 0, 24))
-        self.assertEqual(places, {"first": (f"{self.folder}/a.ts", 3), "second": (f"{self.folder}/b.ts", 3)})
-        self.assertEqual(list(self.places("run.cpuprofile", "--my-code")), ["first"])
+        for ignored in ([], [0]):
+            other = {**MAP, "sources": ["b.ts"], "names": ["second"], "ignoreList": ignored}
+            sections = [{"offset": {"line": 0, "column": 0}, "map": MAP},
+                        {"offset": {"line": 0, "column": 14}, "map": other}]
+            places = self.apply({"version": 3, "sections": sections}, "function a(){}function b(){}",
+                                ("a", 0, 10), ("b", 0, 24), ("b", 0, 24))
+            self.assertEqual(places, {"first": (f"{self.folder}/a.ts", 3), "second": (f"{self.folder}/b.ts", 3)})
+            # Two library frames in a row become one.
+            self.assertEqual(self.text("tree", "run.cpuprofile", "--my-code").count("second"), 2 - len(ignored))
 
     def test_firefox(self) -> None:
         self.apply(MAP)

@@ -216,7 +216,7 @@ ember_jfr_chunk_convert_ticks(const EmberJfrChunk *self, gint64 ticks)
 {
   const double ns = (double) ticks / self->ticks_per_ns;
 
-  return (gint64) CLAMP(ns, -(double) (MAX_NS / 2), (double) (MAX_NS / 2));
+  return (gint64) CLAMP(ns, -(double) MAX_NS / 2, (double) MAX_NS / 2);
 }
 
 gint64

@@ -23,7 +23,7 @@ test_finding_a_lock(void)
 
   ember_harness_activate(window, "win.event::monitor-enter");
   g_assert_true(ember_harness_shows_text(window, "Shop.book()"));
-  g_assert_false(ember_harness_shows_text(window, "Shop.count("));
+  g_assert_true(ember_harness_shows_text(window, "Shop.serve()"));
   ember_harness_screenshot(window, "java-lock");
   ember_harness_activate(window, "win.split-by::class");
   ember_harness_select(window, "Shop.book()");
