@@ -17,6 +17,7 @@ app_packages=(
 test_packages=(
   xvfb xdotool dbus-daemon python3 locales
   valgrind golang-go linux-perf nodejs default-jdk-headless groff-base
+  libgoogle-perftools4
   g++ clang-14 lld-14 llvm-14 rustc dwz xz-utils
   chromium git desktop-file-utils appstream shared-mime-info libglib2.0-bin flatpak-builder
 )

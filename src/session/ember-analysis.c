@@ -53,6 +53,7 @@ ember_analysis_free(EmberAnalysis *self)
 {
   g_array_unref(self->runs);
   g_free(self->split_by);
+  g_free(self->executable);
   g_strfreev(self->source_maps);
   ember_symbol_options_clear(&self->symbols);
   g_strfreev(self->rename_rules);
@@ -128,6 +129,7 @@ ember_analysis_compare(const EmberAnalysis *a, const EmberAnalysis *b)
 
   if (a->granularity != b->granularity || a->tags != b->tags ||
       g_strcmp0(a->split_by, b->split_by) != 0 || !lists_equal(a->source_maps, b->source_maps) ||
+      g_strcmp0(a->executable, b->executable) != 0 ||
       a->symbols.fold_inlined != b->symbols.fold_inlined)
     differ |= EMBER_ASPECT_READING;
   if (!ember_symbol_options_search_alike(&a->symbols, &b->symbols))
@@ -193,6 +195,7 @@ ember_analysis_take(EmberAnalysis *self, const EmberAnalysis *other, EmberAspect
     self->granularity = other->granularity;
     self->tags = other->tags;
     ember_analysis_set_text(&self->split_by, other->split_by);
+    ember_analysis_set_text(&self->executable, other->executable);
     g_strfreev(self->source_maps);
     self->source_maps = g_strdupv(other->source_maps);
     self->symbols.fold_inlined = other->symbols.fold_inlined;

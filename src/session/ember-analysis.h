@@ -52,6 +52,7 @@ typedef struct {
   EmberGranularity granularity;
   EmberTags tags;
   char *split_by;
+  char *executable;
   GStrv source_maps; /* as in ember-source-mapping.h; never NULL */
 
   /* Search, but for fold_inlined, which is reading. It owns the lists. */

@@ -128,6 +128,7 @@ read_runs(EmberInputs *self, const EmberInputsOptions *options, GCancellable *ca
     .granularity = analysis->granularity,
     .tags = analysis->tags,
     .split_by = analysis->split_by,
+    .executable = analysis->executable,
     .keep_order = options->keep_order,
     .named_elsewhere = analysis->runs->len > 1 ? (const char *const *) named : NULL,
     .progress = options->progress,

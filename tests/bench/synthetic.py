@@ -8,6 +8,7 @@ import gzip
 import json
 import marshal
 import random
+import struct
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -284,10 +285,65 @@ def jfr(walk: Walk) -> Iterator[bytes]:
                                        for time, node in enumerate(samples, first)))
 
 
+def printed(walk: Walk, frame: str, record: str) -> Iterator[bytes]:
+    """The stack counts of a tracer."""
+    frames = [frame.format(name(each)) for each in range(walk.n_functions)]
+    for node, count in Counter(walk.samples).items():
+        yield record.format("".join(frames[each] for each in walk.stack(node)), count).encode()
+
+
+def stackprof(walk: Walk) -> Iterator[bytes]:
+    frames = {each: {"name": name(each)} for each in range(walk.n_functions)}
+    stacks = (walk.stack(node)[::-1] for node in walk.samples)
+    raw = [number for stack in stacks for number in (len(stack), *stack, 1)]
+    deltas = [1000] * len(walk.samples)
+    return as_json(
+        {"mode": "wall", "gc_samples": 0, "frames": frames, "raw": raw, "raw_timestamp_deltas": deltas}
+    )
+
+
+def addresses(walk: Walk, node: int) -> list[int]:
+    return [64 * (each + 1) for each in walk.stack(node)]
+
+
+def gperftools_cpu(walk: Walk) -> Iterator[bytes]:
+    yield struct.pack("<5Q", 0, 3, 0, 1000, 0)
+    for node in walk.samples:
+        stack = addresses(walk, node)
+        yield struct.pack(f"<{2 + len(stack)}Q", 1, len(stack), *stack)
+    yield struct.pack("<3Q", 0, 1, 0)
+
+
+def gperftools_heap(walk: Walk) -> Iterator[bytes]:
+    yield b"heap profile: 1: 1 [1: 1] @ heap_v2/524288\n"
+    for node in walk.samples:
+        yield f"1: 64 [1: 64] @ {' '.join(map(hex, addresses(walk, node)))}\n".encode()
+
+
+def sysprof(walk: Walk) -> Iterator[bytes]:
+    def frame(kind: int, time: int, body: bytes) -> bytes:
+        body += bytes(-len(body) % 8)
+        return struct.pack("<HhiqB7x", 24 + len(body), 0, 7, time, kind) + body
+
+    yield b"\x5e\x97\xca\xfd\1\1".ljust(256, b"\0")
+    for time, node in enumerate(walk.samples):
+        stack = addresses(walk, node)
+        yield frame(2, time * 1_000_000, struct.pack(f"<H2xi{len(stack)}Q", len(stack), 7, *stack))
+    for each in range(walk.n_functions):
+        yield frame(7, 0, struct.pack("<IQ", 1, 64 * (each + 1)) + name(each).encode() + b"\0")
+
+
 FORMATS: dict[str, Callable[[Walk], Iterator[bytes]]] = {
     "Callgrind": callgrind,
     "folded": folded,
     "perf script": perf,
+    "bpftrace": lambda walk: printed(walk, "    {}+31\n", "@[\n{}]: {}\n"),
+    "bcc": lambda walk: printed(walk, "    {}\n", "{}    -    app (7)\n        {}\n\n"),
+    "DTrace": lambda walk: printed(walk, "              app`{}+0x1f\n", "\n{}    {}\n"),
+    "stackprof": stackprof,
+    "gperftools CPU": gperftools_cpu,
+    "gperftools heap": gperftools_heap,
+    "Sysprof": sysprof,
     "V8 CPU": cpuprofile,
     "V8 heap": heapprofile,
     "JavaScriptCore": javascriptcore,

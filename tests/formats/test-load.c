@@ -171,11 +171,10 @@ test_refusals(void)
   assert_refused(folder, "empty", "empty: it is empty");
   ember_assert_text_refused("Hello.\n", EMBER_ERROR_UNKNOWN_FORMAT, "Callgrind");
   ember_assert_json_refused("{'name': 'app'}", EMBER_ERROR_UNKNOWN_FORMAT, "pprof");
-  ember_assert_text_refused("\x5e\x97\xca\xfd", EMBER_ERROR_UNSUPPORTED, "Sysprof");
   ember_assert_text_refused("a;b 1\ra;c 2\r", EMBER_ERROR_UNSUPPORTED, "CR alone");
   ember_assert_text_refused("a 5 1.5: cycles:\r\t10 f (/a)\r", EMBER_ERROR_UNSUPPORTED, "CR alone");
   ember_assert_text_refused("events: Ir\rfn=f\r1 1\r", EMBER_ERROR_UNSUPPORTED, "CR alone");
-  ember_assert_text_refused("--- mutex:\ncycles/second=9\n", EMBER_ERROR_UNSUPPORTED, "legacy");
+  ember_assert_text_refused("--- threadz 1 ---\n", EMBER_ERROR_UNSUPPORTED, "legacy");
 }
 
 /* Browsers write one long line, with semicolons in it, and the tables far from its start. */

@@ -236,8 +236,6 @@ test_refusals(void)
   ember_proto_put_number(bytes, PROFILE_TIME, 1);
   ember_proto_put_number(bytes, PROFILE_TIME, 2);
   ember_assert_bytes_refused(bytes->str, bytes->len, EMBER_ERROR_MALFORMED, "run together");
-  ember_assert_text_refused("heap profile: 1: 8 [1: 8] @ heap/1048576\n", EMBER_ERROR_UNSUPPORTED,
-                            "legacy");
 }
 
 static void

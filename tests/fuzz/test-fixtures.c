@@ -77,9 +77,10 @@ describe(GBytes *bytes)
 static gboolean
 marks_its_end(const EmberProfile *profile, GBytes *bytes)
 {
-  static const char *const open_ended[] = { "jfr",      "folded", "austin", "perf",
-                                            "dftracer", "pprof",  "massif", "bpftrace",
-                                            "bcc",      "dtrace", NULL };
+  static const char *const open_ended[] = { "jfr",      "folded", "austin",  "perf",
+                                            "dftracer", "pprof",  "massif",  "bpftrace",
+                                            "bcc",      "dtrace", "sysprof", "gperftools-text",
+                                            NULL };
 
   if (g_str_equal(profile->format, "trace-event"))
     return *(const char *) g_bytes_get_data(bytes, NULL) != '[';

@@ -75,6 +75,16 @@ append_labels(GMenu *menu, const EmberProfile *profile)
   }
 }
 
+static gboolean
+takes_executable(const EmberProfile *profile)
+{
+  for (guint i = 0; i < profile->notes->len; i++) {
+    if (g_str_equal(g_array_index(profile->notes, EmberNote, i).name, EMBER_NOTE_EXECUTABLE))
+      return TRUE;
+  }
+  return FALSE;
+}
+
 GMenuModel *
 ember_make_reading_menu(const EmberProfile *profile)
 {
@@ -98,6 +108,9 @@ ember_make_reading_menu(const EmberProfile *profile)
 
     g_menu_append(section, _("Use _Source Maps…"), "win.source-maps");
   }
+  if (takes_executable(profile))
+    g_menu_append(ember_menu_append_section(menu, NULL), _("Choose _Program…"),
+                  "win.choose-program");
   append_labels(menu, profile);
   if (g_menu_model_get_n_items(G_MENU_MODEL(menu)) == 0)
     return NULL;

@@ -3,6 +3,7 @@
 #include "ember-analysis-prompt.h"
 #include "ember-chooser.h"
 #include "ember-enum.h"
+#include "ember-widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -143,6 +144,8 @@ set_reading(GSimpleAction *action, GVariant *value, gpointer actions)
 
   if (g_str_equal(name, "fold-inlined"))
     analysis->symbols.fold_inlined = !analysis->symbols.fold_inlined;
+  else if (g_str_equal(name, "executable"))
+    ember_analysis_set_text(&analysis->executable, g_variant_get_bytestring(value));
   else if (g_str_equal(name, "split-by"))
     ember_analysis_set_text(&analysis->split_by, get_string_or_null(value));
   else if (g_str_equal(name, "tags") &&
@@ -171,6 +174,22 @@ choose_source_maps(GSimpleAction *action, GVariant *parameter, gpointer actions)
                        _("Use Source Maps"), _("_Use"), NULL, use_source_maps, actions);
 }
 
+static void
+use_program(GtkWidget *page, const char *path, const GError *error)
+{
+  if (path != NULL)
+    gtk_widget_activate_action(page, "win.executable", "^ay", path);
+  else
+    ember_show_toast(page, "%s", error->message);
+}
+
+static void
+choose_program(GSimpleAction *action, GVariant *parameter, gpointer actions)
+{
+  ember_choose_to_read(EMBER_PAGE_ACTIONS(actions)->page, GTK_FILE_CHOOSER_ACTION_OPEN,
+                       _("Choose the Program That Ran"), _("_Use"), use_program);
+}
+
 static const GActionEntry profile_actions[] = {
   { "rename", rename_functions },
   { "per", compare_per_operation },
@@ -181,9 +200,13 @@ static const GActionEntry profile_actions[] = {
 
 /* These read the files again. */
 static const GActionEntry reading_actions[] = {
-  { "granularity", set_reading, "s", "''" },      { "tags", set_reading, "s", "''" },
-  { "fold-inlined", set_reading, NULL, "false" }, { "split-by", set_reading, "s", "''" },
+  { "granularity", set_reading, "s", "''" },
+  { "tags", set_reading, "s", "''" },
+  { "fold-inlined", set_reading, NULL, "false" },
+  { "split-by", set_reading, "s", "''" },
   { "source-maps", choose_source_maps },
+  { "choose-program", choose_program },
+  { "executable", set_reading, "ay" },
 };
 
 /* Switches that are a property of the document. */

@@ -63,11 +63,18 @@ load(EmberCli *self, GError **error)
   Progress progress = { .next_time = g_get_monotonic_time() + PROGRESS_DELAY };
   EmberInputsOptions options = self->load;
   g_autoptr(EmberInputs) earlier = g_steal_pointer(&self->inputs);
+  const char *executable = self->analysis->executable;
   const EmberProfile *profile;
 
   options.earlier = options.for_reuse ? earlier : NULL;
   if (!ember_symbol_options_check(&self->analysis->symbols, error))
     return NULL;
+  if (executable != NULL && !g_file_test(executable, G_FILE_TEST_IS_REGULAR)) {
+    g_autofree char *name = g_filename_display_name(executable);
+
+    g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE, _("There is no program at %s"), name);
+    return NULL;
+  }
   if (isatty(STDERR_FILENO)) {
     options.progress = show_progress;
     options.download_progress = show_download;

@@ -307,6 +307,8 @@ add_query_options(EmberCli *self, GOptionGroup *group)
       N_("Dart: put the VM’s or the user’s tags at the roots"), "vm|user" },
     { "split-by", 0, 0, G_OPTION_ARG_STRING, &self->analysis->split_by,
       N_("pprof and JFR: make a part for each value of this label"), N_("LABEL") },
+    { "executable", 0, 0, G_OPTION_ARG_FILENAME, &self->analysis->executable,
+      N_("gperftools: the program that ran, if the profile does not lead to it"), N_("FILE") },
     { "fold-inlined", 0, 0, G_OPTION_ARG_NONE, &self->analysis->symbols.fold_inlined,
       N_("Give an inlined function’s cost to its caller"), NULL },
     { "symbols", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->analysis->symbols.symbol_paths,

@@ -17,6 +17,8 @@ typedef enum {
 
 /* The name of the notes that list what a profile can be split by, one for each label. */
 #define EMBER_NOTE_LABEL "Label"
+/* The name of the note by which a profile says that its program can be chosen. */
+#define EMBER_NOTE_EXECUTABLE "Executable"
 
 /* Called on any loading thread, one call at a time. @total is 0 while it is unknown. */
 typedef void (*EmberProgressFunc)(guint64 done, guint64 total, gpointer user_data);
@@ -26,6 +28,7 @@ typedef struct {
   EmberGranularity granularity; /* Dart: a tree of functions or of compiled code */
   EmberTags tags;               /* Dart: which tags become the roots */
   const char *split_by;         /* pprof: the label whose values become parts, or NULL */
+  const char *executable;       /* gperftools: the program that ran, or NULL */
   /* Folded stacks, with EMBER_KEEP_TIMES: each line is an instant whose time is its place in the
    * file, for a flame chart. */
   gboolean keep_order;

@@ -16,8 +16,8 @@ typedef struct {
   }
 
 static const char old_pprof[] =
-    N_("it is a profile in one of pprof's legacy formats, which cannot be read. Convert it with "
-       "“pprof -proto PROGRAM FILE > out.pb.gz”.");
+    N_("it is one of pprof's legacy profiles of Java or of threads, which cannot be read. Convert "
+       "it with “pprof -proto PROGRAM FILE > out.pb.gz”.");
 
 static const char gprof[] =
     N_("it is gprof data, which has no stacks and cannot be read. Record again with “perf record "
@@ -31,9 +31,6 @@ static const char opentelemetry[] =
        "pprof instead.");
 
 static const Foreign signatures[] = {
-  { BYTES("\x5e\x97\xca\xfd"),
-    N_("it is a Sysprof capture, which cannot be read. Open it in Sysprof, or record again with "
-       "“perf record -g”.") },
   { BYTES("Nettrace"),
     N_("it is a .NET trace, which cannot be read. Convert it with “dotnet-trace convert --format "
        "speedscope FILE”.") },
@@ -42,12 +39,11 @@ static const Foreign signatures[] = {
   { BYTES("Flat profile:"), gprof },
   { BYTES("{\"type\": \"attached_probes\""), N_("it is the JSON output of bpftrace, which cannot "
                                                 "be read. Record again without “-f json”.") },
-  { BYTES("\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0"), old_pprof },
-  { BYTES("heap profile: "), old_pprof },
-  { BYTES("--- contention"), old_pprof },
-  { BYTES("--- mutex:"), old_pprof },
-  { BYTES("threadcreate profile: total "), old_pprof },
-  { BYTES("goroutine profile: total "), old_pprof },
+  { BYTES("\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0\1"), old_pprof },
+  { BYTES("\0\0\0\0\3\0\0\0\1\0\0\0"), old_pprof },
+  { BYTES("--- threadz "), old_pprof },
+  { BYTES("--- heapz "), old_pprof },
+  { BYTES("--- contentionz 1 ---\nformat = java"), old_pprof },
   { BYTES("v8-version,"),
     N_("it is a V8 log from “node --prof”, which cannot be read. Record again with “node "
        "--cpu-prof”.") },

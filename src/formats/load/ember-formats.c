@@ -13,6 +13,9 @@
 #define FOR_EACH_FORMAT(ROW)                                                                       \
   ROW(perf_data)                                                                                   \
   ROW(jfr)                                                                                         \
+  ROW(sysprof)                                                                                     \
+  ROW(gperftools_cpu)                                                                              \
+  ROW(gperftools_text)                                                                             \
   ROW(pstats)                                                                                      \
   ROW(jslb)                                                                                        \
   ROW(perfetto)                                                                                    \

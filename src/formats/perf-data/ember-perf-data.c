@@ -4,7 +4,7 @@
  *   setup    keeps the events, the machine and the build ids
  *   input    splits a stream into records, and unpacks them
  *   queue    orders them by time
- *   replay   follows them: tasks and maps know what each process has mapped, dumps and chain find
+ *   replay   follows them: tasks know what each process has mapped, dumps and chain find
  *            a sample's addresses, frames makes a node of those, and events and waits add costs */
 #include "ember-perf-file.h"
 #include "ember-perf-input.h"

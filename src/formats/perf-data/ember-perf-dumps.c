@@ -73,7 +73,7 @@ static gboolean
 find_code(gpointer data, guint64 address, EmberObject **object, guint64 *offset)
 {
   const EmberPerfSpace *space = data;
-  const EmberPerfMapping *mapping = ember_perf_maps_find(&space->maps, address);
+  const EmberMapping *mapping = ember_mappings_find(&space->maps, address);
 
   if (mapping == NULL)
     return FALSE;

@@ -174,7 +174,7 @@ resolve_once(EmberPerfFrames *self, EmberObject *object, guint64 offset, guint64
  * what a function without a frame pointer kept in that register, so all of them are one function.
  */
 static guint32
-add_without_object(EmberBuilder *builder, const EmberPerfMapping *mapping)
+add_without_object(EmberBuilder *builder, const EmberMapping *mapping)
 {
   const EmberFunctionText function = {
     .name = ember_text(mapping != NULL ? mapping->symbol : "[unknown]"),
@@ -189,7 +189,7 @@ add_without_object(EmberBuilder *builder, const EmberPerfMapping *mapping)
 static G_GNUC_NO_INLINE guint32
 look_up(EmberPerfFrames *self, const EmberPerfSpace *space, guint64 address, Recent *recent)
 {
-  const EmberPerfMapping *mapping = ember_perf_maps_find(&space->maps, address);
+  const EmberMapping *mapping = ember_mappings_find(&space->maps, address);
   EmberObject *object = mapping != NULL ? mapping->object : address != 0 ? space->otherwise : NULL;
   const guint64 offset = mapping != NULL ? address - mapping->bias : address;
 

@@ -35,7 +35,7 @@ typedef struct {
 static void
 space_free(gpointer data)
 {
-  ember_perf_maps_clear(&((EmberPerfSpace *) data)->maps);
+  ember_mappings_clear(&((EmberPerfSpace *) data)->maps);
   g_free(data);
 }
 
@@ -69,7 +69,7 @@ ember_perf_tasks_free(EmberPerfTasks *self)
 {
   g_hash_table_unref(self->threads);
   g_hash_table_unref(self->spaces);
-  ember_perf_maps_clear(&self->kernel.maps);
+  ember_mappings_clear(&self->kernel.maps);
   g_free(self);
 }
 
@@ -145,9 +145,9 @@ ember_perf_tasks_get_part(EmberPerfTasks *self, EmberPerfThread *thread)
 }
 
 static void
-add_mapping(EmberPerfTasks *self, EmberPerfSpace *space, const EmberPerfMapping *mapping)
+add_mapping(EmberPerfTasks *self, EmberPerfSpace *space, const EmberMapping *mapping)
 {
-  self->reader->held += ember_perf_maps_add(&space->maps, mapping);
+  self->reader->held += ember_mappings_add(&space->maps, mapping);
   space->version = ++self->last_version;
 }
 
@@ -176,7 +176,7 @@ get_build_id(const EmberPerfTasks *self, const Mmap *mmap, const char *name)
 static void
 map_kernel_code(EmberPerfTasks *self, const Mmap *mmap)
 {
-  EmberPerfMapping module = { .start = mmap->start, .end = mmap->end };
+  EmberMapping module = { .start = mmap->start, .end = mmap->end };
 
   if (g_str_has_prefix(mmap->path, KERNEL_NAME)) {
     self->kernel.otherwise = ember_symbolizer_add_kernel(
@@ -215,7 +215,7 @@ is_jitdump(const char *path)
 static void
 map_user_code(EmberPerfTasks *self, const Mmap *mmap)
 {
-  EmberPerfMapping mapping = { .start = mmap->start, .end = mmap->end };
+  EmberMapping mapping = { .start = mmap->start, .end = mmap->end };
 
   if (is_jitdump(mmap->path)) {
     mapping.object = ember_symbolizer_add_jit(self->symbolizer, mmap->pid, mmap->path);
@@ -288,7 +288,7 @@ apply_mmap(EmberPerfTasks *self, const EmberPerfRecord *record)
 static gboolean
 apply_kernel_symbol(EmberPerfTasks *self, EmberPerfCursor body)
 {
-  EmberPerfMapping mapping = { .start = ember_perf_take_u64(&body) };
+  EmberMapping mapping = { .start = ember_perf_take_u64(&body) };
   guint16 flags;
 
   mapping.end = get_end(mapping.start, ember_perf_take_u32(&body));
@@ -304,7 +304,7 @@ apply_kernel_symbol(EmberPerfTasks *self, EmberPerfCursor body)
 static void
 empty_space(EmberPerfTasks *self, EmberPerfSpace *space)
 {
-  ember_perf_maps_clear(&space->maps);
+  ember_mappings_clear(&space->maps);
   space->version = ++self->last_version;
   space->is_seen_from_start = TRUE;
 }
@@ -344,7 +344,7 @@ apply_fork(EmberPerfTasks *self, const EmberPerfRecord *record)
   child->command = parent->command;
   /* With this flag perf describes a process that was running already, and lists its mappings. */
   if (pid != parent_pid && (record->misc & PERF_RECORD_MISC_FORK_EXEC) == 0) {
-    ember_perf_maps_inherit(&child->space->maps, &parent->space->maps);
+    ember_mappings_inherit(&child->space->maps, &parent->space->maps);
     child->space->version = parent->space->version;
   }
   return TRUE;

@@ -2,14 +2,14 @@
  * names, their parts of the profile, and the code that they have mapped. */
 #pragma once
 
-#include "ember-perf-maps.h"
+#include "ember-mappings.h"
 #include "ember-perf-queue.h"
 #include "ember-reader.h"
 #include "ember-symbolizer.h"
 
 /* Where the addresses of a process, or of the kernel, lead. */
 typedef struct {
-  EmberPerfMaps maps;
+  EmberMappings maps;
   EmberObject *otherwise; /* for an address in no mapping: the kernel itself, else NULL */
   /* What was found out about an address holds wherever and for as long as this is the same. */
   guint32 version;

@@ -6,7 +6,6 @@ sources = files(
   'ember-perf-file.c',
   'ember-perf-frames.c',
   'ember-perf-input.c',
-  'ember-perf-maps.c',
   'ember-perf-queue.c',
   'ember-perf-replay.c',
   'ember-perf-sample.c',
@@ -14,5 +13,5 @@ sources = files(
   'ember-perf-tasks.c',
   'ember-perf-waits.c',
 )
-uses = ['formats/common', 'symbols/objects']
+uses = ['formats/addresses']
 needs = [zstd]

@@ -70,6 +70,8 @@ open_candidate(const EmberObjectSearch *self, const char *path)
 static gboolean
 may_have_run(const EmberObjectSearch *self, const EmberElf *file)
 {
+  if (self->is_chosen && g_strcmp0(file->path, self->path) == 0)
+    return ember_mapped_file_fits(&self->mapped, file);
   if (file->path == NULL || ember_file_finder_is_rebuilt(self->finder, self->path, file->path))
     return FALSE;
 

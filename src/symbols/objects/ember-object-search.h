@@ -14,6 +14,7 @@ typedef struct {
   GStrv other_paths;  /* where else the object may be; or NULL */
   gboolean is_local;  /* it was recorded under the kernel that is running */
   gboolean downloads; /* from debuginfod, if the user has turned that on */
+  gboolean is_chosen; /* the user has named @path, so its time does not count against it */
   EmberMappedFile mapped;
 
   gboolean met_other_build; /* set by the search */

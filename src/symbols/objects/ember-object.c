@@ -47,6 +47,12 @@ ember_object_free(EmberObject *self)
   g_free(self);
 }
 
+const char *
+ember_object_get_path(const EmberObject *self)
+{
+  return self->search.path;
+}
+
 static void
 protect(const EmberElf *file)
 {

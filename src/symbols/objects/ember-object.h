@@ -15,6 +15,9 @@ EmberObject *ember_object_new(const EmberFileFinder *finder, const char *path, c
                               GCancellable *cancellable);
 void ember_object_free(EmberObject *self);
 
+/* What the profile calls it. */
+const char *ember_object_get_path(const EmberObject *self);
+
 /* Reads its symbols and opens its debug information ahead of their use. For any thread. */
 void ember_object_prepare(EmberObject *self);
 /* Whether the code at an address of it changed over time, as a jitdump may say. For any thread. */

@@ -94,6 +94,16 @@ ember_symbolizer_was_replaced(const EmberSymbolizer *self, const char *path,
 }
 
 EmberObject *
+ember_symbolizer_add_chosen_file(EmberSymbolizer *self, const char *path,
+                                 const EmberMappedFile *mapped)
+{
+  EmberObject *object = ember_symbolizer_add_mapped_file(self, path, mapped);
+
+  object->search.is_chosen = TRUE;
+  return object;
+}
+
+EmberObject *
 ember_symbolizer_add_build(EmberSymbolizer *self, EmberText path, EmberText build_id)
 {
   char bytes[MAX_BUILD_ID_BYTES];

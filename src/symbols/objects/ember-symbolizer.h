@@ -39,6 +39,10 @@ EmberObject *ember_symbolizer_add_mapped_file(EmberSymbolizer *self, const char 
 /* Whether another file took the place of this one before the recording ended. */
 gboolean ember_symbolizer_was_replaced(const EmberSymbolizer *self, const char *path,
                                        const EmberMappedFile *mapped);
+/* A mapped program that the user has named, by an absolute path. It may be newer than the
+ * profile. */
+EmberObject *ember_symbolizer_add_chosen_file(EmberSymbolizer *self, const char *path,
+                                              const EmberMappedFile *mapped);
 /* The symbol @reference, such as "_text", was at @address, which is 0 if that was hidden. @release
  * is that of uname, or NULL. */
 EmberObject *ember_symbolizer_add_kernel(EmberSymbolizer *self, EmberText build_id,

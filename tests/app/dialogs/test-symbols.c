@@ -1,4 +1,5 @@
 #include "ember-harness.h"
+#include "ember-menus.h"
 #include "ember-source-paths.h"
 #include "ember-source-preferences.h"
 #include "ember-symbols-view.h"
@@ -141,11 +142,31 @@ test_folding(void)
   ember_harness_close(window);
 }
 
+/* A static program's code is at 0x401000, and the profile has no memory map. */
+static void
+test_program_is_chosen(void)
+{
+  GtkWindow *window = ember_harness_open(ember_harness_write(
+      "run.heap", "heap profile: 1: 8 [1: 8] @ heapprofile\n1: 8 [1: 8] @ 0x401001\n"));
+  EmberDocument *document = ember_harness_get_document(window);
+  g_autoptr(GMenuModel) menu =
+      ember_make_reading_menu(ember_document_get_snapshot(document)->profile);
+
+  g_assert_nonnull(menu);
+  ember_assert_folded(ember_document_get_snapshot(document), "0x401001 8\n");
+  g_assert_true(
+      gtk_widget_activate_action(GTK_WIDGET(window), "win.executable", "^ay", build_program()));
+  ember_harness_wait();
+  ember_assert_folded(ember_document_get_snapshot(document), "ring_up 8\n");
+  ember_harness_close(window);
+}
+
 int
 main(int argc, char **argv)
 {
   ember_harness_init(&argc, &argv);
   g_test_add_func("/symbols/missing-object-is-located", test_missing_object_is_located);
+  g_test_add_func("/symbols/program-is-chosen", test_program_is_chosen);
   g_test_add_func("/symbols/folding", test_folding);
   g_test_add_func("/symbols/download-is-cancelled", test_download_is_cancelled);
   return ember_harness_run();

@@ -4,23 +4,26 @@
 
 #include "ember-object.h"
 
+/* Roughly the memory that an object takes before it is opened. */
+#define EMBER_OBJECT_BYTES 512U
+
 typedef struct {
   guint64 start;
   guint64 end;
   guint64 bias;        /* an address less this is its offset in the object */
   EmberObject *object; /* NULL where the recording itself names the code, */
   const char *symbol;  /* as it does for a BPF program */
-} EmberPerfMapping;
+} EmberMapping;
 
 /* A zeroed one is empty. A process shares its parent's until either maps something. */
 typedef struct {
-  struct _EmberPerfMappings *shared;
-} EmberPerfMaps;
+  struct _EmberSharedMappings *shared;
+} EmberMappings;
 
-void ember_perf_maps_clear(EmberPerfMaps *self);
-void ember_perf_maps_inherit(EmberPerfMaps *self, const EmberPerfMaps *parent);
+void ember_mappings_clear(EmberMappings *self);
+void ember_mappings_inherit(EmberMappings *self, const EmberMappings *parent);
 
 /* @mapping replaces what it overlaps. Returns the bytes of memory that this took. */
-gsize ember_perf_maps_add(EmberPerfMaps *self, const EmberPerfMapping *mapping);
+gsize ember_mappings_add(EmberMappings *self, const EmberMapping *mapping);
 /* NULL if nothing is mapped at @address. */
-const EmberPerfMapping *ember_perf_maps_find(const EmberPerfMaps *self, guint64 address);
+const EmberMapping *ember_mappings_find(const EmberMappings *self, guint64 address);

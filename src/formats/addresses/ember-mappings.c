@@ -1,9 +1,9 @@
-#include "ember-perf-maps.h"
+#include "ember-mappings.h"
 
 /* With its node of the tree. */
-#define MAPPING_BYTES (sizeof(EmberPerfMapping) + 6 * sizeof(gpointer))
+#define MAPPING_BYTES (sizeof(EmberMapping) + 6 * sizeof(gpointer))
 
-typedef struct _EmberPerfMappings {
+typedef struct _EmberSharedMappings {
   GTree *by_end; /* of mappings that do not overlap */
   guint n_users;
 } Mappings;
@@ -15,9 +15,9 @@ compare_addresses(gconstpointer a, gconstpointer b, gpointer unused)
 }
 
 static void
-insert(GTree *tree, const EmberPerfMapping *mapping)
+insert(GTree *tree, const EmberMapping *mapping)
 {
-  EmberPerfMapping *copy = g_memdup2(mapping, sizeof *mapping);
+  EmberMapping *copy = g_memdup2(mapping, sizeof *mapping);
 
   g_tree_insert(tree, &copy->end, copy);
 }
@@ -30,7 +30,7 @@ copy_mapping(gpointer end, gpointer mapping, gpointer tree)
 }
 
 void
-ember_perf_maps_clear(EmberPerfMaps *self)
+ember_mappings_clear(EmberMappings *self)
 {
   Mappings *shared = g_steal_pointer(&self->shared);
 
@@ -41,19 +41,19 @@ ember_perf_maps_clear(EmberPerfMaps *self)
 }
 
 void
-ember_perf_maps_inherit(EmberPerfMaps *self, const EmberPerfMaps *parent)
+ember_mappings_inherit(EmberMappings *self, const EmberMappings *parent)
 {
   Mappings *shared = parent->shared;
 
   if (shared != NULL)
     shared->n_users++;
-  ember_perf_maps_clear(self);
+  ember_mappings_clear(self);
   self->shared = shared;
 }
 
 /* Returns how many mappings had to be copied. */
 static gsize
-make_private(EmberPerfMaps *self)
+make_private(EmberMappings *self)
 {
   Mappings *own;
 
@@ -63,12 +63,12 @@ make_private(EmberPerfMaps *self)
   *own = (Mappings){ g_tree_new_full(compare_addresses, NULL, NULL, g_free), 1 };
   if (self->shared != NULL)
     g_tree_foreach(self->shared->by_end, copy_mapping, own->by_end);
-  ember_perf_maps_clear(self);
+  ember_mappings_clear(self);
   self->shared = own;
   return (gsize) g_tree_nnodes(own->by_end);
 }
 
-static EmberPerfMapping *
+static EmberMapping *
 find_first_ending_after(GTree *tree, guint64 address)
 {
   GTreeNode *node = g_tree_upper_bound(tree, &address);
@@ -77,17 +77,17 @@ find_first_ending_after(GTree *tree, guint64 address)
 }
 
 gsize
-ember_perf_maps_add(EmberPerfMaps *self, const EmberPerfMapping *mapping)
+ember_mappings_add(EmberMappings *self, const EmberMapping *mapping)
 {
   const gsize n_copied = make_private(self);
   GTree *tree = self->shared->by_end;
-  EmberPerfMapping *old;
+  EmberMapping *old;
 
   if (mapping->end <= mapping->start)
     return n_copied * MAPPING_BYTES;
   while ((old = find_first_ending_after(tree, mapping->start)) != NULL &&
          old->start < mapping->end) {
-    EmberPerfMapping front = *old;
+    EmberMapping front = *old;
 
     front.end = mapping->start;
     if (old->end > mapping->end)
@@ -101,10 +101,10 @@ ember_perf_maps_add(EmberPerfMaps *self, const EmberPerfMapping *mapping)
   return (n_copied + 1) * MAPPING_BYTES;
 }
 
-const EmberPerfMapping *
-ember_perf_maps_find(const EmberPerfMaps *self, guint64 address)
+const EmberMapping *
+ember_mappings_find(const EmberMappings *self, guint64 address)
 {
-  const EmberPerfMapping *mapping =
+  const EmberMapping *mapping =
       self->shared != NULL ? find_first_ending_after(self->shared->by_end, address) : NULL;
 
   return mapping != NULL && mapping->start <= address ? mapping : NULL;
