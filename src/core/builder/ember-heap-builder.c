@@ -10,6 +10,7 @@
 #include "ember-stack-builder.h"
 
 #define STEPS_PER_TICK 2
+#define SITES_PER_RELEASE 32768U
 /* Past so many rows, a tick lasts at least for the time so far divided by FINEST_SHARE. Each
  * further such number of rows makes that four times as long, which bounds the memory of a long
  * recording. */
@@ -393,7 +394,13 @@ ember_heap_builder_release(EmberHeapBuilder *self, guint32 id)
 static void
 finish_without_times(EmberHeapBuilder *self)
 {
-  for (Site *site = self->sites; site < self->sites + self->n_sites; site++) {
+  /* The sites give their memory back as the rows take theirs. */
+  while (self->n_sites > 0) {
+    if (self->n_sites % SITES_PER_RELEASE == 0)
+      self->sites = g_renew(Site, self->sites, self->n_sites);
+
+    Site *site = &self->sites[--self->n_sites];
+
     catch_up(self, site, NULL);
     write_row(self, &(Row){ .node = site->node,
                             .costs = { [PEAK] = site->at_high * site->size,

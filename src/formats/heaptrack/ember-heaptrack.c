@@ -9,6 +9,7 @@
  *
  * Sites count from 0, and the other tables from 1. */
 #include "ember-heap-builder.h"
+#include "ember-limits.h"
 #include "ember-reader.h"
 #include "ember-stack-builder.h"
 #include "ember-words.h"
@@ -42,7 +43,9 @@ typedef struct {
   GPtrArray *strings; /* interned */
   GArray *frames;     /* those of each address, innermost first */
   GArray *frame_ends; /* guint32 by address */
-  GArray *stacks;
+  Stack *stacks;
+  guint32 n_stacks;
+  guint32 stacks_capacity;
   guint32 n_sites;
 } Heaptrack;
 
@@ -53,7 +56,7 @@ heaptrack_clear(Heaptrack *self)
   g_ptr_array_unref(self->strings);
   g_array_unref(self->frames);
   g_array_unref(self->frame_ends);
-  g_array_unref(self->stacks);
+  g_free(self->stacks);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Heaptrack, heaptrack_clear)
@@ -166,20 +169,17 @@ read_address(Heaptrack *self, EmberText text)
   g_array_append_val(self->frame_ends, self->frames->len);
 }
 
-static void
-read_stack(Heaptrack *self, EmberText text)
+static inline void
+add_stack(Heaptrack *self, guint64 address, guint64 parent)
 {
   const guint32 *ends = &g_array_index(self->frame_ends, guint32, 0);
-  guint64 address;
-  guint64 parent;
 
-  if (!take_number(&text, &address) || !take_number(&text, &parent) ||
-      address >= self->frame_ends->len || parent >= self->stacks->len) {
+  if (address >= self->frame_ends->len || parent >= self->n_stacks) {
     reject(self);
     address = parent = 0;
   }
 
-  Stack stack = g_array_index(self->stacks, Stack, parent);
+  Stack stack = self->stacks[parent];
 
   for (guint32 at = ends[address]; address > 0 && at-- > ends[address - 1];) {
     const Frame *frame = &g_array_index(self->frames, Frame, at);
@@ -190,7 +190,21 @@ read_stack(Heaptrack *self, EmberText text)
     if (!frame->is_new)
       stack.allocator = stack.node;
   }
-  g_array_append_val(self->stacks, stack);
+  if (!ember_builder_has_room(self->builder, self->n_stacks, &ember_limit_nodes))
+    return;
+  EMBER_RESERVE(self->stacks, self->n_stacks, self->stacks_capacity);
+  self->stacks[self->n_stacks++] = stack;
+}
+
+static void
+read_stack(Heaptrack *self, EmberText text)
+{
+  guint64 address = G_MAXUINT64;
+  guint64 parent = G_MAXUINT64;
+
+  if (take_number(&text, &address))
+    take_number(&text, &parent);
+  add_stack(self, address, parent);
 }
 
 static void
@@ -202,26 +216,32 @@ read_site(Heaptrack *self, EmberText text)
   if (!take_number(&text, &size) || size > G_MAXINT64) {
     reject(self);
     size = stack = 0;
-  } else if (!take_number(&text, &stack) || stack >= self->stacks->len) {
+  } else if (!take_number(&text, &stack) || stack >= self->n_stacks) {
     reject(self);
     stack = 0;
   }
   self->n_sites =
-      1 + ember_heap_builder_add_site(
-              self->heap, g_array_index(self->stacks, Stack, stack).allocator, (gint64) size);
+      1 + ember_heap_builder_add_site(self->heap, self->stacks[stack].allocator, (gint64) size);
 }
 
 static inline void
-read_block(Heaptrack *self, char sign, EmberText text)
+add_block(Heaptrack *self, char sign, guint64 site)
 {
-  guint64 site;
-
-  if (!take_number(&text, &site) || site >= self->n_sites)
+  if (site >= self->n_sites)
     reject(self);
   else if (sign == '+')
     ember_heap_builder_allocate(self->heap, (guint32) site);
   else if (!ember_heap_builder_release(self->heap, (guint32) site))
     ember_reader_warn(self->reader, _("skipped a free of a block that was not allocated"));
+}
+
+static void
+read_block(Heaptrack *self, char sign, EmberText text)
+{
+  guint64 site = G_MAXUINT64;
+
+  take_number(&text, &site);
+  add_block(self, sign, site);
 }
 
 static void
@@ -261,9 +281,13 @@ read_version(Heaptrack *self, EmberText text, GError **error)
 }
 
 static gboolean
-read_other_line(Heaptrack *self, char letter, EmberText text, GError **error)
+read_line(Heaptrack *self, char letter, EmberText text, GError **error)
 {
   switch (letter) {
+  case '+':
+  case '-':
+    read_block(self, letter, text);
+    break;
   case 's':
     read_string(self, text);
     break;
@@ -300,9 +324,82 @@ read_other_line(Heaptrack *self, char letter, EmberText text, GError **error)
         (!ember_is_blank(letter) || ember_text_trim(text).length > 0))
       reject(self);
   }
+  return TRUE;
+}
+
+/* Reads a blank and one to seven digits at once, where a loop would mispredict the end of each
+ * number. Returns the byte after them, which the caller must check, or NULL. */
+static inline const char *
+scan_number(const char *at, guint64 *number)
+{
+  const guint64 ones = 0x0101010101010101U;
+  guint64 word;
+
+  memcpy(&word, at + 1, sizeof word);
+  word = GUINT64_FROM_LE(word);
+
+  /* Adding to seven bits carries into the eighth from a bound on. */
+  const guint64 low = word & 0x7f * ones;
+  const guint64 digits = (low + (0x80 - '0') * ones) & ~(low + (0x80 - '9' - 1) * ones);
+  const guint64 letters = (low + (0x80 - 'a') * ones) & ~(low + (0x80 - 'f' - 1) * ones);
+  const guint64 others = (~(digits | letters) | word) & 0x80 * ones;
+
+  if (*at != ' ' || others == 0 || (others & 0x80) != 0)
+    return NULL;
+
+  const guint length = (guint) __builtin_ctzll(others) / 8;
+  guint64 value =
+      GUINT64_SWAP_LE_BE(((word & 0x0f * ones) + 9 * (letters >> 7 & ones)) << (64 - 8 * length));
+
+  value = (value | value >> 4) & 0x00ff00ff00ff00ffU;
+  value = (value | value >> 8) & 0x0000ffff0000ffffU;
+  *number = (value | value >> 16) & 0xffffffffU;
+  return at + 1 + length;
+}
+
+/* Nearly all lines are blocks and stacks. If the one @at is such a line in its plainest form, this
+ * consumes it and returns the next. */
+static inline const char *
+read_common_line(Heaptrack *self, const char *at)
+{
+  const gboolean is_stack = *at == 't';
+  guint64 first = 0;
+  guint64 second = 0;
+  const char *end = is_stack || *at == '+' || *at == '-' ? scan_number(at + 1, &first) : NULL;
+
+  if (end != NULL && is_stack)
+    end = scan_number(end, &second);
+  if (end == NULL || *end != '\n')
+    return NULL;
+  ember_stream_skip_lines(self->reader->stream, (gsize) (end + 1 - at), 1);
+  if (is_stack)
+    add_stack(self, first, second);
+  else
+    add_block(self, *at, first);
+  return end + 1;
+}
+
+static gboolean
+read_lines(Heaptrack *self, EmberText lines, GError **error)
+{
+  EmberStream *stream = self->reader->stream;
+
+  /* The start of a number would name another site. */
+  if (ember_stream_line_was_cut(stream) && lines.data[0] != '#') {
+    ember_stream_skip_lines(stream, lines.length, 1);
+    return TRUE;
+  }
+  for (const char *at = lines.data, *next; at < lines.data + lines.length; at = next) {
+    if ((next = read_common_line(self, at)) != NULL)
+      continue;
+    next = (const char *) rawmemchr(at, '\n') + 1;
+    ember_stream_skip_lines(stream, (gsize) (next - at), 1);
+    if (*at != '\n' && !read_line(self, *at, ember_text_between(at + 1, next - 1), error))
+      return FALSE;
+  }
   self->reader->held = ember_heap_builder_get_size(self->heap) +
                        self->strings->len * sizeof(char *) + self->frames->len * sizeof(Frame) +
-                       self->stacks->len * sizeof(Stack);
+                       self->n_stacks * sizeof(Stack);
   return TRUE;
 }
 
@@ -317,25 +414,22 @@ read_heaptrack(EmberReader *reader, GError **error)
     .strings = g_ptr_array_new(),
     .frames = g_array_new(FALSE, FALSE, sizeof(Frame)),
     .frame_ends = g_array_new(FALSE, TRUE, sizeof(guint32)),
-    .stacks = g_array_new(FALSE, TRUE, sizeof(Stack)),
+    .stacks = g_new0(Stack, 1),
+    .n_stacks = 1,
+    .stacks_capacity = 1,
   };
-  EmberText line;
+  EmberText lines;
 
   /* Number 0 of each table means none. */
   g_ptr_array_add(self.strings, (gpointer) ember_builder_intern(builder, EMBER_TEXT("")));
   g_array_set_size(self.frame_ends, 1);
-  g_array_set_size(self.stacks, 1);
   ember_heap_builder_set_time(self.heap, 0);
 
-  while (ember_stream_next_line(reader->stream, &line)) {
-    /* The start of a number would name another site. */
-    if (line.length == 0 || (ember_stream_line_was_cut(reader->stream) && line.data[0] != '#'))
-      continue;
-    if (line.data[0] == '+' || line.data[0] == '-')
-      read_block(&self, line.data[0], ember_text_drop(line, 1));
-    else if (!read_other_line(&self, line.data[0], ember_text_drop(line, 1), error))
+  while ((lines = ember_stream_peek_lines(reader->stream)).length > 0) {
+    if (!read_lines(&self, lines, error))
       return FALSE;
   }
+  g_clear_pointer(&self.stacks, g_free);
   if (!self.has_ended)
     ember_reader_warn(reader, _("the recording is cut off, so all that was held here counts as "
                                 "leaked"));
