@@ -7,7 +7,7 @@ _emberscope_cli_values() {
   case $command$option in
     *--format) echo text json csv markdown ;;
     top--sort) echo self inclusive calls name ;;
-    *--with) echo perf callgrind node cprofile java ;;
+    *--with) echo perf callgrind node cprofile java heaptrack ;;
     diff--sort | bench--sort) echo self inclusive ;;
     diff--group | bench--group) echo class file object ;;
     top--group) echo class file object cycle ;;

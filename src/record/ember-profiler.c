@@ -6,8 +6,13 @@ G_DEFINE_ENUM_TYPE(EmberUnwinding, ember_unwinding,
                    G_DEFINE_ENUM_VALUE(EMBER_UNWIND_DWARF_DEEP, "deep"))
 
 const EmberProfiler *const ember_profilers[] = {
-  &ember_profiler_callgrind, &ember_profiler_perf, &ember_profiler_node,
-  &ember_profiler_cprofile,  &ember_profiler_java, NULL,
+  &ember_profiler_callgrind,
+  &ember_profiler_perf,
+  &ember_profiler_node,
+  &ember_profiler_cprofile,
+  &ember_profiler_java,
+  &ember_profiler_heaptrack,
+  NULL,
 };
 
 const EmberProfiler *

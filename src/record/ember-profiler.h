@@ -79,6 +79,7 @@ extern const EmberProfiler ember_profiler_perf;
 extern const EmberProfiler ember_profiler_node;
 extern const EmberProfiler ember_profiler_cprofile;
 extern const EmberProfiler ember_profiler_java;
+extern const EmberProfiler ember_profiler_heaptrack;
 /* All of them, and then NULL. */
 extern const EmberProfiler *const ember_profilers[];
 

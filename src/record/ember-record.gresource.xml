@@ -3,6 +3,7 @@
   <gresource prefix="/org/emberscope/record">
     <file>hooks/emberscope.cjs</file>
     <file>hooks/emberscope.jfc</file>
+    <file>hooks/heaptrack.sh</file>
     <file>hooks/sitecustomize.py</file>
   </gresource>
 </gresources>

@@ -2,6 +2,7 @@ sources = files(
   'ember-command-line.c',
   'ember-looks.c',
   'ember-profiler-callgrind.c',
+  'ember-profiler-heaptrack.c',
   'ember-profiler-perf.c',
   'ember-profiler-runtimes.c',
   'ember-profiler.c',

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import heap_writers
 import measure
 import startup
 import synthetic
@@ -196,6 +197,7 @@ def peers(bench: Bench) -> Iterator[Case]:
     yield "`top dwarf.data`", lambda: race_perf_report(bench, "dwarf.data", 2, "--no-inline")
     yield "Start to first drawn profile, `threads.data`", lambda: open_small_recording(bench)
     yield "Start to first drawn profile, `dwarf.data`", lambda: race_hotspot(bench, "dwarf.data")
+    yield case("top", "python.heaptrack.zst", Rival("heaptrack_print", "heaptrack_print", 5, 1))
     yield case("top", "tsc.perf.txt", collapse)
     yield case("flamegraph", "tsc.folded", Rival("flamegraph.pl", "flamegraph.pl", 40, 0.25))
     yield case("top", "tsc.cpuprofile", Rival("node", parse, 2, 0.25), "-e", BARE_PARSE)
@@ -327,13 +329,14 @@ def inlined_row(bench: Bench) -> Row:
 
 def growth(bench: Bench) -> Iterator[Case]:
     take_walk = functools.cache(synthetic.take_walk)
+    formats = synthetic.FORMATS | heap_writers.FORMATS
 
     def sampled(title: str, count: int) -> Path:
         if title == "pprof":
             return bench.as_pprof(sampled("folded", count))
         return bench.derived(
             f"{title.lower().replace(' ', '-')}-{count}",
-            lambda path: path.write_bytes(b"".join(synthetic.FORMATS[title](take_walk(count)))),
+            lambda path: path.write_bytes(b"".join(formats[title](take_walk(count)))),
         )
 
     def reader_row(title: str) -> Row:
@@ -345,7 +348,7 @@ def growth(bench: Bench) -> Iterator[Case]:
 
         return growth_row(bench, make(count // 10), make(count))
 
-    for title in [*synthetic.FORMATS, "pprof"]:
+    for title in [*formats, "pprof"]:
         yield f"{title}, 500,000 samples", functools.partial(reader_row, title)
     for noun, count, write in [
         ("parts", 10_000, synthetic.write_parts),

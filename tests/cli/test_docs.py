@@ -51,6 +51,8 @@ TRACE = json.dumps([
 # The first pattern that matches a word gives its contents. Formats are found by content, so most
 # files can be the one trace, which has stacks, parts and times.
 STAND_INS: list[tuple[str, str | bytes]] = [
+    (r"kiosk\.heaptrack\.zst", (DATA / "memory/kiosk.heaptrack.zst").read_bytes()),
+    (r"kiosk\.massif", (DATA / "memory/kiosk.massif").read_bytes()),
     (r"waits\.data", (DATA / "perf-data/waits.data").read_bytes()),
     (r"(call|cache)grind\.out[.\d-]*|.*\.(callgrind|cachegrind|out|pstats)", GRAPH),
     (r".*\.(pb|pprof|prof)(\.gz)?", GRAPH),

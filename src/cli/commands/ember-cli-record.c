@@ -18,7 +18,8 @@ static char *arguments_option;
 
 const GOptionEntry ember_profiler_option_entries[] = {
   { "with", 0, 0, G_OPTION_ARG_STRING, &with_option,
-    N_("Use perf, callgrind, node, cprofile or java; by default the one that suits the program"),
+    N_("Use perf, callgrind, node, cprofile, java or heaptrack; by default the one that suits the "
+       "program"),
     N_("PROFILER") },
   { "call-graph", 0, 0, G_OPTION_ARG_STRING, &call_graph_option,
     N_("perf: find callers by frame pointers (the default), DWARF, or DWARF for deep stacks"),

@@ -166,15 +166,19 @@ format_count(char buffer[EMBER_COST_TEXT_SIZE], EmberClock clock, gint64 time, E
 }
 
 char *
-ember_heap_describe_point(const EmberHeapHistory *history, guint32 point, EmberCostStyle style)
+ember_heap_painter_describe_legend(const EmberHeapPainter *self)
 {
+  const EmberHeapHistory *history = self->history;
+  const guint32 point = ember_heap_painter_get_legend_point(self);
+  const gint64 moment =
+      self->pointed == EMBER_NONE && self->has_choice ? self->to : history->points[point].time;
+  const EmberCostStyle style = self->for_export ? EMBER_COST_NEUTRAL : EMBER_COST_EXACT;
   char time[EMBER_COST_TEXT_SIZE];
 
   if (!history->has_lifetimes)
     return g_strdup(history->snapshot->profile->parts[history->points[point].part].name);
   /* A nanosecond more or less only orders the steps within a tick. */
-  return g_strdup(
-      ember_duration_text(time, history->points[point].time / 10 * 10, style | EMBER_COST_SHORT));
+  return g_strdup(ember_duration_text(time, moment / 10 * 10, style | EMBER_COST_SHORT));
 }
 
 static const char *
@@ -490,7 +494,7 @@ draw_legend(const Drawing *drawing)
   const EmberHeapHistory *history = drawing->history;
   const guint32 index = ember_heap_painter_get_legend_point(drawing->painter);
   const EmberHeapPoint *point = &history->points[index];
-  g_autofree char *when = ember_heap_describe_point(history, index, drawing->style);
+  g_autofree char *when = ember_heap_painter_describe_legend(drawing->painter);
   /* Translators: the heading of a list of functions and sizes; %s is a time. */
   g_autofree char *heading = g_strdup_printf(history->has_lifetimes ? _("Held at %s") : "%s", when);
   gint64 rest = point->total;

@@ -60,7 +60,5 @@ guint32 ember_heap_painter_find_point(const EmberHeapPainter *self, double x);
 guint32 ember_heap_painter_find_band(const EmberHeapPainter *self, double x, double y);
 /* The point whose sizes the legend gives. */
 guint32 ember_heap_painter_get_legend_point(const EmberHeapPainter *self);
-
-/* A time of @history for people, such as "1.25 s" or "Snapshot 3". */
-char *ember_heap_describe_point(const EmberHeapHistory *history, guint32 point,
-                                EmberCostStyle style);
+/* When that is, such as "1.25 s" or "Snapshot 3". */
+char *ember_heap_painter_describe_legend(const EmberHeapPainter *self);

@@ -214,7 +214,7 @@ ember_heap_view_copy(EmberView *view)
   const EmberEvent *event = history->snapshot->event;
   const guint32 index = ember_heap_painter_get_legend_point(&painter);
   const EmberHeapPoint *point = &history->points[index];
-  g_autofree char *when = ember_heap_describe_point(history, index, EMBER_COST_EXACT);
+  g_autofree char *when = ember_heap_painter_describe_legend(&painter);
   GString *text = g_string_new(NULL);
 
   g_string_printf(text, "%s\t%s\n", when, ember_cost_text(size, point->total, event, 0));
