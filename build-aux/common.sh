@@ -16,7 +16,7 @@ app_packages=(
 # A display and a bus for the window, and the other programs that check what we write.
 test_packages=(
   xvfb xdotool dbus-daemon python3 locales
-  valgrind golang-go linux-perf nodejs default-jdk-headless groff-base
+  valgrind heaptrack golang-go linux-perf nodejs default-jdk-headless groff-base
   libgoogle-perftools4
   g++ clang-14 lld-14 llvm-14 rustc dwz xz-utils
   chromium git desktop-file-utils appstream shared-mime-info libglib2.0-bin flatpak-builder

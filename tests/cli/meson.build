@@ -20,6 +20,7 @@ foreach source : [
   'test_input_limits.py',
   'test_jfr.py',
   'test_loading.py',
+  'test_memory.py',
   'test_perf_data.py',
   'test_privacy.py',
   'test_process.py',
