@@ -28,6 +28,7 @@ create(const EmberAnnotation *annotation)
 
   self->annotation = ember_annotation_ref(annotation);
   self->factor = 1;
+  self->calls_factor = 1;
   self->unplaced_row = EMBER_NONE;
   self->text = g_string_new(NULL);
   self->rows = g_array_new(FALSE, FALSE, sizeof(EmberListingRow));

@@ -50,6 +50,7 @@ typedef struct {
   const EmberSnapshot *base;
   double factor;       /* turns sums over several runs into means; 1 for one run */
   double n_operations; /* that those means are of, if costs are shown per operation; else 0 */
+  double calls_factor; /* turns such a sum of calls into the mean that is shown; else 1 */
 } EmberListing;
 
 /* One of the annotation's files. Takes @source; without it there are only the rows with a cost. */

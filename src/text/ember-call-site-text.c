@@ -3,22 +3,29 @@
 #include "ember-cost-text.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 char *
-ember_call_site_describe(const EmberCallSite *call, const char *name)
+ember_call_site_describe(const EmberCallSite *call, const char *name, double factor)
 {
+  const double mean = (double) call->count * factor;
+  /* A fraction takes the plural. */
+  const gulong n = mean == floor(mean) && mean < G_MAXUINT ? (gulong) mean : 2;
   char count[EMBER_COST_TEXT_SIZE];
 
   if (call->count <= 0)
     return g_strdup(name);
-  ember_cost_text(count, call->count, NULL, EMBER_COST_EXACT);
+  if (factor == 1)
+    ember_cost_text(count, call->count, NULL, EMBER_COST_EXACT);
+  else
+    ember_mean_text(count, mean, NULL, EMBER_COST_EXACT);
   if (call->recursive) {
     /* Translators: a function, and how often a line called it. */
-    return g_strdup_printf(
-        ngettext("%s · %s recursive call", "%s · %s recursive calls", call->count), name, count);
+    return g_strdup_printf(ngettext("%s · %s recursive call", "%s · %s recursive calls", n), name,
+                           count);
   }
   /* Translators: a function, and how often a line called it. */
-  return g_strdup_printf(ngettext("%s · %s call", "%s · %s calls", call->count), name, count);
+  return g_strdup_printf(ngettext("%s · %s call", "%s · %s calls", n), name, count);
 }
 
 char *

@@ -106,7 +106,7 @@ add_remarks(const Listing *listing, guint32 id)
     const EmberCallSite *call = &entry->calls[i];
     g_autofree char *text = ember_call_site_describe(
         call,
-        ember_report_get_name(listing->report, snapshot->profile->functions[call->callee].name));
+        ember_report_get_name(listing->report, snapshot->profile->functions[call->callee].name), 1);
 
     add_remark(listing,
                ember_value_if(!call->recursive, ember_value_cost(call->cost, snapshot->event)),

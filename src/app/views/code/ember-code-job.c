@@ -76,6 +76,7 @@ set_scale(EmberListing *listing, const EmberCodeRequest *request)
     return;
   listing->factor = comparison->sides[EMBER_SIDE_CANDIDATE].sum_factor;
   listing->n_operations = comparison->n_operations;
+  listing->calls_factor = ember_comparison_get_candidate_mean(comparison, EMBER_MEASURE_CALLS, 1);
 }
 
 static gboolean

@@ -142,7 +142,8 @@ ember_call_row_get_cost(const EmberListingRow *row, guint index, EmberGutterColu
 }
 
 static GStrv
-describe_calls(const EmberListingRow *row, const EmberListingTextOptions *options)
+describe_calls(const EmberListing *listing, const EmberListingRow *row,
+               const EmberListingTextOptions *options)
 {
   const guint length = ember_count_call_rows(row);
   GStrv texts = length > 0 ? g_new0(char *, length + 1) : NULL;
@@ -156,7 +157,7 @@ describe_calls(const EmberListingRow *row, const EmberListingTextOptions *option
     texts[i] =
         ember_call_row_is_summary(row, i)
             ? g_strdup_printf(ngettext("and %u more function", "and %u more functions", more), more)
-            : ember_call_site_describe(call, cut);
+            : ember_call_site_describe(call, cut, listing->calls_factor);
   }
   return texts;
 }
@@ -273,7 +274,8 @@ ember_listing_text_new(const EmberListing *listing, const EmberListingTextOption
   self->percent_of_function = options->percent_of_function;
   self->calls = g_ptr_array_new_full(listing->rows->len, (GDestroyNotify) g_strfreev);
   for (guint32 id = 0; id < listing->rows->len; id++) {
-    g_ptr_array_add(self->calls, describe_calls(ember_listing_get_row(listing, id), options));
+    g_ptr_array_add(self->calls,
+                    describe_calls(listing, ember_listing_get_row(listing, id), options));
     measure_row(self, ember_listing_get_row(listing, id));
   }
   return self;
