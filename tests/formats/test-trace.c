@@ -406,6 +406,19 @@ test_dotnet(void)
       "Main 4000\n", NULL);
 }
 
+/* Every trace of a browser has both kinds of half a span. */
+static void
+test_unpaired_halves(void)
+{
+  g_autoptr(EmberProfile) stopped =
+      ember_test_load_json("[" E("early", 0) B("late", 1) "{'ph': 'X', 'ts': 2, 'dur': 1}]");
+  g_autoptr(EmberProfile) died = ember_test_load_json("[" B("late", 1) X("a", 2, 1));
+
+  g_assert_cmpuint(stopped->warnings->len, ==, 2);
+  g_assert_cmpuint(stopped->damage->len, ==, 0);
+  g_assert_cmpuint(died->damage->len, ==, 1);
+}
+
 /* A flaw that loses nothing is no damage. */
 static void
 test_broken_json(void)
@@ -493,6 +506,7 @@ main(int argc, char **argv)
   g_test_add_func("/trace/begin-and-end", test_begin_and_end);
   g_test_add_func("/trace/any-order", test_any_order);
   g_test_add_func("/trace/damage", test_damage);
+  g_test_add_func("/trace/unpaired-halves", test_unpaired_halves);
   g_test_add_func("/trace/threads", test_threads);
   g_test_add_func("/trace/profiles", test_profiles);
   g_test_add_func("/trace/odd-json", test_odd_json);

@@ -40,6 +40,7 @@ struct _EmberSpanBuilder {
   guint n_overlapping;
   guint n_left_open;
   guint n_stray_ends;
+  gboolean ends_early;
 };
 
 static void
@@ -168,6 +169,12 @@ ember_span_builder_scale_times(EmberSpanBuilder *self, gint64 numerator, gint64 
     scale_spans(self, &get_track(self, part)->whole, numerator, denominator);
     scale_spans(self, &get_track(self, part)->halves, numerator, denominator);
   }
+}
+
+void
+ember_span_builder_note_early_end(EmberSpanBuilder *self)
+{
+  self->ends_early = TRUE;
 }
 
 static int
@@ -490,10 +497,11 @@ ember_span_builder_finish(EmberSpanBuilder *self, const char *name)
                   "%s: %u spans overlap outermost ones without lying inside them, so all "
                   "count in full",
                   self->n_overlapping));
-  report(self, ember_builder_add_damage, name, self->n_left_open,
+  report(self, self->ends_early ? ember_builder_add_damage : ember_builder_add_warning, name,
+         self->n_left_open,
          ngettext("%s: %u span was left open, and ends with its thread",
                   "%s: %u spans were left open, and end with their threads", self->n_left_open));
-  report(self, ember_builder_add_damage, name, self->n_stray_ends,
+  report(self, ember_builder_add_warning, name, self->n_stray_ends,
          ngettext("%s: skipped %u end of a span that never began",
                   "%s: skipped %u ends of spans that never began", self->n_stray_ends));
 }

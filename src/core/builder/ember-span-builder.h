@@ -40,9 +40,13 @@ void ember_span_builder_end(EmberSpanBuilder *self, const EmberSpan *span);
 /* Multiplies all times so far, for a format that names its unit last. */
 void ember_span_builder_scale_times(EmberSpanBuilder *self, gint64 numerator, gint64 denominator);
 
+/* Says that the file lacks its proper end, so that spans left open mean that its writer died. */
+void ember_span_builder_note_early_end(EmberSpanBuilder *self);
+
 /* Adds the spans to the builder, with a warning about the file @name that counts each of these:
- * roots that overlap, spans left open (they end with their part), and ends with nothing open. The
- * last two are damage. */
+ * roots that overlap, spans left open (they end with their part), and ends with nothing open. A
+ * recording of a running program starts and stops inside spans, so the only damage among these is
+ * spans left open at an early end. */
 void ember_span_builder_finish(EmberSpanBuilder *self, const char *name);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberSpanBuilder, ember_span_builder_free)

@@ -282,6 +282,8 @@ read_trace(EmberReader *reader, GError **error)
 
   if (ember_json_peek(reader->json) == EMBER_JSON_ARRAY) {
     read_array(&self, "ph", read_event);
+    if (ember_json_is_broken(reader->json))
+      ember_span_builder_note_early_end(spans);
     ember_json_allow_open_array(reader->json);
   } else if (ember_json_enter_object(reader->json)) {
     read_members(&self);
