@@ -1,6 +1,7 @@
 #include "ember-export.h"
 
 #include "ember-copies.h"
+#include "ember-held-text.h"
 #include "ember-writers.h"
 
 #include "ember-lines.h"
@@ -42,7 +43,10 @@ ember_data_export_list_notes(const EmberDataExport *self)
   const EmberSnapshot *snapshot = self->snapshot;
   g_auto(GStrv) losses = ember_writer_list_losses(self->writer, snapshot->profile);
   g_autoptr(GStrvBuilder) notes = g_strv_builder_new();
+  g_autofree char *held_parts = ember_describe_held_parts(snapshot);
 
+  if (held_parts != NULL)
+    g_strv_builder_add(notes, held_parts);
   g_strv_builder_addv(notes, (const char **) losses);
   if (snapshot->costs_are_estimated && !self->writer->needs_stacks)
     g_strv_builder_add(notes,

@@ -226,6 +226,32 @@ test_long_run(void)
   ember_assert_total(peak, 3000000);
 }
 
+/* One Sysprof capture has the heaps of several processes. */
+static void
+test_peaks_of_processes(void)
+{
+  EmberBuilder *builder = ember_builder_new(EMBER_KEEP_TIMES);
+
+  for (gint64 pid = 1; pid <= 2; pid++) {
+    const guint32 part = ember_builder_add_part(builder, EMBER_TEXT(""));
+    g_autoptr(EmberHeapBuilder) heap = ember_heap_builder_new(builder, part);
+
+    ember_builder_get_part(builder, part)->pid = pid;
+    ember_heap_builder_add_site(heap, EMBER_ROOT, pid * 100);
+    ember_heap_builder_set_time(heap, pid * TICK);
+    ember_heap_builder_allocate(heap, 0);
+    ember_heap_builder_release(heap, 0);
+    ember_heap_builder_finish(heap);
+  }
+
+  g_autoptr(EmberProfile) profile = ember_builder_finish(builder, NULL);
+  g_autoptr(EmberSnapshot) peak = ember_test_snapshot(profile, "peak");
+  g_autoptr(EmberSnapshot) allocated = ember_test_snapshot(profile, "allocated");
+
+  ember_assert_total(peak, 200);
+  ember_assert_total(allocated, 300);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -236,5 +262,6 @@ main(int argc, char **argv)
   g_test_add_func("/held/history", test_history);
   g_test_add_func("/held/history/owners", test_history_owners);
   g_test_add_func("/held/long-run", test_long_run);
+  g_test_add_func("/held/peaks-of-processes", test_peaks_of_processes);
   return g_test_run();
 }

@@ -42,6 +42,23 @@ class Convert(CliTest):
         return subprocess.run(arguments, cwd=self.folder, check=True, capture_output=True,
                               text=True).stdout
 
+    def test_peaks_are_never_added(self) -> None:
+        """Each process allocates one block, and keeps it."""
+        runs = [self.write(f"{size}.heaptrack", "v 10400 3\nX app\ns 4 main\ni 1 0 1\nt 1 0\n"
+                           f"a {size:x} 1\n+ 0\nc 1\n# strings: 1\n") for size in (100, 300)]
+
+        def totals(*files: str) -> list[int]:
+            return [self.json("top", *files, "--event", event)["total"]
+                    for event in ("peak", "leaked")]
+
+        for target in ("callgrind", "pprof"):
+            with self.subTest(target):
+                together = self.convert(target, "together", *runs, "--event", "leaked")
+                apart = [self.convert(target, f"{run}.{target}", run) for run in runs]
+                again = self.convert(target, "again", *apart, "--event", "leaked")
+                for files in ([together], apart, [again]):
+                    self.assertEqual(totals(*files), [300, 400], files)
+
     def test_every_source_to_every_target(self) -> None:
         for name, (contents, costs) in SOURCES.items():
             for target in TARGETS:

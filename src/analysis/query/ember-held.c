@@ -226,6 +226,14 @@ are_rivals(EmberEventKind kind, const EmberPartInfo *a, const EmberPartInfo *b)
   return a->run == b->run && (kind == EMBER_EVENT_PEAK || a->path == b->path);
 }
 
+/* The processes of one file each reach their peak at a moment of their own. */
+static gboolean
+add_up(const EmberQuery *self, const EmberPartInfo *a, const EmberPartInfo *b)
+{
+  return ember_parts_are_simultaneous(a, b) &&
+         (self->metric->event.kind != EMBER_EVENT_PEAK || a->pid == b->pid);
+}
+
 static double
 measure_part(const EmberQuery *self, guint32 part)
 {
@@ -249,8 +257,7 @@ keep_largest(EmberQuery *self, guint32 first, guint32 end)
   for (guint32 part = first, next; part < end; part = next) {
     double size = 0;
 
-    for (next = part; next < end && ember_parts_are_simultaneous(&parts[part], &parts[next]);
-         next++)
+    for (next = part; next < end && add_up(self, &parts[part], &parts[next]); next++)
       size += self->active_parts[next] ? measure_part(self, next) : 0;
     if (ABS(size) > most) {
       most = ABS(size);
@@ -258,7 +265,7 @@ keep_largest(EmberQuery *self, guint32 first, guint32 end)
     }
   }
   for (guint32 part = first; part < end && largest != EMBER_NONE; part++) {
-    if (self->active_parts[part] && !ember_parts_are_simultaneous(&parts[part], &parts[largest]) &&
+    if (self->active_parts[part] && !add_up(self, &parts[part], &parts[largest]) &&
         measure_part(self, part) != 0) {
       self->active_parts[part] = FALSE;
       n_dropped++;

@@ -1,5 +1,6 @@
 #include "ember-snapshot-profile.h"
 
+#include "ember-held.h"
 #include "ember-merge.h"
 #include "ember-stack-builder.h"
 
@@ -8,7 +9,8 @@ typedef struct {
   EmberBuilder *builder; /* it has the profile's own ids */
   guint32 event;         /* the Snapshot's */
   guint32 n_events;
-  gint64 *costs; /* scratch space, by event */
+  gint64 *costs;   /* scratch space, by event */
+  GArray *sources; /* guint32: the part that each of the builder's was copied from */
 } Export;
 
 /* A derived event becomes a recorded one where the costs are written anew. */
@@ -129,6 +131,31 @@ add_stack_parts(const Export *export)
       node_of_frame = add_frames(export, frames);
     }
     add_samples(export, &query->profile->parts[part], frames, node_of_frame);
+    g_array_append_val(export->sources, part);
+  }
+}
+
+/* The Snapshot has settled which parts count in its own event only. A writer adds up the parts in
+ * all events, so every other event of held memory keeps just the parts that would count in it. */
+static void
+settle_other_events(const Export *export)
+{
+  const EmberProfile *profile = export->snapshot->profile;
+
+  for (guint32 event = 0; event < profile->n_events; event++) {
+    if (event == export->event || profile->events[event].kind < EMBER_EVENT_HELD)
+      continue;
+
+    g_autoptr(EmberQuery) query = ember_query_copy(export->snapshot->query);
+    g_autoptr(EmberMetric) metric =
+        ember_metric_new(profile, profile->events[event].name, NULL, NULL);
+
+    ember_query_set_metric(query, metric);
+    ember_query_settle_held(query);
+    for (guint32 part = 0; part < export->sources->len; part++) {
+      if (!query->active_parts[g_array_index(export->sources, guint32, part)])
+        ember_builder_clear_costs(export->builder, part, event);
+    }
   }
 }
 
@@ -206,10 +233,14 @@ ember_snapshot_to_profile(const EmberSnapshot *self, EmberExportFlags flags,
   g_autoptr(EmberBuilder) builder = ember_builder_new_sharing(profile);
   g_autofree guint8 *graph_parts = g_new0(guint8, profile->n_parts + 1);
   g_autofree gint64 *costs = g_new0(gint64, profile->n_events + 1);
-  Export export = { self, builder, .costs = costs };
+  g_autoptr(GArray) sources = g_array_new(FALSE, FALSE, sizeof(guint32));
+  Export export = { self, builder, .costs = costs, .sources = sources };
 
-  for (guint32 part = 0; keeps_graph && part < profile->n_parts; part++)
+  for (guint32 part = 0; keeps_graph && part < profile->n_parts; part++) {
     graph_parts[part] = query->active_parts[part] && profile->parts[part].samples.length == 0;
+    if (graph_parts[part])
+      g_array_append_val(sources, part);
+  }
   ember_builder_add_parts(builder, profile, graph_parts);
 
   EmberProfile *result = ember_builder_get_profile(builder);
@@ -228,6 +259,8 @@ ember_snapshot_to_profile(const EmberSnapshot *self, EmberExportFlags flags,
     result->parts[part].starts_inactive = FALSE;
 
   add_stack_parts(&export);
+  if (ember_builder_get_error(builder) == NULL)
+    settle_other_events(&export);
   if (estimates &&
       !add_estimated_part(&export, (flags & EMBER_EXPORT_ALL_EVENTS) != 0, cancellable, error))
     return NULL;

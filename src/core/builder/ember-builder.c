@@ -205,6 +205,13 @@ ember_builder_raise_scale(EmberBuilder *self, guint32 event, guint scale)
   }
 }
 
+void
+ember_builder_clear_costs(EmberBuilder *self, guint32 part, guint32 event)
+{
+  ember_builder_scale_part(self, &self->profile->parts[part], event, 0);
+  ember_cost_lines_scale(self->profile->parts[part].cost_lines, event, 0);
+}
+
 gboolean
 ember_builder_parse_cost(EmberBuilder *self, guint32 event, EmberText text, gint64 *cost)
 {

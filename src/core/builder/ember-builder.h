@@ -60,6 +60,8 @@ void ember_builder_add_damage(EmberBuilder *self, const char *message);
 guint32 ember_builder_add_event(EmberBuilder *self, EmberText name, const char *unit);
 /* Raises the event's scale to @scale, and multiplies the costs stored so far to match. */
 void ember_builder_raise_scale(EmberBuilder *self, guint32 event, guint scale);
+/* Sets the costs that @part has so far in @event to 0. */
+void ember_builder_clear_costs(EmberBuilder *self, guint32 part, guint32 event);
 /* Reads a decimal number as a cost of @event, raising its scale if the fraction needs it. Returns
  * FALSE if @text is not a number or is too large. */
 gboolean ember_builder_parse_cost(EmberBuilder *self, guint32 event, EmberText text, gint64 *cost);

@@ -144,7 +144,7 @@ write_header(Output *self)
     const EmberEvent *event = &profile->events[self->column_events[column]];
     g_autofree char *note = ember_accuracy_note_format(column, event);
 
-    if (event->accuracy != EMBER_ACCURACY_EXACT)
+    if (event->accuracy != EMBER_ACCURACY_EXACT || event->kind >= EMBER_EVENT_LEAKED)
       write_header_line(self, "desc: ", note);
   }
   write_header_line(self, "positions: ", self->has_addresses ? "instr line" : "line");
