@@ -32,8 +32,8 @@ add_comparison(GPtrArray *pieces, const EmberComparison *comparison, const Ember
   ember_mean_text(before, ember_comparison_per_operation(comparison, total->base), event, STYLE);
   ember_mean_text(after, ember_comparison_per_operation(comparison, total->candidate), event,
                   STYLE);
-  g_ptr_array_add(pieces,
-                  g_strdup(ember_verdict_kind_get_title(ember_comparison_judge_total(comparison))));
+  g_ptr_array_add(pieces, g_strdup(ember_verdict_kind_get_title(
+                              ember_comparison_judge_total(comparison), comparison->event)));
   if (comparison->units_agree)
     g_ptr_array_add(pieces, share[0] != '\0' ? g_strdup_printf("%s → %s (%s)", before, after, share)
                                              : g_strdup_printf("%s → %s", before, after));

@@ -107,13 +107,15 @@ ember_comparison_list_notes(const EmberComparison *comparison)
 }
 
 const char *
-ember_verdict_kind_get_title(EmberVerdictKind kind)
+ember_verdict_kind_get_title(EmberVerdictKind kind, const EmberEvent *event)
 {
+  const gboolean is_size =
+      event->kind != EMBER_EVENT_SUM || g_str_equal(event->unit, EMBER_UNIT_BYTES);
   const char *const titles[] = {
     [EMBER_VERDICT_UNCHANGED] = C_("verdict", "Unchanged"),
-    [EMBER_VERDICT_FASTER] = C_("verdict", "Faster"),
+    [EMBER_VERDICT_FASTER] = is_size ? C_("verdict", "Smaller") : C_("verdict", "Faster"),
     [EMBER_VERDICT_INCONCLUSIVE] = C_("verdict", "Inconclusive"),
-    [EMBER_VERDICT_SLOWER] = C_("verdict", "Slower"),
+    [EMBER_VERDICT_SLOWER] = is_size ? C_("verdict", "Larger") : C_("verdict", "Slower"),
   };
 
   return titles[kind];

@@ -21,8 +21,8 @@ char *ember_comparison_describe_runs(const EmberComparison *comparison);
  */
 GStrv ember_comparison_list_notes(const EmberComparison *comparison);
 
-/* "Slower". */
-const char *ember_verdict_kind_get_title(EmberVerdictKind kind);
+/* "Slower", or "Larger" if @event measures memory. */
+const char *ember_verdict_kind_get_title(EmberVerdictKind kind, const EmberEvent *event);
 /* "The total grew by 14.0% ± 2.1%." */
 char *ember_verdict_describe(const EmberVerdict *verdict);
 /* "About 12 runs a side would tell.", or NULL unless it is inconclusive. */

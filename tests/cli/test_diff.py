@@ -1,5 +1,6 @@
 """The diff command, and its gate."""
 import json
+import re
 import subprocess
 import unittest
 
@@ -29,6 +30,28 @@ class DiffTest(CliTest):
         for index, cost in enumerate(candidate):
             runs.append(self.write(f"new{index}", f"main;work {cost}\nmain;rest 100\n"))
         return runs
+
+    def test_unnamed_code_of_a_library_that_was_loaded_elsewhere(self) -> None:
+        def record(name: str, addresses: list[int], last_size: int) -> str:
+            lines = ["v 10400 3", "X app", "s 7 libz.so"]
+            for index, address in enumerate(addresses):
+                size = last_size if address == addresses[-1] else 100
+                lines += [f"i {address:x} 1", f"t {index + 1:x} 0", f"a {size:x} {index + 1:x}",
+                          f"+ {index:x}"]
+            return self.write(name, "\n".join([*lines, "# strings: 1\n"]))
+
+        def changes(base: str, candidate: str) -> list[str]:
+            return re.findall(r"0x\w+", self.text("diff", base, "--vs", candidate)
+                              .partition("Changes")[2])
+
+        offsets = [0x1010, 0x2010, 0x2345, 0x3456, 0x4567, 0x5678]
+        before = record("before", [0x7F0000000 + offset for offset in offsets], 100)
+        after = record("after", [0x7F5550000 + offset for offset in offsets], 900)
+        self.assertEqual(changes(before, after), ["0x7f5555678"])
+        self.assertIn("Verdict: Larger", self.text("diff", before, "--vs", after))
+        # Another build has one address at the same place in a page, by chance.
+        rebuilt = record("rebuilt", [0x7F5550345, *range(0x7F5551001, 0x7F5551006)], 100)
+        self.assertEqual(len(changes(before, rebuilt)), 12)
 
     def test_json(self):
         report = self.json(*self.pair)

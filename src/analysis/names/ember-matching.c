@@ -1,5 +1,6 @@
 #include "ember-matching.h"
 
+#include "ember-load-shifts.h"
 #include "ember-merge.h"
 #include "ember-names.h"
 #include "ember-run-marks.h"
@@ -45,6 +46,7 @@ typedef struct {
    * Overloads then look alike, and are paired only if both runs have as many in one file. */
   gboolean uses_bare_names;
   GArray *taken_in; /* guint by the builder's function: the last run that has exactly it */
+  EmberLoadShifts *shifts;
 } Matching;
 
 /* How much of their paths and objects two variants must share. */
@@ -443,6 +445,7 @@ static guint32
 find_exact(Matching *self, const EmberFunctionInfo *original, EmberFunctionInfo *function)
 {
   *function = ember_builder_import_function(self->builder, original);
+  ember_load_shifts_apply(self->shifts, function);
 
   const guint32 id = ember_builder_find_function(self->builder, function);
 
@@ -484,6 +487,7 @@ add_earlier_run(Matching *self, const EmberProfile *run)
   g_autoptr(EmberBuilder) own = ember_builder_new(0);
 
   self->run++;
+  ember_load_shifts_measure(self->shifts, run);
   g_array_set_size(self->taken_in, joined->n_functions);
   g_array_set_size(self->variants, 0);
   for (guint32 i = 0; i < run->n_functions; i++) {
@@ -531,8 +535,9 @@ ember_match_functions(EmberBuilder *builder, const EmberProfile *const *runs, gu
   g_autoptr(GStringChunk) texts = g_string_chunk_new(4096);
   g_autoptr(GArray) known = g_array_new(FALSE, FALSE, sizeof(Known));
   g_autoptr(GArray) taken_in = g_array_new(FALSE, TRUE, sizeof(guint));
-  Matching self = { builder,  version,        plain_objects,       texts,
-                    variants, .known = known, .taken_in = taken_in };
+  g_autoptr(EmberLoadShifts) shifts = ember_load_shifts_new(builder);
+  Matching self = { builder,  version,        plain_objects,        texts,
+                    variants, .known = known, .taken_in = taken_in, .shifts = shifts };
   GPtrArray *ids = g_ptr_array_new_with_free_func(g_free);
 
   for (guint run = 1; run < n_runs; run++)

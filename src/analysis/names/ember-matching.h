@@ -5,7 +5,8 @@
  * paired by ever less of where they are: the whole path, its last folders, the file's name; with
  * the object (less its folder and version), then without. Functions that are known by position are
  * paired by line and column, then by column, then in order. A pair is made only where it is
- * unambiguous, and never between files of different names. */
+ * unambiguous, and never between files of different names. For functions that are named by an
+ * address, see ember-load-shifts.h. */
 #pragma once
 
 #include "ember-builder.h"

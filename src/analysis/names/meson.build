@@ -1,4 +1,5 @@
 sources = files(
+  'ember-load-shifts.c',
   'ember-matching.c',
   'ember-name-class.c',
   'ember-name-tokens.c',

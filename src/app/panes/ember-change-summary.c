@@ -121,8 +121,9 @@ show_total(EmberChangeSummary *self, const EmberVerdict *verdict)
   show_headline(self, comparison, steady != NULL);
   /* The recorded totals may point the other way, so what explains the headline comes first. */
   gtk_label_set_text(self->totals, steady != NULL ? finding : totals);
-  set_or_hide(self->verdict,
-              comparison->units_agree ? ember_verdict_kind_get_title(verdict->kind) : NULL);
+  set_or_hide(self->verdict, comparison->units_agree
+                                 ? ember_verdict_kind_get_title(verdict->kind, comparison->event)
+                                 : NULL);
   gtk_widget_set_css_classes(GTK_WIDGET(self->verdict), classes);
   gtk_widget_set_tooltip_text(GTK_WIDGET(self->verdict), explanation);
   show_remarks(self, steady != NULL ? sentence : advice, comparison);

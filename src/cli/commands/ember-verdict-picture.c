@@ -30,7 +30,8 @@ ember_verdict_picture_save(const EmberVerdict *verdict, const char *path, GError
   g_autofree char *finding = ember_verdict_describe(verdict);
   g_autofree char *runs = ember_comparison_describe_runs(comparison);
   g_autofree char *subtitle =
-      g_strjoin(" · ", ember_verdict_kind_get_title(verdict->kind), runs, finding, NULL);
+      g_strjoin(" · ", ember_verdict_kind_get_title(verdict->kind, verdict->comparison->event),
+                runs, finding, NULL);
   EmberFlameSvgOptions picture = ember_flame_svg_options_new(FALSE);
   EmberPictureFormat format;
   g_autoptr(GBytes) svg = NULL;

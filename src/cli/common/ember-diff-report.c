@@ -70,7 +70,8 @@ add_verdict_for_programs(const Diff *self, const char *summary, const char *gate
 static void
 add_verdict(const Diff *self)
 {
-  const char *title = ember_verdict_kind_get_title(self->verdict->kind);
+  const char *title =
+      ember_verdict_kind_get_title(self->verdict->kind, self->verdict->comparison->event);
   g_autofree char *finding = ember_verdict_describe(self->verdict);
   g_autofree char *advice = ember_verdict_advise(self->verdict);
   g_autofree char *summary = g_strjoin(" ", finding, advice, NULL);
