@@ -146,6 +146,23 @@ test_choice(void)
 }
 
 static void
+test_marks_beyond_costs(void)
+{
+  for (gint64 pid = 1; pid <= 2; pid++) {
+    EmberBuilder *builder = start_profile();
+    const EmberSeriesText own = { .pid = pid, .is_prominent = TRUE };
+
+    ember_builder_add_mark(builder, ember_builder_add_series(builder, &own),
+                           &(EmberMarkText){ .start = LENGTH + 10, .end = LENGTH + 30 });
+
+    g_autoptr(EmberTimeline) timeline = finish(builder, "1");
+
+    g_assert_cmpint(timeline->end, ==, pid == 1 ? LENGTH + 30 : LENGTH);
+    g_assert_cmpuint(timeline->series.n_tracks, ==, pid == 1);
+  }
+}
+
+static void
 test_one_heap(void)
 {
   EmberBuilder *builder = start_profile();
@@ -206,6 +223,7 @@ main(int argc, char **argv)
   g_test_add_func("/series-tracks/lanes", test_lanes);
   g_test_add_func("/series-tracks/peaks", test_peaks);
   g_test_add_func("/series-tracks/choice", test_choice);
+  g_test_add_func("/series-tracks/marks-beyond-costs", test_marks_beyond_costs);
   g_test_add_func("/series-tracks/one-heap", test_one_heap);
   g_test_add_func("/series-tracks/drawing-follows-the-window", test_drawing_follows_the_window);
   return g_test_run();

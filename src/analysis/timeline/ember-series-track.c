@@ -227,6 +227,26 @@ is_active(GHashTable *owners, const EmberTimeSeries *series)
   return FALSE;
 }
 
+void
+ember_series_widen_to_marks(const EmberQuery *query, gint64 *start, gint64 *end)
+{
+  const EmberProfile *profile = query->profile;
+  g_autoptr(GHashTable) owners = profile->n_series > 0 ? find_owners(query) : NULL;
+
+  for (guint32 index = 0; index < profile->n_series; index++) {
+    const EmberTimeSeries *series = &profile->series[index];
+
+    if (series->marks == NULL || !series->is_prominent || !is_active(owners, series))
+      continue;
+    for (guint32 i = 0; i < series->length; i++) {
+      if (is_over(series, i, profile->start_time))
+        continue;
+      *start = MIN(*start, series->marks[i].start);
+      *end = MAX(*end, series->marks[i].end);
+    }
+  }
+}
+
 static int
 compare_ranks(gconstpointer first, gconstpointer second, gpointer unused)
 {

@@ -40,6 +40,10 @@ typedef struct {
   guint32 n_main; /* the first few, which are worth showing unasked */
 } EmberSeriesTracks;
 
+/* Widens the time from @start to @end, on the profile's clock, to the prominent marks that go with
+ * the active parts of @query. Marks that are over before the profile starts do not count. */
+void ember_series_widen_to_marks(const EmberQuery *query, gint64 *start, gint64 *end);
+
 /* The series that go with the active parts of @query. @start and @end count from the profile's. */
 void ember_series_tracks_init(EmberSeriesTracks *self, const EmberQuery *query, gint64 start,
                               gint64 end);

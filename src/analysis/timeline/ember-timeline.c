@@ -370,6 +370,18 @@ find_bounds(EmberTimeline *self)
   self->start = MIN(self->start, self->end);
 }
 
+/* A collection or a measure may lie where no thread was sampled. */
+static void
+widen_to_marks(EmberTimeline *self)
+{
+  gint64 start = ember_timeline_to_clock(self, self->start);
+  gint64 end = ember_timeline_to_clock(self, self->end);
+
+  ember_series_widen_to_marks(self->snapshot->query, &start, &end);
+  self->start = MIN(self->start, ember_timeline_from_clock(self, start));
+  self->end = MAX(self->end, ember_timeline_from_clock(self, end));
+}
+
 static void
 choose_frames(EmberTimeline *self, const guint8 *libraries)
 {
@@ -406,6 +418,7 @@ build(EmberTimeline *self, const guint8 *libraries, GCancellable *cancellable, G
   for (guint32 i = 0; i < self->n_tracks; i++)
     self->end = MAX(self->end, get_last_step(&self->tracks[i])->end);
   if (self->n_tracks > 0) {
+    widen_to_marks(self);
     move_idle_tracks_last(self);
     measure_activity(self);
     ember_series_tracks_init(&self->series, self->snapshot->query, self->start, self->end);

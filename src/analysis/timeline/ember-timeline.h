@@ -14,7 +14,7 @@
 typedef struct {
   const EmberSnapshot *snapshot; /* without a time range */
   const EmberFrames *frames;
-  gint64 start; /* of the active parts, whatever the filters; always before the end */
+  gint64 start; /* of the active parts and their main marks, whatever the filters; before the end */
   gint64 end;
   EmberTrack *tracks; /* by part, the nearly idle ones last, then by lane; none is empty */
   guint32 n_tracks;
