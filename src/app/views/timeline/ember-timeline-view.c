@@ -3,6 +3,7 @@
 #include "ember-enum.h"
 #include "ember-slice-text.h"
 #include "ember-timeline-input.h"
+#include "ember-timeline-jobs.h"
 #include "ember-timeline-overview.h"
 #include "ember-timeline-series.h"
 #include "ember-timeline-svg.h"
@@ -200,46 +201,6 @@ show_timeline(EmberTimelineView *self, const EmberTimeline *timeline)
   follow_document(self);
 }
 
-typedef struct {
-  EmberSnapshot *snapshot;
-  EmberMyCode my_code;
-} Request;
-
-static Request *
-make_request(EmberDocument *document)
-{
-  Request *request = g_new0(Request, 1);
-
-  request->snapshot = ember_snapshot_ref(ember_document_get_snapshot(document));
-  ember_my_code_assign(&request->my_code, &ember_document_get_analysis(document)->my_code);
-  return request;
-}
-
-static void
-free_request(gpointer data)
-{
-  Request *request = data;
-
-  ember_snapshot_unref(request->snapshot);
-  ember_my_code_clear(&request->my_code);
-  g_free(request);
-}
-
-static gpointer
-build_timeline(gpointer input, GCancellable *cancellable, GError **error)
-{
-  const Request *request = input;
-  g_autofree guint8 *libraries = NULL;
-
-  if (!ember_my_code_find_libraries(&request->my_code, request->snapshot->profile, &libraries,
-                                    cancellable, error)) {
-    g_prefix_error(error, "%s\n",
-                   _("Correct the patterns of “My Code Only” in the Flame Graph, or turn it off."));
-    return NULL;
-  }
-  return ember_timeline_new(request->snapshot, libraries, cancellable, error);
-}
-
 static void
 on_built(gpointer view, gpointer result, const GError *error)
 {
@@ -262,7 +223,8 @@ on_built(gpointer view, gpointer result, const GError *error)
 static void
 ember_timeline_view_refresh(EmberView *view, EmberChanges changes)
 {
-  static const EmberJobType job = { build_timeline, on_built, free_request,
+  static const EmberJobType job = { ember_timeline_request_run, on_built,
+                                    ember_timeline_request_free,
                                     (GDestroyNotify) ember_timeline_unref };
   EmberTimelineView *self = EMBER_TIMELINE_VIEW(view);
   const EmberSnapshot *snapshot = ember_document_get_snapshot(get_document(self));
@@ -286,7 +248,7 @@ ember_timeline_view_refresh(EmberView *view, EmberChanges changes)
       ember_timeline_answers(timeline, snapshot->query))
     ember_view_cancel(view);
   else
-    ember_view_run(view, &job, make_request(get_document(self)));
+    ember_view_run(view, &job, ember_timeline_request_new(get_document(self)));
   /* A notice about the profile before, such as that it has no times, must not stay meanwhile. */
   if (ember_timeline_chart_get_timeline(self->chart) == NULL) {
     gtk_inscription_set_text(self->status, _("Drawing…"));
@@ -420,33 +382,6 @@ on_scroll_changed(EmberTimelineView *self, GtkAdjustment *scroll)
 
 /* Finding the selected function. */
 
-typedef struct {
-  EmberTimeline *timeline;
-  guint32 function;
-  EmberSliceSearch kind;
-  gboolean has_start;
-  EmberSlice start;
-} Search;
-
-static void
-free_search(gpointer data)
-{
-  ember_timeline_unref(((Search *) data)->timeline);
-  g_free(data);
-}
-
-static gpointer
-run_search(gpointer data, GCancellable *cancellable, GError **error)
-{
-  const Search *search = data;
-  EmberSlice found;
-
-  if (!ember_slice_find(search->timeline, search->function, search->kind,
-                        search->has_start ? &search->start : NULL, &found))
-    return NULL;
-  return g_memdup2(&found, sizeof found);
-}
-
 static void
 on_found(gpointer view, gpointer result, const GError *error)
 {
@@ -466,7 +401,8 @@ on_found(gpointer view, gpointer result, const GError *error)
 static void
 activate_find(GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  static const EmberJobType job = { run_search, on_found, free_search, g_free };
+  static const EmberJobType job = { ember_slice_request_run, on_found, ember_slice_request_free,
+                                    g_free };
   EmberTimelineView *self = EMBER_TIMELINE_VIEW(widget);
   const EmberSlice *cursor = ember_timeline_chart_get_cursor(self->chart);
   int kind;
@@ -476,18 +412,9 @@ activate_find(GtkWidget *widget, const char *action, GVariant *parameter)
                             &kind))
     return;
 
-  const guint32 function =
-      ember_selection_get_function(ember_document_get_selection(get_document(self)));
-  const Search search = {
-    .timeline = ember_timeline_ref(get_timeline(self)),
-    .function = function,
-    .kind = kind,
-    .has_start = cursor != NULL,
-    .start = cursor != NULL ? *cursor : (EmberSlice){ 0 },
-  };
-
-  self->searched = function;
-  ember_job_start(&self->search, &job, self, g_memdup2(&search, sizeof search));
+  self->searched = ember_selection_get_function(ember_document_get_selection(get_document(self)));
+  ember_job_start(&self->search, &job, self,
+                  ember_slice_request_new(get_timeline(self), self->searched, kind, cursor));
 }
 
 /* The other actions. */

@@ -3,6 +3,7 @@ sources = files(
   'ember-time-axis.c',
   'ember-timeline-chart.c',
   'ember-timeline-input.c',
+  'ember-timeline-jobs.c',
   'ember-timeline-marks.c',
   'ember-timeline-overview.c',
   'ember-timeline-series.c',
