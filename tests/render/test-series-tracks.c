@@ -154,6 +154,8 @@ test_marks_beyond_costs(void)
 
     ember_builder_add_mark(builder, ember_builder_add_series(builder, &own),
                            &(EmberMarkText){ .start = LENGTH + 10, .end = LENGTH + 30 });
+    ember_builder_add_mark(builder, ember_builder_add_series(builder, &own),
+                           &(EmberMarkText){ .start = 5, .end = G_MAXINT64 });
 
     g_autoptr(EmberTimeline) timeline = finish(builder, "1");
 

@@ -232,6 +232,8 @@ ember_series_widen_to_marks(const EmberQuery *query, gint64 *start, gint64 *end)
 {
   const EmberProfile *profile = query->profile;
   g_autoptr(GHashTable) owners = profile->n_series > 0 ? find_owners(query) : NULL;
+  /* A mark that never ends, or one on another clock, must not squeeze the costs into a corner. */
+  const __int128 reach = 2 * (__int128) profile->end_time - profile->start_time;
 
   for (guint32 index = 0; index < profile->n_series; index++) {
     const EmberTimeSeries *series = &profile->series[index];
@@ -239,10 +241,12 @@ ember_series_widen_to_marks(const EmberQuery *query, gint64 *start, gint64 *end)
     if (series->marks == NULL || !series->is_prominent || !is_active(owners, series))
       continue;
     for (guint32 i = 0; i < series->length; i++) {
-      if (is_over(series, i, profile->start_time))
+      const EmberMark *mark = &series->marks[i];
+
+      if (is_over(series, i, profile->start_time) || mark->start > reach)
         continue;
-      *start = MIN(*start, series->marks[i].start);
-      *end = MAX(*end, series->marks[i].end);
+      *start = MIN(*start, mark->start);
+      *end = MAX(*end, mark->end <= reach ? mark->end : mark->start);
     }
   }
 }

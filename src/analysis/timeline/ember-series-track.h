@@ -41,7 +41,7 @@ typedef struct {
 } EmberSeriesTracks;
 
 /* Widens the time from @start to @end, on the profile's clock, to the prominent marks that go with
- * the active parts of @query. Marks that are over before the profile starts do not count. */
+ * the active parts of @query. Marks count from the profile's start up to twice its length. */
 void ember_series_widen_to_marks(const EmberQuery *query, gint64 *start, gint64 *end);
 
 /* The series that go with the active parts of @query. @start and @end count from the profile's. */
