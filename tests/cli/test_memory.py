@@ -38,7 +38,7 @@ class Kinds(CliTest):
         totals = dict(pick(self.json("info", *files)["events"], "name", "total"))
         self.assertEqual((totals["peak"], totals["leaked"], totals["allocations"]), (400, 100, 10))
         self.assertIn("does not add up", self.text("top", *files))
-        for kind in ["pprof"]:
+        for kind in ["pprof", "callgrind"]:
             for name in files:
                 self.run_cli("convert", name, "--to", kind, "-o", f"{name}.{kind}")
             self.assertEqual(self.measure(f"a.{kind}", f"b.{kind}"), ("peak", 400))
