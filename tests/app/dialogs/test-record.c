@@ -426,7 +426,7 @@ test_pipeline(void)
   g_assert_cmpint(get_self_cost(window, "churn"), >, 1000);
   profile = ember_document_get_profile(ember_harness_get_document(window));
   for (guint32 i = 0; i < profile->n_parts; i++)
-    n_named += g_str_has_prefix(profile->parts[i].name, "100%, process ") ||
+    n_named += g_str_has_prefix(profile->parts[i].name, "100% sieve, process ") ||
                g_str_has_prefix(profile->parts[i].name, "cat, process ");
   g_assert_cmpuint(n_named, ==, 2);
   ember_harness_close(window);
@@ -508,6 +508,13 @@ test_attach(void)
   dialog = ember_record_dialog_present(window, TRUE, on_recorded);
   ember_harness_wait();
   g_assert_true(ember_harness_shows_text(dialog, "A New Command"));
+
+  /* Starting the command from the form makes that the recording to repeat. */
+  ember_harness_fake_tool("PERF", "printf '" COSTING(9) "' >\"$3\"");
+  g_clear_pointer(&recorded, g_free);
+  gtk_widget_activate_action(GTK_WIDGET(dialog), "record.start", NULL);
+  wait_for_profile();
+  g_assert_cmpint(get_self_cost(window, "main"), ==, 9);
   g_unsetenv("PERF");
   ember_harness_close(window);
 }
