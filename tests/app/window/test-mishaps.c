@@ -148,9 +148,13 @@ test_causes_of_the_last_profile(void)
 {
   GtkWindow *window = open_large_profile();
   GtkWidget *summary = ember_harness_find(window, EMBER_TYPE_CHANGE_SUMMARY, NULL);
+  g_autofree char *text = make_large_profile();
+  g_autoptr(GString) base = g_string_new(text);
 
+  /* In the baseline, the last function alone costs more. */
+  g_string_replace(base, "\n1 300 1\n", "\n1 30000 1\n", 0);
   ember_window_use_files(EMBER_WINDOW(window), EMBER_USE_BASELINE,
-                         (const char *const[]){ ember_harness_write("base", ONE_CYCLE), NULL });
+                         (const char *const[]){ ember_harness_write("base", base->str), NULL });
   ember_harness_wait();
   ember_assert_shown(summary, "old299");
   replace_profile(window);
