@@ -39,7 +39,7 @@ typedef struct {
 /* Only the addresses that have a cost, without their text. @annotation is by instruction. */
 EmberDisassembly *ember_disassembly_new_bare(const EmberAnnotation *annotation);
 
-/* Blocks while objdump runs. Fails with G_IO_ERROR_NOT_FOUND if the build that ran is not. */
+/* Blocks while objdump runs. Fails with G_IO_ERROR_NOT_FOUND if the build that ran is missing. */
 EmberDisassembly *ember_disassembly_new(const EmberAnnotation *annotation,
                                         const EmberFileFinder *finder, EmberObjdump *objdump,
                                         EmberSyntax syntax, GCancellable *cancellable,
@@ -50,7 +50,7 @@ void ember_disassembly_unref(EmberDisassembly *self);
 /* The function's costs in another Snapshot of the profile, gathered at these instructions. */
 EmberAnnotation *ember_disassembly_annotate(const EmberDisassembly *self,
                                             const EmberSnapshot *snapshot);
-/* The place of the instruction of such a @entry; nowhere if it is not here. */
+/* The position of the instruction at such an @entry; an empty one if there is none. */
 EmberPosition ember_disassembly_locate(const EmberDisassembly *self,
                                        const EmberAnnotationEntry *entry);
 

@@ -1,4 +1,5 @@
 sources = files(
+  'ember-series-cursor.c',
   'ember-series-layout.c',
   'ember-series-painter.c',
   'ember-time-window.c',

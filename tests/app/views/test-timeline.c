@@ -3,7 +3,6 @@
 #include "ember-slice-text.h"
 #include "ember-timeline-chart.h"
 #include "ember-timeline-overview.h"
-#include "ember-timeline-series.h"
 #include "ember-timeline-view.h"
 #include "ember-tool-harness.h"
 

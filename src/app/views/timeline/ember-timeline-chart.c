@@ -1,5 +1,7 @@
-#include "ember-timeline-chart-private.h"
+#include "ember-timeline-chart.h"
 
+#include "ember-labels.h"
+#include "ember-series-cursor.h"
 #include "ember-texture.h"
 #include "ember-timeline-cairo.h"
 #include "ember-timeline-marks.h"
@@ -8,6 +10,33 @@
 
 #define ROW_PADDING 4
 #define CURSOR_WIDTH 2.0F
+
+struct _EmberTimelineChart {
+  GtkWidget parent_instance;
+
+  EmberTimelineLayout *layout; /* NULL without a timeline */
+  guint8 *collapsed;           /* by part */
+  EmberTimelineStyle style;
+  EmberColor *colors;
+  EmberLabels *labels;
+  guint font_serial;
+  GdkTexture *texture; /* NULL when it has to be painted again */
+
+  EmberTimeAxis *axis;
+  GtkAdjustment *scroll;
+
+  EmberSlice cursor;
+  gboolean has_cursor;
+  gint64 cursor_time; /* kept while the cursor moves up and down */
+  EmberSlice pointed;
+  gboolean has_pointed;
+  EmberSeriesCursor series;
+  double pointer_x; /* below 0 while it is outside */
+  double pointer_y;
+  gint64 range_from;
+  gint64 range_to;
+  gboolean range_is_dragged;
+};
 
 G_DEFINE_FINAL_TYPE(EmberTimelineChart, ember_timeline_chart, GTK_TYPE_WIDGET)
 
@@ -25,9 +54,14 @@ update_pointed(EmberTimelineChart *self)
   const EmberTimelineHit hit =
       ember_timeline_chart_hit(self, self->pointer_x, self->pointer_y, &slice);
   const gboolean has_pointed = hit == EMBER_HIT_SLICE;
+  const EmberChartViewport viewport = ember_timeline_chart_get_viewport(self);
+  EmberSeriesItem item;
+  const gboolean has_item = hit == EMBER_HIT_SERIES &&
+                            ember_series_layout_hit_item(self->layout, &viewport, self->pointer_x,
+                                                         self->pointer_y, &item);
 
-  if (!ember_timeline_chart_point_at_item(self, hit) && has_pointed == self->has_pointed &&
-      (!has_pointed || ember_slice_is(&slice, &self->pointed)))
+  if (!ember_series_cursor_point(&self->series, has_item ? &item : NULL) &&
+      has_pointed == self->has_pointed && (!has_pointed || ember_slice_is(&slice, &self->pointed)))
     return;
   self->pointed = slice;
   self->has_pointed = has_pointed;
@@ -73,12 +107,12 @@ update_scroll(EmberTimelineChart *self)
                            layout->row_height, 0.9 * page, page);
 }
 
-void
-ember_timeline_chart_lay_out(EmberTimelineChart *self, const EmberTimeline *timeline)
+static void
+lay_out(EmberTimelineChart *self, const EmberTimeline *timeline)
 {
   EmberTimelineLayout *old = self->layout;
   g_autofree guint32 *max_rows = g_new(guint32, timeline->n_tracks);
-  g_autoptr(GArray) bands = ember_series_bands_new(timeline, &self->folds);
+  g_autoptr(GArray) bands = ember_series_bands_new(timeline, &self->series.folds);
 
   if (self->labels == NULL)
     self->labels = ember_labels_new(gtk_widget_get_pango_context(GTK_WIDGET(self)));
@@ -151,26 +185,21 @@ ember_timeline_chart_set_timeline(EmberTimelineChart *self, const EmberTimeline 
       old != NULL && timeline != NULL && old->snapshot->profile == timeline->snapshot->profile;
   const gboolean keeps_zoom = keep_view && old != NULL;
 
-  self->has_cursor = self->has_pointed = self->has_cursor_item = self->has_pointed_item = FALSE;
+  self->has_cursor = self->has_pointed = self->series.has_item = self->series.has_pointed = FALSE;
   if (!same_profile)
     ember_timeline_chart_set_style(self, &(EmberTimelineStyle){ .selected = EMBER_NONE });
   if (!same_profile || !keep_view) {
     g_free(self->collapsed);
     self->collapsed =
         timeline != NULL ? g_new0(guint8, timeline->snapshot->profile->n_parts) : NULL;
-    g_free(self->folds.shows_all_lanes);
-    self->folds = (EmberSeriesFolds){
-      .is_open[EMBER_SERIES_MAIN] = TRUE,
-      .shows_all_lanes =
-          timeline != NULL ? g_new0(guint8, timeline->snapshot->profile->n_series) : NULL
-    };
+    ember_series_cursor_reset(&self->series, timeline != NULL ? timeline->snapshot->profile : NULL);
     self->range_is_dragged = FALSE;
   }
   g_clear_pointer(&self->layout, ember_timeline_layout_free);
   if (timeline != NULL) {
     if (!keep_view)
       gtk_adjustment_set_value(self->scroll, 0);
-    ember_timeline_chart_lay_out(self, timeline);
+    lay_out(self, timeline);
     ember_time_axis_set_whole(self->axis, ember_time_window_whole(timeline->start, timeline->end),
                               keeps_zoom);
   }
@@ -239,7 +268,7 @@ ember_timeline_chart_set_collapsed(EmberTimelineChart *self, guint32 track, gboo
 
   const double scroll = gtk_adjustment_get_value(self->scroll);
 
-  ember_timeline_chart_lay_out(self, timeline);
+  lay_out(self, timeline);
   /* A track's header sticks below the ruler. Scrolling back to the track keeps it there. */
   if (track != EMBER_NONE)
     gtk_adjustment_set_value(self->scroll, MIN(scroll, (double) self->layout->tops[track]));
@@ -268,9 +297,9 @@ ember_timeline_chart_get_cursor(EmberTimelineChart *self)
 gboolean
 ember_timeline_chart_get_cursor_times(EmberTimelineChart *self, gint64 *start, gint64 *end)
 {
-  *start = self->has_cursor ? self->cursor.start : self->cursor_item.start;
-  *end = self->has_cursor ? self->cursor.end : self->cursor_item.end;
-  return self->has_cursor || self->has_cursor_item;
+  *start = self->has_cursor ? self->cursor.start : self->series.item.start;
+  *end = self->has_cursor ? self->cursor.end : self->series.item.end;
+  return self->has_cursor || self->series.has_item;
 }
 
 const EmberSlice *
@@ -296,9 +325,9 @@ reveal_row(EmberTimelineChart *self, const EmberSlice *slice)
                                 2 * layout->row_height);
 }
 
-void
-ember_timeline_chart_reveal_times(EmberTimelineChart *self, gint64 start, gint64 end,
-                                  gboolean enlarge)
+/* With @enlarge, the stretch also gets a readable width. */
+static void
+reveal_times(EmberTimelineChart *self, gint64 start, gint64 end, gboolean enlarge)
 {
   const EmberTimeWindow goal = ember_time_axis_get_goal(self->axis);
   const EmberTimeWindow wanted = ember_time_window_reveal(goal, start, end, enlarge);
@@ -314,12 +343,12 @@ ember_timeline_chart_pick(EmberTimelineChart *self, const EmberSlice *slice, gbo
 
   self->cursor = *slice;
   self->has_cursor = TRUE;
-  self->has_cursor_item = FALSE;
+  self->series.has_item = FALSE;
   /* The status line prefers the pointed slice, which would hide one that the keys picked. */
   if (!self->has_pointed || !ember_slice_is(slice, &self->pointed))
     ember_timeline_chart_hover(self, -1, -1);
   reveal_row(self, &self->cursor);
-  ember_timeline_chart_reveal_times(self, slice->start, slice->end, enlarge);
+  reveal_times(self, slice->start, slice->end, enlarge);
   self->cursor_time = CLAMP(self->cursor_time, slice->start, slice->end);
   gtk_widget_queue_draw(GTK_WIDGET(self));
   g_signal_emit_by_name(self, "picked");
@@ -334,6 +363,118 @@ ember_timeline_chart_pick_at(EmberTimelineChart *self, const EmberSlice *slice, 
   ember_timeline_chart_pick(self, slice, FALSE);
 }
 
+const EmberSeriesItem *
+ember_timeline_chart_get_pointed_item(EmberTimelineChart *self)
+{
+  g_return_val_if_fail(EMBER_IS_TIMELINE_CHART(self), NULL);
+
+  return self->series.has_pointed ? &self->series.pointed : NULL;
+}
+
+const EmberSeriesItem *
+ember_timeline_chart_get_cursor_item(EmberTimelineChart *self)
+{
+  g_return_val_if_fail(EMBER_IS_TIMELINE_CHART(self), NULL);
+
+  return self->series.has_item ? &self->series.item : NULL;
+}
+
+static void
+pick_item(EmberTimelineChart *self, const EmberSeriesItem *item)
+{
+  const EmberTimelineLayout *layout = self->layout;
+  const double top =
+      (double) layout->band_tops[ember_series_layout_find_track(layout, item->track)] +
+      (double) item->lane * layout->row_height;
+
+  self->series.item = *item;
+  self->series.has_item = TRUE;
+  self->has_cursor = FALSE;
+  self->cursor_time = CLAMP(self->cursor_time, item->start, item->end);
+  if (!self->series.has_pointed || !ember_series_item_is(item, &self->series.pointed))
+    ember_timeline_chart_hover(self, -1, -1);
+  gtk_adjustment_clamp_page(self->scroll, top,
+                            top + layout->row_height +
+                                ember_series_layout_get_lane_height(layout, item->track));
+  reveal_times(self, item->start, item->end, FALSE);
+  gtk_widget_queue_draw(GTK_WIDGET(self));
+  g_signal_emit_by_name(self, "pointed");
+}
+
+static gboolean
+move_to_item(EmberTimelineChart *self, EmberSliceDirection direction)
+{
+  EmberSeriesItem item;
+
+  if (!ember_series_cursor_find_neighbor(&self->series, self->layout, direction, self->cursor_time,
+                                         &item))
+    return FALSE;
+  pick_item(self, &item);
+  return TRUE;
+}
+
+static void
+refold(EmberTimelineChart *self)
+{
+  lay_out(self, self->layout->timeline);
+  if (!ember_series_cursor_fit(&self->series, self->layout, self->cursor_time))
+    return;
+  if (self->series.has_item)
+    pick_item(self, &self->series.item);
+  else
+    g_signal_emit_by_name(self, "pointed");
+}
+
+static void
+toggle_band(EmberTimelineChart *self, guint32 band)
+{
+  ember_series_cursor_toggle_band(&self->series, self->layout, band);
+  refold(self);
+}
+
+void
+ember_timeline_chart_click_series(EmberTimelineChart *self, int n_presses, double x, double y)
+{
+  g_return_if_fail(EMBER_IS_TIMELINE_CHART(self) && self->layout != NULL);
+
+  const EmberChartViewport viewport = ember_timeline_chart_get_viewport(self);
+  const guint32 band = ember_series_layout_hit_fold(self->layout, &viewport, y);
+  EmberSeriesItem item;
+
+  if (band != EMBER_NONE) {
+    toggle_band(self, band);
+  } else if (ember_series_layout_hit_item(self->layout, &viewport, x, y, &item)) {
+    self->cursor_time = llround(ember_chart_viewport_get_time(&viewport, x));
+    pick_item(self, &item);
+    if (n_presses == 2)
+      ember_timeline_chart_zoom_to_cursor(self);
+    else if (item.mark != NULL && item.start < item.end)
+      ember_timeline_chart_choose_range(self, item.start, item.end, TRUE);
+  } else if (n_presses == 2) {
+    ember_time_axis_show_all(self->axis);
+  }
+}
+
+void
+ember_timeline_chart_toggle_lanes(EmberTimelineChart *self)
+{
+  g_return_if_fail(EMBER_IS_TIMELINE_CHART(self) && self->series.has_item);
+
+  toggle_band(self, ember_series_layout_find_track(self->layout, self->series.item.track));
+}
+
+gboolean
+ember_timeline_chart_cycle_series(EmberTimelineChart *self)
+{
+  g_return_val_if_fail(EMBER_IS_TIMELINE_CHART(self) && self->layout != NULL, FALSE);
+
+  ember_series_cursor_cycle_groups(&self->series, self->layout);
+  refold(self);
+  if (self->layout->n_bands > 0)
+    gtk_adjustment_set_value(self->scroll, 0);
+  return self->layout->n_bands > 0;
+}
+
 gboolean
 ember_timeline_chart_move_cursor(EmberTimelineChart *self, EmberSliceDirection direction)
 {
@@ -343,8 +484,8 @@ ember_timeline_chart_move_cursor(EmberTimelineChart *self, EmberSliceDirection d
   const EmberChartViewport viewport = ember_timeline_chart_get_viewport(self);
   EmberSlice slice = self->cursor;
 
-  if (self->has_cursor_item) {
-    if (ember_timeline_chart_move_to_item(self, direction))
+  if (self->series.has_item) {
+    if (move_to_item(self, direction))
       return TRUE;
     if (direction != EMBER_SLICE_BELOW)
       return FALSE;
@@ -360,7 +501,7 @@ ember_timeline_chart_move_cursor(EmberTimelineChart *self, EmberSliceDirection d
              slice.track + 1 < timeline->n_tracks) {
     slice = ember_slice_near(timeline, slice.track + 1, self->cursor_time);
   } else if (!ember_slice_move(timeline, &slice, direction, self->cursor_time)) {
-    return direction == EMBER_SLICE_ABOVE && ember_timeline_chart_move_to_item(self, direction);
+    return direction == EMBER_SLICE_ABOVE && move_to_item(self, direction);
   }
   ember_timeline_chart_pick(self, &slice, FALSE);
   return TRUE;
@@ -404,7 +545,7 @@ ember_timeline_chart_zoom_at_cursor(EmberTimelineChart *self, double factor)
   const EmberTimeWindow goal = ember_time_axis_get_goal(self->axis);
   double anchor = ((double) self->cursor_time - goal.from) / ember_time_window_get_length(goal);
 
-  if (!(self->has_cursor || self->has_cursor_item) || anchor < 0 || anchor > 1)
+  if (!(self->has_cursor || self->series.has_item) || anchor < 0 || anchor > 1)
     anchor = self->pointer_x >= 0 ? self->pointer_x / ember_timeline_chart_get_viewport(self).width
                                   : 0.5;
   ember_time_axis_zoom(self->axis, factor, anchor);
@@ -482,10 +623,10 @@ ember_timeline_chart_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     ember_timeline_mark_slice(snapshot, self->layout, &viewport, &self->pointed, 1);
   if (self->has_cursor)
     ember_timeline_mark_slice(snapshot, self->layout, &viewport, &self->cursor, CURSOR_WIDTH);
-  if (self->has_pointed_item)
-    ember_timeline_mark_item(snapshot, self->layout, &viewport, &self->pointed_item, 1);
-  if (self->has_cursor_item)
-    ember_timeline_mark_item(snapshot, self->layout, &viewport, &self->cursor_item, CURSOR_WIDTH);
+  if (self->series.has_pointed)
+    ember_timeline_mark_item(snapshot, self->layout, &viewport, &self->series.pointed, 1);
+  if (self->series.has_item)
+    ember_timeline_mark_item(snapshot, self->layout, &viewport, &self->series.item, CURSOR_WIDTH);
 }
 
 static void
@@ -493,7 +634,7 @@ forget_font(EmberTimelineChart *self)
 {
   g_clear_pointer(&self->labels, ember_labels_free);
   if (self->layout != NULL)
-    ember_timeline_chart_lay_out(self, self->layout->timeline);
+    lay_out(self, self->layout->timeline);
 }
 
 static void
@@ -533,7 +674,7 @@ ember_timeline_chart_finalize(GObject *object)
   EmberTimelineChart *self = EMBER_TIMELINE_CHART(object);
 
   g_free(self->collapsed);
-  g_free(self->folds.shows_all_lanes);
+  ember_series_cursor_reset(&self->series, NULL);
   g_free(self->colors);
   g_clear_pointer(&self->style.matches, g_bytes_unref);
   g_clear_pointer(&self->labels, ember_labels_free);

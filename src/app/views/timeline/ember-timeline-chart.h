@@ -9,6 +9,7 @@
  *   menu (double x, double y)      for the slice under the cursor */
 #pragma once
 
+#include "ember-series-layout.h"
 #include "ember-time-axis.h"
 #include "ember-timeline-painter.h"
 
@@ -78,3 +79,16 @@ void ember_timeline_chart_choose_range(EmberTimelineChart *self, gint64 one_end,
 void ember_timeline_chart_set_collapsed(EmberTimelineChart *self, guint32 track,
                                         gboolean collapsed);
 gboolean ember_timeline_chart_is_collapsed(EmberTimelineChart *self, guint32 track);
+
+/* The mark or counter value under the pointer, and the one with the cursor; NULL for none. The one
+ * cursor is on a slice or on such an item. A change of either emits "pointed". */
+const EmberSeriesItem *ember_timeline_chart_get_pointed_item(EmberTimelineChart *self);
+const EmberSeriesItem *ember_timeline_chart_get_cursor_item(EmberTimelineChart *self);
+
+/* For a point with EMBER_HIT_SERIES. It folds a track or picks an item. A mark that lasts becomes
+ * the time range, and a second press zooms to it. */
+void ember_timeline_chart_click_series(EmberTimelineChart *self, int n_presses, double x, double y);
+/* Shows all lanes of the track with the cursor, or only the first few. */
+void ember_timeline_chart_toggle_lanes(EmberTimelineChart *self);
+/* Goes round from the main tracks to all of them, and to none. FALSE if there are none. */
+gboolean ember_timeline_chart_cycle_series(EmberTimelineChart *self);

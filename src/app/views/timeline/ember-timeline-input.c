@@ -1,6 +1,5 @@
 #include "ember-timeline-input.h"
 
-#include "ember-timeline-series.h"
 
 #include <math.h>
 

@@ -5,7 +5,6 @@
 #include "ember-timeline-input.h"
 #include "ember-timeline-jobs.h"
 #include "ember-timeline-overview.h"
-#include "ember-timeline-series.h"
 #include "ember-timeline-svg.h"
 
 #include <glib/gi18n.h>

@@ -6,7 +6,6 @@ sources = files(
   'ember-timeline-jobs.c',
   'ember-timeline-marks.c',
   'ember-timeline-overview.c',
-  'ember-timeline-series.c',
   'ember-timeline-view.c',
 )
 uses = ['render/timeline', 'app/view']
