@@ -14,7 +14,7 @@ uses = [
   'app/views/flame',
   'app/views/call-tree',
   'app/views/call-graph',
-  'app/views/heap',
+  'app/views/timeline',
   'app/views/code',
   'app/views/runs',
   'app/details',

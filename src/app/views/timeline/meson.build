@@ -1,4 +1,6 @@
 sources = files(
+  'ember-heap-chart.c',
+  'ember-heap-view.c',
   'ember-slice-text.c',
   'ember-time-axis.c',
   'ember-timeline-chart.c',
@@ -6,6 +8,7 @@ sources = files(
   'ember-timeline-jobs.c',
   'ember-timeline-marks.c',
   'ember-timeline-overview.c',
+  'ember-timeline-page.c',
   'ember-timeline-view.c',
 )
-uses = ['render/timeline', 'app/view']
+uses = ['render/heap', 'app/view']
