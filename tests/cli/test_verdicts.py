@@ -192,6 +192,11 @@ class Verdicts(CliTest):
         picture = self.text("flamegraph", *self.record("base"), "--vs", *self.record("new", {"audit": 2}))
         self.assertRegex(picture, "Slower.*5 runs against 5")
 
+    def test_a_picture_is_named_after_the_candidate(self):
+        old, new = (self.write(name, f"cmd: ./{name}\nevents: Ir\nfn=main\n1 {cost}\ntotals: {cost}\n")
+                    for name, cost in [("old-shop", 10), ("new-shop", 20)])
+        self.assertIn(">new-shop · ", self.text("flamegraph", old, "--vs", new))
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -52,6 +52,8 @@ ember_runs_join(const EmberProfile *const *runs, guint n_runs, GError **error)
   g_autoptr(GPtrArray) functions = ember_match_functions(builder, runs, n_runs);
   EmberProfile *joined = ember_builder_get_profile(builder);
 
+  /* A comparison goes by the name of its candidate. */
+  joined->command = runs[n_runs - 1]->command;
   for (guint run = 0; run < n_runs; run++) {
     const guint32 first_part = joined->n_parts;
     const guint32 first_series = joined->n_series;
