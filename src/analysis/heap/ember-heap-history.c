@@ -247,7 +247,7 @@ follow_snapshots(EmberHeapHistory *self, const guint32 *owners, GArray *changes)
   double most = 0;
 
   self->clock = profile->parts[self->part].clock;
-  self->points = g_new(EmberHeapPoint, profile->n_parts);
+  self->points = g_new0(EmberHeapPoint, profile->n_parts);
   for (guint32 index = 0; index < profile->n_parts; index++) {
     const EmberPartInfo *part = &profile->parts[index];
     const EmberHeapPoint *last = self->n_points > 0 ? &self->points[self->n_points - 1] : NULL;

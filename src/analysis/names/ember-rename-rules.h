@@ -6,7 +6,7 @@
 #include "ember-profile.h"
 
 /* Fails with EMBER_ERROR_USAGE. */
-gboolean ember_rename_rule_check(const char *rule, GError **error);
+gboolean ember_rename_rule_check(const char *text, GError **error);
 
 /* Blocks. Applies @rules, which may be NULL, in their order. If nothing changes, returns a new
  * reference to @profile itself. */

@@ -57,8 +57,8 @@ typedef struct {
    * other cost counts where its sample starts. */
   gboolean elapses;
   EmberAccuracy accuracy;
-  /* If it is sampled, else 0: the mean cost of one sample, in the units of a stored cost, and the
-   * number of samples that this is the mean of. */
+  /* If it is sampled, else 0: the cost of one sample, in the units of a stored cost, and the number
+   * of samples. Of uneven samples it is the cost of even ones that would be as uncertain. */
   double period;
   double n_samples;
   EmberEventKind kind;
