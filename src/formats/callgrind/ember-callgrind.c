@@ -123,6 +123,9 @@ read_header(Reading *self, EmberText key, EmberText value, GError **error)
 {
   g_autoptr(GError) cause = NULL;
 
+  /* Cachegrind writes no such line, so this file only began as its files do. */
+  if (ember_text_is(key, "totals") && self->header.producer == EMBER_CALLGRIND_BY_CACHEGRIND)
+    self->header.producer = EMBER_CALLGRIND_BY_OTHER;
   if (states_totals(self, key)) {
     g_free(self->totals);
     self->totals = g_strndup(value.data, value.length);
