@@ -133,7 +133,7 @@ ember_heap_chart_set_style(EmberHeapChart *self, const char *const *names, guint
 {
   g_return_if_fail(EMBER_IS_HEAP_CHART(self) && self->painter.history != NULL);
 
-  g_autoptr(GBytes) before = self->matches;
+  GBytes *before = self->matches;
 
   for (guint band = 0; band < self->painter.history->n_bands; band++) {
     g_free(self->names[band]);
@@ -141,6 +141,7 @@ ember_heap_chart_set_style(EmberHeapChart *self, const char *const *names, guint
   }
   self->painter.selected = selected;
   self->matches = matches != NULL ? g_bytes_ref(matches) : NULL;
+  g_bytes_unref(before);
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
