@@ -436,6 +436,9 @@ ember_json_resume(EmberJson *self, guint64 serial, const char *key)
   const guint64 offset = ember_stream_get_offset(self->stream);
   guint32 depth = self->n_open;
 
+  /* A stream that has failed has dropped the bytes that the mark points into. */
+  if (ember_stream_get_error(self->stream) != NULL)
+    return FALSE;
   while (depth > 0 && self->open[depth - 1].serial >= serial)
     depth--;
   if (depth == 0 || depth > MAX_MEND_NESTING || self->open[depth - 1].type != EMBER_JSON_ARRAY)
