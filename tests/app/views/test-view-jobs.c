@@ -11,6 +11,7 @@
 #include "ember-source-view.h"
 #include "ember-test.h"
 #include "ember-timeline-chart.h"
+#include "ember-timeline-page.h"
 #include "ember-timeline-view.h"
 #include "ember-tool-harness.h"
 #include "ember-trend-view.h"
@@ -138,7 +139,10 @@ assert_closes(const Scene *self)
 static void
 test_closed_while_working(gconstpointer data)
 {
-  const Scene painter = open_painter(((const EmberPageInfo *) data)->get_type());
+  const GType type = ((const EmberPageInfo *) data)->get_type();
+  /* The Timeline page leaves the work to a view inside it. */
+  const Scene painter =
+      open_painter(type == EMBER_TYPE_TIMELINE_PAGE ? EMBER_TYPE_TIMELINE_VIEW : type);
 
   add_filter(&painter, EMBER_FILTER_HIDE, "parse");
   EMBER_HARNESS_WAIT_FOR(ember_view_is_running(painter.view));

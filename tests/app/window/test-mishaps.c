@@ -66,12 +66,12 @@ run_what_precedes_input(void)
 
 /* Returns at the first moment at which input can arrive after the other profile has. */
 static void
-replace_profile(GtkWindow *window)
+replace_profile(GtkWindow *window, const char *text)
 {
   EmberDocument *document = ember_harness_get_document(window);
   gboolean replaced = FALSE;
 
-  ember_harness_write("changing", RUN_BEFORE);
+  ember_harness_write("changing", text);
   g_signal_connect(document, "changed", G_CALLBACK(set_true_for_profile), &replaced);
   ember_document_reload(document);
   wait_for_flag(&replaced);
@@ -93,7 +93,7 @@ test_rows_of_the_last_profile(gconstpointer page)
   tables = ember_harness_find_all(gtk_stack_get_visible_child(details), EMBER_TYPE_TABLE);
   g_assert_cmpuint(ember_table_get_length(tables->pdata[tables->len - 1]), >, 0);
 
-  replace_profile(window);
+  replace_profile(window, RUN_BEFORE);
   for (guint i = 0; i < tables->len; i++) {
     const guint length = ember_table_get_length(tables->pdata[i]);
 
@@ -120,7 +120,7 @@ test_group_of_the_last_profile(void)
   g_assert_cmpint(ember_group_pane_measure(
                       groups, ember_document_get_snapshot(ember_harness_get_document(window))),
                   ==, 40 * 300);
-  replace_profile(window);
+  replace_profile(window, RUN_BEFORE);
   g_assert_null(ember_group_pane_list_members(groups));
   ember_harness_wait();
   ember_assert_table(ember_find_table(window, EMBER_TYPE_FUNCTION_PANE), EMBER_SORT_BY_SELF,
@@ -137,7 +137,7 @@ test_menu_of_the_last_profile(void)
                         9.0);
   ember_harness_wait();
   ember_assert_shown(window, "Copy Name");
-  replace_profile(window);
+  replace_profile(window, RUN_BEFORE);
   ember_assert_not_shown(window, "Copy Name");
   ember_harness_wait();
   ember_harness_close(window);
@@ -157,7 +157,7 @@ test_causes_of_the_last_profile(void)
                          (const char *const[]){ ember_harness_write("base", base->str), NULL });
   ember_harness_wait();
   ember_assert_shown(summary, "old299");
-  replace_profile(window);
+  replace_profile(window, base->str);
   ember_assert_not_shown(summary, "old299");
   ember_harness_close(window);
 }

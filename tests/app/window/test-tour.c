@@ -515,7 +515,7 @@ test_record(void)
   GtkWindow *dialog;
   GtkTextBuffer *output;
 
-  g_settings_set_string(ember_settings_get(), "record-command", "./raytracer --size 640x480");
+  g_settings_set_string(ember_settings_get(), "record-command", "sh render.sh --size 640x480");
   ember_harness_fake_tool("PERF", NULL);
   ember_harness_fake_tool("VALGRIND", "trap '' INT; echo Rendering 480 rows; exec sleep 600");
   ember_harness_activate(window, "win.record");
