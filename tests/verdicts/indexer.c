@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define STEP __attribute__((noipa)) static unsigned
+#define STEP __attribute__((noinline)) static unsigned
 #define ROUNDS 150
 
 static unsigned table[1 << 16];

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define STEP __attribute__((noipa)) static unsigned
+#define STEP __attribute__((noinline)) static unsigned
 #define REQUESTS 100
 #define STOPS 4096
 

@@ -22,9 +22,9 @@ guint32 ember_heap_builder_add_site(EmberHeapBuilder *self, guint32 node, gint64
 /* The time of what follows, in ns. The first call gives the start of the recording, and comes
  * before any block. A time that goes backwards is ignored. */
 void ember_heap_builder_set_time(EmberHeapBuilder *self, gint64 time);
-void ember_heap_builder_allocate(EmberHeapBuilder *self, guint32 site);
-/* FALSE, and nothing changes, if @site has no block. */
-gboolean ember_heap_builder_release(EmberHeapBuilder *self, guint32 site);
+void ember_heap_builder_allocate(EmberHeapBuilder *self, guint32 id);
+/* FALSE, and nothing changes, if the site has no block. */
+gboolean ember_heap_builder_release(EmberHeapBuilder *self, guint32 id);
 
 /* Gives the builder the remaining rows. Nothing but freeing may follow. */
 void ember_heap_builder_finish(EmberHeapBuilder *self);

@@ -320,7 +320,7 @@ read_line(Heaptrack *self, char letter, EmberText text, GError **error)
           "heaptrack_interpret, as heaptrack said when it finished."));
   default:
     /* The resident size, the machine, a suppression, and the mark of an attached process. */
-    if (memchr("RISA", letter, strlen("RISA")) == NULL &&
+    if ((letter == '\0' || strchr("RISA", letter) == NULL) &&
         (!ember_is_blank(letter) || ember_text_trim(text).length > 0))
       reject(self);
   }
@@ -450,7 +450,8 @@ sniff_heaptrack(EmberText head)
   while (head.length > 0 && (head.data[0] == '\n' || ember_is_blank(head.data[0])))
     head = ember_text_drop(head, 1);
   return take_number(&line, &release) && release >= 0x10000 && head.length >= 2 &&
-         memchr("XxIAsm", head.data[0], strlen("XxIAsm")) != NULL && g_ascii_isspace(head.data[1]);
+         head.data[0] != '\0' && strchr("XxIAsm", head.data[0]) != NULL &&
+         g_ascii_isspace(head.data[1]);
 }
 
 const EmberFormat ember_format_heaptrack = {

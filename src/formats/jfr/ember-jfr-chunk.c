@@ -215,8 +215,9 @@ gint64
 ember_jfr_chunk_convert_ticks(const EmberJfrChunk *self, gint64 ticks)
 {
   const double ns = (double) ticks / self->ticks_per_ns;
+  const double most = 0.5 * (double) (MAX_NS);
 
-  return (gint64) CLAMP(ns, -(double) MAX_NS / 2, (double) MAX_NS / 2);
+  return (gint64) CLAMP(ns, -most, most);
 }
 
 gint64
