@@ -345,6 +345,13 @@ mend(EmberJson *self, EmberText text, guint64 text_offset)
   return TRUE;
 }
 
+/* A stream that fails drops its window, and with it the bytes that the marks point into. */
+static gboolean
+has_lost_input(const EmberJson *self)
+{
+  return ember_stream_get_error(self->stream) != NULL;
+}
+
 /* The state in which the flaw that the parser has stopped at leaves the input. */
 static InputState
 mend_stream(EmberJson *self)
@@ -357,6 +364,8 @@ mend_stream(EmberJson *self)
   const gsize n_parsed = MAX(self->mark, offset) - offset;
   const EmberText text = ember_stream_peek(self->stream, n_parsed + MAX_MEND_BYTES);
 
+  if (has_lost_input(self))
+    return INPUT_CUT;
   if (self->n_open == 0 && self->mark > 0 &&
       ember_json_opens_container(ember_text_drop(text, n_parsed)))
     return INPUT_SEVERAL;
@@ -391,7 +400,8 @@ ember_json_refill(EmberJson *self)
   const gsize lag = advance_stream(self, self->chunk_offset);
   /* yajl scans an unfinished string from its start with each chunk, so those must grow. */
   const gsize wanted = MAX(CHUNK_BYTES, self->barren_bytes);
-  const EmberText buffered = ember_text_drop(ember_stream_peek(self->stream, lag + wanted), lag);
+  const EmberText window = ember_stream_peek(self->stream, lag + wanted);
+  const EmberText buffered = ember_text_drop(window, has_lost_input(self) ? window.length : lag);
   const guint64 start = self->chunk_offset;
   const guint64 mark = self->mark;
 
@@ -436,8 +446,7 @@ ember_json_resume(EmberJson *self, guint64 serial, const char *key)
   const guint64 offset = ember_stream_get_offset(self->stream);
   guint32 depth = self->n_open;
 
-  /* A stream that has failed has dropped the bytes that the mark points into. */
-  if (ember_stream_get_error(self->stream) != NULL)
+  if (has_lost_input(self))
     return FALSE;
   while (depth > 0 && self->open[depth - 1].serial >= serial)
     depth--;
