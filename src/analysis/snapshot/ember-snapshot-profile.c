@@ -57,6 +57,11 @@ add_empty_part(const Export *export, const EmberPartInfo *model, const char *nam
   part->name = ember_builder_intern(export->builder, ember_text(name));
   part->path = ember_builder_intern(export->builder, ember_text(model->path));
   part->trigger = ember_builder_intern(export->builder, ember_text(model->trigger));
+  part->host = ember_builder_intern(export->builder, ember_text(model->host));
+  part->process_name = ember_builder_intern(
+      export->builder,
+      ember_text(model->process_name[0] != '\0' ? model->process_name : model->program));
+  part->thread_name = ember_builder_intern(export->builder, ember_text(model->thread_name));
   part->pid = model->pid;
   part->thread = model->thread;
   part->dump = model->dump;

@@ -243,6 +243,9 @@ ember_builder_add_part(EmberBuilder *self, EmberText key)
     .path = empty,
     .trigger = empty,
     .program = empty,
+    .host = empty,
+    .process_name = empty,
+    .thread_name = empty,
     .start_time = EMBER_NO_TIME,
     .end_time = EMBER_NO_TIME,
   };

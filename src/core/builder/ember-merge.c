@@ -239,6 +239,11 @@ merge_part(const Merge *merge, EmberPartInfo *from, const char *key)
   /* A thread goes by the last name that it had. */
   if (from->name[0] != '\0')
     part->name = intern(merge, from->name);
+  if (from->process_name[0] != '\0')
+    part->process_name = intern(merge, from->process_name);
+  if (from->thread_name[0] != '\0')
+    part->thread_name = intern(merge, from->thread_name);
+  keep_first(merge, &part->host, from->host);
   keep_first(merge, &part->path, from->path);
   keep_first(merge, &part->trigger, from->trigger);
   keep_first(merge, &part->program, from->program);

@@ -132,7 +132,11 @@ typedef struct {
   const char *path;    /* the file that it came from */
   const char *trigger; /* why it was dumped, or "" */
   const char *program; /* what its process ran, without folders or arguments; or "" */
-  gint64 pid;          /* these three are 0 if unknown */
+  /* Where it ran, as far as its file says; else "". Unlike its name, these have no ids in them. */
+  const char *host;
+  const char *process_name;
+  const char *thread_name;
+  gint64 pid; /* these three are 0 if unknown */
   gint64 thread;
   gint64 dump;
   guint32 run; /* which run of a comparison it belongs to; else 0 */

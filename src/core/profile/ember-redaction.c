@@ -7,6 +7,7 @@
 typedef struct {
   char *program;
   GHashTable *names; /* a name of the profile -> its redacted form, if that differs */
+  GHashTable *hosts; /* a host -> "Host 1" and so on */
 } Redaction;
 
 /* Moves @text past its next word, and returns that without its quotes. */
@@ -245,6 +246,33 @@ add_name(Redaction *self, const char *name, char *redacted)
     g_free(redacted);
 }
 
+/* The names of the process and the thread of @part, each as if it were that of the part. */
+static void
+add_owners(Redaction *self, const EmberProfile *profile, const EmberPartInfo *part,
+           const char *arguments)
+{
+  EmberPartInfo owner = *part;
+
+  owner.name = part->thread_name;
+  add_name(self, owner.name, redact_part(profile, &owner, arguments));
+  owner.name = part->process_name;
+  owner.thread = 0;
+  owner.program = "";
+  add_name(self, owner.name, redact_part(profile, &owner, arguments));
+  if (!g_hash_table_contains(self->hosts, part->host))
+    g_hash_table_insert(self->hosts, (gpointer) part->host,
+                        g_strdup_printf("Host %u", g_hash_table_size(self->hosts) + 1));
+}
+
+/* The name of a machine is left out like the note that has it, but hosts stay apart. */
+static const char *
+redact_host(const Redaction *self, const EmberPartInfo *part)
+{
+  if (strstr(part->name, part->host) != NULL)
+    return part->host;
+  return g_hash_table_size(self->hosts) > 1 ? g_hash_table_lookup(self->hosts, part->host) : "";
+}
+
 static gpointer
 build_redaction(const EmberProfile *profile)
 {
@@ -256,6 +284,7 @@ build_redaction(const EmberProfile *profile)
   if (spaced != NULL)
     arguments = strstr(arguments, spaced) + strlen(spaced);
   self->names = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  self->hosts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
   if (g_str_equal(self->program, "perf") || g_str_has_prefix(self->program, "perf_")) {
     g_free(self->program);
     self->program = find_recorded_program(profile, arguments);
@@ -264,9 +293,11 @@ build_redaction(const EmberProfile *profile)
   if (strlen(arguments) < 5)
     arguments = "";
 
-  for (guint32 part = 0; part < profile->n_parts; part++)
+  for (guint32 part = 0; part < profile->n_parts; part++) {
     add_name(self, profile->parts[part].name,
              redact_part(profile, &profile->parts[part], arguments));
+    add_owners(self, profile, &profile->parts[part], arguments);
+  }
   for (guint32 i = 0; i < profile->n_series; i++) {
     const EmberTimeSeries *series = &profile->series[i];
     const EmberPartInfo owner = {
@@ -297,6 +328,7 @@ free_redaction(gpointer data)
 
   g_free(self->program);
   g_hash_table_unref(self->names);
+  g_hash_table_unref(self->hosts);
   g_free(self);
 }
 
@@ -338,9 +370,12 @@ ember_profile_redact(EmberProfile *self)
   guint n_notes = 0;
 
   self->command = redaction->program;
-  for (guint32 part = 0; part < self->n_parts; part++) {
-    self->parts[part].name = look_up(redaction, self->parts[part].name);
-    self->parts[part].trigger = "";
+  for (EmberPartInfo *part = self->parts; part < self->parts + self->n_parts; part++) {
+    part->host = redact_host(redaction, part);
+    part->name = look_up(redaction, part->name);
+    part->process_name = look_up(redaction, part->process_name);
+    part->thread_name = look_up(redaction, part->thread_name);
+    part->trigger = "";
   }
   for (guint32 id = 0; id < self->n_functions; id++)
     self->functions[id].name = look_up(redaction, self->functions[id].name);

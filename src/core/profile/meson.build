@@ -2,6 +2,7 @@ sources = files(
   'ember-cost-lines.c',
   'ember-cost-text.c',
   'ember-object-info.c',
+  'ember-process-table.c',
   'ember-profile.c',
   'ember-redaction.c',
   'ember-rows.c',

@@ -62,6 +62,7 @@ typedef struct {
   Samples samples[G_N_ELEMENTS(sample_tables)];
   EmberFirefoxMarkers markers;
   const char *name;
+  const char *process_name; /* or NULL */
   gint64 pid;
   gint64 id;
 } Thread;
@@ -168,6 +169,9 @@ read_thread_member(Firefox *self, Thread *thread, EmberText key)
 
   if (ember_text_is(key, "name"))
     thread->name =
+        ember_builder_intern(self->builder, ember_json_text(ember_json_read(self->json)));
+  else if (ember_text_is(key, "processName"))
+    thread->process_name =
         ember_builder_intern(self->builder, ember_json_text(ember_json_read(self->json)));
   else if (ember_text_is(key, "pid"))
     thread->pid = ember_firefox_read_id(self->json);
@@ -400,6 +404,8 @@ add_part(Firefox *self, const Thread *thread)
   info->pid = thread->pid;
   info->thread = thread->id;
   info->name = name_thread(self, thread);
+  info->process_name = ember_builder_intern(self->builder, ember_text(thread->process_name));
+  info->thread_name = ember_builder_intern(self->builder, ember_text(thread->name));
   return part;
 }
 

@@ -283,6 +283,8 @@ add_process(EmberReader *reader, const Process *process)
     EmberPartInfo *info = ember_builder_get_part(builder, part);
 
     info->name = ember_builder_intern(builder, owner.owner);
+    info->process_name = ember_builder_intern(builder, ember_text(thread->process_name));
+    info->thread_name = ember_builder_intern(builder, ember_text(thread->name));
     info->pid = thread->pid;
     info->thread = thread->id;
     add_samples(reader, process, thread, part);

@@ -1,5 +1,6 @@
 #include "ember-jfr-stacks.h"
 
+#include "ember-redaction.h"
 #include "ember-stack-builder.h"
 
 /* In place of a function: a method that the JVM generated, and leaves out of its own traces. */
@@ -284,7 +285,13 @@ add_thread_part(EmberJfrStacks *self, const EmberJfrChunk *chunk, const EmberJfr
   EmberPartInfo *info = ember_builder_get_part(builder, part);
 
   g_hash_table_add(self->threads, g_steal_pointer(&key));
-  info->name = ember_builder_intern(builder, name);
+  info->name = info->thread_name = ember_builder_intern(builder, name);
+  if (info->process_name[0] == '\0') {
+    g_autofree char *program =
+        ember_command_get_program(ember_builder_get_profile(builder)->command);
+
+    info->process_name = ember_builder_intern(builder, ember_text(program));
+  }
   info->pid = chunk->pid;
   info->thread = system_id;
   return part;

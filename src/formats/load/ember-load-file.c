@@ -282,6 +282,22 @@ check_rejected_lines(Piece *self)
   ember_name_file_in_error(&self->error, self->reader.path);
 }
 
+/* A file that notes the name of a machine was recorded there as a whole. */
+static void
+spread_host(EmberProfile *profile)
+{
+  for (guint i = 0; i < profile->notes->len; i++) {
+    const EmberNote *note = &g_array_index(profile->notes, EmberNote, i);
+
+    if (!g_str_equal(note->name, "hostname"))
+      continue;
+    for (guint32 part = 0; part < profile->n_parts; part++) {
+      if (profile->parts[part].host[0] == '\0')
+        profile->parts[part].host = note->value;
+    }
+  }
+}
+
 static void
 label_builder(const Piece *self)
 {
@@ -295,6 +311,7 @@ label_builder(const Piece *self)
   g_ptr_array_add(profile->paths, g_strdup(self->reader.path));
   for (guint32 part = 0; part < profile->n_parts; part++)
     profile->parts[part].path = path;
+  spread_host(profile);
   ember_reader_report_warnings(&self->reader);
   ember_builder_settle_accuracy(builder);
   if (g_str_has_prefix(profile->format, "perf"))

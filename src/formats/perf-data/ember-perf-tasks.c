@@ -119,8 +119,11 @@ ember_perf_tasks_get_thread(EmberPerfTasks *self, guint32 pid, guint32 tid)
 
 /* Keys and names are those that the text of perf script gives. */
 static void
-name_part(EmberBuilder *builder, EmberPerfThread *thread)
+name_part(EmberPerfTasks *self, EmberPerfThread *thread)
 {
+  EmberBuilder *builder = self->reader->builder;
+  const guint64 main_key = (guint64) thread->pid << 32 | thread->pid;
+  const EmberPerfThread *main_thread = g_hash_table_lookup(self->threads, &main_key);
   const gint32 pid = (gint32) thread->pid;
   const gint32 tid = (gint32) thread->tid;
   g_autofree char *ids = g_strdup_printf("%d/%d", pid, tid);
@@ -134,13 +137,16 @@ name_part(EmberBuilder *builder, EmberPerfThread *thread)
   part->pid = MAX(pid, 0);
   part->thread = MAX(tid, 0);
   part->name = ember_builder_intern(builder, ember_text(name));
+  part->thread_name = ember_builder_intern(builder, ember_text(thread->command));
+  if (main_thread != NULL)
+    part->process_name = ember_builder_intern(builder, ember_text(main_thread->command));
 }
 
 guint32
 ember_perf_tasks_get_part(EmberPerfTasks *self, EmberPerfThread *thread)
 {
   if (G_UNLIKELY(thread->part == EMBER_NONE || thread->command_of_part != thread->command))
-    name_part(self->reader->builder, thread);
+    name_part(self, thread);
   return thread->part;
 }
 

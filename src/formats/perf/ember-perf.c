@@ -234,6 +234,10 @@ select_part(Perf *self, const EmberPerfHeader *header)
   part = ember_builder_get_part(self->builder, self->sample.part);
   part->pid = header->pid;
   part->thread = header->tid;
+  part->thread_name = ember_builder_intern(self->builder, header->command);
+  /* By default perf prints no pid. Then the command is all that tells processes apart. */
+  if (header->pid == header->tid || header->pid == 0)
+    part->process_name = part->thread_name;
 
   name = g_string_new_len(header->command.data, (gssize) header->command.length);
   if (name->len > 0 && header->ids.length > 0)

@@ -175,7 +175,7 @@ ember_py_frames_get_thread(EmberPyFrames *self, guint32 frame)
 
   part = ember_builder_add_part(self->builder, self->frame_texts.texts[frame]);
   info = ember_builder_get_part(self->builder, part);
-  info->name = ember_builder_intern(self->builder, identity->name);
+  info->name = info->thread_name = ember_builder_intern(self->builder, identity->name);
   info->thread = identity->line;
   return part;
 }

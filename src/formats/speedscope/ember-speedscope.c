@@ -462,6 +462,34 @@ find_power(Speedscope *self, const Track *track, guint32 event)
   return (int) ember_builder_get_profile(self->builder)->events[event].scale;
 }
 
+/* The format has no ids, but py-spy writes 'Process 7 Thread 8 "name"' or the end of that, and
+ * dotnet-trace "Thread (8)". */
+static void
+name_part(EmberBuilder *builder, EmberPartInfo *part, const char *name)
+{
+  EmberText rest = ember_text(name);
+  EmberText word = ember_text_take_until(&rest, ' ');
+  gint64 pid = 0;
+
+  part->name = name;
+  if (ember_text_is(word, "Process") &&
+      ember_decimal_parse(ember_text_take_until(&rest, ' '), 0, &pid)) {
+    part->pid = pid;
+    word = ember_text_take_until(&rest, ' ');
+  }
+  if (!ember_text_is(word, "Thread"))
+    return;
+  word = ember_text_take_until(&rest, ' ');
+  if (word.length > 2 && word.data[0] == '(' && word.data[word.length - 1] == ')')
+    word = (EmberText){ word.data + 1, word.length - 2 };
+  if (!ember_text_is_digits(word) || !ember_decimal_parse(word, 0, &part->thread))
+    part->thread = 0;
+  if (part->thread != 0 && rest.length > 2 && rest.data[0] == '"' &&
+      rest.data[rest.length - 1] == '"')
+    part->thread_name =
+        ember_builder_intern(builder, (EmberText){ rest.data + 1, rest.length - 2 });
+}
+
 static void
 add_track(Speedscope *self, const Track *track, const guint32 *nodes)
 {
@@ -477,7 +505,7 @@ add_track(Speedscope *self, const Track *track, const guint32 *nodes)
   };
 
   if (track->name != NULL)
-    ember_builder_get_part(builder, replay.part)->name = track->name;
+    name_part(builder, ember_builder_get_part(builder, replay.part), track->name);
   ember_builder_get_profile(builder)->events[replay.event].elapses = replay.is_time;
   replay.power = replay.is_time ? track->unit->power : find_power(self, track, replay.event);
 

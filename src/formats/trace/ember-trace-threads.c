@@ -203,6 +203,31 @@ make_name(const EmberTraceThreads *self, const Thread *thread, gboolean has_many
   return g_string_free(name, FALSE);
 }
 
+/* Some producers put a name where the id belongs. */
+static const char *
+find_name(const EmberTraceThreads *self, const char *key, const char *id)
+{
+  const char *name = g_hash_table_lookup(self->names, key);
+
+  if (!is_number(id) && name == NULL)
+    return id;
+  return name != NULL && (name != id || !is_number(id))
+             ? name
+             : ember_builder_intern(self->builder, EMBER_TEXT(""));
+}
+
+static void
+name_process_and_thread(const EmberTraceThreads *self, const Thread *thread, EmberPartInfo *part)
+{
+  g_autofree char *key = g_strjoin("\n", thread->pid, thread->tid, NULL);
+
+  part->host = thread->host;
+  part->process_name = find_name(self, thread->pid, thread->pid);
+  /* A part with a name or a kind of its own is not the thread as such. */
+  if (*part->name == '\0' && thread->kind == NULL)
+    part->thread_name = find_name(self, key, thread->tid);
+}
+
 /* So far the owner of a series is its pid. Where there is but one process, it goes without saying.
  */
 static void
@@ -234,6 +259,7 @@ ember_trace_threads_finish(EmberTraceThreads *self)
     EmberPartInfo *part = ember_builder_get_part(self->builder, threads[i].part);
     g_autofree char *name = make_name(self, &threads[i], has_many_processes);
 
+    name_process_and_thread(self, &threads[i], part);
     if (*part->name == '\0')
       part->name = ember_builder_intern(self->builder, ember_text(name));
   }

@@ -94,7 +94,7 @@ add_part(const Bcc *self, const Process *process)
   const guint32 part = ember_builder_add_part(self->builder, ember_text(key));
   EmberPartInfo *info = ember_builder_get_part(self->builder, part);
 
-  info->program = ember_builder_intern(self->builder, process->name);
+  info->program = info->process_name = ember_builder_intern(self->builder, process->name);
   if (process->pid.length > 0)
     ember_decimal_parse(process->pid, 0, &info->pid);
   return part;
