@@ -90,6 +90,8 @@ clip_sample(const Export *export, const EmberRows *rows, guint32 row, EmberSampl
     sample->start = MAX(rows->starts[row], query->time_from);
     sample->end = rows->ends != NULL ? MIN(rows->ends[row], query->time_to) : sample->start;
   }
+  if (rows->durations != NULL && measured.calls != 0)
+    sample->duration = rows->durations[row];
   if (rows->details != NULL)
     sample->details = ember_text(rows->details[row]);
   return has_cost;
@@ -114,7 +116,7 @@ add_samples(const Export *export, const EmberPartInfo *part, const EmberFrames *
     sample.node = frames != NULL ? node_of_frame[frame] : node;
     if (frames != NULL && frames->function[frame] !=
                               ember_profile_get_node_function(export->snapshot->profile, node)) {
-      sample.calls = 0;
+      sample.calls = sample.duration = 0;
       sample.details = EMBER_TEXT("");
     }
     ember_builder_add_sample(export->builder, &sample);

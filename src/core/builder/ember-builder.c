@@ -53,6 +53,13 @@ ember_builder_keeps(const EmberBuilder *self, EmberKeep keep)
   return (self->keep & keep) == keep;
 }
 
+void
+ember_builder_expect_spans(EmberBuilder *self)
+{
+  if (self->keep & EMBER_KEEP_SPANS)
+    self->keep |= EMBER_KEEP_TIMES;
+}
+
 EmberProfile *
 ember_builder_get_profile(EmberBuilder *self)
 {

@@ -15,6 +15,7 @@ typedef enum {
   EMBER_KEEP_TIMES = 1 << 0,     /* each sample's time, each span's arguments, and series */
   EMBER_KEEP_POSITIONS = 1 << 1, /* costs by line and address */
   EMBER_KEEP_ALL = EMBER_KEEP_TIMES | EMBER_KEEP_POSITIONS,
+  EMBER_KEEP_SPANS = 1 << 2, /* EMBER_KEEP_TIMES, but only in a file of spans */
 } EmberKeep;
 
 /* A function as a reader sees it; the fields are those of EmberFunctionInfo. */
@@ -32,6 +33,8 @@ EmberBuilder *ember_builder_new(EmberKeep keep);
 EmberBuilder *ember_builder_new_sharing(const EmberProfile *profile);
 void ember_builder_free(EmberBuilder *self);
 gboolean ember_builder_keeps(const EmberBuilder *self, EmberKeep keep);
+/* Turns EMBER_KEEP_SPANS into EMBER_KEEP_TIMES. A reader of spans calls it before it asks. */
+void ember_builder_expect_spans(EmberBuilder *self);
 
 /* The profile so far. The caller may set format, command, producer, features, default_event and
  * the descriptive fields of events and parts, with strings from ember_builder_intern(). Its

@@ -71,6 +71,7 @@ ember_span_builder_new(EmberBuilder *builder, guint32 time_event)
 {
   EmberSpanBuilder *self = g_new0(EmberSpanBuilder, 1);
 
+  ember_builder_expect_spans(builder);
   self->builder = builder;
   self->time_event = time_event;
   self->tracks = g_array_new(FALSE, TRUE, sizeof(Track));
@@ -357,6 +358,7 @@ typedef struct {
   const Span *span;
   guint32 node;
   gboolean counted; /* its first stretch has been added */
+  gint64 duration;  /* before it was clipped */
   gint64 resumed;   /* where its next stretch of self time starts */
 } Frame;
 
@@ -385,6 +387,7 @@ add_stretch(Nesting *nesting, Frame *frame, gint64 end)
     .start = frame->resumed,
     .end = end,
     .details = ember_text(frame->counted ? NULL : span->details),
+    .duration = frame->counted ? 0 : frame->duration,
   };
 
   if (frame->counted && end == frame->resumed)
@@ -434,7 +437,10 @@ static void
 open_span(Nesting *nesting, Span *span)
 {
   guint32 parent_node = EMBER_ROOT;
+  gint64 duration;
 
+  if (__builtin_sub_overflow(span->end, span->start, &duration))
+    fail_on_overflow(nesting->owner);
   close_until(nesting, span->start);
   if (nesting->depth > 0 && !fits_in(span, nesting->frames[0].span)) {
     nesting->owner->n_overlapping++;
@@ -455,6 +461,7 @@ open_span(Nesting *nesting, Span *span)
   nesting->frames[nesting->depth++] = (Frame){
     .span = span,
     .node = ember_builder_add_node(nesting->owner->builder, parent_node, span->location),
+    .duration = duration,
     .resumed = span->start,
   };
 }
@@ -483,6 +490,8 @@ ember_span_builder_finish(EmberSpanBuilder *self, const char *name)
 
     pair_halves(self, track);
     sort_spans(&track->whole);
+    if (track->whole.length > 0)
+      ember_builder_get_profile(self->builder)->features |= EMBER_HAS_SPANS;
     for (guint32 i = 0; i < track->whole.length; i++)
       open_span(&nesting, &track->whole.items[i]);
     close_until(&nesting, G_MAXINT64);

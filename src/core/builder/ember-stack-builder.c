@@ -109,6 +109,8 @@ ember_builder_add_sample(EmberBuilder *self, const EmberSample *sample)
     memcpy(ember_rows_ensure_column(rows, &rows->ends), rows->starts, row * sizeof *rows->ends);
   if (rows->ends != NULL)
     rows->ends[row] = sample->end;
+  if (sample->duration != 0)
+    ember_rows_ensure_column(rows, &rows->durations)[row] = sample->duration;
   if (sample->details.length > 0)
     ember_rows_ensure_details(rows)[row] = ember_builder_intern(self, sample->details);
 }

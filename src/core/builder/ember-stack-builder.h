@@ -24,6 +24,7 @@ typedef struct {
   gint64 start; /* ns; a part's samples are all timed or none is, and come in any order */
   gint64 end;   /* at or below start for an instant */
   EmberText details;
+  gint64 duration; /* as in EmberRows */
 } EmberSample;
 
 void ember_builder_add_sample(EmberBuilder *self, const EmberSample *sample);

@@ -182,6 +182,8 @@ typedef enum {
   EMBER_HAS_BASELINE = 1 << 10,
   /* The line of a caller may be the one that the call returns to. */
   EMBER_HAS_RETURN_LINES = 1 << 11,
+  /* It was read from spans. With their times kept, each call has a duration. */
+  EMBER_HAS_SPANS = 1 << 16,
   /* Its samples came with times, whether or not the load kept those. It lets an export say the same
    * of a profile however that was loaded. */
   EMBER_CAME_WITH_TIMES = 1 << 30,

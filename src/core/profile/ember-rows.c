@@ -6,7 +6,7 @@ typedef void *(*ColumnFunc)(void *column, gsize cell_size, const EmberRows *rows
 static void
 replace_columns(EmberRows *self, ColumnFunc func, gconstpointer data)
 {
-  gint64 **fixed[] = { &self->counts, &self->starts, &self->ends };
+  gint64 **fixed[] = { &self->counts, &self->starts, &self->ends, &self->durations };
 
   self->ids = func(self->ids, sizeof *self->ids, self, data);
   for (guint32 i = 0; i < G_N_ELEMENTS(fixed) + self->n_costs; i++) {
@@ -52,6 +52,8 @@ ember_rows_append(EmberRows *self, guint32 id)
     self->starts[row] = 0;
   if (self->ends != NULL)
     self->ends[row] = 0;
+  if (self->durations != NULL)
+    self->durations[row] = 0;
   if (self->details != NULL)
     self->details[row] = NULL;
   return row;
@@ -185,6 +187,7 @@ ember_rows_extend(EmberRows *self, const EmberRows *other)
   extend_numbers(self, &self->counts, other->counts, n_added);
   extend_numbers(self, &self->starts, other->starts, n_added);
   extend_numbers(self, &self->ends, other->ends, n_added);
+  extend_numbers(self, &self->durations, other->durations, n_added);
   if (other->details != NULL)
     ember_rows_ensure_details(self);
   extend_column(self->details, self->length, other->details, n_added, sizeof *self->details);

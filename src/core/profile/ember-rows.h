@@ -4,6 +4,9 @@
 
 #include "ember-basics.h"
 
+/* In place of a duration: the row sums up calls whose own durations are not known. */
+#define EMBER_NO_DURATION (-1)
+
 typedef struct {
   guint32 length;
   guint32 capacity;
@@ -13,6 +16,7 @@ typedef struct {
   gint64 *counts; /* calls */
   gint64 *starts; /* ns */
   gint64 *ends;
+  gint64 *durations;    /* in the first row of a span: how long all of it took, as its file says */
   const char **details; /* a span's arguments as "name: value" lines; entries may be NULL */
 } EmberRows;
 

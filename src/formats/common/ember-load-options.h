@@ -27,7 +27,7 @@ typedef struct {
   EmberKeep keep;
   EmberGranularity granularity; /* Dart: a tree of functions or of compiled code */
   EmberTags tags;               /* Dart: which tags become the roots */
-  const char *split_by;         /* pprof: the label whose values become parts, or NULL */
+  const char *split_by;         /* labels or span arguments, as in ember-split.h; or NULL */
   const char *executable;       /* gperftools: the program that ran, or NULL */
   /* Folded stacks, with EMBER_KEEP_TIMES: each line is an instant whose time is its place in the
    * file, for a flame chart. */

@@ -396,6 +396,8 @@ finish(EmberPerfetto *self, GError **error)
 static gboolean
 read_perfetto(EmberReader *reader, GError **error)
 {
+  ember_builder_expect_spans(reader->builder);
+
   g_autoptr(EmberTraceThreads) threads = ember_trace_threads_new(reader->builder);
   g_autoptr(EmberPerfettoClocks) clocks = ember_perfetto_clocks_new();
   g_autoptr(EmberPerfettoTracks) tracks = ember_perfetto_tracks_new(reader, threads);

@@ -411,7 +411,9 @@ add_costs(Trace *self)
                                                       .timed = TRUE,
                                                       .start = time,
                                                       .end = time,
-                                                      .details = ember_text(aggregate->details) });
+                                                      .details = ember_text(aggregate->details),
+                                                      .duration = EMBER_NO_DURATION });
+    ember_builder_get_profile(builder)->features |= EMBER_HAS_SPANS;
   }
 }
 
