@@ -103,6 +103,7 @@ ember_picture_request_new(EmberPicture *picture, const EmberPictureSetup *setup)
   self->picture = ember_picture_ref(picture);
   self->setup = *setup;
   self->setup.title = self->title = g_strdup(setup->title);
+  self->setup.subtitle = self->subtitle = g_strdup(setup->subtitle);
   return self;
 }
 
@@ -111,6 +112,7 @@ ember_picture_request_free(EmberPictureRequest *self)
 {
   ember_picture_unref(self->picture);
   g_free(self->title);
+  g_free(self->subtitle);
   g_free(self);
 }
 

@@ -40,7 +40,8 @@ gboolean ember_data_export_save(const EmberDataExport *self, const EmberProfile 
 typedef struct {
   EmberPicture *picture;
   EmberPictureSetup setup;
-  char *title; /* the page's */
+  char *title; /* these two are the setup's */
+  char *subtitle;
 } EmberPictureRequest;
 
 EmberPictureRequest *ember_picture_request_new(EmberPicture *picture,

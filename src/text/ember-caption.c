@@ -4,9 +4,16 @@
 #include "ember-verdict-text.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define MAX_COMMAND_LENGTH 60
 #define STYLE (EMBER_COST_SHORT | EMBER_COST_NAMED | EMBER_COST_NEUTRAL)
+
+gint64
+ember_cost_multiply(gint64 cost, double factor)
+{
+  return factor == 0 ? cost : llround(CLAMP((double) cost * factor, -0x1p62, 0x1p62));
+}
 
 static void
 add_command(GPtrArray *pieces, const char *command)
@@ -20,7 +27,8 @@ add_command(GPtrArray *pieces, const char *command)
 }
 
 static void
-add_comparison(GPtrArray *pieces, const EmberComparison *comparison, const EmberEvent *event)
+add_comparison(GPtrArray *pieces, const EmberComparison *comparison, const EmberEvent *event,
+               double factor)
 {
   const EmberChange *total = &comparison->unscaled_total;
   char before[EMBER_COST_TEXT_SIZE];
@@ -29,9 +37,10 @@ add_comparison(GPtrArray *pieces, const EmberComparison *comparison, const Ember
       total->base, total->delta, ember_comparison_get_margin(comparison, total),
       STYLE | EMBER_COST_SIGNED);
 
-  ember_mean_text(before, ember_comparison_per_operation(comparison, total->base), event, STYLE);
-  ember_mean_text(after, ember_comparison_per_operation(comparison, total->candidate), event,
+  ember_mean_text(before, ember_comparison_per_operation(comparison, factor * total->base), event,
                   STYLE);
+  ember_mean_text(after, ember_comparison_per_operation(comparison, factor * total->candidate),
+                  event, STYLE);
   g_ptr_array_add(pieces, g_strdup(ember_verdict_kind_get_title(
                               ember_comparison_judge_total(comparison), comparison->event)));
   if (comparison->units_agree)
@@ -45,17 +54,19 @@ add_comparison(GPtrArray *pieces, const EmberComparison *comparison, const Ember
 }
 
 static char *
-describe_total(const EmberSnapshot *snapshot, const EmberEvent *event)
+describe_total(const EmberSnapshot *snapshot, const EmberEvent *event, double factor)
 {
   char total[EMBER_COST_TEXT_SIZE];
   char other[EMBER_COST_TEXT_SIZE];
 
-  ember_cost_text(total, snapshot->total, event, STYLE);
+  ember_cost_text(total, ember_cost_multiply(snapshot->total, factor), event, STYLE);
   if (snapshot->total == snapshot->unfiltered_total)
     return g_strdup(total);
   /* Translators: the cost that filters leave, then the whole cost, such as "3 ms of 12 ms". */
   return g_strdup_printf(C_("cost", "%s of %s"), total,
-                         ember_cost_text(other, snapshot->unfiltered_total, event, STYLE));
+                         ember_cost_text(other,
+                                         ember_cost_multiply(snapshot->unfiltered_total, factor),
+                                         event, STYLE));
 }
 
 static void
@@ -88,7 +99,7 @@ add_time_range(GPtrArray *pieces, const EmberQuery *query)
 
 char *
 ember_caption_new(const EmberSnapshot *snapshot, const EmberComparison *comparison,
-                  const char *count_name, gboolean full_command)
+                  const char *count_name, double factor, gboolean full_command)
 {
   const EmberQuery *query = snapshot->query;
   const EmberEvent renamed = { count_name, "", EMBER_UNIT_COUNT, snapshot->event->scale };
@@ -98,9 +109,9 @@ ember_caption_new(const EmberSnapshot *snapshot, const EmberComparison *comparis
   add_command(pieces, full_command ? snapshot->profile->command
                                    : ember_profile_get_program(snapshot->profile));
   if (comparison != NULL) {
-    add_comparison(pieces, comparison, event);
+    add_comparison(pieces, comparison, event, factor != 0 ? factor : 1);
   } else {
-    g_ptr_array_add(pieces, describe_total(snapshot, event));
+    g_ptr_array_add(pieces, describe_total(snapshot, event, factor));
     add_parts(pieces, query);
     add_time_range(pieces, query);
   }

@@ -16,6 +16,7 @@ foreach source : [
   'test_docs.py',
   'test_flamegraph.py',
   'test_flamegraph_in_browser.py',
+  'test_flamegraph_pl.py',
   'test_gperftools.py',
   'test_input_limits.py',
   'test_jfr.py',

@@ -91,6 +91,28 @@ class FlamegraphTest(CliTest):
         self.assertEqual(names("--minwidth", "1.01%"), {"all", "a"})
         self.assertEqual(names("--minwidth", "13"), {"all", "a"})
 
+    def test_the_height_fits_what_can_be_seen(self):
+        def rows(picture):
+            return float(picture.root.find(SVG + "svg").get("height")) / 18
+
+        stacks = "main;work 999\nmain;" + "deep;" * 50 + "end 1\n"
+        picture = self.draw(stacks)
+        self.assertEqual((rows(picture), len(picture.frames)), (3, 54))
+        self.assertEqual(picture.text("footnote"), "50 deeper rows are too narrow to see")
+        self.assertEqual(picture.root.get("height"), self.draw("main;work 1\n").root.get("height"))
+        for flags in ["--minwidth", "0.1"], ["--depth", "0"]:
+            self.assertEqual(rows(self.draw(stacks, *flags)), 53)
+        # Many hairlines make a band that can be seen, and a few rows are not worth hiding.
+        self.assertEqual(rows(self.draw("work 990\n" + "".join(f"f{i};{'g;' * 9}h 1\n" for i in range(10)))), 12)
+        self.assertEqual(rows(self.draw("work 999\na;b;c 1\n")), 4)
+
+    def test_depth(self):
+        for flags in [], ["--inverted"]:
+            picture = self.draw(STACKS, "--depth", "2", *flags)
+            self.assertEqual([frame.name for frame in picture.frames], ["all", "main", "draw", "parse"])
+            self.assertEqual(picture.text("footnote"), "Cut at a depth of 2 frames")
+        self.assertIsNone(self.draw(STACKS, "--depth", "3").text("footnote"))
+
     def test_inverted_and_reverse(self):
         picture = self.draw(STACKS, "--inverted")
         self.assertEqual(picture.text("title"), "Icicle Graph")
@@ -183,7 +205,7 @@ class FlamegraphTest(CliTest):
         self.write("profile", STACKS)
         for flags, words in [(["--colors", "pink"], "wakeup"), (["--width", "wide"], "--width"),
                              (["--height", "nan"], "--height"), (["--minwidth", "-1"], "--minwidth"),
-                             (["--width", "1000001"], "from 100 to 1000000"),
+                             (["--width", "1000001"], "from 20 to 1000000"),
                              (["--bgcolors", "#12"], "grey"), (["--reverse", "--by-part"], "only one"),
                              (["--flamechart", "--treemap"], "--flamechart"), (["--around", "no"], "no")]:
             with self.subTest(flags):

@@ -76,19 +76,20 @@ class Browser:
         assert "error" not in message and "exceptionDetails" not in message["result"], message
         return message["result"]
 
-    def open(self, path):
+    def open(self, address):
         self.events.clear()
-        self.call("Page.navigate", url=path.as_uri())
+        self.call("Page.navigate", url=address)
         while "Page.loadEventFired" not in self.events:
             self.receive()
 
     def evaluate(self, expression):
         return self.call("Runtime.evaluate", expression=expression, returnByValue=True)["result"].get("value")
 
-    def click(self, x, y):
+    def click(self, x, y, control=False):
         self.call("Input.dispatchMouseEvent", type="mouseMoved", x=x, y=y)
         for kind in "mousePressed", "mouseReleased":
-            self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
+            self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1,
+                      modifiers=2 if control else 0)
 
     def press(self, key, control=False):
         self.call("Input.dispatchKeyEvent", type="rawKeyDown", key=key, modifiers=2 if control else 0)
@@ -105,7 +106,20 @@ class BrowserTest(CliTest):
 
     def show(self, stacks, *flags):
         self.text("flamegraph", self.write("profile", stacks), "-o", "out.svg", *flags)
-        self.browser.open(self.folder / "out.svg")
+        self.browser.open((self.folder / "out.svg").as_uri())
+
+    def follow(self, link):
+        """Opens the picture anew, as whoever is sent the link does."""
+        self.browser.open("about:blank")
+        self.browser.open((self.folder / "out.svg").as_uri() + link)
+
+    def link(self):
+        return self.browser.evaluate("location.search + location.hash")
+
+    def can_be_clicked(self, name):
+        x, y = next(frame[4:] for frame in self.frames() if frame[0] == name)
+        return self.browser.evaluate(f"document.elementFromPoint({x}, {y})?.localName == 'rect' && "
+                                     f"!!document.elementFromPoint({x}, {y}).closest('.panel')")
 
     def frames(self, panel=-1):
         return self.browser.evaluate(LIST_FRAMES)[panel]
@@ -163,6 +177,63 @@ class BrowserTest(CliTest):
         self.assertEqual(self.text_of("title"), name)
         self.assertEqual(self.browser.evaluate("['ran' in window, document.querySelectorAll('script').length]"),
                          [False, 1])
+
+    def test_the_address_keeps_zoom_and_search(self):
+        for flags in [], ["--treemap"], ["--around", "parse"]:
+            with self.subTest(flags):
+                self.show(STACKS + "main;parse;read;more 5\n", *flags)
+                self.browser.click(*[frame[4:] for frame in self.frames() if frame[0] == "read"][-1])
+                self.click_control("search")
+                self.browser.call("Input.insertText", text="mo.e|&#=% ü")
+                shown, matched, link = self.frames(), self.text_of("matched"), self.link()
+                self.assertIn("zoom=read", link)
+                self.follow(link)
+                self.assertEqual((self.frames(), self.text_of("matched")), (shown, matched))
+                self.browser.press("Escape")
+                self.assertEqual(self.link(), "")
+
+    def test_links_that_people_write(self):
+        self.show(STACKS)
+        whole = self.widths()
+        for link in "#zoom=read", "#zoom=read&at=0.1", "#zoom=read&at=constructor.length":
+            self.follow(link)
+            self.assertEqual([name for name, _ in self.widths()], ["all", "main", "parse", "read"])
+        self.follow("?s=draw")
+        self.assertEqual(self.text_of("matched"), "Matched: 55.0%")
+        text = "<img src=x onerror=alert(1)>%"
+        self.follow(f"#zoom={text}&search={text}")
+        self.assertEqual(self.widths(), whole)
+        self.assertEqual(self.browser.evaluate("[document.querySelector('input').value, "
+                                               "document.querySelectorAll('img').length]"), [text, 0])
+
+    def test_a_zoom_reaches_the_hidden_rows(self):
+        def height():
+            return self.browser.evaluate("document.documentElement.height.baseVal.value")
+
+        for flags in [], ["--inverted"]:
+            with self.subTest(flags):
+                self.show("wide 9800\nnarrow;side 180\nnarrow;" + "deep;" * 20 + "end 20\n", *flags)
+                first = height()
+                self.click_frame("narrow")
+                self.assertEqual(height(), first + 20 * 18)
+                self.assertTrue(self.can_be_clicked("end") and self.can_be_clicked("all"))
+                self.click_control("reset")
+                self.assertEqual(height(), first)
+                self.click_control("all-rows")
+                self.follow(self.link())
+                self.assertEqual(height(), first + 20 * 18)
+
+    def test_a_frame_with_a_link(self):
+        self.write("parse.html", "<p>")
+        self.show(STACKS, "--nameattr", self.write("attributes", "parse\thref=parse.html\tid=controls\n"))
+        place = next(frame[4:] for frame in self.frames() if frame[0] == "parse")
+        self.browser.click(*place, control=True)
+        self.assertEqual(self.widths()[2], ("parse", 1))
+        self.browser.events.clear()
+        self.click_frame("parse")
+        while "Page.loadEventFired" not in self.browser.events:
+            self.browser.receive()
+        self.assertTrue(self.browser.evaluate("location.pathname").endswith("/parse.html"))
 
     def test_a_treemap(self):
         self.show(STACKS, "--treemap")

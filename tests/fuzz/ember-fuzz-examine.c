@@ -279,6 +279,6 @@ ember_fuzz_draw(const EmberProfile *profile, const char *text, guint32 choice)
   options.title = options.subtitle = options.notes = options.name_type = options.font = text;
   options.style.count_name = text;
   options.style.short_names = ember_fuzz_choose(&choice, 2) == 0;
-  svg = ember_flame_svg_write(panel_set, &options);
+  svg = ember_flame_svg_write(panel_set, &options, EMBER_PICTURE_SVG, 1, NULL);
   check_svg(svg);
 }

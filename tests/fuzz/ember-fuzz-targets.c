@@ -1,4 +1,5 @@
 #include "ember-archive.h"
+#include "ember-flame-svg-attributes.h"
 #include "ember-formats.h"
 #include "ember-fuzz.h"
 #include "ember-metric.h"
@@ -16,7 +17,8 @@ ember_fuzz_list_targets(void)
   for (const EmberFormat *const *format = ember_formats_get_all(); *format != NULL; format++)
     g_strv_builder_add(targets, (*format)->id);
   g_strv_builder_add_many(targets, "samply-symbols", "source-map", "compression", "archive",
-                          "formula", "svg", "elf", "jit-code", "kallsyms", "line-table", NULL);
+                          "formula", "svg", "name-attributes", "elf", "jit-code", "kallsyms",
+                          "line-table", NULL);
   return g_strv_builder_end(targets);
 }
 
@@ -178,6 +180,33 @@ define_formulas(const char *text)
   }
 }
 
+static void
+check_attribute_names(GMarkupParseContext *context, const char *element, const char **names,
+                      const char **values, gpointer data, GError **error)
+{
+  g_assert_cmpstr(element, ==, "g");
+  for (; *names != NULL; names++)
+    g_assert_true(g_ascii_strncasecmp(*names, "on", 2) != 0);
+}
+
+/* What is kept must be attributes of one element, and none a handler of events. */
+static void
+parse_name_attributes(const char *text)
+{
+  static const GMarkupParser parser = { .start_element = check_attribute_names };
+  g_autoptr(EmberNameAttributes) attributes = ember_name_attributes_parse(text, NULL);
+  g_autoptr(GList) frames =
+      attributes != NULL ? g_hash_table_get_values(attributes->by_name) : NULL;
+
+  for (const GList *at = frames; at != NULL; at = at->next) {
+    const EmberFrameAttributes *frame = at->data;
+    g_autofree char *element = g_strconcat("<g", frame->markup->str, "/>", NULL);
+    g_autoptr(GMarkupParseContext) context = g_markup_parse_context_new(&parser, 0, NULL, NULL);
+
+    g_assert_true(g_markup_parse_context_parse(context, element, -1, NULL));
+  }
+}
+
 void
 ember_fuzz_run(const char *target, const guint8 *data, gsize size)
 {
@@ -193,6 +222,8 @@ ember_fuzz_run(const char *target, const guint8 *data, gsize size)
     return;
   if (g_str_equal(target, "formula")) {
     define_formulas(text);
+  } else if (g_str_equal(target, "name-attributes")) {
+    parse_name_attributes(text);
   } else if (g_str_equal(target, "samply-symbols")) {
     load_samply_symbols(raw);
   } else if (g_str_equal(target, "source-map")) {

@@ -68,7 +68,8 @@ test_made_up_names(gconstpointer folder)
   g_autoptr(EmberPanelSet) panel_set =
       ember_panel_set_new(&(EmberPanelSetOptions){ .snapshot = snapshot, .by_part = TRUE });
   const EmberFlameSvgOptions options = ember_flame_svg_options_new(FALSE);
-  g_autofree char *svg = to_text(ember_flame_svg_write(panel_set, &options));
+  g_autofree char *svg =
+      to_text(ember_flame_svg_write(panel_set, &options, EMBER_PICTURE_SVG, 1, NULL));
   EmberTree *tree = panel_set->panels[0].layout->tree;
   char label[EMBER_LABEL_SIZE];
   guint32 part;

@@ -127,7 +127,7 @@ test_svg_without_script(gconstpointer kind)
   g_autoptr(EmberPanelSet) panel_set = ember_panel_set_new(
       &(EmberPanelSetOptions){ .snapshot = snapshot, .kind = GPOINTER_TO_INT(kind) });
   const EmberFlameSvgOptions options = ember_flame_svg_options_new(FALSE);
-  g_autoptr(GBytes) svg = ember_flame_svg_write(panel_set, &options);
+  g_autoptr(GBytes) svg = ember_flame_svg_write(panel_set, &options, EMBER_PICTURE_SVG, 1, NULL);
   g_autoptr(EmberPreview) preview = ember_preview_new(svg, 1200, 10000, NULL);
   const double left = count_pixels(preview->surface, get_color(profile, &options.style, "left"));
   const double whole = count_pixels(preview->surface, get_color(profile, &options.style, "main"));

@@ -27,8 +27,13 @@ struct _EmberExportDialog {
   AdwComboRow *format;
   GtkWidget *picture_choices;
   GtkEditable *title;
+  GtkEditable *subtitle;
   GtkWidget *width_row;
   GtkSpinButton *width;
+  GtkWidget *depth_row;
+  GtkSpinButton *depth;
+  GtkWidget *min_width_row;
+  GtkSpinButton *min_width;
   GtkSwitch *dark;
   GtkWidget *double_row;
   GtkSwitch *doubled;
@@ -129,13 +134,39 @@ show_failure(EmberExportDialog *self, const GError *error)
 }
 
 static EmberPictureRequest *
-picture_request_choices(EmberExportDialog *self)
+picture_request_choices(EmberExportDialog *self, EmberPictureFormat format)
 {
-  return ember_picture_request_new(
-      self->picture, &(EmberPictureSetup){ gtk_editable_get_text(self->title),
-                                           gtk_spin_button_get_value(self->width),
-                                           gtk_switch_get_active(self->dark),
-                                           gtk_switch_get_active(self->full_command) });
+  const EmberPictureSetup setup = {
+    .title = gtk_editable_get_text(self->title),
+    .width = gtk_spin_button_get_value(self->width),
+    .dark = gtk_switch_get_active(self->dark),
+    .full_command = gtk_switch_get_active(self->full_command),
+    .subtitle = gtk_editable_get_text(self->subtitle),
+    .max_depth = (guint) gtk_spin_button_get_value_as_int(self->depth),
+    .min_width = gtk_spin_button_get_value(self->min_width),
+    .format = format,
+    .scale = get_scale(self),
+  };
+
+  return ember_picture_request_new(self->picture, &setup);
+}
+
+/* A depth of 0 reads as a word. */
+static gboolean
+write_depth(GtkSpinButton *depth)
+{
+  if (gtk_spin_button_get_value_as_int(depth) != 0)
+    return FALSE;
+  /* Translators: in place of a number, for a picture as tall as what can be seen in it. */
+  gtk_editable_set_text(GTK_EDITABLE(depth), C_("depth", "Fit"));
+  return TRUE;
+}
+
+static int
+read_depth(GtkSpinButton *depth, double *value)
+{
+  *value = (double) g_ascii_strtoull(gtk_editable_get_text(GTK_EDITABLE(depth)), NULL, 10);
+  return TRUE;
 }
 
 /* The preview: first the SVG, and then its slower picture. librsvg cannot be interrupted, so a
@@ -202,8 +233,10 @@ redraw(EmberExportDialog *self)
 
   g_clear_pointer(&self->svg, g_bytes_unref);
   self->stale = self->picture_job != NULL;
+  /* A preview has the limits of a PDF: any size, but not any number of frames. */
   if (!self->stale)
-    ember_job_start(&self->picture_job, &job, self, picture_request_choices(self));
+    ember_job_start(&self->picture_job, &job, self,
+                    picture_request_choices(self, EMBER_PICTURE_PDF));
   show_state(self);
 }
 
@@ -260,8 +293,12 @@ ember_export_dialog_save(EmberExportDialog *self, const char *path)
   export = g_new0(EmberExport, 1);
   export->target = *get_target(self);
   export->path = g_strdup(path);
-  export->picture_request = self->picture != NULL ? picture_request_choices(self) : NULL;
-  export->svg = self->svg != NULL ? g_bytes_ref(self->svg) : NULL;
+  export->picture_request =
+      self->picture != NULL ? picture_request_choices(self, export->target.image) : NULL;
+  /* Only writing it anew tells early whether it is too large for a PNG. */
+  export->svg = self->svg != NULL && export->target.image != EMBER_PICTURE_PNG
+                    ? g_bytes_ref(self->svg)
+                    : NULL;
   export->scale = get_scale(self);
   export->snapshot = ember_snapshot_ref(self->snapshot);
   export->symbols = ember_symbol_options_copy(&self->symbols);
@@ -285,8 +322,10 @@ choose_file(GtkWidget *widget, const char *action, GVariant *parameter)
 {
   EmberExportDialog *self = EMBER_EXPORT_DIALOG(widget);
 
-  /* A width that was typed counts, even while its field still has the focus. */
+  /* A number that was typed counts, even while its field still has the focus. */
   gtk_spin_button_update(self->width);
+  gtk_spin_button_update(self->depth);
+  gtk_spin_button_update(self->min_width);
   ember_choose_to_save(widget, _("Export"), self->name, get_target(self)->extension,
                        on_file_chosen);
 }
@@ -316,12 +355,21 @@ static void
 offer_picture(EmberExportDialog *self)
 {
   gtk_editable_set_text(self->title, self->picture->kind);
+  gtk_widget_set_visible(GTK_WIDGET(self->subtitle), self->picture->has_subtitle);
+  gtk_widget_set_visible(self->depth_row, self->picture->has_depth);
+  gtk_widget_set_visible(self->min_width_row, self->picture->has_depth);
+  g_signal_connect(self->depth, "input", G_CALLBACK(read_depth), NULL);
+  g_signal_connect(self->depth, "output", G_CALLBACK(write_depth), NULL);
+  write_depth(self->depth);
   gtk_widget_set_visible(self->width_row, self->picture->width > 0);
   gtk_spin_button_set_value(self->width,
                             MAX(MIN_DEFAULT_WIDTH, 100 * round(self->picture->width / 100)));
   gtk_switch_set_active(self->dark, adw_style_manager_get_dark(adw_style_manager_get_default()));
   g_signal_connect_swapped(self->title, "changed", G_CALLBACK(redraw), self);
   g_signal_connect_swapped(self->width, "value-changed", G_CALLBACK(redraw), self);
+  g_signal_connect_swapped(self->subtitle, "changed", G_CALLBACK(redraw), self);
+  g_signal_connect_swapped(self->depth, "value-changed", G_CALLBACK(redraw), self);
+  g_signal_connect_swapped(self->min_width, "value-changed", G_CALLBACK(redraw), self);
   g_signal_connect_swapped(self->dark, "notify::active", G_CALLBACK(redraw), self);
   g_signal_connect_swapped(self->full_command, "notify::active", G_CALLBACK(redraw), self);
   g_signal_connect_swapped(self->doubled, "notify::active", G_CALLBACK(show_state), self);
@@ -352,7 +400,8 @@ static void
 ember_export_dialog_dispose(GObject *object)
 {
   EmberExportDialog *self = EMBER_EXPORT_DIALOG(object);
-  gpointer controls[] = { self->format, self->title,   self->width,
+  gpointer controls[] = { self->format, self->title,   self->subtitle,
+                          self->width,  self->depth,   self->min_width,
                           self->dark,   self->doubled, self->full_command };
 
   /* A control that loses the focus as the window goes may still report a change. */
@@ -404,6 +453,11 @@ ember_export_dialog_class_init(EmberExportDialogClass *klass)
   gtk_widget_class_bind_template_child(widget_class, EmberExportDialog, title);
   gtk_widget_class_bind_template_child(widget_class, EmberExportDialog, width_row);
   gtk_widget_class_bind_template_child(widget_class, EmberExportDialog, width);
+  gtk_widget_class_bind_template_child(widget_class, EmberExportDialog, subtitle);
+  gtk_widget_class_bind_template_child(widget_class, EmberExportDialog, depth_row);
+  gtk_widget_class_bind_template_child(widget_class, EmberExportDialog, depth);
+  gtk_widget_class_bind_template_child(widget_class, EmberExportDialog, min_width_row);
+  gtk_widget_class_bind_template_child(widget_class, EmberExportDialog, min_width);
   gtk_widget_class_bind_template_child(widget_class, EmberExportDialog, dark);
   gtk_widget_class_bind_template_child(widget_class, EmberExportDialog, double_row);
   gtk_widget_class_bind_template_child(widget_class, EmberExportDialog, doubled);

@@ -1,5 +1,7 @@
 #include "ember-flamegraph-options.h"
 
+#include "ember-flamegraph-files.h"
+
 #include <math.h>
 
 #define MAX_WIDTH 1000000
@@ -28,6 +30,10 @@ static struct {
   gboolean has_min_width;
   gboolean min_width_is_percent;
   double min_width;
+  guint max_depth;
+  double factor;
+  gboolean random;
+  gboolean has_colors;
 } given;
 
 /* Side by side is a flag of its own. */
@@ -57,10 +63,13 @@ parse_number(const char *option, const char *value, double low, double high, dou
 {
   char least[G_ASCII_DTOSTR_BUF_SIZE];
   char most[G_ASCII_DTOSTR_BUF_SIZE];
+  g_autoptr(GString) digits = g_string_new(value);
   char *end;
 
-  *number = g_ascii_strtod(value, &end);
-  if (end != value && *end == '\0' && *number >= low && *number <= high)
+  /* Perl groups digits as in 1_200. */
+  g_string_replace(digits, "_", "", 0);
+  *number = g_ascii_strtod(digits->str, &end);
+  if (end != digits->str && *end == '\0' && *number >= low && *number <= high)
     return TRUE;
   /* As they are to be typed, whatever the locale. */
   g_set_error(error, EMBER_ERROR, EMBER_ERROR_USAGE, _("%s takes a number from %s to %s, not “%s”"),
@@ -73,13 +82,18 @@ static gboolean
 parse_size(const char *option, const char *value, gpointer data, GError **error)
 {
   if (g_str_equal(option, "--width"))
-    return parse_number(option, value, 100, MAX_WIDTH, &given.width, error);
+    return parse_number(option, value, 20, MAX_WIDTH, &given.width, error);
   if (g_str_equal(option, "--height"))
-    return parse_number(option, value, 2, 1000, &given.row_height, error);
+    return parse_number(option, value, 1, 10000, &given.row_height, error);
   if (g_str_equal(option, "--fontsize"))
-    return parse_number(option, value, 1, 500, &given.font_size, error);
+    return parse_number(option, value, 0.1, 5000, &given.font_size, error);
   if (g_str_equal(option, "--fontwidth"))
-    return parse_number(option, value, 0.1, 5, &given.glyph_width, error);
+    return parse_number(option, value, 0.01, 100, &given.glyph_width, error);
+  if (g_str_equal(option, "--factor"))
+    return parse_number(option, value, 1e-18, 1e18, &given.factor, error);
+  /* A script may pass a variable that is empty. */
+  if (g_str_equal(option, "--total"))
+    return value[0] == '\0' || parse_number(option, value, 0, 1e18, &flags.total, error);
   return parse_number(option, value, 0.1, 16, &flags.scale, error);
 }
 
@@ -95,8 +109,15 @@ parse_min_width(const char *option, const char *value, gpointer data, GError **e
 }
 
 static gboolean
+parse_depth(const char *option, const char *value, gpointer data, GError **error)
+{
+  return ember_cli_parse_bound(option, value, &given.max_depth, error);
+}
+
+static gboolean
 parse_colors(const char *option, const char *value, gpointer data, GError **error)
 {
+  given.has_colors = TRUE;
   return ember_palette_parse(&given.palette, value, error);
 }
 
@@ -130,8 +151,6 @@ parse_widths(const char *option, const char *value, gpointer data, GError **erro
 #define CALLBACK G_OPTION_ARG_CALLBACK
 #define SWITCH G_OPTION_ARG_NONE
 
-static gboolean always_consistent;
-
 const GOptionEntry ember_flamegraph_options[] = {
   { "to", 0, 0, CALLBACK, parse_format, N_("The kind of file, if the name after -o does not say"),
     "svg|png|pdf" },
@@ -148,6 +167,16 @@ const GOptionEntry ember_flamegraph_options[] = {
     N_("PIXELS") },
   { "minwidth", 0, 0, CALLBACK, parse_min_width,
     N_("Leave out narrower frames; in pixels or a percentage (default: 0.1)"), N_("WIDTH") },
+  { "depth", 0, 0, CALLBACK, parse_depth,
+    N_("Draw at most N frames of a stack; 0 draws all (default: those that can be seen)"),
+    N_("N") },
+  { "total", 0, 0, CALLBACK, parse_size, N_("The count that the whole width stands for"),
+    N_("COUNT") },
+  { "factor", 0, 0, CALLBACK, parse_size, N_("Multiply the counts that are shown"), N_("FACTOR") },
+  { "nameattr", 0, 0, TEXT, &flags.attributes_path,
+    N_("Give frames the links and tooltips in FILE"), N_("FILE") },
+  { "encoding", 0, 0, TEXT, &flags.encoding, N_("The SVG’s encoding (default: UTF-8)"),
+    N_("NAME") },
   { "fonttype", 0, 0, TEXT, &given.font, N_("The font family"), N_("FONT") },
   { "fontsize", 0, 0, CALLBACK, parse_size, N_("The font size (default: 12)"), N_("PIXELS") },
   { "fontwidth", 0, 0, CALLBACK, parse_size,
@@ -160,12 +189,12 @@ const GOptionEntry ember_flamegraph_options[] = {
     N_("name (the default), object, file, hot, mem, io, wakeup, chain, java, js, perl, red, "
        "green, blue, aqua, yellow, purple or orange"),
     N_("PALETTE") },
-  { "color", 0, G_OPTION_FLAG_HIDDEN, CALLBACK, parse_colors },
   { "bgcolors", 0, 0, TEXT, &given.background, N_("yellow, blue, green, grey or #rrggbb"),
     N_("COLOR") },
-  { "bgcolor", 0, G_OPTION_FLAG_HIDDEN, TEXT, &given.background },
   { "hash", 0, 0, SWITCH, &given.palette.similar_names, N_("Give similar names similar colors") },
-  { "cp", 0, G_OPTION_FLAG_HIDDEN, SWITCH, &always_consistent },
+  { "random", 0, 0, SWITCH, &given.random, N_("Give each frame a random shade") },
+  { "cp", 0, 0, SWITCH, &flags.keeps_palette,
+    N_("Take colors from palette.map, and add the new ones to it") },
   { "dark", 0, 0, SWITCH, &given.palette.dark, N_("Draw for a dark background") },
   { "reverse", 0, 0, SWITCH, &flags.reverse, N_("Merge stacks from their leaves (bottom-up)") },
   { "inverted", 0, 0, SWITCH, &flags.inverted, N_("Draw the root at the top") },
@@ -207,7 +236,7 @@ take_text(char **text, const char *fallback)
 static gboolean
 parse_background(const char *value, EmberColor *color, GError **error)
 {
-  return value == NULL || ember_color_parse(value, color) ||
+  return value == NULL || value[0] == '\0' || ember_color_parse(value, color) ||
          ember_cli_parse_enum("--bgcolors", value, background_get_type(), color, error);
 }
 
@@ -217,6 +246,10 @@ check_combination(gboolean compares, GError **error)
   if (flags.flame_chart && (flags.treemap || flags.by_part || flags.around != NULL || compares))
     return refuse(error,
                   _("--flamechart does not go with --treemap, --by-part, --around or --base"));
+  if (flags.total > 0 && (flags.treemap || flags.side_by_side || flags.around != NULL))
+    return refuse(error, _("--total does not go with --treemap, --side-by-side or --around"));
+  if (given.max_depth > 0 && flags.treemap)
+    return refuse(error, _("--depth does not go with --treemap"));
   if (flags.by_part && compares)
     return refuse(error, _("--by-part does not go with --base"));
   if (flags.reverse + flags.by_part + (flags.around != NULL) > 1)
@@ -231,7 +264,7 @@ settle_format(const EmberCli *cli, GError **error)
     return FALSE;
   if (flags.format != EMBER_PICTURE_SVG && ember_cli_writes_to_terminal(cli))
     return refuse(error, _("PNG and PDF are binary. Name a file with -o, or redirect the output."));
-  return TRUE;
+  return flags.encoding == NULL || ember_flamegraph_check_encoding(flags.encoding, error);
 }
 
 static void
@@ -251,6 +284,8 @@ apply_sizes(EmberFlameSvgOptions *picture)
     picture->min_share = given.min_width / 100;
   if (given.has_min_width)
     picture->min_width = given.min_width_is_percent ? 0 : given.min_width;
+  /* As in flamegraph.pl, all that --minwidth leaves is drawn. */
+  picture->max_depth = given.max_depth == 0 && given.has_min_width ? G_MAXUINT : given.max_depth;
 }
 
 const EmberFlamegraphFlags *
@@ -269,12 +304,18 @@ ember_flamegraph_read_options(const EmberCli *cli, EmberFlameSvgOptions *picture
     return NULL;
   apply_sizes(picture);
   picture->title = take_text(&given.title, default_title);
+  if (picture->title[0] == '\0')
+    picture->title = default_title;
   picture->subtitle = take_text(&given.subtitle, NULL);
   picture->notes = take_text(&given.notes, NULL);
   picture->font = take_text(&given.font, picture->font);
   picture->name_type = take_text(&given.name_type, picture->name_type);
   picture->style.count_name = take_text(&given.count_name, NULL);
   picture->style.palette = given.palette;
+  if ((given.random || given.palette.similar_names) && !given.has_colors)
+    picture->style.palette.by = EMBER_COLOR_BY_NAME;
+  picture->random_colors = given.random && !given.palette.similar_names;
+  picture->style.factor = given.factor;
   picture->style.full_command = given.full_command;
   picture->style.negate = given.negate;
   picture->style.by_self_change = given.change == EMBER_FLAME_CHANGE_SELF;

@@ -8,6 +8,10 @@
 typedef struct {
   char *around;
   char *search;
+  char *attributes_path;
+  char *encoding;
+  double total; /* 0 if none was given */
+  gboolean keeps_palette;
   gboolean reverse;
   gboolean inverted;
   gboolean flame_chart;

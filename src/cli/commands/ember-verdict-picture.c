@@ -42,7 +42,7 @@ ember_verdict_picture_save(const EmberVerdict *verdict, const char *path, GError
   picture.title = _("Flame Graph");
   picture.subtitle = subtitle;
   picture.style.comparison = comparison;
-  svg = ember_flame_svg_write(panels, &picture);
-  file = ember_picture_convert(svg, format, 1, error);
+  svg = ember_flame_svg_write(panels, &picture, format, 1, error);
+  file = svg != NULL ? ember_picture_convert(svg, format, 1, error) : NULL;
   return file != NULL && ember_save_bytes(path, file, NULL, error);
 }

@@ -11,6 +11,8 @@ sources = files(
   'ember-command-record.c',
   'ember-command-top.c',
   'ember-command-tree.c',
+  'ember-flamegraph-arguments.c',
+  'ember-flamegraph-files.c',
   'ember-flamegraph-options.c',
   'ember-tree-cut.c',
   'ember-verdict-picture.c',

@@ -6,6 +6,8 @@
 #include "ember-rename-rules.h"
 #include "ember-run-arguments.h"
 
+#include <unistd.h>
+
 static GType report_format_get_type(void);
 
 G_DEFINE_ENUM_TYPE(EmberReportFormat, report_format, G_DEFINE_ENUM_VALUE(EMBER_REPORT_TEXT, "text"),
@@ -405,6 +407,24 @@ create_context(EmberCli *self)
   return context;
 }
 
+/* GOption does not list its options, so this lets it try @argument alone. */
+gboolean
+ember_cli_option_lacks_value(const EmberCommand *command, const char *argument)
+{
+  g_auto(EmberCli) trial = { .command = command,
+                             .analysis = ember_analysis_new(),
+                             .n_before_vs = -1 };
+  g_autoptr(GOptionContext) context = create_context(&trial);
+  g_auto(GStrv) arguments =
+      g_strdupv((char *[]){ (char *) command->name, (char *) argument, NULL });
+  g_autoptr(GError) error = NULL;
+
+  if (strchr(argument, '=') != NULL)
+    return FALSE;
+  g_option_context_parse_strv(context, &arguments, &error);
+  return g_error_matches(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE);
+}
+
 static gboolean
 take_arguments(EmberCli *self, GError **error)
 {
@@ -425,6 +445,9 @@ take_arguments(EmberCli *self, GError **error)
   }
   if (!ember_divide_run_arguments(&self->base_files, &self->files, self->n_before_vs, error))
     return FALSE;
+  if (self->files == NULL && self->command->flags & EMBER_COMMAND_IS_FILTER &&
+      !isatty(STDIN_FILENO))
+    self->files = g_strdupv((char *[]){ (char *) "-", NULL });
   if (self->files == NULL) {
     g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
                         _("Name at least one profile, or “-” for standard input"));
@@ -491,8 +514,17 @@ gboolean
 ember_cli_parse_options(EmberCli *self, int argc, char **argv, GError **error)
 {
   g_autoptr(GOptionContext) context = NULL;
+  g_auto(GStrv) respelled = NULL;
+  g_autofree char **borrowed = NULL; /* GOption takes arguments out of it without freeing them */
   EmberMyCode *my_code;
 
+  if (self->command->respell != NULL) {
+    respelled = self->command->respell((const char *const *) argv, error);
+    if (respelled == NULL)
+      return FALSE;
+    argc = (int) g_strv_length(respelled);
+    argv = borrowed = g_memdup2(respelled, (argc + 1) * sizeof *respelled);
+  }
   self->analysis = ember_analysis_new();
   self->n_before_vs = -1;
   self->load.keep = self->command->keep;

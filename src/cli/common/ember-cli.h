@@ -25,6 +25,7 @@ typedef enum {
   EMBER_COMMAND_MAKES_RUNS = 1 << 4,
   /* Its arguments are a program and that program's own options. It takes no shared option. */
   EMBER_COMMAND_RUNS_PROGRAM = 1 << 5,
+  EMBER_COMMAND_IS_FILTER = 1 << 6, /* without a file, it reads standard input */
 } EmberCommandFlags;
 
 typedef struct _EmberCli EmberCli;
@@ -42,6 +43,8 @@ typedef struct {
   guint default_limit; /* rows for people, or 0 for all; programs get all unless they ask */
   /* An EMBER_ERROR_USAGE or G_OPTION_ERROR ends in exit status 2, any other error in 1. */
   gboolean (*run)(EmberCli *cli, GError **error);
+  /* Rewrites the arguments before they are parsed; may be NULL. */
+  GStrv (*respell)(const char *const *arguments, GError **error);
 } EmberCommand;
 
 extern const EmberCommand ember_command_info;
@@ -115,6 +118,9 @@ gboolean ember_cli_parse_enum(const char *option, const char *value, GType type,
 
 /* Reads a number such as that of --limit, where 0 becomes G_MAXUINT. */
 gboolean ember_cli_parse_bound(const char *option, const char *value, guint *bound, GError **error);
+
+/* Whether @argument is an option of @command that takes the next argument as its value. */
+gboolean ember_cli_option_lacks_value(const EmberCommand *command, const char *argument);
 
 /* For main(). */
 void ember_cli_say_lines(const char *format, ...) G_GNUC_PRINTF(1, 2);

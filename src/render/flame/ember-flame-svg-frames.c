@@ -25,6 +25,7 @@ typedef struct {
   const char *name; /* these three are empty if the box is no frame */
   const char *label;
   const char *cost_text;
+  const EmberFrameAttributes *attributes; /* may be NULL */
 } Frame;
 
 static EmberRect
@@ -50,6 +51,25 @@ append_share(const Frame *self)
   g_string_append_c(self->svg, '"');
 }
 
+static gboolean
+is_link(const Frame *self)
+{
+  return self->attributes != NULL && self->attributes->is_link;
+}
+
+static void
+append_class(const Frame *self)
+{
+  const char *given = self->attributes != NULL ? self->attributes->class_names : NULL;
+  const char *own = self->box->kind == EMBER_BOX_ABSORBED                           ? "absorbed"
+                    : ember_frame_style_is_faded(&self->options->style, self->node) ? "faded"
+                                                                                    : NULL;
+  g_autofree char *both = given != NULL ? g_strjoin(" ", given, own, NULL) : NULL;
+
+  if (both != NULL || own != NULL)
+    ember_svg_set_text(self->svg, "class", both != NULL ? both : own);
+}
+
 static void
 open_group(const Frame *self)
 {
@@ -62,7 +82,7 @@ open_group(const Frame *self)
   };
   GString *svg = self->svg;
 
-  g_string_append(svg, "<g data-f=\"");
+  g_string_append(svg, is_link(self) ? "<a data-f=\"" : "<g data-f=\"");
   ember_svg_append_number(svg, self->box->level, 0);
   g_string_append(svg, kinds[self->box->kind]);
   ember_svg_append_number(svg, (double) g_utf8_strlen(self->name, -1), 0);
@@ -77,10 +97,11 @@ open_group(const Frame *self)
     append_share(self);
   if (!g_str_equal(self->label, self->name))
     ember_svg_set_text(svg, "data-label", self->label);
-  if (self->box->kind == EMBER_BOX_ABSORBED)
-    ember_svg_set_text(svg, "class", "absorbed");
-  else if (ember_frame_style_is_faded(&self->options->style, self->node))
-    ember_svg_set_text(svg, "class", "faded");
+  append_class(self);
+  if (self->attributes != NULL)
+    g_string_append(svg, self->attributes->markup->str);
+  if (self->attributes != NULL && self->attributes->title != NULL)
+    ember_svg_set_text(svg, "data-name", self->name);
   g_string_append_c(svg, '>');
 }
 
@@ -96,6 +117,14 @@ append_fact(GString *svg, const EmberFact *fact)
     ember_svg_append_text(svg, fact->share);
     g_string_append_c(svg, ')');
   }
+}
+
+static void
+append_title(GString *svg, const char *text)
+{
+  g_string_append(svg, "<title>");
+  ember_svg_append_text(svg, text);
+  g_string_append(svg, "</title>");
 }
 
 /* Its first line reads as flamegraph.pl's does. */
@@ -183,9 +212,72 @@ append_label(const Frame *self)
   g_string_append(svg, "</text>");
 }
 
+static const EmberFunctionInfo *
+get_function(const Frame *self)
+{
+  return self->node->kind == EMBER_NODE_FUNCTION
+             ? &ember_tree_get_snapshot(self->layout->tree)->profile->functions[self->node->subject]
+             : NULL;
+}
+
+/* The name with its mark, as a folded file has it. There the root has none. */
+static char *
+get_folded_name(const Frame *self)
+{
+  const EmberFunctionInfo *function = get_function(self);
+  const EmberFunctionFlags flags = function != NULL ? function->flags : 0;
+
+  return g_strconcat(self->node->kind == EMBER_NODE_ROOT ? "" : self->name,
+                     flags & EMBER_FUNCTION_KERNEL    ? "_[k]"
+                     : flags & EMBER_FUNCTION_INLINED ? "_[i]"
+                     : flags & EMBER_FUNCTION_JIT     ? "_[j]"
+                     : flags & EMBER_FUNCTION_WAKER   ? "_[w]"
+                                                      : "",
+                     NULL);
+}
+
+static const EmberFrameAttributes *
+find_attributes(const Frame *self)
+{
+  GHashTable *by_name = self->options->attributes->by_name;
+  g_autofree char *folded = get_folded_name(self);
+  const EmberFrameAttributes *found = g_hash_table_lookup(by_name, folded);
+
+  return found != NULL || get_function(self) == NULL ? found
+                                                     : g_hash_table_lookup(by_name, self->name);
+}
+
+/* The window's colour, unless one of flamegraph.pl's options asks for another. */
+static EmberColor
+choose_fill(const Frame *self, gboolean is_waker)
+{
+  const EmberFlameSvgOptions *options = self->options;
+  EmberColor fill = ember_frame_style_get_fill(&options->style, self->layout->tree, self->node);
+  g_autofree char *folded = NULL;
+  gpointer fixed;
+
+  if (get_function(self) == NULL || options->style.comparison != NULL)
+    return fill;
+  if (is_waker || options->random_colors) {
+    EmberPalette palette = options->style.palette;
+    EmberFunctionInfo function = *get_function(self);
+
+    palette.seed = options->random_colors ? g_random_int() : 0;
+    function.flags |= is_waker ? EMBER_FUNCTION_WAKER : 0;
+    fill = ember_palette_function_color(&palette, &function);
+  }
+  if (options->fixed_colors == NULL || !ember_box_is_frame(self->box))
+    return fill;
+  folded = get_folded_name(self);
+  if (g_hash_table_lookup_extended(options->fixed_colors, folded, NULL, &fixed))
+    return GPOINTER_TO_UINT(fixed);
+  g_hash_table_insert(options->fixed_colors, g_steal_pointer(&folded), GUINT_TO_POINTER(fill));
+  return fill;
+}
+
 static void
 append_box(GString *svg, EmberLayout *layout, const EmberFlameSvgOptions *options,
-           const EmberBox *box)
+           const EmberBox *box, double root_width, gboolean is_waker)
 {
   const EmberFrameStyle *style = &options->style;
   const EmberTreeNode *node = ember_tree_get_node(layout->tree, box->node);
@@ -198,8 +290,6 @@ append_box(GString *svg, EmberLayout *layout, const EmberFlameSvgOptions *option
     .box = box,
     .node = node,
     .bounds = clip_to_viewport(&layout->viewport, box->bounds),
-    .colors = ember_paint_get_colors(box, ember_frame_style_get_fill(style, layout->tree, node),
-                                     &style->palette, FALSE),
     .name = "",
     .label = "",
     .cost_text = "",
@@ -210,35 +300,47 @@ append_box(GString *svg, EmberLayout *layout, const EmberFlameSvgOptions *option
   if (ember_box_is_frame(box)) {
     self.name = ember_frame_style_get_name(style, layout->tree, box->node);
     self.label = ember_frame_style_get_label(style, label, layout->tree, box->node);
+    self.attributes = options->attributes != NULL ? find_attributes(&self) : NULL;
   }
+  if (style->total != 0 && box->node == EMBER_ROOT && box->kind == EMBER_BOX_FRAME)
+    self.bounds.width = root_width;
+  self.colors = ember_paint_get_colors(box, choose_fill(&self, is_waker), &style->palette, FALSE);
   if (ember_box_shows_cost(box))
     self.cost_text = ember_frame_style_get_cost_text(style, cost_text, layout->tree, node,
                                                      box->kind == EMBER_BOX_OWN,
                                                      EMBER_COST_SHORT | EMBER_COST_NEUTRAL);
 
   open_group(&self);
-  if (ember_box_is_frame(box)) {
+  if (self.attributes != NULL && self.attributes->title != NULL)
+    append_title(svg, self.attributes->title);
+  else if (ember_box_is_frame(box))
     append_tooltip(&self);
-  } else if (box->kind == EMBER_BOX_REST) {
-    g_string_append(svg, "<title>");
-    ember_svg_append_text(svg, _("Frames too small to show"));
-    g_string_append(svg, "</title>");
-  }
+  else if (box->kind == EMBER_BOX_REST)
+    append_title(svg, _("Frames too small to show"));
   append_rect(&self);
   if (ember_box_has_label(box))
     append_label(&self);
-  g_string_append(svg, "</g>\n");
+  g_string_append(svg, is_link(&self) ? "</a>\n" : "</g>\n");
 }
 
 void
-ember_flame_svg_append_frames(GString *svg, EmberLayout *layout,
+ember_flame_svg_append_frames(GString *svg, EmberLayout *layout, double root_width,
                               const EmberFlameSvgOptions *options)
 {
   EmberFlameSvgOptions exported = *options;
+  /* In a chain graph, the frames above a "--" are those of the thread that woke this one. */
+  const gboolean is_chain = options->style.palette.scheme == EMBER_SCHEME_CHAIN;
+  guint32 divider_level = EMBER_NONE;
 
   exported.style.for_export = TRUE;
-  for (guint i = 0; i < layout->boxes->len; i++)
-    append_box(svg, layout, &exported, &g_array_index(layout->boxes, EmberBox, i));
+  for (guint i = 0; i < layout->boxes->len; i++) {
+    const EmberBox *box = &g_array_index(layout->boxes, EmberBox, i);
+
+    if (is_chain && box->level <= divider_level)
+      divider_level =
+          g_str_equal(ember_tree_get_name(layout->tree, box->node), "--") ? box->level : EMBER_NONE;
+    append_box(svg, layout, &exported, box, root_width, box->level > divider_level);
+  }
 }
 
 guint64

@@ -12,10 +12,14 @@
 #define PANEL_GAP 12.0
 #define TITLE_SCALE 1.4
 #define LINE_HEIGHT 1.7 /* this and the next two are in font sizes */
-#define CONTROLS_WIDTH 24.0
+#define CONTROLS_WIDTH 30.0
 #define SWATCH_WIDTH 1.1
 
 #define MIN_TILE_SIZE 2.0
+/* A row whose frames fill less than this share of the width holds only hairlines. A few such rows
+ * cost little room, and stay. ember-flame-svg.js has the same two. */
+#define MIN_ROW_SHARE 0.005
+#define MAX_HAIRLINE_ROWS 4
 
 typedef struct {
   GString *svg;
@@ -28,6 +32,8 @@ typedef struct {
   gboolean estimated;
   double margin;
   double line;
+  guint n_hidden_rows;
+  gboolean is_cut; /* at the greatest depth */
   double row_heights[2];
   double caption_heights[2];
   double bottom; /* of the panels */
@@ -58,6 +64,70 @@ get_panel_width(const Page *page)
          page->n_columns;
 }
 
+/* How much of a flame graph's width its frames get. The rest stands for a stated total. */
+static double
+get_filled_share(const Page *page, const EmberLayout *layout)
+{
+  const gint64 total = page->options->style.total;
+
+  return total != 0 ? MIN(1, (double) ember_tree_get_node(layout->tree, EMBER_ROOT)->weight /
+                                 (double) total)
+                    : 1;
+}
+
+static guint
+get_row(const EmberLayout *layout, const EmberBox *box)
+{
+  const EmberViewport *viewport = &layout->viewport;
+  const double y =
+      viewport->upward ? viewport->height - box->bounds.y - box->bounds.height : box->bounds.y;
+
+  return (guint) round(y / viewport->row_height);
+}
+
+static guint
+count_visible_rows(const Page *page, const EmberLayout *layout)
+{
+  g_autofree double *filled = g_new0(double, layout->n_rows + 1);
+  guint n_rows = 1;
+
+  for (guint i = 0; i < layout->boxes->len; i++) {
+    const EmberBox *box = &g_array_index(layout->boxes, EmberBox, i);
+    const double right = MIN(box->bounds.x + box->bounds.width, layout->viewport.width);
+
+    if (ember_box_is_frame(box))
+      filled[MIN(get_row(layout, box), layout->n_rows)] += right - MAX(box->bounds.x, 0);
+  }
+  while (n_rows < layout->n_rows && filled[n_rows] >= MIN_ROW_SHARE * get_panel_width(page))
+    n_rows++;
+  return n_rows + MAX_HAIRLINE_ROWS < layout->n_rows ? n_rows : MAX(layout->n_rows, 1);
+}
+
+/* Returns the height to show of a flame graph that was laid out whole in @viewport. */
+static double
+fit_height(Page *page, EmberLayout *layout, EmberViewport viewport)
+{
+  guint64 n_rows = page->options->max_depth;
+
+  if (n_rows == 0) {
+    n_rows = count_visible_rows(page, layout);
+    page->n_hidden_rows = MAX(page->n_hidden_rows, MAX(layout->n_rows, 1) - n_rows);
+    return (double) n_rows * viewport.row_height;
+  }
+  for (guint i = 0; i < layout->boxes->len; i++) {
+    const EmberBox *box = &g_array_index(layout->boxes, EmberBox, i);
+
+    n_rows += box->kind == EMBER_BOX_ANCESTOR ||
+              (box->kind == EMBER_BOX_FRAME && box->node == EMBER_ROOT);
+  }
+  if (n_rows < layout->n_rows) {
+    viewport.height = (double) n_rows * viewport.row_height;
+    ember_layout_update(layout, layout->zoom, &viewport);
+    page->is_cut = TRUE;
+  }
+  return layout->viewport.height;
+}
+
 static void
 lay_out_panels(Page *page)
 {
@@ -73,17 +143,18 @@ lay_out_panels(Page *page)
     const EmberPanel *panel = &page->panels[i];
     const gboolean is_treemap = panel->layout->kind == EMBER_LAYOUT_TREEMAP;
     const EmberViewport viewport = {
-      .width = get_panel_width(page),
+      .width = get_panel_width(page) * get_filled_share(page, panel->layout),
       .height = is_treemap ? ceil(options->width * options->treemap_aspect / page->n_rows) : 0,
       .row_height = options->row_height,
       .min_size = is_treemap ? MIN_TILE_SIZE : min_width,
       .gather_rest = is_treemap,
       .upward = panel->upward,
     };
+    double height;
 
     ember_layout_update(panel->layout, panel->layout->zoom, &viewport);
-    page->row_heights[panel->row] =
-        MAX(page->row_heights[panel->row], panel->layout->viewport.height);
+    height = is_treemap ? viewport.height : fit_height(page, panel->layout, viewport);
+    page->row_heights[panel->row] = MAX(page->row_heights[panel->row], height);
     if (panel->caption != NULL)
       page->caption_heights[panel->row] = page->line;
     page->estimated |= ember_tree_get_snapshot(panel->layout->tree)->tree_is_estimated;
@@ -227,25 +298,59 @@ get_row_top(const Page *page, guint row)
 }
 
 static void
-append_panel(const Page *page, const EmberPanel *panel)
+append_panel(const Page *page, guint index)
 {
-  const EmberViewport *viewport = &panel->layout->viewport;
-  const double x = page->margin + panel->column * (viewport->width + PANEL_GAP);
+  const EmberPanel *panel = &page->panels[index];
+  const double width = get_panel_width(page);
+  /* Panels that stand side by side show the same rows. */
+  const double whole_height = panel->layout->viewport.height;
+  const double height = MIN(whole_height, page->row_heights[panel->row]);
+  const double x = page->margin + panel->column * (width + PANEL_GAP);
   double y = get_row_top(page, panel->row) + page->caption_heights[panel->row];
+  GString *svg = page->svg;
 
   if (panel->caption != NULL) {
     begin_text(page, x, y - page->options->font_size / 2, page->theme->text);
-    end_text(page, " font-weight=\"bold\"", panel->caption, viewport->width);
+    g_string_append_printf(svg, " data-below=\"%u\"", panel->row);
+    end_text(page, " font-weight=\"bold\"", panel->caption, width);
   }
   if (panel->upward)
-    y += page->row_heights[panel->row] - viewport->height;
-  g_string_append_printf(page->svg, "<svg class=\"panel %s\" data-row=\"%u\"",
+    y += page->row_heights[panel->row] - height;
+  g_string_append_printf(svg, "<svg class=\"panel %s%s\" data-row=\"%u\"",
                          panel->layout->kind == EMBER_LAYOUT_FLAME ? "flame" : "treemap",
-                         panel->row);
-  ember_svg_set_bounds(page->svg, x, y, viewport->width, viewport->height);
-  g_string_append(page->svg, ">\n");
-  ember_flame_svg_append_frames(page->svg, panel->layout, page->options);
-  g_string_append(page->svg, "</svg>\n");
+                         panel->upward ? " upward" : "", panel->row);
+  ember_svg_set_bounds(svg, x, y, width, height);
+  ember_svg_set_number(svg, "data-height", whole_height);
+  g_string_append(svg, " viewBox=\"0 ");
+  ember_svg_append_number(svg, panel->upward ? whole_height - height : 0, 2);
+  g_string_append_c(svg, ' ');
+  ember_svg_append_number(svg, width, 2);
+  g_string_append_c(svg, ' ');
+  ember_svg_append_number(svg, height, 2);
+  g_string_append(svg, "\">\n");
+  ember_flame_svg_append_frames(svg, panel->layout, width, page->options);
+  g_string_append(svg, "</svg>\n");
+}
+
+/* Says which rows the picture does not show. */
+static void
+append_footnote(const Page *page, double baseline)
+{
+  const guint depth = page->options->max_depth;
+  g_autofree char *text = NULL;
+
+  if (page->is_cut)
+    text = g_strdup_printf(
+        ngettext("Cut at a depth of %u frame", "Cut at a depth of %u frames", depth), depth);
+  else if (page->n_hidden_rows > 0)
+    text = g_strdup_printf(ngettext("%u deeper row is too narrow to see",
+                                    "%u deeper rows are too narrow to see", page->n_hidden_rows),
+                           page->n_hidden_rows);
+  else
+    return;
+  begin_text(page, page->margin, baseline, page->theme->dim_text);
+  end_text(page, " id=\"footnote\" data-below=\"2\"", text,
+           page->options->width - 2 * page->margin);
 }
 
 /* The script makes the controls, with the words and the position that this element gives it. */
@@ -259,9 +364,11 @@ append_script(const Page *page, double baseline)
   GString *svg = page->svg;
 
   begin_text(page, page->margin, baseline, page->theme->text);
-  g_string_append(svg, " id=\"details\"/>\n");
+  g_string_append(svg, " id=\"details\" data-below=\"2\"/>\n");
   begin_text(page, options->width - page->margin, baseline, page->theme->text);
-  g_string_append(svg, " id=\"matched\" text-anchor=\"end\"/>\n<foreignObject id=\"controls\"");
+  g_string_append(
+      svg,
+      " id=\"matched\" data-below=\"2\" text-anchor=\"end\"/>\n<foreignObject id=\"controls\"");
   ember_svg_set_bounds(svg, options->width - page->margin - width, page->margin - 2, width,
                        page->line + 6);
   ember_svg_set_number(svg, "data-row-height", options->row_height);
@@ -271,6 +378,8 @@ append_script(const Page *page, double baseline)
   ember_svg_set_text(svg, "data-name-type", options->name_type);
   ember_svg_set_text(svg, "data-search", _("Search"));
   ember_svg_set_text(svg, "data-reset", _("Reset Zoom"));
+  if (page->n_hidden_rows > 0)
+    ember_svg_set_text(svg, "data-all-rows", _("All Rows"));
   /* Translators: %s is a percentage. */
   ember_svg_set_text(svg, "data-matched", _("Matched: %s"));
   g_string_append(svg, "/>\n<script><![CDATA[\n");
@@ -296,21 +405,18 @@ lay_out_page(const EmberPanelSet *panel_set, const EmberFlameSvgOptions *options
   return page;
 }
 
-EmberPictureSize
-ember_flame_svg_measure(const EmberPanelSet *panel_set, const EmberFlameSvgOptions *options)
+GBytes *
+ember_flame_svg_write(const EmberPanelSet *panel_set, const EmberFlameSvgOptions *options,
+                      EmberPictureFormat format, double scale, GError **error)
 {
-  const Page page = lay_out_page(panel_set, options);
+  Page page = lay_out_page(panel_set, options);
   EmberPictureSize size = { options->width, page.height };
+  const double baseline = page.bottom + page.line - options->font_size / 4;
 
   for (guint i = 0; i < page.n_panels; i++)
     size.n_elements += ember_flame_svg_count_elements(page.panels[i].layout);
-  return size;
-}
-
-GBytes *
-ember_flame_svg_write(const EmberPanelSet *panel_set, const EmberFlameSvgOptions *options)
-{
-  Page page = lay_out_page(panel_set, options);
+  if (!ember_picture_check_size(&size, format, scale, error))
+    return NULL;
 
   page.svg = g_string_new(NULL);
   ember_svg_begin(page.svg, options->width, page.height, options->font, options->font_size,
@@ -323,8 +429,9 @@ ember_flame_svg_write(const EmberPanelSet *panel_set, const EmberFlameSvgOptions
   append_style(&page);
   append_heading(&page);
   for (guint i = 0; i < panel_set->n_panels; i++)
-    append_panel(&page, &panel_set->panels[i]);
-  append_script(&page, page.bottom + page.line - options->font_size / 4);
+    append_panel(&page, i);
+  append_footnote(&page, baseline);
+  append_script(&page, baseline);
   g_string_append(page.svg, "</svg>\n");
   return g_string_free_to_bytes(page.svg);
 }

@@ -10,8 +10,7 @@
 /* The defaults, for light or dark. */
 EmberFlameSvgOptions ember_flame_svg_options_new(gboolean dark);
 
-/* Lays the panels of @panel_set out anew at the picture's size, each with the zoom that it has. */
-GBytes *ember_flame_svg_write(const EmberPanelSet *panel_set, const EmberFlameSvgOptions *options);
-/* Lays them out in the same way, but writes nothing. */
-EmberPictureSize ember_flame_svg_measure(const EmberPanelSet *panel_set,
-                                         const EmberFlameSvgOptions *options);
+/* Lays the panels of @panel_set out anew at the picture's size, each with the zoom that it has.
+ * Fails before it writes a picture that is too large to become @format at @scale. */
+GBytes *ember_flame_svg_write(const EmberPanelSet *panel_set, const EmberFlameSvgOptions *options,
+                              EmberPictureFormat format, double scale, GError **error);

@@ -1,5 +1,5 @@
 // Zoom and search for an exported flame graph or treemap. Names are only ever read from text nodes
-// and written to them.
+// and written to them. The address keeps both, as #zoom=NAME&at=PANEL.FRAME&search=TEXT&rows=all.
 (() => {
   'use strict';
 
@@ -9,9 +9,14 @@
   const COST_SPACING = 6;
   const MIN_GAPPED_WIDTH = 3;
   const BASELINE_BELOW_MIDDLE = 0.35;
+  const MIN_ROW_SHARE = 0.005;
+  const MAX_HAIRLINE_ROWS = 4;
+  const ELLIPSIS = '\u2026';
 
   const root = document.documentElement;
-  const controls = document.getElementById('controls');
+  // A frame may have been given any id or class.
+  const find = id => root.querySelector(`:scope > #${id}`);
+  const controls = find('controls');
   const settings = controls.dataset;
   const fontSize = Number(root.getAttribute('font-size'));
   const rowHeight = Number(settings.rowHeight);
@@ -28,7 +33,7 @@
       element, panel, rect, kind, tooltip,
       cost: cost.join(' '),
       label: element.querySelector('text'),
-      name: Array.from(tooltip).slice(0, Number(nameLength)).join(''),
+      name: element.dataset.name ?? Array.from(tooltip).slice(0, Number(nameLength)).join(''),
       level: Number(level),
       x: Number(x),
       y: Number(rect.getAttribute('y')),
@@ -40,10 +45,12 @@
   // A frame belongs to the last one before it that has a lower level.
   function readPanel(element) {
     const panel = {
-      row: element.dataset.row,
+      element,
+      row: Number(element.dataset.row),
+      isUpward: element.classList.contains('upward'),
       isFlame: element.classList.contains('flame'),
       width: Number(element.getAttribute('width')),
-      height: Number(element.getAttribute('height')),
+      height: Number(element.dataset.height),
     };
     let last = null;
     panel.frames = Array.from(element.children, child => {
@@ -56,12 +63,27 @@
     return panel;
   }
 
-  const panels = Array.from(document.querySelectorAll('.panel'), readPanel);
+  const panels = Array.from(root.querySelectorAll(':scope > .panel'), readPanel);
+  const readNumber = (element, name) => Number(element.getAttribute(name));
+  // Where things stand before a zoom makes the rows of panels taller.
+  const firstHeight = readNumber(root, 'height');
+  const firstRows = [0, 1].map(row => {
+    const elements = panels.filter(panel => panel.row === row).map(panel => panel.element);
+    return {
+      top: Math.min(...elements.map(element => readNumber(element, 'y'))),
+      height: Math.max(0, ...elements.map(element => readNumber(element, 'height'))),
+    };
+  });
+  const texts = Array.from(root.querySelectorAll(':scope > [data-below]'),
+    element => ({ element, y: readNumber(element, 'y') }));
+  let zoomed = [];
+  let showsAllRows = false;
+  let hasGrown = false;
 
   function fit(text, room) {
     if (ruler.measureText(text).width <= room) return text;
     const characters = Array.from(text);
-    const cut = length => `${characters.slice(0, length).join('').replace(/…$/, '')}…`;
+    const cut = length => characters.slice(0, length).join('').replace(/\u2026$/, '') + ELLIPSIS;
     let low = 0;
     for (let high = characters.length; low < high;) {
       const middle = Math.ceil((low + high) / 2);
@@ -124,6 +146,8 @@
     return ancestors;
   }
 
+  const canZoomTo = frame => frame.kind === 'frame' || frame.kind === 'nest';
+
   // Without a target, shows everything.
   function zoomPanel(panel, target) {
     const ancestors = new Set(panel.isFlame ? listAncestors(target) : []);
@@ -151,12 +175,96 @@
     return found;
   }
 
+  // The height of the rows that hold more than hairlines, at the panel's zoom.
+  function measureVisibleRows(panel) {
+    if (showsAllRows) return panel.height;
+    if (!panel.target) return 0;
+    const filled = new Array(Math.round(panel.height / rowHeight)).fill(0);
+    for (const frame of panel.frames) {
+      const y = panel.isUpward ? panel.height - frame.y - rowHeight : frame.y;
+      if (frame.kind === 'frame' && frame.element.style.display !== 'none')
+        filled[Math.round(y / rowHeight)] += frame.width / panel.target.width;
+    }
+    const used = filled.findLastIndex(share => share > 0) + 1;
+    const visible = filled.findLastIndex(share => share >= MIN_ROW_SHARE) + 1;
+    return rowHeight * (visible + MAX_HAIRLINE_ROWS < used ? visible : used);
+  }
+
+  // Makes room for the rows that a zoom has made visible, and moves what stands below them.
+  function fitHeight() {
+    if (!settings.allRows) return;
+    const shifts = [0];
+    firstRows.forEach((first, row) => {
+      const own = panels.filter(panel => panel.row === row);
+      const height = Math.max(first.height, ...own.map(measureVisibleRows));
+      for (const panel of own) {
+        const shown = Math.min(height, panel.height);
+        panel.element.setAttribute('y', first.top + shifts[row] + (panel.isUpward ? height - shown : 0));
+        panel.element.setAttribute('height', shown);
+        panel.element.setAttribute('viewBox', `0 ${panel.isUpward ? panel.height - shown : 0} ${panel.width} ${shown}`);
+      }
+      shifts.push(shifts[row] + height - first.height);
+    });
+    for (const { element, y } of texts) element.setAttribute('y', y + shifts[element.dataset.below]);
+    root.setAttribute('height', firstHeight + shifts[2]);
+    root.setAttribute('viewBox', `0 0 ${root.getAttribute('width')} ${firstHeight + shifts[2]}`);
+    hasGrown = shifts[2] > 0;
+    allRowsButton.ariaPressed = showsAllRows;
+    allRowsButton.style.fontWeight = showsAllRows ? 'bold' : '';
+    showFootnote();
+  }
+
+  function showFootnote() {
+    find('footnote')?.setAttribute('visibility', hasGrown || find('details').textContent ? 'hidden' : 'visible');
+  }
+
   function zoom(target) {
     for (const panel of panels) {
       if (!target || panel === target.panel) zoomPanel(panel, target);
       else if (panel.row === target.panel.row) zoomPanel(panel, findSame(panel, target));
     }
-    resetButton.style.visibility = panels.some(panel => panel.target) ? 'visible' : 'hidden';
+    zoomed = target ? [...zoomed.filter(frame => frame.panel.row !== target.panel.row), target] : [];
+    resetButton.style.visibility = zoomed.length ? 'visible' : 'hidden';
+    fitHeight();
+  }
+
+  function writeAddress() {
+    const state = new URLSearchParams();
+    for (const frame of zoomed) {
+      state.append('zoom', frame.name);
+      state.append('at', `${panels.indexOf(frame.panel)}.${frame.panel.frames.indexOf(frame)}`);
+    }
+    if (searchEntry.value) state.set('search', searchEntry.value);
+    if (showsAllRows) state.set('rows', 'all');
+    const address = new URL(location.href);
+    address.searchParams.delete('s');
+    address.hash = state.toString();
+    history.replaceState(null, '', address);
+  }
+
+  // The frame at a position, if it still has that name. Else the largest one that has.
+  function findFrame(name, position = '') {
+    const [panelIndex, frameIndex] = position.split('.').map(text => parseInt(text, 10));
+    const { frames } = panels[panelIndex] ?? panels.at(-1);
+    const named = frames.filter(frame => frame.name === name && canZoomTo(frame));
+    if (named.includes(frames[frameIndex])) return frames[frameIndex];
+    return named.reduce((best, frame) => (frame.width * frame.height > best.width * best.height ? frame : best), named[0]);
+  }
+
+  // flamegraph.pl's links have their search in ?s=TEXT.
+  function readAddress() {
+    const state = new URLSearchParams(location.hash.slice(1));
+    const positions = state.getAll('at');
+    showsAllRows = state.get('rows') === 'all';
+    if (zoomed.length) zoom(null);
+    fitHeight();
+    state.getAll('zoom').slice(0, panels.length).forEach((name, index) => {
+      const frame = findFrame(name, positions[index]);
+      if (frame) zoom(frame);
+    });
+    const text = state.get('search') ?? new URLSearchParams(location.search).get('s') ?? '';
+    if (text !== searchEntry.value) search(searchEntry.value = text);
+    zoomed.at(-1)?.rect.scrollIntoView({ block: 'nearest' });
   }
 
   function compile(text) {
@@ -190,7 +298,7 @@
   function search(text) {
     const shares = panels.map(panel => searchPanel(panel, text ? compile(text) : null));
     const share = `${(100 * shares.at(-1)).toFixed(1)}%`;
-    document.getElementById('matched').textContent = text ? settings.matched.replace('%s', share) : '';
+    find('matched').textContent = text ? settings.matched.replace('%s', share) : '';
   }
 
   function addControl(bar, tag, id, style) {
@@ -205,27 +313,50 @@
   bar.style.cssText = 'display: flex; gap: 6px; padding: 2px';
   const resetButton = addControl(bar, 'button', 'reset', 'visibility: hidden; white-space: nowrap; cursor: pointer');
   resetButton.textContent = settings.reset;
-  resetButton.addEventListener('click', () => zoom(null));
+  resetButton.addEventListener('click', () => {
+    zoom(null);
+    writeAddress();
+  });
+  const allRowsButton = addControl(bar, 'button', 'all-rows', 'white-space: nowrap; cursor: pointer');
+  allRowsButton.textContent = settings.allRows;
+  allRowsButton.hidden = !settings.allRows;
+  allRowsButton.addEventListener('click', () => {
+    showsAllRows = !showsAllRows;
+    fitHeight();
+    writeAddress();
+  });
   const searchEntry = addControl(bar, 'input', 'search', 'flex: 1; min-width: 0');
   searchEntry.placeholder = searchEntry.ariaLabel = settings.search;
-  searchEntry.addEventListener('input', () => search(searchEntry.value));
+  searchEntry.addEventListener('input', () => {
+    search(searchEntry.value);
+    writeAddress();
+  });
 
   root.addEventListener('click', event => {
     const frame = framesByElement.get(event.target.parentNode);
     if (!frame) return;
-    const target = frame.kind === 'frame' || frame.kind === 'nest' ? frame : frame.parent;
+    // A click follows a frame's link, and one with Ctrl zooms.
+    if (frame.element.localName === 'a' && !event.ctrlKey && !event.metaKey) return;
+    event.preventDefault();
+    const top = frame.rect.getBoundingClientRect().top;
+    const target = canZoomTo(frame) ? frame : frame.parent;
     // In a treemap the way out is a click on the frame that fills it.
     const next = !frame.panel.isFlame && target === frame.panel.target ? target?.parent : target;
     zoom(next?.width < frame.panel.width || next?.parent ? next : null);
+    // The frame stays under the pointer when rows are added above it.
+    if (frame.panel.isFlame) scrollBy(0, frame.rect.getBoundingClientRect().top - top);
+    writeAddress();
   });
 
   root.addEventListener('mouseover', event => {
     const frame = framesByElement.get(event.target.parentNode);
     const room = 0.8 * Number(root.getAttribute('width'));
-    const costs = frame?.tooltip.slice(frame.name.length).split('\n')[0];
-    document.getElementById('details').textContent = frame?.name
-      ? fit(`${settings.nameType} ${frame.name}`, room - ruler.measureText(costs).width) + costs
+    const name = frame?.element.dataset.name ? frame.tooltip : frame?.name;
+    const costs = frame?.tooltip.slice(name.length).split('\n')[0];
+    find('details').textContent = name
+      ? fit(`${settings.nameType} ${name}`, room - ruler.measureText(costs).width) + costs
       : '';
+    showFootnote();
   });
 
   window.addEventListener('keydown', event => {
@@ -236,9 +367,12 @@
       searchEntry.value = '';
       search('');
       zoom(null);
+      writeAddress();
     }
   });
+  window.addEventListener('hashchange', readAddress);
 
   root.appendChild(document.createElementNS(SVG, 'style')).textContent =
-    '.panel g { cursor: pointer } .panel g:hover rect { filter: brightness(1.08) }';
+    '.panel > * { cursor: pointer } .panel > :hover rect { filter: brightness(1.08) }';
+  readAddress();
 })();

@@ -1,5 +1,6 @@
 #include "ember-frame-style.h"
 
+#include "ember-caption.h"
 #include "ember-my-code.h"
 #include "ember-names.h"
 #include "ember-redaction.h"
@@ -215,6 +216,18 @@ write_self_change(const EmberFrameStyle *self, char buffer[EMBER_COST_TEXT_SIZE]
   return write_relative_change(buffer, before, after, style);
 }
 
+static gint64
+get_stated_cost(const EmberFrameStyle *self, const EmberTreeNode *node, gint64 cost)
+{
+  return self->total != 0 && node->kind == EMBER_NODE_ROOT ? self->total : cost;
+}
+
+static double
+get_whole(const EmberFrameStyle *self, const EmberTree *tree)
+{
+  return (double) (self->total != 0 ? self->total : ember_tree_get_snapshot(tree)->total);
+}
+
 const char *
 ember_frame_style_get_cost_text(const EmberFrameStyle *self, char buffer[EMBER_COST_TEXT_SIZE],
                                 const EmberTree *tree, const EmberTreeNode *node, gboolean of_self,
@@ -234,8 +247,8 @@ ember_frame_style_get_cost_text(const EmberFrameStyle *self, char buffer[EMBER_C
     return write_relative_change(buffer, get_base_cost(tree, node), cost, style);
   if (self->absolute)
     return ember_cost_text(buffer, cost, ember_tree_get_snapshot(tree)->event, style);
-  return ember_percent_text(buffer, (double) cost, (double) ember_tree_get_snapshot(tree)->total,
-                            style);
+  return ember_percent_text(buffer, (double) get_stated_cost(self, node, cost),
+                            get_whole(self, tree), style);
 }
 
 typedef struct {
@@ -244,6 +257,7 @@ typedef struct {
   double total;
   EmberFact *next;
   const EmberComparison *comparison; /* or NULL */
+  double factor;
 } FactList;
 
 static EmberFact *
@@ -252,7 +266,7 @@ add_fact(FactList *list, const char *label, gint64 cost, EmberCostStyle style)
   EmberFact *fact = list->next++;
 
   fact->label = label;
-  write_cost(fact->value, list->comparison, cost, &list->event,
+  write_cost(fact->value, list->comparison, ember_cost_multiply(cost, list->factor), &list->event,
              list->style | style | EMBER_COST_NAMED);
   fact->share[0] = '\0';
   return fact;
@@ -320,12 +334,13 @@ ember_frame_style_list_facts(const EmberFrameStyle *self, const EmberTree *tree,
   const gboolean is_caller = ember_tree_looks_up(tree) && node->depth > 1;
   const gboolean is_frame = node->kind == EMBER_NODE_FUNCTION || node->kind == EMBER_NODE_GROUP;
   const gboolean has_self = is_frame && !is_caller && !is_bottom_up(tree);
-  FactList list = { *snapshot->event, style, (double) snapshot->total, facts, self->comparison };
+  FactList list = { *snapshot->event, style,       get_whole(self, tree), facts,
+                    self->comparison, self->factor };
 
   if (self->count_name != NULL)
     list.event = (EmberEvent){ self->count_name, "", EMBER_UNIT_COUNT, list.event.scale };
   if (self->comparison != NULL) {
-    list.total = self->comparison->total.candidate;
+    list.total = self->total != 0 ? list.total : self->comparison->total.candidate;
     list_comparison(&list, tree, node, has_self);
     add_significance(&list, test_node(self, tree, node));
   } else {
@@ -334,7 +349,7 @@ ember_frame_style_list_facts(const EmberFrameStyle *self, const EmberTree *tree,
              : !is_frame          ? _("Total")
              : is_bottom_up(tree) ? _("Self")
                                   : _("Inclusive"),
-             get_cost(tree, node));
+             get_stated_cost(self, node, get_cost(tree, node)));
     if (has_self)
       add_cost(&list, _("Self"), node->costs.self);
   }

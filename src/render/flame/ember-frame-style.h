@@ -27,6 +27,8 @@ typedef struct {
   gboolean for_export;    /* labels are names, not the titles of ember-titles.h */
   gboolean full_command;  /* without it, an export cuts the command lines in those names */
   const char *count_name; /* replaces the name and unit of the event; may be NULL */
+  double factor;          /* if not 0, it multiplies the costs in tooltips */
+  gint64 total;           /* if not 0, it replaces the root's cost as the whole of all shares */
 } EmberFrameStyle;
 
 /* The colour of @node before any search fades it. */

@@ -6,6 +6,7 @@ sources = files(
   'ember-layout.c',
   'ember-frame-style.c',
   'ember-painter.c',
+  'ember-flame-svg-attributes.c',
   'ember-flame-svg-frames.c',
   'ember-flame-svg.c',
   'ember-panel-set.c',

@@ -87,6 +87,8 @@ pick_for_name(const EmberPalette *self, const char *name)
   const gsize length = name[0] == '\0' ? 0 : 1 + strcspn(name + 1, "'");
   Pick pick = pick_for(name, length);
 
+  if (self->seed != 0)
+    return pick_for((const char *) &self->seed, sizeof self->seed);
   if (self->similar_names)
     pick.hue = 0.9 * pick_for(name, MIN(length, SIMILAR_PREFIX)).hue + 0.1 * pick.hue;
   return pick;

@@ -44,6 +44,7 @@ typedef struct {
   gboolean dark;
   EmberScheme scheme;     /* only when colouring by name */
   gboolean similar_names; /* names that start alike get colours that are alike */
+  guint32 seed;           /* if not 0, it picks the shade in place of the name */
 } EmberPalette;
 
 /* The fill of a box or swatch. Write on it in ember_color_ink(). */

@@ -2,7 +2,7 @@
  * that made it, so that a worker can write its SVG at any time. Reference-counted. */
 #pragma once
 
-#include "ember-basics.h"
+#include "ember-picture-format.h"
 
 /* What the user chooses when exporting. */
 typedef struct {
@@ -10,6 +10,12 @@ typedef struct {
   double width;
   gboolean dark;
   gboolean full_command; /* without it, command lines are cut as ember-redaction.h says */
+  const char *subtitle;  /* NULL or empty for the picture's own */
+  guint max_depth;       /* of a flame graph's stacks; 0 fits the height to what can be seen */
+  double min_width;      /* of its frames; 0 for the default */
+  /* What the SVG is to become. A picture that may be too large for that fails early. */
+  EmberPictureFormat format;
+  double scale;
 } EmberPictureSetup;
 
 /* Called on a worker, one call at a time. */
@@ -18,8 +24,10 @@ typedef GBytes *(*EmberDrawFunc)(gpointer subject, const EmberPictureSetup *setu
 
 /* The fields are public and read-only. */
 typedef struct {
-  char *kind;   /* translated, such as "Flame Graph": the default title */
-  double width; /* the width on screen, or 0 if the picture decides its own size */
+  char *kind;            /* translated, such as "Flame Graph": the default title */
+  double width;          /* the width on screen, or 0 if the picture decides its own size */
+  gboolean has_subtitle; /* its maker sets these two, if it heeds those fields of the setup */
+  gboolean has_depth;
 
   /* Private. */
   EmberDrawFunc draw;

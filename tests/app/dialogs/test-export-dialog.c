@@ -176,6 +176,51 @@ test_svg(Fixture *f, gconstpointer data)
 }
 
 static void
+type_number(const Fixture *f, const char *id, const char *text)
+{
+  GtkSpinButton *field = ember_harness_find(f->dialog, GTK_TYPE_SPIN_BUTTON, id);
+
+  gtk_editable_set_text(GTK_EDITABLE(field), text);
+  gtk_spin_button_update(field);
+  ember_harness_wait();
+}
+
+static void
+test_subtitle_depth_and_least_width(Fixture *f, gconstpointer data)
+{
+  g_autoptr(GBytes) svg = NULL;
+  const char *text;
+
+  open_dialog(f, TRUE);
+  g_assert_cmpstr(
+      gtk_editable_get_text(ember_harness_find(f->dialog, GTK_TYPE_SPIN_BUTTON, "depth")), ==,
+      "Fit");
+  gtk_editable_set_text(ember_harness_find(f->dialog, ADW_TYPE_ENTRY_ROW, "subtitle"), "<Monday>");
+  type_number(f, "width", "1000");
+  type_number(f, "depth", "2");
+  /* "idle" has a fifth of the width, and "draw" three tenths. */
+  type_number(f, "min_width", "250");
+  svg = save(f, "out.svg");
+  text = g_bytes_get_data(svg, NULL);
+  ember_assert_contains(text, "id=\"subtitle\">&lt;Monday&gt;<");
+  ember_assert_contains(text, "<title>draw");
+  g_assert_null(strstr(text, "<title>fill"));
+  g_assert_null(strstr(text, "<title>idle"));
+}
+
+/* The picture itself refuses, so that no SVG is built in vain. */
+static void
+test_refused_early(Fixture *f, gconstpointer data)
+{
+  g_autoptr(EmberPicture) picture = EMBER_VIEW_GET_CLASS(f->view)->get_picture(f->view);
+  const EmberPictureSetup setup = { "", 20000, .format = EMBER_PICTURE_PNG, .scale = 2 };
+  g_autoptr(GError) error = NULL;
+
+  g_assert_null(ember_picture_write_svg(picture, &setup, NULL, &error));
+  g_assert_error(error, EMBER_ERROR, EMBER_ERROR_LIMIT);
+}
+
+static void
 test_png_and_pdf(Fixture *f, gconstpointer data)
 {
   g_autoptr(GBytes) png = NULL;
@@ -503,6 +548,9 @@ main(int argc, char **argv)
   ember_harness_init(&argc, &argv);
   add("/export-dialog/svg", EMBER_LAYOUT_FLAME, test_svg);
   add("/export-dialog/svg-of-treemap", EMBER_LAYOUT_TREEMAP, test_svg);
+  add("/export-dialog/subtitle-depth-and-least-width", EMBER_LAYOUT_FLAME,
+      test_subtitle_depth_and_least_width);
+  add("/export-dialog/refused-early", EMBER_LAYOUT_FLAME, test_refused_early);
   add("/export-dialog/png-and-pdf", EMBER_LAYOUT_FLAME, test_png_and_pdf);
   add("/export-dialog/data", EMBER_LAYOUT_FLAME, test_data);
   add("/export-dialog/same-as-convert", EMBER_LAYOUT_FLAME, test_same_as_convert);

@@ -77,8 +77,9 @@ draw(gpointer data, const EmberPictureSetup *setup, GCancellable *cancellable, G
 {
   Subject *self = data;
   EmberFlameSvgOptions options = ember_flame_svg_options_new(setup->dark);
-  g_autofree char *caption = ember_caption_new(
-      self->recipe->options.snapshot, self->recipe->options.comparison, NULL, setup->full_command);
+  g_autofree char *caption =
+      ember_caption_new(self->recipe->options.snapshot, self->recipe->options.comparison, NULL, 0,
+                        setup->full_command);
 
   if (self->panel_set == NULL)
     self->panel_set = ember_flame_recipe_make_panel_set(self->recipe, cancellable, error);
@@ -94,10 +95,14 @@ draw(gpointer data, const EmberPictureSetup *setup, GCancellable *cancellable, G
   options.style.palette.dark = setup->dark;
   options.style.full_command = setup->full_command;
   options.title = setup->title;
-  options.subtitle = caption;
+  options.subtitle =
+      setup->subtitle != NULL && setup->subtitle[0] != '\0' ? setup->subtitle : caption;
+  options.max_depth = setup->max_depth;
+  if (setup->min_width > 0)
+    options.min_width = setup->min_width;
   options.width = setup->width;
   options.treemap_aspect = self->aspect;
-  return ember_flame_svg_write(self->panel_set, &options);
+  return ember_flame_svg_write(self->panel_set, &options, setup->format, setup->scale, error);
 }
 
 EmberPicture *
@@ -105,6 +110,8 @@ ember_flame_picture_new(EmberFlameRecipe *recipe, EmberFlameCanvas *const *canva
                         graphene_size_t size)
 {
   Subject *self = g_new0(Subject, 1);
+  const gboolean is_flame = recipe->options.kind == EMBER_LAYOUT_FLAME;
+  EmberPicture *picture;
 
   self->recipe = ember_flame_recipe_ref(recipe);
   self->style = *ember_flame_canvas_get_style(canvases[0]);
@@ -116,7 +123,9 @@ ember_flame_picture_new(EmberFlameRecipe *recipe, EmberFlameCanvas *const *canva
     self->paths[i] =
         record_path(ember_flame_canvas_get_layout(canvases[i])->tree, self->zooms[i].node);
   }
-  return ember_picture_new(recipe->options.kind == EMBER_LAYOUT_FLAME ? _("Flame Graph")
-                                                                      : _("Treemap"),
-                           size.width, draw, self, free_subject);
+  picture = ember_picture_new(is_flame ? _("Flame Graph") : _("Treemap"), size.width, draw, self,
+                              free_subject);
+  picture->has_subtitle = TRUE;
+  picture->has_depth = is_flame;
+  return picture;
 }
