@@ -39,6 +39,7 @@ folders = [
   'formats/load',
   'analysis/query',
   'analysis/names',
+  'analysis/kinds',
   'analysis/stacks',
   'analysis/graph',
   'analysis/snapshot',

@@ -79,6 +79,7 @@ unit_tests = {
     'test-comparison.c',
     'test-graph.c',
     'test-held.c',
+    'test-kinds.c',
     'test-my-code.c',
     'test-names.c',
     'test-query.c',

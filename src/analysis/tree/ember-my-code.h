@@ -2,10 +2,8 @@
  * run of library frames as one node. Grouping changes no cost. */
 #pragma once
 
+#include "ember-libraries.h"
 #include "ember-tree.h"
-
-/* Whether the profile's own marks, or a system or package path, make it a library's function. */
-gboolean ember_function_is_library(const EmberFunctionInfo *function);
 
 /* The user's choice. A plain value that owns its lists; a zeroed one groups nothing. */
 typedef struct {

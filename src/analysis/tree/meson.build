@@ -8,4 +8,4 @@ sources = files(
   'ember-tree-top-down.c',
   'ember-tree.c',
 )
-uses = ['analysis/snapshot']
+uses = ['analysis/kinds', 'analysis/snapshot']
