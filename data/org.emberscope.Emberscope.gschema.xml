@@ -216,6 +216,23 @@
       <default>'flame-graph'</default>
       <summary>The view on show</summary>
     </key>
+    <key name="split" type="s">
+      <choices>
+        <choice value="none"/>
+        <choice value="beside"/>
+        <choice value="below"/>
+      </choices>
+      <default>'none'</default>
+      <summary>Where a second view is shown</summary>
+    </key>
+    <key name="second-view" type="s">
+      <default>'source'</default>
+      <summary>The view beside or below the first</summary>
+    </key>
+    <key name="split-share" type="d">
+      <default>0.5</default>
+      <summary>The share of the room that the first of two views takes</summary>
+    </key>
     <key name="detail" type="s">
       <default>'calls'</default>
       <summary>The pane of details on show</summary>
@@ -237,7 +254,7 @@
       <summary>The share of the height that the function list takes above the parts; 0 to fit the parts</summary>
     </key>
     <key name="view-share" type="d">
-      <default>0.69</default>
+      <default>0.71</default>
       <summary>The share of the height that the view takes above the details</summary>
     </key>
     <key name="group-by" type="s">

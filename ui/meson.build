@@ -22,6 +22,7 @@ ui_files = [
   'icons/ember-hot-path-symbolic.svg',
   'icons/ember-split-symbolic.svg',
   'icons/ember-swap-symbolic.svg',
+  'icons/ember-two-views-symbolic.svg',
   'panes/ember-change-summary.ui',
   'panes/ember-comparison.css',
   'panes/ember-filter-bar.ui',
@@ -47,6 +48,7 @@ ui_files = [
   'widgets/ember-picker.ui',
   'widgets/ember-style.css',
   'window/ember-start-page.ui',
+  'window/ember-view-half.ui',
   'window/ember-window.ui',
   'window/ember-workspace.ui',
 ]

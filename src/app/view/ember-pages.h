@@ -1,7 +1,9 @@
 /* The tabs of the workspace. A new view takes one row in one of these two tables. */
 #pragma once
 
-#include <glib-object.h>
+#include "ember-document.h"
+
+#include <gtk/gtk.h>
 
 /* What the heading of the details has to say about a page. */
 typedef enum {
@@ -11,13 +13,28 @@ typedef enum {
   EMBER_PAGE_OF_CYCLE = 1 << 3,     /* it shows a selected cycle, and not its heaviest member */
 } EmberPageTraits;
 
+/* What a view can make of a document. */
+typedef enum {
+  EMBER_PAGE_FILLED,
+  EMBER_PAGE_EMPTY,  /* its tab stays, to say how to record the data, but never opens by itself */
+  EMBER_PAGE_HIDDEN, /* it has no tab */
+} EmberPageFit;
+
 typedef struct {
   const char *name;        /* in the settings; NULL ends a table */
   const char *title;       /* not yet translated */
   GType (*get_type)(void); /* of an EmberView */
   EmberPageTraits traits;
+  /* Of a view, for a document that is ready. NULL if every profile fills it. */
+  EmberPageFit (*judge)(EmberDocument *document);
 } EmberPageInfo;
 
 extern const EmberPageInfo ember_view_pages[];
 /* The details of the selected function that follow its callers and callees. */
 extern const EmberPageInfo ember_detail_pages[];
+
+EmberPageFit ember_page_judge(const EmberPageInfo *page, EmberDocument *document);
+/* Adds a new view of @document to @stack. */
+void ember_page_add(const EmberPageInfo *page, GtkStack *stack, EmberDocument *document);
+/* Shows or hides the page called @name, and so its tab. */
+void ember_page_set_visible(GtkStack *stack, const char *name, gboolean visible);

@@ -73,3 +73,10 @@ ember_show_toast(GtkWidget *widget, const char *format, ...)
   while (root != NULL && !gtk_widget_activate_action(GTK_WIDGET(root), "win.toast", "s", text))
     root = GTK_IS_WINDOW(root) ? (GtkRoot *) gtk_window_get_transient_for(GTK_WINDOW(root)) : NULL;
 }
+
+gboolean
+ember_focus_content(GtkWidget *pane)
+{
+  return gtk_widget_get_focus_child(pane) != NULL ||
+         gtk_widget_child_focus(pane, GTK_DIR_TAB_BACKWARD);
+}

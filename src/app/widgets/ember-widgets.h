@@ -9,6 +9,10 @@
 /* Gives a control that shows only an icon its tooltip and its accessible name. */
 void ember_widget_set_name(GtkWidget *widget, const char *name);
 
+/* Moves the focus to the content of @pane, past the controls before it, unless the focus is in the
+ * pane already. FALSE if nothing there takes it. */
+gboolean ember_focus_content(GtkWidget *pane);
+
 /* Marks @entry as wrong and explains why in @label; for a NULL @error, undoes both. */
 void ember_show_entry_error(GtkWidget *entry, GtkLabel *label, const GError *error);
 

@@ -15,14 +15,11 @@
 #include "ember-picker.h"
 #include "ember-runs-pane.h"
 #include "ember-settings.h"
-#include "ember-tabs.h"
+#include "ember-view-split.h"
 
 #include <glib/gi18n.h>
 
-/* Roughly, in pixels. */
-#define TABS_HEIGHT 38
 #define MOST_PART_ROWS 6
-#define LEAST_RUNS_FOR_TREND 3
 
 struct _EmberWorkspace {
   AdwBin parent_instance;
@@ -39,14 +36,13 @@ struct _EmberWorkspace {
   GtkMenuButton *filter_button;
   EmberView *filter_form;
   EmberView *filter_bar;
-  GtkStack *views;
+  EmberViewSplit *split;
   EmberDetailsPane *details_pane;
   GtkStack *details; /* its pages */
 
   EmberDocument *document;
   EmberPageActions *actions;
   /* The pages are made one by one while the profile loads, which keeps the window responsive. */
-  const EmberPageInfo *next_view;
   const EmberPageInfo *next_detail;
   guint build_source;
 };
@@ -68,16 +64,6 @@ fit_parts_pane(EmberWorkspace *self)
 }
 
 static void
-set_page_visible(GtkStack *stack, const char *name, gboolean visible)
-{
-  GtkWidget *page = gtk_stack_get_child_by_name(stack, name);
-
-  gtk_widget_set_visible(page, visible);
-  gtk_stack_page_set_visible(gtk_stack_get_page(stack, page), visible);
-}
-
-/* A view that lacks data stays, to say how to record it. These have no meaning without theirs. */
-static void
 choose_panes(EmberWorkspace *self, const EmberProfile *profile)
 {
   const guint n_runs = ember_document_count_runs(self->document);
@@ -91,19 +77,8 @@ choose_panes(EmberWorkspace *self, const EmberProfile *profile)
   gtk_widget_set_visible(GTK_WIDGET(self->parts_pane), parts_matter);
   gtk_widget_set_visible(self->lower_sidebar, comparing || parts_matter);
   fit_parts_pane(self);
-  set_page_visible(self->views, "runs", n_runs >= LEAST_RUNS_FOR_TREND);
-  set_page_visible(self->details, "parts", profile->n_parts > 1);
-  set_page_visible(self->details, "cycle", (profile->features & EMBER_HAS_GRAPH) != 0);
-}
-
-static void
-add_page(EmberWorkspace *self, GtkStack *stack, const EmberPageInfo *page)
-{
-  GtkWidget *view = g_object_new(page->get_type(), "document", self->document, NULL);
-
-  gtk_accessible_update_property(GTK_ACCESSIBLE(view), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                 _(page->title), -1);
-  gtk_stack_add_titled(stack, view, page->name, _(page->title));
+  ember_page_set_visible(self->details, "parts", profile->n_parts > 1);
+  ember_page_set_visible(self->details, "cycle", (profile->features & EMBER_HAS_GRAPH) != 0);
 }
 
 static void
@@ -136,14 +111,13 @@ build_next_page(gpointer data)
 {
   EmberWorkspace *self = data;
 
-  if (self->next_view->name != NULL) {
-    add_page(self, self->views, self->next_view++);
-  } else if (gtk_stack_get_child_by_name(self->details, "calls") == NULL) {
+  if (ember_view_split_build_next(self->split))
+    return G_SOURCE_CONTINUE;
+  if (gtk_stack_get_child_by_name(self->details, "calls") == NULL) {
     add_calls_page(self);
   } else if (self->next_detail->name != NULL) {
-    add_page(self, self->details, self->next_detail++);
+    ember_page_add(self->next_detail++, self->details, self->document);
   } else {
-    restore_page(self->views, "view");
     restore_page(self->details, "detail");
     g_clear_handle_id(&self->build_source, g_source_remove);
   }
@@ -218,14 +192,31 @@ ember_workspace_save_layout(EmberWorkspace *self)
   g_return_if_fail(EMBER_IS_WORKSPACE(self));
 
   GSettings *settings = ember_settings_get();
+  const EmberViewLayout layout = ember_workspace_get_layout(self);
 
   if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
     return;
   save_position(self->columns, "sidebar-share");
   save_position(self->sidebar, "functions-share");
   save_position(self->rows, "view-share");
-  g_settings_set_string(settings, "view", gtk_stack_get_visible_child_name(self->views));
+  ember_view_layout_remember(&layout);
   g_settings_set_string(settings, "detail", gtk_stack_get_visible_child_name(self->details));
+}
+
+EmberViewLayout
+ember_workspace_get_layout(EmberWorkspace *self)
+{
+  g_return_val_if_fail(EMBER_IS_WORKSPACE(self), (EmberViewLayout){ 0 });
+
+  return ember_view_split_get_layout(self->split);
+}
+
+void
+ember_workspace_set_layout(EmberWorkspace *self, const EmberViewLayout *layout)
+{
+  g_return_if_fail(EMBER_IS_WORKSPACE(self));
+
+  ember_view_split_set_layout(self->split, layout);
 }
 
 GActionGroup *
@@ -236,62 +227,37 @@ ember_workspace_get_actions(EmberWorkspace *self)
   return G_ACTION_GROUP(self->actions);
 }
 
-/* A pane's controls come before its content, which is what the user is after. */
-static gboolean
-focus_content(GtkWidget *pane)
-{
-  return gtk_widget_get_focus_child(pane) != NULL ||
-         gtk_widget_child_focus(pane, GTK_DIR_TAB_BACKWARD);
-}
-
 static void
 focus_next_pane(GSimpleAction *action, GVariant *parameter, gpointer workspace)
 {
   EmberWorkspace *self = workspace;
   GtkWidget *const panes[] = { GTK_WIDGET(self->function_pane), self->lower_sidebar,
-                               GTK_WIDGET(self->views), GTK_WIDGET(self->details) };
+                               ember_view_split_get_stack(self->split, 0),
+                               ember_view_split_get_stack(self->split, 1),
+                               GTK_WIDGET(self->details) };
   guint current = G_N_ELEMENTS(panes) - 1;
 
   for (guint i = 0; i < G_N_ELEMENTS(panes); i++)
-    if (gtk_widget_get_focus_child(panes[i]) != NULL)
+    if (panes[i] != NULL && gtk_widget_get_focus_child(panes[i]) != NULL)
       current = i;
   for (guint step = 1; step <= G_N_ELEMENTS(panes); step++) {
     GtkWidget *pane = panes[(current + step) % G_N_ELEMENTS(panes)];
 
-    if (gtk_widget_get_mapped(pane) && focus_content(pane))
+    if (pane != NULL && gtk_widget_get_mapped(pane) && ember_focus_content(pane))
       return;
   }
 }
 
-/* The parameter counts the tabs that are on show, from 0. The view takes the keyboard focus. */
 static void
-show_view(GSimpleAction *action, GVariant *parameter, gpointer workspace)
+show_view(GSimpleAction *action, GVariant *index, gpointer workspace)
 {
-  EmberWorkspace *self = workspace;
-  guint index = g_variant_get_int32(parameter);
-
-  for (GtkWidget *view = gtk_widget_get_first_child(GTK_WIDGET(self->views)); view != NULL;
-       view = gtk_widget_get_next_sibling(view)) {
-    if (gtk_widget_get_visible(view) && index-- == 0) {
-      /* The stack would hand the focus on to the view's first button. */
-      if (gtk_widget_get_focus_child(GTK_WIDGET(self->views)) != NULL)
-        gtk_root_set_focus(gtk_widget_get_root(view), NULL);
-      gtk_stack_set_visible_child(self->views, view);
-      focus_content(view);
-      return;
-    }
-  }
+  ember_view_split_show_tab(EMBER_WORKSPACE(workspace)->split, g_variant_get_int32(index));
 }
 
 static void
-show_page(GSimpleAction *action, GVariant *parameter, gpointer workspace)
+show_page(GSimpleAction *action, GVariant *name, gpointer workspace)
 {
-  EmberWorkspace *self = workspace;
-  const char *name = g_variant_get_string(parameter, NULL);
-  GtkWidget *view = gtk_stack_get_child_by_name(self->views, name);
-
-  if (view != NULL && gtk_widget_get_visible(view))
-    gtk_stack_set_visible_child(self->views, view);
+  ember_view_split_show(EMBER_WORKSPACE(workspace)->split, g_variant_get_string(name, NULL));
 }
 
 static void
@@ -316,7 +282,7 @@ static void
 export_view(GSimpleAction *action, GVariant *parameter, gpointer workspace)
 {
   EmberWorkspace *self = workspace;
-  EmberView *view = EMBER_VIEW(gtk_stack_get_visible_child(self->views));
+  EmberView *view = ember_view_split_get_view(self->split);
   const EmberViewClass *klass = EMBER_VIEW_GET_CLASS(view);
   g_autoptr(EmberPicture) picture = NULL;
 
@@ -359,7 +325,7 @@ ember_workspace_class_init(EmberWorkspaceClass *klass)
   g_type_ensure(EMBER_TYPE_FUNCTION_PANE);
   g_type_ensure(EMBER_TYPE_PARTS_PANE);
   g_type_ensure(EMBER_TYPE_RUNS_PANE);
-  g_type_ensure(EMBER_TYPE_TABS);
+  g_type_ensure(EMBER_TYPE_VIEW_SPLIT);
   gtk_widget_class_set_css_name(widget_class, "workspace");
   gtk_widget_class_set_template_from_resource(widget_class, EMBER_RESOURCE("ember-workspace.ui"));
   gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, columns);
@@ -374,7 +340,7 @@ ember_workspace_class_init(EmberWorkspaceClass *klass)
   gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, filter_button);
   gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, filter_form);
   gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, filter_bar);
-  gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, views);
+  gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, split);
   gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, details_pane);
 }
 
@@ -402,18 +368,20 @@ ember_workspace_new(EmberDocument *document, int width, int height)
                                self->filter_form,
                                self->filter_bar,
                                EMBER_VIEW(self->details_pane) };
+  g_autoptr(GPropertyAction) split = g_property_action_new("split", self->split, "split");
 
   self->document = document;
   self->actions =
       ember_page_actions_new(GTK_WIDGET(self), document, own_actions, G_N_ELEMENTS(own_actions));
+  g_action_map_add_action(G_ACTION_MAP(self->actions), G_ACTION(split));
   gtk_widget_insert_action_group(GTK_WIDGET(self), "win", G_ACTION_GROUP(self->actions));
   for (guint i = 0; i < G_N_ELEMENTS(panes); i++)
     ember_view_set_document(panes[i], document);
-  self->next_view = ember_view_pages;
+  ember_view_split_set_document(self->split, document);
   self->next_detail = ember_detail_pages;
   self->build_source = g_idle_add(build_next_page, self);
 
-  restore_positions(self, width, height, height - TABS_HEIGHT);
+  restore_positions(self, width, height, height);
   gtk_widget_add_tick_callback(GTK_WIDGET(self), restore_to_real_size, NULL, NULL);
 
   g_signal_connect_object(document, "changed", G_CALLBACK(on_document_changed), self,

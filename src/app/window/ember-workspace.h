@@ -3,6 +3,7 @@
  * which of them are on show. */
 #pragma once
 
+#include "ember-view-layout.h"
 #include "ember-view.h"
 
 #define EMBER_TYPE_WORKSPACE (ember_workspace_get_type())
@@ -11,6 +12,10 @@ G_DECLARE_FINAL_TYPE(EmberWorkspace, ember_workspace, EMBER, WORKSPACE, AdwBin)
 /* @width and @height are the room that it can expect. */
 EmberWorkspace *ember_workspace_new(EmberDocument *document, int width, int height);
 void ember_workspace_save_layout(EmberWorkspace *self);
+
+/* See ember-view-split.h. */
+EmberViewLayout ember_workspace_get_layout(EmberWorkspace *self);
+void ember_workspace_set_layout(EmberWorkspace *self, const EmberViewLayout *layout);
 
 /* See ember-page-actions.h. */
 GActionGroup *ember_workspace_get_actions(EmberWorkspace *self);
