@@ -3,6 +3,7 @@ with_display = find_program('harness/with-display')
 harness_sources = [
   'harness/ember-flame-harness.c',
   'harness/ember-harness.c',
+  'harness/ember-keys.c',
   'harness/ember-tool-harness.c',
 ]
 harness_deps = [app_dep, support_dep, dependency('gtk4-x11')]
@@ -38,6 +39,7 @@ foreach source : [
   'window/test-keyboard.c',
   'window/test-mishaps.c',
   'window/test-runtimes.c',
+  'window/test-split.c',
   'window/test-tour.c',
   'window/test-window.c',
   'window/test-workspace.c',
