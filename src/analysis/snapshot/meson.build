@@ -3,6 +3,7 @@ sources = files(
   'ember-excerpt.c',
   'ember-groups.c',
   'ember-indirect-calls.c',
+  'ember-part-totals.c',
   'ember-ranking.c',
   'ember-snapshot-profile.c',
   'ember-snapshot.c',
