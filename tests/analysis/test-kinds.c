@@ -37,6 +37,8 @@ static const struct {
   { RUNTIME, "_start", "", "/home/user/shop/shop" },
   { LOCK, "___pthread_mutex_lock", "", LIBC },
   { SLEEP, "epoll_wait", "", LIBC },
+  { LIBRARY, "do_lookup_x", "./elf/./elf/dl-lookup.c", "" },
+  { EMBER_KIND_WAITING, EMBER_ROLE_NONE, "[pre-empted]", "", "" },
 
   { ALLOCATOR, "<alloc::alloc::Global as core::alloc::Allocator>::allocate", "", "" },
   { LIBRARY, "<alloc::vec::Vec<T> as core::ops::drop::Drop>::drop", "", "" },
@@ -48,6 +50,7 @@ static const struct {
   { RUNTIME, "runtime.memmove", "/opt/go/src/runtime/memmove_amd64.s", "" },
   { LOCK, "sync.(*Mutex).lockSlow", "sync/mutex.go", "" },
   { LIBRARY, "encoding/json.Marshal", "encoding/json/encode.go", "" },
+  { LIBRARY, "cmpbody", "internal/bytealg/compare_amd64.s", "" },
   { OWN, "example.org/shop/internal/cart.Add", "/src/internal/cart/cart.go", "" },
 
   { COLLECTOR, "G1ParScanThreadState::trim_queue", "", "libjvm.so", EMBER_FUNCTION_NATIVE },

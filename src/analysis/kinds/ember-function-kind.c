@@ -101,9 +101,28 @@ is_of_go_itself(const EmberFunctionInfo *function)
     return TRUE;
   for (gsize i = 0; i < G_N_ELEMENTS(packages); i++) {
     if (strlen(packages[i]) == length && strncmp(path, packages[i], length) == 0)
-      return strncmp(function->name, path, length) == 0;
+      return strncmp(function->name, path, length) == 0 || strchr(function->name, '.') == NULL;
   }
   return FALSE;
+}
+
+/* Cachegrind records no objects, and Debian builds glibc with paths such as "./elf/./elf/rtld.c".
+ */
+static gboolean
+is_of_glibc(const EmberFunctionInfo *function)
+{
+  static const char *const folders[] = { "./elf/./elf/",       "./malloc/./malloc/",
+                                         "./stdlib/./stdlib/", "./string/./string/",
+                                         "./libio/./libio/",   "./stdio-common/./stdio-common/",
+                                         "./nptl/./nptl/" };
+
+  if (!g_str_has_prefix(function->file, "./"))
+    return FALSE;
+  for (gsize i = 0; i < G_N_ELEMENTS(folders); i++) {
+    if (g_str_has_prefix(function->file, folders[i]))
+      return TRUE;
+  }
+  return strstr(function->file, "/../sysdeps/") != NULL;
 }
 
 static char *
@@ -153,7 +172,7 @@ judge_by_place(const Context *context, const EmberFunctionInfo *function)
   if (context->places_scripts && (function->flags & EMBER_FUNCTION_BY_POSITION) &&
       *function->file == '\0' && function->line == 0)
     return EMBER_KIND_LIBRARY;
-  return is_of_go_itself(function) ? EMBER_KIND_LIBRARY : EMBER_KIND_OWN;
+  return is_of_go_itself(function) || is_of_glibc(function) ? EMBER_KIND_LIBRARY : EMBER_KIND_OWN;
 }
 
 static EmberNameScopes

@@ -129,6 +129,10 @@ static const Group groups[] = {
     "<method 'control' of 'select.*,<built-in method posix.waitpid>,time.sleep,[await],"
     "Kernel#sleep" },
 
+  /* What stands for a thread's time where perf has no stack for it. */
+  { EMBER_SCOPE_ANYWHERE, EMBER_KIND_WAITING, EMBER_ROLE_NONE, "[pre-empted],[blocked]" },
+  { EMBER_SCOPE_ANYWHERE, EMBER_KIND_UNKNOWN, EMBER_ROLE_NONE, "[running]" },
+
   /* Linux. Its spin locks occur in every profile, and only their slow paths mean contention. */
   { EMBER_SCOPE_KERNEL, EMBER_KIND_KERNEL, EMBER_ROLE_ALLOCATOR,
     "kmalloc*,kfree,kmem_cache_alloc*,kmem_cache_free*,alloc_pages*,free_pages*,vmalloc*" },
