@@ -76,7 +76,7 @@ static const struct {
   { "win.record-again", { "F5" } },
   { "win.export", { "<Control>e" } },
   { "win.add-baseline", { "<Control>d" } },
-  { "win.summary", { "<Control>i" } },
+  { "win.overview", { "<Control>i" } },
   { "win.find", { "<Control>f" } },
   { "win.filter", { "<Control><Shift>f" } },
   { "win.percent", { "<Control>p" } },
@@ -97,6 +97,7 @@ static const struct {
   { "win.view(5)", { "<Alt>6" } },
   { "win.view(6)", { "<Alt>7" } },
   { "win.view(7)", { "<Alt>8" } },
+  { "win.view(8)", { "<Alt>9" } },
 };
 
 static void

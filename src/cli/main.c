@@ -9,9 +9,9 @@
 #define VFS_VARIABLE "GIO_USE_VFS"
 
 static const EmberCommand *const commands[] = {
-  &ember_command_info,     &ember_command_top,        &ember_command_calls,   &ember_command_tree,
-  &ember_command_annotate, &ember_command_flamegraph, &ember_command_convert, &ember_command_diff,
-  &ember_command_record,   &ember_command_bench,
+  &ember_command_info, &ember_command_overview, &ember_command_top,        &ember_command_calls,
+  &ember_command_tree, &ember_command_annotate, &ember_command_flamegraph, &ember_command_convert,
+  &ember_command_diff, &ember_command_record,   &ember_command_bench,
 };
 
 static const EmberCommand *

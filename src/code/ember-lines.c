@@ -177,3 +177,24 @@ ember_profile_add_lines(const EmberProfile *exported, const EmberQuery *query,
   }
   return ember_builder_finish(g_steal_pointer(&builder), error);
 }
+
+/* A binary that is not found costs an Overview only the lines of its functions. */
+static EmberAnnotation *
+annotate_for_overview(const EmberSnapshot *snapshot, guint32 function, gconstpointer finder,
+                      GCancellable *cancellable)
+{
+  g_autoptr(GError) problem = NULL;
+
+  return ember_annotate_lines(snapshot, function, finder, cancellable, &problem);
+}
+
+EmberOverview *
+ember_overview_new_with_lines(const EmberSnapshotSet *snapshots, const EmberMyCode *my_code,
+                              const EmberSymbolOptions *symbols, guint limit,
+                              GCancellable *cancellable, GError **error)
+{
+  g_autoptr(EmberFileFinder) finder = ember_code_finder_new(snapshots->snapshot->query, symbols);
+  const EmberOverviewOptions options = { limit, my_code, annotate_for_overview, finder };
+
+  return ember_overview_new(snapshots, &options, cancellable, error);
+}

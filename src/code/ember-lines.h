@@ -3,6 +3,7 @@
 
 #include "ember-annotation.h"
 #include "ember-code-files.h"
+#include "ember-overview.h"
 
 /* Blocks, and returns a function's annotation by line. It adds the lines that the profile lacks,
  * and moves a call from the line that it returns to onto its own. If that takes a file which is
@@ -16,3 +17,10 @@ EmberAnnotation *ember_annotate_lines(const EmberSnapshot *snapshot, guint32 fun
 EmberProfile *ember_profile_add_lines(const EmberProfile *exported, const EmberQuery *query,
                                       const EmberSymbolOptions *options, GCancellable *cancellable,
                                       GError **error);
+
+/* Blocks, and makes an Overview of at most @limit rows a table, whose lines are looked up as above.
+ */
+EmberOverview *ember_overview_new_with_lines(const EmberSnapshotSet *snapshots,
+                                             const EmberMyCode *my_code,
+                                             const EmberSymbolOptions *symbols, guint limit,
+                                             GCancellable *cancellable, GError **error);

@@ -8,6 +8,5 @@ sources = files(
   'ember-object-map.c',
   'ember-listing.c',
   'ember-source-file.c',
-  'ember-unnamed-code.c',
 )
 uses = ['process', 'symbols/objects', 'text']

@@ -86,6 +86,12 @@ ember_report_free(EmberReport *self)
   g_free(self);
 }
 
+EmberReportFormat
+ember_report_get_format(const EmberReport *self)
+{
+  return self->format;
+}
+
 void
 ember_report_shorten_names(EmberReport *self)
 {
@@ -317,19 +323,25 @@ add_labelled_line(EmberReport *self, const char *label, const EmberValue *value)
 }
 
 static void
+append_title(EmberReport *self, const char *title)
+{
+  const gboolean markdown = self->format == EMBER_REPORT_MARKDOWN;
+
+  g_string_append(self->buffer, markdown ? "### " : "");
+  append_words(self, title);
+  g_string_append(self->buffer, markdown ? "\n\n" : "\n");
+}
+
+static void
 write_table(EmberReport *self)
 {
   const guint n_lines = ember_report_table_count_lines(self->table);
-  const gboolean markdown = self->format == EMBER_REPORT_MARKDOWN;
 
   if (n_lines == 0)
     return;
   begin_block(self, BLOCK_TABLE);
-  if (self->title != NULL) {
-    g_string_append(self->buffer, markdown ? "### " : "");
-    append_words(self, self->title);
-    g_string_append(self->buffer, markdown ? "\n\n" : "\n");
-  }
+  if (self->title != NULL)
+    append_title(self, self->title);
   for (guint line = 0; line < n_lines && self->error == NULL; line++) {
     ember_report_table_append_line(self->table, line, self->buffer);
     flush(self, FLUSH_SIZE);
@@ -347,6 +359,16 @@ ember_report_add_field(EmberReport *self, const char *key, const char *label, Em
   } else if (ember_report_format_is_for_people(self->format) && label != NULL) {
     add_labelled_line(self, label, &value);
   }
+}
+
+void
+ember_report_begin_section(EmberReport *self, const char *title)
+{
+  if (!ember_report_format_is_for_people(self->format))
+    return;
+  begin_block(self, BLOCK_TABLE);
+  append_title(self, title);
+  self->block = BLOCK_FIELDS;
 }
 
 void

@@ -140,6 +140,7 @@ EmberReport *ember_report_new(GOutputStream *output, EmberReportFormat format,
 gboolean ember_report_finish(EmberReport *self, GError **error);
 void ember_report_free(EmberReport *self);
 
+EmberReportFormat ember_report_get_format(const EmberReport *self);
 void ember_report_shorten_names(EmberReport *self);
 /* A function's @name as the report is to give it. The result lasts as long as both. */
 const char *ember_report_get_name(EmberReport *self, const char *name);
@@ -148,6 +149,8 @@ const char *ember_report_get_name(EmberReport *self, const char *name);
  * the value is blank. CSV has no fields. */
 void ember_report_add_field(EmberReport *self, const char *key, const char *label,
                             EmberValue value);
+/* For people, a translated @title over the fields that follow. */
+void ember_report_begin_section(EmberReport *self, const char *title);
 /* A line for people. */
 void ember_report_add_note(EmberReport *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

@@ -27,6 +27,7 @@ foreach source : [
   'views/test-code-views.c',
   'views/test-flame-view.c',
   'views/test-heap.c',
+  'views/test-overview.c',
   'views/test-timeline.c',
   'views/test-view-jobs.c',
   'views/test-view-options.c',

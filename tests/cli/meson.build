@@ -22,6 +22,7 @@ foreach source : [
   'test_jfr.py',
   'test_loading.py',
   'test_memory.py',
+  'test_overview.py',
   'test_perf_data.py',
   'test_privacy.py',
   'test_process.py',

@@ -64,6 +64,14 @@ ember_my_code_equal(const EmberMyCode *a, const EmberMyCode *b)
 }
 
 gboolean
+ember_my_code_apply_patterns(const EmberMyCode *self, const EmberProfile *profile,
+                             guint8 *libraries, GCancellable *cancellable, GError **error)
+{
+  return mark_matches(profile, self->hide, libraries, 1, cancellable, error) &&
+         mark_matches(profile, self->show, libraries, 0, cancellable, error);
+}
+
+gboolean
 ember_my_code_find_libraries(const EmberMyCode *self, const EmberProfile *profile,
                              guint8 **libraries, GCancellable *cancellable, GError **error)
 {
@@ -74,8 +82,7 @@ ember_my_code_find_libraries(const EmberMyCode *self, const EmberProfile *profil
     return TRUE;
   marks = g_memdup2(ember_profile_get_index(profile, "libraries", classify_functions, g_free),
                     profile->n_functions + 1);
-  if (!mark_matches(profile, self->hide, marks, 1, cancellable, error) ||
-      !mark_matches(profile, self->show, marks, 0, cancellable, error))
+  if (!ember_my_code_apply_patterns(self, profile, marks, cancellable, error))
     return FALSE;
   *libraries = g_steal_pointer(&marks);
   return TRUE;

@@ -18,6 +18,11 @@ void ember_my_code_assign(EmberMyCode *self, const EmberMyCode *other);
 void ember_my_code_clear(EmberMyCode *self);
 gboolean ember_my_code_equal(const EmberMyCode *a, const EmberMyCode *b);
 
+/* Blocks. Sets the bytes of @libraries, one a function, for the matches of its patterns, even if it
+ * is not enabled. Fails with EMBER_ERROR_USAGE on a bad pattern. */
+gboolean ember_my_code_apply_patterns(const EmberMyCode *self, const EmberProfile *profile,
+                                      guint8 *libraries, GCancellable *cancellable, GError **error);
+
 /* Blocks. Sets @libraries to one byte a function, 1 for a library's, or to NULL if @self is not
  * enabled. Fails with EMBER_ERROR_USAGE on a bad pattern. */
 gboolean ember_my_code_find_libraries(const EmberMyCode *self, const EmberProfile *profile,

@@ -6,7 +6,6 @@ sources = files(
   'ember-record-dialog.c',
   'ember-record-form.c',
   'ember-source-preferences.c',
-  'ember-summary-view.c',
   'ember-symbols-view.c',
 )
 uses = ['code', 'record', 'app/desktop', 'app/view']

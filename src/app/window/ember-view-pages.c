@@ -3,6 +3,7 @@
 #include "ember-flame-view.h"
 #include "ember-heap-history.h"
 #include "ember-machine-code-view.h"
+#include "ember-overview-view.h"
 #include "ember-pages.h"
 #include "ember-source-view.h"
 #include "ember-timeline-page.h"
@@ -48,6 +49,7 @@ judge_runs(EmberDocument *document)
 
 const EmberPageInfo ember_view_pages[] = {
   { "flame-graph", N_("Flame Graph"), ember_flame_view_get_type },
+  { "overview", N_("Overview"), ember_overview_view_get_type },
   { "treemap", N_("Treemap"), ember_treemap_view_get_type },
   { "call-tree", N_("Call Tree"), ember_call_tree_view_get_type },
   { "call-graph", N_("Call Graph"), ember_call_graph_view_get_type },

@@ -5,7 +5,6 @@
 #include "ember-profiler.h"
 #include "ember-record-dialog.h"
 #include "ember-settings.h"
-#include "ember-summary-view.h"
 #include "ember-symbols-view.h"
 #include "ember-window-private.h"
 
@@ -93,30 +92,6 @@ show_shortcuts(GSimpleAction *action, GVariant *parameter, gpointer window)
   gtk_window_present(shortcuts);
 }
 
-static GtkWindow *
-make_summary(EmberWindow *self)
-{
-  g_autoptr(GtkBuilder) builder = NULL;
-  GtkWindow *summary;
-
-  g_type_ensure(EMBER_TYPE_SUMMARY_VIEW);
-  builder = gtk_builder_new_from_resource(EMBER_RESOURCE("ember-summary-window.ui"));
-  summary = GTK_WINDOW(gtk_builder_get_object(builder, "window"));
-  ember_view_set_document(EMBER_VIEW(gtk_builder_get_object(builder, "view")), self->document);
-  gtk_window_set_transient_for(summary, GTK_WINDOW(self));
-  return summary;
-}
-
-static void
-show_summary(GSimpleAction *action, GVariant *parameter, gpointer window)
-{
-  EmberWindow *self = window;
-
-  if (self->summary == NULL)
-    self->summary = make_summary(self);
-  gtk_window_present(self->summary);
-}
-
 static void
 show_symbols(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
@@ -147,8 +122,9 @@ static const GActionEntry anytime_actions[] = {
 };
 
 static const GActionEntry profile_actions[] = {
-  { "summary", show_summary },        { "symbols", show_symbols },
-  { "record-better", record_better }, { "add-baseline", add_baseline },
+  { "symbols", show_symbols },
+  { "record-better", record_better },
+  { "add-baseline", add_baseline },
   { "add-candidate", add_candidate },
 };
 

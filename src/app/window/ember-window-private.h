@@ -34,7 +34,6 @@ struct _EmberWindow {
 
   EmberDocument *document;
   EmberWorkspace *workspace; /* made when the first load starts */
-  GtkWindow *summary;        /* made when it is first asked for, and hidden when closed */
 };
 
 /* ember-window-actions.c */

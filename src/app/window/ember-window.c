@@ -129,7 +129,7 @@ show_warnings(EmberWindow *self, const EmberProfile *profile)
 
   g_object_set(self->warning_banner, "button-label",
                offers_remedy ? _("Record With _DWARF…") : _("_Details"), "action-name",
-               offers_remedy ? "win.record-better" : "win.summary", NULL);
+               offers_remedy ? "win.record-better" : "win.about-profile", NULL);
   if (profile != NULL && (profile->warnings->len == 0 || offers_remedy)) {
     /* The other banner speaks of frames without names, and can mend them. */
     text = missing == NULL || offers_remedy ? ember_get_recording_advice(profile) : NULL;

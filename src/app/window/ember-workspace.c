@@ -9,6 +9,7 @@
 #include "ember-filter-form.h"
 #include "ember-function-pane.h"
 #include "ember-menus.h"
+#include "ember-overview-view.h"
 #include "ember-page-actions.h"
 #include "ember-pages.h"
 #include "ember-parts-pane.h"
@@ -261,6 +262,15 @@ show_page(GSimpleAction *action, GVariant *name, gpointer workspace)
 }
 
 static void
+show_overview(GSimpleAction *action, GVariant *parameter, gpointer workspace)
+{
+  EmberView *view = ember_view_split_show(EMBER_WORKSPACE(workspace)->split, "overview");
+
+  ember_overview_view_present(EMBER_OVERVIEW_VIEW(view),
+                              g_str_equal(g_action_get_name(G_ACTION(action)), "about-profile"));
+}
+
+static void
 focus_search(GSimpleAction *action, GVariant *parameter, gpointer workspace)
 {
   EmberWorkspace *self = workspace;
@@ -292,8 +302,9 @@ export_view(GSimpleAction *action, GVariant *parameter, gpointer workspace)
 }
 
 static const GActionEntry own_actions[] = {
-  { "find", focus_search },   { "next-pane", focus_next_pane }, { "filter", open_filters },
-  { "view", show_view, "i" }, { "page", show_page, "s" },       { "export", export_view },
+  { "find", focus_search },      { "next-pane", focus_next_pane },   { "filter", open_filters },
+  { "view", show_view, "i" },    { "page", show_page, "s" },         { "export", export_view },
+  { "overview", show_overview }, { "about-profile", show_overview },
 };
 
 static gboolean

@@ -20,6 +20,7 @@ uses = [
   'app/views/timeline',
   'app/views/code',
   'app/views/runs',
+  'app/views/overview',
   'app/details',
   'app/panes',
 ]

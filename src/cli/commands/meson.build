@@ -8,6 +8,7 @@ sources = files(
   'ember-command-diff.c',
   'ember-command-flamegraph.c',
   'ember-command-info.c',
+  'ember-command-overview.c',
   'ember-command-record.c',
   'ember-command-top.c',
   'ember-command-tree.c',

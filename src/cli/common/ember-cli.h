@@ -48,6 +48,7 @@ typedef struct {
 } EmberCommand;
 
 extern const EmberCommand ember_command_info;
+extern const EmberCommand ember_command_overview;
 extern const EmberCommand ember_command_top;
 extern const EmberCommand ember_command_calls;
 extern const EmberCommand ember_command_tree;

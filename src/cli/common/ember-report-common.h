@@ -1,6 +1,7 @@
 /* What the reports of several commands say in the same way. */
 #pragma once
 
+#include "ember-location-text.h"
 #include "ember-report.h"
 #include "ember-snapshot.h"
 
@@ -16,6 +17,3 @@ void ember_report_add_limit_note(EmberReport *self, guint limit, guint n_rows);
 
 /* The field advice: how to record again, where frames are unknown or stacks are cut short. */
 void ember_report_add_advice(EmberReport *self, const EmberProfile *profile);
-
-/* Where @function is, in short: "shop.cpp:12 (libshop.so)". Returns the text of @buffer. */
-const char *ember_describe_location(GString *buffer, const EmberFunctionInfo *function);

@@ -1,6 +1,7 @@
 #include "ember-jfr-series.h"
 
 #include "ember-details.h"
+#include "ember-known-series.h"
 #include "ember-series-builder.h"
 
 #include <glib/gi18n.h>
@@ -38,7 +39,7 @@ add_collection(const EmberJfrChunk *chunk, const EmberJfrStruct *event)
 static void
 add_pause(const EmberJfrChunk *chunk, const EmberJfrStruct *event)
 {
-  add_mark(chunk, event, _("Collector pauses"), FALSE);
+  add_mark(chunk, event, _(EMBER_SERIES_PAUSES), FALSE);
 }
 
 static void

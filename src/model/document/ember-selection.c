@@ -18,6 +18,8 @@ struct _EmberSelection {
   GArray *history; /* Visit */
   guint position;
   GArray *path; /* to the selected function, or NULL */
+  guint32 line_function;
+  EmberPosition line; /* in that function; its file is NULL for none */
 };
 
 static guint changed_signal;
@@ -44,11 +46,27 @@ push_visit(EmberSelection *self, Visit place)
 }
 
 static void
+forget_place(EmberSelection *self)
+{
+  g_clear_pointer(&self->path, g_array_unref);
+  self->line = (EmberPosition){ 0 };
+}
+
+/* For another place in a function, which is a change even if that is selected already. */
+static void
+visit_anew(EmberSelection *self, Visit place)
+{
+  if (place.function != get_visit(self).function || get_visit(self).cycle != 0)
+    push_visit(self, place);
+  g_signal_emit(self, changed_signal, 0);
+}
+
+static void
 visit(EmberSelection *self, Visit place)
 {
   const Visit current = get_visit(self);
 
-  g_clear_pointer(&self->path, g_array_unref);
+  forget_place(self);
   if (place.function == current.function && place.cycle == current.cycle)
     return;
   push_visit(self, place);
@@ -178,7 +196,7 @@ ember_selection_set_snapshots(EmberSelection *self, const EmberSnapshotSet *snap
   const EmberProfile *old_profile = old != NULL ? old->snapshot->profile : NULL;
 
   self->snapshots = snapshots != NULL ? ember_snapshot_set_ref(snapshots) : NULL;
-  g_clear_pointer(&self->path, g_array_unref);
+  forget_place(self);
   if (snapshots == NULL) {
     g_array_set_size(self->history, 0);
     self->position = 0;
@@ -223,11 +241,28 @@ ember_selection_set_path(EmberSelection *self, GArray *path)
 
   const Visit place = { g_array_index(path, guint32, path->len - 1), 0 };
 
-  g_clear_pointer(&self->path, g_array_unref);
+  forget_place(self);
   self->path = g_array_ref(path);
-  if (place.function != get_visit(self).function || get_visit(self).cycle != 0)
-    push_visit(self, place);
-  g_signal_emit(self, changed_signal, 0);
+  visit_anew(self, place);
+}
+
+EmberPosition
+ember_selection_get_position(EmberSelection *self)
+{
+  g_return_val_if_fail(EMBER_IS_SELECTION(self), (EmberPosition){ 0 });
+
+  return self->line_function == get_visit(self).function ? self->line : (EmberPosition){ 0 };
+}
+
+void
+ember_selection_set_position(EmberSelection *self, guint32 function, EmberPosition position)
+{
+  g_return_if_fail(EMBER_IS_SELECTION(self) && self->snapshots != NULL);
+
+  forget_place(self);
+  self->line_function = function;
+  self->line = position;
+  visit_anew(self, (Visit){ function, 0 });
 }
 
 const EmberCycle *

@@ -2,6 +2,7 @@
  * "changed" when the user moves it. */
 #pragma once
 
+#include "ember-cost-lines.h"
 #include "ember-snapshot-set.h"
 
 #define EMBER_TYPE_SELECTION (ember_selection_get_type())
@@ -20,6 +21,9 @@ void ember_selection_set_function(EmberSelection *self, guint32 function);
  * outermost one to it. It is NULL again when the selection moves or the Snapshots change. */
 const GArray *ember_selection_get_path(EmberSelection *self);
 void ember_selection_set_path(EmberSelection *self, GArray *path);
+/* It can also be selected on one of its lines, for as long. Else the position's file is NULL. */
+EmberPosition ember_selection_get_position(EmberSelection *self);
+void ember_selection_set_position(EmberSelection *self, guint32 function, EmberPosition position);
 /* Of the current Snapshot, or NULL. */
 const EmberCycle *ember_selection_get_cycle(EmberSelection *self);
 void ember_selection_set_cycle(EmberSelection *self, const EmberCycle *cycle);

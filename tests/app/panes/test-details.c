@@ -4,9 +4,9 @@
 #include "ember-cycle-view.h"
 #include "ember-detail-table.h"
 #include "ember-events-view.h"
+#include "ember-facts-view.h"
 #include "ember-harness.h"
 #include "ember-part-costs-view.h"
-#include "ember-summary-view.h"
 #include "ember-test.h"
 
 static const char stacks[] = "main 5\n"
@@ -324,10 +324,10 @@ test_derived_events(void)
 }
 
 static void
-test_summary(void)
+test_facts(void)
 {
   g_autofree char *damaged = g_strconcat(graph, "fn=cut\n1 x\n", NULL);
-  g_auto(Scene) scene = scene_open(EMBER_TYPE_SUMMARY_VIEW, damaged, "main");
+  g_auto(Scene) scene = scene_open(EMBER_TYPE_FACTS_VIEW, damaged, "main");
   g_autofree char *text = EMBER_VIEW_GET_CLASS(scene.view)->copy(EMBER_VIEW(scene.view));
 
   g_assert_true(ember_harness_shows_text(scene.view, "./shop & co"));
@@ -352,6 +352,6 @@ main(int argc, char **argv)
   g_test_add_func("/details/stacks-need-no-cycles", test_stacks_need_no_cycles);
   g_test_add_func("/details/events", test_events);
   g_test_add_func("/details/derived-events", test_derived_events);
-  g_test_add_func("/details/summary", test_summary);
+  g_test_add_func("/details/facts", test_facts);
   return ember_harness_run();
 }

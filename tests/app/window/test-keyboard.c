@@ -47,7 +47,7 @@ test_explore(void)
   ember_keys_press("F6 Return");
   g_assert_cmpstr(ember_test_get_selected(document), ==, "parse");
 
-  ember_keys_press("alt+3");
+  ember_keys_press("alt+4");
   g_assert_true(ember_focus_is_in(window, EMBER_TYPE_CALL_TREE_VIEW));
   ember_keys_press("Home");
   g_assert_cmpstr(ember_test_get_selected(document), ==, "main");

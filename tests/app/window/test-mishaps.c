@@ -234,9 +234,8 @@ test_file_name_in_latin_1(void)
       EMBER_WINDOW(window), EMBER_USE_BASELINE,
       (const char *const[]){ ember_harness_write("b\xe4se", TWO_THREADS), NULL });
   ember_harness_wait();
-  ember_harness_activate(window, "win.summary");
+  ember_harness_activate(window, "win.about-profile");
   assert_labels_are_utf8(window);
-  assert_labels_are_utf8(ember_find_other_window(window));
   ember_harness_close(window);
 
   ember_harness_write("m\xfcll", "torn");
@@ -324,7 +323,7 @@ test_close_while_panes_work(void)
   EmberDocument *document = ember_harness_get_document(window);
 
   gtk_stack_set_visible_child_name(ember_harness_find(window, GTK_TYPE_STACK, "details"), "chain");
-  ember_harness_activate(window, "win.summary");
+  ember_harness_activate(window, "win.overview");
   g_object_add_weak_pointer(G_OBJECT(document), (gpointer *) &document);
   ember_test_select(document, "parse");
   run_what_precedes_input();

@@ -293,8 +293,8 @@ test_mishaps(void)
   ember_harness_activate(window, "win.reload");
   look(ember_find_other_window(window), "reload-failed");
   gtk_window_destroy(ember_find_other_window(window));
-  ember_harness_activate(window, "win.summary");
-  look(ember_find_other_window(window), "summary-warnings");
+  ember_harness_activate(window, "win.about-profile");
+  look(window, "facts-warnings");
   ember_harness_close(window);
 }
 
@@ -432,7 +432,7 @@ test_comparison(void)
   look_at_details(window, "two-runs");
   ember_document_add_runs(document, (const char *const[]){ candidate, NULL }, EMBER_SIDE_CANDIDATE);
   look(window, "three-runs");
-  ember_harness_activate(window, "win.view(7)");
+  ember_harness_activate(window, "win.page::runs");
   look(window, "three-runs-last-tab");
   look_at_row_menu(window, EMBER_TYPE_RUNS_PANE, 0, "menu-run");
   ember_harness_activate(ember_find_table(window, EMBER_TYPE_RUNS_PANE), "runs.edit");
@@ -474,9 +474,6 @@ test_dialogs(void)
   GtkWindow *window = open_profile();
   GtkWindow *dialog;
 
-  ember_harness_activate(window, "win.summary");
-  look(ember_find_other_window(window), "summary");
-  gtk_window_close(ember_find_other_window(window));
   ember_harness_activate(window, "app.about");
   look(ember_find_other_window(window), "about");
   gtk_window_destroy(ember_find_other_window(window));

@@ -218,7 +218,7 @@ static void
 test_dialogs(void)
 {
   GtkWindow *window = ember_open_text("threads", TWO_THREADS);
-  const char *const actions[] = { "win.summary", "win.shortcuts", "app.about", "app.preferences" };
+  const char *const actions[] = { "win.shortcuts", "app.about", "app.preferences" };
 
   for (guint i = 0; i < G_N_ELEMENTS(actions); i++) {
     GtkWindow *dialog;

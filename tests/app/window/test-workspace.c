@@ -106,24 +106,6 @@ test_selection_without_cost(void)
   ember_harness_close(window);
 }
 
-static void
-test_one_summary(void)
-{
-  GtkWindow *window = ember_open_text("threads", TWO_THREADS);
-  guint n_windows;
-
-  ember_harness_activate(window, "win.summary");
-  n_windows = g_list_model_get_n_items(gtk_window_get_toplevels());
-  ember_harness_activate(window, "win.summary");
-  g_assert_cmpuint(g_list_model_get_n_items(gtk_window_get_toplevels()), ==, n_windows);
-
-  gtk_window_close(ember_find_other_window(window));
-  ember_document_set_active_parts(ember_harness_get_document(window), (const guint8[]){ 0, 1 });
-  ember_harness_activate(window, "win.summary");
-  ember_assert_shown(ember_find_other_window(window), "Totals of the Active Parts");
-  ember_harness_close(window);
-}
-
 int
 main(int argc, char **argv)
 {
@@ -132,6 +114,5 @@ main(int argc, char **argv)
   g_test_add_func("/workspace/details-keep-their-share", test_details_keep_their_share);
   g_test_add_func("/workspace/details-of-the-candidate", test_details_of_the_candidate);
   g_test_add_func("/workspace/selection-without-cost", test_selection_without_cost);
-  g_test_add_func("/workspace/one-summary", test_one_summary);
   return ember_harness_run();
 }

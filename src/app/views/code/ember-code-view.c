@@ -274,7 +274,7 @@ ember_code_view_refresh(EmberView *view, EmberChanges changes)
   if (!(changes & (EMBER_CHANGED_SNAPSHOT | EMBER_CHANGED_SELECTION)))
     return;
 
-  priv->wanted.file = NULL;
+  priv->wanted = ember_selection_get_position(ember_document_get_selection(document));
   if (function == EMBER_NONE) {
     clear(self);
     ember_view_show_empty(view, "edit-find-symbolic", _("No Function Selected"),

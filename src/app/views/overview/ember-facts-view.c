@@ -1,4 +1,4 @@
-#include "ember-summary-view.h"
+#include "ember-facts-view.h"
 
 #include "ember-advice.h"
 #include "ember-formats.h"
@@ -10,7 +10,7 @@
 #define MAX_ROWS_A_SECTION 50U
 #define MAX_CHARACTERS 2000
 
-struct _EmberSummaryView {
+struct _EmberFactsView {
   EmberView parent_instance;
 
   GString *text;     /* all of it, for copying */
@@ -21,7 +21,7 @@ struct _EmberSummaryView {
   GtkBox *sections;
 };
 
-G_DEFINE_FINAL_TYPE(EmberSummaryView, ember_summary_view, EMBER_TYPE_VIEW)
+G_DEFINE_FINAL_TYPE(EmberFactsView, ember_facts_view, EMBER_TYPE_VIEW)
 
 static GtkWidget *
 make_label(const char *text, const char *css_class)
@@ -36,7 +36,7 @@ make_label(const char *text, const char *css_class)
 }
 
 static void
-begin_section(EmberSummaryView *self, const char *title)
+begin_section(EmberFactsView *self, const char *title)
 {
   self->title = title;
   self->grid = NULL;
@@ -44,7 +44,7 @@ begin_section(EmberSummaryView *self, const char *title)
 }
 
 static void
-open_section(EmberSummaryView *self)
+open_section(EmberFactsView *self)
 {
   self->grid = g_object_new(GTK_TYPE_GRID, "row-spacing", 6, "column-spacing", 18, NULL);
   gtk_widget_add_css_class(GTK_WIDGET(self->grid), "card");
@@ -55,7 +55,7 @@ open_section(EmberSummaryView *self)
 
 /* Without a @name, @value takes the whole width. An empty one adds nothing. */
 static void
-add_row(EmberSummaryView *self, const char *name, const char *value)
+add_row(EmberFactsView *self, const char *name, const char *value)
 {
   GtkWidget *label;
 
@@ -82,7 +82,7 @@ add_row(EmberSummaryView *self, const char *name, const char *value)
 }
 
 static void
-end_section(EmberSummaryView *self)
+end_section(EmberFactsView *self)
 {
   const guint n_more = self->n_rows - MIN(self->n_rows, MAX_ROWS_A_SECTION);
   g_autofree char *more = g_strdup_printf(ngettext("and %'u more", "and %'u more", n_more), n_more);
@@ -92,7 +92,7 @@ end_section(EmberSummaryView *self)
 }
 
 static void
-add_warnings(EmberSummaryView *self, const EmberProfile *profile)
+add_warnings(EmberFactsView *self, const EmberProfile *profile)
 {
   g_autofree char *advice = ember_get_recording_advice(profile);
 
@@ -107,7 +107,7 @@ add_warnings(EmberSummaryView *self, const EmberProfile *profile)
 }
 
 static void
-add_description(EmberSummaryView *self, const EmberSnapshot *snapshot)
+add_description(EmberFactsView *self, const EmberSnapshot *snapshot)
 {
   const EmberProfile *profile = snapshot->profile;
   const EmberFormat *format = ember_formats_find(profile->format);
@@ -132,7 +132,7 @@ add_description(EmberSummaryView *self, const EmberSnapshot *snapshot)
 }
 
 static void
-add_totals(EmberSummaryView *self, const EmberQuery *query)
+add_totals(EmberFactsView *self, const EmberQuery *query)
 {
   const EmberProfile *profile = query->profile;
   const gboolean all_active = memchr(query->active_parts, 0, profile->n_parts) == NULL;
@@ -157,7 +157,7 @@ add_totals(EmberSummaryView *self, const EmberQuery *query)
 }
 
 static void
-add_files(EmberSummaryView *self, const EmberProfile *profile)
+add_files(EmberFactsView *self, const EmberProfile *profile)
 {
   begin_section(self, _("Files"));
   for (guint i = 0; i < profile->paths->len; i++) {
@@ -169,9 +169,9 @@ add_files(EmberSummaryView *self, const EmberProfile *profile)
 }
 
 static void
-ember_summary_view_refresh(EmberView *view, EmberChanges changes)
+ember_facts_view_refresh(EmberView *view, EmberChanges changes)
 {
-  EmberSummaryView *self = EMBER_SUMMARY_VIEW(view);
+  EmberFactsView *self = EMBER_FACTS_VIEW(view);
   const EmberSnapshot *snapshot = ember_document_get_snapshot(ember_view_get_document(view));
   GtkWidget *child;
 
@@ -192,35 +192,34 @@ ember_summary_view_refresh(EmberView *view, EmberChanges changes)
 }
 
 static char *
-ember_summary_view_copy(EmberView *view)
+ember_facts_view_copy(EmberView *view)
 {
-  return g_strdup(EMBER_SUMMARY_VIEW(view)->text->str);
+  return g_strdup(EMBER_FACTS_VIEW(view)->text->str);
 }
 
 static void
-ember_summary_view_finalize(GObject *object)
+ember_facts_view_finalize(GObject *object)
 {
-  g_string_free(EMBER_SUMMARY_VIEW(object)->text, TRUE);
-  G_OBJECT_CLASS(ember_summary_view_parent_class)->finalize(object);
+  g_string_free(EMBER_FACTS_VIEW(object)->text, TRUE);
+  G_OBJECT_CLASS(ember_facts_view_parent_class)->finalize(object);
 }
 
 static void
-ember_summary_view_class_init(EmberSummaryViewClass *klass)
+ember_facts_view_class_init(EmberFactsViewClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
-  G_OBJECT_CLASS(klass)->finalize = ember_summary_view_finalize;
-  EMBER_VIEW_CLASS(klass)->refresh = ember_summary_view_refresh;
-  EMBER_VIEW_CLASS(klass)->copy = ember_summary_view_copy;
+  G_OBJECT_CLASS(klass)->finalize = ember_facts_view_finalize;
+  EMBER_VIEW_CLASS(klass)->refresh = ember_facts_view_refresh;
+  EMBER_VIEW_CLASS(klass)->copy = ember_facts_view_copy;
   EMBER_VIEW_CLASS(klass)->works_without_parts = TRUE;
 
-  gtk_widget_class_set_template_from_resource(widget_class,
-                                              EMBER_RESOURCE("ember-summary-view.ui"));
-  gtk_widget_class_bind_template_child(widget_class, EmberSummaryView, sections);
+  gtk_widget_class_set_template_from_resource(widget_class, EMBER_RESOURCE("ember-facts-view.ui"));
+  gtk_widget_class_bind_template_child(widget_class, EmberFactsView, sections);
 }
 
 static void
-ember_summary_view_init(EmberSummaryView *self)
+ember_facts_view_init(EmberFactsView *self)
 {
   self->text = g_string_new(NULL);
   gtk_widget_init_template(GTK_WIDGET(self));
