@@ -77,8 +77,9 @@
         <choice value="name"/>
         <choice value="object"/>
         <choice value="file"/>
+        <choice value="kind"/>
       </choices>
-      <default>'name'</default>
+      <default>'kind'</default>
       <summary>What the color of a function stands for</summary>
     </key>
     <key name="call-tree-columns" type="as">
@@ -182,6 +183,10 @@
       <default>false</default>
       <summary>Flame graphs grow upward</summary>
     </key>
+    <key name="flame-fold" type="b">
+      <default>true</default>
+      <summary>Frames that only pass their cost on share one row of a flame graph</summary>
+    </key>
     <key name="flame-by-part" type="b">
       <default>false</default>
       <summary>Parts are the roots of flame graphs</summary>
@@ -270,13 +275,14 @@
     </key>
     <key name="sort-by" type="s">
       <choices>
+        <choice value="heat"/>
         <choice value="inclusive"/>
         <choice value="self"/>
         <choice value="calls"/>
         <choice value="name"/>
         <choice value="location"/>
       </choices>
-      <default>'inclusive'</default>
+      <default>'heat'</default>
       <summary>The order of the function list</summary>
     </key>
     <key name="demangle" type="b">

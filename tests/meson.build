@@ -78,6 +78,7 @@ unit_tests = {
   'analysis': [
     'test-comparison.c',
     'test-graph.c',
+    'test-heat.c',
     'test-held.c',
     'test-kinds.c',
     'test-my-code.c',
@@ -93,6 +94,7 @@ unit_tests = {
     'test-source-file.c',
   ],
   'render': [
+    'test-abbreviations.c',
     'test-call-graph.c',
     'test-flame-chart.c',
     'test-flame-camera.c',

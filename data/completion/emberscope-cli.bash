@@ -14,7 +14,7 @@ _emberscope_cli_values() {
     convert--to) echo folded callgrind pprof speedscope ;;
     tree--shares) echo parent root job ;;
     flamegraph--colors)
-      echo name object file hot mem io wakeup chain java js perl
+      echo name kind object file hot mem io wakeup chain java js perl
       echo red green blue aqua yellow purple orange
       ;;
     flamegraph--bgcolors) echo yellow blue green grey ;;

@@ -5,6 +5,7 @@ sources = files(
   'ember-held-text.c',
   'ember-location-text.c',
   'ember-overview-report.c',
+  'ember-lacks.c',
   'ember-report-table.c',
   'ember-report.c',
   'ember-call-site-text.c',

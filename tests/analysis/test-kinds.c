@@ -95,10 +95,10 @@ test_classes(void)
   }
 
   g_autoptr(EmberProfile) profile = ember_builder_finish(builder, NULL);
-  const EmberFunctionClass *classes = ember_profile_classify_functions(profile);
+  const EmberClassification *classes = ember_profile_classify_functions(profile);
 
   for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
-    const EmberFunctionClass found = classes[ids[i]];
+    const EmberClassification found = classes[ids[i]];
 
     if (found.kind != cases[i].kind || found.role != cases[i].role)
       g_test_fail_printf("%s has kind %d and role %d", cases[i].name, found.kind, found.role);

@@ -36,6 +36,7 @@ foreach source : [
   'widgets/test-picker.c',
   'widgets/test-table-geometry.c',
   'widgets/test-table.c',
+  'window/test-first-screen.c',
   'window/test-gallery.c',
   'window/test-keyboard.c',
   'window/test-mishaps.c',

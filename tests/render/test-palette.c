@@ -55,6 +55,28 @@ test_labels_are_readable(void)
   }
 }
 
+static void
+test_kinds_are_readable_and_apart(void)
+{
+  for (gboolean dark = FALSE; dark <= TRUE; dark++) {
+    const EmberPalette palette = { EMBER_COLOR_BY_KIND, dark };
+
+    for (EmberFunctionKind kind = 0; kind < EMBER_N_KINDS; kind++) {
+      const EmberColor fill = ember_palette_kind_color(&palette, kind);
+
+      g_assert_cmpint(ember_color_ink(fill) == 0xffffff, ==, dark);
+      for (EmberFunctionKind other = 0; other < kind; other++) {
+        const EmberColor theirs = ember_palette_kind_color(&palette, other);
+        int distance = 0;
+
+        for (int shift = 0; shift < 24; shift += 8)
+          distance += abs((int) ((fill >> shift) & 0xff) - (int) ((theirs >> shift) & 0xff));
+        g_assert_cmpint(distance, >=, 40);
+      }
+    }
+  }
+}
+
 /* Red-green blindness leaves the axis from blue to yellow, so the two ends must differ on it. */
 static void
 test_change_needs_no_red_or_green(void)
@@ -83,5 +105,6 @@ main(int argc, char **argv)
   g_test_add_func("/palette/colors-survive-a-rebuild", test_colors_survive_a_rebuild);
   g_test_add_func("/palette/labels-are-readable", test_labels_are_readable);
   g_test_add_func("/palette/change-needs-no-red-or-green", test_change_needs_no_red_or_green);
+  g_test_add_func("/palette/kinds-are-readable-and-apart", test_kinds_are_readable_and_apart);
   return g_test_run();
 }

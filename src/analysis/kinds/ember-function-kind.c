@@ -189,21 +189,21 @@ choose_scopes(const EmberFunctionInfo *function, EmberFunctionKind kind)
   return scopes;
 }
 
-static EmberFunctionClass
+static EmberClassification
 classify(const Context *context, const EmberFunctionInfo *function)
 {
   const EmberFunctionKind kind = judge_by_place(context, function);
-  EmberFunctionClass known;
+  EmberClassification known;
 
   if ((function->flags & EMBER_FUNCTION_IDLE) || waits_in_python(function))
-    return (EmberFunctionClass){ EMBER_KIND_WAITING, EMBER_ROLE_SLEEP };
+    return (EmberClassification){ EMBER_KIND_WAITING, EMBER_ROLE_SLEEP };
   if (is_allocator_object(function->object))
-    return (EmberFunctionClass){ EMBER_KIND_RUNTIME, EMBER_ROLE_ALLOCATOR };
+    return (EmberClassification){ EMBER_KIND_RUNTIME, EMBER_ROLE_ALLOCATOR };
   if (g_str_equal(function->name, "_start"))
-    return (EmberFunctionClass){ EMBER_KIND_RUNTIME, EMBER_ROLE_NONE };
+    return (EmberClassification){ EMBER_KIND_RUNTIME, EMBER_ROLE_NONE };
   if (ember_known_names_find(function->name, choose_scopes(function, kind), &known))
     return known;
-  return (EmberFunctionClass){ (guint8) kind, EMBER_ROLE_NONE };
+  return (EmberClassification){ (guint8) kind, EMBER_ROLE_NONE };
 }
 
 static void
@@ -219,7 +219,7 @@ static gpointer
 classify_all(const EmberProfile *profile)
 {
   g_autoptr(GHashTable) programs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  EmberFunctionClass *classes = g_new(EmberFunctionClass, profile->n_functions);
+  EmberClassification *classes = g_new(EmberClassification, profile->n_functions);
   Context context = { programs };
 
   add_program(&context, profile->command);
@@ -234,7 +234,7 @@ classify_all(const EmberProfile *profile)
   return classes;
 }
 
-const EmberFunctionClass *
+const EmberClassification *
 ember_profile_classify_functions(const EmberProfile *profile)
 {
   return ember_profile_get_index(profile, "kinds", classify_all, g_free);

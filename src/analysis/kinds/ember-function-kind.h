@@ -32,10 +32,10 @@ typedef enum {
 typedef struct {
   guint8 kind; /* EmberFunctionKind */
   guint8 role; /* EmberFunctionRole */
-} EmberFunctionClass;
+} EmberClassification;
 
 /* By function. It is worked out at the first call, which blocks, and lasts as long as @profile. */
-const EmberFunctionClass *ember_profile_classify_functions(const EmberProfile *profile);
+const EmberClassification *ember_profile_classify_functions(const EmberProfile *profile);
 
 /* Translated, for a legend: "Own Code". */
 const char *ember_function_kind_get_title(EmberFunctionKind kind);

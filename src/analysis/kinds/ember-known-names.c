@@ -227,7 +227,7 @@ ends_name(const Entry *entry, const char *rest)
 }
 
 gboolean
-ember_known_names_find(const char *name, EmberNameScopes scopes, EmberFunctionClass *found)
+ember_known_names_find(const char *name, EmberNameScopes scopes, EmberClassification *found)
 {
   static GOnce once = G_ONCE_INIT;
   GArray *const *buckets = g_once(&once, index_entries, NULL);
@@ -245,6 +245,6 @@ ember_known_names_find(const char *name, EmberNameScopes scopes, EmberFunctionCl
       best = entry;
   }
   if (best != NULL)
-    *found = (EmberFunctionClass){ (guint8) best->group->kind, (guint8) best->group->role };
+    *found = (EmberClassification){ (guint8) best->group->kind, (guint8) best->group->role };
   return best != NULL;
 }

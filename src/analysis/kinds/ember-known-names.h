@@ -13,4 +13,4 @@ typedef enum {
 
 /* Sets @found from the longest entry in one of @scopes that matches @name, if there is one. */
 gboolean ember_known_names_find(const char *name, EmberNameScopes scopes,
-                                EmberFunctionClass *found);
+                                EmberClassification *found);

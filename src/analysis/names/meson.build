@@ -1,4 +1,5 @@
 sources = files(
+  'ember-abbreviations.c',
   'ember-load-shifts.c',
   'ember-matching.c',
   'ember-name-class.c',

@@ -92,6 +92,7 @@ clear_snapshots(gpointer data)
   g_clear_pointer(&self->snapshot, ember_snapshot_unref);
   g_clear_pointer(&self->second, ember_snapshot_unref);
   g_clear_pointer(&self->comparison, ember_comparison_unref);
+  g_free(self->heat);
 }
 
 void

@@ -9,6 +9,7 @@ typedef struct {
   EmberSnapshot *snapshot;     /* in a comparison, the sum of the candidate's runs */
   EmberSnapshot *second;       /* in the second event, or NULL */
   EmberComparison *comparison; /* or NULL */
+  gint64 *heat; /* of the snapshot, as in ember-heat.h; only in the window, else NULL */
 } EmberSnapshotSet;
 
 /* What to compute. It owns its fields, of which only the query may not be NULL. */

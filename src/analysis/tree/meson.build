@@ -1,4 +1,5 @@
 sources = files(
+  'ember-heat.c',
   'ember-my-code.c',
   'ember-outline.c',
   'ember-tree-bottom-up.c',

@@ -150,7 +150,7 @@ ember_function_columns_choose(EmberFunctionColumns *self)
   };
 
   for (int column = 0; column < (int) G_N_ELEMENTS(shown); column++)
-    if (column != EMBER_SORT_BY_COST_PER_CALL)
+    if (column != EMBER_SORT_BY_COST_PER_CALL && column != EMBER_SORT_BY_HEAT)
       ember_table_set_column_visible(self->table, column, shown[column]);
   if (second) {
     /* Translators: %s is an event, as in "D1mr Incl.". */

@@ -42,7 +42,7 @@ static GType ember_order_key_get_type(void);
 
 /* The orders that the "sort-by" setting and the menu have. */
 #define SORT_TYPE (ember_order_key_get_type())
-G_DEFINE_ENUM_TYPE(EmberOrderKey, ember_order_key,
+G_DEFINE_ENUM_TYPE(EmberOrderKey, ember_order_key, G_DEFINE_ENUM_VALUE(EMBER_SORT_BY_HEAT, "heat"),
                    G_DEFINE_ENUM_VALUE(EMBER_SORT_BY_INCLUSIVE, "inclusive"),
                    G_DEFINE_ENUM_VALUE(EMBER_SORT_BY_SELF, "self"),
                    G_DEFINE_ENUM_VALUE(EMBER_SORT_BY_CALLS, "calls"),
@@ -127,13 +127,22 @@ on_arranged(EmberFunctionPane *self)
   self->wants_focus = FALSE;
 }
 
+/* A table that no column sorts is in the order of heat. */
+static EmberOrderKey
+get_sort(EmberFunctionPane *self, gboolean *reversed)
+{
+  const int column = ember_table_get_sort(self->table, reversed);
+
+  return column >= 0 ? (EmberOrderKey) column : EMBER_SORT_BY_HEAT;
+}
+
 static void
 set_sort_by_name(EmberFunctionPane *self, const char *name)
 {
   int column;
 
   if (ember_enum_from_nick(SORT_TYPE, name, &column))
-    ember_table_set_sort(self->table, column, FALSE);
+    ember_table_set_sort(self->table, column != EMBER_SORT_BY_HEAT ? column : -1, FALSE);
 }
 
 /* A comparison has other columns, and starts with the largest changes. */
@@ -167,7 +176,7 @@ rearrange(EmberFunctionPane *self)
   if (snapshots == NULL)
     return;
   set_comparing(self, snapshots->comparison != NULL);
-  order.key = MAX(0, ember_table_get_sort(self->table, &order.reversed));
+  order.key = get_sort(self, &order.reversed);
   order.measure = gtk_toggle_button_get_active(self->self_button) ? EMBER_MEASURE_SELF
                                                                   : EMBER_MEASURE_INCLUSIVE;
   self->columns.document = document;
@@ -231,8 +240,7 @@ on_row_menu(EmberFunctionPane *self, guint row, double x, double y)
 static void
 on_sort_changed(EmberFunctionPane *self)
 {
-  const int column = ember_table_get_sort(self->table, NULL);
-  const char *name = ember_enum_to_nick(SORT_TYPE, column);
+  const char *name = ember_enum_to_nick(SORT_TYPE, (int) get_sort(self, NULL));
 
   g_simple_action_set_state(self->sort_action, g_variant_new_string(name != NULL ? name : ""));
   if (name != NULL)

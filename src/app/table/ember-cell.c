@@ -1,6 +1,6 @@
 #include "ember-cell.h"
 
-#include "ember-names.h"
+#include "ember-abbreviations.h"
 #include "ember-tooltip-text.h"
 
 #include <adwaita.h>
@@ -14,6 +14,7 @@
 #define BADGE_PADDING 5
 #define GAP 6
 #define NARROWEST_CHARACTER 3
+#define LEAST_MEAN_CHARACTER 5
 /* However deep a row is, this much of the cell is kept for its text. */
 #define LEAST_TEXT_WIDTH 120
 /* A detail that would be cut to less is left out. */
@@ -213,21 +214,27 @@ cut_to(EmberCell *self, PangoLayout *layout, int width)
   return pango_layout_is_ellipsized(layout);
 }
 
-/* Drops the class from a name that is cut within it, or all methods of a long class would read the
- * same. */
-static void
-drop_long_class(EmberCell *self, PangoLayout *cut_name, int width)
+static double
+measure_spelling(const char *text, gpointer layout)
 {
-  const gsize end = ember_name_find_class_end(self->text);
-  g_autofree char *rest = NULL;
-  PangoRectangle position = { .x = G_MAXINT };
+  pango_layout_set_text(layout, text, -1);
+  return get_layout_width(layout);
+}
 
-  if (end < strlen(pango_layout_get_text(cut_name)))
-    pango_layout_index_to_pos(cut_name, (int) end, &position);
-  if (end == 0 || position.x < width * PANGO_SCALE / 2)
-    return;
-  rest = g_strconcat("…", self->text + end + (self->text[end] == '.'), NULL);
-  pango_layout_set_text(cut_name, rest, -1);
+/* Cut at their end, all methods of a long class would read the same. */
+static void
+abbreviate(EmberCell *self, PangoLayout *cut_name, int width)
+{
+  g_auto(GStrv) spellings = ember_name_abbreviate(self->text);
+  const char *const *shorter = (const char *const *) spellings + (spellings[1] != NULL);
+  const char *text;
+
+  pango_layout_set_width(cut_name, -1);
+  text =
+      ember_abbreviations_choose(shorter, width, LEAST_MEAN_CHARACTER, measure_spelling, cut_name);
+  pango_layout_set_text(cut_name, text, -1);
+  pango_layout_set_width(cut_name, MAX(1, width) * PANGO_SCALE);
+  pango_layout_set_ellipsize(cut_name, PANGO_ELLIPSIZE_MIDDLE);
 }
 
 static void
@@ -269,7 +276,7 @@ draw_words(EmberCell *self, GtkSnapshot *snapshot, int left, int right, int heig
       g_clear_object(&badge);
   }
   if (cut_to(self, text, room) && self->is_function)
-    drop_long_class(self, text, room);
+    abbreviate(self, text, room);
   room -= get_layout_width(text);
   if (self->detail != NULL && room > GAP) {
     detail = make_layout(self, self->detail, NULL);

@@ -286,6 +286,15 @@ ember_view_show_empty(EmberView *self, const char *icon_name, const char *title,
 }
 
 void
+ember_view_show_lack(EmberView *self, const char *icon_name, const char *title, EmberLack lack)
+{
+  const EmberLackAdvice advice =
+      ember_lack_advise(ember_document_get_profile(ember_view_get_document(self)), lack);
+
+  ember_view_show_empty(self, icon_name, title, advice.text, advice.command);
+}
+
+void
 ember_view_show_content(EmberView *self)
 {
   g_return_if_fail(EMBER_IS_VIEW(self));

@@ -9,6 +9,7 @@
 
 #include "ember-document-runs.h"
 #include "ember-job.h"
+#include "ember-lacks.h"
 #include "ember-picture.h"
 #include "ember-widgets.h"
 
@@ -50,6 +51,9 @@ gboolean ember_view_is_running(EmberView *self);
  * @icon_name and @command, a command line that can be selected and copied, may be NULL. */
 void ember_view_show_empty(EmberView *self, const char *icon_name, const char *title,
                            const char *description, const char *command);
+/* The same, with advice that fits the document's profile. */
+void ember_view_show_lack(EmberView *self, const char *icon_name, const char *title,
+                          EmberLack lack);
 void ember_view_show_content(EmberView *self);
 /* The title of the explanation on show, or NULL while the content is. */
 const char *ember_view_get_empty_title(EmberView *self);

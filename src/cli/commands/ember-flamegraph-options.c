@@ -186,7 +186,7 @@ const GOptionEntry ember_flamegraph_options[] = {
   { "nametype", 0, 0, TEXT, &given.name_type,
     N_("What stands before the name under the pointer (default: “Function:”)"), N_("TEXT") },
   { "colors", 0, 0, CALLBACK, parse_colors,
-    N_("name (the default), object, file, hot, mem, io, wakeup, chain, java, js, perl, red, "
+    N_("name (the default), kind, object, file, hot, mem, io, wakeup, chain, java, js, perl, red, "
        "green, blue, aqua, yellow, purple or orange"),
     N_("PALETTE") },
   { "bgcolors", 0, 0, TEXT, &given.background, N_("yellow, blue, green, grey or #rrggbb"),

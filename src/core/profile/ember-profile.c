@@ -104,12 +104,17 @@ ember_profile_get_index(const EmberProfile *self, const char *name,
                         gpointer (*build)(const EmberProfile *profile), GDestroyNotify destroy)
 {
   EmberProfile *shared = (EmberProfile *) self;
-  G_GNUC_UNUSED g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&shared->cache_lock);
   gpointer index = g_datalist_get_data(&shared->cache, name);
 
+  /* A data list has its own lock, so painting never waits while another index is built. */
+  if (index != NULL)
+    return index;
+  g_rec_mutex_lock(&shared->cache_lock);
+  index = g_datalist_get_data(&shared->cache, name);
   if (index == NULL) {
     index = build(self);
     g_datalist_set_data_full(&shared->cache, name, index, destroy);
   }
+  g_rec_mutex_unlock(&shared->cache_lock);
   return index;
 }

@@ -3,6 +3,7 @@
 #include "ember-document.h"
 
 #include "ember-document-properties.h"
+#include "ember-heat.h"
 #include "ember-job.h"
 #include "ember-loader.h"
 #include "ember-part.h"
@@ -135,7 +136,12 @@ fail(EmberDocument *self, const GError *error)
 static gpointer
 compute_snapshots(gpointer request, GCancellable *cancellable, GError **error)
 {
-  return ember_snapshot_set_new(request, cancellable, error);
+  EmberSnapshotSet *snapshots = ember_snapshot_set_new(request, cancellable, error);
+
+  /* This also finds the functions' kinds, so that no view waits for them when it paints. */
+  if (snapshots != NULL)
+    snapshots->heat = ember_snapshot_measure_heat(snapshots->snapshot);
+  return snapshots;
 }
 
 static void

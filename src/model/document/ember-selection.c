@@ -1,6 +1,6 @@
 #include "ember-selection.h"
 
-#include "ember-my-code.h"
+#include "ember-heat.h"
 #include "ember-names.h"
 
 #define MAX_HISTORY 200
@@ -73,27 +73,6 @@ visit(EmberSelection *self, Visit place)
   g_signal_emit(self, changed_signal, 0);
 }
 
-/* The user's function with the highest self cost, which has both callers and a source to show. If
- * that cost is trifling, a library's function will do. */
-static guint32
-choose_first_function(const EmberSnapshot *snapshot)
-{
-  const EmberCosts *costs = snapshot->costs;
-  guint32 any = EMBER_NONE;
-  guint32 own = EMBER_NONE;
-
-  for (guint32 i = 0; i < snapshot->n_listed; i++) {
-    const guint32 function = snapshot->listed[i];
-
-    if (any == EMBER_NONE || costs[function].self > costs[any].self)
-      any = function;
-    if (costs[function].self > (own != EMBER_NONE ? costs[own].self : snapshot->total / 100) &&
-        !ember_function_is_library(&snapshot->profile->functions[function]))
-      own = function;
-  }
-  return own != EMBER_NONE ? own : any;
-}
-
 static guint32
 choose_most_changed(const EmberComparison *comparison)
 {
@@ -152,7 +131,7 @@ carry_history(EmberSelection *self, const EmberProfile *old)
 
     push_visit(self, (Visit){ comparison != NULL && !comparison->is_identical
                                   ? choose_most_changed(comparison)
-                                  : choose_first_function(snapshot) });
+                                  : ember_snapshot_find_hottest(snapshot, self->snapshots->heat) });
   }
 }
 

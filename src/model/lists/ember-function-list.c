@@ -68,6 +68,9 @@ static gint64
 get_key(const EmberSnapshotSet *snapshots, guint32 row, EmberOrderKey key)
 {
   switch (key) {
+  case EMBER_SORT_BY_HEAT:
+    /* The members of a cycle have the heat, and it is not counted again. */
+    return get_cycle(snapshots, row) == NULL ? snapshots->heat[row] : 0;
   case EMBER_SORT_BY_SELF:
     return get_costs(snapshots, snapshots->snapshot, row).self;
   case EMBER_SORT_BY_CALLS:

@@ -12,6 +12,7 @@ typedef enum {
   EMBER_SORT_BY_COST_PER_CALL,
   EMBER_SORT_BY_SECOND_INCLUSIVE,
   EMBER_SORT_BY_SECOND_SELF,
+  EMBER_SORT_BY_HEAT, /* for functions; it has no column */
   /* These are for comparisons. Changes go by their size, whichever their sign. */
   EMBER_SORT_BY_BASE,
   EMBER_SORT_BY_CANDIDATE,

@@ -1,9 +1,14 @@
 #include "ember-flame-camera.h"
 
+#include "ember-folds.h"
 #include "ember-glide.h"
+
+#include <math.h>
 
 #define MIN_FLAME_WIDTH 1.0
 #define MIN_TILE_SIZE 6.0
+/* The share of the height that a presented frame leaves to its callees. */
+#define CALLEES_SHARE 0.35
 
 static const EmberTreeNode *
 get_node(const EmberFlameCamera *self, guint32 node)
@@ -26,7 +31,8 @@ get_max_scroll(const EmberFlameCamera *self)
 static double
 get_row_top(const EmberFlameCamera *self, guint32 node)
 {
-  return ((double) get_node(self, node)->depth - self->layout->top_depth) * self->row_height;
+  return ((double) ember_folds_place(self->layout, node).row - self->layout->top_depth) *
+         self->row_height;
 }
 
 static guint32
@@ -104,6 +110,8 @@ ember_flame_camera_set_layout(EmberFlameCamera *self, EmberLayout *layout, gbool
   const gboolean carries_over =
       layout != NULL && before != NULL && run_the_same_way(layout, before);
 
+  if (carries_over)
+    ember_folds_copy(layout, before);
   self->layout = layout;
   self->upward = upward;
   if (carries_over) {
@@ -224,6 +232,18 @@ ember_flame_camera_scroll_to(EmberFlameCamera *self, guint32 node)
     return FALSE;
   show_row(self, node);
   return TRUE;
+}
+
+void
+ember_flame_camera_present(EmberFlameCamera *self, guint32 node)
+{
+  const double bottom = get_row_top(self, node) + self->row_height;
+
+  if (shows_flames(self))
+    self->scroll = self->row_height *
+                   ceil(MAX(0, bottom - MAX((1 - CALLEES_SHARE) * self->height, self->row_height)) /
+                        self->row_height);
+  ember_flame_camera_update(self);
 }
 
 EmberScrollRange

@@ -43,6 +43,8 @@ void ember_flame_camera_pan(EmberFlameCamera *self, double dx, double dy);
 gboolean ember_flame_camera_reveal(EmberFlameCamera *self, guint32 node);
 /* The same without zooming: it stays unless @node is within the zoom and a pixel wide. */
 gboolean ember_flame_camera_scroll_to(EmberFlameCamera *self, guint32 node);
+/* Scrolls from the root only so far that @node and its nearest callees are in view. */
+void ember_flame_camera_present(EmberFlameCamera *self, guint32 node);
 
 typedef enum {
   EMBER_AXIS_X,

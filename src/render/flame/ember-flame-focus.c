@@ -1,5 +1,7 @@
 #include "ember-flame-focus.h"
 
+#include "ember-folds.h"
+
 /* The outermost node that has a box. A graph of callers leaves out its own top. */
 static guint32
 find_start(EmberLayout *layout)
@@ -77,6 +79,19 @@ find_neighbor(EmberLayout *layout, guint32 node, int step)
   return EMBER_NONE;
 }
 
+/* The node itself, or the closed fold that holds it. */
+static EmberFold
+find_row_of(EmberLayout *layout, guint32 node)
+{
+  if (node != EMBER_NONE) {
+    const EmberFold fold = ember_folds_place(layout, node).fold;
+
+    if (ember_fold_is_closed(&fold))
+      return fold;
+  }
+  return (EmberFold){ node, node };
+}
+
 guint32
 ember_flame_focus_step(EmberLayout *layout, guint32 node, EmberFocusStep step)
 {
@@ -84,9 +99,14 @@ ember_flame_focus_step(EmberLayout *layout, guint32 node, EmberFocusStep step)
 
   if (node == EMBER_NONE)
     return find_start(layout);
+
+  const EmberFold row = find_row_of(layout, node);
+
   if (step == EMBER_STEP_LEFT || step == EMBER_STEP_RIGHT)
-    return find_neighbor(layout, node, step == EMBER_STEP_LEFT ? -1 : 1);
-  return (step == EMBER_STEP_UP) == upward ? find_callee(layout, node) : find_caller(layout, node);
+    return find_neighbor(layout, row.first, step == EMBER_STEP_LEFT ? -1 : 1);
+  if ((step == EMBER_STEP_UP) == upward)
+    return find_callee(layout, row.last);
+  return find_row_of(layout, find_caller(layout, row.first)).first;
 }
 
 guint32
@@ -97,14 +117,35 @@ ember_flame_focus_find_function(const EmberLayout *layout, guint32 function)
 
   for (guint i = 0; i < layout->boxes->len; i++) {
     const EmberBox *box = &g_array_index(layout->boxes, EmberBox, i);
-    const EmberTreeNode *node = ember_tree_get_node(layout->tree, box->node);
+    const guint32 folded = ember_fold_is_closed(&box->fold)
+                               ? ember_fold_find_function(&box->fold, layout->tree, function)
+                               : EMBER_NONE;
+    const guint32 id = folded != EMBER_NONE ? folded : box->node;
+    const EmberTreeNode *node = ember_tree_get_node(layout->tree, id);
 
     if (node->kind == EMBER_NODE_FUNCTION && node->subject == function && node->weight > weight) {
-      largest = box->node;
+      largest = id;
       weight = node->weight;
     }
   }
   return largest;
+}
+
+guint32
+ember_flame_focus_find_place(EmberLayout *layout, guint32 function)
+{
+  if (function == EMBER_NONE)
+    return EMBER_NONE;
+
+  const guint32 seen = ember_flame_focus_find_function(layout, function);
+  const EmberSnapshot *snapshot = ember_tree_get_snapshot(layout->tree);
+
+  /* To search the whole of an estimated tree would hold up the first picture. */
+  if (seen != EMBER_NONE &&
+      (snapshot->tree_is_estimated ||
+       ember_tree_get_node(layout->tree, seen)->weight >= snapshot->costs[function].inclusive / 2))
+    return seen;
+  return ember_tree_find_function(layout->tree, function);
 }
 
 guint32

@@ -15,5 +15,7 @@ typedef enum {
 guint32 ember_flame_focus_step(EmberLayout *layout, guint32 node, EmberFocusStep step);
 /* The largest frame of @function that has a box. */
 guint32 ember_flame_focus_find_function(const EmberLayout *layout, guint32 function);
+/* A frame that shows much of the cost of @function, whether or not it has a box. It may block. */
+guint32 ember_flame_focus_find_place(EmberLayout *layout, guint32 function);
 /* The frame with the same path as @node of @other, which may be EMBER_NONE. */
 guint32 ember_flame_focus_find_same(EmberLayout *layout, const EmberLayout *other, guint32 node);

@@ -1,5 +1,6 @@
-/* A flame graph: one row for each depth, and a frame as wide as its weight. */
+/* A flame graph: one row for each depth or closed fold, and a frame as wide as its weight. */
 #include "ember-flame-chart.h"
+#include "ember-folds.h"
 #include "ember-layout-private.h"
 
 #include <math.h>
@@ -12,14 +13,14 @@
 #define MIN_THINNED_WIDTH 0.1
 
 typedef struct {
-  guint32 node;
+  EmberFramePlace place;
   double x;
 } Pending;
 
 typedef struct {
   EmberLayout *layout;
-  double unit; /* the width of a weight of 1 */
-  guint32 first_depth;
+  double unit;         /* the width of a weight of 1 */
+  guint32 first_depth; /* a depth here counts a closed fold as one frame */
   guint32 end_depth;
   GArray *pending;
 } Walk;
@@ -38,6 +39,19 @@ add_box(const Walk *walk, EmberBoxKind kind, guint32 node, guint32 depth, double
     ember_layout_add_box(self, kind, node, depth + (kind == EMBER_BOX_ABSORBED),
                          (EmberRect){ x, row * viewport->row_height - viewport->scroll, width,
                                       viewport->row_height });
+}
+
+/* A closed fold has one box, which stands for its first frame. */
+static void
+add_frame(const Walk *walk, EmberBoxKind kind, const EmberFramePlace *place, double x, double width)
+{
+  GArray *boxes = walk->layout->boxes;
+  const guint before = boxes->len;
+  const gboolean is_closed = ember_fold_is_closed(&place->fold);
+
+  add_box(walk, kind, is_closed ? place->fold.first : place->node, place->row, x, width);
+  if (boxes->len > before && (is_closed || place->node == place->fold.first))
+    g_array_index(boxes, EmberBox, before).fold = place->fold;
 }
 
 static gboolean
@@ -70,10 +84,11 @@ reverse_from(GArray *pending, guint start)
 
 /* Queues the children that can be seen, the leftmost on top. */
 static void
-queue_children(const Walk *walk, Pending parent, guint32 depth)
+queue_children(const Walk *walk, Pending parent)
 {
   EmberLayout *self = walk->layout;
-  const EmberChildren children = ember_layout_get_children(self, parent.node);
+  const guint32 depth = parent.place.row + 1;
+  const EmberChildren children = ember_layout_get_children(self, parent.place.node);
   const double min_width = depth < walk->end_depth ? self->viewport.min_size
                                                    : MAX(self->viewport.min_size, UNSEEN_MIN_WIDTH);
   const guint start = walk->pending->len;
@@ -84,7 +99,7 @@ queue_children(const Walk *walk, Pending parent, guint32 depth)
     const guint32 id = ember_children_get(&children, i);
     const EmberTreeNode *child = ember_tree_get_node(self->tree, id);
     const double width = (double) child->weight * walk->unit;
-    Pending next = { id, 0 };
+    Pending next = { 0 };
 
     if (self->order == EMBER_ORDER_TIME)
       offset = ember_flame_chart_get_offset(child);
@@ -95,44 +110,55 @@ queue_children(const Walk *walk, Pending parent, guint32 depth)
         break;
       continue;
     }
-    add_rest(walk, parent.node, depth, rest_x, next.x);
+    add_rest(walk, parent.place.node, depth, rest_x, next.x);
     rest_x = next.x + width;
     if (next.x >= self->viewport.width)
       break;
-    if (is_in_view(walk, next.x, width))
+    if (is_in_view(walk, next.x, width)) {
+      next.place = ember_folds_place_child(self, &parent.place, id);
       g_array_append_val(walk->pending, next);
+    }
   }
-  add_rest(walk, parent.node, depth, rest_x, parent.x + (double) children.weight * walk->unit);
+  add_rest(walk, parent.place.node, depth, rest_x,
+           parent.x + (double) children.weight * walk->unit);
   reverse_from(walk->pending, start);
 }
 
 static void
 place_frame(const Walk *walk, Pending frame)
 {
-  const EmberTreeNode *node = ember_tree_get_node(walk->layout->tree, frame.node);
+  const EmberTreeNode *node = ember_tree_get_node(walk->layout->tree, frame.place.node);
   const double width = (double) node->weight * walk->unit;
   const double absorbed = (double) ember_layout_get_absorbed(walk->layout, node) * walk->unit;
+  const gboolean is_folded = ember_fold_is_closed(&frame.place.fold);
 
-  add_box(walk, EMBER_BOX_FRAME, frame.node, node->depth, frame.x, width);
-  if (absorbed >= 1 && is_in_view(walk, frame.x + width - absorbed, absorbed))
-    add_box(walk, EMBER_BOX_ABSORBED, frame.node, node->depth, frame.x + width - absorbed,
+  if (!is_folded || frame.place.node == frame.place.fold.first ||
+      frame.place.node == walk->layout->zoom.node)
+    add_frame(walk, EMBER_BOX_FRAME, &frame.place, frame.x, width);
+  if (absorbed >= 1 && !is_folded && is_in_view(walk, frame.x + width - absorbed, absorbed))
+    add_box(walk, EMBER_BOX_ABSORBED, frame.place.node, frame.place.row, frame.x + width - absorbed,
             absorbed);
   if (node->has_children)
-    queue_children(walk, frame, node->depth + 1);
+    queue_children(walk, frame);
 }
 
-static void
+/* Returns the place of the zoomed frame. */
+static EmberFramePlace
 place_ancestors(const Walk *walk)
 {
   EmberLayout *self = walk->layout;
   const guint32 depth = ember_tree_get_node(self->tree, self->zoom.node)->depth;
-  g_autofree guint32 *path = g_new0(guint32, depth + 1);
+  g_autofree guint32 *path = ember_layout_list_path(self, self->zoom.node);
+  EmberFramePlace place = { EMBER_ROOT };
 
-  path[depth] = self->zoom.node;
-  for (guint32 at = depth; at > 0; at--)
-    path[at - 1] = ember_tree_get_node(self->tree, path[at])->parent;
-  for (guint32 at = 0; at < depth; at++)
-    add_box(walk, EMBER_BOX_ANCESTOR, path[at], at, 0, self->viewport.width);
+  for (guint32 at = 1; at <= depth; at++) {
+    const EmberFramePlace next = ember_folds_place_child(self, &place, path[at]);
+
+    if (next.row > place.row)
+      add_frame(walk, EMBER_BOX_ANCESTOR, &place, 0, self->viewport.width);
+    place = next;
+  }
+  return place;
 }
 
 /* Returns FALSE if the budget ended first. */
@@ -142,7 +168,7 @@ place_frames(EmberLayout *self)
   const EmberViewport *viewport = &self->viewport;
   const gint64 weight = ember_tree_get_node(self->tree, self->zoom.node)->weight;
   const double width = viewport->width * self->zoom.scale;
-  const Pending first = { self->zoom.node, -self->zoom.left * width };
+  Pending first = { .x = -self->zoom.left * width };
   g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(Pending));
   Walk walk = {
     .layout = self,
@@ -157,7 +183,7 @@ place_frames(EmberLayout *self)
                      (guint32) ceil((viewport->scroll + viewport->height) / viewport->row_height);
   self->n_rows = 0;
   g_array_set_size(self->boxes, 0);
-  place_ancestors(&walk);
+  first.place = place_ancestors(&walk);
   if (weight > 0)
     g_array_append_val(pending, first);
   for (guint32 left = ember_layout_get_budget(self); left > 0 && pending->len > 0; left--) {

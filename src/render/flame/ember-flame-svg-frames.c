@@ -195,7 +195,7 @@ append_label(const Frame *self)
                            BASELINE_BELOW_MIDDLE * options->font_size);
   ember_svg_set_color(svg, "fill", ember_color_ink(self->colors.fill));
   g_string_append_c(svg, '>');
-  if (!ember_svg_append_fitted(svg, label, columns)) {
+  if (!ember_svg_append_name(svg, label, columns)) {
     g_string_truncate(svg, start);
     return;
   }

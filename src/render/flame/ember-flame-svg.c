@@ -2,6 +2,7 @@
 #include "ember-flame-svg.h"
 
 #include "ember-flame-svg-frames.h"
+#include "ember-heat.h"
 #include "ember-render-resources.h"
 #include "ember-svg.h"
 
@@ -235,6 +236,39 @@ append_legend(const Page *page, double baseline)
 }
 
 static gboolean
+colors_by_kind(const Page *page)
+{
+  return page->options->style.comparison == NULL &&
+         page->options->style.palette.by == EMBER_COLOR_BY_KIND;
+}
+
+/* Names the kinds of code that occur, and ends at the right margin. */
+static void
+append_kind_legend(const Page *page, double baseline)
+{
+  const guint kinds =
+      ember_snapshot_find_kinds(ember_tree_get_snapshot(page->panels[0].layout->tree));
+  const double size = page->options->font_size;
+  double x = page->options->width - page->margin;
+
+  g_string_append(page->svg, "<g id=\"legend\">\n");
+  for (EmberFunctionKind kind = EMBER_N_KINDS; kind-- > 0;) {
+    if (!(kinds & (1U << kind)))
+      continue;
+    x -= measure(page, ember_function_kind_get_title(kind));
+    begin_text(page, x, baseline, page->theme->dim_text);
+    end_text(page, "", ember_function_kind_get_title(kind), G_MAXINT);
+    g_string_append(page->svg, "<rect");
+    ember_svg_set_bounds(page->svg, x - 1.3 * size, baseline - 0.8 * size, 0.9 * size, 0.9 * size);
+    ember_svg_set_color(page->svg, "fill",
+                        ember_palette_kind_color(&page->options->style.palette, kind));
+    g_string_append(page->svg, " rx=\"2\"/>\n");
+    x -= 2 * size;
+  }
+  g_string_append(page->svg, "</g>\n");
+}
+
+static gboolean
 has_text(const char *text)
 {
   return text != NULL && text[0] != '\0';
@@ -243,7 +277,7 @@ has_text(const char *text)
 static gboolean
 has_remarks(const Page *page)
 {
-  return page->estimated || page->options->style.comparison != NULL;
+  return colors_by_kind(page) || page->estimated || page->options->style.comparison != NULL;
 }
 
 static double
@@ -278,6 +312,8 @@ append_heading(const Page *page)
   }
   if (options->style.comparison != NULL)
     append_legend(page, baseline);
+  if (colors_by_kind(page))
+    append_kind_legend(page, baseline);
 }
 
 /* Flame graphs in two rows are the callers and the callees of one function, and touch. */

@@ -6,6 +6,7 @@
   const SVG = 'http://www.w3.org/2000/svg';
   const HTML = 'http://www.w3.org/1999/xhtml';
   const LABEL_PADDING = 4;
+  const MAX_NAME_LENGTH = 400;
   const COST_SPACING = 6;
   const MIN_GAPPED_WIDTH = 3;
   const BASELINE_BELOW_MIDDLE = 0.35;
@@ -93,6 +94,24 @@
     return low >= 2 ? cut(low) : '';
   }
 
+  // Keeps the part of a name that tells it apart, much as ember-abbreviations.c does.
+  function fitName(name, room) {
+    const width = text => ruler.measureText(text).width;
+    const steps = [
+      text => text.replace(/[\w.@~-]*\/(?=[A-Za-z_])/g, ''),
+      text => text.replace(/^(?:[\w$]+(?:::|\.))+(?=[\w$]+(?:::|\.)[\w$~])/, ''),
+      text => text.replace(/(?<=\w)<[^<>]*>|(?<=[\w>]) ?\([^()]*\)(?: const)?$/g, ''),
+      text => text.replace(/^(?:[\w$]+(?:::|\.))+(?=[\w$~]{4})/, ELLIPSIS),
+    ];
+    for (const step of steps) {
+      if (width(name) > room) name = step(name.slice(0, MAX_NAME_LENGTH));
+    }
+    if (width(name) <= room) return name;
+    const ending = /(?<=.[_.:/ -])[A-Za-z0-9]+$|(?<=[a-z])[A-Z0-9][A-Z]*[a-z0-9]*$/.exec(name)?.[0] ?? '';
+    const start = width(ending) <= room / 2 ? fit(name, room - width(ending)) : '';
+    return start ? start + ending : fit(name, room);
+  }
+
   function chooseInk(fill) {
     const [red, green, blue] = [1, 3, 5].map(at => (parseInt(fill.slice(at, at + 2), 16) / 255) ** 2.2);
     return 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.19 ? '#241a16' : '#ffffff';
@@ -102,7 +121,7 @@
     const room = box.width - 1.5 * LABEL_PADDING;
     const fits = room > fontSize && box.height >= rowHeight - 2 && frame.kind !== 'nest';
     const name = frame.element.dataset.label ?? frame.name;
-    const text = fits ? fit(name, room) : '';
+    const text = fits ? fitName(name, room) : '';
     if (!frame.label && text) {
       frame.label = frame.element.appendChild(document.createElementNS(SVG, 'text'));
       frame.label.setAttribute('fill', chooseInk(frame.rect.getAttribute('fill')));

@@ -116,8 +116,8 @@ ember_frame_style_get_fill(const EmberFrameStyle *self, const EmberTree *tree,
   }
   if (node->kind == EMBER_NODE_ROOT || node->kind == EMBER_NODE_PART)
     return neutral;
-  fill = ember_palette_function_color(
-      &self->palette, &ember_tree_get_snapshot(tree)->profile->functions[node->subject]);
+  fill = ember_palette_get_color(&self->palette, ember_tree_get_snapshot(tree)->profile,
+                                 node->subject);
   return node->kind == EMBER_NODE_GROUP ? ember_palette_group_color(&self->palette, fill) : fill;
 }
 

@@ -1,4 +1,5 @@
 #include "ember-flame-chart.h"
+#include "ember-folds.h"
 #include "ember-layout-private.h"
 
 /* Up to this many children, summing them again is cheaper than remembering the sum. */
@@ -27,6 +28,8 @@ ember_layout_new(EmberTree *tree, EmberLayoutKind kind, EmberOrder order)
   self->kind = kind;
   self->order = order;
   self->boxes = g_array_new(FALSE, FALSE, sizeof(EmberBox));
+  self->featured = EMBER_NONE;
+  self->opened = g_hash_table_new(NULL, NULL);
   self->families = g_hash_table_new_full(NULL, NULL, NULL, free_children);
   if ((shape == EMBER_TREE_CALLERS || shape == EMBER_TREE_CALLEES) &&
       ember_tree_get_children(tree, EMBER_ROOT, &first) > 0) {
@@ -42,9 +45,29 @@ void
 ember_layout_free(EmberLayout *self)
 {
   g_hash_table_unref(self->families);
+  g_hash_table_unref(self->opened);
   g_array_unref(self->boxes);
   ember_tree_free(self->tree);
   g_free(self);
+}
+
+void
+ember_layout_enable_folds(EmberLayout *self)
+{
+  if (self->kind == EMBER_LAYOUT_FLAME)
+    self->classes = ember_profile_classify_functions(ember_tree_get_snapshot(self->tree)->profile);
+}
+
+guint32 *
+ember_layout_list_path(const EmberLayout *self, guint32 node)
+{
+  const guint32 depth = ember_tree_get_node(self->tree, node)->depth;
+  guint32 *path = g_new0(guint32, depth + 1);
+
+  path[depth] = node;
+  for (guint32 at = depth; at > 0; at--)
+    path[at - 1] = ember_tree_get_node(self->tree, path[at])->parent;
+  return path;
 }
 
 static int
@@ -166,7 +189,8 @@ ember_layout_find(const EmberLayout *self, guint32 node)
   for (guint i = 0; i < self->boxes->len; i++) {
     const EmberBox *box = &g_array_index(self->boxes, EmberBox, i);
 
-    if (box->node == node && ember_box_is_frame(box))
+    if ((box->node == node && ember_box_is_frame(box)) ||
+        (ember_fold_is_closed(&box->fold) && ember_fold_contains(&box->fold, self->tree, node)))
       return box;
   }
   return NULL;

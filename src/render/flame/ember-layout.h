@@ -3,6 +3,7 @@
  * It grows its tree, and so belongs to one thread at a time with it. */
 #pragma once
 
+#include "ember-function-kind.h"
 #include "ember-rect.h"
 #include "ember-tree.h"
 
@@ -33,6 +34,20 @@ typedef enum {
   EMBER_BOX_ABSORBED, /* over a frame, the cost that filters moved into it */
 } EmberBoxKind;
 
+/* Frames of a flame graph that can share one row, as ember-folds.h describes. */
+typedef struct {
+  guint32 first;
+  guint32 last;
+  guint32 length; /* 0 if there is no fold */
+  gboolean is_open;
+} EmberFold;
+
+static inline gboolean
+ember_fold_is_closed(const EmberFold *fold)
+{
+  return fold->length > 0 && !fold->is_open;
+}
+
 typedef struct {
   EmberRect bounds; /* they may reach far beyond the viewport */
   guint32 node;
@@ -40,6 +55,7 @@ typedef struct {
   EmberBoxKind kind;
   float uncovered;      /* in a treemap, the area inside it of slivers that have no box */
   gboolean follows_gap; /* in a treemap, the frames right above it had no room for their tabs */
+  EmberFold fold;       /* that the node starts; while it is closed, the box stands for all of it */
 } EmberBox;
 
 /* Whether it stands for its node as a whole. */
@@ -106,7 +122,11 @@ typedef struct {
   /* A flame graph's height in rows. Beyond the viewport only wider frames are counted. */
   guint32 n_rows;
 
+  guint32 featured; /* a function that the labels of folds name first, or EMBER_NONE; may be set */
+
   /* Private. */
+  const EmberClassification *classes; /* NULL unless it folds */
+  GHashTable *opened;                 /* the functions that start an open fold */
   GHashTable *families;
 } EmberLayout;
 
@@ -114,15 +134,22 @@ typedef struct {
 EmberLayout *ember_layout_new(EmberTree *tree, EmberLayoutKind kind, EmberOrder order);
 void ember_layout_free(EmberLayout *self);
 
+/* Makes a flame graph fold its frames from the next update on. */
+void ember_layout_enable_folds(EmberLayout *self);
+
 /* Makes the boxes anew. @zoom is first brought within what there is to see. */
 void ember_layout_update(EmberLayout *self, EmberZoom zoom, const EmberViewport *viewport);
 
 /* Sets the zoom alone, for an update that follows. */
 void ember_layout_set_zoom(EmberLayout *self, EmberZoom zoom);
 
-/* These return NULL if there is none. The first finds the innermost box at a point. */
+/* These return NULL if there is none. The first finds the innermost box at a point. For a
+ * node in a closed fold, the second finds the fold's box. */
 const EmberBox *ember_layout_pick(const EmberLayout *self, double x, double y);
 const EmberBox *ember_layout_find(const EmberLayout *self, guint32 node);
+
+/* Returns the nodes from the root to @node, by depth. */
+guint32 *ember_layout_list_path(const EmberLayout *self, guint32 node);
 
 /* The same view of a flame graph as @zoom, in terms of @ancestor of its node. */
 EmberZoom ember_layout_widen_zoom(EmberLayout *self, EmberZoom zoom, guint32 ancestor);

@@ -1,6 +1,8 @@
 #include "ember-painter.h"
 
 #include "ember-box-filler.h"
+#include "ember-fold-label.h"
+#include "ember-folds.h"
 
 #include <math.h>
 
@@ -70,6 +72,8 @@ ember_paint_get_colors(const EmberBox *box, EmberColor fill, const EmberPalette 
   /* What only encloses or leads to a cost is pale, so that the full colours add up to the total. */
   if (box->kind != EMBER_BOX_FRAME && box->kind != EMBER_BOX_OWN)
     fill = ember_color_mix(fill, background, 0.68);
+  else if (ember_fold_is_closed(&box->fold))
+    fill = ember_color_mix(fill, background, 0.5);
   return (EmberBoxColors){ fill, edge, with_ink ? ember_color_ink(fill) : 0 };
 }
 
@@ -94,6 +98,18 @@ get_fill(Painter *self, const EmberTreeNode *node)
   if (slot->function_after != node->subject + 1)
     *slot = (RememberedFill){ node->subject + 1, compute_fill(self, node) };
   return slot->fill;
+}
+
+/* The node that gives @box its colour. A search does not fade a fold that holds a match. */
+static const EmberTreeNode *
+get_colored_node(const Painter *self, const EmberBox *box)
+{
+  const guint32 match =
+      self->style->matches != NULL && ember_fold_is_closed(&box->fold)
+          ? ember_fold_find_match(&box->fold, self->layout->tree, self->style->matches)
+          : EMBER_NONE;
+
+  return ember_tree_get_node(self->layout->tree, match != EMBER_NONE ? match : box->node);
 }
 
 static cairo_pattern_t *
@@ -170,9 +186,8 @@ fill_box(Painter *self, const EmberBoxFiller *filler, const EmberBox *box)
 
   if (bounds.width <= 0 || bounds.height <= 0 || box->kind == EMBER_BOX_ABSORBED)
     return;
-  colors = ember_paint_get_colors(
-      box, get_fill(self, ember_tree_get_node(self->layout->tree, box->node)),
-      &self->style->palette, FALSE);
+  colors = ember_paint_get_colors(box, get_fill(self, get_colored_node(self, box)),
+                                  &self->style->palette, FALSE);
   if (encloses(box)) {
     hole = get_pixels(self, bounds, 1, 1);
     ember_box_filler_fill(filler, get_pixels(self, bounds, -1, -1), &hole, colors.edge);
@@ -191,6 +206,7 @@ paint_label(Painter *self, const EmberBox *box)
   const double row_height = layout->viewport.row_height;
   const EmberRect bounds = ember_paint_get_bounds(layout, box, self->scale);
   const EmberTreeNode *node = ember_tree_get_node(layout->tree, box->node);
+  const EmberTreeNode *colored = get_colored_node(self, box);
   const double x = MAX(bounds.x, 0) + LABEL_PADDING;
   const double room = MIN(bounds.x + bounds.width, layout->viewport.width) - x -
                       (box->kind == EMBER_BOX_TAB ? 2 : 0.5) * LABEL_PADDING;
@@ -208,18 +224,22 @@ paint_label(Painter *self, const EmberBox *box)
 
   if (slides && bounds.y + bounds.height - top < row_height - 3)
     return;
-  colors = ember_paint_get_colors(box, get_fill(self, node), &self->style->palette, TRUE);
-  if (ember_frame_style_is_faded(self->style, node))
+  colors = ember_paint_get_colors(box, get_fill(self, colored), &self->style->palette, TRUE);
+  if (ember_frame_style_is_faded(self->style, colored))
     colors.ink = self->theme->dim_text;
   if (box->kind == EMBER_BOX_TAB)
     paint_chevron(self, bounds, colors.fill);
   label = ember_frame_style_get_label(self->style, buffer, layout->tree, box->node);
-  if (box->follows_gap) {
-    marked = g_strconcat(EMBER_GAP_MARK, label, NULL);
+  if (box->follows_gap || box->fold.is_open) {
+    marked = g_strconcat(box->follows_gap ? EMBER_GAP_MARK : EMBER_OPEN_MARK, label, NULL);
     label = marked;
   }
   ember_color_set_source(self->cr, colors.ink);
-  used = ember_labels_draw(self->labels, self->cr, label, x, middle, room);
+  if (ember_fold_is_closed(&box->fold))
+    used = ember_fold_draw_label(&box->fold, layout, self->style, self->labels, self->cr, x, middle,
+                                 room);
+  else
+    used = ember_labels_draw_name(self->labels, self->cr, label, x, middle, room);
   if (used == 0 || (room - used < 2 * row_height && !slides) || !ember_box_shows_cost(box))
     return;
 
@@ -279,7 +299,9 @@ ember_paint_function(cairo_t *cr, const EmberLayout *layout, guint32 function, E
         !ember_box_is_frame(box) || box->kind == EMBER_BOX_OWN || box->kind == EMBER_BOX_LAST_TAB)
       continue;
     node = ember_tree_get_node(layout->tree, box->node);
-    if (node->kind != EMBER_NODE_FUNCTION || node->subject != function)
+    if (ember_fold_is_closed(&box->fold)
+            ? ember_fold_find_function(&box->fold, layout->tree, function) == EMBER_NONE
+            : node->kind != EMBER_NODE_FUNCTION || node->subject != function)
       continue;
     bounds = ember_paint_get_bounds(layout, box, scale);
     bounds = (EmberRect){ bounds.x + 0.5, bounds.y + 0.5, bounds.width - 1, bounds.height - 1 };

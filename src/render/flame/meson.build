@@ -3,6 +3,8 @@ sources = files(
   'ember-flame-chart.c',
   'ember-flame-focus.c',
   'ember-flame-layout.c',
+  'ember-fold-label.c',
+  'ember-folds.c',
   'ember-layout.c',
   'ember-frame-style.c',
   'ember-painter.c',

@@ -1,5 +1,6 @@
 #include "ember-graph-painter.h"
 
+#include "ember-abbreviations.h"
 #include "ember-rect.h"
 #include "ember-redaction.h"
 #include "ember-svg.h"
@@ -44,7 +45,7 @@ shape_node(const EmberGraphLayout *layout, const EmberGraphStyle *style, guint32
     .ring = { x - RING_GAP, y - RING_GAP, box->width + 2 * RING_GAP, box->height + 2 * RING_GAP },
     .track = { x + EMBER_GRAPH_PADDING, box->centre.y + BAR_OFFSET,
                box->width - 2 * EMBER_GRAPH_PADDING, BAR_HEIGHT },
-    .fill = ember_palette_function_color(&style->palette, &snapshot->profile->functions[function]),
+    .fill = ember_palette_get_color(&style->palette, snapshot->profile, function),
   };
 
   if (layout->graph->comparison != NULL) {
@@ -134,7 +135,7 @@ create_text_layout(cairo_t *cr, const EmberGraphStyle *style, double size)
   pango_font_description_set_absolute_size(font, size * PANGO_SCALE);
   pango_layout_set_font_description(pango, font);
   pango_layout_set_alignment(pango, PANGO_ALIGN_CENTER);
-  pango_layout_set_ellipsize(pango, PANGO_ELLIPSIZE_END);
+  pango_layout_set_ellipsize(pango, PANGO_ELLIPSIZE_MIDDLE);
   pango_layout_set_single_paragraph_mode(pango, TRUE);
   return pango;
 }
@@ -161,6 +162,23 @@ paint_arrow(const EmberGraphLayout *layout, const EmberGraphStyle *style, guint3
   cairo_close_path(cr);
   cairo_fill_preserve(cr);
   cairo_stroke(cr);
+}
+
+static double
+measure_name(const char *text, gpointer data)
+{
+  return ember_svg_measure(text) * EMBER_GRAPH_FONT_SIZE * EMBER_GRAPH_GLYPH_WIDTH;
+}
+
+static void
+paint_name(cairo_t *cr, PangoLayout *pango, const EmberGraphBox *box, const NodeShapes *shapes)
+{
+  g_auto(GStrv) spellings = ember_name_abbreviate(box->name);
+  const char *name = ember_abbreviations_choose((const char *const *) spellings,
+                                                shapes->track.width + 1, 0, measure_name, NULL);
+
+  paint_text(cr, pango, name, box->centre.x, box->centre.y + NAME_OFFSET, shapes->track.width,
+             shapes->ink);
 }
 
 void
@@ -195,7 +213,7 @@ ember_graph_paint(const EmberGraphLayout *layout, const EmberGraphStyle *style, 
     fill_bounds(cr, shapes.box, EMBER_GRAPH_RADIUS, shapes.fill);
     fill_bounds(cr, shapes.track, 0, shapes.track_color);
     fill_bounds(cr, shapes.bar, 0, shapes.bar_color);
-    paint_text(cr, large, box->name, at.x, at.y + NAME_OFFSET, shapes.track.width, shapes.ink);
+    paint_name(cr, large, box, &shapes);
     paint_text(cr, small, box->costs, at.x, at.y + COSTS_OFFSET, shapes.track.width, shapes.ink);
   }
 }
@@ -223,7 +241,7 @@ write_text(GString *svg, const char *text, double x, double y, double size, doub
   ember_svg_set_number(svg, "font-size", size);
   ember_svg_set_color(svg, "fill", color);
   g_string_append_c(svg, '>');
-  ember_svg_append_fitted(svg, text, width / (size * EMBER_GRAPH_GLYPH_WIDTH));
+  ember_svg_append_name(svg, text, width / (size * EMBER_GRAPH_GLYPH_WIDTH));
   g_string_append(svg, "</text>");
 }
 

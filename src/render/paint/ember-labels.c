@@ -1,5 +1,7 @@
 #include "ember-labels.h"
 
+#include "ember-abbreviations.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -7,6 +9,8 @@
 #define SHORT_BYTES 40U
 #define LONG_BYTES 400U
 #define MIN_GLYPHS 2
+/* The least mean width of a name's characters, in heights of a line. */
+#define LEAST_CHARACTER_WIDTH 0.3
 #define MAX_CACHED 20000U
 
 typedef struct {
@@ -16,7 +20,8 @@ typedef struct {
 
 struct _EmberLabels {
   PangoLayout *layout;
-  GHashTable *cache; /* text to Shaped */
+  GHashTable *cache;     /* text to Shaped */
+  GHashTable *spellings; /* name to GStrv */
   Shaped *ellipsis;
   int ascent;
   int descent;
@@ -79,6 +84,8 @@ ember_labels_new(PangoContext *context)
   self->layout = pango_layout_new(context);
   pango_layout_set_single_paragraph_mode(self->layout, TRUE);
   self->cache = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_shaped);
+  self->spellings =
+      g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify) g_strfreev);
   self->ellipsis = shape(self, "…");
   self->ascent = pango_font_metrics_get_ascent(metrics);
   self->descent = pango_font_metrics_get_descent(metrics);
@@ -91,6 +98,7 @@ ember_labels_free(EmberLabels *self)
 {
   free_shaped(self->ellipsis);
   g_hash_table_unref(self->cache);
+  g_hash_table_unref(self->spellings);
   g_object_unref(self->layout);
   g_free(self);
 }
@@ -174,4 +182,45 @@ ember_labels_draw(EmberLabels *self, cairo_t *cr, const char *text, double x, do
     return 0;
   width = show_glyphs(cr, shaped, count, round(x), baseline);
   return width + show_glyphs(cr, self->ellipsis, G_MAXINT, round(x) + width, baseline);
+}
+
+static double
+measure_spelling(const char *text, gpointer self)
+{
+  return ember_labels_measure(self, text);
+}
+
+static const char *const *
+get_spellings(EmberLabels *self, const char *name)
+{
+  GStrv spellings = g_hash_table_lookup(self->spellings, name);
+
+  if (spellings == NULL) {
+    if (g_hash_table_size(self->spellings) >= MAX_CACHED)
+      g_hash_table_remove_all(self->spellings);
+    spellings = ember_name_abbreviate(name);
+    g_hash_table_insert(self->spellings, spellings[0], spellings);
+  }
+  return (const char *const *) spellings;
+}
+
+double
+ember_labels_draw_name(EmberLabels *self, cairo_t *cr, const char *name, double x, double middle,
+                       double max_width)
+{
+  const char *text = ember_abbreviations_choose(
+      get_spellings(self, name), max_width, LEAST_CHARACTER_WIDTH * ember_labels_get_height(self),
+      measure_spelling, self);
+  const char *ending = ember_name_find_ending(text);
+  double ending_width;
+  double used = 0;
+
+  if (*ending == '\0' || ember_labels_measure(self, text) <= max_width)
+    return ember_labels_draw(self, cr, text, x, middle, max_width);
+  ending_width = ember_labels_measure(self, ending);
+  if (ending_width <= EMBER_MOST_ENDING_SHARE * max_width)
+    used = ember_labels_draw(self, cr, text, x, middle, max_width - ending_width);
+  if (used == 0)
+    return ember_labels_draw(self, cr, text, x, middle, max_width);
+  return used + ember_labels_draw(self, cr, ending, x + used, middle, G_MAXINT16);
 }

@@ -18,5 +18,8 @@ double ember_labels_measure(EmberLabels *self, const char *text);
  * width used, which is 0 if too little would fit to be of use. */
 double ember_labels_draw(EmberLabels *self, cairo_t *cr, const char *text, double x, double middle,
                          double max_width);
+/* The same for a function's name, of which it keeps the part that tells it apart. */
+double ember_labels_draw_name(EmberLabels *self, cairo_t *cr, const char *name, double x,
+                              double middle, double max_width);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberLabels, ember_labels_free)

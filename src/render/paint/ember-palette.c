@@ -49,9 +49,25 @@ static const Family orange = { { { 52, 70 }, { 0.780, 0.820 }, 0.135 },
 static const Family wheel = { { { 0, 360 }, { 0.835, 0.835 }, 0.085 },
                               { { 125, 430 }, { 0.485, 0.485 }, 0.088 } };
 
+/* Only the user's code is warm and strong. The others differ in lightness too, for those who cannot
+ * tell their hues apart. */
+static const Family kinds[EMBER_N_KINDS] = {
+  [EMBER_KIND_OWN] = { { { 48, 70 }, { 0.790, 0.835 }, 0.130 },
+                       { { 38, 54 }, { 0.515, 0.535 }, 0.135 } },
+  [EMBER_KIND_LIBRARY] = { { { 236, 250 }, { 0.835, 0.825 }, 0.070 },
+                           { { 240, 254 }, { 0.480, 0.470 }, 0.085 } },
+  [EMBER_KIND_RUNTIME] = { { { 146, 160 }, { 0.885, 0.875 }, 0.080 },
+                           { { 150, 164 }, { 0.440, 0.430 }, 0.070 } },
+  [EMBER_KIND_KERNEL] = { { { 304, 318 }, { 0.745, 0.755 }, 0.110 },
+                          { { 306, 320 }, { 0.420, 0.430 }, 0.125 } },
+  [EMBER_KIND_WAITING] = { { { 255, 265 }, { 0.720, 0.720 }, 0.015 },
+                           { { 255, 265 }, { 0.520, 0.520 }, 0.012 } },
+};
+
 G_DEFINE_ENUM_TYPE(EmberColorBy, ember_color_by, G_DEFINE_ENUM_VALUE(EMBER_COLOR_BY_NAME, "name"),
                    G_DEFINE_ENUM_VALUE(EMBER_COLOR_BY_OBJECT, "object"),
-                   G_DEFINE_ENUM_VALUE(EMBER_COLOR_BY_FILE, "file"))
+                   G_DEFINE_ENUM_VALUE(EMBER_COLOR_BY_FILE, "file"),
+                   G_DEFINE_ENUM_VALUE(EMBER_COLOR_BY_KIND, "kind"))
 
 G_DEFINE_ENUM_TYPE(
     EmberScheme, ember_scheme, G_DEFINE_ENUM_VALUE(EMBER_SCHEME_EMBER, "ember"),
@@ -236,7 +252,7 @@ ember_palette_function_color(const EmberPalette *self, const EmberFunctionInfo *
   const char *path = self->by == EMBER_COLOR_BY_OBJECT ? function->object : function->file;
   Pick pick;
 
-  if (self->by == EMBER_COLOR_BY_NAME)
+  if (self->by == EMBER_COLOR_BY_NAME || self->by == EMBER_COLOR_BY_KIND)
     return color_by_name(self, function);
   if (is_unknown_path(path))
     return ember_theme_get(self->dark)->neutral;
@@ -244,6 +260,33 @@ ember_palette_function_color(const EmberPalette *self, const EmberFunctionInfo *
   pick = pick_for_path(path);
   pick.shade = 0.2 + 0.6 * pick_for_name(self, function->name).shade;
   return mix_family(self, &wheel, pick);
+}
+
+static EmberColor
+mix_kind(const EmberPalette *self, EmberFunctionKind kind, Pick pick)
+{
+  return kind == EMBER_KIND_UNKNOWN ? ember_theme_get(self->dark)->neutral
+                                    : mix_family(self, &kinds[kind], pick);
+}
+
+EmberColor
+ember_palette_kind_color(const EmberPalette *self, EmberFunctionKind kind)
+{
+  return mix_kind(self, kind, (Pick){ 0.5, 0.5 });
+}
+
+EmberColor
+ember_palette_get_color(const EmberPalette *self, const EmberProfile *profile, guint32 function)
+{
+  const EmberFunctionInfo *info = &profile->functions[function];
+  Pick pick;
+
+  if (self->by != EMBER_COLOR_BY_KIND)
+    return ember_palette_function_color(self, info);
+  /* A slight shade for the name keeps neighbours apart. */
+  pick = pick_for_name(self, info->name);
+  pick.shade = 0.25 + 0.5 * pick.shade;
+  return mix_kind(self, ember_profile_classify_functions(profile)[function].kind, pick);
 }
 
 EmberColor

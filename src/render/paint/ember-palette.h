@@ -1,15 +1,16 @@
-/* What colour a function has. It follows from the function's own text and marks alone, so it is
- * the same in every view and every run. A palette is a plain value; a zeroed one is the default,
- * in light. */
+/* What colour a function has. It follows from the function's kind or from its own text and marks,
+ * so it is the same in every view and every run. A palette is a plain value; a zeroed one colours
+ * by name, in light. */
 #pragma once
 
 #include "ember-color.h"
-#include "ember-profile.h"
+#include "ember-function-kind.h"
 
 typedef enum {
   EMBER_COLOR_BY_NAME,
   EMBER_COLOR_BY_OBJECT,
   EMBER_COLOR_BY_FILE,
+  EMBER_COLOR_BY_KIND,
 } EmberColorBy;
 
 /* Its nicks are the words of the settings and of --colors. */
@@ -48,6 +49,11 @@ typedef struct {
 } EmberPalette;
 
 /* The fill of a box or swatch. Write on it in ember_color_ink(). */
+EmberColor ember_palette_get_color(const EmberPalette *self, const EmberProfile *profile,
+                                   guint32 function);
+/* The swatch of a legend. */
+EmberColor ember_palette_kind_color(const EmberPalette *self, EmberFunctionKind kind);
+/* The fill of a function that belongs to no profile, and so has no kind: its name stands in. */
 EmberColor ember_palette_function_color(const EmberPalette *self,
                                         const EmberFunctionInfo *function);
 /* Blue at a @change of -1, grey at 0, orange at 1: apart in all common kinds of colour blindness.

@@ -1,5 +1,7 @@
 #include "ember-svg.h"
 
+#include "ember-abbreviations.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -119,6 +121,32 @@ ember_svg_append_fitted(GString *svg, const char *text, double columns)
     }
   }
   ember_svg_append_text(svg, text);
+  return TRUE;
+}
+
+static double
+measure_spelling(const char *text, gpointer data)
+{
+  return ember_svg_measure(text);
+}
+
+gboolean
+ember_svg_append_name(GString *svg, const char *name, double columns)
+{
+  g_auto(GStrv) spellings = NULL;
+  const char *ending;
+
+  if (columns < MIN_CHARACTERS + ELLIPSIS_COLUMNS || ember_svg_measure(name) <= columns)
+    return ember_svg_append_fitted(svg, name, columns);
+  spellings = ember_name_abbreviate(name);
+  name = ember_abbreviations_choose((const char *const *) spellings, columns, 0, measure_spelling,
+                                    NULL);
+  ending = ember_name_find_ending(name);
+  if (ember_svg_measure(name) <= columns ||
+      ember_svg_measure(ending) > EMBER_MOST_ENDING_SHARE * columns ||
+      !ember_svg_append_fitted(svg, name, columns - ember_svg_measure(ending)))
+    return ember_svg_append_fitted(svg, name, columns);
+  ember_svg_append_text(svg, ending);
   return TRUE;
 }
 

@@ -18,6 +18,8 @@ void ember_svg_append_text(GString *svg, const char *text);
 /* The same, cut with an ellipsis to fit in @columns mean glyph widths. Appends nothing and returns
  * FALSE if too little would fit to be of use. */
 gboolean ember_svg_append_fitted(GString *svg, const char *text, double columns);
+/* The same for a function's name, of which it keeps the part that tells it apart. */
+gboolean ember_svg_append_name(GString *svg, const char *name, double columns);
 /* The width of @text in mean glyph widths, estimated without a font. */
 double ember_svg_measure(const char *text);
 

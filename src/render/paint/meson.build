@@ -9,5 +9,5 @@ sources = files(
   'ember-rect.c',
   'ember-svg.c',
 )
-uses = ['core/profile']
+uses = ['analysis/kinds', 'analysis/names']
 needs = [cairo_pdf, librsvg, pangocairo, xxhash]

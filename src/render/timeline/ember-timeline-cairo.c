@@ -32,17 +32,31 @@ fill(EmberCanvas *canvas, int x, int y, int width, int height, EmberColor color,
 }
 
 static double
-write_text(EmberCanvas *canvas, const char *text, double x, double middle, double room,
-           EmberColor color)
+write_with(typeof(ember_labels_draw) *draw, EmberCanvas *canvas, const char *text, double x,
+           double middle, double room, EmberColor color)
 {
   const Image *image = (Image *) canvas;
   double width;
 
   cairo_surface_mark_dirty(cairo_get_target(image->cr));
   ember_color_set_source(image->cr, color);
-  width = ember_labels_draw(image->labels, image->cr, text, x, middle, room);
+  width = draw(image->labels, image->cr, text, x, middle, room);
   cairo_surface_flush(cairo_get_target(image->cr));
   return width;
+}
+
+static double
+write_text(EmberCanvas *canvas, const char *text, double x, double middle, double room,
+           EmberColor color)
+{
+  return write_with(ember_labels_draw, canvas, text, x, middle, room, color);
+}
+
+static double
+write_name(EmberCanvas *canvas, const char *name, double x, double middle, double room,
+           EmberColor color)
+{
+  return write_with(ember_labels_draw_name, canvas, name, x, middle, room, color);
 }
 
 cairo_surface_t *
@@ -54,7 +68,7 @@ ember_timeline_paint(const EmberTimelinePainter *painter, EmberLabels *labels, i
   cairo_surface_set_device_scale(surface, scale, scale);
 
   Image image = {
-    .canvas = { fill, write_text },
+    .canvas = { fill, write_text, write_name },
     .labels = labels,
     .cr = cairo_create(surface),
     .pixels = cairo_image_surface_get_data(surface),

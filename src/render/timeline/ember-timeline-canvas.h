@@ -15,6 +15,9 @@ struct _EmberCanvas {
   /* One line, centred on @middle. Returns the width that it used of @room. */
   double (*write)(EmberCanvas *self, const char *text, double x, double middle, double room,
                   EmberColor color);
+  /* The same for a function's name, of which it keeps the part that tells it apart. */
+  double (*write_name)(EmberCanvas *self, const char *name, double x, double middle, double room,
+                       EmberColor color);
 };
 
 typedef struct {

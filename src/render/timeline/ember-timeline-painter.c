@@ -27,10 +27,11 @@ get_fill(const Drawing *drawing, guint32 frame)
 {
   const EmberTimelinePainter *painter = drawing->painter;
   const guint32 function = drawing->timeline->frames->function[frame];
-  const EmberFunctionInfo *info = &drawing->timeline->snapshot->profile->functions[function];
+  const EmberProfile *profile = drawing->timeline->snapshot->profile;
 
   if (painter->colors[function] == 0)
-    painter->colors[function] = CACHED | ember_palette_function_color(&painter->palette, info);
+    painter->colors[function] =
+        CACHED | ember_palette_get_color(&painter->palette, profile, function);
 
   EmberColor fill = painter->colors[function] & ~CACHED;
 
@@ -86,7 +87,8 @@ draw_label(const Drawing *drawing, const EmberTimelineBox *box, const char *name
                                 ? g_strconcat(EMBER_GROUP_MARK, name, NULL)
                                 : NULL;
 
-  x += canvas->write(canvas, marked != NULL ? marked : name, x, middle, end - x, ink) + 2 * PADDING;
+  x += canvas->write_name(canvas, marked != NULL ? marked : name, x, middle, end - x, ink) +
+       2 * PADDING;
   if (end - x < MIN_SUBJECT_WIDTH)
     return;
 

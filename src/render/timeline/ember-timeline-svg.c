@@ -60,19 +60,33 @@ open_text(GString *svg, double x, double middle, double size, EmberColor color)
 }
 
 static double
-write_text(EmberCanvas *canvas, const char *text, double x, double middle, double room,
-           EmberColor color)
+write_with(typeof(ember_svg_append_fitted) *append, EmberCanvas *canvas, const char *text, double x,
+           double middle, double room, EmberColor color)
 {
   GString *svg = ((Writer *) canvas)->svg;
   const gsize before = svg->len;
 
   open_text(svg, x, middle, FONT_SIZE, color);
-  if (!ember_svg_append_fitted(svg, text, room / GLYPH_WIDTH)) {
+  if (!append(svg, text, room / GLYPH_WIDTH)) {
     g_string_truncate(svg, before);
     return 0;
   }
   g_string_append(svg, "</text>\n");
   return MIN(ember_svg_measure(text) * GLYPH_WIDTH, room);
+}
+
+static double
+write_text(EmberCanvas *canvas, const char *text, double x, double middle, double room,
+           EmberColor color)
+{
+  return write_with(ember_svg_append_fitted, canvas, text, x, middle, room, color);
+}
+
+static double
+write_name(EmberCanvas *canvas, const char *name, double x, double middle, double room,
+           EmberColor color)
+{
+  return write_with(ember_svg_append_name, canvas, name, x, middle, room, color);
 }
 
 /* Gives each track just the rows that it needs in the times on show. */
@@ -139,7 +153,7 @@ draw(gpointer data, const EmberPictureSetup *setup, GCancellable *cancellable, G
   const gint64 whole_height = layout->header_height + layout->tops[subject->timeline->n_tracks];
   const int top = MARGIN + (*setup->title != '\0' ? TITLE_HEIGHT : 0);
   const int note_height = whole_height > MAX_HEIGHT ? ROW_HEIGHT : 0;
-  Writer writer = { { fill, write_text }, g_string_new(NULL) };
+  Writer writer = { { fill, write_text, write_name }, g_string_new(NULL) };
   EmberTimelinePainter painter = {
     .layout = layout,
     .viewport = { .from = subject->from,

@@ -640,7 +640,7 @@ test_empty_states(void)
                   "No Source Lines in This Profile");
   ember_harness_close(window);
   window = open_view(EMBER_TYPE_MACHINE_CODE_VIEW, path);
-  g_assert_true(ember_harness_shows_text(window, "--dump-instr=yes"));
+  g_assert_true(ember_harness_shows_text(window, "perf record"));
   ember_harness_screenshot(window, "machine-code-empty");
 
   ember_document_open(ember_harness_get_document(window),

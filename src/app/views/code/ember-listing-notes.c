@@ -120,7 +120,7 @@ draw_calls(const EmberListingNotes *self, GtkSnapshot *snapshot, const EmberRowB
 {
   const EmberListingRow *row = ember_listing_get_row(get_listing(self), box->row);
   const EmberTheme *theme = ember_theme_get(self->style.palette.dark);
-  const EmberFunctionInfo *functions = get_listing(self)->annotation->snapshot->profile->functions;
+  const EmberProfile *profile = get_listing(self)->annotation->snapshot->profile;
 
   for (guint i = 0; i < ember_count_call_rows(row); i++) {
     const EmberCallSite *call = &row->entry->calls[i];
@@ -132,10 +132,9 @@ draw_calls(const EmberListingNotes *self, GtkSnapshot *snapshot, const EmberRowB
     if (!ember_call_row_is_summary(row, i)) {
       draw_pill(snapshot, bounds,
                 ember_mark_color(theme->accent, call == self->hovered ? 0.25 : 0.1));
-      draw_pill(
-          snapshot, GRAPHENE_RECT_INIT(bounds.origin.x + 5, middle - dot / 2, dot, dot),
-          ember_mark_color(
-              ember_palette_function_color(&self->style.palette, &functions[call->callee]), 1));
+      draw_pill(snapshot, GRAPHENE_RECT_INIT(bounds.origin.x + 5, middle - dot / 2, dot, dot),
+                ember_mark_color(
+                    ember_palette_get_color(&self->style.palette, profile, call->callee), 1));
     }
     draw_note(snapshot, layout, bounds.origin.x + self->style.line_height, middle,
               ember_call_row_is_summary(row, i) ? theme->dim_text : theme->accent);

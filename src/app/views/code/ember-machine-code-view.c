@@ -109,10 +109,8 @@ ember_machine_code_view_explain_nothing(EmberCodeView *code_view)
         view, "application-x-executable-symbolic", _("No Addresses for This Function"),
         _("The profile has costs by instruction only for other functions."), NULL);
   } else {
-    ember_view_show_empty(
-        view, "application-x-executable-symbolic", _("No Addresses in This Profile"),
-        _("To see the cost of each instruction, record with perf or like this:"),
-        "valgrind --tool=callgrind --dump-instr=yes --collect-jumps=yes ./program");
+    ember_view_show_lack(view, "application-x-executable-symbolic",
+                         _("No Addresses in This Profile"), EMBER_LACKS_ADDRESSES);
   }
 }
 

@@ -136,15 +136,11 @@ ember_source_view_explain_nothing(EmberCodeView *code_view)
                             "under Machine Code, or build it with -g and record again."),
                           NULL);
   } else if (features & EMBER_HAS_LINES) {
-    ember_view_show_empty(view, "text-x-generic-symbolic", _("No Source Lines for This Function"),
-                          _("Its code has no debug information. Build it with -g, or install the "
-                            "debug symbols of its library, and record again."),
-                          NULL);
+    ember_view_show_lack(view, "text-x-generic-symbolic", _("No Source Lines for This Function"),
+                         EMBER_LACKS_FUNCTION_LINES);
   } else {
-    ember_view_show_empty(view, "text-x-generic-symbolic", _("No Source Lines in This Profile"),
-                          _("Callgrind, perf, pprof and V8 profiles have costs by line. Build with "
-                            "-g, and record with a command such as this:"),
-                          "valgrind --tool=callgrind ./program");
+    ember_view_show_lack(view, "text-x-generic-symbolic", _("No Source Lines in This Profile"),
+                         EMBER_LACKS_LINES);
   }
 }
 

@@ -3,6 +3,7 @@
 #include "ember-flame-camera.h"
 #include "ember-flame-focus.h"
 #include "ember-flame-tooltip.h"
+#include "ember-folds.h"
 #include "ember-marks.h"
 #include "ember-painter.h"
 #include "ember-texture.h"
@@ -18,8 +19,9 @@ struct _EmberFlameCanvas {
 
   EmberFlameCamera camera;
   EmberFrameStyle style;
-  guint32 selected; /* a function */
-  guint32 focused;  /* a node */
+  guint32 selected;  /* a function */
+  guint32 focused;   /* a node */
+  gboolean presents; /* the focused node stays in view when the size changes */
   graphene_point_t pointer;
 
   AdwAnimation *animation;
@@ -137,6 +139,7 @@ show_camera(EmberFlameCanvas *self)
 static void
 finish_move(EmberFlameCanvas *self)
 {
+  self->presents = FALSE;
   show_camera(self);
   configure_adjustments(self);
   g_signal_emit_by_name(self, "moved");
@@ -183,6 +186,7 @@ ember_flame_canvas_follow(EmberFlameCanvas *self, EmberFlameCanvas *leader)
 {
   g_return_if_fail(EMBER_IS_FLAME_CANVAS(self) && self->camera.layout != NULL);
 
+  ember_folds_copy(self->camera.layout, leader->camera.layout);
   ember_flame_camera_follow(get_camera(self), &leader->camera);
   ember_flame_canvas_set_focused(
       self,
@@ -264,6 +268,7 @@ ember_flame_canvas_set_focused(EmberFlameCanvas *self, guint32 node)
 {
   g_return_if_fail(EMBER_IS_FLAME_CANVAS(self));
 
+  self->presents &= node == self->focused;
   self->focused = node;
   ember_flame_announce(GTK_WIDGET(self), self->camera.layout, &self->style, node);
   gtk_widget_queue_draw(GTK_WIDGET(self));
@@ -286,6 +291,32 @@ ember_flame_canvas_focus_function(EmberFlameCanvas *self, guint32 function, gboo
   if (node != EMBER_NONE && scroll && ember_flame_camera_scroll_to(get_camera(self), node))
     finish_move(self);
   ember_flame_canvas_set_focused(self, node);
+}
+
+void
+ember_flame_canvas_present(EmberFlameCanvas *self, guint32 node)
+{
+  g_return_if_fail(EMBER_IS_FLAME_CANVAS(self) && self->camera.layout != NULL);
+
+  ember_flame_canvas_set_focused(self, node);
+  ember_flame_camera_present(get_camera(self), node);
+  finish_move(self);
+  self->presents = TRUE;
+}
+
+gboolean
+ember_flame_canvas_toggle_fold(EmberFlameCanvas *self, guint32 node)
+{
+  g_return_val_if_fail(EMBER_IS_FLAME_CANVAS(self) && self->camera.layout != NULL, FALSE);
+
+  if (node == EMBER_NONE || !ember_folds_toggle(self->camera.layout, node))
+    return FALSE;
+  ember_flame_camera_update(get_camera(self));
+  /* Other folds may have opened above it, or its own has closed out of sight. */
+  ember_flame_camera_scroll_to(&self->camera, node);
+  ember_flame_canvas_set_focused(self, node);
+  finish_move(self);
+  return TRUE;
 }
 
 static const EmberBox *
@@ -322,6 +353,7 @@ paint(EmberFlameCanvas *self, EmberLabels *labels)
 
   cairo_surface_set_device_scale(surface, scale, scale);
   cr = cairo_create(surface);
+  self->camera.layout->featured = self->selected;
   ember_paint_layout(cr, self->camera.layout, &self->style, labels, scale);
   ember_paint_function(cr, self->camera.layout, self->selected,
                        ember_theme_get(self->style.palette.dark)->text, scale);
@@ -394,7 +426,10 @@ ember_flame_canvas_size_allocate(GtkWidget *widget, int width, int height, int b
   if (shown == NULL || (camera->width == shown->width && camera->height == shown->height &&
                         camera->row_height == shown->row_height))
     return;
-  ember_flame_camera_update(camera);
+  if (self->presents && self->focused != EMBER_NONE)
+    ember_flame_camera_present(camera, self->focused);
+  else
+    ember_flame_camera_update(camera);
   show_camera(self);
   /* A scroll bar that appeared during layout would leave the window without an allocation. */
   if (self->configure_source == 0)

@@ -48,6 +48,10 @@ void ember_flame_canvas_set_focused(EmberFlameCanvas *self, guint32 node);
 void ember_flame_canvas_reveal(EmberFlameCanvas *self, guint32 node);
 /* Puts the focus on a large frame of @function within the zoom, and may @scroll to it. */
 void ember_flame_canvas_focus_function(EmberFlameCanvas *self, guint32 function, gboolean scroll);
+/* Puts the focus on @node of a flame graph, and keeps that in view until the user moves. */
+void ember_flame_canvas_present(EmberFlameCanvas *self, guint32 node);
+/* Opens or closes the fold that holds @node. Returns FALSE if there is none. */
+gboolean ember_flame_canvas_toggle_fold(EmberFlameCanvas *self, guint32 node);
 
 /* Lights up the box at @x, @y, if there is one. */
 void ember_flame_canvas_hover(EmberFlameCanvas *self, double x, double y);

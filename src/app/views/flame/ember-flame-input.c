@@ -39,6 +39,14 @@ pick(const Input *self, double x, double y)
   return get_layout(self) != NULL ? ember_layout_pick(get_layout(self), x, y) : NULL;
 }
 
+/* Whether @x is on the arrow before the label of a fold. */
+static gboolean
+is_on_arrow(const EmberBox *box, double x)
+{
+  return box->fold.length > 0 && box->bounds.width >= 2 * box->bounds.height &&
+         x < MAX(box->bounds.x, 0) + box->bounds.height;
+}
+
 static void
 on_released(Input *self, int n_press, double x, double y)
 {
@@ -47,12 +55,16 @@ on_released(Input *self, int n_press, double x, double y)
   gtk_widget_grab_focus(GTK_WIDGET(self->canvas));
   if (self->dragging || get_layout(self) == NULL)
     return;
-  if (box != NULL && n_press == 2)
+  if (box != NULL && is_on_arrow(box, x)) {
+    if (n_press == 1)
+      ember_flame_canvas_toggle_fold(self->canvas, box->node);
+  } else if (box != NULL && n_press == 2) {
     g_signal_emit_by_name(self->canvas, "frame-activated", box->node);
-  else if (box != NULL && n_press == 1)
+  } else if (box != NULL && n_press == 1) {
     choose(self, box->node);
-  else if (n_press == 2)
+  } else if (n_press == 2) {
     ember_flame_canvas_zoom_to(self->canvas, get_layout(self)->top);
+  }
 }
 
 static void
@@ -211,6 +223,10 @@ on_key_pressed(Input *self, guint key, guint code, GdkModifierType state)
   case GDK_KEY_KP_Enter:
     if (focused != EMBER_NONE)
       g_signal_emit_by_name(self->canvas, "frame-activated", focused);
+    break;
+  case GDK_KEY_space:
+    if (!ember_flame_canvas_toggle_fold(self->canvas, focused))
+      gtk_widget_error_bell(GTK_WIDGET(self->canvas));
     break;
   case GDK_KEY_Menu:
     if (focused != EMBER_NONE)

@@ -6,16 +6,18 @@
 #define ORDER "flame-order"
 #define SIDES "flame-sides"
 #define UPWARD "flame-upward"
+#define FOLD "flame-fold"
 #define BY_PART "flame-by-part"
 
 GSettings *
 ember_flame_options_new(GActionMap *actions, GtkDropDown *change, GtkDropDown *sides)
 {
   GSettings *options = ember_settings_new_for_view(
-      (const char *[]){ ORDER, SIDES, UPWARD, BY_PART, EMBER_KEY_FLAME_CHANGE, NULL });
+      (const char *[]){ ORDER, SIDES, UPWARD, FOLD, BY_PART, EMBER_KEY_FLAME_CHANGE, NULL });
 
   ember_settings_add_action(options, ORDER, actions);
   ember_settings_add_action(options, UPWARD, actions);
+  ember_settings_add_action(options, FOLD, actions);
   ember_settings_add_action(options, BY_PART, actions);
   ember_settings_bind_choice(options, EMBER_KEY_FLAME_CHANGE, EMBER_TYPE_FLAME_CHANGE, change);
   ember_settings_bind_choice(options, SIDES, EMBER_TYPE_PANEL_SIDES, sides);
@@ -29,6 +31,12 @@ ember_flame_options_read(GSettings *options, EmberPanelSetOptions *panels)
   panels->sides = ember_settings_get_choice(options, SIDES, EMBER_TYPE_PANEL_SIDES);
   panels->by_part = g_settings_get_boolean(options, BY_PART);
   panels->upward = g_settings_get_boolean(options, UPWARD);
+}
+
+gboolean
+ember_flame_options_fold(GSettings *options)
+{
+  return g_settings_get_boolean(options, FOLD);
 }
 
 gboolean

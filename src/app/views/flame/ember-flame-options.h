@@ -14,6 +14,7 @@ GSettings *ember_flame_options_new(GActionMap *actions, GtkDropDown *change, Gtk
 
 /* Sets the order, the sides, and whether parts are roots and flames grow upward. */
 void ember_flame_options_read(GSettings *options, EmberPanelSetOptions *panels);
+gboolean ember_flame_options_fold(GSettings *options);
 gboolean ember_flame_options_color_self_change(GSettings *options);
 
 /* The parts of different runs do not pair, so a comparison cannot have them as roots. */

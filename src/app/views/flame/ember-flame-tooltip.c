@@ -1,5 +1,6 @@
 #include "ember-flame-tooltip.h"
 
+#include "ember-folds.h"
 #include "ember-titles.h"
 #include "ember-widgets.h"
 
@@ -8,6 +9,8 @@
 #define MAX_WIDTH_CHARS 64
 #define MAX_NAME_LINES 4
 #define MAX_NAME_LENGTH 600
+#define MAX_FOLDED_NAMES 8
+#define MAX_FOLDED_NAME_LENGTH 56
 
 /* The content of a canvas's tooltip, made once since the pointer asks for it at every move. */
 typedef struct {
@@ -129,6 +132,49 @@ show_facts(Card *card, const EmberFact *facts, guint n_facts)
   }
 }
 
+static char *
+name_fold(const EmberFold *fold)
+{
+  return g_strdup_printf(ngettext("%'u folded frame", "%'u folded frames", fold->length),
+                         fold->length);
+}
+
+/* The first frame and the last few, one a line. */
+static char *
+list_folded(const EmberTree *tree, const EmberFrameStyle *style, const EmberFold *fold)
+{
+  GString *list = g_string_new(NULL);
+  guint32 id = fold->last;
+
+  for (guint i = 1; i <= MIN(fold->length, MAX_FOLDED_NAMES); i++) {
+    char buffer[EMBER_LABEL_SIZE];
+    const gboolean skips = i == MAX_FOLDED_NAMES && id != fold->first;
+    g_autofree char *name =
+        ember_cut_text(ember_frame_style_get_label(style, buffer, tree, skips ? fold->first : id),
+                       MAX_FOLDED_NAME_LENGTH);
+
+    g_string_prepend(list, skips ? "\n⋮\n" : i > 1 ? "\n" : "");
+    g_string_prepend(list, name);
+    id = ember_tree_get_node(tree, id)->parent;
+  }
+  return g_string_free(list, FALSE);
+}
+
+static void
+show_fold(Card *card, const EmberTree *tree, const EmberFrameStyle *style, const EmberFold *fold)
+{
+  const EmberTreeNode sum = ember_fold_sum(fold, tree);
+  g_autofree char *name = name_fold(fold);
+  g_autofree char *frames = list_folded(tree, style, fold);
+  EmberFact facts[EMBER_MAX_FACTS];
+
+  show_text(card->name, name);
+  show_text(card->location, frames);
+  show_facts(card, facts, ember_frame_style_list_facts(style, tree, &sum, 0, facts));
+  show_text(card->remark,
+            _("They pass their cost on. Click the arrow or press Space to open them."));
+}
+
 void
 ember_flame_fill_tooltip(GtkWidget *canvas, GtkTooltip *tooltip, const EmberLayout *layout,
                          const EmberFrameStyle *style, const EmberBox *box)
@@ -141,12 +187,16 @@ ember_flame_fill_tooltip(GtkWidget *canvas, GtkTooltip *tooltip, const EmberLayo
   Card *card = get_card(canvas);
   EmberFact facts[EMBER_MAX_FACTS];
 
+  gtk_tooltip_set_custom(tooltip, card->box);
+  if (ember_fold_is_closed(&box->fold)) {
+    show_fold(card, layout->tree, style, &box->fold);
+    return;
+  }
   show_text(card->name, is_rest ? _("Frames too small to show") : name);
   show_text(card->location, is_rest ? _("Zoom in to see them") : location);
   show_facts(card, facts,
              is_rest ? 0 : ember_frame_style_list_facts(style, layout->tree, node, 0, facts));
   show_text(card->remark, is_rest ? "" : get_remark(layout->tree, node));
-  gtk_tooltip_set_custom(tooltip, card->box);
 }
 
 void
@@ -162,8 +212,13 @@ ember_flame_announce(GtkWidget *canvas, const EmberLayout *layout, const EmberFr
     EmberFact facts[EMBER_MAX_FACTS];
     const guint n_facts = ember_frame_style_list_facts(
         style, layout->tree, ember_tree_get_node(layout->tree, node), EMBER_COST_SHORT, facts);
+    const EmberBox *box = ember_layout_find(layout, node);
+    g_autofree char *fold =
+        box != NULL && ember_fold_is_closed(&box->fold) ? name_fold(&box->fold) : NULL;
 
     g_string_append_printf(label, ": %s", name);
+    if (fold != NULL)
+      g_string_append_printf(label, ", %s", fold);
     for (guint i = 0; i < n_facts; i++)
       g_string_append_printf(label, ", %s %s", facts[i].label,
                              facts[i].share[0] != '\0' ? facts[i].share : facts[i].value);
@@ -171,5 +226,7 @@ ember_flame_announce(GtkWidget *canvas, const EmberLayout *layout, const EmberFr
   gtk_accessible_update_property(
       GTK_ACCESSIBLE(canvas), GTK_ACCESSIBLE_PROPERTY_LABEL, label->str,
       GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
-      _("The arrow keys move between frames. Enter zooms in, and Backspace zooms out."), -1);
+      _("The arrow keys move between frames. Enter zooms in, and Backspace zooms out. "
+        "Space opens and closes folded frames."),
+      -1);
 }

@@ -3,9 +3,13 @@
 #include "ember-breadcrumb.h"
 #include "ember-change-legend.h"
 #include "ember-enum.h"
+#include "ember-flame-focus.h"
 #include "ember-flame-options.h"
 #include "ember-flame-panels.h"
 #include "ember-flame-picture.h"
+#include "ember-folds.h"
+#include "ember-heat.h"
+#include "ember-kind-legend.h"
 #include "ember-match-label.h"
 #include "ember-my-code-button.h"
 #include "ember-my-code.h"
@@ -23,6 +27,7 @@ typedef struct {
   GtkWidget *estimated;
   GtkWidget *comparison_bar;
   EmberChangeLegend *legend;
+  EmberKindLegend *kind_legend;
   GtkDropDown *change;
   GtkDropDown *sides;
   GtkMenuButton *options_button;
@@ -37,8 +42,12 @@ typedef struct {
   guint32 center;   /* the function that a view around one function is about */
   guint32 selected; /* the last selection that this view has made or followed */
   guint8 *opened_groups;
+  char *title; /* of the document, to tell another file from a reload */
+  gboolean
+      presents; /* the next panel set is the first of a file, and opens on the selected function */
 
   EmberFlameRecipe *recipe; /* of the panel set on show */
+  guint kinds;              /* of code, in that */
   GBytes *matches;
 } EmberFlameViewPrivate;
 
@@ -126,6 +135,9 @@ apply_style(EmberFlameView *self)
   ember_flame_panels_set_style(priv->panels, &style,
                                is_current(self) ? priv->selected : EMBER_NONE);
   ember_change_legend_set_style(priv->legend, &style);
+  ember_kind_legend_show(
+      priv->kind_legend, &style.palette,
+      style.palette.by == EMBER_COLOR_BY_KIND && style.comparison == NULL ? priv->kinds : 0);
 }
 
 /* Making a panel set. */
@@ -134,7 +146,11 @@ apply_style(EmberFlameView *self)
 typedef struct {
   EmberFlameRecipe *recipe;
   EmberViewport viewport;
+  gboolean folds;
+  guint32 presented; /* the function to bring into view, or EMBER_NONE */
   EmberPanelSet *panel_set;
+  guint32 presented_node; /* in the main panel */
+  guint kinds;
 } Work;
 
 static void
@@ -157,11 +173,19 @@ make_panel_set(gpointer input, GCancellable *cancellable, GError **error)
 
   if (panel_set == NULL)
     return NULL;
-  for (guint i = 0; i < panel_set->n_panels; i++)
-    ember_layout_update(panel_set->panels[i].layout, panel_set->panels[i].layout->zoom,
-                        &request->viewport);
-  result = g_new(Work, 1);
-  *result = (Work){ ember_flame_recipe_ref(request->recipe), request->viewport, panel_set };
+  for (guint i = 0; i < panel_set->n_panels; i++) {
+    EmberLayout *layout = panel_set->panels[i].layout;
+
+    if (request->folds)
+      ember_layout_enable_folds(layout);
+    ember_layout_update(layout, layout->zoom, &request->viewport);
+  }
+  result = g_memdup2(request, sizeof *request);
+  result->recipe = ember_flame_recipe_ref(request->recipe);
+  result->panel_set = panel_set;
+  result->presented_node = ember_flame_focus_find_place(
+      panel_set->panels[panel_set->n_panels - 1].layout, request->presented);
+  result->kinds = ember_snapshot_find_kinds(request->recipe->options.snapshot);
   return result;
 }
 
@@ -225,9 +249,13 @@ on_panel_set_made(gpointer owner, gpointer result, const GError *error)
     return;
   g_clear_pointer(&priv->recipe, ember_flame_recipe_unref);
   priv->recipe = ember_flame_recipe_ref(made->recipe);
+  priv->kinds = made->kinds;
+  priv->presents = FALSE;
   apply_style(self);
   ember_flame_panels_set_panel_set(priv->panels, g_steal_pointer(&made->panel_set));
   ember_flame_panels_focus_function(priv->panels, priv->selected, FALSE);
+  if (made->presented_node != EMBER_NONE && made->presented == priv->selected)
+    ember_flame_canvas_present(get_canvas(self), made->presented_node);
   follow_selected_path(self);
   gtk_widget_set_visible(priv->estimated, priv->recipe->options.snapshot->tree_is_estimated);
   gtk_widget_set_visible(priv->comparison_bar, priv->recipe->options.comparison != NULL);
@@ -253,6 +281,11 @@ start_panel_set(EmberFlameView *self)
                            : EMBER_PANELS_TOP_DOWN;
   options->function = priv->center;
   ember_flame_options_read(priv->options, options);
+  request->folds = ember_flame_options_fold(priv->options);
+  request->presented = priv->presents && options->kind == EMBER_LAYOUT_FLAME &&
+                               options->direction != EMBER_PANELS_AROUND
+                           ? priv->selected
+                           : EMBER_NONE;
   request->viewport = ember_flame_canvas_get_viewport(get_canvas(self), options->kind);
   /* Before the first allocation there is no size, and a large window is the safe guess. */
   request->viewport.width = MAX(request->viewport.width, LARGE_WIDTH);
@@ -279,8 +312,13 @@ ember_flame_view_refresh(EmberView *view, EmberChanges changes)
   priv->selected = selected;
   if (follows)
     priv->center = selected;
-  if (changes & EMBER_CHANGED_PROFILE)
+  if (changes & EMBER_CHANGED_PROFILE) {
+    g_autofree char *before = priv->title;
+
+    priv->title = g_strdup(ember_document_get_title(get_document(self)));
+    priv->presents |= g_strcmp0(before, priv->title) != 0;
     g_clear_pointer(&priv->opened_groups, g_free);
+  }
 
   if (changes & (EMBER_CHANGED_SNAPSHOT | EMBER_CHANGED_MY_CODE) ||
       (follows && priv->direction == EMBER_PANELS_AROUND))
@@ -358,8 +396,11 @@ on_frame_activated(EmberFlameView *self, guint node)
 {
   EmberFlameCanvas *canvas = get_canvas(self);
   const EmberZoom zoom = ember_flame_canvas_get_zoom(canvas);
+  const EmberBox *box = ember_layout_find(ember_flame_canvas_get_layout(canvas), node);
 
-  if (get_node(self, node)->kind == EMBER_NODE_GROUP && is_current(self))
+  if (box != NULL && ember_fold_is_closed(&box->fold))
+    ember_flame_canvas_toggle_fold(canvas, node);
+  else if (get_node(self, node)->kind == EMBER_NODE_GROUP && is_current(self))
     toggle_group(self, get_function(self, node));
   else if (zoom.node == node)
     ember_flame_canvas_zoom_out(canvas);
@@ -379,6 +420,7 @@ on_menu_wanted(EmberFlameView *self, guint node, double x, double y)
 {
   EmberFlameCanvas *canvas = get_canvas(self);
   const guint32 function = get_function(self, node);
+  const EmberFold fold = ember_folds_place(ember_flame_canvas_get_layout(canvas), node).fold;
   g_autoptr(GMenu) items = g_menu_new();
   g_autofree char *stack = NULL;
 
@@ -387,6 +429,9 @@ on_menu_wanted(EmberFlameView *self, guint node, double x, double y)
   stack = ember_frame_style_describe_stack(ember_flame_canvas_get_layout(canvas)->tree, node);
   g_menu_append(items, _("_Zoom to This Frame"), "flame.zoom");
   g_menu_append(items, _("Show Callers _and Callees"), "flame.center");
+  if (fold.length > 0)
+    g_menu_append(items, fold.is_open ? _("Fo_ld Frames") : _("Unfo_ld Frames"),
+                  "flame.toggle-fold");
   if (get_node(self, node)->kind == EMBER_NODE_GROUP)
     g_menu_append(items, _("_Open Library Frames"), "flame.toggle-group");
   else if (PRIVATE(self)->recipe->my_code.enabled &&
@@ -422,6 +467,15 @@ activate_toggle_group(GSimpleAction *action, GVariant *parameter, gpointer self)
 
   if (function != EMBER_NONE)
     toggle_group(self, function);
+}
+
+static void
+activate_toggle_fold(GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  const guint32 node = ember_flame_canvas_get_focused(get_canvas(self));
+
+  if (node != EMBER_NONE)
+    ember_flame_canvas_toggle_fold(get_canvas(self), node);
 }
 
 static void
@@ -467,6 +521,7 @@ add_actions(EmberFlameView *self)
   static const GActionEntry entries[] = {
     { "zoom", activate_zoom },
     { "center", activate_center },
+    { "toggle-fold", activate_toggle_fold },
     { "toggle-group", activate_toggle_group },
     { "direction", NULL, "s", "'top-down'", change_direction },
     { "color-by", NULL, "s", "'name'", change_color_by },
@@ -503,6 +558,7 @@ ember_flame_view_dispose(GObject *object)
   g_clear_object(&priv->actions);
   G_OBJECT_CLASS(ember_flame_view_parent_class)->dispose(object);
   g_clear_pointer(&priv->matches, g_bytes_unref);
+  g_clear_pointer(&priv->title, g_free);
   g_clear_pointer(&priv->opened_groups, g_free);
 }
 
@@ -522,6 +578,7 @@ ember_flame_view_class_init(EmberFlameViewClass *klass)
   g_type_ensure(EMBER_TYPE_BREADCRUMB);
   g_type_ensure(EMBER_TYPE_CHANGE_LEGEND);
   g_type_ensure(EMBER_TYPE_FLAME_PANELS);
+  g_type_ensure(EMBER_TYPE_KIND_LEGEND);
   g_type_ensure(EMBER_TYPE_MATCH_LABEL);
   g_type_ensure(EMBER_TYPE_MY_CODE_BUTTON);
   g_type_ensure(EMBER_TYPE_NOTICE);
@@ -532,6 +589,7 @@ ember_flame_view_class_init(EmberFlameViewClass *klass)
   gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, estimated);
   gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, comparison_bar);
   gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, legend);
+  gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, kind_legend);
   gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, change);
   gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, sides);
   gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, options_button);

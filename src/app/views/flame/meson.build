@@ -9,5 +9,6 @@ sources = files(
   'ember-flame-recipe.c',
   'ember-flame-tooltip.c',
   'ember-flame-view.c',
+  'ember-kind-legend.c',
 )
 uses = ['render/flame', 'app/desktop', 'app/view']

@@ -231,11 +231,8 @@ ember_timeline_view_refresh(EmberView *view, EmberChanges changes)
 
   if (!(snapshot->profile->features & EMBER_HAS_TIMES)) {
     show_timeline(self, NULL);
-    ember_view_show_empty(view, "document-open-recent-symbolic", _("This Profile Has No Times"),
-                          _("It says how much each function cost, but not when. Record with a "
-                            "sampler or a tracer, such as perf, pyinstrument, node --cpu-prof or "
-                            "clang -ftime-trace."),
-                          "perf record -g ./program");
+    ember_view_show_lack(view, "document-open-recent-symbolic", _("This Profile Has No Times"),
+                         EMBER_LACKS_TIMES);
     return;
   }
 
