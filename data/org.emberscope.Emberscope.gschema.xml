@@ -124,7 +124,11 @@
     </key>
     <key name="graph-overview" type="b">
       <default>true</default>
-      <summary>Show an overview of the call graph</summary>
+      <summary>Show an overview of a graph that is not all in sight</summary>
+    </key>
+    <key name="flow-instructions" type="b">
+      <default>true</default>
+      <summary>List the instructions of each block of the control flow graph</summary>
     </key>
     <key name="record-command" type="s">
       <default>''</default>

@@ -336,3 +336,13 @@ ember_disassembly_unref(EmberDisassembly *self)
 {
   g_atomic_rc_box_release_full(self, clear_disassembly);
 }
+
+gboolean
+ember_instruction_is_at(const EmberInstruction *self, const EmberPosition *position)
+{
+  const EmberPosition *own = &self->entry.position;
+
+  if (position->address != 0)
+    return own->address == position->address;
+  return own->line != 0 && own->line == position->line && g_str_equal(own->file, position->file);
+}

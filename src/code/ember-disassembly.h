@@ -54,4 +54,7 @@ EmberAnnotation *ember_disassembly_annotate(const EmberDisassembly *self,
 EmberPosition ember_disassembly_locate(const EmberDisassembly *self,
                                        const EmberAnnotationEntry *entry);
 
+/* Whether it has the address of @position or, if that is 0, its file and line. */
+gboolean ember_instruction_is_at(const EmberInstruction *self, const EmberPosition *position);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberDisassembly, ember_disassembly_unref)

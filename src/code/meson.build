@@ -1,6 +1,7 @@
 sources = files(
   'ember-annotation-sides.c',
   'ember-code-files.c',
+  'ember-control-flow.c',
   'ember-disassembly.c',
   'ember-instructions.c',
   'ember-lines.c',

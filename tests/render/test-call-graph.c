@@ -1,3 +1,4 @@
+#include "ember-call-graph-subject.h"
 #include "ember-graph-painter.h"
 #include "ember-test.h"
 #include "ember-tool.h"
@@ -36,9 +37,10 @@ static EmberGraphLayout *
 lay_out(const EmberCallGraph *graph, gboolean sideways, GError **error)
 {
   g_autofree const char **names = list_names(graph);
+  g_autoptr(EmberGraphSubject) subject =
+      ember_call_graph_subject_new(graph, names, (EmberGraphLayoutOptions){ sideways, TRUE });
 
-  return ember_graph_layout_new(graph, names, (EmberGraphLayoutOptions){ sideways, TRUE }, NULL,
-                                error);
+  return ember_graph_layout_new(subject, NULL, error);
 }
 
 static void
@@ -176,12 +178,11 @@ test_names_stay_text(void)
   static const EmberTool dot = { "dot", "GRAPHVIZ_DOT", "Graphviz" };
   g_autoptr(EmberCallGraph) graph =
       choose("main;<b>\"\\N&lt 1\n", "main", (EmberCallGraphOptions){ 1, 1, 0 });
-  g_autofree const char **names = list_names(graph);
   g_autoptr(EmberGraphLayout) layout = lay_out(graph, FALSE, NULL);
   g_autoptr(EmberPicture) picture = ember_graph_picture_new(layout, &(EmberPalette){ 0 });
   g_autofree char *svg =
       to_text(ember_picture_write_svg(picture, &(EmberPictureSetup){ "<title>" }, NULL, NULL));
-  g_autofree char *source = to_text(ember_call_graph_write_dot(graph, names, layout->options));
+  g_autofree char *source = to_text(ember_graph_subject_write_dot(layout->subject));
   g_autofree char *drawn_by_dot =
       ember_tool_run(&dot, (const char *const[]){ "-Tsvg", NULL }, source, NULL, NULL);
   g_autoptr(GMarkupParseContext) parser =
@@ -198,14 +199,13 @@ test_exports_lack_arguments(void)
 {
   g_autoptr(EmberCallGraph) graph =
       choose("process 7:\"shop hunter2\";main 1\n", "main", (EmberCallGraphOptions){ 1, 1, 0 });
-  g_autofree const char **names = list_names(graph);
   g_autoptr(EmberGraphLayout) layout = lay_out(graph, FALSE, NULL);
   g_autoptr(EmberPicture) picture = ember_graph_picture_new(layout, &(EmberPalette){ 0 });
   g_autofree char *svg =
       to_text(ember_picture_write_svg(picture, &(EmberPictureSetup){ "" }, NULL, NULL));
   g_autofree char *full = to_text(ember_picture_write_svg(
       picture, &(EmberPictureSetup){ .title = "", .full_command = TRUE }, NULL, NULL));
-  g_autofree char *source = to_text(ember_call_graph_write_dot(graph, names, layout->options));
+  g_autofree char *source = to_text(ember_graph_subject_write_dot(layout->subject));
 
   ember_assert_contains(svg, "shop");
   g_assert_null(strstr(svg, "hunter2"));

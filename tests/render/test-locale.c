@@ -1,4 +1,5 @@
 /* In another language and with a decimal comma, the screen follows and exported files do not. */
+#include "ember-call-graph-subject.h"
 #include "ember-flame-svg.h"
 #include "ember-graph-painter.h"
 #include "ember-test.h"
@@ -109,7 +110,7 @@ test_timeline(gconstpointer folder)
 static void
 test_call_graph(gconstpointer folder)
 {
-  static const char *const names[] = { "main", "work" };
+  static const char *const names[] = { "main", "work", NULL };
 
   if (!use_german(folder))
     return;
@@ -119,14 +120,15 @@ test_call_graph(gconstpointer folder)
   g_autoptr(EmberSnapshot) snapshot = ember_test_snapshot(profile, NULL);
   g_autoptr(EmberCallGraph) graph = ember_call_graph_new(
       snapshot, ember_test_find_function(profile, "main"), &(EmberCallGraphOptions){ 1, 1, 0 });
-  g_autoptr(EmberGraphLayout) layout = ember_graph_layout_new(
-      graph, names, (EmberGraphLayoutOptions){ .percent = TRUE }, NULL, NULL);
+  g_autoptr(EmberGraphSubject) subject =
+      ember_call_graph_subject_new(graph, names, (EmberGraphLayoutOptions){ .percent = TRUE });
+  g_autoptr(EmberGraphLayout) layout = ember_graph_layout_new(subject, NULL, NULL);
   g_autoptr(EmberPicture) picture = ember_graph_picture_new(layout, &(EmberPalette){ 0 });
   g_autofree char *svg = draw(picture);
-  g_autofree char *dot = to_text(ember_call_graph_write_dot(graph, names, layout->options));
+  g_autofree char *dot = to_text(ember_graph_subject_write_dot(layout->subject));
 
   g_assert_cmpstr(layout->boxes[0].costs, ==, "100,0% · self 62,5%");
-  g_assert_cmpstr(layout->arrows[0].calls, ==, "1.200×");
+  g_assert_cmpstr(layout->arrows[0].note, ==, "1.200×");
   ember_assert_contains(svg, ">100.0% · self 62.5%</text>");
   ember_assert_contains(svg, ">1,200×</text>");
   ember_assert_contains(dot, "label=\"37.5%\\n1,200×\" penwidth=\"3.25\"");

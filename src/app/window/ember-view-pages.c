@@ -1,5 +1,7 @@
 #include "ember-call-graph-view.h"
 #include "ember-call-tree-view.h"
+#include "ember-control-flow-view.h"
+#include "ember-control-flow.h"
 #include "ember-flame-view.h"
 #include "ember-heap-history.h"
 #include "ember-machine-code-view.h"
@@ -41,6 +43,13 @@ judge_machine_code(EmberDocument *document)
 }
 
 static EmberPageFit
+judge_control_flow(EmberDocument *document)
+{
+  return ember_profile_has_control_flow(ember_document_get_profile(document)) ? EMBER_PAGE_FILLED
+                                                                              : EMBER_PAGE_HIDDEN;
+}
+
+static EmberPageFit
 judge_runs(EmberDocument *document)
 {
   return ember_document_count_runs(document) >= LEAST_RUNS_FOR_TREND ? EMBER_PAGE_FILLED
@@ -57,6 +66,8 @@ const EmberPageInfo ember_view_pages[] = {
   { "source", N_("Source"), ember_source_view_get_type, .judge = judge_source },
   { "machine-code", N_("Machine Code"), ember_machine_code_view_get_type,
     .judge = judge_machine_code },
+  { "control-flow", N_("Control Flow"), ember_control_flow_view_get_type,
+    .judge = judge_control_flow },
   { "runs", N_("Runs"), ember_trend_view_get_type, .judge = judge_runs },
   { NULL },
 };

@@ -16,7 +16,7 @@ uses = [
   'app/dialogs',
   'app/views/flame',
   'app/views/call-tree',
-  'app/views/call-graph',
+  'app/views/graph',
   'app/views/timeline',
   'app/views/code',
   'app/views/runs',

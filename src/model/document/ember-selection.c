@@ -17,12 +17,13 @@ struct _EmberSelection {
   EmberSnapshotSet *snapshots;
   GArray *history; /* Visit */
   guint position;
-  GArray *path; /* to the selected function, or NULL */
-  guint32 line_function;
-  EmberPosition line; /* in that function; its file is NULL for none */
+  GArray *path;          /* to the selected function, or NULL */
+  EmberPosition pointed; /* it owns the file, which is NULL for no position */
+  guint32 pointed_function;
 };
 
 static guint changed_signal;
+static guint pointed_signal;
 
 G_DEFINE_FINAL_TYPE(EmberSelection, ember_selection, G_TYPE_OBJECT)
 
@@ -49,7 +50,6 @@ static void
 forget_place(EmberSelection *self)
 {
   g_clear_pointer(&self->path, g_array_unref);
-  self->line = (EmberPosition){ 0 };
 }
 
 /* For another place in a function, which is a change even if that is selected already. */
@@ -143,6 +143,7 @@ ember_selection_finalize(GObject *object)
   g_clear_pointer(&self->snapshots, ember_snapshot_set_unref);
   g_array_unref(self->history);
   g_clear_pointer(&self->path, g_array_unref);
+  g_free((char *) self->pointed.file);
   G_OBJECT_CLASS(ember_selection_parent_class)->finalize(object);
 }
 
@@ -151,6 +152,8 @@ ember_selection_class_init(EmberSelectionClass *klass)
 {
   G_OBJECT_CLASS(klass)->finalize = ember_selection_finalize;
   changed_signal = g_signal_new("changed", EMBER_TYPE_SELECTION, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                NULL, G_TYPE_NONE, 0);
+  pointed_signal = g_signal_new("pointed", EMBER_TYPE_SELECTION, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                 NULL, G_TYPE_NONE, 0);
 }
 
@@ -180,6 +183,7 @@ ember_selection_set_snapshots(EmberSelection *self, const EmberSnapshotSet *snap
     g_array_set_size(self->history, 0);
     self->position = 0;
   } else if (snapshots->snapshot->profile != old_profile) {
+    self->pointed_function = EMBER_NONE;
     carry_history(self, old_profile);
   }
 }
@@ -223,25 +227,6 @@ ember_selection_set_path(EmberSelection *self, GArray *path)
   forget_place(self);
   self->path = g_array_ref(path);
   visit_anew(self, place);
-}
-
-EmberPosition
-ember_selection_get_position(EmberSelection *self)
-{
-  g_return_val_if_fail(EMBER_IS_SELECTION(self), (EmberPosition){ 0 });
-
-  return self->line_function == get_visit(self).function ? self->line : (EmberPosition){ 0 };
-}
-
-void
-ember_selection_set_position(EmberSelection *self, guint32 function, EmberPosition position)
-{
-  g_return_if_fail(EMBER_IS_SELECTION(self) && self->snapshots != NULL);
-
-  forget_place(self);
-  self->line_function = function;
-  self->line = position;
-  visit_anew(self, (Visit){ function, 0 });
 }
 
 const EmberCycle *
@@ -304,4 +289,26 @@ ember_selection_go_forward(EmberSelection *self)
     return;
   self->position++;
   g_signal_emit(self, changed_signal, 0);
+}
+
+const EmberPosition *
+ember_selection_get_position(EmberSelection *self)
+{
+  g_return_val_if_fail(EMBER_IS_SELECTION(self), NULL);
+
+  return self->pointed.file != NULL && self->pointed_function == get_visit(self).function
+             ? &self->pointed
+             : NULL;
+}
+
+void
+ember_selection_set_position(EmberSelection *self, const EmberPosition *position)
+{
+  g_return_if_fail(EMBER_IS_SELECTION(self));
+
+  G_GNUC_UNUSED g_autofree char *old_file = (char *) self->pointed.file;
+
+  self->pointed = (EmberPosition){ g_strdup(position->file), position->line, position->address };
+  self->pointed_function = get_visit(self).function;
+  g_signal_emit(self, pointed_signal, 0);
 }

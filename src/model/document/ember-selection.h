@@ -1,5 +1,5 @@
 /* EmberSelection is the selected function or cycle, with the history of earlier ones. It emits
- * "changed" when the user moves it. */
+ * "changed" when the user moves it, and "pointed" when they point at a position in its code. */
 #pragma once
 
 #include "ember-cost-lines.h"
@@ -21,9 +21,10 @@ void ember_selection_set_function(EmberSelection *self, guint32 function);
  * outermost one to it. It is NULL again when the selection moves or the Snapshots change. */
 const GArray *ember_selection_get_path(EmberSelection *self);
 void ember_selection_set_path(EmberSelection *self, GArray *path);
-/* It can also be selected on one of its lines, for as long. Else the position's file is NULL. */
-EmberPosition ember_selection_get_position(EmberSelection *self);
-void ember_selection_set_position(EmberSelection *self, guint32 function, EmberPosition position);
+/* The line or instruction of the selected function that the views of its code follow. It is NULL
+ * for any other function, and in another profile. The file's name is a copy. */
+const EmberPosition *ember_selection_get_position(EmberSelection *self);
+void ember_selection_set_position(EmberSelection *self, const EmberPosition *position);
 /* Of the current Snapshot, or NULL. */
 const EmberCycle *ember_selection_get_cycle(EmberSelection *self);
 void ember_selection_set_cycle(EmberSelection *self, const EmberCycle *cycle);

@@ -1,16 +1,12 @@
 #include "ember-graph-layout.h"
 
-#include "ember-palette.h"
-#include "ember-redaction.h"
 #include "ember-svg.h"
 #include "ember-tool.h"
 
-#include <glib/gi18n.h>
 #include <math.h>
 
 #define POINTS_PER_INCH 72.0
 #define MARGIN 16.0
-#define BOX_HEIGHT 48.0
 #define MAX_BOX_WIDTH 260.0
 #define ARROW_LENGTH 10.0 /* the room that dot leaves */
 #define MAX_ARROW_WIDTH 7.0
@@ -18,108 +14,78 @@
 
 static const EmberTool dot = { "dot", "GRAPHVIZ_DOT", "Graphviz" };
 
-/* What the texts of a layout are made from. */
-typedef struct {
-  const EmberCallGraph *graph;
-  gboolean percent;
-  EmberCostStyle locale; /* EMBER_COST_NEUTRAL or nothing */
-} Wording;
-
-/* @event is NULL for calls. */
-static const char *
-format_amount(char buffer[EMBER_COST_TEXT_SIZE], const Wording *wording, gint64 sum,
-              const EmberEvent *event, EmberCostStyle style)
+EmberGraphSubject *
+ember_graph_subject_ref(const EmberGraphSubject *self)
 {
-  const EmberComparison *comparison = wording->graph->comparison;
+  return g_atomic_rc_box_acquire((gpointer) self);
+}
+
+void
+ember_graph_subject_unref(EmberGraphSubject *self)
+{
+  g_atomic_rc_box_release_full(self, self->clear);
+}
+
+const char *
+ember_graph_layout_format_amount(const EmberGraphLayout *self, char buffer[EMBER_COST_TEXT_SIZE],
+                                 gint64 sum, const EmberEvent *event, EmberCostStyle style)
+{
+  const EmberComparison *comparison = self->subject->comparison;
   const EmberMeasure measure = event != NULL ? EMBER_MEASURE_INCLUSIVE : EMBER_MEASURE_CALLS;
 
   if (comparison == NULL)
-    return ember_cost_text(buffer, sum, event, style);
+    return ember_cost_text(buffer, sum, event, style | self->locale);
   return ember_mean_text(buffer, ember_comparison_get_candidate_mean(comparison, measure, sum),
-                         event, style);
+                         event, style | self->locale);
 }
 
-static const char *
-format_cost(char buffer[EMBER_COST_TEXT_SIZE], const Wording *wording, gint64 cost)
+const char *
+ember_graph_layout_format_cost(const EmberGraphLayout *self, char buffer[EMBER_COST_TEXT_SIZE],
+                               gint64 cost)
 {
-  const EmberSnapshot *snapshot = wording->graph->snapshot;
-  const EmberCostStyle style = EMBER_COST_SHORT | wording->locale;
+  const EmberSnapshot *snapshot = self->subject->snapshot;
 
-  if (wording->percent)
-    return ember_percent_text(buffer, cost, snapshot->total, style);
-  return format_amount(buffer, wording, cost, snapshot->event, style);
-}
-
-static char *
-describe_costs(const Wording *wording, guint32 node)
-{
-  const EmberCallGraph *graph = wording->graph;
-  const EmberCosts *costs = &graph->snapshot->costs[graph->nodes[node].function];
-  char inclusive[EMBER_COST_TEXT_SIZE];
-  char other[EMBER_COST_TEXT_SIZE];
-
-  format_cost(inclusive, wording, costs->inclusive);
-  if (graph->comparison == NULL)
-    /* Translators: a function's inclusive cost, then its self cost, in little room. */
-    return g_strdup_printf(_("%s · self %s"), inclusive, format_cost(other, wording, costs->self));
-
-  const double change = ember_call_graph_get_change(graph, node);
-
-  if (!isfinite(change))
-    /* Translators: the inclusive cost of a function that the baseline does not have. */
-    return g_strdup_printf(_("%s · new"), inclusive);
-  ember_percent_text(other, change, 1, EMBER_COST_SHORT | EMBER_COST_SIGNED | wording->locale);
-  /* Translators: a function's inclusive cost, then how much that changed, in little room. */
-  return g_strdup_printf(_("%s · change %s"), inclusive, other);
+  if (self->subject->options.percent)
+    return ember_percent_text(buffer, cost, snapshot->total, EMBER_COST_SHORT | self->locale);
+  return ember_graph_layout_format_amount(self, buffer, cost, snapshot->event, EMBER_COST_SHORT);
 }
 
 static void
-describe_node(EmberGraphBox *box, const Wording *wording, guint32 node, const char *name)
+measure_box(EmberGraphBox *box)
 {
-  double text_width;
+  const double text_width = MAX(ember_svg_measure(box->name) * EMBER_GRAPH_FONT_SIZE,
+                                ember_svg_measure(box->costs) * EMBER_GRAPH_SMALL_FONT_SIZE);
 
-  box->name = g_strdup(name);
-  box->costs = describe_costs(wording, node);
-  text_width = MAX(ember_svg_measure(box->name) * EMBER_GRAPH_FONT_SIZE,
-                   ember_svg_measure(box->costs) * EMBER_GRAPH_SMALL_FONT_SIZE);
   box->width =
       MIN(ceil(text_width * EMBER_GRAPH_GLYPH_WIDTH + 2 * EMBER_GRAPH_PADDING + 8), MAX_BOX_WIDTH);
-  box->height = BOX_HEIGHT;
-}
+  box->height = EMBER_GRAPH_HEAD_HEIGHT;
+  if (box->lines == NULL || box->lines[0] == NULL)
+    return;
+  for (GStrv line = box->lines; *line != NULL; line++) {
+    const double width =
+        (double) g_utf8_strlen(*line, -1) * EMBER_GRAPH_SMALL_FONT_SIZE * EMBER_GRAPH_GLYPH_WIDTH;
 
-static void
-describe_edge(EmberGraphArrow *arrow, const Wording *wording, const EmberGraphEdge *edge)
-{
-  const EmberCallGraph *graph = wording->graph;
-  const double whole = fabs((double) graph->snapshot->costs[graph->nodes[0].function].inclusive);
-  char text[EMBER_COST_TEXT_SIZE];
-
-  arrow->weight =
-      ember_graph_edge_loops(edge) || whole == 0 ? 0 : MIN(fabs((double) edge->cost) / whole, 1);
-  arrow->width = 1 + (MAX_ARROW_WIDTH - 1) * arrow->weight;
-  arrow->cost = g_strdup(edge->recursive ? "" : format_cost(text, wording, edge->cost));
-  arrow->calls =
-      edge->calls > 0
-          ? g_strconcat(format_amount(text, wording, edge->calls, NULL, wording->locale), "×", NULL)
-          : g_strdup("");
+    box->width = MAX(box->width, ceil(width + 2 * EMBER_GRAPH_PADDING));
+    box->height += EMBER_GRAPH_LINE_HEIGHT;
+  }
+  box->height += EMBER_GRAPH_PADDING / 2;
 }
 
 /* All but the positions. */
 static EmberGraphLayout *
-describe_graph(const EmberCallGraph *graph, const char *const *names,
-               EmberGraphLayoutOptions options, EmberCostStyle locale)
+describe_graph(const EmberGraphSubject *subject, EmberCostStyle locale)
 {
-  const Wording wording = { graph, options.percent, locale };
   EmberGraphLayout *self = g_atomic_rc_box_new0(EmberGraphLayout);
 
-  self->graph = ember_call_graph_ref(graph);
-  self->options = options;
-  self->boxes = g_new0(EmberGraphBox, graph->n_nodes);
-  self->arrows = g_new0(EmberGraphArrow, graph->n_edges);
-  for (guint32 node = 0; node < graph->n_nodes; node++)
-    describe_node(&self->boxes[node], &wording, node, names[node]);
-  for (guint32 edge = 0; edge < graph->n_edges; edge++)
-    describe_edge(&self->arrows[edge], &wording, &graph->edges[edge]);
+  self->subject = ember_graph_subject_ref(subject);
+  self->locale = locale;
+  self->boxes = g_new0(EmberGraphBox, subject->n_boxes);
+  self->arrows = g_new0(EmberGraphArrow, subject->n_arrows);
+  subject->kind->describe(self);
+  for (guint32 node = 0; node < subject->n_boxes; node++)
+    measure_box(&self->boxes[node]);
+  for (guint32 edge = 0; edge < subject->n_arrows; edge++)
+    self->arrows[edge].width = 1 + (MAX_ARROW_WIDTH - 1) * self->arrows[edge].weight;
   return self;
 }
 
@@ -132,26 +98,26 @@ write_request(const EmberGraphLayout *self)
                          "digraph { rankdir=%s; nodesep=0.25; ranksep=0.3;\n"
                          "node [shape=box, fixedsize=true, label=\"\"];\n"
                          "edge [fontname=Courier, fontsize=12];\n",
-                         self->options.sideways ? "LR" : "TB");
-  for (guint32 node = 0; node < self->graph->n_nodes; node++) {
+                         self->subject->options.sideways ? "LR" : "TB");
+  for (guint32 node = 0; node < self->subject->n_boxes; node++) {
     g_string_append_printf(text, "%u [", node);
     ember_svg_set_number(text, "width", self->boxes[node].width / POINTS_PER_INCH);
     ember_svg_set_number(text, "height", self->boxes[node].height / POINTS_PER_INCH);
     g_string_append(text, "];\n");
   }
-  for (guint32 edge = 0; edge < self->graph->n_edges; edge++) {
+  for (guint32 edge = 0; edge < self->subject->n_arrows; edge++) {
     const EmberGraphArrow *arrow = &self->arrows[edge];
-    const glong length = MAX(g_utf8_strlen(arrow->cost, -1), g_utf8_strlen(arrow->calls, -1));
+    const glong length = MAX(g_utf8_strlen(arrow->text, -1), g_utf8_strlen(arrow->note, -1));
     g_autofree char *room = g_strnfill(length + 2, 'x');
     /* In a sideways graph the label sits on its edge. dot ignores the edge's thickness, so a blank
      * line makes room for it. */
-    const char *gap = self->options.sideways ? "\\nx" : "";
+    const char *gap = self->subject->options.sideways ? "\\nx" : "";
 
     /* dot keeps heavy edges short and straight, so the hot path is the easiest to follow. */
     g_string_append_printf(text, "%u -> %u [weight=%d, label=\"%s%s%s\"];\n",
-                           self->graph->edges[edge].from, self->graph->edges[edge].to,
+                           self->arrows[edge].from, self->arrows[edge].to,
                            1 + (int) (20 * arrow->weight), room,
-                           *arrow->cost != '\0' && *arrow->calls != '\0' ? "\\nx" : "", gap);
+                           *arrow->text != '\0' && *arrow->note != '\0' ? "\\nx" : "", gap);
   }
   g_string_append(text, "}\n");
   return g_string_free(text, FALSE);
@@ -203,13 +169,13 @@ shape_head(EmberGraphArrow *arrow)
 static gboolean
 read_edge(EmberGraphLayout *self, char *words)
 {
-  const guint32 from = read_index(&words, self->graph->n_nodes);
-  const guint32 to = read_index(&words, self->graph->n_nodes);
+  const guint32 from = read_index(&words, self->subject->n_boxes);
+  const guint32 to = read_index(&words, self->subject->n_boxes);
   const guint32 n_points = read_index(&words, 10000);
   EmberGraphArrow *arrow = NULL;
 
-  for (guint32 edge = 0; edge < self->graph->n_edges; edge++) {
-    if (self->graph->edges[edge].from == from && self->graph->edges[edge].to == to)
+  for (guint32 edge = 0; edge < self->subject->n_arrows; edge++) {
+    if (self->arrows[edge].from == from && self->arrows[edge].to == to)
       arrow = &self->arrows[edge];
   }
   if (arrow == NULL || arrow->points != NULL || n_points < 4 || n_points % 3 != 1)
@@ -234,7 +200,7 @@ read_line(EmberGraphLayout *self, char *line, guint32 *n_placed)
     self->width = fabs(read_number(&words, MAX_COORDINATE)) * POINTS_PER_INCH + 2 * MARGIN;
     self->height = fabs(read_number(&words, MAX_COORDINATE)) * POINTS_PER_INCH + 2 * MARGIN;
   } else if (g_str_has_prefix(line, "node ")) {
-    const guint32 node = read_index(&words, self->graph->n_nodes);
+    const guint32 node = read_index(&words, self->subject->n_boxes);
 
     self->boxes[node].centre = read_point(self, &words);
     (*n_placed)++;
@@ -254,19 +220,18 @@ read_reply(EmberGraphLayout *self, char *reply)
     if (!read_line(self, line, &n_placed))
       return FALSE;
   }
-  for (guint32 edge = 0; edge < self->graph->n_edges; edge++) {
+  for (guint32 edge = 0; edge < self->subject->n_arrows; edge++) {
     if (self->arrows[edge].points == NULL)
       return FALSE;
   }
-  return self->width > 0 && n_placed == self->graph->n_nodes;
+  return self->width > 0 && n_placed == self->subject->n_boxes;
 }
 
 EmberGraphLayout *
-ember_graph_layout_new(const EmberCallGraph *graph, const char *const *names,
-                       EmberGraphLayoutOptions options, GCancellable *cancellable, GError **error)
+ember_graph_layout_new(const EmberGraphSubject *subject, GCancellable *cancellable, GError **error)
 {
   static const char *const arguments[] = { "-Tplain", NULL };
-  g_autoptr(EmberGraphLayout) self = describe_graph(graph, names, options, EMBER_COST_EXACT);
+  g_autoptr(EmberGraphLayout) self = describe_graph(subject, EMBER_COST_EXACT);
   g_autofree char *request = write_request(self);
   g_autofree char *reply = ember_tool_run(&dot, arguments, request, cancellable, error);
 
@@ -282,23 +247,22 @@ ember_graph_layout_new(const EmberCallGraph *graph, const char *const *names,
 EmberGraphLayout *
 ember_graph_layout_copy_for_export(const EmberGraphLayout *self)
 {
-  const EmberCallGraph *graph = self->graph;
-  const Wording wording = { graph, self->options.percent, EMBER_COST_NEUTRAL };
-  EmberGraphLayout *copy = g_atomic_rc_box_new(EmberGraphLayout);
+  EmberGraphLayout *copy = describe_graph(self->subject, EMBER_COST_NEUTRAL);
 
-  *copy = *self;
-  ember_call_graph_ref(graph);
-  copy->boxes = g_memdup2(self->boxes, graph->n_nodes * sizeof *self->boxes);
-  copy->arrows = g_memdup2(self->arrows, graph->n_edges * sizeof *self->arrows);
-  for (guint32 node = 0; node < graph->n_nodes; node++) {
-    copy->boxes[node].name = g_strdup(self->boxes[node].name);
-    copy->boxes[node].costs = describe_costs(&wording, node);
+  copy->width = self->width;
+  copy->height = self->height;
+  for (guint32 node = 0; node < self->subject->n_boxes; node++) {
+    copy->boxes[node].centre = self->boxes[node].centre;
+    copy->boxes[node].width = self->boxes[node].width;
   }
-  for (guint32 edge = 0; edge < graph->n_edges; edge++) {
+  for (guint32 edge = 0; edge < self->subject->n_arrows; edge++) {
+    const EmberGraphArrow *placed = &self->arrows[edge];
     EmberGraphArrow *arrow = &copy->arrows[edge];
 
-    arrow->points = g_memdup2(arrow->points, arrow->n_points * sizeof *arrow->points);
-    describe_edge(arrow, &wording, &graph->edges[edge]);
+    arrow->points = g_memdup2(placed->points, placed->n_points * sizeof *placed->points);
+    arrow->n_points = placed->n_points;
+    arrow->label = placed->label;
+    shape_head(arrow);
   }
   return copy;
 }
@@ -314,18 +278,19 @@ clear_layout(gpointer data)
 {
   EmberGraphLayout *self = data;
 
-  for (guint32 node = 0; node < self->graph->n_nodes; node++) {
+  for (guint32 node = 0; node < self->subject->n_boxes; node++) {
     g_free(self->boxes[node].name);
     g_free(self->boxes[node].costs);
+    g_strfreev(self->boxes[node].lines);
   }
-  for (guint32 edge = 0; edge < self->graph->n_edges; edge++) {
+  for (guint32 edge = 0; edge < self->subject->n_arrows; edge++) {
     g_free(self->arrows[edge].points);
-    g_free(self->arrows[edge].cost);
-    g_free(self->arrows[edge].calls);
+    g_free(self->arrows[edge].text);
+    g_free(self->arrows[edge].note);
   }
   g_free(self->boxes);
   g_free(self->arrows);
-  ember_call_graph_unref((EmberCallGraph *) self->graph);
+  ember_graph_subject_unref((EmberGraphSubject *) self->subject);
 }
 
 void
@@ -337,7 +302,7 @@ ember_graph_layout_unref(EmberGraphLayout *self)
 guint32
 ember_graph_layout_pick_node(const EmberGraphLayout *self, EmberGraphPoint point)
 {
-  for (guint32 node = 0; node < self->graph->n_nodes; node++) {
+  for (guint32 node = 0; node < self->subject->n_boxes; node++) {
     const EmberGraphBox *box = &self->boxes[node];
 
     if (fabs(point.x - box->centre.x) <= box->width / 2 &&
@@ -350,7 +315,7 @@ ember_graph_layout_pick_node(const EmberGraphLayout *self, EmberGraphPoint point
 guint32
 ember_graph_layout_pick_edge(const EmberGraphLayout *self, EmberGraphPoint point)
 {
-  for (guint32 edge = 0; edge < self->graph->n_edges; edge++) {
+  for (guint32 edge = 0; edge < self->subject->n_arrows; edge++) {
     const EmberGraphPoint label = self->arrows[edge].label;
 
     if (hypot(point.x - label.x, point.y - label.y) <= 2 * EMBER_GRAPH_LINE_HEIGHT)
@@ -366,13 +331,13 @@ ember_graph_layout_step(const EmberGraphLayout *self, guint32 node, EmberGraphPo
   double best_distance = INFINITY;
   guint32 best = node;
 
-  for (guint32 other = 0; other < self->graph->n_nodes; other++) {
+  for (guint32 other = 0; other < self->subject->n_boxes; other++) {
     const double x = self->boxes[other].centre.x - from.x;
     const double y = self->boxes[other].centre.y - from.y;
     const double ahead = x * direction.x + y * direction.y;
     const double aside = fabs(x * direction.y - y * direction.x);
     /* Steps go rank by rank, or along one rank, so that every node can be reached. */
-    const gboolean crosses_ranks = (direction.x != 0) == self->options.sideways;
+    const gboolean crosses_ranks = (direction.x != 0) == self->subject->options.sideways;
     const double distance = crosses_ranks ? 1000 * ahead + aside : ahead + 1000 * aside;
 
     if (ahead > 1 && distance < best_distance) {
@@ -383,57 +348,63 @@ ember_graph_layout_step(const EmberGraphLayout *self, guint32 node, EmberGraphPo
   return best;
 }
 
-/* Two lines as one label. Graphviz reads both backslash escapes and HTML entities in it. */
+/* Graphviz reads both backslash escapes and HTML entities in a label. */
 static void
-append_label(GString *text, const char *first, const char *second)
+append_escaped(GString *text, const char *line)
 {
-  const char *const lines[] = { first, second };
-
-  g_string_append(text, "label=\"");
-  for (guint i = 0; i < G_N_ELEMENTS(lines); i++) {
-    if (i > 0 && *first != '\0' && *second != '\0')
-      g_string_append(text, "\\n");
-    for (const char *at = lines[i]; *at != '\0'; at++) {
-      if (*at == '"' || *at == '\\')
-        g_string_append_c(text, '\\');
-      g_string_append_c(text, g_ascii_iscntrl(*at) ? ' ' : *at);
-      if (*at == '&')
-        g_string_append(text, "amp;");
-    }
+  for (const char *at = line; *at != '\0'; at++) {
+    if (*at == '"' || *at == '\\')
+      g_string_append_c(text, '\\');
+    g_string_append_c(text, g_ascii_iscntrl(*at) ? ' ' : *at);
+    if (*at == '&')
+      g_string_append(text, "amp;");
   }
-  g_string_append_c(text, '"');
+}
+
+/* Two centred lines, and then any @code on the left. */
+static void
+append_label(GString *text, const char *first, const char *second, GStrv code)
+{
+  g_string_append(text, "label=\"");
+  append_escaped(text, first);
+  g_string_append(text, *first != '\0' && *second != '\0' ? "\\n" : "");
+  append_escaped(text, second);
+  for (GStrv line = code; line != NULL && *line != NULL; line++) {
+    g_string_append(text, line == code ? "\\n" : "");
+    append_escaped(text, *line);
+    g_string_append(text, "\\l");
+  }
+  g_string_append(text, code != NULL ? "\" fontname=monospace" : "\"");
 }
 
 GBytes *
-ember_call_graph_write_dot(const EmberCallGraph *graph, const char *const *names,
-                           EmberGraphLayoutOptions options)
+ember_graph_subject_write_dot(const EmberGraphSubject *self)
 {
-  g_autoptr(EmberGraphLayout) self = describe_graph(graph, names, options, EMBER_COST_NEUTRAL);
+  g_autoptr(EmberGraphLayout) layout = describe_graph(self, EMBER_COST_NEUTRAL);
   GString *text = g_string_new(NULL);
 
   g_string_append_printf(text,
                          "digraph calls {\n  rankdir=%s;\n"
                          "  node [shape=box, style=\"rounded,filled\", fontname=sans];\n"
                          "  edge [fontname=sans, fontsize=11];\n",
-                         options.sideways ? "LR" : "TB");
-  for (guint32 node = 0; node < graph->n_nodes; node++) {
-    const EmberFunctionInfo *function =
-        &graph->snapshot->profile->functions[graph->nodes[node].function];
-    const char *redacted = ember_profile_redact_name(graph->snapshot->profile, function->name);
+                         self->options.sideways ? "LR" : "TB");
+  for (guint32 node = 0; node < self->n_boxes; node++) {
+    const EmberGraphBox *box = &layout->boxes[node];
 
     g_string_append_printf(text, "  n%u [", node);
-    append_label(text, redacted != function->name ? redacted : self->boxes[node].name,
-                 self->boxes[node].costs);
+    append_label(text, box->public_name != NULL ? box->public_name : box->name, box->costs,
+                 box->lines);
     ember_svg_set_color(text, "fillcolor",
-                        ember_palette_function_color(&(EmberPalette){ 0 }, function));
-    g_string_append(text, node == 0 ? " penwidth=3];\n" : "];\n");
+                        self->kind->get_fill(layout, node, &(EmberPalette){ 0 }, NULL));
+    g_string_append(text, node == self->focus ? " penwidth=3];\n" : "];\n");
   }
-  for (guint32 edge = 0; edge < graph->n_edges; edge++) {
-    g_string_append_printf(text, "  n%u -> n%u [", graph->edges[edge].from, graph->edges[edge].to);
-    append_label(text, self->arrows[edge].cost, self->arrows[edge].calls);
-    ember_svg_set_number(text, "penwidth", self->arrows[edge].width);
-    g_string_append(text,
-                    ember_graph_edge_loops(&graph->edges[edge]) ? " style=dashed];\n" : "];\n");
+  for (guint32 edge = 0; edge < self->n_arrows; edge++) {
+    const EmberGraphArrow *arrow = &layout->arrows[edge];
+
+    g_string_append_printf(text, "  n%u -> n%u [", arrow->from, arrow->to);
+    append_label(text, arrow->text, arrow->note, NULL);
+    ember_svg_set_number(text, "penwidth", arrow->width);
+    g_string_append(text, arrow->is_dashed ? " style=dashed];\n" : "];\n");
   }
   g_string_append(text, "}\n");
   return g_string_free_to_bytes(text);

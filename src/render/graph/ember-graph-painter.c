@@ -2,16 +2,16 @@
 
 #include "ember-abbreviations.h"
 #include "ember-rect.h"
-#include "ember-redaction.h"
 #include "ember-svg.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* Inside a box, from its middle. */
-#define NAME_OFFSET (-10.0)
-#define COSTS_OFFSET 6.0
-#define BAR_OFFSET 16.0
+/* Inside a box, from its top. */
+#define NAME_OFFSET 14.0
+#define COSTS_OFFSET 30.0
+#define BAR_OFFSET 40.0
+#define CODE_FONT "monospace"
 #define BAR_HEIGHT 3.0
 #define RING_GAP 3.0
 #define RING_WIDTH 2.5
@@ -23,7 +23,7 @@ typedef struct {
   EmberRect box;
   EmberRect ring;
   EmberRect track;
-  EmberRect bar; /* the inclusive cost's share of the total */
+  EmberRect bar;
   EmberColor fill;
   EmberColor ink;
   EmberColor track_color;
@@ -33,33 +33,19 @@ typedef struct {
 static NodeShapes
 shape_node(const EmberGraphLayout *layout, const EmberGraphStyle *style, guint32 node)
 {
-  const EmberSnapshot *snapshot = layout->graph->snapshot;
-  const guint32 function = layout->graph->nodes[node].function;
   const EmberGraphBox *box = &layout->boxes[node];
-  const double share =
-      snapshot->total != 0 ? (double) snapshot->costs[function].inclusive / snapshot->total : 0;
   const double x = box->centre.x - box->width / 2;
   const double y = box->centre.y - box->height / 2;
   NodeShapes shapes = {
     .box = { x, y, box->width, box->height },
     .ring = { x - RING_GAP, y - RING_GAP, box->width + 2 * RING_GAP, box->height + 2 * RING_GAP },
-    .track = { x + EMBER_GRAPH_PADDING, box->centre.y + BAR_OFFSET,
-               box->width - 2 * EMBER_GRAPH_PADDING, BAR_HEIGHT },
-    .fill = ember_palette_get_color(&style->palette, snapshot->profile, function),
+    .track = { x + EMBER_GRAPH_PADDING, y + BAR_OFFSET, box->width - 2 * EMBER_GRAPH_PADDING,
+               BAR_HEIGHT },
+    .fill = layout->subject->kind->get_fill(layout, node, &style->palette, style->matches),
   };
 
-  if (layout->graph->comparison != NULL) {
-    const EmberComparison *comparison = layout->graph->comparison;
-    const EmberChange change = ember_comparison_get_change(comparison, function).inclusive;
-    const double relative =
-        ember_comparison_dims(comparison, &change) ? 0 : ember_change_get_relative(&change);
-
-    shapes.fill = ember_palette_change_color(&style->palette, CLAMP(relative, -1, 1));
-  }
-  if (style->matches != NULL && !style->matches[function])
-    shapes.fill = ember_palette_fade(&style->palette, shapes.fill);
   shapes.bar = shapes.track;
-  shapes.bar.width *= CLAMP(share, 0, 1);
+  shapes.bar.width *= CLAMP(box->share, 0, 1);
   shapes.ink = ember_color_ink(shapes.fill);
   shapes.track_color = ember_color_mix(shapes.fill, shapes.ink, 0.14);
   shapes.bar_color = ember_color_mix(shapes.fill, shapes.ink, 0.7);
@@ -70,7 +56,7 @@ static EmberColor
 get_arrow_color(const EmberGraphLayout *layout, const EmberGraphStyle *style, guint32 edge)
 {
   const EmberTheme *theme = ember_theme_get(style->palette.dark);
-  const EmberGraphEdge *ends = &layout->graph->edges[edge];
+  const EmberGraphArrow *ends = &layout->arrows[edge];
 
   if (ends->from == style->marked_node || ends->to == style->marked_node)
     return theme->accent;
@@ -82,7 +68,14 @@ get_arrow_color(const EmberGraphLayout *layout, const EmberGraphStyle *style, gu
 static double
 get_line_offset(const EmberGraphArrow *arrow)
 {
-  return *arrow->cost != '\0' && *arrow->calls != '\0' ? EMBER_GRAPH_LINE_HEIGHT / 2 : 0;
+  return *arrow->text != '\0' && *arrow->note != '\0' ? EMBER_GRAPH_LINE_HEIGHT / 2 : 0;
+}
+
+/* The middle of a box's line of code. */
+static double
+get_code_y(const NodeShapes *shapes, guint line)
+{
+  return shapes->box.y + EMBER_GRAPH_HEAD_HEIGHT + (line + 0.5) * EMBER_GRAPH_LINE_HEIGHT;
 }
 
 static void
@@ -140,6 +133,20 @@ create_text_layout(cairo_t *cr, const EmberGraphStyle *style, double size)
   return pango;
 }
 
+static PangoLayout *
+create_code_layout(cairo_t *cr, const EmberGraphStyle *style)
+{
+  g_autoptr(PangoFontDescription) font = pango_font_description_from_string(CODE_FONT);
+  PangoLayout *pango;
+
+  if (style->font == NULL)
+    return NULL;
+  pango = create_text_layout(cr, &(EmberGraphStyle){ .font = font }, EMBER_GRAPH_SMALL_FONT_SIZE);
+  pango_layout_set_alignment(pango, PANGO_ALIGN_LEFT);
+  pango_layout_set_auto_dir(pango, FALSE);
+  return pango;
+}
+
 static void
 paint_arrow(const EmberGraphLayout *layout, const EmberGraphStyle *style, guint32 edge, cairo_t *cr)
 {
@@ -151,8 +158,7 @@ paint_arrow(const EmberGraphLayout *layout, const EmberGraphStyle *style, guint3
     cairo_curve_to(cr, at[1].x, at[1].y, at[2].x, at[2].y, at[3].x, at[3].y);
   ember_color_set_source(cr, get_arrow_color(layout, style, edge));
   cairo_set_line_width(cr, arrow->width);
-  cairo_set_dash(cr, &(double){ DASH }, ember_graph_edge_loops(&layout->graph->edges[edge]) ? 1 : 0,
-                 0);
+  cairo_set_dash(cr, &(double){ DASH }, arrow->is_dashed ? 1 : 0, 0);
   cairo_stroke(cr);
 
   cairo_set_dash(cr, NULL, 0, 0);
@@ -177,7 +183,7 @@ paint_name(cairo_t *cr, PangoLayout *pango, const EmberGraphBox *box, const Node
   const char *name = ember_abbreviations_choose((const char *const *) spellings,
                                                 shapes->track.width + 1, 0, measure_name, NULL);
 
-  paint_text(cr, pango, name, box->centre.x, box->centre.y + NAME_OFFSET, shapes->track.width,
+  paint_text(cr, pango, name, box->centre.x, shapes->box.y + NAME_OFFSET, shapes->track.width,
              shapes->ink);
 }
 
@@ -188,23 +194,24 @@ ember_graph_paint(const EmberGraphLayout *layout, const EmberGraphStyle *style, 
   const double label_width = 160;
   g_autoptr(PangoLayout) large = create_text_layout(cr, style, EMBER_GRAPH_FONT_SIZE);
   g_autoptr(PangoLayout) small = create_text_layout(cr, style, EMBER_GRAPH_SMALL_FONT_SIZE);
+  g_autoptr(PangoLayout) code = create_code_layout(cr, style);
 
-  for (guint32 edge = 0; edge < layout->graph->n_edges; edge++)
+  for (guint32 edge = 0; edge < layout->subject->n_arrows; edge++)
     paint_arrow(layout, style, edge, cr);
-  for (guint32 edge = 0; edge < layout->graph->n_edges; edge++) {
+  for (guint32 edge = 0; edge < layout->subject->n_arrows; edge++) {
     const EmberGraphArrow *arrow = &layout->arrows[edge];
     const EmberGraphPoint at = arrow->label;
     const double offset = get_line_offset(arrow);
 
-    paint_text(cr, small, arrow->cost, at.x, at.y - offset, label_width, theme->text);
-    paint_text(cr, small, arrow->calls, at.x, at.y + offset, label_width, theme->dim_text);
+    paint_text(cr, small, arrow->text, at.x, at.y - offset, label_width, theme->text);
+    paint_text(cr, small, arrow->note, at.x, at.y + offset, label_width, theme->dim_text);
   }
-  for (guint32 node = 0; node < layout->graph->n_nodes; node++) {
+  for (guint32 node = 0; node < layout->subject->n_boxes; node++) {
     const NodeShapes shapes = shape_node(layout, style, node);
     const EmberGraphBox *box = &layout->boxes[node];
-    const EmberGraphPoint at = box->centre;
+    const EmberGraphPoint at = { box->centre.x, shapes.box.y };
 
-    if (node == 0 || node == style->marked_node) {
+    if (node == layout->subject->focus || node == style->marked_node) {
       ember_rect_trace(cr, shapes.ring, EMBER_GRAPH_RADIUS + RING_GAP);
       ember_color_set_source(cr, node == style->marked_node ? theme->accent : theme->text);
       cairo_set_line_width(cr, RING_WIDTH);
@@ -215,6 +222,9 @@ ember_graph_paint(const EmberGraphLayout *layout, const EmberGraphStyle *style, 
     fill_bounds(cr, shapes.bar, 0, shapes.bar_color);
     paint_name(cr, large, box, &shapes);
     paint_text(cr, small, box->costs, at.x, at.y + COSTS_OFFSET, shapes.track.width, shapes.ink);
+    for (guint i = 0; box->lines != NULL && box->lines[i] != NULL; i++)
+      paint_text(cr, code, box->lines[i], at.x, get_code_y(&shapes, i), shapes.track.width,
+                 shapes.ink);
   }
 }
 
@@ -270,7 +280,7 @@ write_arrow(GString *svg, const EmberGraphLayout *layout, const EmberGraphStyle 
   g_string_append_c(svg, '"');
   ember_svg_set_color(svg, "stroke", color);
   ember_svg_set_number(svg, "stroke-width", arrow->width);
-  if (ember_graph_edge_loops(&layout->graph->edges[edge]))
+  if (arrow->is_dashed)
     ember_svg_set_number(svg, "stroke-dasharray", DASH);
   g_string_append(svg, "/><polygon points=\"");
   write_points(svg, arrow->head, G_N_ELEMENTS(arrow->head));
@@ -278,37 +288,53 @@ write_arrow(GString *svg, const EmberGraphLayout *layout, const EmberGraphStyle 
   ember_svg_set_color(svg, "fill", color);
   ember_svg_set_color(svg, "stroke", color);
   g_string_append(svg, "/>");
-  write_text(svg, arrow->cost, arrow->label.x, arrow->label.y - get_line_offset(arrow),
+  write_text(svg, arrow->text, arrow->label.x, arrow->label.y - get_line_offset(arrow),
              EMBER_GRAPH_SMALL_FONT_SIZE, layout->width, theme->text);
-  write_text(svg, arrow->calls, arrow->label.x, arrow->label.y + get_line_offset(arrow),
+  write_text(svg, arrow->note, arrow->label.x, arrow->label.y + get_line_offset(arrow),
              EMBER_GRAPH_SMALL_FONT_SIZE, layout->width, theme->dim_text);
   g_string_append_c(svg, '\n');
+}
+
+static void
+write_code(GString *svg, GStrv lines, const NodeShapes *shapes)
+{
+  for (guint i = 0; lines != NULL && lines[i] != NULL; i++) {
+    g_string_append(svg, "<text text-anchor=\"start\" font-family=\"" CODE_FONT
+                         "\" xml:space=\"preserve\"");
+    ember_svg_set_number(svg, "x", shapes->track.x);
+    ember_svg_set_number(svg, "y", get_code_y(shapes, i) + 0.35 * EMBER_GRAPH_SMALL_FONT_SIZE);
+    ember_svg_set_number(svg, "font-size", EMBER_GRAPH_SMALL_FONT_SIZE);
+    ember_svg_set_color(svg, "fill", shapes->ink);
+    g_string_append_c(svg, '>');
+    ember_svg_append_text(svg, lines[i]);
+    g_string_append(svg, "</text>");
+  }
 }
 
 static void
 write_node(GString *svg, const EmberGraphLayout *layout, const EmberGraphStyle *style, guint32 node,
            gboolean full_command)
 {
-  const EmberProfile *profile = layout->graph->snapshot->profile;
   const NodeShapes shapes = shape_node(layout, style, node);
   const EmberGraphBox *box = &layout->boxes[node];
-  const char *name = profile->functions[layout->graph->nodes[node].function].name;
-  const char *shown = full_command ? name : ember_profile_redact_name(profile, name);
+  const gboolean is_redacted = !full_command && box->public_name != NULL;
+  const char *name = is_redacted ? box->public_name : box->name;
 
   g_string_append(svg, "<g><title>");
-  ember_svg_append_text(svg, shown);
+  ember_svg_append_text(svg, is_redacted || box->full_name == NULL ? name : box->full_name);
   g_string_append(svg, "</title>");
-  if (node == 0) {
+  if (node == layout->subject->focus) {
     write_bounds(svg, shapes.ring, EMBER_GRAPH_RADIUS + RING_GAP, "stroke",
                  ember_theme_get(style->palette.dark)->text);
   }
   write_bounds(svg, shapes.box, EMBER_GRAPH_RADIUS, "fill", shapes.fill);
   write_bounds(svg, shapes.track, 0, "fill", shapes.track_color);
   write_bounds(svg, shapes.bar, 0, "fill", shapes.bar_color);
-  write_text(svg, shown != name ? shown : box->name, box->centre.x, box->centre.y + NAME_OFFSET,
-             EMBER_GRAPH_FONT_SIZE, shapes.track.width, shapes.ink);
-  write_text(svg, box->costs, box->centre.x, box->centre.y + COSTS_OFFSET,
+  write_text(svg, name, box->centre.x, shapes.box.y + NAME_OFFSET, EMBER_GRAPH_FONT_SIZE,
+             shapes.track.width, shapes.ink);
+  write_text(svg, box->costs, box->centre.x, shapes.box.y + COSTS_OFFSET,
              EMBER_GRAPH_SMALL_FONT_SIZE, shapes.track.width, shapes.ink);
+  write_code(svg, box->lines, &shapes);
   g_string_append(svg, "</g>\n");
 }
 
@@ -340,9 +366,9 @@ write_svg(gpointer data, const EmberPictureSetup *setup, GCancellable *cancellab
   g_string_append(svg, "<g transform=\"translate(");
   write_points(svg, &(EmberGraphPoint){ (width - layout->width) / 2, top }, 1);
   g_string_append(svg, ")\">\n");
-  for (guint32 edge = 0; edge < layout->graph->n_edges; edge++)
+  for (guint32 edge = 0; edge < layout->subject->n_arrows; edge++)
     write_arrow(svg, layout, &style, edge);
-  for (guint32 node = 0; node < layout->graph->n_nodes; node++)
+  for (guint32 node = 0; node < layout->subject->n_boxes; node++)
     write_node(svg, layout, &style, node, setup->full_command);
   g_string_append(svg, "</g></g>\n</svg>\n");
   return g_string_free_to_bytes(svg);
@@ -363,5 +389,5 @@ ember_graph_picture_new(const EmberGraphLayout *layout, const EmberPalette *pale
   Subject *subject = g_new(Subject, 1);
 
   *subject = (Subject){ ember_graph_layout_copy_for_export(layout), *palette };
-  return ember_picture_new(_("Call Graph"), 0, write_svg, subject, free_subject);
+  return ember_picture_new(_(layout->subject->kind->title), 0, write_svg, subject, free_subject);
 }

@@ -1,4 +1,4 @@
-/* Draws a call graph's layout, with cairo for the screen and as SVG for export. */
+/* Draws a graph's layout, with cairo for the screen and as SVG for export. */
 #pragma once
 
 #include "ember-graph-layout.h"

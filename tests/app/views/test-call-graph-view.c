@@ -43,7 +43,7 @@ list_nodes(GtkWindow *window)
 {
   GString *names = g_string_new(NULL);
 
-  for (guint32 node = 0; node < get_layout(window)->graph->n_nodes; node++)
+  for (guint32 node = 0; node < get_layout(window)->subject->n_boxes; node++)
     g_string_append_printf(names, "%s%s", node > 0 ? " " : "",
                            get_layout(window)->boxes[node].name);
   return g_string_free(names, FALSE);
@@ -136,8 +136,7 @@ assert_saves_dot(GtkWindow *window)
   const char *path = ember_harness_write("graph.gv", "");
   g_autofree char *text = NULL;
 
-  ember_call_graph_view_save_dot(ember_harness_find(window, EMBER_TYPE_CALL_GRAPH_VIEW, NULL),
-                                 path);
+  ember_graph_view_save_dot(ember_harness_find(window, EMBER_TYPE_CALL_GRAPH_VIEW, NULL), path);
   ember_harness_wait();
   g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
   ember_assert_contains(text, "label=\"parse\\n");
@@ -164,10 +163,10 @@ test_full_disk(void)
 {
   GtkWindow *window = ember_harness_open(ember_harness_write("stacks.folded", stacks));
   const char *path = ember_harness_write("kept.gv", "older");
-  EmberCallGraphView *view = ember_harness_show_view(window, EMBER_TYPE_CALL_GRAPH_VIEW);
+  EmberGraphView *view = ember_harness_show_view(window, EMBER_TYPE_CALL_GRAPH_VIEW);
 
   ember_harness_set_disk_full(TRUE);
-  ember_call_graph_view_save_dot(view, path);
+  ember_graph_view_save_dot(view, path);
   ember_harness_wait();
   ember_harness_set_disk_full(FALSE);
   g_assert_true(ember_harness_shows_text(window, path));
@@ -208,7 +207,7 @@ test_comparison_shows_means(void)
   ember_harness_select(window, "main");
   g_object_set(ember_document_get_display(document), "percent", FALSE, NULL);
   ember_harness_wait();
-  g_assert_cmpstr(get_layout(window)->arrows[0].cost, ==, "600");
+  g_assert_cmpstr(get_layout(window)->arrows[0].text, ==, "600");
   g_object_set(ember_document_get_display(document), "percent", TRUE, NULL);
   ember_harness_close(window);
 }

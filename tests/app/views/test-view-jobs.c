@@ -154,8 +154,7 @@ test_closed_while_saving_dot(void)
 {
   const Scene painter = open_painter(EMBER_TYPE_CALL_GRAPH_VIEW);
 
-  ember_call_graph_view_save_dot(EMBER_CALL_GRAPH_VIEW(painter.view),
-                                 ember_harness_write("out.gv", ""));
+  ember_graph_view_save_dot(EMBER_CALL_GRAPH_VIEW(painter.view), ember_harness_write("out.gv", ""));
   assert_closes(&painter);
 }
 
@@ -242,7 +241,7 @@ test_graph_during_reload(void)
   begin_reload(&painter, smaller_graph);
   g_assert_null(get_graph(&painter));
   ember_harness_wait();
-  g_assert_cmpuint(get_graph(&painter)->graph->n_nodes, ==, 1);
+  g_assert_cmpuint(get_graph(&painter)->subject->n_boxes, ==, 1);
   assert_closes(&painter);
 }
 

@@ -1,6 +1,7 @@
 #include "ember-code-view.h"
 
 #include "ember-chooser.h"
+#include "ember-code-link.h"
 #include "ember-document-runs.h"
 #include "ember-editor.h"
 #include "ember-settings.h"
@@ -31,6 +32,7 @@ typedef struct {
   char *missing;
   EmberPosition wanted; /* where to go when the next listing comes; its file is NULL for nowhere */
   guint hot;            /* the last hot spot that the cursor was on */
+  EmberCodeLink link;
 } EmberCodeViewPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(EmberCodeView, ember_code_view, EMBER_TYPE_VIEW)
@@ -91,6 +93,13 @@ on_row_changed(EmberCodeView *self)
       GTK_WIDGET(self), "code.open-in-editor",
       listing != NULL && row != NULL &&
           (listing->source != NULL || (listing->disassembly != NULL && row->position.line != 0)));
+  ember_code_link_lead(&priv->link, self);
+}
+
+static void
+on_pointed(EmberCodeView *self)
+{
+  ember_code_link_notice(&get_private(self)->link, self);
 }
 
 EmberCodeRequest *
@@ -241,6 +250,7 @@ ember_code_view_show(EmberCodeView *self, EmberCodeResult *result, gboolean more
 
     priv->wanted.file = NULL;
     ember_view_show_content(EMBER_VIEW(self));
+    priv->link.is_busy = TRUE;
     ember_listing_view_set_listing(priv->listing_view, listing, document);
     ember_listing_view_go_to_row(priv->listing_view, row);
     show_name(self, listing->annotation->function);
@@ -250,6 +260,9 @@ ember_code_view_show(EmberCodeView *self, EmberCodeResult *result, gboolean more
     gtk_widget_set_visible(priv->candidate, listing->base == NULL &&
                                                 ember_document_get_comparison(document) != NULL);
     on_row_changed(self);
+    priv->link.is_busy = FALSE;
+    if (!more_follows)
+      ember_code_link_catch_up(&priv->link, self);
   }
   ember_code_result_free(result);
 }
@@ -262,6 +275,11 @@ ember_code_view_refresh(EmberView *view, EmberChanges changes)
   EmberDocument *document = ember_view_get_document(view);
   const guint32 function = ember_selection_get_function(ember_document_get_selection(document));
 
+  if (priv->objdump == NULL) {
+    priv->link.is_behind = TRUE;
+    g_signal_connect_object(ember_document_get_selection(document), "pointed",
+                            G_CALLBACK(on_pointed), self, G_CONNECT_SWAPPED);
+  }
   if (changes & EMBER_CHANGED_PROFILE) {
     clear(self);
     g_clear_pointer(&priv->objdump, ember_objdump_unref);
@@ -274,7 +292,7 @@ ember_code_view_refresh(EmberView *view, EmberChanges changes)
   if (!(changes & (EMBER_CHANGED_SNAPSHOT | EMBER_CHANGED_SELECTION)))
     return;
 
-  priv->wanted = ember_selection_get_position(ember_document_get_selection(document));
+  priv->wanted.file = NULL;
   if (function == EMBER_NONE) {
     clear(self);
     ember_view_show_empty(view, "edit-find-symbolic", _("No Function Selected"),
@@ -410,6 +428,14 @@ reload(EmberCodeView *self)
   ember_view_invalidate(EMBER_VIEW(self), EMBER_CHANGED_SNAPSHOT);
 }
 
+static void
+ember_code_view_map(GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS(ember_code_view_parent_class)->map(widget);
+  if (get_listing(widget) != NULL)
+    ember_code_link_catch_up(&get_private(widget)->link, EMBER_CODE_VIEW(widget));
+}
+
 static gboolean
 ember_code_view_grab_focus(GtkWidget *widget)
 {
@@ -432,6 +458,7 @@ ember_code_view_class_init(EmberCodeViewClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
   G_OBJECT_CLASS(klass)->dispose = ember_code_view_dispose;
+  widget_class->map = ember_code_view_map;
   widget_class->grab_focus = ember_code_view_grab_focus;
   EMBER_VIEW_CLASS(klass)->refresh = ember_code_view_refresh;
 

@@ -1,5 +1,6 @@
 sources = files(
   'ember-code-job.c',
+  'ember-code-link.c',
   'ember-code-view.c',
   'ember-editor.c',
   'ember-listing-gutter.c',

@@ -61,10 +61,10 @@ ember_evidence_show(const EmberEvidence *self, EmberView *view)
   }
   if (self->path != NULL)
     ember_selection_set_path(selection, self->path);
-  else if (self->position.line != 0)
-    ember_selection_set_position(selection, self->function, self->position);
   else if (self->function != EMBER_NONE)
     ember_selection_set_function(selection, self->function);
+  if (self->position.line != 0)
+    ember_selection_set_position(selection, &self->position);
 
   if (self->event != NULL)
     ember_document_set_event(document, self->event);

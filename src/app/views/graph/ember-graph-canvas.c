@@ -113,7 +113,7 @@ place(EmberGraphCanvas *self)
     const double fitting = get_fitting_zoom(self);
 
     self->zoom = fitting >= READABLE_ZOOM * natural ? MIN(fitting, natural) : 0.85 * natural;
-    self->centre = self->layout->boxes[0].centre;
+    self->centre = self->layout->boxes[self->layout->subject->focus].centre;
   }
   move_to(self, self->centre);
 }
@@ -264,20 +264,20 @@ mark(EmberGraphCanvas *self, guint32 node)
     return;
   self->marked = node;
   description =
-      node != EMBER_NONE ? ember_call_graph_describe_node(self->layout->graph, node) : NULL;
+      node != EMBER_NONE ? self->layout->subject->kind->explain_box(self->layout, node) : NULL;
   gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                  description != NULL ? description : "", -1);
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
 guint32
-ember_graph_canvas_get_marked_function(EmberGraphCanvas *self)
+ember_graph_canvas_get_marked(EmberGraphCanvas *self)
 {
   g_return_val_if_fail(EMBER_IS_GRAPH_CANVAS(self), EMBER_NONE);
 
   if (self->layout == NULL)
     return EMBER_NONE;
-  return self->layout->graph->nodes[self->marked != EMBER_NONE ? self->marked : 0].function;
+  return self->marked != EMBER_NONE ? self->marked : self->layout->subject->focus;
 }
 
 static gboolean
@@ -293,9 +293,9 @@ ember_graph_canvas_query_tooltip(GtkWidget *widget, int x, int y, gboolean from_
     return FALSE;
   edge = ember_graph_layout_pick_edge(self->layout, to_layout(self, (EmberGraphPoint){ x, y }));
   if (node != EMBER_NONE)
-    text = ember_call_graph_describe_node(self->layout->graph, node);
+    text = self->layout->subject->kind->explain_box(self->layout, node);
   else if (edge != EMBER_NONE)
-    text = ember_call_graph_describe_edge(self->layout->graph, edge);
+    text = self->layout->subject->kind->explain_arrow(self->layout, edge);
   return ember_answer_tooltip(tooltip, text);
 }
 
@@ -358,7 +358,7 @@ on_drag_end(EmberGraphCanvas *self, double dx, double dy)
   gtk_widget_set_cursor(GTK_WIDGET(self), NULL);
   node = is_click ? pick_node(self, self->drag_start.x, self->drag_start.y) : EMBER_NONE;
   if (node != EMBER_NONE)
-    g_signal_emit(self, signals[NODE_ACTIVATED], 0, self->layout->graph->nodes[node].function);
+    g_signal_emit(self, signals[NODE_ACTIVATED], 0, node);
 }
 
 static void
@@ -367,7 +367,7 @@ on_secondary_click(EmberGraphCanvas *self, int n_presses, double x, double y)
   const guint32 node = pick_node(self, x, y);
 
   if (node != EMBER_NONE)
-    g_signal_emit(self, signals[NODE_MENU], 0, self->layout->graph->nodes[node].function, x, y);
+    g_signal_emit(self, signals[NODE_MENU], 0, node, x, y);
 }
 
 static gboolean
@@ -403,27 +403,33 @@ on_pinch(EmberGraphCanvas *self, double scale)
   zoom_around(self, self->pinch_zoom * scale, self->pointer);
 }
 
-static gboolean
-step(GtkWidget *widget, GVariant *arguments, gpointer data)
+void
+ember_graph_canvas_reveal(EmberGraphCanvas *self, guint32 node)
 {
-  EmberGraphCanvas *self = EMBER_GRAPH_CANVAS(widget);
-  const EmberGraphBox *box;
-  EmberGraphPoint direction;
-  EmberGraphPoint slack;
+  g_return_if_fail(EMBER_IS_GRAPH_CANVAS(self) && self->layout != NULL);
 
-  if (self->layout == NULL)
-    return FALSE;
-  g_variant_get(arguments, "(dd)", &direction.x, &direction.y);
-  mark(self, ember_graph_layout_step(self->layout, self->marked != EMBER_NONE ? self->marked : 0,
-                                     direction));
+  const EmberGraphBox *box = &self->layout->boxes[node];
+  const EmberGraphPoint slack = { MAX(get_size(self).x / 2 / self->zoom - box->width, 0),
+                                  MAX(get_size(self).y / 2 / self->zoom - box->height, 0) };
 
-  box = &self->layout->boxes[self->marked];
-  slack.x = MAX(get_size(self).x / 2 / self->zoom - box->width, 0);
-  slack.y = MAX(get_size(self).y / 2 / self->zoom - box->height, 0);
+  mark(self, node);
   self->is_moved = TRUE;
   move_to(self, (EmberGraphPoint){
                     CLAMP(self->centre.x, box->centre.x - slack.x, box->centre.x + slack.x),
                     CLAMP(self->centre.y, box->centre.y - slack.y, box->centre.y + slack.y) });
+}
+
+static gboolean
+step(GtkWidget *widget, GVariant *arguments, gpointer data)
+{
+  EmberGraphCanvas *self = EMBER_GRAPH_CANVAS(widget);
+  EmberGraphPoint direction;
+
+  if (self->layout == NULL)
+    return FALSE;
+  g_variant_get(arguments, "(dd)", &direction.x, &direction.y);
+  ember_graph_canvas_reveal(
+      self, ember_graph_layout_step(self->layout, ember_graph_canvas_get_marked(self), direction));
   return TRUE;
 }
 
@@ -433,7 +439,7 @@ activate_marked(GtkWidget *widget, GVariant *arguments, gpointer data)
   EmberGraphCanvas *self = EMBER_GRAPH_CANVAS(widget);
 
   if (self->layout != NULL)
-    g_signal_emit(self, signals[NODE_ACTIVATED], 0, ember_graph_canvas_get_marked_function(self));
+    g_signal_emit(self, signals[NODE_ACTIVATED], 0, ember_graph_canvas_get_marked(self));
   return TRUE;
 }
 
@@ -446,9 +452,8 @@ pop_up_menu(GtkWidget *widget, GVariant *arguments, gpointer data)
   if (self->layout == NULL)
     return FALSE;
   at = ember_graph_canvas_to_widget(
-      self, self->layout->boxes[self->marked != EMBER_NONE ? self->marked : 0].centre);
-  g_signal_emit(self, signals[NODE_MENU], 0, ember_graph_canvas_get_marked_function(self), at.x,
-                at.y);
+      self, self->layout->boxes[ember_graph_canvas_get_marked(self)].centre);
+  g_signal_emit(self, signals[NODE_MENU], 0, ember_graph_canvas_get_marked(self), at.x, at.y);
   return TRUE;
 }
 
@@ -461,13 +466,14 @@ ember_graph_canvas_set_layout(EmberGraphCanvas *self, const EmberGraphLayout *la
 
   mark(self, EMBER_NONE);
   self->layout = layout != NULL ? ember_graph_layout_ref(layout) : NULL;
-  if (old == NULL || layout == NULL ||
-      old->graph->nodes[0].function != layout->graph->nodes[0].function) {
+  if (old == NULL || layout == NULL || old->subject->function != layout->subject->function) {
     self->is_moved = FALSE;
   } else {
-    /* The central function stays where it is on screen. */
-    self->centre.x += layout->boxes[0].centre.x - old->boxes[0].centre.x;
-    self->centre.y += layout->boxes[0].centre.y - old->boxes[0].centre.y;
+    /* The box with the ring stays where it is on screen. */
+    self->centre.x +=
+        layout->boxes[layout->subject->focus].centre.x - old->boxes[old->subject->focus].centre.x;
+    self->centre.y +=
+        layout->boxes[layout->subject->focus].centre.y - old->boxes[old->subject->focus].centre.y;
   }
   place(self);
   gtk_widget_queue_draw(GTK_WIDGET(self));
