@@ -8,6 +8,7 @@ test_env = environment({
 
 support_sources = [
   'support/ember-naive.c',
+  'support/ember-test-callgrind.c',
   'support/ember-test-costs.c',
   'support/ember-test-folder.c',
   'support/ember-test-series.c',
@@ -38,6 +39,7 @@ unit_tests = {
     'test-tool.c',
   ],
   'record': [
+    'test-callgrind-process.c',
     'test-command-line.c',
     'test-looks.c',
   ],
@@ -90,6 +92,7 @@ unit_tests = {
   ],
   'code': [
     'test-annotation.c',
+    'test-control-flow.c',
     'test-listing.c',
     'test-source-file.c',
   ],

@@ -72,6 +72,7 @@ static const struct {
   { "win.open", { "<Control>o" } },
   { "win.add-files", { "<Control><Shift>o" } },
   { "win.reload", { "<Control>r" } },
+  { "win.dump-now", { "<Control><Shift>d" } },
   { "win.record", { "<Control><Shift>r" } },
   { "win.record-again", { "F5" } },
   { "win.export", { "<Control>e" } },

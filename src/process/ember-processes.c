@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
+#include <time.h>
 #include <unistd.h>
 
 #define KERNEL_THREAD_FLAG 0x00200000
@@ -138,4 +139,18 @@ ember_processes_name_own(GPid pid, GError **error)
     g_clear_pointer(&entry.process.name, g_free);
   }
   return entry.process.name;
+}
+
+gint64
+ember_processes_get_start_time(GPid pid)
+{
+  struct timespec uptime;
+  Entry entry;
+
+  if (!read_entry(pid, &entry))
+    return G_MAXINT64;
+  g_free(entry.process.name);
+  clock_gettime(CLOCK_BOOTTIME, &uptime);
+  return g_get_real_time() - uptime.tv_sec * G_USEC_PER_SEC - uptime.tv_nsec / 1000 +
+         (gint64) entry.start_time * G_USEC_PER_SEC / sysconf(_SC_CLK_TCK);
 }

@@ -18,3 +18,6 @@ GArray *ember_processes_list_own(void);
 /* The name of @pid, or an error unless it is running and the user's own. Under sudo, the processes
  * of the user who ran that are own too. */
 char *ember_processes_name_own(GPid pid, GError **error);
+
+/* When @pid started, on the clock of g_get_real_time(); G_MAXINT64 unless it is running. */
+gint64 ember_processes_get_start_time(GPid pid);

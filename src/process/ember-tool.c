@@ -127,13 +127,11 @@ start(const EmberTool *self, const char *const *arguments, const char *input, Ru
       GError **error)
 {
   const gboolean wants_huge_pages = self->has_large_heap && g_getenv("GLIBC_TUNABLES") == NULL;
-  const char *const variables[] = {
-    "LC_ALL=C", wants_huge_pages ? "GLIBC_TUNABLES=glibc.malloc.hugetlb=1" : NULL, NULL
-  };
   g_autofree char *path = ember_tool_find(self, error);
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
   g_autoptr(GError) cause = NULL;
   g_auto(GStrv) argv = NULL;
+  g_auto(GStrv) variables = NULL;
   EmberChild *child;
 
   if (path == NULL)
@@ -141,8 +139,13 @@ start(const EmberTool *self, const char *const *arguments, const char *input, Ru
   g_strv_builder_add(builder, path);
   g_strv_builder_addv(builder, (const char **) arguments);
   argv = g_strv_builder_end(builder);
+  g_strv_builder_add_many(builder, "LC_ALL=C",
+                          wants_huge_pages ? "GLIBC_TUNABLES=glibc.malloc.hugetlb=1" : NULL, NULL);
+  if (self->variables != NULL)
+    g_strv_builder_addv(builder, (const char **) self->variables);
+  variables = g_strv_builder_end(builder);
   child = ember_child_start(&(EmberChildOptions){ .argv = (const char *const *) argv,
-                                                  .variables = variables,
+                                                  .variables = (const char *const *) variables,
                                                   .input = input,
                                                   .on_output = on_output,
                                                   .on_end = on_end,

@@ -14,6 +14,7 @@ typedef struct {
   const char *package;  /* what to install if it is missing */
   /* Page faults would take half of its time, so it is asked to use huge pages. */
   gboolean has_large_heap;
+  const char *const *variables; /* NAME=value, set on top of our environment; may be NULL */
 } EmberTool;
 
 /* Its absolute path, or an error that says what to install. */

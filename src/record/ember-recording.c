@@ -18,6 +18,7 @@ struct _EmberRecording {
   char *program; /* the profiler's, if it has one */
   char *destination;
   char *cache_folder; /* if the destination is in one that was made for it */
+  char *dump;         /* where the run so far is copied to, once that was asked for */
 
   /* The run that is under way. */
   char *run;
@@ -308,6 +309,30 @@ ember_recording_stop(EmberRecording *self)
   ember_child_interrupt(self->child);
 }
 
+const char *
+ember_recording_get_dump_folder(EmberRecording *self)
+{
+  g_return_val_if_fail(EMBER_IS_RECORDING(self), NULL);
+
+  return self->child != NULL && self->options.profiler == &ember_profiler_callgrind
+             ? ember_run_folder_get_path(self->folder)
+             : NULL;
+}
+
+/* It has a folder of its own, so that it is never taken for one of the runs. */
+const char *
+ember_recording_name_dump(EmberRecording *self, GError **error)
+{
+  g_return_val_if_fail(EMBER_IS_RECORDING(self), NULL);
+
+  g_autofree char *folder = self->dump == NULL ? ember_make_cache_folder(error) : NULL;
+  g_autofree char *name = g_path_get_basename(self->destination);
+
+  if (folder != NULL)
+    self->dump = g_strdup_printf("%s/dump-of-%s", folder, name);
+  return self->dump;
+}
+
 static const char *const *
 get_strings(const GPtrArray *array)
 {
@@ -350,6 +375,7 @@ ember_recording_finalize(GObject *object)
   g_free(self->program);
   g_free(self->destination);
   g_free(self->cache_folder);
+  g_free(self->dump);
   g_string_free(self->unsent, TRUE);
   g_ptr_array_unref(self->runs);
   g_ptr_array_unref(self->warnings);

@@ -37,6 +37,11 @@ EmberRecording *ember_recording_start(const EmberRecordOptions *options, guint n
  * process that was attached to is left alone. */
 void ember_recording_stop(EmberRecording *self);
 
+/* For ember_callgrind_dump_recording(). The folder that Callgrind is writing to, or NULL if no run
+ * is under way or the profiler is another; and a path in the user's cache that stays the same. */
+const char *ember_recording_get_dump_folder(EmberRecording *self);
+const char *ember_recording_name_dump(EmberRecording *self, GError **error);
+
 /* The path of each run that has been kept. A run that was stopped or that failed is kept only if it
  * is the first, as it cannot be compared with whole ones. */
 const char *const *ember_recording_get_runs(EmberRecording *self);

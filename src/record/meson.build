@@ -1,4 +1,5 @@
 sources = files(
+  'ember-callgrind-process.c',
   'ember-command-line.c',
   'ember-looks.c',
   'ember-profiler-callgrind.c',

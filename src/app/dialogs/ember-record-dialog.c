@@ -1,5 +1,6 @@
 #include "ember-record-dialog.h"
 
+#include "ember-callgrind-process.h"
 #include "ember-record-form.h"
 #include "ember-recording.h"
 #include "ember-view.h"
@@ -24,6 +25,7 @@ struct _EmberRecordDialog {
   GtkStack *pages;
   GtkStack *buttons;
   GtkButton *stop_button;
+  GtkWidget *dump_button;
   GtkWidget *open_button;
   EmberRecordForm *form;
   GtkSpinner *spinner;
@@ -39,6 +41,7 @@ struct _EmberRecordDialog {
   GtkTextMark *output_end;
   GString *unshown;
   guint output_source;
+  GCancellable *dumping;
 };
 
 G_DEFINE_FINAL_TYPE(EmberRecordDialog, ember_record_dialog, ADW_TYPE_WINDOW)
@@ -56,6 +59,8 @@ update(EmberRecordDialog *self)
   GtkWidget *widget = GTK_WIDGET(self);
   const gboolean is_running = self->state == STATE_RUNNING || self->state == STATE_STOPPING;
   const gboolean can_open = self->state == STATE_FAILED && has_runs(self);
+  const gboolean can_dump =
+      self->state == STATE_RUNNING && ember_recording_get_dump_folder(self->recording) != NULL;
 
   gtk_stack_set_visible_child_name(self->pages, self->state == STATE_EDITING ? "form" : "output");
   gtk_stack_set_visible_child_name(self->buttons, button_pages[self->state]);
@@ -64,10 +69,12 @@ update(EmberRecordDialog *self)
   gtk_widget_set_visible(GTK_WIDGET(self->spinner), is_running);
   gtk_widget_set_visible(self->failure_icon, self->state == STATE_FAILED);
   gtk_widget_set_visible(self->open_button, can_open);
+  gtk_widget_set_visible(self->dump_button, can_dump);
 
   gtk_widget_action_set_enabled(widget, "record.start",
                                 !is_running && ember_record_form_is_complete(self->form));
   gtk_widget_action_set_enabled(widget, "record.stop", is_running);
+  gtk_widget_action_set_enabled(widget, "record.dump", can_dump && self->dumping == NULL);
   gtk_widget_action_set_enabled(widget, "record.open", can_open);
   gtk_widget_action_set_enabled(widget, "record.edit", self->state == STATE_FAILED);
 }
@@ -76,6 +83,7 @@ static void
 enter(EmberRecordDialog *self, State state, const char *status)
 {
   self->state = state;
+  ember_job_cancel(&self->dumping);
   gtk_label_set_label(self->status, status);
   update(self);
   gtk_widget_grab_focus(state == STATE_EDITING  ? GTK_WIDGET(self->form)
@@ -203,6 +211,46 @@ stop(GtkWidget *widget, const char *action, GVariant *parameter)
   enter(self, STATE_STOPPING, _("Waiting for the profile to be written…"));
 }
 
+/* @input has the recording's folder, and where to copy it. */
+static gpointer
+write_dump(gpointer input, GCancellable *cancellable, GError **error)
+{
+  const GStrv paths = input;
+
+  return ember_callgrind_dump_recording(paths[0], paths[1], error) ? g_strdup(paths[1]) : NULL;
+}
+
+static void
+on_dumped(gpointer owner, gpointer result, const GError *error)
+{
+  EmberRecordDialog *self = owner;
+  g_autofree char *path = result;
+
+  update(self);
+  if (error != NULL) {
+    gtk_label_set_label(self->status, error->message);
+    return;
+  }
+  show_run(self);
+  gtk_widget_activate_action(GTK_WIDGET(gtk_window_get_transient_for(GTK_WINDOW(self))),
+                             "win.show-dump", "^ay", path);
+}
+
+static void
+dump(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  static const EmberJobType job = { write_dump, on_dumped, (GDestroyNotify) g_strfreev, g_free };
+  EmberRecordDialog *self = EMBER_RECORD_DIALOG(widget);
+  g_autoptr(GError) error = NULL;
+  const char *paths[] = { ember_recording_get_dump_folder(self->recording),
+                          ember_recording_name_dump(self->recording, &error), NULL };
+
+  gtk_label_set_label(self->status, error != NULL ? error->message : _("Waiting for the dump…"));
+  if (error == NULL)
+    ember_job_start(&self->dumping, &job, self, g_strdupv((GStrv) paths));
+  update(self);
+}
+
 static void
 edit(GtkWidget *widget, const char *action, GVariant *parameter)
 {
@@ -220,6 +268,7 @@ ember_record_dialog_dispose(GObject *object)
 {
   EmberRecordDialog *self = EMBER_RECORD_DIALOG(object);
 
+  ember_job_cancel(&self->dumping);
   g_clear_handle_id(&self->output_source, g_source_remove);
   g_clear_object(&self->recording);
   G_OBJECT_CLASS(ember_record_dialog_parent_class)->dispose(object);
@@ -245,6 +294,7 @@ ember_record_dialog_class_init(EmberRecordDialogClass *klass)
   gtk_widget_class_bind_template_child(widget_class, EmberRecordDialog, pages);
   gtk_widget_class_bind_template_child(widget_class, EmberRecordDialog, buttons);
   gtk_widget_class_bind_template_child(widget_class, EmberRecordDialog, stop_button);
+  gtk_widget_class_bind_template_child(widget_class, EmberRecordDialog, dump_button);
   gtk_widget_class_bind_template_child(widget_class, EmberRecordDialog, open_button);
   gtk_widget_class_bind_template_child(widget_class, EmberRecordDialog, form);
   gtk_widget_class_bind_template_child(widget_class, EmberRecordDialog, spinner);
@@ -258,6 +308,9 @@ ember_record_dialog_class_init(EmberRecordDialogClass *klass)
   gtk_widget_class_install_action(widget_class, "record.stop", NULL, stop);
   gtk_widget_class_install_action(widget_class, "record.open", NULL, open_profile);
   gtk_widget_class_install_action(widget_class, "record.edit", NULL, edit);
+  gtk_widget_class_install_action(widget_class, "record.dump", NULL, dump);
+  gtk_widget_class_add_binding_action(widget_class, GDK_KEY_d, GDK_CONTROL_MASK | GDK_SHIFT_MASK,
+                                      "record.dump", NULL);
   gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
 }
 

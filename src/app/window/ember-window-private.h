@@ -3,6 +3,7 @@
 
 #include "ember-banner.h"
 #include "ember-document-runs.h"
+#include "ember-live-program.h"
 #include "ember-window.h"
 #include "ember-workspace.h"
 
@@ -16,6 +17,7 @@ struct _EmberWindow {
   GtkMenuButton *event_button;
   GtkLabel *event_label;
   GMenu *recent_section;
+  EmberBanner *live_banner;
   EmberBanner *outdated_banner;
   EmberBanner *symbols_banner;
   EmberBanner *warning_banner;
@@ -33,6 +35,7 @@ struct _EmberWindow {
   EmberDropZones *drop_zones;
 
   EmberDocument *document;
+  EmberLiveProgram *live_program;
   EmberWorkspace *workspace; /* made when the first load starts */
 };
 
@@ -42,6 +45,9 @@ void ember_window_install_actions(EmberWindow *self);
 void ember_window_offer_page_actions(EmberWindow *self);
 void ember_window_remove_actions(EmberWindow *self);
 void ember_window_update_actions(EmberWindow *self);
+
+/* ember-window-dumps.c */
+void ember_window_install_dumps(EmberWindow *self);
 
 /* ember-window-files.c */
 /* An EmberRecordedFunc. */

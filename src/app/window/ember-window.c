@@ -314,6 +314,7 @@ ember_window_dispose(GObject *object)
     g_signal_handlers_disconnect_by_data(ember_document_get_watcher(self->document), self);
     ember_document_cancel(self->document);
   }
+  g_clear_object(&self->live_program);
   ember_window_remove_actions(self);
   G_OBJECT_CLASS(ember_window_parent_class)->dispose(object);
 }
@@ -346,6 +347,7 @@ ember_window_class_init(EmberWindowClass *klass)
   gtk_widget_class_bind_template_child(widget_class, EmberWindow, event_button);
   gtk_widget_class_bind_template_child(widget_class, EmberWindow, event_label);
   gtk_widget_class_bind_template_child(widget_class, EmberWindow, recent_section);
+  gtk_widget_class_bind_template_child(widget_class, EmberWindow, live_banner);
   gtk_widget_class_bind_template_child(widget_class, EmberWindow, outdated_banner);
   gtk_widget_class_bind_template_child(widget_class, EmberWindow, symbols_banner);
   gtk_widget_class_bind_template_child(widget_class, EmberWindow, warning_banner);
@@ -393,6 +395,7 @@ ember_window_new(GtkApplication *application, EmberDocument *document)
 
   self->document = document != NULL ? g_object_ref(document) : ember_window_make_document();
   ember_window_install_actions(self);
+  ember_window_install_dumps(self);
   g_signal_connect_swapped(self->document, "changed", G_CALLBACK(on_document_changed), self);
   g_signal_connect_swapped(self->document, "failed", G_CALLBACK(show_failure), self);
   g_signal_connect_swapped(self->document, "notify::progress", G_CALLBACK(show_progress), self);

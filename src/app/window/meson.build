@@ -1,5 +1,6 @@
 sources = files(
   'ember-drop-zones.c',
+  'ember-live-program.c',
   'ember-menus.c',
   'ember-page-actions.c',
   'ember-start-page.c',
@@ -8,6 +9,7 @@ sources = files(
   'ember-view-pages.c',
   'ember-view-split.c',
   'ember-window-actions.c',
+  'ember-window-dumps.c',
   'ember-window-files.c',
   'ember-window.c',
   'ember-workspace.c',
