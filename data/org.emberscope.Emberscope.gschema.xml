@@ -273,6 +273,8 @@
         <choice value="file"/>
         <choice value="object"/>
         <choice value="cycle"/>
+        <choice value="process"/>
+        <choice value="program"/>
       </choices>
       <default>'none'</default>
       <summary>How the function list is grouped</summary>

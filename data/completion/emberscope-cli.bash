@@ -9,8 +9,8 @@ _emberscope_cli_values() {
     top--sort) echo self inclusive calls name ;;
     *--with) echo perf callgrind node cprofile java heaptrack ;;
     diff--sort | bench--sort) echo self inclusive ;;
-    diff--group | bench--group) echo class file object ;;
-    top--group) echo class file object cycle ;;
+    diff--group | bench--group) echo class file object process program ;;
+    top--group) echo class file object cycle process program ;;
     convert--to) echo folded callgrind pprof speedscope ;;
     tree--shares) echo parent root job ;;
     flamegraph--colors)

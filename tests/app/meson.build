@@ -22,6 +22,7 @@ foreach source : [
   'panes/test-details.c',
   'panes/test-filters.c',
   'panes/test-panes.c',
+  'panes/test-parts.c',
   'views/test-call-graph-view.c',
   'views/test-call-tree.c',
   'views/test-code-views.c',

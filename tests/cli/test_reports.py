@@ -1,4 +1,5 @@
 """info, top and calls on profiles small enough to work out by hand."""
+import json
 import unittest
 
 from harness import GRAPH, STACKS, CliTest, pick
@@ -155,6 +156,48 @@ class Groups(CliTest):
             ("/src/main.c", 400, 1000, 2), ("/src/parse.c", 200, 500, 1), ("io.c", 400, 400, 1)])
         self.assertIn("estimated", self.text("top", shop, "--group", "file"))
         self.assertIn(("1", 50, 90, 2), self.groups(self.write("cycle", CYCLE), "--group", "cycle"))
+
+
+class Processes(CliTest):
+    def trace(self, name: str, first_pid: int, slow: int = 30) -> str:
+        """Two processes called gzip and one called sh, which has two threads."""
+        events: list[dict[str, object]] = []
+        for pid, (program, lengths) in enumerate([("gzip", [slow]), ("gzip", [20]),
+                                                  ("sh", [25, 15])], first_pid):
+            events.append({"ph": "M", "name": "process_name", "pid": pid, "args": {"name": program}})
+            events += [{"ph": "X", "name": f"work{tid}", "pid": pid, "tid": tid, "ts": 0, "dur": length}
+                       for tid, length in enumerate(lengths, 1)]
+        return self.write(name, json.dumps(events))
+
+    def rows(self, *arguments: str) -> list[tuple[object, ...]]:
+        return pick(self.json("top", self.trace("run.json", 7), *arguments)["groups"],
+                    "name", "self", "processes", "parts", "pid")
+
+    def test_a_row_for_each_process_or_name(self) -> None:
+        self.assertEqual(self.rows("--group", "process"), [
+            ("sh (9)", 40000, 1, 2, 9), ("gzip (7)", 30000, 1, 1, 7), ("gzip (8)", 20000, 1, 1, 8)])
+        self.assertEqual(self.rows("--group", "program"),
+                         [("gzip", 50000, 2, 2, None), ("sh", 40000, 1, 2, None)])
+
+    def test_parts_range_and_filters_count(self) -> None:
+        self.assertEqual(self.rows("--group", "process", "--parts", "2"), [("gzip (8)", 20000, 1, 1, 8)])
+        self.assertEqual([row[:2] for row in self.rows("--group", "program", "--time", "..10us",
+                                                       "--drop", "work2")],
+                         [("gzip", 20000), ("sh", 10000)])
+
+    def test_runs_are_matched_by_name(self) -> None:
+        report = self.json("diff", self.trace("a.json", 7), "--vs", self.trace("b.json", 70, slow=90),
+                           "--group", "process")
+        self.assertEqual([(row["name"], row["self"]["base"], row["self"]["delta"])
+                          for row in report["groups"]], [("gzip", 50000, 60000), ("sh", 40000, 0)])
+
+    def test_markdown_leaves_out_arguments(self) -> None:
+        trace = self.write("secret.json", json.dumps([
+            {"ph": "M", "name": "process_name", "pid": 3, "args": {"name": "/bin/db --password=hunter2"}},
+            {"ph": "X", "name": "work", "pid": 3, "tid": 3, "ts": 0, "dur": 5}]))
+        self.assertIn("hunter2", self.text("top", trace, "--group", "process"))
+        for command in [["top", trace], ["diff", self.trace("a.json", 7), "--vs", trace]]:
+            self.assertNotIn("hunter2", self.text(*command, "--group", "process", "--format", "markdown"))
 
 
 class Names(CliTest):

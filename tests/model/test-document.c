@@ -1,5 +1,4 @@
 #include "ember-model-test.h"
-#include "ember-part.h"
 
 static void
 count_swaps(EmberDocument *document, EmberChanges changes, guint *swaps)
@@ -12,16 +11,13 @@ test_part_toggle(void)
 {
   g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
   g_autoptr(EmberDocument) document = ember_test_open_document(folder, "profile", TWO_THREADS);
-  g_autoptr(EmberPart) second = g_list_model_get_item(ember_document_get_parts(document), 1);
   guint swaps = 0;
 
-  g_assert_cmpuint(g_list_model_get_n_items(ember_document_get_parts(document)), ==, 2);
-  g_assert_cmpint(ember_part_get_cost(second), ==, 300);
   ember_assert_costs(ember_test_settle(document), "draw", 280, 280);
   ember_test_select(document, "draw");
   g_signal_connect(document, "changed", G_CALLBACK(count_swaps), &swaps);
 
-  g_object_set(second, "active", FALSE, NULL);
+  ember_document_set_active_parts(document, (const guint8[]){ 1, 0 });
   g_assert_true(ember_document_is_busy(document));
   ember_assert_total(ember_document_get_snapshot(document), 400);
 
@@ -30,29 +26,6 @@ test_part_toggle(void)
   ember_assert_calls(ember_test_settle(document), "draw", 1);
   g_assert_cmpuint(swaps, ==, 1);
   g_assert_cmpstr(ember_test_get_selected(document), ==, "draw");
-}
-
-static void
-count_call(guint *count)
-{
-  ++*count;
-}
-
-static void
-test_part_notifies(void)
-{
-  g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
-  g_autoptr(EmberDocument) document = ember_test_open_document(folder, "profile", TWO_THREADS);
-  g_autoptr(EmberPart) first = g_list_model_get_item(ember_document_get_parts(document), 0);
-  g_autoptr(EmberPart) same = g_list_model_get_item(ember_document_get_parts(document), 0);
-  guint notices = 0;
-
-  g_assert_true(first == same);
-  g_signal_connect_swapped(first, "notify::active", G_CALLBACK(count_call), &notices);
-  ember_document_set_active_parts(document, (const guint8[]){ 0, 0 });
-  g_assert_cmpuint(notices, >, 0);
-  g_assert_false(ember_part_get_active(first));
-  ember_assert_total(ember_test_settle(document), 0);
 }
 
 static void
@@ -303,7 +276,6 @@ main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/document/part-toggle", test_part_toggle);
-  g_test_add_func("/document/part-notifies", test_part_notifies);
   g_test_add_func("/document/events", test_events);
   g_test_add_func("/document/undo-and-redo", test_undo_and_redo);
   g_test_add_func("/document/prune-replaces-prune", test_prune_replaces_prune);

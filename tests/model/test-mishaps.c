@@ -1,6 +1,5 @@
 /* What goes wrong while a document is open. These prove most under AddressSanitizer. */
 #include "ember-model-test.h"
-#include "ember-part.h"
 
 #include <glib/gstdio.h>
 
@@ -141,18 +140,6 @@ test_cancelled_reload(void)
   }
 }
 
-static void
-test_part_outlives_document(void)
-{
-  g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
-  g_autoptr(EmberDocument) document = ember_test_open_document(folder, "profile", TWO_THREADS);
-  g_autoptr(EmberPart) part = g_list_model_get_item(ember_document_get_parts(document), 1);
-
-  g_clear_object(&document);
-  ember_part_set_active(part, FALSE);
-  g_assert_null(ember_part_get_info(part));
-}
-
 /* Whenever figures are swapped in, they must be those of the parts that are active then. */
 static void
 check_figures(EmberDocument *document, EmberChanges changes, const gint64 *expected)
@@ -168,15 +155,16 @@ test_storm_of_toggles(void)
   g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
   g_autoptr(EmberDocument) document = ember_test_open_document(folder, "profile", TWO_THREADS);
   g_autoptr(GRand) random = g_rand_new_with_seed(8);
+  guint8 active[] = { TRUE, TRUE };
   gint64 expected = 400;
 
   g_signal_connect(document, "changed", G_CALLBACK(check_figures), &expected);
   for (guint i = 0; i < 1000; i++) {
     const guint index = g_rand_int_range(random, 0, 2);
-    g_autoptr(EmberPart) part = g_list_model_get_item(ember_document_get_parts(document), index);
 
-    expected += ember_part_get_active(part) ? -costs[index] : costs[index];
-    ember_part_set_active(part, !ember_part_get_active(part));
+    expected += active[index] ? -costs[index] : costs[index];
+    active[index] = !active[index];
+    ember_document_set_active_parts(document, active);
     if (g_rand_int_range(random, 0, 40) == 0)
       ember_document_reload(document);
     if (g_rand_int_range(random, 0, 10) == 0)
@@ -199,7 +187,6 @@ main(int argc, char **argv)
   g_test_add_func("/mishaps/close-while-searching-or-checking",
                   test_close_while_searching_or_checking);
   g_test_add_func("/mishaps/cancelled-reload", test_cancelled_reload);
-  g_test_add_func("/mishaps/part-outlives-document", test_part_outlives_document);
   g_test_add_func("/mishaps/storm-of-toggles", test_storm_of_toggles);
   return g_test_run();
 }

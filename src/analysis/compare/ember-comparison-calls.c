@@ -1,9 +1,10 @@
-/* The changes of a function's calls, and of groups of functions. */
+/* The changes of a function's calls, and of groups of functions or parts. */
 #include "ember-comparison-private.h"
 
 #include <math.h>
 
 #include "ember-calls.h"
+#include "ember-part-totals.h"
 #include "ember-statistics.h"
 
 static int
@@ -79,22 +80,59 @@ compare_entries(gconstpointer left, gconstpointer right)
                                     : EMBER_COMPARE(a->run, b->run);
 }
 
-/* The self costs of the table, added up by group. A group stands in the place of a function. */
+static void
+list_function_costs(const EmberComparison *self, const EmberGroups *groups, GArray *entries)
+{
+  g_array_append_vals(entries, self->priv->table.entries->data, self->priv->table.entries->len);
+  for (guint i = 0; i < entries->len; i++) {
+    EmberRunCost *entry = &g_array_index(entries, EmberRunCost, i);
+
+    entry->function = groups->group_of[entry->function];
+  }
+}
+
+/* The runs of @side have the places from @first_run on. */
+static void
+list_part_costs(const EmberSide *side, guint32 first_run, const EmberGroups *groups,
+                GArray *entries)
+{
+  const EmberProfile *profile = side->sum->profile;
+  g_autofree gint64 *totals = ember_snapshot_measure_part_totals(side->sum, NULL);
+  g_autoptr(GHashTable) place_of_run = g_hash_table_new(NULL, NULL);
+
+  for (guint run = 1; run < side->n_runs; run++)
+    g_hash_table_insert(place_of_run, GUINT_TO_POINTER(side->runs[run].run), GUINT_TO_POINTER(run));
+  for (guint32 part = 0; part < profile->n_parts; part++) {
+    const guint32 place = GPOINTER_TO_UINT(
+        g_hash_table_lookup(place_of_run, GUINT_TO_POINTER(profile->parts[part].run)));
+    const EmberRunCost entry = { groups->group_of_part[part],
+                                 first_run + place,
+                                 { .self = totals[part] } };
+
+    if (totals[part] != 0)
+      g_array_append_val(entries, entry);
+  }
+}
+
+/* The self costs of each run, added up by group. A group stands in the place of a function. */
 static void
 sum_groups(const EmberComparison *self, const EmberGroups *groups, EmberRunTable *table)
 {
-  const GArray *functions = self->priv->table.entries;
+  const EmberSide *base = &self->sides[EMBER_SIDE_BASE];
   guint length = 0;
 
   ember_run_table_init(table);
-  g_array_append_vals(table->entries, functions->data, functions->len);
+  if (groups->group_of != NULL) {
+    list_function_costs(self, groups, table->entries);
+  } else {
+    list_part_costs(base, 0, groups, table->entries);
+    list_part_costs(&self->sides[EMBER_SIDE_CANDIDATE], base->n_runs, groups, table->entries);
+  }
 
-  EmberRunCost *entries = &g_array_index(table->entries, EmberRunCost, 0);
+  EmberRunCost *entries = (EmberRunCost *) (gpointer) table->entries->data;
 
-  for (guint i = 0; i < functions->len; i++)
-    entries[i].function = groups->group_of[entries[i].function];
   g_array_sort(table->entries, compare_entries);
-  for (guint i = 0; i < functions->len; i++) {
+  for (guint i = 0; i < table->entries->len; i++) {
     if (length > 0 && compare_entries(&entries[length - 1], &entries[i]) == 0)
       entries[length - 1].costs.self += entries[i].costs.self;
     else
@@ -121,13 +159,16 @@ ember_comparison_compare_groups(const EmberComparison *self, const EmberGroups *
 
     /* Inclusive costs do not add up over functions, so those of single runs are not at hand. */
     change->self = ember_noise_test(noise, ember_run_table_get(&table, id), EMBER_MEASURE_SELF);
-    change->inclusive = ember_noise_test_share(
-        noise, fabs(change->self.base) > fabs(before) / 2 ? &change->self : &self->total, before,
-        after);
-    change->status =
-        ember_status_choose(base->groups[id].n_functions > 0, candidate->groups[id].n_functions > 0,
-                            change->self.delta != 0 || change->inclusive.delta != 0);
-    if (base->groups[id].n_functions + candidate->groups[id].n_functions > 0) {
+    change->inclusive =
+        candidate->group_of == NULL
+            ? change->self
+            : ember_noise_test_share(
+                  noise, fabs(change->self.base) > fabs(before) / 2 ? &change->self : &self->total,
+                  before, after);
+    change->status = ember_status_choose(ember_group_is_listed(&base->groups[id]),
+                                         ember_group_is_listed(&candidate->groups[id]),
+                                         change->self.delta != 0 || change->inclusive.delta != 0);
+    if (ember_group_is_listed(&base->groups[id]) || ember_group_is_listed(&candidate->groups[id])) {
       g_array_append_val(p_values, change->self.p_value);
       g_array_append_val(p_values, change->inclusive.p_value);
     }

@@ -33,6 +33,16 @@ copy_without_idle(const EmberComparison *self, const EmberQuery *query)
   return copy;
 }
 
+static guint32
+find_run(const EmberQuery *query)
+{
+  for (guint32 part = 0; part < query->profile->n_parts; part++) {
+    if (query->active_parts[part])
+      return query->profile->parts[part].run;
+  }
+  return EMBER_NONE;
+}
+
 static gboolean
 measure_side(EmberComparison *self, EmberSide *side, const GPtrArray *queries,
              GCancellable *cancellable, GError **error)
@@ -61,6 +71,7 @@ measure_side(EmberComparison *self, EmberSide *side, const GPtrArray *queries,
     side->runs[side->n_runs++] = (EmberRunInfo){
       ember_metric_ref(query->metric),
       g_array_index(table->totals, EmberRunCost, table->totals->len - 1).costs.self,
+      find_run(query),
     };
   }
   return TRUE;

@@ -14,6 +14,7 @@ typedef struct {
   EmberMetric
       *metric;  /* its own, which may differ from the comparison's in a run of another format */
   gint64 total; /* as it was recorded */
+  guint32 run;  /* that of its parts in the profile; EMBER_NONE if none is active */
 } EmberRunInfo;
 
 typedef struct {

@@ -1,12 +1,16 @@
 #include "ember-groups.h"
 
 #include "ember-names.h"
+#include "ember-part-totals.h"
+#include "ember-redaction.h"
 #include "ember-snapshot-private.h"
 
 G_DEFINE_ENUM_TYPE(EmberGroupBy, ember_group_by, G_DEFINE_ENUM_VALUE(EMBER_GROUP_BY_CLASS, "class"),
                    G_DEFINE_ENUM_VALUE(EMBER_GROUP_BY_FILE, "file"),
                    G_DEFINE_ENUM_VALUE(EMBER_GROUP_BY_OBJECT, "object"),
-                   G_DEFINE_ENUM_VALUE(EMBER_GROUP_BY_CYCLE, "cycle"))
+                   G_DEFINE_ENUM_VALUE(EMBER_GROUP_BY_CYCLE, "cycle"),
+                   G_DEFINE_ENUM_VALUE(EMBER_GROUP_BY_PROCESS, "process"),
+                   G_DEFINE_ENUM_VALUE(EMBER_GROUP_BY_PROGRAM, "program"))
 
 /* The class of each function. Finding them takes long enough to be worth keeping. */
 typedef struct {
@@ -123,6 +127,54 @@ correct_from_graph(EmberGroups *self, const EmberGraph *graph, EmberGroupBy by)
         graph->cycles.items[i].costs;
 }
 
+static const char *
+name_process(const EmberGroups *self, const EmberProcessTable *table, guint32 id, EmberGroupBy by)
+{
+  const EmberProcessInfo *process = &table->processes[id];
+  const gboolean needs_host = table->has_many_hosts && process->host[0] != '\0';
+  g_autofree char *title =
+      g_strjoin(" @ ", process->title, needs_host ? process->host : NULL, NULL);
+
+  return ember_strings_intern(self->names,
+                              ember_text(by == EMBER_GROUP_BY_PROGRAM ? process->name : title));
+}
+
+static void
+gather_parts(EmberGroups *self, const EmberSnapshot *snapshot, EmberGroupBy by)
+{
+  const EmberProcessTable *table = ember_profile_get_processes(snapshot->profile);
+  g_autofree gint64 *totals = ember_snapshot_measure_part_totals(snapshot, NULL);
+  g_autofree guint32 *group_of_process = g_new0(guint32, table->n_processes + 1);
+  g_autofree guint8 *is_counted = g_new0(guint8, table->n_processes + 1);
+  g_autoptr(GHashTable) group_of_name = g_hash_table_new(NULL, NULL);
+
+  self->groups = g_new0(EmberGroup, table->n_processes + 1);
+  self->group_of_part = g_new(guint32, snapshot->profile->n_parts + 1);
+  for (guint32 id = 0; id < table->n_processes; id++) {
+    const char *name = name_process(self, table, id, by);
+    guint32 after = GPOINTER_TO_UINT(g_hash_table_lookup(group_of_name, name));
+
+    if (after == 0 || by == EMBER_GROUP_BY_PROCESS) {
+      self->groups[self->n_groups] = (EmberGroup){ name, .process = &table->processes[id] };
+      after = ++self->n_groups;
+      g_hash_table_insert(group_of_name, (char *) name, GUINT_TO_POINTER(after));
+    }
+    group_of_process[id] = after - 1;
+  }
+  for (guint32 part = 0; part < snapshot->profile->n_parts; part++) {
+    const guint32 process = table->process_of[part];
+    EmberGroup *group = &self->groups[group_of_process[process]];
+
+    self->group_of_part[part] = group_of_process[process];
+    if (!snapshot->query->active_parts[part])
+      continue;
+    group->costs.inclusive = group->costs.self += totals[part];
+    group->n_parts++;
+    group->n_processes += !is_counted[process];
+    is_counted[process] = TRUE;
+  }
+}
+
 EmberGroups *
 ember_groups_new(const EmberSnapshot *snapshot, EmberGroupBy by)
 {
@@ -130,6 +182,10 @@ ember_groups_new(const EmberSnapshot *snapshot, EmberGroupBy by)
   EmberGroups *self = g_new0(EmberGroups, 1);
 
   self->names = ember_strings_new();
+  if (ember_group_by_takes_parts(by)) {
+    gather_parts(self, snapshot, by);
+    return self;
+  }
   self->group_of = g_new(guint32, snapshot->profile->n_functions);
   assign_functions(self, snapshot, by);
   for (guint32 i = 0; i < snapshot->n_listed; i++) {
@@ -144,11 +200,23 @@ ember_groups_new(const EmberSnapshot *snapshot, EmberGroupBy by)
   return self;
 }
 
+char *
+ember_group_redact_name(const EmberGroup *self, const EmberProfile *profile, EmberGroupBy by)
+{
+  const EmberProcessInfo *process = self->process;
+  const char *name = ember_profile_redact_name(profile, process->name);
+
+  /* A title starts with the name. */
+  return g_strconcat(
+      name, by == EMBER_GROUP_BY_PROCESS ? process->title + strlen(process->name) : "", NULL);
+}
+
 void
 ember_groups_free(EmberGroups *self)
 {
   ember_strings_free(self->names);
   g_free(self->groups);
   g_free(self->group_of);
+  g_free(self->group_of_part);
   g_free(self);
 }

@@ -5,6 +5,7 @@
 #include "ember-function-menu.h"
 #include "ember-group-rows.h"
 #include "ember-names.h"
+#include "ember-resolution.h"
 #include "ember-settings.h"
 #include "ember-table.h"
 
@@ -21,12 +22,18 @@ struct _EmberGroupPane {
   EmberGroupRows *rows;
   char *chosen_name; /* it outlasts the ids; NULL for all */
   guint32 chosen;    /* an id of the rows' groups, or EMBER_NONE */
+
+  /* A process is chosen by making only its parts active. Meanwhile the rows keep showing the parts
+   * from before. */
+  GBytes *chosen_parts; /* a byte for each part; NULL unless a process is chosen */
+  EmberScope before;
 };
 
 typedef struct {
   EmberSnapshotSet *snapshots;
   EmberGroupBy by;
   EmberRowOrder order;
+  EmberRequest *request; /* if not NULL, its Snapshots are the ones to group */
 } Wish;
 
 static const struct {
@@ -37,6 +44,8 @@ static const struct {
   [EMBER_GROUP_BY_FILE] = { N_("Source File"), N_("(unknown file)") },
   [EMBER_GROUP_BY_OBJECT] = { N_("Object"), N_("(unknown object)") },
   [EMBER_GROUP_BY_CYCLE] = { N_("Cycle"), N_("(in no cycle)") },
+  [EMBER_GROUP_BY_PROCESS] = { N_("Process"), N_("(no name)") },
+  [EMBER_GROUP_BY_PROGRAM] = { N_("Program"), N_("(no name)") },
 };
 
 G_DEFINE_FINAL_TYPE(EmberGroupPane, ember_group_pane, EMBER_TYPE_VIEW)
@@ -70,6 +79,9 @@ fill_name(EmberGroupPane *self, const EmberGroup *group, EmberCellContent *conte
   if (*group->name == '\0') {
     content->text = _(kinds[by].nameless);
     content->tone = EMBER_TONE_DIM;
+  } else if (ember_group_by_takes_parts(by)) {
+    g_snprintf(content->buffer, sizeof content->buffer, "×%'u", group->n_processes);
+    content->detail = group->n_processes > 1 && self->rows->base == NULL ? content->buffer : NULL;
   } else if (by == EMBER_GROUP_BY_CYCLE) {
     g_snprintf(content->buffer, sizeof content->buffer, _("Cycle %s"), group->name);
     content->text = content->buffer;
@@ -93,7 +105,9 @@ fill_cell(gpointer owner, guint row, int column, EmberCellContent *content)
   const EmberSnapshotSet *snapshots = self->rows->snapshots;
   const EmberSnapshot *snapshot = snapshots->snapshot;
   const guint32 id = get_group(self, row);
-  const EmberGroup all = { _("All functions"), { snapshot->total, snapshot->total } };
+  const EmberGroup all = { ember_group_by_takes_parts(self->rows->by) ? _("All processes")
+                                                                      : _("All functions"),
+                           { snapshot->total, snapshot->total } };
   const EmberGroup *group = id != EMBER_NONE ? &self->rows->groups->groups[id] : &all;
 
   if (column == EMBER_SORT_BY_NAME && id == EMBER_NONE) {
@@ -138,12 +152,76 @@ choose(EmberGroupPane *self, guint32 group)
   ember_table_scroll_to(self->table, show_choice(self));
 }
 
+static void
+forget_process(EmberGroupPane *self)
+{
+  g_clear_pointer(&self->chosen_parts, g_bytes_unref);
+  g_clear_pointer(&self->chosen_name, g_free);
+  ember_scope_clear(&self->before);
+}
+
+static EmberAnalysis *
+edit_without_process(EmberGroupPane *self)
+{
+  EmberAnalysis *analysis = ember_document_edit(get_document(self));
+
+  ember_scope_copy_parts(&analysis->scope, &self->before);
+  return analysis;
+}
+
+static void
+leave_process(EmberGroupPane *self)
+{
+  if (self->chosen_parts == NULL || get_document(self) == NULL)
+    return;
+
+  g_autoptr(EmberAnalysis) analysis = edit_without_process(self);
+
+  forget_process(self);
+  ember_document_apply(get_document(self), analysis);
+}
+
+static void
+enter_process(EmberGroupPane *self, guint32 group)
+{
+  const EmberQuery *all = self->rows->snapshots->query;
+  guint8 *active = g_malloc(all->profile->n_parts);
+
+  for (guint32 part = 0; part < all->profile->n_parts; part++)
+    active[part] = all->active_parts[part] && self->rows->groups->group_of_part[part] == group;
+  if (self->chosen_parts == NULL)
+    ember_scope_copy_parts(&self->before, &ember_document_get_analysis(get_document(self))->scope);
+  g_clear_pointer(&self->chosen_parts, g_bytes_unref);
+  self->chosen_parts = g_bytes_new_take(active, all->profile->n_parts);
+  ember_document_set_active_parts(get_document(self), active);
+}
+
+/* Returns what the rows should show while a process is chosen, else NULL. A choice of parts that
+ * was made elsewhere ends that of a process. */
+static EmberRequest *
+follow_parts(EmberGroupPane *self)
+{
+  if (self->chosen_parts == NULL)
+    return NULL;
+
+  const EmberQuery *query = ember_document_get_query(get_document(self));
+  g_autoptr(GBytes) active = g_bytes_new_static(query->active_parts, query->profile->n_parts);
+  g_autoptr(EmberAnalysis) analysis = edit_without_process(self);
+
+  if (g_bytes_equal(active, self->chosen_parts))
+    return ember_analysis_resolve(analysis, query->profile, NULL);
+  forget_process(self);
+  return NULL;
+}
+
 static gpointer
 make_rows(gpointer input, GCancellable *cancellable, GError **error)
 {
   const Wish *wish = input;
+  g_autoptr(EmberSnapshotSet) own =
+      wish->request != NULL ? ember_snapshot_set_new(wish->request, cancellable, NULL) : NULL;
 
-  return ember_group_rows_new(wish->snapshots, wish->by, wish->order);
+  return ember_group_rows_new(own != NULL ? own : wish->snapshots, wish->by, wish->order);
 }
 
 static void
@@ -156,6 +234,8 @@ rows_made(gpointer owner, gpointer rows, const GError *error)
   ember_table_set_length(self->table, self->rows->length + 1);
   ember_table_set_column_title(self->table, EMBER_SORT_BY_NAME, _(kinds[self->rows->by].title));
   ember_table_set_column_visible(self->table, EMBER_SORT_BY_CHANGE, self->rows->base != NULL);
+  ember_table_set_column_visible(self->table, EMBER_SORT_BY_INCLUSIVE,
+                                 !ember_group_by_takes_parts(self->rows->by));
   show_choice(self);
 }
 
@@ -165,6 +245,7 @@ free_wish(gpointer data)
   Wish *wish = data;
 
   ember_snapshot_set_unref(wish->snapshots);
+  g_clear_pointer(&wish->request, ember_request_free);
   g_free(wish);
 }
 
@@ -192,6 +273,7 @@ ember_group_pane_refresh(EmberView *view, EmberChanges changes)
                   self->by };
 
     wish.order.key = MAX(0, ember_table_get_sort(self->table, &wish.order.reversed));
+    wish.request = follow_parts(self);
     ember_view_run(view, &job, g_memdup2(&wish, sizeof wish));
   } else if (changes & EMBER_CHANGED_DISPLAY) {
     ember_table_refresh(self->table);
@@ -222,7 +304,7 @@ ember_group_pane_has_choice(EmberGroupPane *self)
 {
   g_return_val_if_fail(EMBER_IS_GROUP_PANE(self), FALSE);
 
-  return is_current(self) && self->chosen != EMBER_NONE;
+  return is_current(self) && self->chosen != EMBER_NONE && self->rows->groups->group_of != NULL;
 }
 
 gint64
@@ -245,7 +327,15 @@ ember_group_pane_measure(EmberGroupPane *self, const EmberSnapshot *snapshot)
 static void
 on_row_selected(EmberGroupPane *self, guint row)
 {
-  choose(self, get_group(self, row));
+  const guint32 group = get_group(self, row);
+
+  choose(self, group);
+  if (!is_current(self) || !ember_group_by_takes_parts(self->rows->by))
+    return;
+  if (group != EMBER_NONE)
+    enter_process(self, group);
+  else
+    leave_process(self);
 }
 
 static void
@@ -276,6 +366,7 @@ follow_setting(EmberGroupPane *self)
   const gboolean groups = ember_enum_from_nick(EMBER_TYPE_GROUP_BY, setting, &by);
 
   self->by = by;
+  leave_process(self);
   g_clear_pointer(&self->chosen_name, g_free);
   self->chosen = EMBER_NONE;
   gtk_widget_set_visible(GTK_WIDGET(self), groups);
@@ -289,7 +380,7 @@ ember_group_pane_finalize(GObject *object)
   EmberGroupPane *self = EMBER_GROUP_PANE(object);
 
   g_clear_pointer(&self->rows, ember_group_rows_free);
-  g_free(self->chosen_name);
+  forget_process(self);
   G_OBJECT_CLASS(ember_group_pane_parent_class)->finalize(object);
 }
 

@@ -1,4 +1,5 @@
-/* The list of a profile's threads, processes and dumps, where the user chooses those that count. */
+/* A profile's parts as a tree of hosts, processes and threads. The user chooses those that count.
+ */
 #pragma once
 
 #include "ember-view.h"

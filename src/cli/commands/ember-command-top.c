@@ -49,6 +49,63 @@ compare_groups(gconstpointer left, gconstpointer right)
   return order != 0 ? order : g_ascii_strcasecmp(a->name, b->name);
 }
 
+static GPtrArray *
+order_groups(const EmberGroups *groups)
+{
+  GPtrArray *order = g_ptr_array_new();
+
+  for (guint32 i = 0; i < groups->n_groups; i++) {
+    if (ember_group_is_listed(&groups->groups[i]))
+      g_ptr_array_add(order, &groups->groups[i]);
+  }
+  g_ptr_array_sort(order, compare_groups);
+  return order;
+}
+
+static void
+add_processes(EmberReport *report, const EmberSnapshot *snapshot, guint limit, gboolean redacts)
+{
+  const gboolean by_name = group_by == EMBER_GROUP_BY_PROGRAM;
+  const EmberReportColumn columns[] = {
+    { "name", NULL },
+    { "self", N_("Cost") },
+    { NULL, "%" },
+    { "inclusive", NULL },
+    { "processes", by_name ? N_("Processes") : NULL },
+    { "parts", N_("Parts") },
+    { "pid", NULL },
+    { "host", NULL },
+    { NULL, by_name ? N_("Program") : N_("Process") },
+  };
+  g_autoptr(EmberGroups) groups = ember_groups_new(snapshot, group_by);
+  g_autoptr(GPtrArray) order = order_groups(groups);
+
+  ember_report_add_field(report, "estimated", NULL,
+                         ember_value_boolean(snapshot->costs_are_estimated));
+  ember_report_begin_table(report, "groups", NULL, columns, G_N_ELEMENTS(columns));
+  for (guint i = 0; i < MIN(order->len, limit); i++) {
+    const EmberGroup *group = order->pdata[i];
+    const EmberProcessInfo *process = group->process;
+    g_autofree char *name = redacts ? ember_group_redact_name(group, snapshot->profile, group_by)
+                                    : g_strdup(group->name);
+    const EmberValue values[] = {
+      ember_value_text(name),
+      ember_value_cost(group->costs.self, snapshot->event),
+      ember_value_share(group->costs.self, snapshot->total),
+      ember_value_cost(group->costs.inclusive, snapshot->event),
+      ember_value_count(group->n_processes),
+      ember_value_count(group->n_parts),
+      ember_value_if(!by_name && process->pid != 0, ember_value_id(process->pid)),
+      ember_value_if(!by_name && *process->host != '\0', ember_value_text(process->host)),
+      ember_value_text(*name != '\0' ? name : _("(none)")),
+    };
+
+    ember_report_add_row(report, values);
+  }
+  ember_report_end_table(report);
+  ember_report_add_limit_note(report, limit, order->len);
+}
+
 static void
 add_groups(EmberReport *report, const EmberSnapshot *snapshot, guint limit)
 {
@@ -64,13 +121,7 @@ add_groups(EmberReport *report, const EmberSnapshot *snapshot, guint limit)
   };
   const gboolean estimated = snapshot->tree_is_estimated && group_by != EMBER_GROUP_BY_CYCLE;
   g_autoptr(EmberGroups) groups = ember_groups_new(snapshot, group_by);
-  g_autoptr(GPtrArray) order = g_ptr_array_new();
-
-  for (guint32 i = 0; i < groups->n_groups; i++) {
-    if (groups->groups[i].n_functions > 0)
-      g_ptr_array_add(order, &groups->groups[i]);
-  }
-  g_ptr_array_sort(order, compare_groups);
+  g_autoptr(GPtrArray) order = order_groups(groups);
 
   ember_report_add_field(report, "estimated", NULL, ember_value_boolean(estimated));
   if (estimated && !snapshot->costs_are_estimated)
@@ -218,7 +269,9 @@ run(EmberCli *cli, GError **error)
   if (sort_key == EMBER_SORT_CALLS && !snapshot->has_calls)
     ember_cli_warn(_("This profile counts no calls, so --sort calls gives no order."));
   ember_report_add_totals(report, snapshot);
-  if (is_grouped)
+  if (is_grouped && ember_group_by_takes_parts(group_by))
+    add_processes(report, snapshot, cli->limit, cli->format == EMBER_REPORT_MARKDOWN);
+  else if (is_grouped)
     add_groups(report, snapshot, cli->limit);
   else
     add_functions(report, snapshot, cli->limit);
@@ -232,7 +285,7 @@ static const GOptionEntry options[] = {
   { "sort", 0, 0, G_OPTION_ARG_CALLBACK, parse_sort,
     N_("Order by self (the default), inclusive, calls or name"), N_("KEY") },
   { "group", 0, 0, G_OPTION_ARG_CALLBACK, parse_group,
-    N_("Add the functions up by class, file, object or cycle"), N_("KIND") },
+    N_("Add the costs up by class, file, object, cycle, process or program"), N_("KIND") },
   G_OPTION_ENTRY_NULL,
 };
 
@@ -244,6 +297,7 @@ const EmberCommand ember_command_top = {
          "  emberscope-cli top callgrind.out.1234\n"
          "  emberscope-cli top callgrind.out.1234 --event CEst --sort inclusive --parts 2-3\n"
          "  emberscope-cli top callgrind.out.1234 --group class --short-names\n"
+         "  emberscope-cli top perf.data --group process\n"
          "  emberscope-cli top perf.data --hide object:libc --format csv -o top.csv\n"),
   .options = options,
   .flags = EMBER_COMMAND_REPORTS,

@@ -23,7 +23,9 @@ static GType diff_group_get_type(void);
 G_DEFINE_ENUM_TYPE(EmberCliDiffGroup, diff_group,
                    G_DEFINE_ENUM_VALUE(EMBER_GROUP_BY_CLASS, "class"),
                    G_DEFINE_ENUM_VALUE(EMBER_GROUP_BY_FILE, "file"),
-                   G_DEFINE_ENUM_VALUE(EMBER_GROUP_BY_OBJECT, "object"))
+                   G_DEFINE_ENUM_VALUE(EMBER_GROUP_BY_OBJECT, "object"),
+                   G_DEFINE_ENUM_VALUE(EMBER_GROUP_BY_PROCESS, "process"),
+                   G_DEFINE_ENUM_VALUE(EMBER_GROUP_BY_PROGRAM, "program"))
 
 static gboolean
 parse_sort(const char *option, const char *value, gpointer data, GError **error)
@@ -39,8 +41,10 @@ parse_sort(const char *option, const char *value, gpointer data, GError **error)
 static gboolean
 parse_group(const char *option, const char *value, gpointer data, GError **error)
 {
-  layout.is_grouped = TRUE;
-  return ember_cli_parse_enum(option, value, diff_group_get_type(), &layout.group_by, error);
+  layout.is_grouped =
+      ember_cli_parse_enum(option, value, diff_group_get_type(), &layout.group_by, error);
+  layout.group_by = ember_group_by_for_comparison(layout.group_by);
+  return layout.is_grouped;
 }
 
 const GOptionEntry ember_gate_option_entries[] = {
@@ -55,7 +59,7 @@ const GOptionEntry ember_gate_option_entries[] = {
   { "sort", 0, 0, G_OPTION_ARG_CALLBACK, parse_sort,
     N_("Order by the change of self (the default) or inclusive cost"), N_("COST") },
   { "group", 0, 0, G_OPTION_ARG_CALLBACK, parse_group,
-    N_("Add the functions up by class, file or object"), N_("KIND") },
+    N_("Add the costs up by class, file, object, process or program"), N_("KIND") },
   G_OPTION_ENTRY_NULL,
 };
 

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "ember-change-columns.h"
+#include "ember-redaction.h"
 #include "ember-report-common.h"
 #include "ember-verdict-text.h"
 
@@ -211,6 +212,9 @@ get_row_name(const Diff *self, guint32 id)
 {
   if (self->groups == NULL)
     return get_name(self, id);
+  if (self->groups->group_of == NULL && self->options->format == EMBER_REPORT_MARKDOWN)
+    return ember_profile_redact_name(self->comparison->profile,
+                                     self->groups->groups[id].process->name);
   return self->options->group_by == EMBER_GROUP_BY_CLASS
              ? ember_report_get_name(self->report, self->groups->groups[id].name)
              : self->groups->groups[id].name;
@@ -346,12 +350,13 @@ list_groups(Diff *self)
   self->groups = ember_groups_new(sides[EMBER_SIDE_CANDIDATE].sum, self->options->group_by);
   self->group_changes = ember_comparison_compare_groups(self->comparison, base, self->groups);
   for (guint32 id = 0; id < base->n_groups; id++) {
-    if (base->groups[id].n_functions + self->groups->groups[id].n_functions > 0)
+    if (ember_group_is_listed(&base->groups[id]) ||
+        ember_group_is_listed(&self->groups->groups[id]))
       g_array_append_val(ids, id);
   }
   g_array_sort_with_data(ids, compare_groups, self);
-  if (sides[EMBER_SIDE_BASE].sum->tree_is_estimated ||
-      sides[EMBER_SIDE_CANDIDATE].sum->tree_is_estimated)
+  if (base->group_of != NULL && (sides[EMBER_SIDE_BASE].sum->tree_is_estimated ||
+                                 sides[EMBER_SIDE_CANDIDATE].sum->tree_is_estimated))
     ember_report_add_note(self->report,
                           _("The inclusive costs of groups are estimated: the profile "
                             "has no whole stacks."));

@@ -6,7 +6,6 @@
 #include "ember-heat.h"
 #include "ember-job.h"
 #include "ember-loader.h"
-#include "ember-part.h"
 #include "ember-properties.h"
 #include "ember-resolution.h"
 #include "ember-stage.h"
@@ -33,7 +32,6 @@ struct _EmberDocument {
 
   EmberLoader *loader;
   EmberUndoStack *undo;
-  EmberLazyList *parts;
   EmberSelection *selection;
   EmberSearch *search;
   EmberDisplayOptions *display;
@@ -60,11 +58,8 @@ get_newest(EmberDocument *self)
 static void
 emit_changed(EmberDocument *self, EmberChanges changes)
 {
-  if (changes & (EMBER_CHANGED_QUERY | EMBER_CHANGED_SNAPSHOT)) {
+  if (changes & (EMBER_CHANGED_QUERY | EMBER_CHANGED_SNAPSHOT))
     g_clear_pointer(&self->metrics, g_ptr_array_unref);
-    ember_lazy_list_update(self->parts,
-                           self->shown.inputs != NULL ? self->shown.inputs->profile->n_parts : 0);
-  }
   g_signal_emit(self, changed_signal, 0, changes);
 }
 
@@ -95,7 +90,6 @@ clear(EmberDocument *self)
   ember_analysis_take(empty, get_newest(self), EMBER_ASPECTS_PREFERENCES);
   stop_loading(self);
   ember_job_cancel(&self->compute_job);
-  ember_lazy_list_update(self->parts, 0);
   ember_stage_clear(&self->shown);
   self->shown.analysis = empty;
   g_clear_pointer(&self->error_message, g_free);
@@ -316,6 +310,23 @@ ember_document_start_over(EmberDocument *self, const EmberAnalysis *analysis)
   adopt(self, analysis);
 }
 
+void
+ember_document_begin_step(EmberDocument *self)
+{
+  g_return_if_fail(EMBER_IS_DOCUMENT(self));
+
+  ember_undo_stack_begin(self->undo, get_newest(self));
+}
+
+void
+ember_document_end_step(EmberDocument *self)
+{
+  g_return_if_fail(EMBER_IS_DOCUMENT(self));
+
+  if (ember_undo_stack_end(self->undo, get_newest(self)))
+    emit_changed(self, EMBER_CHANGED_QUERY);
+}
+
 gboolean
 ember_document_can_undo(EmberDocument *self)
 {
@@ -487,7 +498,6 @@ DEFINE_GETTER(EmberSelection *, selection, self->selection)
 DEFINE_GETTER(EmberSearch *, search, self->search)
 DEFINE_GETTER(EmberDisplayOptions *, display, self->display)
 DEFINE_GETTER(EmberWatcher *, watcher, self->watcher)
-DEFINE_GETTER(GListModel *, parts, G_LIST_MODEL(self->parts))
 DEFINE_GETTER(const EmberInputs *, inputs, self->shown.inputs)
 DEFINE_GETTER(const EmberProfile *, profile,
               self->shown.inputs != NULL ? self->shown.inputs->profile : NULL)
@@ -536,7 +546,6 @@ ember_document_finalize(GObject *object)
   ember_stage_clear(&self->shown);
   ember_undo_stack_free(self->undo);
   g_object_unref(self->loader);
-  g_object_unref(self->parts);
   g_object_unref(self->selection);
   g_object_unref(self->search);
   g_object_unref(self->display);
@@ -594,7 +603,6 @@ ember_document_init(EmberDocument *self)
   self->shown.analysis = ember_analysis_new();
   self->undo = ember_undo_stack_new();
   self->loader = ember_loader_new();
-  self->parts = ember_part_list_new(self);
   self->selection = ember_selection_new();
   self->search = ember_search_new();
   self->display = ember_display_options_new();

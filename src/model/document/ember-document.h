@@ -56,6 +56,9 @@ void ember_document_apply(EmberDocument *self, const EmberAnalysis *analysis);
 /* The same, but first forgets what was open, with its selection, search and undo. */
 void ember_document_start_over(EmberDocument *self, const EmberAnalysis *analysis);
 
+/* All edits between these two are one step of undo. */
+void ember_document_begin_step(EmberDocument *self);
+void ember_document_end_step(EmberDocument *self);
 gboolean ember_document_can_undo(EmberDocument *self);
 gboolean ember_document_can_redo(EmberDocument *self);
 void ember_document_undo(EmberDocument *self);
@@ -96,6 +99,3 @@ const EmberSnapshotSet *ember_document_get_snapshots(EmberDocument *self);
 const EmberSnapshot *ember_document_get_snapshot(EmberDocument *self);
 /* The name to show, as the display options have it. It lasts as long as the profile is open. */
 const char *ember_document_get_function_name(EmberDocument *self, guint32 function);
-
-/* EmberPart objects; setting one's "active" property edits the Analysis. */
-GListModel *ember_document_get_parts(EmberDocument *self);

@@ -3,13 +3,14 @@
 #define UNDONE (EMBER_ASPECT_FILTERS | EMBER_ASPECT_RANGE)
 
 struct _EmberUndoStack {
-  GPtrArray *steps[2]; /* EmberAnalysis, by direction */
+  GPtrArray *steps[2];  /* EmberAnalysis, by direction */
+  EmberAnalysis *begun; /* where the step that is under way began, or NULL */
 };
 
 EmberUndoStack *
 ember_undo_stack_new(void)
 {
-  EmberUndoStack *self = g_new(EmberUndoStack, 1);
+  EmberUndoStack *self = g_new0(EmberUndoStack, 1);
 
   for (guint i = 0; i < G_N_ELEMENTS(self->steps); i++)
     self->steps[i] = g_ptr_array_new_with_free_func((GDestroyNotify) ember_analysis_free);
@@ -21,12 +22,14 @@ ember_undo_stack_free(EmberUndoStack *self)
 {
   g_ptr_array_unref(self->steps[EMBER_STEP_BACK]);
   g_ptr_array_unref(self->steps[EMBER_STEP_FORWARD]);
+  g_clear_pointer(&self->begun, ember_analysis_free);
   g_free(self);
 }
 
 void
 ember_undo_stack_clear(EmberUndoStack *self)
 {
+  g_clear_pointer(&self->begun, ember_analysis_free);
   g_ptr_array_set_size(self->steps[EMBER_STEP_BACK], 0);
   g_ptr_array_set_size(self->steps[EMBER_STEP_FORWARD], 0);
 }
@@ -38,10 +41,27 @@ ember_undo_stack_record(EmberUndoStack *self, const EmberAnalysis *before,
   const EmberAspects differ = ember_analysis_compare(before, after);
 
   /* Swapping the sides moves two ranges, and undoing one would leave both sides the same. */
-  if (!(differ & UNDONE) || (differ & EMBER_ASPECT_BASE_SCOPE))
+  if (self->begun != NULL || !(differ & UNDONE) || (differ & EMBER_ASPECT_BASE_SCOPE))
     return;
   g_ptr_array_add(self->steps[EMBER_STEP_BACK], ember_analysis_copy(before));
   g_ptr_array_set_size(self->steps[EMBER_STEP_FORWARD], 0);
+}
+
+void
+ember_undo_stack_begin(EmberUndoStack *self, const EmberAnalysis *current)
+{
+  if (self->begun == NULL)
+    self->begun = ember_analysis_copy(current);
+}
+
+gboolean
+ember_undo_stack_end(EmberUndoStack *self, const EmberAnalysis *current)
+{
+  g_autoptr(EmberAnalysis) begun = g_steal_pointer(&self->begun);
+
+  if (begun != NULL)
+    ember_undo_stack_record(self, begun, current);
+  return begun != NULL;
 }
 
 void

@@ -18,6 +18,10 @@ void ember_undo_stack_clear(EmberUndoStack *self);
 /* Notes a step if the edit from @before to @after is one. */
 void ember_undo_stack_record(EmberUndoStack *self, const EmberAnalysis *before,
                              const EmberAnalysis *after);
+/* Between these two nothing is recorded, and then the whole way from the first @current to the
+ * second is one edit. The second returns FALSE if the stack was cleared meanwhile. */
+void ember_undo_stack_begin(EmberUndoStack *self, const EmberAnalysis *current);
+gboolean ember_undo_stack_end(EmberUndoStack *self, const EmberAnalysis *current);
 /* Forgets the last steps that lead back to @current, as after a filter that failed. */
 void ember_undo_stack_drop_idle_steps(EmberUndoStack *self, const EmberAnalysis *current);
 

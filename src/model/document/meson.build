@@ -6,7 +6,7 @@ sources = files(
   'ember-document-runs.c',
   'ember-document.c',
   'ember-loader.c',
-  'ember-part.c',
+  'ember-range-drag.c',
   'ember-search.c',
   'ember-selection.c',
   'ember-stage.c',

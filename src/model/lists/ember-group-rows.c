@@ -42,6 +42,8 @@ ember_group_rows_new(const EmberSnapshotSet *snapshots, EmberGroupBy by, EmberRo
   EmberGroupRows *self = g_new0(EmberGroupRows, 1);
 
   self->snapshots = ember_snapshot_set_ref(snapshots);
+  if (snapshots->comparison != NULL)
+    by = ember_group_by_for_comparison(by);
   self->by = by;
   self->groups = ember_groups_new(snapshots->snapshot, by);
   if (snapshots->comparison != NULL && by != EMBER_GROUP_BY_CYCLE) {
@@ -52,8 +54,8 @@ ember_group_rows_new(const EmberSnapshotSet *snapshots, EmberGroupBy by, EmberRo
 
   self->order = g_new0(guint32, self->groups->n_groups + 1);
   for (guint32 i = 0; i < self->groups->n_groups; i++)
-    if (self->groups->groups[i].n_functions > 0 ||
-        (self->base != NULL && self->base->groups[i].n_functions > 0))
+    if (ember_group_is_listed(&self->groups->groups[i]) ||
+        (self->base != NULL && ember_group_is_listed(&self->base->groups[i])))
       self->order[self->length++] = i;
   g_qsort_with_data(self->order, (int) self->length, sizeof *self->order, compare_groups,
                     &(Sorting){ self, order.key });

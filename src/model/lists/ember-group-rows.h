@@ -1,4 +1,4 @@
-/* The groups that have a function in a SnapshotSet, in an order. */
+/* The groups that have a function or an active part in a SnapshotSet, in an order. */
 #pragma once
 
 #include "ember-groups.h"

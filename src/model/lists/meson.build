@@ -4,6 +4,7 @@ sources = files(
   'ember-group-rows.c',
   'ember-job.c',
   'ember-lazy-list.c',
+  'ember-part-tree.c',
   'ember-trend-rows.c',
 )
 uses = ['analysis/recipes']

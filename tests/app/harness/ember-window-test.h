@@ -48,6 +48,17 @@ ember_find_table(GtkWindow *window, GType pane)
   return tables->pdata[tables->len - 1];
 }
 
+static inline GtkCheckButton *
+ember_find_check(EmberTable *table, guint row)
+{
+  g_autoptr(GPtrArray) checks = ember_harness_find_all(table, GTK_TYPE_CHECK_BUTTON);
+
+  for (guint i = 0; i < checks->len; i++)
+    if (ember_table_get_cell_row(checks->pdata[i]) == row)
+      return checks->pdata[i];
+  g_assert_not_reached();
+}
+
 static inline EmberTable *
 ember_find_calls(GtkWindow *window, EmberDirection direction)
 {

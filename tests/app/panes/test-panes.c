@@ -5,17 +5,6 @@
 #include "ember-group-pane.h"
 #include "ember-window-test.h"
 
-static GtkCheckButton *
-find_check(EmberTable *table, guint row)
-{
-  g_autoptr(GPtrArray) checks = ember_harness_find_all(table, GTK_TYPE_CHECK_BUTTON);
-
-  for (guint i = 0; i < checks->len; i++)
-    if (ember_table_get_cell_row(checks->pdata[i]) == row)
-      return checks->pdata[i];
-  g_assert_not_reached();
-}
-
 static void
 test_part_toggle(void)
 {
@@ -29,7 +18,7 @@ test_part_toggle(void)
   ember_assert_shown(window, "400 Ir · ./demo");
   ember_harness_click_row(functions, 1);
 
-  gtk_check_button_set_active(find_check(parts, 1), FALSE);
+  gtk_check_button_set_active(ember_find_check(parts, 1), FALSE);
   ember_harness_wait();
   ember_assert_table(functions, EMBER_SORT_BY_INCLUSIVE, "main 100.00%, parse 60.00%, draw 30.00%");
   ember_assert_shown(functions, "30.00%");
@@ -38,7 +27,7 @@ test_part_toggle(void)
   ember_assert_table(ember_find_calls(window, EMBER_CALLERS), EMBER_SORT_BY_CALLS, "main 1");
 
   ember_harness_activate(parts, "parts.invert");
-  g_assert_false(gtk_check_button_get_active(find_check(parts, 0)));
+  g_assert_false(gtk_check_button_get_active(ember_find_check(parts, 0)));
   ember_assert_shown(window, "300 Ir");
 
   ember_harness_activate(parts, "parts.none");
@@ -79,8 +68,8 @@ test_thousand_parts(void)
 
   ember_table_scroll_to(parts, 999);
   ember_harness_wait();
-  g_assert_true(gtk_check_button_get_active(find_check(parts, 997)));
-  g_assert_false(gtk_check_button_get_active(find_check(parts, 996)));
+  g_assert_true(gtk_check_button_get_active(ember_find_check(parts, 997)));
+  g_assert_false(gtk_check_button_get_active(ember_find_check(parts, 996)));
   g_assert_cmpuint(ember_document_count_active_parts(ember_harness_get_document(window)), ==, 4);
   ember_harness_close(window);
 }
