@@ -254,6 +254,10 @@
       <default>true</default>
       <summary>Show the details of the selected function</summary>
     </key>
+    <key name="show-threads" type="b">
+      <default>true</default>
+      <summary>Show the activity of the threads above the views</summary>
+    </key>
     <key name="sidebar-share" type="d">
       <default>0.38</default>
       <summary>The share of the width that the function list takes</summary>

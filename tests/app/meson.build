@@ -18,6 +18,7 @@ foreach source : [
   'dialogs/test-export-dialog.c',
   'dialogs/test-record.c',
   'dialogs/test-symbols.c',
+  'panes/test-activity.c',
   'panes/test-comparison.c',
   'panes/test-details.c',
   'panes/test-filters.c',

@@ -1,4 +1,5 @@
 /* Running, pre-empted and blocked on the timeline: its steps, figures, band and legend. */
+#include "ember-activity.h"
 #include "ember-stack-builder.h"
 #include "ember-test.h"
 #include "ember-thread-state.h"
@@ -82,6 +83,16 @@ assert_times(EmberStateTimes times, gint64 running, gint64 preempted, gint64 blo
   g_assert_cmpint(times.in[EMBER_THREAD_BLOCKED], ==, blocked * MS);
 }
 
+static float
+get_level(const EmberActivity *activity, guint percent)
+{
+  float level = 0;
+
+  for (guint layer = 0; layer < EMBER_N_LAYERS; layer++)
+    level += activity->lanes[0].levels[EMBER_ACTIVITY_BUCKETS * percent / 100][layer];
+  return level;
+}
+
 static void
 test_figures(void)
 {
@@ -101,8 +112,13 @@ test_figures(void)
   assert_times(ember_state_band_measure(&timeline->tracks[0].states, 25 * MS, 45 * MS), 10, 5, 5);
   assert_times(ember_state_band_measure(&filtered->timeline->tracks[0].states, 0, 200 * MS), 30, 10,
                60);
-  g_assert_cmpfloat(timeline->activity[0], ==, 1);
-  g_assert_cmpfloat(timeline->activity[EMBER_TIMELINE_BUCKETS - 1], ==, 0);
+
+  g_autoptr(EmberActivity) activity = ember_activity_new(timeline->snapshot, NULL, NULL);
+
+  /* At 10 ms it works, at 25 ms it is pre-empted, and at 70 ms it naps. */
+  g_assert_cmpfloat(get_level(activity, 10), ==, 1);
+  g_assert_cmpfloat(get_level(activity, 25), ==, 0);
+  g_assert_cmpfloat(get_level(activity, 70), ==, 0);
 }
 
 typedef struct {

@@ -1,26 +1,18 @@
 #include "ember-timeline.h"
 
+#include "ember-periods.h"
 #include "ember-stacks-private.h"
+#include "ember-whole-time.h"
 
 /* Further overlapping spans share the last lane. */
 #define MAX_LANES 16U
-/* Far beyond any run, and low enough for sums of two times. */
-#define MAX_TIME (G_MAXINT64 / 4)
 /* A part is nearly idle if the busiest has this many times its time. */
 #define IDLE_RATIO 100
-#define GAPS_PROBED 65536U
-#define LONE_SAMPLE_NS 1000000
-/* A typical clock rate. With SLEEP_PERIODS, a core that runs at 700 MHz still leaves no holes. */
-#define CYCLES_PER_NS 2
-/* A thread has slept if this many periods pass without a sample. */
-#define SLEEP_PERIODS 3
 
 gint64
 ember_timeline_from_clock(const EmberTimeline *self, gint64 time)
 {
-  const gint64 origin = self->snapshot->profile->start_time;
-
-  return time <= origin ? 0 : (gint64) MIN((guint64) time - (guint64) origin, MAX_TIME);
+  return ember_profile_get_elapsed(self->snapshot->profile, time);
 }
 
 gint64
@@ -141,104 +133,16 @@ add_spans(const EmberTimeline *self, const EmberRows *samples, EmberTrack *lanes
   return n_lanes;
 }
 
-static int
-compare_times(gconstpointer a, gconstpointer b)
-{
-  return EMBER_COMPARE(*(const gint64 *) a, *(const gint64 *) b);
-}
-
-static gboolean
-is_instant(const EmberRows *samples, guint32 row)
-{
-  return samples->ends == NULL || samples->ends[row] == samples->starts[row];
-}
-
-/* A sample without a cost is one of another event. */
-static gint64
-get_cost(const EmberTimeline *self, const EmberRows *samples, guint32 row)
-{
-  return ember_query_measure_sample(self->snapshot->query, samples, row).self;
-}
-
-/* Appends every @stride-th gap between two instants of a part to @gaps. */
 static void
-probe_gaps(const EmberTimeline *self, const EmberRows *samples, guint64 stride, GArray *gaps)
-{
-  gint64 before = -1;
-  guint64 n_gaps = 0;
-
-  for (guint32 row = 0; row < samples->length; row++) {
-    if (!is_instant(samples, row) || get_cost(self, samples, row) == 0)
-      continue;
-
-    const gint64 time = ember_timeline_from_clock(self, samples->starts[row]);
-    const gint64 gap = time - before;
-
-    if (before >= 0 && n_gaps++ % stride == 0)
-      g_array_append_val(gaps, gap);
-    before = time;
-  }
-}
-
-/* The median time from one instant of a thread to its next. It is taken over all threads, active
- * or not, since the gaps of a thread that mostly sleeps say nothing about the rate of sampling. */
-static gint64
-find_interval(const EmberTimeline *self)
-{
-  const EmberProfile *profile = self->snapshot->profile;
-  g_autoptr(GArray) gaps = g_array_new(FALSE, FALSE, sizeof(gint64));
-  guint64 n_rows = 0;
-
-  for (guint32 part = 0; part < profile->n_parts; part++)
-    n_rows += profile->parts[part].samples.length;
-  for (guint32 part = 0; part < profile->n_parts; part++) {
-    const EmberRows *samples = &profile->parts[part].samples;
-
-    if (samples->starts != NULL && samples->counts == NULL)
-      probe_gaps(self, samples, n_rows / GAPS_PROBED + 1, gaps);
-  }
-  if (gaps->len == 0)
-    return MIN(LONE_SAMPLE_NS, MAX((self->end - self->start) / 100, 1));
-  g_array_sort(gaps, compare_times);
-  return MAX(g_array_index(gaps, gint64, (gaps->len - 1) / 2), 1);
-}
-
-/* Whether the costs are clock cycles, and so a measure of the time that a thread ran. */
-static gboolean
-counts_cycles(const EmberTimeline *self)
-{
-  const EmberEvent *event = self->snapshot->event;
-
-  return g_str_equal(event->unit, EMBER_UNIT_COUNT) &&
-         g_regex_match_simple("(^|/)(cpu-|ref-)?cycles($|[:/])", event->name, 0, 0);
-}
-
-/* A sample that is an instant gets its likely period: the usual @interval or, if that is 0, the
- * time that its cycles take. If the next sample comes about then, the thread ran on, and the two
- * meet. */
-static void
-add_samples(const EmberTimeline *self, const EmberRows *samples, gint64 interval, EmberTrack *track)
+add_samples(const EmberTimeline *self, const EmberRows *samples, const EmberPeriods *periods,
+            EmberTrack *track)
 {
   EmberStep step;
 
-  for (guint32 row = 0, next; row < samples->length; row = next) {
-    const gint64 cost = get_cost(self, samples, row);
-
-    next = row + 1;
-    if (cost == 0 || !make_step(self, samples, row, &step))
-      continue;
-    if (is_instant(samples, row)) {
-      const gint64 period = interval > 0 ? interval : CLAMP(cost / CYCLES_PER_NS, 1, MAX_TIME);
-
-      while (next < samples->length && get_cost(self, samples, next) == 0)
-        next++;
-      step.end = next < samples->length ? ember_timeline_from_clock(self, samples->starts[next])
-                                        : G_MAXINT64;
-      if ((step.end - step.start) / SLEEP_PERIODS >= period)
-        step.end = step.start + period;
-      step.end = MIN(step.end, MAX_TIME);
-    }
-    append_step(self, track, step);
+  for (guint32 row = 0; row < samples->length; row++) {
+    if (make_step(self, samples, row, &step) &&
+        ember_periods_measure(periods, samples, row, &step.start, &step.end))
+      append_step(self, track, step);
   }
 }
 
@@ -265,7 +169,7 @@ add_stretches(const EmberTimeline *self, const EmberRows *samples, const EmberTh
 }
 
 static void
-add_tracks(const EmberTimeline *self, guint32 part, gint64 interval, GArray *tracks)
+add_tracks(const EmberTimeline *self, guint32 part, const EmberPeriods *periods, GArray *tracks)
 {
   const EmberRows *samples = &self->snapshot->profile->parts[part].samples;
   const EmberThreadStates states = ember_thread_states_of_part(self->snapshot->profile, part);
@@ -280,20 +184,12 @@ add_tracks(const EmberTimeline *self, guint32 part, gint64 interval, GArray *tra
     if (states.wall != NULL)
       add_stretches(self, samples, &states, lanes);
     else
-      add_samples(self, samples, interval, lanes);
+      add_samples(self, samples, periods, lanes);
     n_lanes = lanes[0].n_steps > 0;
   }
   for (guint32 lane = 0; lane < n_lanes; lane++)
     ember_track_index(&lanes[lane]);
   g_array_append_vals(tracks, lanes, n_lanes);
-}
-
-static gboolean
-is_wait(const EmberThreadStates *states, const EmberStep *step)
-{
-  const EmberThreadState state = ember_thread_states_get(states, step->row);
-
-  return state == EMBER_THREAD_BLOCKED || state == EMBER_THREAD_PREEMPTED;
 }
 
 /* A process may have many helper threads, which would push the next process out of view. */
@@ -310,7 +206,8 @@ move_idle_tracks_last(EmberTimeline *self)
         ember_thread_states_of_part(self->snapshot->profile, track->part);
 
     for (const EmberStep *step = track->steps; step < track->steps + track->n_steps; step++)
-      busy[track->part] += is_wait(&states, step) ? 0 : (double) (step->end - step->start);
+      busy[track->part] +=
+          ember_step_is_wait(step, &states) ? 0 : (double) (step->end - step->start);
     most = MAX(most, busy[track->part]);
   }
   for (int idle = FALSE; idle <= TRUE; idle++) {
@@ -319,31 +216,6 @@ move_idle_tracks_last(EmberTimeline *self)
         self->tracks[n_placed++] = tracks[i];
     }
   }
-}
-
-static void
-measure_activity(EmberTimeline *self)
-{
-  const double scale = EMBER_TIMELINE_BUCKETS / (double) (self->end - self->start);
-  g_autofree double *sums = g_new0(double, EMBER_TIMELINE_BUCKETS);
-  double peak = G_MINDOUBLE;
-
-  for (const EmberTrack *track = self->tracks; track < self->tracks + self->n_tracks; track++) {
-    const EmberThreadStates states =
-        ember_thread_states_of_part(self->snapshot->profile, track->part);
-
-    for (const EmberStep *step = track->steps; step < track->steps + track->n_steps; step++) {
-      const double from = (double) (step->start - self->start) * scale;
-      const double to = MIN((double) (step->end - self->start) * scale, EMBER_TIMELINE_BUCKETS);
-
-      for (int bucket = (int) from; bucket < to && !is_wait(&states, step); bucket++)
-        sums[bucket] += (MIN(to, bucket + 1) - MAX(from, bucket)) * step->depth;
-    }
-  }
-  for (guint i = 0; i < EMBER_TIMELINE_BUCKETS; i++)
-    peak = MAX(peak, sums[i]);
-  for (guint i = 0; i < EMBER_TIMELINE_BUCKETS; i++)
-    self->activity[i] = (float) (sums[i] / peak);
 }
 
 static gboolean
@@ -358,7 +230,7 @@ find_bounds(EmberTimeline *self)
 {
   const EmberProfile *profile = self->snapshot->profile;
 
-  self->start = MAX_TIME;
+  self->start = EMBER_MAX_TIME;
   for (guint32 part = 0; part < profile->n_parts; part++) {
     const EmberPartInfo *info = &profile->parts[part];
 
@@ -403,12 +275,12 @@ build(EmberTimeline *self, const guint8 *libraries, GCancellable *cancellable, G
   if (profile->features & EMBER_HAS_TIMES)
     choose_frames(self, libraries);
   if (self->frames != NULL && self->frames->of_node != NULL) {
-    const gint64 interval = counts_cycles(self) ? 0 : find_interval(self);
+    const EmberPeriods periods = ember_periods_new(self->snapshot->query, self->end - self->start);
 
     ember_ancestry_init(&self->ancestry, self->frames);
     for (guint32 part = 0; part < profile->n_parts; part++) {
       if (is_on_show(self, part) && !g_cancellable_is_cancelled(cancellable))
-        add_tracks(self, part, interval, tracks);
+        add_tracks(self, part, &periods, tracks);
     }
   }
   self->n_tracks = tracks->len;
@@ -420,23 +292,9 @@ build(EmberTimeline *self, const guint8 *libraries, GCancellable *cancellable, G
   if (self->n_tracks > 0) {
     widen_to_marks(self);
     move_idle_tracks_last(self);
-    measure_activity(self);
     ember_series_tracks_init(&self->series, self->snapshot->query, self->start, self->end);
   }
   return !g_cancellable_set_error_if_cancelled(cancellable, error);
-}
-
-static EmberSnapshot *
-take_without_range(const EmberSnapshot *snapshot, GCancellable *cancellable, GError **error)
-{
-  if (!ember_query_has_time_range(snapshot->query))
-    return ember_snapshot_ref(snapshot);
-
-  g_autoptr(EmberQuery) query = ember_query_copy(snapshot->query);
-
-  query->time_from = G_MININT64;
-  query->time_to = G_MAXINT64;
-  return ember_snapshot_new(query, cancellable, error);
 }
 
 EmberTimeline *
@@ -445,7 +303,7 @@ ember_timeline_new(const EmberSnapshot *snapshot, const guint8 *libraries,
 {
   g_autoptr(EmberTimeline) self = g_atomic_rc_box_new0(EmberTimeline);
 
-  self->snapshot = take_without_range(snapshot, cancellable, error);
+  self->snapshot = ember_snapshot_without_range(snapshot, cancellable, error);
   if (self->snapshot == NULL || !build(self, libraries, cancellable, error))
     return NULL;
   return g_steal_pointer(&self);
@@ -479,24 +337,8 @@ ember_timeline_unref(EmberTimeline *self)
   g_atomic_rc_box_release_full(self, clear_timeline);
 }
 
-static gboolean
-is_same_metric(const EmberMetric *a, const EmberMetric *b)
-{
-  return g_str_equal(a->event.name, b->event.name) && g_strcmp0(a->formula, b->formula) == 0;
-}
-
 gboolean
 ember_timeline_answers(const EmberTimeline *self, const EmberQuery *query)
 {
-  const EmberQuery *own = self->snapshot->query;
-
-  if (own->profile != query->profile || !is_same_metric(own->metric, query->metric) ||
-      own->filters->len != query->filters->len ||
-      memcmp(own->active_parts, query->active_parts, own->profile->n_parts) != 0)
-    return FALSE;
-  for (guint i = 0; i < own->filters->len; i++) {
-    if (own->filters->pdata[i] != query->filters->pdata[i])
-      return FALSE;
-  }
-  return TRUE;
+  return ember_queries_agree_but_for_range(self->snapshot->query, query);
 }

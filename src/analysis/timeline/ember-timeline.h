@@ -8,8 +8,6 @@
 #include "ember-snapshot.h"
 #include "ember-track.h"
 
-#define EMBER_TIMELINE_BUCKETS 2048
-
 /* The fields are public and read-only. */
 typedef struct {
   const EmberSnapshot *snapshot; /* without a time range */
@@ -19,8 +17,6 @@ typedef struct {
   EmberTrack *tracks; /* by part, the nearly idle ones last, then by lane; none is empty */
   guint32 n_tracks;
   EmberSeriesTracks series; /* marks and counters, whatever the filters */
-  /* From start to end: the depth of all stacks that are not waiting, as a share of its peak. */
-  float activity[EMBER_TIMELINE_BUCKETS];
 
   /* Private. */
   EmberStacks *grouped; /* these two are NULL unless library frames are grouped */

@@ -14,6 +14,14 @@ typedef struct {
   guint32 row;   /* in its part's samples */
 } EmberStep;
 
+static inline gboolean
+ember_step_is_wait(const EmberStep *self, const EmberThreadStates *states)
+{
+  const EmberThreadState state = ember_thread_states_get(states, self->row);
+
+  return state == EMBER_THREAD_BLOCKED || state == EMBER_THREAD_PREEMPTED;
+}
+
 /* The fields are public and read-only. A zeroed track is empty. */
 typedef struct {
   guint32 part;

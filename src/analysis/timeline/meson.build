@@ -1,8 +1,11 @@
 sources = files(
+  'ember-activity.c',
+  'ember-periods.c',
   'ember-series-track.c',
   'ember-slice.c',
   'ember-state-band.c',
   'ember-timeline.c',
   'ember-track.c',
+  'ember-whole-time.c',
 )
-uses = ['analysis/snapshot']
+uses = ['analysis/kinds', 'analysis/snapshot']

@@ -1,4 +1,7 @@
 sources = files(
+  'ember-activity-chart.c',
+  'ember-activity-lanes.c',
+  'ember-activity-strip.c',
   'ember-change-summary.c',
   'ember-filter-bar.c',
   'ember-filter-form.c',

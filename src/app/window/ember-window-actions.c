@@ -135,7 +135,8 @@ static const GActionEntry reading_actions[] = {
 
 /* Switches that are nothing but a setting, which the document or a pane follows. */
 static const char *const setting_actions[] = {
-  "percent", "percent-of-parent", "short-names", "group-by", "show-sidebar", "show-details",
+  "percent",      "percent-of-parent", "short-names",  "group-by",
+  "show-sidebar", "show-details",      "show-threads",
 };
 
 static GSimpleAction *

@@ -1,5 +1,6 @@
 #include "ember-workspace.h"
 
+#include "ember-activity-strip.h"
 #include "ember-calls-pane.h"
 #include "ember-change-summary.h"
 #include "ember-details-pane.h"
@@ -33,6 +34,7 @@ struct _EmberWorkspace {
   EmberView *runs_pane;
   EmberView *parts_pane;
   EmberView *change_summary;
+  EmberView *activity_strip;
   GtkMenuButton *reading_button;
   GtkMenuButton *filter_button;
   EmberView *filter_form;
@@ -329,6 +331,7 @@ ember_workspace_class_init(EmberWorkspaceClass *klass)
   G_OBJECT_CLASS(klass)->dispose = ember_workspace_dispose;
   widget_class->grab_focus = ember_workspace_grab_focus;
 
+  g_type_ensure(EMBER_TYPE_ACTIVITY_STRIP);
   g_type_ensure(EMBER_TYPE_CHANGE_SUMMARY);
   g_type_ensure(EMBER_TYPE_DETAILS_PANE);
   g_type_ensure(EMBER_TYPE_FILTER_BAR);
@@ -347,6 +350,7 @@ ember_workspace_class_init(EmberWorkspaceClass *klass)
   gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, runs_pane);
   gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, parts_pane);
   gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, change_summary);
+  gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, activity_strip);
   gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, reading_button);
   gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, filter_button);
   gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, filter_form);
@@ -363,6 +367,7 @@ ember_workspace_init(EmberWorkspace *self)
   gtk_widget_init_template(GTK_WIDGET(self));
   self->details = ember_details_pane_get_stack(self->details_pane);
   g_settings_bind(settings, "show-sidebar", self->sidebar, "visible", G_SETTINGS_BIND_GET);
+  g_settings_bind(settings, "show-threads", self->activity_strip, "visible", G_SETTINGS_BIND_GET);
   g_settings_bind(settings, "show-details", self->details_pane, "visible", G_SETTINGS_BIND_GET);
 }
 
@@ -376,6 +381,7 @@ ember_workspace_new(EmberDocument *document, int width, int height)
                                self->runs_pane,
                                self->parts_pane,
                                self->change_summary,
+                               self->activity_strip,
                                self->filter_form,
                                self->filter_bar,
                                EMBER_VIEW(self->details_pane) };

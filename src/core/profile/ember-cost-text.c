@@ -58,8 +58,12 @@ write_rounded(char *buffer, double value, int places, EmberCostStyle style)
   const char *formats[] = { "%.0f", "%.1f", "%.2f", "%.3f" };
   char number[G_ASCII_DTOSTR_BUF_SIZE];
 
-  write_number(buffer, g_ascii_formatd(number, sizeof number, formats[CLAMP(places, 0, 3)], value),
-               value > 0, style);
+  g_ascii_formatd(number, sizeof number, formats[CLAMP(places, 0, 3)], value);
+
+  /* What rounds to zero has no sign. */
+  const gboolean is_zero = number[strspn(number, "-0.")] == '\0';
+
+  write_number(buffer, number + (is_zero && *number == '-'), value > 0 && !is_zero, style);
 }
 
 static const char *

@@ -5,7 +5,6 @@
 #include <math.h>
 
 #define HEADER_PADDING 4
-#define TRACK_GAP 6
 #define MIN_TICK_PIXELS 90
 #define AIM_PIXELS 2
 
@@ -26,12 +25,22 @@ ember_timeline_layout_new(const EmberTimeline *timeline, int row_height, const g
     .n_rows = g_new(guint32, timeline->n_tracks),
     .tops = g_new0(gint64, timeline->n_tracks + 1),
   };
+  ember_timeline_layout_set_rows(self, max_rows, 0);
+  return self;
+}
+
+void
+ember_timeline_layout_set_rows(EmberTimelineLayout *self, const guint32 *max_rows, int flat_height)
+{
+  const EmberTimeline *timeline = self->timeline;
+
+  self->flat_height = flat_height;
   for (guint32 i = 0; i < timeline->n_tracks; i++) {
     self->n_rows[i] = MIN(timeline->tracks[i].depth, max_rows != NULL ? max_rows[i] : G_MAXUINT32);
     self->tops[i + 1] = self->tops[i] + ember_timeline_layout_get_header_height(self, i) +
-                        (gint64) self->n_rows[i] * row_height + TRACK_GAP;
+                        (gint64) self->n_rows[i] * self->row_height +
+                        (ember_timeline_layout_is_flat(self, i) ? 0 : EMBER_TRACK_GAP);
   }
-  return self;
 }
 
 void
@@ -199,6 +208,33 @@ ember_timeline_layout_visit(const EmberTimelineLayout *self, const EmberChartVie
   }
 }
 
+void
+ember_timeline_layout_visit_flat(const EmberTimelineLayout *self,
+                                 const EmberChartViewport *viewport, guint32 track, int grain,
+                                 EmberTimelineBoxFunc visit, gpointer user_data)
+{
+  const EmberTrack *steps = &self->timeline->tracks[track];
+  const EmberThreadStates states =
+      ember_thread_states_of_part(self->timeline->snapshot->profile, steps->part);
+  EmberTimelineBox box = { .track = track, .frame = EMBER_NONE };
+  guint32 cursor = 0;
+
+  for (int x = 0; x < viewport->width + grain; x += grain) {
+    const guint32 step =
+        x < viewport->width ? find_column_step(steps, viewport, x, x + grain, &cursor) : EMBER_NONE;
+    const guint32 frame = step != EMBER_NONE && !ember_step_is_wait(&steps->steps[step], &states)
+                              ? steps->steps[step].frame
+                              : EMBER_NONE;
+
+    if (frame == box.frame)
+      continue;
+    box.width = MIN(x, viewport->width) - box.x;
+    if (box.frame != EMBER_NONE)
+      visit(&box, user_data);
+    box = (EmberTimelineBox){ .track = track, .frame = frame, .step = step, .x = x };
+  }
+}
+
 EmberTimelineHit
 ember_timeline_layout_hit(const EmberTimelineLayout *self, const EmberChartViewport *viewport,
                           double x, double y, EmberSlice *slice)
@@ -217,7 +253,7 @@ ember_timeline_layout_hit(const EmberTimelineLayout *self, const EmberChartViewp
 
   const gint64 below_top = (gint64) y - ember_timeline_layout_get_header_y(self, viewport, track);
 
-  if (below_top < self->header_height) {
+  if (below_top < self->header_height || ember_timeline_layout_is_flat(self, track)) {
     *slice = (EmberSlice){ .track = track };
     return EMBER_HIT_HEADER;
   }

@@ -7,12 +7,14 @@
 #include "ember-slice.h"
 
 #define EMBER_STATE_BAND_HEIGHT 8
+#define EMBER_TRACK_GAP 6
 
 /* The fields are public and read-only. Lengths are in pixels. */
 typedef struct {
   const EmberTimeline *timeline;
   int row_height;
   int header_height; /* of the ruler, and of a header without a band of states */
+  int flat_height;   /* of a track without rows; 0 for that of any header */
   guint32 *n_rows;   /* by track */
   gint64 *tops;      /* by track, from below the ruler; one more gives the whole height */
   /* The marks and counters above the first track; see ember-series-layout.h. */
@@ -32,6 +34,9 @@ typedef struct {
 /* @max_rows limits the rows of each track; it may be NULL. Keeps a reference to @timeline. */
 EmberTimelineLayout *ember_timeline_layout_new(const EmberTimeline *timeline, int row_height,
                                                const guint32 *max_rows);
+/* Changes the rows of the tracks, and the height of those that get none. */
+void ember_timeline_layout_set_rows(EmberTimelineLayout *self, const guint32 *max_rows,
+                                    int flat_height);
 void ember_timeline_layout_free(EmberTimelineLayout *self);
 
 static inline double
@@ -51,9 +56,25 @@ guint32 ember_find_top(const gint64 *tops, guint32 length, gint64 place);
 /* The track at @y of the viewport; 0 above the first, and n_tracks below the last. */
 guint32 ember_timeline_layout_find_track(const EmberTimelineLayout *self,
                                          const EmberChartViewport *viewport, double y);
+/* A flat track is a header alone, which shows the innermost frames. */
+static inline gboolean
+ember_timeline_layout_is_flat(const EmberTimelineLayout *self, guint32 track)
+{
+  return self->n_rows[track] == 0 && self->flat_height > 0;
+}
+
+/* Whether those are high enough for text. */
+static inline gboolean
+ember_timeline_layout_names_flat_tracks(const EmberTimelineLayout *self)
+{
+  return self->flat_height * 3 >= self->row_height * 2;
+}
+
 static inline int
 ember_timeline_layout_get_header_height(const EmberTimelineLayout *self, guint32 track)
 {
+  if (ember_timeline_layout_is_flat(self, track))
+    return self->flat_height;
   return self->header_height +
          (self->timeline->tracks[track].states.length > 0 ? EMBER_STATE_BAND_HEIGHT : 0);
 }
@@ -80,6 +101,11 @@ typedef void (*EmberTimelineBoxFunc)(const EmberTimelineBox *box, gpointer user_
 void ember_timeline_layout_visit(const EmberTimelineLayout *self,
                                  const EmberChartViewport *viewport, guint32 track, int grain,
                                  EmberTimelineBoxFunc visit, gpointer user_data);
+
+/* The same for a flat track. A box is a run of columns with one innermost frame. */
+void ember_timeline_layout_visit_flat(const EmberTimelineLayout *self,
+                                      const EmberChartViewport *viewport, guint32 track, int grain,
+                                      EmberTimelineBoxFunc visit, gpointer user_data);
 
 typedef enum {
   EMBER_HIT_NOTHING,

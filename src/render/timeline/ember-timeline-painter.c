@@ -164,6 +164,39 @@ draw_header(const Drawing *drawing, guint32 track)
                          theme->text);
 }
 
+static void
+draw_flat_box(const EmberTimelineBox *box, gpointer user_data)
+{
+  const Drawing *drawing = user_data;
+  const EmberTimelinePainter *painter = drawing->painter;
+  const int y = ember_timeline_layout_get_header_y(painter->layout, &painter->viewport, box->track);
+
+  /* Paler under a name. */
+  drawing->canvas->fill(
+      drawing->canvas, box->x, y, box->width, painter->layout->flat_height - 1,
+      ember_color_mix(get_fill(drawing, box->frame), drawing->theme->background,
+                      ember_timeline_layout_names_flat_tracks(painter->layout) ? 0.45 : 0),
+      NULL);
+}
+
+static void
+draw_flat_track(Drawing *drawing, guint32 track)
+{
+  const EmberTimelinePainter *painter = drawing->painter;
+  const EmberTheme *theme = drawing->theme;
+  const int y = ember_timeline_layout_get_header_y(painter->layout, &painter->viewport, track);
+  const int height = painter->layout->flat_height - 1;
+  g_autofree char *name = describe_track(drawing, track);
+
+  drawing->canvas->fill(drawing->canvas, 0, y, painter->viewport.width, height,
+                        ember_color_mix(theme->background, theme->text, 0.05), NULL);
+  ember_timeline_layout_visit_flat(painter->layout, &painter->viewport, track, painter->grain,
+                                   draw_flat_box, drawing);
+  if (ember_timeline_layout_names_flat_tracks(painter->layout))
+    drawing->canvas->write(drawing->canvas, name, painter->indent + PADDING, y + height / 2.0,
+                           painter->viewport.width, theme->text);
+}
+
 /* Draws the ticks as lines from @top to @bottom, with or without their times. */
 static void
 draw_ticks(const Drawing *drawing, int top, int bottom, EmberColor color, gboolean labelled)
@@ -216,6 +249,10 @@ ember_timeline_painter_draw(const EmberTimelinePainter *self, EmberCanvas *canva
   ember_timeline_draw_series(self, canvas);
   for (guint32 track = first; shows_tracks && track <= last && track < layout->timeline->n_tracks;
        track++) {
+    if (ember_timeline_layout_is_flat(layout, track)) {
+      draw_flat_track(&drawing, track);
+      continue;
+    }
     ember_timeline_layout_visit(layout, viewport, track, self->grain, draw_box, &drawing);
     draw_header(&drawing, track);
   }

@@ -107,6 +107,7 @@ fit_layout(const Subject *subject)
 
   EmberTimelineLayout *layout = ember_timeline_layout_new(timeline, ROW_HEIGHT, n_rows);
 
+  ember_timeline_layout_set_rows(layout, n_rows, layout->header_height);
   ember_timeline_layout_set_bands(layout, subject->bands);
   return layout;
 }

@@ -8,5 +8,6 @@ sources = files(
   'ember-timeline-painter.c',
   'ember-timeline-states.c',
   'ember-timeline-svg.c',
+  'ember-track-folds.c',
 )
 uses = ['analysis/timeline', 'text', 'render/paint']

@@ -75,7 +75,8 @@ void ember_timeline_chart_set_range(EmberTimelineChart *self, gint64 from, gint6
 void ember_timeline_chart_choose_range(EmberTimelineChart *self, gint64 one_end, gint64 other_end,
                                        gboolean done);
 
-/* A collapsed track shows its outermost row alone. @track may be EMBER_NONE for all of them. */
+/* Tracks start with a share of the height, and one that hides rows counts as collapsed. Collapsing
+ * leaves at most the outermost row. @track may be EMBER_NONE for all of them. */
 void ember_timeline_chart_set_collapsed(EmberTimelineChart *self, guint32 track,
                                         gboolean collapsed);
 gboolean ember_timeline_chart_is_collapsed(EmberTimelineChart *self, guint32 track);

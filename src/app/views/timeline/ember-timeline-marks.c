@@ -1,6 +1,7 @@
 #include "ember-timeline-marks.h"
 
 #include "ember-marks.h"
+#include "ember-track-folds.h"
 
 #include <math.h>
 
@@ -98,7 +99,7 @@ add_band_arrows(cairo_t *cr, const EmberTimelineLayout *layout, const EmberChart
 
 void
 ember_timeline_mark_tracks(GtkSnapshot *snapshot, const EmberTimelineLayout *layout,
-                           const EmberChartViewport *viewport, const guint8 *collapsed)
+                           const EmberChartViewport *viewport, const guint8 *folds)
 {
   if (viewport->height <= layout->header_height)
     return;
@@ -109,11 +110,15 @@ ember_timeline_mark_tracks(GtkSnapshot *snapshot, const EmberTimelineLayout *lay
       snapshot, &GRAPHENE_RECT_INIT(0, ruler, layout->row_height, viewport->height - ruler));
 
   for (guint32 track = ember_timeline_layout_find_track(layout, viewport, ruler);
-       track <= last && track < layout->timeline->n_tracks; track++)
-    add_arrow(cr, layout,
-              (double) ember_timeline_layout_get_header_y(layout, viewport, track) +
-                  layout->header_height / 2.0 - 1,
-              !collapsed[layout->timeline->tracks[track].part]);
+       track <= last && track < layout->timeline->n_tracks; track++) {
+    const gboolean is_flat = ember_timeline_layout_is_flat(layout, track);
+
+    if (!is_flat || ember_timeline_layout_names_flat_tracks(layout))
+      add_arrow(cr, layout,
+                (double) ember_timeline_layout_get_header_y(layout, viewport, track) +
+                    (is_flat ? layout->flat_height : layout->header_height) / 2.0 - 1,
+                !ember_timeline_layout_is_folded(layout, folds, track));
+  }
   add_band_arrows(cr, layout, viewport);
   ember_color_set_source(cr, ember_mark_get_theme()->dim_text);
   cairo_set_line_width(cr, 1.5);

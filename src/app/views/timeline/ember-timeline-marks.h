@@ -19,9 +19,9 @@ void ember_timeline_mark_slice(GtkSnapshot *snapshot, const EmberTimelineLayout 
 void ember_timeline_mark_item(GtkSnapshot *snapshot, const EmberTimelineLayout *layout,
                               const EmberChartViewport *viewport, const EmberSeriesItem *item,
                               float width);
-/* @collapsed has a byte for each part. */
+/* @folds has an EmberTrackFold for each part. */
 void ember_timeline_mark_tracks(GtkSnapshot *snapshot, const EmberTimelineLayout *layout,
-                                const EmberChartViewport *viewport, const guint8 *collapsed);
+                                const EmberChartViewport *viewport, const guint8 *folds);
 /* Draws the edges of a time range, and fades what lies outside it. */
 void ember_timeline_mark_range(GtkSnapshot *snapshot, const EmberTimelineLayout *layout,
                                const EmberChartViewport *viewport, gint64 from, gint64 to);

@@ -4,8 +4,7 @@
 
 #include <math.h>
 
-#define TOP_MARGIN 4
-#define MIN_BAR_HEIGHT 4.0
+#define MARGIN 3
 #define MIN_FRAME_WIDTH 5.0
 #define DRAG_THRESHOLD 3.0
 #define WHEEL_ZOOM 1.5
@@ -15,8 +14,7 @@ struct _EmberTimelineOverview {
   GtkWidget parent_instance;
 
   EmberTimelineChart *chart;
-  EmberTimeAxis *axis;     /* the chart's */
-  GskRenderNode *activity; /* NULL when it must be drawn again */
+  EmberTimeAxis *axis; /* the chart's */
 
   double drag_x;
   double drag_from;
@@ -53,62 +51,16 @@ get_frame(EmberTimelineOverview *self, double *left, double *right)
   return *right - *left < whole.width;
 }
 
-static GskRenderNode *
-draw_activity(const EmberTimeline *timeline, const EmberChartViewport *whole)
-{
-  GskRenderNode *node = gsk_cairo_node_new(&GRAPHENE_RECT_INIT(0, 0, whole->width, whole->height));
-  cairo_t *cr = gsk_cairo_node_get_draw_context(node);
-
-  for (int x = 0; x < whole->width; x++) {
-    const int first = x * EMBER_TIMELINE_BUCKETS / whole->width;
-    const int end = MAX((x + 1) * EMBER_TIMELINE_BUCKETS / whole->width, first + 1);
-    double sum = 0;
-
-    for (int bucket = first; bucket < end; bucket++)
-      sum += timeline->activity[bucket];
-
-    /* With a linear scale, one deep recursion would flatten all other bars. */
-    const double height = ceil(sqrt(sum / (end - first)) * (whole->height - TOP_MARGIN));
-
-    if (sum > 0)
-      cairo_rectangle(cr, x, whole->height, 1, -MAX(height, MIN_BAR_HEIGHT));
-  }
-  ember_color_set_source(
-      cr, ember_color_mix(ember_mark_get_theme()->background, EMBER_HEAT_COLOR, 0.5));
-  cairo_fill(cr);
-  cairo_destroy(cr);
-  return node;
-}
-
 static void
 ember_timeline_overview_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 {
   EmberTimelineOverview *self = EMBER_TIMELINE_OVERVIEW(widget);
-  const EmberTimeline *timeline = ember_timeline_chart_get_timeline(self->chart);
-  const EmberTheme *theme = ember_mark_get_theme();
-  const EmberChartViewport whole = get_whole(self);
-  gint64 from;
-  gint64 to;
   double left;
   double right;
 
-  if (timeline == NULL)
-    return;
-  if (self->activity == NULL)
-    self->activity = draw_activity(timeline, &whole);
-  gtk_snapshot_append_node(snapshot, self->activity);
-
-  if (get_frame(self, &left, &right)) {
-    ember_mark_fill(snapshot, 0, 0, left, whole.height, theme->background, 0.55);
-    ember_mark_fill(snapshot, right, 0, whole.width - right, whole.height, theme->background, 0.55);
-    ember_mark_outline(snapshot, &GRAPHENE_RECT_INIT(left, 0, right - left, whole.height), 1,
-                       theme->text);
-  }
-  if (ember_timeline_chart_get_range(self->chart, &from, &to)) {
-    left = floor(ember_chart_viewport_get_x(&whole, CLAMP((double) from, whole.from, whole.to)));
-    right = ceil(ember_chart_viewport_get_x(&whole, CLAMP((double) to, whole.from, whole.to)));
-    ember_mark_fill(snapshot, left, whole.height - 3, right - left, 3, theme->accent, 1);
-  }
+  if (ember_timeline_chart_get_timeline(self->chart) != NULL && get_frame(self, &left, &right))
+    ember_mark_fill(snapshot, left, MARGIN, right - left,
+                    gtk_widget_get_height(widget) - 2 * MARGIN, ember_mark_get_theme()->text, 0.4);
 }
 
 static void
@@ -169,15 +121,6 @@ on_scroll(EmberTimelineOverview *self, double dx, double dy, GtkEventControllerS
 }
 
 void
-ember_timeline_overview_reset(EmberTimelineOverview *self)
-{
-  g_return_if_fail(EMBER_IS_TIMELINE_OVERVIEW(self));
-
-  g_clear_pointer(&self->activity, gsk_render_node_unref);
-  gtk_widget_queue_draw(GTK_WIDGET(self));
-}
-
-void
 ember_timeline_overview_set_chart(EmberTimelineOverview *self, EmberTimelineChart *chart)
 {
   g_return_if_fail(EMBER_IS_TIMELINE_OVERVIEW(self) && self->chart == NULL);
@@ -190,17 +133,10 @@ ember_timeline_overview_set_chart(EmberTimelineOverview *self, EmberTimelineChar
 }
 
 static void
-ember_timeline_overview_size_allocate(GtkWidget *widget, int width, int height, int baseline)
-{
-  ember_timeline_overview_reset(EMBER_TIMELINE_OVERVIEW(widget));
-}
-
-static void
 ember_timeline_overview_dispose(GObject *object)
 {
   EmberTimelineOverview *self = EMBER_TIMELINE_OVERVIEW(object);
 
-  g_clear_pointer(&self->activity, gsk_render_node_unref);
   g_clear_object(&self->chart);
   G_OBJECT_CLASS(ember_timeline_overview_parent_class)->dispose(object);
 }
@@ -211,7 +147,6 @@ ember_timeline_overview_class_init(EmberTimelineOverviewClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
   G_OBJECT_CLASS(klass)->dispose = ember_timeline_overview_dispose;
-  widget_class->size_allocate = ember_timeline_overview_size_allocate;
   widget_class->snapshot = ember_timeline_overview_snapshot;
   gtk_widget_class_set_css_name(widget_class, "timelineoverview");
   gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_IMG);
@@ -232,5 +167,5 @@ ember_timeline_overview_init(EmberTimelineOverview *self)
   gtk_widget_add_controller(GTK_WIDGET(self), drag);
   gtk_widget_add_controller(GTK_WIDGET(self), scroll);
   g_signal_connect_object(adw_style_manager_get_default(), "notify::dark",
-                          G_CALLBACK(ember_timeline_overview_reset), self, G_CONNECT_SWAPPED);
+                          G_CALLBACK(gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
 }

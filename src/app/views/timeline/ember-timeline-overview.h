@@ -1,5 +1,5 @@
-/* The strip above the flame chart: how busy the whole run is, and which of it the chart shows.
- * Dragging on it chooses that. */
+/* The slim bar above the flame chart: which of the whole run the chart shows. Dragging on it
+ * chooses that. */
 #pragma once
 
 #include "ember-timeline-chart.h"
@@ -9,5 +9,3 @@ G_DECLARE_FINAL_TYPE(EmberTimelineOverview, ember_timeline_overview, EMBER, TIME
                      GtkWidget)
 
 void ember_timeline_overview_set_chart(EmberTimelineOverview *self, EmberTimelineChart *chart);
-/* To be called when the chart has another timeline. */
-void ember_timeline_overview_reset(EmberTimelineOverview *self);

@@ -1,6 +1,7 @@
 #include "ember-timeline-view.h"
 
 #include "ember-enum.h"
+#include "ember-range-drag.h"
 #include "ember-slice-text.h"
 #include "ember-timeline-input.h"
 #include "ember-timeline-jobs.h"
@@ -25,6 +26,7 @@ struct _EmberTimelineView {
   GMenuModel *slice_menu;
 
   gboolean must_regroup; /* "my code only" has changed since the timeline was built */
+  EmberRangeDrag drag;
   GCancellable *search;
   guint32 searched;   /* the function that it looks for */
   GtkWidget *tooltip; /* of the slice under the pointer, once it has been asked for */
@@ -133,7 +135,6 @@ update_range_label(EmberTimelineView *self)
   gtk_label_set_text(self->range_label, length);
   gtk_widget_set_tooltip_text(GTK_WIDGET(self->range_label), text);
   gtk_widget_set_visible(self->range_box, has_range);
-  gtk_widget_queue_draw(GTK_WIDGET(self->overview));
 }
 
 static void
@@ -196,7 +197,7 @@ show_timeline(EmberTimelineView *self, const EmberTimeline *timeline)
   g_clear_object(&self->tooltip);
   ember_timeline_chart_set_timeline(self->chart, timeline,
                                     timeline != NULL && is_of_same_files(timeline, before));
-  ember_timeline_overview_reset(self->overview);
+  gtk_widget_queue_draw(GTK_WIDGET(self->overview));
   follow_document(self);
 }
 
@@ -323,20 +324,20 @@ on_query_tooltip(EmberTimelineView *self, int x, int y, gboolean by_keyboard, Gt
   return TRUE;
 }
 
-/* An empty range is none. */
+/* An empty range is none. The other views follow a drag before it is @done. */
 static void
-apply_range(EmberTimelineView *self, gint64 from, gint64 to)
+apply_range(EmberTimelineView *self, gint64 from, gint64 to, gboolean done)
 {
   const EmberTimeline *timeline = get_timeline(self);
 
-  if (timeline == NULL)
-    return;
   /* A range leaves out its end, where the last sample may lie. */
-  if (from < to)
-    ember_document_set_time_range(get_document(self), ember_timeline_to_clock(timeline, from),
-                                  ember_timeline_to_clock(timeline, to + (to >= timeline->end)));
-  else
-    ember_document_set_time_range(get_document(self), G_MININT64, G_MAXINT64);
+  if (timeline != NULL && from < to)
+    ember_range_drag_move(&self->drag, get_document(self), ember_timeline_to_clock(timeline, from),
+                          ember_timeline_to_clock(timeline, to + (to >= timeline->end)));
+  else if (timeline != NULL && done)
+    ember_range_drag_move(&self->drag, get_document(self), G_MININT64, G_MAXINT64);
+  if (done)
+    ember_range_drag_finish(&self->drag);
 }
 
 static void
@@ -347,8 +348,7 @@ on_range_changed(EmberTimelineView *self, gboolean done)
 
   update_range_label(self);
   ember_timeline_chart_get_range(self->chart, &from, &to);
-  if (done)
-    apply_range(self, from, to);
+  apply_range(self, from, to, done);
 }
 
 static void
@@ -442,7 +442,7 @@ activate_range_of_slice(GtkWidget *widget, const char *action, GVariant *paramet
   const EmberSlice *slice = ember_timeline_chart_get_cursor(self->chart);
 
   if (slice != NULL)
-    apply_range(self, slice->start, MAX(slice->end, slice->start + 1));
+    apply_range(self, slice->start, MAX(slice->end, slice->start + 1), TRUE);
 }
 
 static void
@@ -473,6 +473,7 @@ ember_timeline_view_dispose(GObject *object)
 {
   EmberTimelineView *self = EMBER_TIMELINE_VIEW(object);
 
+  ember_range_drag_finish(&self->drag);
   ember_job_cancel(&self->search);
   g_clear_object(&self->tooltip);
   if (self->chart != NULL)

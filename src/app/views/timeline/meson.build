@@ -4,6 +4,7 @@ sources = files(
   'ember-slice-text.c',
   'ember-time-axis.c',
   'ember-timeline-chart.c',
+  'ember-timeline-cursor.c',
   'ember-timeline-input.c',
   'ember-timeline-jobs.c',
   'ember-timeline-marks.c',
