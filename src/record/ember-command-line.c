@@ -89,3 +89,21 @@ ember_command_line_check(const char *const *command, const char *folder, GError 
   }
   return TRUE;
 }
+
+char *
+ember_command_line_format(const char *const *command)
+{
+  GString *line;
+
+  if (g_strv_length((GStrv) command) == 3 && g_str_equal(command[0], SHELL) &&
+      g_str_equal(command[1], "-c"))
+    return g_strdup(command[2]);
+  line = g_string_new(NULL);
+  for (const char *const *word = command; *word != NULL; word++) {
+    const gboolean is_plain = **word != '\0' && strpbrk(*word, " \t\n'\"\\#$`|&;<>()*?[~") == NULL;
+    g_autofree char *quoted = is_plain ? g_strdup(*word) : g_shell_quote(*word);
+
+    g_string_append_printf(line, "%s%s", word > command ? " " : "", quoted);
+  }
+  return g_string_free(line, FALSE);
+}

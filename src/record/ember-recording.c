@@ -3,6 +3,7 @@
 #include "ember-child.h"
 #include "ember-command-line.h"
 #include "ember-processes.h"
+#include "ember-recording-cache.h"
 #include "ember-run-folder.h"
 
 #include <glib/gi18n.h>
@@ -19,6 +20,7 @@ struct _EmberRecording {
   char *destination;
   char *cache_folder; /* if the destination is in one that was made for it */
   char *dump;         /* where the run so far is copied to, once that was asked for */
+  char *title;        /* with that folder: what is recorded, for its note */
 
   /* The run that is under way. */
   char *run;
@@ -123,6 +125,17 @@ describe_missing_profile(const EmberRecording *self, const char *failure)
   return g_string_free(text, FALSE);
 }
 
+static void
+note_in_cache(EmberRecording *self)
+{
+  g_autoptr(GError) error = NULL;
+
+  if (self->cache_folder != NULL &&
+      !ember_cached_recording_note(self->cache_folder, self->title, self->options.profiler->id,
+                                   ember_recording_get_runs(self), &error))
+    warn_once(self, error->message);
+}
+
 /* Keeps the run that has ended if it is of use, and notes any problem. */
 static void
 close_run(EmberRecording *self)
@@ -145,6 +158,7 @@ close_run(EmberRecording *self)
     self->problem = g_strdup(error->message);
   } else {
     g_ptr_array_add(self->runs, g_steal_pointer(&self->run));
+    note_in_cache(self);
     warn_of_lost_processes(self, n_missing);
     self->problem = g_steal_pointer(&failure);
   }
@@ -255,6 +269,9 @@ choose_destination(EmberRecording *self, char *subject, GError **error)
   self->cache_folder = ember_make_cache_folder(error);
   if (self->cache_folder == NULL)
     return FALSE;
+  self->title = self->options.command != NULL
+                    ? ember_command_line_format((const char *const *) self->options.command)
+                    : g_strdup_printf("%s (%d)", subject, self->options.pid);
   self->destination =
       g_strdup_printf("%s/%s-%s%s", self->cache_folder, g_strdelimit(subject, "/", '-'), time,
                       self->n_runs > 1 ? "" : self->options.profiler->suffix);
@@ -376,6 +393,7 @@ ember_recording_finalize(GObject *object)
   g_free(self->destination);
   g_free(self->cache_folder);
   g_free(self->dump);
+  g_free(self->title);
   g_string_free(self->unsent, TRUE);
   g_ptr_array_unref(self->runs);
   g_ptr_array_unref(self->warnings);

@@ -15,8 +15,8 @@ struct _EmberRunFolder {
   gboolean is_kept;
 };
 
-static gboolean
-fail_with_errno(GError **error, const char *format, const char *path)
+gboolean
+ember_fail_with_errno(GError **error, const char *format, const char *path)
 {
   const int cause = errno;
   g_autofree char *name = g_filename_display_name(path);
@@ -64,7 +64,7 @@ check_destination(const char *path, gboolean replace, GError **error)
   GStatBuf status;
 
   if (g_lstat(path, &status) != 0)
-    return errno == ENOENT || fail_with_errno(error, _("Cannot write %s: %s"), path);
+    return errno == ENOENT || ember_fail_with_errno(error, _("Cannot write %s: %s"), path);
   if (!S_ISREG(status.st_mode) &&
       !(S_ISDIR(status.st_mode) && g_file_test(mark, G_FILE_TEST_EXISTS)))
     return refuse(error, _("%s exists and is no recording. Choose another name."), path);
@@ -100,7 +100,7 @@ ember_run_folder_new(const char *destination, gboolean replace, GError **error)
   parent = self->fills_folder ? g_strdup(self->destination) : g_path_get_dirname(self->destination);
   self->path = make_hidden_folder(parent);
   if (self->path == NULL) {
-    fail_with_errno(error, _("Cannot write %s: %s"), destination);
+    ember_fail_with_errno(error, _("Cannot write %s: %s"), destination);
     return NULL;
   }
   return g_steal_pointer(&self);
@@ -234,22 +234,7 @@ ember_make_empty_folder(const char *path, GError **error)
     return refuse(error, _("%s exists. Runs need a new or empty folder, so that none are mixed."),
                   path);
   return g_mkdir_with_parents(path, 0777) == 0 ||
-         fail_with_errno(error, _("The folder %s cannot be made: %s"), path);
-}
-
-char *
-ember_make_cache_folder(GError **error)
-{
-  g_autofree char *parent =
-      g_build_filename(g_get_user_cache_dir(), "emberscope", "recordings", NULL);
-  g_autoptr(GDateTime) now = g_date_time_new_now_local();
-  g_autofree char *name = g_date_time_format(now, "%F-XXXXXX");
-  g_autofree char *folder = g_build_filename(parent, name, NULL);
-
-  if (g_mkdir_with_parents(parent, 0700) == 0 && g_mkdtemp(folder) != NULL)
-    return g_steal_pointer(&folder);
-  fail_with_errno(error, _("The folder %s cannot be made: %s"), parent);
-  return NULL;
+         ember_fail_with_errno(error, _("The folder %s cannot be made: %s"), path);
 }
 
 char *

@@ -25,8 +25,8 @@ gboolean ember_run_folder_keep(EmberRunFolder *self, GError **error);
 
 /* Makes @path, which is to hold runs. It is an EMBER_ERROR_USAGE if it holds anything already. */
 gboolean ember_make_empty_folder(const char *path, GError **error);
-/* Makes a new folder in the user's cache, for recordings that were given no name. */
-char *ember_make_cache_folder(GError **error);
+/* Sets @error and returns FALSE. @format takes the name of @path, then the cause from errno. */
+gboolean ember_fail_with_errno(GError **error, const char *format, const char *path);
 /* @stem, @number and @suffix. The number is as wide as @n_runs, so that names sort in order. */
 char *ember_name_run(const char *stem, guint number, guint n_runs, const char *suffix);
 

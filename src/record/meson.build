@@ -7,6 +7,7 @@ sources = files(
   'ember-profiler-perf.c',
   'ember-profiler-runtimes.c',
   'ember-profiler.c',
+  'ember-recording-cache.c',
   'ember-recording.c',
   'ember-run-folder.c',
 )

@@ -7,6 +7,7 @@
 #include "ember-runs.h"
 #include "ember-save.h"
 #include "ember-source-mapping.h"
+#include "ember-split.h"
 
 #include <glib/gstdio.h>
 #include <stdint.h>
@@ -124,7 +125,7 @@ read_runs(EmberInputs *self, const EmberInputsOptions *options, GCancellable *ca
   const EmberAnalysis *analysis = self->analysis;
   g_auto(GStrv) named = list_named_paths(analysis);
   EmberLoadOptions load = {
-    .keep = options->keep,
+    .keep = options->keep | (analysis->split_by != NULL ? EMBER_KEEP_SPANS : 0),
     .granularity = analysis->granularity,
     .tags = analysis->tags,
     .split_by = analysis->split_by,
@@ -188,7 +189,11 @@ join_runs(EmberInputs *self, gboolean keeps_runs, GCancellable *cancellable, GEr
 
     if (g_cancellable_set_error_if_cancelled(cancellable, error))
       return NULL;
-    renamed = rename_functions(self->analysis, self->runs[i].profile, error);
+
+    g_autoptr(EmberProfile) split =
+        ember_profile_split_spans(self->runs[i].profile, self->analysis->split_by, error);
+
+    renamed = split != NULL ? rename_functions(self->analysis, split, error) : NULL;
     if (renamed == NULL)
       return NULL;
     g_ptr_array_add(runs, renamed);

@@ -231,15 +231,16 @@ append_json_key(GString *out, const char *key, gssize length)
 }
 
 static void
-add_json_row(EmberReport *self, const EmberValue *values)
+append_json_object(EmberReport *self, const EmberReportColumn *columns, guint n_columns,
+                   const EmberValue *values)
 {
   GString *out = self->buffer;
   const char *previous = NULL;
   gsize open = 0;
 
-  g_string_append(out, self->n_rows > 0 ? ",\n    {" : "\n    {");
-  for (guint column = 0; column < self->n_columns; column++) {
-    const char *key = self->columns[column].key;
+  g_string_append_c(out, '{');
+  for (guint column = 0; column < n_columns; column++) {
+    const char *key = columns[column].key;
 
     if (key == NULL)
       continue;
@@ -258,6 +259,13 @@ add_json_row(EmberReport *self, const EmberValue *values)
     previous = key;
   }
   g_string_append(out, open > 0 ? "}}" : "}");
+}
+
+static void
+add_json_row(EmberReport *self, const EmberValue *values)
+{
+  g_string_append(self->buffer, self->n_rows > 0 ? ",\n    " : "\n    ");
+  append_json_object(self, self->columns, self->n_columns, values);
 }
 
 /* CSV */
@@ -480,4 +488,18 @@ ember_report_end_table(EmberReport *self)
   g_clear_pointer(&self->table, ember_report_table_free);
   g_clear_pointer(&self->title, g_free);
   self->columns = NULL;
+}
+
+void
+ember_report_add_object(EmberReport *self, const char *key, const char *title,
+                        const EmberReportColumn *columns, guint n_columns, const EmberValue *values)
+{
+  if (self->format == EMBER_REPORT_JSON) {
+    begin_json_member(self, key);
+    append_json_object(self, columns, n_columns, values);
+  } else {
+    ember_report_begin_table(self, NULL, title, columns, n_columns);
+    ember_report_add_row(self, values);
+    ember_report_end_table(self);
+  }
 }

@@ -170,3 +170,7 @@ void ember_report_begin_table(EmberReport *self, const char *key, const char *ti
 /* @values has one for each column. */
 void ember_report_add_row(EmberReport *self, const EmberValue *values);
 void ember_report_end_table(EmberReport *self);
+/* One object under @key in JSON, and a table of one row for people. CSV does not have it. */
+void ember_report_add_object(EmberReport *self, const char *key, const char *title,
+                             const EmberReportColumn *columns, guint n_columns,
+                             const EmberValue *values);

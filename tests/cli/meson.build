@@ -14,6 +14,7 @@ foreach source : [
   'test_convert.py',
   'test_diff.py',
   'test_docs.py',
+  'test_durations.py',
   'test_flamegraph.py',
   'test_flamegraph_in_browser.py',
   'test_flamegraph_pl.py',

@@ -51,55 +51,6 @@ ember_snapshot_sort(const EmberSnapshot *self, guint32 *functions, guint32 lengt
   ember_sort_ids_by_key(functions, length, keys);
 }
 
-typedef struct {
-  char *folded;
-  gboolean is_ascii;
-  GHashTable *paths; /* whether each file or object matches, as many functions share one */
-} Needle;
-
-static gboolean
-contains(const Needle *needle, const char *text)
-{
-  if (needle->is_ascii)
-    return strcasestr(text, needle->folded) != NULL;
-  if (g_str_is_ascii(text))
-    return FALSE;
-
-  g_autofree char *folded = g_utf8_strdown(text, -1);
-
-  return strstr(folded, needle->folded) != NULL;
-}
-
-static gboolean
-path_contains(const Needle *needle, const char *path)
-{
-  gpointer known;
-
-  if (!g_hash_table_lookup_extended(needle->paths, path, NULL, &known)) {
-    known = GINT_TO_POINTER(contains(needle, path));
-    g_hash_table_insert(needle->paths, (char *) path, known);
-  }
-  return known != NULL;
-}
-
-guint8 *
-ember_profile_search(const EmberProfile *profile, const char *text)
-{
-  g_autofree char *valid = g_utf8_make_valid(text, -1);
-  g_autofree char *folded = g_utf8_strdown(valid, -1);
-  g_autoptr(GHashTable) paths = g_hash_table_new(NULL, NULL);
-  const Needle needle = { folded, g_str_is_ascii(folded), paths };
-  guint8 *matches = g_new(guint8, profile->n_functions);
-
-  for (guint32 id = 0; id < profile->n_functions; id++) {
-    const EmberFunctionInfo *function = &profile->functions[id];
-
-    matches[id] = path_contains(&needle, function->file) ||
-                  path_contains(&needle, function->object) || contains(&needle, function->name);
-  }
-  return matches;
-}
-
 gint64
 ember_snapshot_measure_matches(const EmberSnapshot *self, const guint8 *matches)
 {

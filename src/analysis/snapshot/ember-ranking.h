@@ -1,4 +1,4 @@
-/* Sorting and searching a Snapshot's functions, on arrays of their ids. */
+/* Sorting and summing a Snapshot's functions, on arrays of their ids. */
 #pragma once
 
 #include "ember-snapshot.h"
@@ -15,9 +15,6 @@ typedef enum {
 /* Sorts @functions in place: costs largest first, text from A to Z. */
 void ember_snapshot_sort(const EmberSnapshot *self, guint32 *functions, guint32 length,
                          EmberSortKey key);
-
-/* Returns one byte a function, 1 if its name, file or object contains @text. Case is ignored. */
-guint8 *ember_profile_search(const EmberProfile *profile, const char *text);
 
 /* The share of the total that is in or below the functions marked in @matches, once per stack. */
 gint64 ember_snapshot_measure_matches(const EmberSnapshot *self, const guint8 *matches);

@@ -1,6 +1,8 @@
 sources = files(
   'ember-calls.c',
+  'ember-durations.c',
   'ember-excerpt.c',
+  'ember-function-search.c',
   'ember-groups.c',
   'ember-indirect-calls.c',
   'ember-part-totals.c',

@@ -18,6 +18,28 @@ ember_slice_at(const EmberTimeline *timeline, guint32 track, guint32 step, guint
   return slice;
 }
 
+gboolean
+ember_slice_of_span(const EmberTimeline *timeline, guint32 part, guint32 row, EmberSlice *found)
+{
+  const gint64 start = ember_timeline_from_clock(
+      timeline, timeline->snapshot->profile->parts[part].samples.starts[row]);
+
+  for (guint32 id = 0; id < timeline->n_tracks; id++) {
+    const EmberTrack *track = &timeline->tracks[id];
+
+    if (track->part != part)
+      continue;
+    for (guint32 step = ember_track_seek(track, 0, start);
+         step < track->n_steps && track->steps[step].start == start; step++) {
+      if (track->steps[step].row == row) {
+        *found = ember_slice_at(timeline, id, step, track->steps[step].depth - 1);
+        return TRUE;
+      }
+    }
+  }
+  return FALSE;
+}
+
 static const EmberRows *
 get_samples(const EmberTimeline *timeline, const EmberTrack *track)
 {

@@ -19,6 +19,10 @@ typedef struct {
 EmberSlice ember_slice_at(const EmberTimeline *timeline, guint32 track, guint32 step,
                           guint32 level);
 
+/* The slice of the span that begins in @row of @part's samples; FALSE if it is not shown. */
+gboolean ember_slice_of_span(const EmberTimeline *timeline, guint32 part, guint32 row,
+                             EmberSlice *found);
+
 static inline gboolean
 ember_slice_is(const EmberSlice *self, const EmberSlice *other)
 {

@@ -24,13 +24,19 @@ move_to_front_or_remove(const char *path, gboolean keep)
     g_settings_set_strv(ember_settings_get(), "recent-files", uris);
 }
 
-void
-ember_recent_add(const char *path)
+gboolean
+ember_recent_is_enabled(void)
 {
   gboolean enabled;
 
   g_object_get(gtk_settings_get_default(), "gtk-recent-files-enabled", &enabled, NULL);
-  if (enabled)
+  return enabled;
+}
+
+void
+ember_recent_add(const char *path)
+{
+  if (ember_recent_is_enabled())
     move_to_front_or_remove(path, TRUE);
 }
 

@@ -3,7 +3,8 @@
 
 #include <glib.h>
 
-/* Does nothing if the user has switched the desktop's file history off. */
+/* FALSE if the user has switched the desktop's file history off. Then nothing is added. */
+gboolean ember_recent_is_enabled(void);
 void ember_recent_add(const char *path);
 void ember_recent_remove(const char *path);
 GStrv ember_recent_list(void);

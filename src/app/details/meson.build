@@ -6,8 +6,10 @@ sources = files(
   'ember-detail-table.c',
   'ember-detail-view.c',
   'ember-details-pane.c',
+  'ember-durations-view.c',
   'ember-event-editor.c',
   'ember-events-view.c',
+  'ember-histogram.c',
   'ember-part-costs-view.c',
   'ember-all-calls-view.c',
 )

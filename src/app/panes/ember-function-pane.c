@@ -88,10 +88,12 @@ explain_empty_list(EmberFunctionPane *self)
 {
   const gboolean searching =
       *ember_search_get_text(ember_document_get_search(get_document(self))) != '\0';
+  const char *problem = ember_search_get_problem(ember_document_get_search(get_document(self)));
   const char *searched =
-      ember_group_pane_has_choice(self->group_pane)
+      problem != NULL ? problem
+      : ember_group_pane_has_choice(self->group_pane)
           ? _("Only the chosen group is searched. Choose “All functions” to search the rest.")
-          : _("Names, files and objects are searched.");
+          : _("Names, files and objects are searched, for this text or regular expression.");
 
   gtk_widget_set_visible(GTK_WIDGET(self->notice), ember_table_get_length(self->table) == 0);
   ember_notice_set(self->notice, searching ? "edit-find-symbolic" : NULL,

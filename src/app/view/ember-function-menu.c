@@ -35,6 +35,45 @@ copy_text(GSimpleAction *action, GVariant *parameter, gpointer document)
                          g_variant_get_string(parameter, NULL));
 }
 
+/* What a function's menu is about. It lasts as long as the popover's action. */
+typedef struct {
+  GtkWidget *popover;
+  EmberDocument *document;
+  guint32 function;
+} Subject;
+
+static void
+free_subject(gpointer subject, GClosure *closure)
+{
+  g_free(subject);
+}
+
+static void
+show_in_view(GSimpleAction *action, GVariant *page, const Subject *subject)
+{
+  ember_selection_reveal(ember_document_get_selection(subject->document), subject->function,
+                         EMBER_NO_SPAN);
+  gtk_widget_activate_action_variant(gtk_widget_get_parent(subject->popover), "win.page", page);
+}
+
+/* In another profile, the id is that of another function. */
+static void
+on_document_changed(GSimpleAction *show, EmberChanges changes)
+{
+  if (changes & EMBER_CHANGED_PROFILE)
+    g_simple_action_set_enabled(show, FALSE);
+}
+
+static void
+append_views(GMenu *menu, const EmberProfile *profile, const EmberFunctionInfo *function)
+{
+  if (*function->file != '\0' || (profile->features & (EMBER_HAS_LINES | EMBER_HAS_ADDRESSES)))
+    g_menu_append(menu, _("Show Sou_rce"), "function.show::source");
+  if (profile->features & EMBER_HAS_ADDRESSES)
+    g_menu_append(menu, _("Show _Machine Code"), "function.show::machine-code");
+  g_menu_append(menu, _("Show in Flame _Graph"), "function.show::flame-graph");
+}
+
 static void
 append_filters(GMenu *menu, EmberField field, const char *text)
 {
@@ -71,7 +110,7 @@ append_field_submenu(GMenu *menu, EmberField field, const char *path)
 }
 
 static GtkWidget *
-make_popover(EmberDocument *document, GMenu *menu)
+make_popover(EmberDocument *document, GMenu *menu, guint32 function)
 {
   static const GActionEntry entries[] = {
     { "filter", add_filter, "(uus)" },
@@ -80,6 +119,16 @@ make_popover(EmberDocument *document, GMenu *menu)
   g_autoptr(GSimpleActionGroup) actions = g_simple_action_group_new();
   GtkWidget *popover = gtk_popover_menu_new_from_model(G_MENU_MODEL(menu));
 
+  if (function != EMBER_NONE) {
+    g_autoptr(GSimpleAction) show = g_simple_action_new("show", G_VARIANT_TYPE_STRING);
+    const Subject subject = { popover, document, function };
+
+    g_signal_connect_data(show, "activate", G_CALLBACK(show_in_view),
+                          g_memdup2(&subject, sizeof subject), free_subject, 0);
+    g_signal_connect_object(document, "changed", G_CALLBACK(on_document_changed), show,
+                            G_CONNECT_SWAPPED);
+    g_action_map_add_action(G_ACTION_MAP(actions), G_ACTION(show));
+  }
   g_action_map_add_action_entries(G_ACTION_MAP(actions), entries, G_N_ELEMENTS(entries), document);
   gtk_widget_insert_action_group(popover, "function", G_ACTION_GROUP(actions));
   return popover;
@@ -98,6 +147,7 @@ ember_function_menu_new(EmberDocument *document, guint32 function, const char *s
   if (extra != NULL)
     g_menu_append_section(menu, NULL, extra);
   append_filters(ember_menu_append_section(menu, NULL), EMBER_FIELD_NAME, info->name);
+  append_views(ember_menu_append_section(menu, NULL), ember_document_get_profile(document), info);
 
   section = ember_menu_append_section(menu, NULL);
   append_field_submenu(section, EMBER_FIELD_FILE, info->file);
@@ -107,7 +157,7 @@ ember_function_menu_new(EmberDocument *document, guint32 function, const char *s
   ember_menu_append(section, _("_Copy Name"), "function.copy", g_variant_new_string(info->name));
   if (stack != NULL)
     ember_menu_append(section, _("Copy _Stack"), "function.copy", g_variant_new_string(stack));
-  return make_popover(document, menu);
+  return make_popover(document, menu, function);
 }
 
 GtkWidget *
@@ -116,5 +166,5 @@ ember_field_menu_new(EmberDocument *document, EmberField field, const char *text
   g_autoptr(GMenu) menu = g_menu_new();
 
   append_field_items(menu, field, text);
-  return make_popover(document, menu);
+  return make_popover(document, menu, EMBER_NONE);
 }

@@ -1,5 +1,5 @@
 /* The context menu that every view has for a function: filters on it, on its file and on its
- * object, and copying. */
+ * object, the views that can show it, and copying. */
 #pragma once
 
 #include "ember-document.h"

@@ -1,9 +1,13 @@
 #include "ember-menus.h"
 
-#include "ember-recent.h"
+#include "ember-arguments.h"
+#include "ember-recent-profiles.h"
 #include "ember-source-mapping.h"
+#include "ember-split.h"
 
 #include <glib/gi18n.h>
+
+#define MAX_RECENT_ITEMS 8
 
 static void
 append_text(GMenu *menu, const char *text, const char *action, const char *target)
@@ -55,24 +59,57 @@ ember_make_event_menu(EmberDocument *document)
   return G_MENU_MODEL(menu);
 }
 
-static void
-append_labels(GMenu *menu, const EmberProfile *profile)
+/* The labels of its samples and the arguments of its spans. They belong to @profile. */
+static GPtrArray *
+list_split_names(const EmberProfile *profile)
 {
-  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-  GMenu *section = NULL;
+  GPtrArray *names = g_ptr_array_new();
 
   for (guint i = 0; i < profile->notes->len; i++) {
     const EmberNote *note = &g_array_index(profile->notes, EmberNote, i);
 
-    if (!g_str_equal(note->name, EMBER_NOTE_LABEL) ||
-        !g_hash_table_add(seen, (gpointer) note->value))
-      continue;
-    if (section == NULL) {
-      section = ember_menu_append_section(menu, _("Split Into Parts By"));
-      g_menu_append(section, _("No _Label"), "win.split-by::");
-    }
-    append_text(section, note->value, "win.split-by", note->value);
+    if (g_str_equal(note->name, EMBER_NOTE_LABEL) && !g_ptr_array_find(names, note->value, NULL))
+      g_ptr_array_add(names, (gpointer) note->value);
   }
+  if (profile->features & EMBER_HAS_SPANS) {
+    for (const char *const *name = ember_profile_list_arguments(profile); *name != NULL; name++)
+      g_ptr_array_add(names, (gpointer) *name);
+  }
+  return names;
+}
+
+/* Each of @names that @split_by lacks, as an item that adds it. */
+static void
+append_splits(GMenu *section, const GPtrArray *names, const char *split_by)
+{
+  g_auto(GStrv) chosen = ember_split_parse(split_by);
+
+  for (guint i = 0; i < names->len; i++) {
+    g_autofree char *target = ember_split_append_name(split_by, names->pdata[i]);
+
+    if (!g_strv_contains((const char *const *) chosen, names->pdata[i]))
+      append_text(section, names->pdata[i], "win.split-by", target);
+  }
+}
+
+static void
+append_labels(GMenu *menu, const EmberProfile *profile, const char *split_by)
+{
+  g_autoptr(GPtrArray) names = list_split_names(profile);
+  g_auto(GStrv) chosen = ember_split_parse(split_by);
+  const guint n_chosen = g_strv_length(chosen);
+  g_autofree char *combination = g_strjoinv(", ", chosen);
+  GMenu *section;
+
+  if (names->len == 0)
+    return;
+  section = ember_menu_append_section(menu, _("Split Into Parts By"));
+  g_menu_append(section, C_("split by", "_Nothing"), "win.split-by::");
+  append_splits(section, names, NULL);
+  if (n_chosen > 1)
+    append_text(section, combination, "win.split-by", split_by);
+  if (n_chosen > 0 && n_chosen < names->len)
+    append_splits(ember_menu_append_section(menu, _("And Also By")), names, split_by);
 }
 
 static gboolean
@@ -86,7 +123,7 @@ takes_executable(const EmberProfile *profile)
 }
 
 GMenuModel *
-ember_make_reading_menu(const EmberProfile *profile)
+ember_make_reading_menu(const EmberProfile *profile, const char *split_by)
 {
   g_autoptr(GMenu) menu = g_menu_new();
 
@@ -111,7 +148,7 @@ ember_make_reading_menu(const EmberProfile *profile)
   if (takes_executable(profile))
     g_menu_append(ember_menu_append_section(menu, NULL), _("Choose _Program…"),
                   "win.choose-program");
-  append_labels(menu, profile);
+  append_labels(menu, profile, split_by);
   if (g_menu_model_get_n_items(G_MENU_MODEL(menu)) == 0)
     return NULL;
   return G_MENU_MODEL(g_steal_pointer(&menu));
@@ -120,15 +157,14 @@ ember_make_reading_menu(const EmberProfile *profile)
 void
 ember_fill_recent_menu(GMenu *menu)
 {
-  g_auto(GStrv) paths = ember_recent_list();
+  g_autoptr(GPtrArray) recents = ember_recent_profiles_list(MAX_RECENT_ITEMS);
 
   g_menu_remove_all(menu);
-  for (GStrv path = paths; *path != NULL; path++) {
-    g_autofree char *name = g_filename_display_basename(*path);
-    g_autofree char *folder = ember_recent_describe_folder(*path);
-    g_autofree char *text = g_strdup_printf("%s — %s", name, folder);
+  for (guint i = 0; i < recents->len; i++) {
+    const EmberRecent *recent = recents->pdata[i];
+    g_autofree char *text = g_strdup_printf("%s — %s", recent->title, recent->detail);
     g_autofree char *label = ember_menu_label(text);
 
-    ember_menu_append(menu, label, "win.open-path", g_variant_new_bytestring(*path));
+    ember_menu_append(menu, label, "win.open-path", g_variant_new_bytestring(recent->path));
   }
 }

@@ -7,8 +7,8 @@
 
 /* The event on show, and the second one. */
 GMenuModel *ember_make_event_menu(EmberDocument *document);
-/* The other ways to read @profile: by compiled code, under tags, split by a label. NULL if there
+/* The other ways to read @profile: by compiled code, under tags, split by labels. NULL if there
  * are none. */
-GMenuModel *ember_make_reading_menu(const EmberProfile *profile);
+GMenuModel *ember_make_reading_menu(const EmberProfile *profile, const char *split_by);
 /* Replaces the items of @menu with the recent files. */
 void ember_fill_recent_menu(GMenu *menu);

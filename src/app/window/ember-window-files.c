@@ -1,7 +1,9 @@
 /* How files get into a window: choosers, drops and the recent ones. */
 #include "ember-chooser.h"
 #include "ember-locations.h"
+#include "ember-recent-profiles.h"
 #include "ember-recent.h"
+#include "ember-recording-cache.h"
 #include "ember-window-private.h"
 
 #include <glib/gi18n.h>
@@ -31,6 +33,7 @@ ember_window_use_recording(GtkWindow *window, const char *const *runs, gboolean 
   EmberWindow *self = EMBER_WINDOW(window);
   const EmberDocumentState state = ember_document_get_state(self->document);
 
+  ember_recent_profiles_add(runs[0]);
   if (again && (state == EMBER_DOCUMENT_READY || state == EMBER_DOCUMENT_LOADING))
     ember_document_add_next_runs(self->document, runs);
   else
@@ -42,7 +45,13 @@ ember_window_use_files(EmberWindow *self, EmberFileUse use, const char *const *p
 {
   g_return_if_fail(EMBER_IS_WINDOW(self));
 
-  if (use == EMBER_USE_OPEN || ember_document_get_state(self->document) != EMBER_DOCUMENT_READY)
+  g_autoptr(EmberCachedRecording) recording =
+      use == EMBER_USE_OPEN && paths[1] == NULL ? ember_cached_recording_find(paths[0]) : NULL;
+
+  if (recording != NULL && g_str_equal(recording->folder, paths[0]))
+    ember_window_use_recording(GTK_WINDOW(self), (const char *const *) recording->runs, FALSE);
+  else if (use == EMBER_USE_OPEN ||
+           ember_document_get_state(self->document) != EMBER_DOCUMENT_READY)
     open_files(self, paths, FALSE);
   else if (use != EMBER_USE_ADD)
     ember_document_add_runs(self->document, paths,
@@ -108,7 +117,7 @@ ember_window_update_recent(EmberWindow *self)
       g_strcmp0(run->paths[0], demo) == 0)
     return;
   if (ember_document_get_state(self->document) == EMBER_DOCUMENT_READY)
-    ember_recent_add(run->paths[0]);
+    ember_recent_profiles_add(run->paths[0]);
   else
     ember_recent_remove(run->paths[0]);
 }

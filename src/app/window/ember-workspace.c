@@ -3,8 +3,10 @@
 #include "ember-activity-strip.h"
 #include "ember-calls-pane.h"
 #include "ember-change-summary.h"
+#include "ember-code-view.h"
 #include "ember-details-pane.h"
 #include "ember-document-runs.h"
+#include "ember-durations.h"
 #include "ember-export-dialog.h"
 #include "ember-filter-bar.h"
 #include "ember-filter-form.h"
@@ -81,6 +83,7 @@ choose_panes(EmberWorkspace *self, const EmberProfile *profile)
   gtk_widget_set_visible(self->lower_sidebar, comparing || parts_matter);
   fit_parts_pane(self);
   ember_page_set_visible(self->details, "parts", profile->n_parts > 1);
+  ember_page_set_visible(self->details, "durations", ember_profile_has_durations(profile));
   ember_page_set_visible(self->details, "cycle", (profile->features & EMBER_HAS_GRAPH) != 0);
 }
 
@@ -137,7 +140,8 @@ on_document_changed(EmberWorkspace *self, EmberChanges changes)
   while (self->build_source != 0)
     build_next_page(self);
   if (changes & EMBER_CHANGED_PROFILE) {
-    g_autoptr(GMenuModel) reading = ember_make_reading_menu(profile);
+    g_autoptr(GMenuModel) reading =
+        ember_make_reading_menu(profile, ember_document_get_analysis(self->document)->split_by);
 
     ember_menu_button_set_choices(self->reading_button, reading);
     gtk_widget_set_visible(GTK_WIDGET(self->reading_button), reading != NULL);
@@ -272,11 +276,15 @@ show_overview(GSimpleAction *action, GVariant *parameter, gpointer workspace)
                               g_str_equal(g_action_get_name(G_ACTION(action)), "about-profile"));
 }
 
+/* Code that is on show is searched first. From its find bar, the key goes on to the functions. */
 static void
 focus_search(GSimpleAction *action, GVariant *parameter, gpointer workspace)
 {
   EmberWorkspace *self = workspace;
+  gpointer view = GTK_WIDGET(ember_view_split_get_view(self->split));
 
+  if (EMBER_IS_CODE_VIEW(view) && ember_code_view_start_search(view))
+    return;
   g_settings_set_boolean(ember_settings_get(), "show-sidebar", TRUE);
   ember_function_pane_focus_search(self->function_pane);
 }

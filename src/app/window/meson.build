@@ -3,6 +3,8 @@ sources = files(
   'ember-live-program.c',
   'ember-menus.c',
   'ember-page-actions.c',
+  'ember-recent-profiles.c',
+  'ember-recent-row.c',
   'ember-start-page.c',
   'ember-view-half.c',
   'ember-view-layout.c',

@@ -3,6 +3,7 @@
 #include "ember-cli-verdict.h"
 #include "ember-command-line.h"
 #include "ember-looks.h"
+#include "ember-recording-cache.h"
 #include "ember-run-folder.h"
 #include "ember-verdict-picture.h"
 

@@ -1,9 +1,14 @@
-/* calls: who calls a function, and whom it calls. */
+/* calls: who calls a function, whom it calls, and how long its calls take. */
 #include "ember-calls-diff.h"
 #include "ember-calls.h"
 #include "ember-cli.h"
+#include "ember-durations.h"
+#include "ember-indirect-calls.h"
 #include "ember-report-common.h"
 #include "ember-resolve.h"
+#include "ember-sort.h"
+
+#define MAX_SLOWEST_CALLS 10U
 
 static void
 add_function(EmberReport *report, const EmberSnapshot *snapshot, guint32 id)
@@ -83,6 +88,132 @@ add_calls(EmberReport *report, const EmberSnapshot *snapshot, const GArray *call
   ember_report_add_limit_note(report, limit, calls->len);
 }
 
+static EmberValue
+get_percentile(const EmberDurations *durations, guint percent)
+{
+  if (durations->n_calls == 0)
+    return ember_value_null();
+  return ember_value_cost(ember_durations_get_percentile(durations, percent),
+                          &ember_duration_event);
+}
+
+static void
+add_percentiles(EmberReport *report, const EmberDurations *durations, const char *key,
+                const char *title)
+{
+  static const EmberReportColumn columns[] = {
+    { "count", N_("Calls") }, { "min", N_("Min") }, { "median", N_("Median") }, { "p90", "p90" },
+    { "p99", "p99" },         { "max", N_("Max") }, { "aggregated", NULL },
+  };
+  const EmberValue values[] = {
+    ember_value_count(durations->n_calls),
+    get_percentile(durations, 0),
+    get_percentile(durations, 50),
+    get_percentile(durations, 90),
+    get_percentile(durations, 99),
+    get_percentile(durations, 100),
+    ember_value_count(durations->n_aggregated),
+  };
+  char count[EMBER_COST_TEXT_SIZE];
+
+  ember_report_add_object(report, key, title, columns, G_N_ELEMENTS(columns), values);
+  if (durations->n_aggregated > 0)
+    ember_report_add_note(report, _("Further calls, of which the file has only the sum: %s."),
+                          ember_cost_text(count, durations->n_aggregated, NULL, 0));
+}
+
+static void
+add_slowest_calls(const EmberCli *cli, EmberReport *report, const EmberDurations *durations)
+{
+  static const EmberReportColumn columns[] = {
+    { "duration", N_("Duration") }, { "start", N_("Start") }, { "part", N_("Part") },
+    { NULL, N_("Argument") },       { "arguments", NULL },
+  };
+  const guint length = MIN(durations->n_calls, MIN(cli->limit, MAX_SLOWEST_CALLS));
+
+  ember_report_begin_table(report, "slowest", _("Slowest calls"), columns, G_N_ELEMENTS(columns));
+  for (const EmberTimedCall *call = durations->calls; call < durations->calls + length; call++) {
+    g_auto(GStrv) arguments = g_strsplit(ember_durations_get_details(durations, call), "\n", -1);
+    const char *part = durations->snapshot->profile->parts[call->part].name;
+    const EmberValue values[] = {
+      ember_value_cost(call->duration, &ember_duration_event),
+      ember_value_cost(ember_durations_get_start(durations, call), &ember_duration_event),
+      ember_value_text(ember_report_get_name(report, part)),
+      /* Markdown is made to be posted, and an argument can be anything. */
+      ember_value_if(cli->format != EMBER_REPORT_MARKDOWN, ember_value_text(arguments[0])),
+      ember_value_list((const char *const *) arguments),
+    };
+
+    ember_report_add_row(report, values);
+  }
+  ember_report_end_table(report);
+}
+
+static void
+add_durations(const EmberCli *cli, EmberReport *report, const EmberSnapshot *snapshot,
+              guint32 function)
+{
+  g_autoptr(EmberDurations) durations = NULL;
+
+  if (!ember_profile_has_durations(snapshot->profile)) {
+    ember_report_add_field(report, "durations", NULL, ember_value_null());
+    return;
+  }
+  durations = ember_durations_new(snapshot, function, NULL);
+  add_percentiles(report, durations, "durations", _("Durations"));
+  add_slowest_calls(cli, report, durations);
+}
+
+static void
+compare_durations(EmberReport *report, const EmberComparison *comparison, guint32 function)
+{
+  g_autoptr(EmberDurations) base =
+      ember_durations_new(comparison->sides[EMBER_SIDE_BASE].sum, function, NULL);
+  g_autoptr(EmberDurations) candidate =
+      ember_durations_new(comparison->sides[EMBER_SIDE_CANDIDATE].sum, function, NULL);
+
+  add_percentiles(report, base, "base_durations", _("Durations in the baseline"));
+  add_percentiles(report, candidate, "durations", _("Durations in the candidate"));
+}
+
+/* The function's costs in each part that --split-by has made, the dearest first. */
+static void
+add_breakdown(EmberReport *report, const EmberSnapshot *snapshot, guint32 function, guint limit)
+{
+  static const EmberReportColumn columns[] = {
+    { "inclusive", N_("Inclusive") }, { NULL, "%" },          { "self", N_("Self") },
+    { "calls", N_("Calls") },         { "name", N_("Part") },
+  };
+  const EmberProfile *profile = snapshot->profile;
+  g_autofree EmberCosts *costs = ember_snapshot_measure_parts(snapshot, function, NULL);
+  g_autofree gint64 *keys = g_new(gint64, profile->n_parts);
+  g_autofree guint32 *order = g_new(guint32, profile->n_parts);
+  guint32 length = 0;
+
+  for (guint32 part = 0; part < profile->n_parts; part++) {
+    keys[part] = costs[part].inclusive;
+    if (snapshot->query->active_parts[part] && (keys[part] != 0 || costs[part].calls != 0))
+      order[length++] = part;
+  }
+  ember_sort_ids_by_key(order, length, keys);
+  ember_report_begin_table(report, "parts", _("Parts"), columns, G_N_ELEMENTS(columns));
+  for (guint32 i = 0; i < MIN(length, limit); i++) {
+    const EmberCosts *cost = &costs[order[i]];
+    const EmberValue values[] = {
+      ember_value_cost(cost->inclusive, snapshot->event),
+      ember_value_share(cost->inclusive, snapshot->costs[function].inclusive),
+      ember_value_cost(cost->self, snapshot->event),
+      ember_value_if(ember_snapshot_knows_calls(snapshot, cost->calls),
+                     ember_value_count(cost->calls)),
+      ember_value_text(profile->parts[order[i]].name),
+    };
+
+    ember_report_add_row(report, values);
+  }
+  ember_report_end_table(report);
+  ember_report_add_limit_note(report, limit, length);
+}
+
 static gboolean
 run(EmberCli *cli, GError **error)
 {
@@ -101,6 +232,8 @@ run(EmberCli *cli, GError **error)
     return FALSE;
   if (snapshots->comparison != NULL) {
     ember_calls_diff_write(report, snapshots->comparison, function, cli->limit);
+    if (ember_profile_has_durations(snapshot->profile))
+      compare_durations(report, snapshots->comparison, function);
     return TRUE;
   }
 
@@ -110,12 +243,15 @@ run(EmberCli *cli, GError **error)
   add_function(report, snapshot, function);
   add_calls(report, snapshot, callers, TRUE, cli->limit);
   add_calls(report, snapshot, callees, FALSE, cli->limit);
+  add_durations(cli, report, snapshot, function);
+  if (cli->analysis->split_by != NULL)
+    add_breakdown(report, snapshot, function, cli->limit);
   return TRUE;
 }
 
 const EmberCommand ember_command_calls = {
   .name = "calls",
-  .summary = N_("List the callers and callees of a function"),
+  .summary = N_("List the callers, callees and durations of a function"),
   .examples = N_("FUNCTION is a name, with or without its argument list, or a part of just one "
                  "name.\nWhere several functions share a name, add “@” and the end of its file or "
                  "object.\n"
@@ -125,6 +261,7 @@ const EmberCommand ember_command_calls = {
                  "  emberscope-cli calls malloc before.callgrind --vs after.callgrind\n"
                  "  emberscope-cli calls init@parser.c cpu.pb.gz --format json\n"),
   .flags = EMBER_COMMAND_REPORTS | EMBER_COMMAND_TAKES_FUNCTION | EMBER_COMMAND_COMPARES,
+  .keep = EMBER_KEEP_SPANS,
   .default_limit = 25,
   .run = run,
 };

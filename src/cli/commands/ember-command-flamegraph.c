@@ -6,6 +6,7 @@
 #include "ember-flamegraph-arguments.h"
 #include "ember-flamegraph-files.h"
 #include "ember-flamegraph-options.h"
+#include "ember-function-search.h"
 #include "ember-picture-format.h"
 #include "ember-ranking.h"
 #include "ember-report-common.h"
@@ -163,7 +164,9 @@ run(EmberCli *cli, GError **error)
   if (panel_set == NULL)
     return FALSE;
 
-  matches = flags->search != NULL ? ember_profile_search(snapshot->profile, flags->search) : NULL;
+  if (flags->search != NULL &&
+      (matches = ember_profile_search(snapshot->profile, flags->search, NULL, error)) == NULL)
+    return FALSE;
   picture.style.matches = matches;
   caption = ember_caption_new(snapshot, comparison, picture.style.count_name, picture.style.factor,
                               picture.style.full_command);

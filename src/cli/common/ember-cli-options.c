@@ -154,6 +154,17 @@ parse_time(const char *option, const char *value, gpointer data, GError **error)
   return ember_time_range_parse(value, &self->analysis->scope.range, error);
 }
 
+/* Giving it again adds to the list. */
+static gboolean
+parse_split_by(const char *option, const char *value, gpointer data, GError **error)
+{
+  EmberAnalysis *analysis = ((EmberCli *) data)->analysis;
+  g_autofree char *before = analysis->split_by;
+
+  analysis->split_by = before != NULL ? g_strjoin(",", before, value, NULL) : g_strdup(value);
+  return TRUE;
+}
+
 static gboolean
 parse_base_time(const char *option, const char *value, gpointer data, GError **error)
 {
@@ -307,8 +318,8 @@ add_query_options(EmberCli *self, GOptionGroup *group)
       N_("Dart: make the tree of functions or of compiled code"), "function|code" },
     { "tags", 0, 0, G_OPTION_ARG_CALLBACK, parse_tags,
       N_("Dart: put the VM’s or the user’s tags at the roots"), "vm|user" },
-    { "split-by", 0, 0, G_OPTION_ARG_STRING, &self->analysis->split_by,
-      N_("pprof and JFR: make a part for each value of this label"), N_("LABEL") },
+    { "split-by", 0, 0, G_OPTION_ARG_CALLBACK, parse_split_by,
+      N_("Make a part for each value of these labels or span arguments"), N_("NAME,…") },
     { "executable", 0, 0, G_OPTION_ARG_FILENAME, &self->analysis->executable,
       N_("gperftools: the program that ran, if the profile does not lead to it"), N_("FILE") },
     { "fold-inlined", 0, 0, G_OPTION_ARG_NONE, &self->analysis->symbols.fold_inlined,

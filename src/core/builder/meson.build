@@ -9,6 +9,7 @@ sources = files(
   'ember-merge.c',
   'ember-series-builder.c',
   'ember-span-builder.c',
+  'ember-split.c',
   'ember-stack-builder.c',
 )
 uses = ['core/profile']

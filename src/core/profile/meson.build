@@ -1,4 +1,5 @@
 sources = files(
+  'ember-arguments.c',
   'ember-cost-lines.c',
   'ember-cost-text.c',
   'ember-object-info.c',

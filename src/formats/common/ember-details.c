@@ -104,20 +104,6 @@ ember_details_append_json(GString *details, const EmberJsonValue *member)
 }
 
 gboolean
-ember_details_take(EmberText *details, EmberText *name, EmberText *value)
-{
-  if (details->length == 0)
-    return FALSE;
-
-  const EmberText line = ember_text_take_until(details, '\n');
-  const char *colon = memmem(line.data, line.length, ": ", strlen(": "));
-
-  *name = colon != NULL ? ember_text_between(line.data, colon) : line;
-  *value = ember_text_drop(line, MIN(name->length + strlen(": "), line.length));
-  return TRUE;
-}
-
-gboolean
 ember_details_parse_number(EmberText value, double *number)
 {
   char text[G_ASCII_DTOSTR_BUF_SIZE] = { 0 };

@@ -11,7 +11,5 @@ void ember_details_append_inner(GString *details, EmberText outer_name, EmberTex
 /* A line for a member of a JSON object, or if that is an object, one for each of its members. */
 void ember_details_append_json(GString *details, const EmberJsonValue *member);
 
-/* Takes the first line off @details; FALSE if there is none. */
-gboolean ember_details_take(EmberText *details, EmberText *name, EmberText *value);
 /* FALSE unless all of @value is a number. */
 gboolean ember_details_parse_number(EmberText value, double *number);

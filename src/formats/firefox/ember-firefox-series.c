@@ -1,5 +1,6 @@
 #include "ember-firefox-series.h"
 
+#include "ember-arguments.h"
 #include "ember-decimal.h"
 #include "ember-details.h"
 #include "ember-words.h"
@@ -182,7 +183,7 @@ describe(EmberFirefoxSeries *self, const EmberFirefoxTables *tables, EmberText p
   gint64 index;
 
   g_string_truncate(self->text, 0);
-  for (EmberText name, value; ember_details_take(&payload, &name, &value);) {
+  for (EmberText name, value; ember_arguments_take(&payload, &name, &value);) {
     if (g_hash_table_contains(self->string_fields, join_lines(self->key, type, name).data) &&
         ember_decimal_parse(value, 0, &index))
       value = ember_text(ember_firefox_tables_get_string(tables, index));

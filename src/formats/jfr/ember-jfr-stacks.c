@@ -1,6 +1,7 @@
 #include "ember-jfr-stacks.h"
 
 #include "ember-redaction.h"
+#include "ember-split.h"
 #include "ember-stack-builder.h"
 
 /* In place of a function: a method that the JVM generated, and leaves out of its own traces. */
@@ -24,11 +25,12 @@ struct _EmberJfrStacks {
 EmberJfrStacks *
 ember_jfr_stacks_new(EmberReader *reader)
 {
+  g_auto(GStrv) labels = ember_split_parse(reader->options->split_by);
   EmberJfrStacks *self = g_new(EmberJfrStacks, 1);
 
   *self = (EmberJfrStacks){
     .reader = reader,
-    .splits_by_class = g_strcmp0(reader->options->split_by, EMBER_JFR_CLASS_LABEL) == 0,
+    .splits_by_class = g_strv_contains((const char *const *) labels, EMBER_JFR_CLASS_LABEL),
     .threads = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     .locations = g_array_new(FALSE, FALSE, sizeof(guint32)),
     .class_name = g_string_new(NULL),

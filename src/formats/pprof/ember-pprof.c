@@ -7,6 +7,7 @@
 #include "ember-pprof-fields.h"
 #include "ember-pprof-tables.h"
 #include "ember-pprof-units.h"
+#include "ember-split.h"
 #include "ember-trail.h"
 #include "ember-words.h"
 
@@ -33,6 +34,13 @@ typedef struct {
   guint32 capacity;
 } Numbers;
 
+/* A label to split by. */
+typedef struct {
+  gboolean is_found; /* in any sample */
+  EmberText value;   /* in the sample at hand; without data if that has none */
+  char digits[EMBER_DECIMAL_SIZE];
+} SplitLabel;
+
 typedef struct {
   EmberReader *reader;
   EmberBuilder *builder;
@@ -51,8 +59,9 @@ typedef struct {
   EmberTrail trail;
   gint64 costs[EMBER_MAX_EVENTS];
 
-  gboolean has_split_label;
-  GPtrArray *labels; /* the keys so far, interned */
+  GStrv split_keys;
+  SplitLabel *split_labels; /* one for each of those */
+  GPtrArray *labels;        /* the keys so far, interned */
 } Pprof;
 
 static EmberText
@@ -302,15 +311,12 @@ note_label(const Pprof *self, EmberText key)
   }
 }
 
-/* Names the sample's part after the label, if it is the one to split by. */
+/* Keeps the first value of each label to split by. */
 static void
 read_label(Pprof *self, EmberText message)
 {
-  const char *wanted = self->reader->options->split_by;
   guint64 fields[N_LABEL_FIELDS];
   EmberText key;
-  EmberText value;
-  char digits[EMBER_DECIMAL_SIZE];
 
   ember_proto_get_numbers(message, fields, N_LABEL_FIELDS);
   key = get_string(self, fields[LABEL_KEY]);
@@ -320,26 +326,29 @@ read_label(Pprof *self, EmberText message)
     return;
   }
   note_label(self, key);
-  if (wanted == NULL || !ember_text_is(key, wanted))
-    return;
-  value = fields[LABEL_STRING] != 0
-              ? get_string(self, fields[LABEL_STRING])
-              : ember_text(ember_decimal_format(digits, (gint64) fields[LABEL_NUMBER], 0));
-  if (self->label->len == 0)
-    g_string_append_printf(self->label, "%s=%.*s", wanted, (int) value.length, value.data);
-  self->has_split_label = TRUE;
+  for (guint i = 0; self->split_keys[i] != NULL; i++) {
+    SplitLabel *label = &self->split_labels[i];
+
+    if (label->value.data != NULL || !ember_text_is(key, self->split_keys[i]))
+      continue;
+    label->value =
+        fields[LABEL_STRING] != 0
+            ? get_string(self, fields[LABEL_STRING])
+            : ember_text(ember_decimal_format(label->digits, (gint64) fields[LABEL_NUMBER], 0));
+    label->is_found = TRUE;
+  }
 }
 
 /* The baseline's parts start inactive. */
 static guint32
 add_part(const Pprof *self)
 {
-  const char *split_by = self->reader->options->split_by;
   const char *name;
   guint32 part;
 
-  if (split_by != NULL && self->label->len == 0)
-    g_string_printf(self->label, "no %s", split_by);
+  g_string_truncate(self->label, 0);
+  for (guint i = 0; self->split_keys[i] != NULL; i++)
+    ember_split_append_value(self->label, self->split_keys[i], self->split_labels[i].value);
   name = ember_builder_intern(self->builder, ember_text(self->label->str));
   g_string_prepend_c(self->label, self->is_base ? '-' : '+');
   part = ember_builder_add_part(self->builder, ember_text(self->label->str));
@@ -433,7 +442,8 @@ read_sample(Pprof *self, EmberText message)
 
   self->locations.length = self->values.length = 0;
   self->is_base = FALSE;
-  g_string_truncate(self->label, 0);
+  for (guint i = 0; self->split_keys[i] != NULL; i++)
+    self->split_labels[i].value = (EmberText){ 0 };
   while (ember_proto_take_field(&message, &field)) {
     if (field.number == SAMPLE_LOCATION)
       sound &= append_numbers(&self->locations, field);
@@ -466,13 +476,15 @@ read_samples(Pprof *self, EmberText whole)
 }
 
 static gboolean
-check_split_label(Pprof *self, GError **error)
+check_split_labels(Pprof *self, GError **error)
 {
-  const char *split_by = self->reader->options->split_by;
+  const char *split_by = NULL; /* the first that no sample has */
   g_autofree char *name = NULL;
   g_autofree char *labels = NULL;
 
-  if (split_by == NULL || self->has_split_label || !can_go_on(self))
+  for (guint i = 0; split_by == NULL && self->split_keys[i] != NULL; i++)
+    split_by = self->split_labels[i].is_found ? NULL : self->split_keys[i];
+  if (split_by == NULL || !can_go_on(self))
     return TRUE;
   name = ember_describe_path(self->reader->path);
   g_ptr_array_add(self->labels, NULL);
@@ -498,6 +510,8 @@ pprof_clear(Pprof *self)
   g_string_free(self->label, TRUE);
   ember_trail_clear(&self->trail);
   g_ptr_array_unref(self->labels);
+  g_strfreev(self->split_keys);
+  g_free(self->split_labels);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pprof, pprof_clear)
@@ -513,11 +527,13 @@ read_pprof(EmberReader *reader, GError **error)
     .accuracy_notes = g_array_new(FALSE, FALSE, sizeof(EmberAccuracyNote)),
     .label = g_string_new(NULL),
     .labels = g_ptr_array_new(),
+    .split_keys = ember_split_parse(reader->options->split_by),
   };
   const EmberText sound = read_tables(&self, ember_stream_peek_all(reader->stream), error);
 
   if (sound.data == NULL)
     return FALSE;
+  self.split_labels = g_new0(SplitLabel, g_strv_length(self.split_keys) + 1);
   reader->offset = 0;
   add_events(&self);
   find_periods(&self);
@@ -529,7 +545,7 @@ read_pprof(EmberReader *reader, GError **error)
   settle_accuracy(&self);
   if (self.has_baseline)
     name_sides(&self);
-  return check_split_label(&self, error);
+  return check_split_labels(&self, error);
 }
 
 /* Whether @message has fields, all sound and numbered below @n_fields. */

@@ -1,5 +1,6 @@
 #include "ember-trace-series.h"
 
+#include "ember-arguments.h"
 #include "ember-decimal.h"
 #include "ember-details.h"
 #include "ember-id-table.h"
@@ -78,7 +79,7 @@ add_page_counters(EmberBuilder *builder, EmberText pid, const EmberMarkText *mar
   };
   EmberText rest = mark->details;
 
-  for (EmberText name, value; ember_details_take(&rest, &name, &value);) {
+  for (EmberText name, value; ember_arguments_take(&rest, &name, &value);) {
     for (gsize i = 0; i < G_N_ELEMENTS(counters); i++) {
       if (ember_text_is(name, counters[i].argument))
         ember_trace_add_value(
@@ -107,7 +108,7 @@ add_counters(EmberBuilder *builder, const EmberTraceMoment *moment)
   g_autoptr(GString) title = g_string_new(NULL);
   EmberText rest = moment->mark.details;
 
-  for (EmberText name, value; ember_details_take(&rest, &name, &value);) {
+  for (EmberText name, value; ember_arguments_take(&rest, &name, &value);) {
     g_string_append_len(g_string_truncate(title, 0), moment->mark.name.data,
                         (gssize) moment->mark.name.length);
     if (!ember_text_is(name, "value") && !ember_text_is(name, title->str))

@@ -1,7 +1,7 @@
 #include "ember-search.h"
 
+#include "ember-function-search.h"
 #include "ember-job.h"
-#include "ember-ranking.h"
 
 struct _EmberSearch {
   GObject parent_instance;
@@ -9,6 +9,7 @@ struct _EmberSearch {
   EmberProfile *profile;
   char *text;
   GBytes *matches;
+  char *problem;
   GCancellable *job;
 };
 
@@ -35,9 +36,9 @@ static gpointer
 find_matches(gpointer input, GCancellable *cancellable, GError **error)
 {
   const Request *request = input;
+  guint8 *matches = ember_profile_search(request->profile, request->text, cancellable, error);
 
-  return g_bytes_new_take(ember_profile_search(request->profile, request->text),
-                          request->profile->n_functions);
+  return matches != NULL ? g_bytes_new_take(matches, request->profile->n_functions) : NULL;
 }
 
 static void
@@ -46,6 +47,11 @@ take_matches(gpointer owner, gpointer matches, const GError *error)
   EmberSearch *self = owner;
 
   g_clear_pointer(&self->matches, g_bytes_unref);
+  g_clear_pointer(&self->problem, g_free);
+  if (error != NULL) {
+    matches = g_bytes_new_take(g_malloc0(self->profile->n_functions), self->profile->n_functions);
+    self->problem = g_strdup(error->message);
+  }
   self->matches = matches;
   g_signal_emit(self, changed_signal, 0);
 }
@@ -105,6 +111,7 @@ ember_search_set_profile(EmberSearch *self, const EmberProfile *profile)
 
   self->profile = profile != NULL ? ember_profile_ref(profile) : NULL;
   g_clear_pointer(&self->matches, g_bytes_unref);
+  g_clear_pointer(&self->problem, g_free);
   restart(self);
 }
 
@@ -135,4 +142,12 @@ ember_search_get_matches(EmberSearch *self)
   g_return_val_if_fail(EMBER_IS_SEARCH(self), NULL);
 
   return self->matches;
+}
+
+const char *
+ember_search_get_problem(EmberSearch *self)
+{
+  g_return_val_if_fail(EMBER_IS_SEARCH(self), NULL);
+
+  return self->problem;
 }

@@ -16,3 +16,5 @@ const char *ember_search_get_text(EmberSearch *self);
 void ember_search_set_text(EmberSearch *self, const char *text);
 /* One byte a function, 1 for a match; NULL without a search. */
 GBytes *ember_search_get_matches(EmberSearch *self);
+/* Why the search was given up and matches nothing, or NULL. */
+const char *ember_search_get_problem(EmberSearch *self);

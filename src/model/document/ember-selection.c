@@ -20,6 +20,8 @@ struct _EmberSelection {
   GArray *path;          /* to the selected function, or NULL */
   EmberPosition pointed; /* it owns the file, which is NULL for no position */
   guint32 pointed_function;
+  EmberSpanPlace span;
+  guint n_reveals;
 };
 
 static guint changed_signal;
@@ -46,12 +48,6 @@ push_visit(EmberSelection *self, Visit place)
   self->position = self->history->len - 1;
 }
 
-static void
-forget_place(EmberSelection *self)
-{
-  g_clear_pointer(&self->path, g_array_unref);
-}
-
 /* For another place in a function, which is a change even if that is selected already. */
 static void
 visit_anew(EmberSelection *self, Visit place)
@@ -66,9 +62,10 @@ visit(EmberSelection *self, Visit place)
 {
   const Visit current = get_visit(self);
 
-  forget_place(self);
+  g_clear_pointer(&self->path, g_array_unref);
   if (place.function == current.function && place.cycle == current.cycle)
     return;
+  self->span = EMBER_NO_SPAN;
   push_visit(self, place);
   g_signal_emit(self, changed_signal, 0);
 }
@@ -161,6 +158,7 @@ static void
 ember_selection_init(EmberSelection *self)
 {
   self->history = g_array_new(FALSE, FALSE, sizeof(Visit));
+  self->span = EMBER_NO_SPAN;
 }
 
 EmberSelection *
@@ -178,7 +176,8 @@ ember_selection_set_snapshots(EmberSelection *self, const EmberSnapshotSet *snap
   const EmberProfile *old_profile = old != NULL ? old->snapshot->profile : NULL;
 
   self->snapshots = snapshots != NULL ? ember_snapshot_set_ref(snapshots) : NULL;
-  forget_place(self);
+  self->span = EMBER_NO_SPAN;
+  g_clear_pointer(&self->path, g_array_unref);
   if (snapshots == NULL) {
     g_array_set_size(self->history, 0);
     self->position = 0;
@@ -224,9 +223,40 @@ ember_selection_set_path(EmberSelection *self, GArray *path)
 
   const Visit place = { g_array_index(path, guint32, path->len - 1), 0 };
 
-  forget_place(self);
+  g_clear_pointer(&self->path, g_array_unref);
   self->path = g_array_ref(path);
+  self->span = EMBER_NO_SPAN;
   visit_anew(self, place);
+}
+
+void
+ember_selection_reveal(EmberSelection *self, guint32 function, EmberSpanPlace span)
+{
+  g_return_if_fail(EMBER_IS_SELECTION(self) && self->snapshots != NULL);
+  g_return_if_fail(function < self->snapshots->snapshot->profile->n_functions);
+
+  self->span = span;
+  self->n_reveals++;
+  visit_anew(self, (Visit){ function, 0 });
+}
+
+gboolean
+ember_selection_take_reveal(EmberSelection *self, guint *n_seen)
+{
+  g_return_val_if_fail(EMBER_IS_SELECTION(self), FALSE);
+
+  const gboolean is_new = *n_seen != self->n_reveals;
+
+  *n_seen = self->n_reveals;
+  return is_new;
+}
+
+EmberSpanPlace
+ember_selection_get_span(EmberSelection *self)
+{
+  g_return_val_if_fail(EMBER_IS_SELECTION(self), EMBER_NO_SPAN);
+
+  return self->span;
 }
 
 const EmberCycle *
@@ -279,6 +309,7 @@ ember_selection_go_back(EmberSelection *self)
   if (!ember_selection_can_go_back(self))
     return;
   self->position--;
+  self->span = EMBER_NO_SPAN;
   g_signal_emit(self, changed_signal, 0);
 }
 
@@ -288,6 +319,7 @@ ember_selection_go_forward(EmberSelection *self)
   if (!ember_selection_can_go_forward(self))
     return;
   self->position++;
+  self->span = EMBER_NO_SPAN;
   g_signal_emit(self, changed_signal, 0);
 }
 

@@ -5,6 +5,14 @@
 #include "ember-cost-lines.h"
 #include "ember-snapshot-set.h"
 
+/* One call in a profile of spans. */
+typedef struct {
+  guint32 part;
+  guint32 row; /* its first, in the part's samples */
+} EmberSpanPlace;
+
+#define EMBER_NO_SPAN ((EmberSpanPlace){ EMBER_NONE, EMBER_NONE })
+
 #define EMBER_TYPE_SELECTION (ember_selection_get_type())
 G_DECLARE_FINAL_TYPE(EmberSelection, ember_selection, EMBER, SELECTION, GObject)
 
@@ -25,6 +33,13 @@ void ember_selection_set_path(EmberSelection *self, GArray *path);
  * for any other function, and in another profile. The file's name is a copy. */
 const EmberPosition *ember_selection_get_position(EmberSelection *self);
 void ember_selection_set_position(EmberSelection *self, const EmberPosition *position);
+/* Selects @function, and asks the views to bring it into sight even if it was selected before.
+ * @span is one of its calls, or EMBER_NO_SPAN. */
+void ember_selection_reveal(EmberSelection *self, guint32 function, EmberSpanPlace span);
+/* Whether that has been asked since the last call with @n_seen, which a view keeps, from 0. */
+gboolean ember_selection_take_reveal(EmberSelection *self, guint *n_seen);
+/* It is EMBER_NO_SPAN again when the selection moves or the Snapshots change. */
+EmberSpanPlace ember_selection_get_span(EmberSelection *self);
 /* Of the current Snapshot, or NULL. */
 const EmberCycle *ember_selection_get_cycle(EmberSelection *self);
 void ember_selection_set_cycle(EmberSelection *self, const EmberCycle *cycle);

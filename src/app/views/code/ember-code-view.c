@@ -4,6 +4,7 @@
 #include "ember-code-link.h"
 #include "ember-document-runs.h"
 #include "ember-editor.h"
+#include "ember-find-bar.h"
 #include "ember-settings.h"
 #include "ember-source-paths.h"
 #include "ember-tooltip-text.h"
@@ -26,6 +27,8 @@ typedef struct {
   GtkWidget *locate_button;
   AdwBin *heading;
   EmberListingView *listing_view;
+  EmberFindBar *find_bar;
+  GtkEventController *letter_keys;
 
   GSettings *options;
   EmberObjdump *objdump; /* a new one for each profile */
@@ -333,6 +336,7 @@ create_row_menu(EmberCodeView *self)
   }
   menu = ember_menu_append_section(whole, NULL);
   g_menu_append(menu, _("_Copy"), "code.copy");
+  g_menu_append(menu, _("Copy _Without Costs"), "code.copy-plain");
   g_menu_append(menu, _("Open in _Editor"), "code.open-in-editor");
   return gtk_popover_menu_new_from_model(G_MENU_MODEL(whole));
 }
@@ -346,22 +350,42 @@ on_menu(EmberCodeView *self, guint function, double x, double y, GtkWidget *list
     ember_view_popup(EMBER_VIEW(self), listing_view, x, y, create_row_menu(self));
 }
 
-/* The selected text, or else the cursor's row. */
 static void
 copy(GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  GtkTextBuffer *buffer =
-      gtk_text_view_get_buffer(GTK_TEXT_VIEW(get_private(widget)->listing_view));
-  g_autofree char *text = NULL;
-  GtkTextIter start;
-  GtkTextIter end;
+  ember_listing_view_copy(get_private(widget)->listing_view, g_str_equal(action, "code.copy"));
+}
 
-  if (!gtk_text_buffer_get_selection_bounds(buffer, &start, &end)) {
-    gtk_text_iter_set_line_offset(&start, 0);
-    gtk_text_iter_forward_line(&end);
-  }
-  text = gtk_text_iter_get_text(&start, &end);
-  gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), text);
+gboolean
+ember_code_view_start_search(EmberCodeView *self)
+{
+  g_return_val_if_fail(EMBER_IS_CODE_VIEW(self), FALSE);
+
+  const EmberCodeViewPrivate *priv = get_private(self);
+
+  if (get_listing(self) == NULL || gtk_widget_get_focus_child(GTK_WIDGET(priv->find_bar)) != NULL)
+    return FALSE;
+  ember_find_bar_open(priv->find_bar);
+  return TRUE;
+}
+
+static void
+find(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  if (g_str_equal(action, "code.find"))
+    ember_code_view_start_search(EMBER_CODE_VIEW(widget));
+  else
+    ember_find_bar_step(get_private(widget)->find_bar, g_str_equal(action, "code.find-next"));
+}
+
+/* In the find bar, N, P and E are letters to type. */
+static void
+on_find_focus_changed(EmberCodeView *self, GParamSpec *spec, GtkEventControllerFocus *focus)
+{
+  if (get_private(self)->letter_keys != NULL)
+    gtk_event_controller_set_propagation_phase(
+        get_private(self)->letter_keys,
+        gtk_event_controller_focus_contains_focus(focus) ? GTK_PHASE_NONE : GTK_PHASE_CAPTURE);
 }
 
 static void
@@ -445,6 +469,7 @@ ember_code_view_grab_focus(GtkWidget *widget)
 static void
 ember_code_view_dispose(GObject *object)
 {
+  get_private(object)->letter_keys = NULL;
   g_clear_object(&get_private(object)->options);
   g_clear_pointer(&get_private(object)->missing, g_free);
   g_clear_pointer(&get_private(object)->objdump, ember_objdump_unref);
@@ -462,6 +487,7 @@ ember_code_view_class_init(EmberCodeViewClass *klass)
   widget_class->grab_focus = ember_code_view_grab_focus;
   EMBER_VIEW_CLASS(klass)->refresh = ember_code_view_refresh;
 
+  g_type_ensure(EMBER_TYPE_FIND_BAR);
   g_type_ensure(EMBER_TYPE_LISTING_VIEW);
   gtk_widget_class_set_template_from_resource(widget_class, EMBER_RESOURCE("ember-code-view.ui"));
   gtk_widget_class_bind_template_child_private(widget_class, EmberCodeView, name);
@@ -476,6 +502,9 @@ ember_code_view_class_init(EmberCodeViewClass *klass)
   gtk_widget_class_bind_template_child_private(widget_class, EmberCodeView, locate_button);
   gtk_widget_class_bind_template_child_private(widget_class, EmberCodeView, heading);
   gtk_widget_class_bind_template_child_private(widget_class, EmberCodeView, listing_view);
+  gtk_widget_class_bind_template_child_private(widget_class, EmberCodeView, find_bar);
+  gtk_widget_class_bind_template_child_private(widget_class, EmberCodeView, letter_keys);
+  gtk_widget_class_bind_template_callback(widget_class, on_find_focus_changed);
   gtk_widget_class_bind_template_callback(widget_class, on_follow);
   gtk_widget_class_bind_template_callback(widget_class, on_menu);
   gtk_widget_class_bind_template_callback(widget_class, on_row_changed);
@@ -485,7 +514,14 @@ ember_code_view_class_init(EmberCodeViewClass *klass)
   gtk_widget_class_install_action(widget_class, "code.follow", "u", follow);
   gtk_widget_class_install_action(widget_class, "code.open-in-editor", NULL, open_in_editor);
   gtk_widget_class_install_action(widget_class, "code.copy", NULL, copy);
+  gtk_widget_class_install_action(widget_class, "code.copy-plain", NULL, copy);
+  gtk_widget_class_install_action(widget_class, "code.find", NULL, find);
+  gtk_widget_class_install_action(widget_class, "code.find-next", NULL, find);
+  gtk_widget_class_install_action(widget_class, "code.find-previous", NULL, find);
   gtk_widget_class_install_action(widget_class, "code.locate", NULL, locate);
+  gtk_widget_class_add_binding_action(widget_class, GDK_KEY_F3, 0, "code.find-next", NULL);
+  gtk_widget_class_add_binding_action(widget_class, GDK_KEY_F3, GDK_SHIFT_MASK,
+                                      "code.find-previous", NULL);
 }
 
 static void
@@ -498,6 +534,7 @@ ember_code_view_init(EmberCodeView *self)
 
   gtk_widget_init_template(GTK_WIDGET(self));
   adw_bin_set_child(priv->heading, ember_listing_view_get_heading(priv->listing_view));
+  ember_find_bar_set_view(priv->find_bar, priv->listing_view);
 
   priv->options = ember_settings_new_for_view(keys);
   for (guint i = 0; keys[i] != NULL; i++)

@@ -2,7 +2,8 @@
  * toolbar, a notice about its file, and the walk through its hot rows.
  *
  * Actions: code.next-hot, code.previous-hot, code.open-in-editor, code.locate, code.copy,
- * code.follow (u function), and one for each of its options. */
+ * code.copy-plain, code.find, code.find-next, code.find-previous, code.follow (u function), and one
+ * for each of its options. */
 #pragma once
 
 #include "ember-code-job.h"
@@ -36,3 +37,5 @@ EmberListingView *ember_code_view_get_listing_view(EmberCodeView *self);
 
 /* What "Locate…" does once a file is chosen. */
 void ember_code_view_locate(EmberCodeView *self, const char *path);
+/* Opens the find bar. FALSE if there is no listing, or the bar has the focus already. */
+gboolean ember_code_view_start_search(EmberCodeView *self);

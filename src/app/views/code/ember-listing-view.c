@@ -1,5 +1,6 @@
 #include "ember-listing-view.h"
 
+#include "ember-listing-copy.h"
 #include "ember-listing-gutter.h"
 #include "ember-listing-notes.h"
 #include "ember-marks.h"
@@ -339,6 +340,38 @@ follow_by_key(GtkWidget *widget, GVariant *arguments, gpointer data)
   return TRUE;
 }
 
+void
+ember_listing_view_copy(EmberListingView *self, gboolean with_costs)
+{
+  g_return_if_fail(EMBER_IS_LISTING_VIEW(self));
+
+  g_autofree char *text = NULL;
+  GtkTextIter start;
+  GtkTextIter end;
+
+  if (count_rows(self) == 0)
+    return;
+  if (!gtk_text_buffer_get_selection_bounds(get_buffer(self), &start, &end)) {
+    gtk_text_iter_set_line_offset(&start, 0);
+    gtk_text_iter_forward_line(&end);
+  }
+
+  const int first = gtk_text_iter_get_line(&start);
+  const int last = MAX(first, gtk_text_iter_get_line(&end) - gtk_text_iter_starts_line(&end));
+  const gboolean is_word = first == gtk_text_iter_get_line(&end) &&
+                           !(gtk_text_iter_starts_line(&start) && gtk_text_iter_ends_line(&end));
+
+  text = with_costs && !is_word ? ember_listing_copy_rows(self->text, first, last + 1)
+                                : gtk_text_iter_get_text(&start, &end);
+  gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(self)), text);
+}
+
+static void
+ember_listing_view_copy_clipboard(GtkTextView *view)
+{
+  ember_listing_view_copy(EMBER_LISTING_VIEW(view), TRUE);
+}
+
 static void
 clear_listing(EmberListingView *self)
 {
@@ -409,6 +442,7 @@ ember_listing_view_class_init(EmberListingViewClass *klass)
   widget_class->size_allocate = ember_listing_view_size_allocate;
   widget_class->css_changed = ember_listing_view_css_changed;
   GTK_TEXT_VIEW_CLASS(klass)->snapshot_layer = ember_listing_view_snapshot_layer;
+  GTK_TEXT_VIEW_CLASS(klass)->copy_clipboard = ember_listing_view_copy_clipboard;
 
   g_object_class_install_property(object_class, PROP_SHOW_JUMPS,
                                   g_param_spec_boolean("show-jumps", NULL, NULL, FALSE,

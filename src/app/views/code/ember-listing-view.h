@@ -30,5 +30,8 @@ guint32 ember_listing_view_get_row(EmberListingView *self);
 /* Puts the cursor on @row and scrolls to it. */
 void ember_listing_view_go_to_row(EmberListingView *self, guint32 row);
 
+/* Copies the selected rows, or else the cursor's. A part of one row never has costs. */
+void ember_listing_view_copy(EmberListingView *self, gboolean with_costs);
+
 /* A widget with the titles of the gutter's columns, to be placed above the listing. */
 GtkWidget *ember_listing_view_get_heading(EmberListingView *self);

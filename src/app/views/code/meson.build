@@ -3,6 +3,8 @@ sources = files(
   'ember-code-link.c',
   'ember-code-view.c',
   'ember-editor.c',
+  'ember-find-bar.c',
+  'ember-listing-copy.c',
   'ember-listing-gutter.c',
   'ember-listing-notes.c',
   'ember-listing-text.c',

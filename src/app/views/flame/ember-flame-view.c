@@ -41,6 +41,7 @@ typedef struct {
   EmberPanelDirection direction;
   guint32 center;   /* the function that a view around one function is about */
   guint32 selected; /* the last selection that this view has made or followed */
+  guint n_reveals;
   guint8 *opened_groups;
   char *title; /* of the document, to tell another file from a reload */
   gboolean
@@ -307,7 +308,10 @@ ember_flame_view_refresh(EmberView *view, EmberChanges changes)
   const guint32 selected =
       ember_selection_get_function(ember_document_get_selection(get_document(self)));
   /* A click in this view selects too, but the view must not scroll or recenter for that. */
-  const gboolean follows = selected != priv->selected || changes & EMBER_CHANGED_PROFILE;
+  const gboolean follows =
+      ember_selection_take_reveal(ember_document_get_selection(get_document(self)),
+                                  &priv->n_reveals) ||
+      selected != priv->selected || changes & EMBER_CHANGED_PROFILE;
 
   priv->selected = selected;
   if (follows)

@@ -27,6 +27,8 @@ struct _EmberTimelineView {
 
   gboolean must_regroup; /* "my code only" has changed since the timeline was built */
   EmberRangeDrag drag;
+  guint n_reveals;
+  gboolean is_revealing; /* the slice being picked is the selection's own */
   GCancellable *search;
   guint32 searched;   /* the function that it looks for */
   GtkWidget *tooltip; /* of the slice under the pointer, once it has been asked for */
@@ -201,6 +203,23 @@ show_timeline(EmberTimelineView *self, const EmberTimeline *timeline)
   follow_document(self);
 }
 
+/* Goes to the call that the selection asks for. The timeline must answer the present query. */
+static void
+reveal_span(EmberTimelineView *self)
+{
+  EmberSelection *selection = ember_document_get_selection(get_document(self));
+  const EmberSpanPlace span = ember_selection_get_span(selection);
+  EmberSlice slice;
+
+  if (get_timeline(self) == NULL || !ember_selection_take_reveal(selection, &self->n_reveals) ||
+      span.part == EMBER_NONE ||
+      !ember_slice_of_span(get_timeline(self), span.part, span.row, &slice))
+    return;
+  self->is_revealing = TRUE;
+  ember_timeline_chart_pick(self->chart, &slice, TRUE);
+  self->is_revealing = FALSE;
+}
+
 static void
 on_built(gpointer view, gpointer result, const GError *error)
 {
@@ -218,6 +237,7 @@ on_built(gpointer view, gpointer result, const GError *error)
                           NULL);
   else
     ember_view_show_content(view);
+  reveal_span(view);
 }
 
 static void
@@ -238,14 +258,19 @@ ember_timeline_view_refresh(EmberView *view, EmberChanges changes)
   }
 
   follow_document(self);
-  if (!(changes & (EMBER_CHANGED_SNAPSHOT | EMBER_CHANGED_MY_CODE)))
+  if (!(changes & (EMBER_CHANGED_SNAPSHOT | EMBER_CHANGED_MY_CODE))) {
+    if (!ember_view_is_running(view))
+      reveal_span(self);
     return;
+  }
   self->must_regroup |= (changes & EMBER_CHANGED_MY_CODE) != 0;
   if (!self->must_regroup && timeline != NULL && timeline->n_tracks > 0 &&
-      ember_timeline_answers(timeline, snapshot->query))
+      ember_timeline_answers(timeline, snapshot->query)) {
     ember_view_cancel(view);
-  else
+    reveal_span(self);
+  } else {
     ember_view_run(view, &job, ember_timeline_request_new(get_document(self)));
+  }
   /* A notice about the profile before, such as that it has no times, must not stay meanwhile. */
   if (ember_timeline_chart_get_timeline(self->chart) == NULL) {
     gtk_inscription_set_text(self->status, _("Drawing…"));
@@ -285,7 +310,7 @@ ember_timeline_view_get_picture(EmberView *view)
 static void
 on_picked(EmberTimelineView *self)
 {
-  if (get_timeline(self) != NULL)
+  if (get_timeline(self) != NULL && !self->is_revealing)
     ember_selection_set_function(ember_document_get_selection(get_document(self)),
                                  ember_timeline_chart_get_cursor(self->chart)->function);
   update_status(self);
