@@ -1,5 +1,6 @@
 #include "ember-inputs.h"
 
+#include "ember-deferred.h"
 #include "ember-file-set.h"
 #include "ember-find-runs.h"
 #include "ember-load.h"
@@ -9,6 +10,7 @@
 #include "ember-source-mapping.h"
 #include "ember-split.h"
 
+#include <glib/gi18n.h>
 #include <glib/gstdio.h>
 #include <stdint.h>
 
@@ -119,6 +121,17 @@ reuse_runs(EmberInputs *self, const EmberInputs *earlier, gboolean rereads, GStr
 }
 
 static gboolean
+can_read_twice(GStrv paths)
+{
+  for (; *paths != NULL; paths++) {
+    if (g_str_equal(*paths, "-") ||
+        !g_file_test(*paths, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static gboolean
 read_runs(EmberInputs *self, const EmberInputsOptions *options, GCancellable *cancellable,
           GError **error)
 {
@@ -126,6 +139,7 @@ read_runs(EmberInputs *self, const EmberInputsOptions *options, GCancellable *ca
   g_auto(GStrv) named = list_named_paths(analysis);
   EmberLoadOptions load = {
     .keep = options->keep | (analysis->split_by != NULL ? EMBER_KEEP_SPANS : 0),
+    .may_defer_positions = options->may_defer_positions && can_read_twice(named),
     .granularity = analysis->granularity,
     .tags = analysis->tags,
     .split_by = analysis->split_by,
@@ -238,6 +252,103 @@ ember_inputs_load(const EmberAnalysis *analysis, const EmberInputsOptions *optio
     return NULL;
   for_each_file(self, ember_save_protect);
   return g_steal_pointer(&self);
+}
+
+/* Inputs for the same Analysis that have every run of @self but the one at @skipped. */
+static EmberInputs *
+copy_runs(const EmberInputs *self, guint skipped)
+{
+  EmberInputs *copy = g_atomic_rc_box_new0(EmberInputs);
+
+  copy->analysis = ember_analysis_copy(self->analysis);
+  copy->runs = g_new0(EmberLoadedRun, self->analysis->runs->len);
+  for (guint i = 0; i < self->analysis->runs->len; i++) {
+    if (i != skipped)
+      copy->runs[i] = (EmberLoadedRun){ ember_profile_ref(self->runs[i].profile),
+                                        g_strdup(self->runs[i].stamp) };
+  }
+  return copy;
+}
+
+static gboolean
+is_unchanged(const EmberInputs *self, guint index)
+{
+  g_autoptr(EmberSetFinder) finder = ember_set_finder_new(NULL);
+  g_autofree char *stamp = make_stamp(finder, ember_analysis_get_run(self->analysis, index));
+
+  return g_str_equal(stamp, self->runs[index].stamp);
+}
+
+/* NULL with no error if the files of the run are no longer those that were read. The stamp is from
+ * before the first reading, so if it holds after the second, both saw one state. */
+static EmberProfile *
+reread_run(const EmberInputs *self, guint index, GCancellable *cancellable, GError **error)
+{
+  g_autoptr(EmberInputs) again = copy_runs(self, index);
+  const EmberInputsOptions options = { .keep = EMBER_KEEP_ALL };
+
+  if (!is_unchanged(self, index) || !read_runs(again, &options, cancellable, error) ||
+      !is_unchanged(self, index))
+    return NULL;
+  return ember_profile_add_positions(self->runs[index].profile, again->runs[index].profile);
+}
+
+static EmberProfile *
+forgo_positions(const EmberProfile *profile, const char *name, const GError *cause)
+{
+  g_autofree char *warning =
+      cause != NULL
+          /* Translators: %s is a message that names a file and what is wrong with it. */
+          ? g_strdup_printf(_("The costs by line and instruction could not be read: %s"),
+                            cause->message)
+          : g_strdup_printf(_("%s: it changed before its costs by line and instruction were read. "
+                              "Reload it to see them."),
+                            name);
+
+  return ember_profile_forgo_positions(profile, warning);
+}
+
+static EmberProfile *
+complete_run(const EmberInputs *self, guint index, GCancellable *cancellable)
+{
+  g_autoptr(GError) cause = NULL;
+  EmberProfile *profile = reread_run(self, index, cancellable, &cause);
+
+  return profile != NULL
+             ? profile
+             : forgo_positions(self->runs[index].profile,
+                               ember_analysis_get_run(self->analysis, index)->name, cause);
+}
+
+EmberInputs *
+ember_inputs_read_positions(const EmberInputs *self, GCancellable *cancellable, GError **error)
+{
+  g_return_val_if_fail(self != NULL && (self->profile->features & EMBER_DEFERS_POSITIONS), NULL);
+
+  g_autoptr(EmberInputs) result = copy_runs(self, EMBER_NONE);
+  g_autoptr(EmberProfile) joined = NULL;
+  g_autoptr(GError) cause = NULL;
+
+  for (guint i = 0; i < self->analysis->runs->len; i++) {
+    if (!(self->runs[i].profile->features & EMBER_DEFERS_POSITIONS))
+      continue;
+    ember_profile_unref(result->runs[i].profile);
+    result->runs[i].profile = complete_run(self, i, cancellable);
+  }
+  joined = join_runs(result, TRUE, cancellable, &cause);
+  if (g_cancellable_set_error_if_cancelled(cancellable, error))
+    return NULL;
+
+  /* A lone run that needs no renaming is the profile itself. */
+  if (ember_profile_shares_ids(joined, self->profile))
+    result->profile = g_steal_pointer(&joined);
+  else if (joined != NULL)
+    result->profile = ember_profile_add_positions(self->profile, joined);
+  if (result->profile == NULL)
+    result->profile =
+        forgo_positions(self->profile, ember_analysis_get_run(self->analysis, 0)->name, cause);
+  for_each_file(result, ember_save_protect);
+  return g_steal_pointer(&result);
 }
 
 EmberInputs *

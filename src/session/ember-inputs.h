@@ -18,8 +18,9 @@ typedef struct {
 
 /* How to load, as opposed to what. */
 typedef struct {
-  EmberKeep keep; /* these two are as in EmberLoadOptions */
+  EmberKeep keep; /* these three are as in EmberLoadOptions */
   gboolean keep_order;
+  gboolean may_defer_positions; /* only with @for_reuse; see ember_inputs_read_positions() */
   /* Keeps each run as it was read, and notes the state of its files. Only then can the result be
    * passed as @earlier, or be asked for changes. */
   gboolean for_reuse;
@@ -33,6 +34,11 @@ typedef struct {
 /* Blocks. @analysis has at least one run. */
 EmberInputs *ember_inputs_load(const EmberAnalysis *analysis, const EmberInputsOptions *options,
                                GCancellable *cancellable, GError **error);
+/* Blocks. Completes Inputs whose profile has EMBER_DEFERS_POSITIONS; the new profile shares its
+ * ids. A run whose files have changed or gone meanwhile stays as it was read, and gets a warning in
+ * place of its positions. It fails only if it is cancelled. */
+EmberInputs *ember_inputs_read_positions(const EmberInputs *self, GCancellable *cancellable,
+                                         GError **error);
 EmberInputs *ember_inputs_ref(const EmberInputs *self);
 void ember_inputs_unref(EmberInputs *self);
 

@@ -17,7 +17,9 @@
 static EmberProfile *
 load_as(const char *fixture, EmberGranularity granularity, EmberTags tags)
 {
-  return ember_test_load_with(fixture, &(EmberLoadOptions){ EMBER_KEEP_ALL, granularity, tags });
+  return ember_test_load_with(
+      fixture,
+      &(EmberLoadOptions){ .keep = EMBER_KEEP_ALL, .granularity = granularity, .tags = tags });
 }
 
 static char *

@@ -33,6 +33,26 @@
   "[{\"ph\":\"X\",\"name\":\"early\",\"pid\":1,\"tid\":1,\"ts\":0,\"dur\":40},"                    \
   "{\"ph\":\"X\",\"name\":\"late\",\"pid\":1,\"tid\":1,\"ts\":40,\"dur\":60}]"
 
+/* main costs 10 in line 3 and 20 in line 4, where it jumps and calls work, which costs 70 in line
+ * 12. */
+#define WITH_POSITIONS                                                                             \
+  "positions: instr line\nevents: Ir\nfl=main.c\nfn=main\n"                                        \
+  "0x10 3 10\n+4 +1 20\njump=2 -4 -1\n* *\n"                                                       \
+  "cfn=work\ncalls=1 0x80 12\n* * 70\nfn=work\n0x80 12 70\n"
+
+/* Writes a Callgrind file with so many comments behind @text that a first load defers its
+ * positions, and returns its path. */
+static inline char *
+ember_test_write_large(const EmberTestFolder *folder, const char *name, const char *text)
+{
+  g_autofree char *comment = g_strnfill(4096, '#');
+  g_autoptr(GString) padded = g_string_new(text);
+
+  while (padded->len < 8U << 20)
+    g_string_append_c(g_string_append(padded, comment), '\n');
+  return ember_test_folder_write(folder, name, padded->str, (gssize) padded->len);
+}
+
 static inline void
 ember_test_finish_jobs(void)
 {

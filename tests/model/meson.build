@@ -2,6 +2,7 @@ foreach source : [
   'test-document.c',
   'test-lists.c',
   'test-mishaps.c',
+  'test-positions.c',
   'test-runs.c',
 ]
   name = 'model-' + fs.stem(source).substring(5)

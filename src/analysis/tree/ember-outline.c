@@ -313,7 +313,7 @@ translate_steps(const EmberOutlineState *state, const EmberProfile *profile)
 {
   GArray *steps = g_array_copy(state->steps);
 
-  for (guint i = 0; profile != state->profile && i < steps->len; i++) {
+  for (guint i = 0; !ember_profile_shares_ids(profile, state->profile) && i < steps->len; i++) {
     Step *step = &g_array_index(steps, Step, i);
 
     if (!step->is_part)

@@ -148,7 +148,7 @@ is_same(const EmberTree *self, guint32 node, const EmberTree *other, guint32 oth
 
   if (a->kind != b->kind)
     return FALSE;
-  if (self->snapshot->profile == other->snapshot->profile)
+  if (ember_profile_shares_ids(self->snapshot->profile, other->snapshot->profile))
     return a->subject == b->subject;
   return g_str_equal(ember_tree_get_name(self, node), ember_tree_get_name(other, other_node));
 }

@@ -53,6 +53,8 @@ struct _EmberExportDialog {
   char *no_preview; /* why the last drawing failed, or NULL */
   GCancellable *picture_job;
   GCancellable *saving_job;
+  GCancellable *positions_wait; /* NULL once the snapshot has its costs by line */
+  char *pending_path;           /* where to save then, or NULL */
 };
 
 G_DEFINE_FINAL_TYPE(EmberExportDialog, ember_export_dialog, ADW_TYPE_WINDOW)
@@ -110,7 +112,7 @@ show_state(EmberExportDialog *self)
 {
   const EmberExportTarget *target = get_target(self);
   const gboolean is_picture = target->writer == NULL;
-  const gboolean is_saving = self->saving_job != NULL;
+  const gboolean is_saving = self->saving_job != NULL || self->pending_path != NULL;
   g_autofree char *size = describe_size(self);
 
   if (!is_picture)
@@ -290,6 +292,12 @@ ember_export_dialog_save(EmberExportDialog *self, const char *path)
 
   g_return_if_fail(EMBER_IS_EXPORT_DIALOG(self) && path != NULL);
 
+  if (self->positions_wait != NULL && get_target(self)->writer != NULL) {
+    g_free(self->pending_path);
+    self->pending_path = g_strdup(path);
+    show_state(self);
+    return;
+  }
   export = g_new0(EmberExport, 1);
   export->target = *get_target(self);
   export->path = g_strdup(path);
@@ -306,6 +314,29 @@ ember_export_dialog_save(EmberExportDialog *self, const char *path)
   ember_job_start(&self->saving_job, &job, self, export);
   show_failure(self, NULL);
   show_state(self);
+}
+
+static void
+on_positions_read(GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  EmberDocument *document = EMBER_DOCUMENT(source);
+  EmberExportDialog *self = user_data;
+
+  /* It is cancelled when the dialog goes. */
+  if (!ember_document_wait_for_positions_finish(document, result, NULL))
+    return;
+
+  g_autofree char *path = g_steal_pointer(&self->pending_path);
+
+  g_clear_object(&self->positions_wait);
+  if (ember_document_get_snapshot(document) != NULL) {
+    ember_snapshot_unref(self->snapshot);
+    self->snapshot = ember_snapshot_ref(ember_document_get_snapshot(document));
+  }
+  if (path != NULL)
+    ember_export_dialog_save(self, path);
+  else
+    show_state(self);
 }
 
 static void
@@ -389,6 +420,10 @@ ember_export_dialog_present(GtkWidget *widget, EmberDocument *document, EmberPic
   self->snapshot = ember_snapshot_ref(ember_document_get_snapshot(document));
   self->picture = picture != NULL ? ember_picture_ref(picture) : NULL;
   self->name = g_strdup(ember_document_get_title(document));
+  if (ember_document_await_positions(document)) {
+    self->positions_wait = g_cancellable_new();
+    ember_document_wait_for_positions(document, self->positions_wait, on_positions_read, self);
+  }
   offer_formats(self);
   if (picture != NULL)
     offer_picture(self);
@@ -409,6 +444,8 @@ ember_export_dialog_dispose(GObject *object)
     g_signal_handlers_disconnect_by_data(controls[i], self);
   ember_job_cancel(&self->picture_job);
   ember_job_cancel(&self->saving_job);
+  g_cancellable_cancel(self->positions_wait);
+  g_clear_object(&self->positions_wait);
   gtk_widget_dispose_template(GTK_WIDGET(self), EMBER_TYPE_EXPORT_DIALOG);
   G_OBJECT_CLASS(ember_export_dialog_parent_class)->dispose(object);
 }
@@ -424,6 +461,7 @@ ember_export_dialog_finalize(GObject *object)
   g_clear_pointer(&self->targets, g_array_unref);
   g_clear_pointer(&self->svg, g_bytes_unref);
   g_free(self->name);
+  g_free(self->pending_path);
   g_free(self->no_preview);
   G_OBJECT_CLASS(ember_export_dialog_parent_class)->finalize(object);
 }

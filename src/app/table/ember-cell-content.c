@@ -70,7 +70,7 @@ ember_cell_set_function(EmberCellContent *content, EmberDocument *document,
   const EmberFunctionInfo *info = &snapshot->profile->functions[function];
   const EmberCycle *cycle = ember_snapshot_get_cycle(snapshot, function);
 
-  content->text = snapshot->profile == ember_document_get_profile(document)
+  content->text = ember_profile_shares_ids(snapshot->profile, ember_document_get_profile(document))
                       ? ember_document_get_function_name(document, function)
                       : info->name;
   content->is_function = TRUE;

@@ -15,7 +15,7 @@ typedef struct {
   EmberChanges pending;
   guint refresh_source;
   GCancellable *job;
-  gboolean lacks_parts; /* the notice is ours, not the subclass's */
+  gboolean is_held_up; /* the notice is ours, not the subclass's */
 } EmberViewPrivate;
 
 enum {
@@ -54,10 +54,16 @@ refresh(EmberView *self)
     ember_view_cancel(self);
     ember_view_show_empty(self, "checkbox-symbolic", _("No Part Is Active"),
                           klass->is_minor ? NULL : _("Choose a part to see its costs."), NULL);
-    priv->lacks_parts = TRUE;
+    priv->is_held_up = TRUE;
     return;
   }
-  if (priv->lacks_parts)
+  if (klass->needs_positions && ember_document_await_positions(priv->document)) {
+    ember_view_show_empty(self, "content-loading-symbolic", _("Reading Costs by Line…"), NULL,
+                          NULL);
+    priv->is_held_up = TRUE;
+    return;
+  }
+  if (priv->is_held_up)
     ember_view_show_content(self);
   changes = priv->pending;
   priv->pending = 0;
@@ -262,7 +268,7 @@ set_empty(EmberView *self, gboolean empty)
 {
   EmberViewPrivate *priv = ember_view_get_instance_private(self);
 
-  priv->lacks_parts = FALSE;
+  priv->is_held_up = FALSE;
   if (priv->content != NULL)
     gtk_widget_set_visible(priv->content, !empty);
   if (priv->notice != NULL)

@@ -31,6 +31,7 @@ struct _EmberViewClass {
   EmberPicture *(*get_picture)(EmberView *self);
 
   gboolean works_without_parts; /* refresh() is called even while no part is active */
+  gboolean needs_positions;     /* refresh() waits for the costs by line and instruction */
   gboolean is_minor;            /* beside a larger view, it explains that state more briefly */
 };
 

@@ -32,11 +32,29 @@ ember_part_clear(EmberPartInfo *part)
   g_clear_pointer(&part->objects, g_array_unref);
 }
 
+/* All else belongs to its base. */
+static void
+clear_completed(EmberProfile *self)
+{
+  for (guint32 part = 0; part < self->n_parts; part++)
+    ember_cost_lines_free(self->parts[part].cost_lines);
+  g_free(self->parts);
+  g_free(self->functions);
+  g_ptr_array_unref(self->warnings);
+  g_ptr_array_unref(self->damage);
+  ember_strings_free(self->strings);
+  ember_profile_unref(self->base);
+}
+
 static void
 clear_profile(gpointer data)
 {
   EmberProfile *self = data;
 
+  if (self->base != NULL) {
+    clear_completed(self);
+    return;
+  }
   g_datalist_clear(&self->cache);
   g_rec_mutex_clear(&self->cache_lock);
   for (guint32 part = 0; part < self->n_parts; part++)
@@ -71,6 +89,18 @@ ember_profile_unref(EmberProfile *self)
   g_atomic_rc_box_release_full(self, clear_profile);
 }
 
+static const EmberProfile *
+get_origin(const EmberProfile *self)
+{
+  return self->base != NULL ? self->base : self;
+}
+
+gboolean
+ember_profile_shares_ids(const EmberProfile *self, const EmberProfile *other)
+{
+  return self != NULL && other != NULL && get_origin(self) == get_origin(other);
+}
+
 guint32
 ember_profile_find_event(const EmberProfile *self, const char *name)
 {
@@ -103,7 +133,7 @@ gconstpointer
 ember_profile_get_index(const EmberProfile *self, const char *name,
                         gpointer (*build)(const EmberProfile *profile), GDestroyNotify destroy)
 {
-  EmberProfile *shared = (EmberProfile *) self;
+  EmberProfile *shared = (EmberProfile *) get_origin(self);
   gpointer index = g_datalist_get_data(&shared->cache, name);
 
   /* A data list has its own lock, so painting never waits while another index is built. */
@@ -112,7 +142,7 @@ ember_profile_get_index(const EmberProfile *self, const char *name,
   g_rec_mutex_lock(&shared->cache_lock);
   index = g_datalist_get_data(&shared->cache, name);
   if (index == NULL) {
-    index = build(self);
+    index = build(shared);
     g_datalist_set_data_full(&shared->cache, name, index, destroy);
   }
   g_rec_mutex_unlock(&shared->cache_lock);

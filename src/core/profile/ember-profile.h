@@ -184,6 +184,9 @@ typedef enum {
   EMBER_HAS_RETURN_LINES = 1 << 11,
   /* It was read from spans. With their times kept, each call has a duration. */
   EMBER_HAS_SPANS = 1 << 16,
+  /* Its cost lines and the lines of its functions are still to be read; see ember-deferred.h. The
+   * other features already say what will come. */
+  EMBER_DEFERS_POSITIONS = 1 << 29,
   /* Its samples came with times, whether or not the load kept those. It lets an export say the same
    * of a profile however that was loaded. */
   EMBER_CAME_WITH_TIMES = 1 << 30,
@@ -194,7 +197,7 @@ typedef struct {
   const char *value;
 } EmberNote;
 
-typedef struct {
+typedef struct _EmberProfile {
   const char *format; /* the id in the table of formats; of the first file if they differ */
   /* The same, but it tells perf.data from its text. Only the loader has it, for one file. */
   const char *reader;
@@ -230,12 +233,17 @@ typedef struct {
 
   /* Private. */
   EmberStrings *strings;
+  struct _EmberProfile *base; /* the profile that this one completes, or NULL */
   GRecMutex cache_lock;
   GData *cache;
 } EmberProfile;
 
 EmberProfile *ember_profile_ref(const EmberProfile *self);
 void ember_profile_unref(EmberProfile *self);
+
+/* Whether an id of one means the same in the other: they are one profile, or one completes the
+ * other. Either may be NULL. */
+gboolean ember_profile_shares_ids(const EmberProfile *self, const EmberProfile *other);
 
 /* These return EMBER_NONE if there is none. @like may belong to another profile. */
 guint32 ember_profile_find_event(const EmberProfile *self, const char *name);

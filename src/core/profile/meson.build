@@ -2,6 +2,7 @@ sources = files(
   'ember-arguments.c',
   'ember-cost-lines.c',
   'ember-cost-text.c',
+  'ember-deferred.c',
   'ember-object-info.c',
   'ember-process-table.c',
   'ember-profile.c',

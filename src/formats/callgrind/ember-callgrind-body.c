@@ -30,6 +30,7 @@ struct _EmberCallgrindBody {
   EmberBuilder *builder;
   EmberProfile *profile;
   const EmberCallgrindHeader *header;
+  gboolean keep_positions;
   const char *empty;
   EmberCallgrindIds objects;
   EmberCallgrindIds files;
@@ -473,7 +474,7 @@ ember_callgrind_body_begin_part(EmberCallgrindBody *self, guint32 part)
 {
   self->part = part;
   memset(self->totals, 0, self->profile->n_events * sizeof *self->totals);
-  if (ember_builder_keeps(self->builder, EMBER_KEEP_POSITIONS))
+  if (self->keep_positions)
     self->packer = ember_cost_line_packer_new();
   if (self->header->producer == EMBER_CALLGRIND_BY_PPROF)
     self->profile->features |= EMBER_HAS_RUNTIME_ADDRESSES;
@@ -502,7 +503,8 @@ ember_callgrind_body_get_total(const EmberCallgrindBody *self, guint32 event)
 }
 
 EmberCallgrindBody *
-ember_callgrind_body_new(EmberReader *reader, const EmberCallgrindHeader *header)
+ember_callgrind_body_new(EmberReader *reader, const EmberCallgrindHeader *header,
+                         gboolean keep_positions)
 {
   EmberCallgrindBody *self = g_new0(EmberCallgrindBody, 1);
 
@@ -510,6 +512,7 @@ ember_callgrind_body_new(EmberReader *reader, const EmberCallgrindHeader *header
   self->builder = reader->builder;
   self->profile = ember_builder_get_profile(reader->builder);
   self->header = header;
+  self->keep_positions = keep_positions;
   self->empty = ember_builder_intern(reader->builder, EMBER_TEXT(""));
   self->late_calls = g_array_new(FALSE, FALSE, sizeof(LateCall));
   forget_context(self);

@@ -10,7 +10,8 @@ typedef struct _EmberCallgrindBody EmberCallgrindBody;
 
 /* @header must outlive the body. */
 EmberCallgrindBody *ember_callgrind_body_new(EmberReader *reader,
-                                             const EmberCallgrindHeader *header);
+                                             const EmberCallgrindHeader *header,
+                                             gboolean keep_positions);
 void ember_callgrind_body_free(EmberCallgrindBody *self);
 
 /* Starts the part that the header has just added. */

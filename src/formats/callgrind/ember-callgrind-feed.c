@@ -172,12 +172,12 @@ read_ahead(EmberCallgrindFeed *self)
 }
 
 EmberCallgrindFeed *
-ember_callgrind_feed_new(EmberReader *reader)
+ember_callgrind_feed_new(EmberReader *reader, gboolean keep_positions)
 {
   EmberCallgrindFeed *self = g_new0(EmberCallgrindFeed, 1);
 
   self->reader = reader;
-  self->keep_positions = ember_builder_keeps(reader->builder, EMBER_KEEP_POSITIONS);
+  self->keep_positions = keep_positions;
   self->max_helpers = MIN(g_get_num_processors() - 1, MAX_HELPERS);
   self->columns = EMBER_CALLGRIND_DEFAULT_COLUMNS;
   g_mutex_init(&self->lock);

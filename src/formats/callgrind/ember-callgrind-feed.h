@@ -7,7 +7,7 @@
 
 typedef struct _EmberCallgrindFeed EmberCallgrindFeed;
 
-EmberCallgrindFeed *ember_callgrind_feed_new(EmberReader *reader);
+EmberCallgrindFeed *ember_callgrind_feed_new(EmberReader *reader, gboolean keep_positions);
 void ember_callgrind_feed_free(EmberCallgrindFeed *self);
 
 /* The next scanned block, which lasts until the next call, or NULL at the end. */

@@ -360,8 +360,11 @@ scan_target(Scanner *self, EmberCallgrindKind kind, const char *start)
   EmberCallgrindItem *item;
   const char *at = skip_blanks(start);
 
-  if (kind != EMBER_CALLGRIND_CALLS && !self->keep_positions)
-    return start;
+  if (kind != EMBER_CALLGRIND_CALLS) {
+    self->block->has_jumps = TRUE;
+    if (!self->keep_positions)
+      return start;
+  }
 
   /* The item is made even if the line is bad, or the call's cost would pass for self cost. */
   self->after_call = TRUE;
@@ -534,6 +537,7 @@ ember_callgrind_scan(EmberCallgrindBlock *block, EmberCallgrindColumns *columns,
 
   block->n_items = 0;
   block->n_costs = 0;
+  block->has_jumps = FALSE;
   for (const char *at = block->text; at < block->text + block->length; self.line++)
     at = find_line_end(scan_line(&self, at)) + 1;
   block->n_lines = self.line--;

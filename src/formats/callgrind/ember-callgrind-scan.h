@@ -98,6 +98,7 @@ typedef struct {
   gsize n_costs;
   gsize cost_capacity;
   guint32 n_lines;
+  gboolean has_jumps; /* whether or not they became items */
 } EmberCallgrindBlock;
 
 /* Fills the items of @block, starting from @columns and leaving them as they are at its end.

@@ -15,6 +15,7 @@ typedef struct {
   EmberReader *reader;
   EmberCallgrindHeader header;
   EmberCallgrindBody *body;
+  gboolean keep_positions;
   gboolean in_part;
   gboolean part_is_whole; /* the line that its producer ends a part with has been seen */
   gboolean part_is_damaged;
@@ -203,11 +204,28 @@ is_cut_line(const Reading *self, const EmberCallgrindBlock *block)
          block->items[0].kind != EMBER_CALLGRIND_HEADER;
 }
 
+/* Notes the features that the positions will bring. Where self costs come as a sum, its item has
+ * the position of the first. */
+static void
+announce_positions(EmberProfile *profile, const EmberCallgrindBlock *block)
+{
+  const EmberFeatures both = EMBER_HAS_LINES | EMBER_HAS_ADDRESSES;
+
+  profile->features |= EMBER_DEFERS_POSITIONS | (block->has_jumps ? EMBER_HAS_JUMPS : 0);
+  for (guint32 at = 0; at < block->n_items && (profile->features & both) != both; at++) {
+    const EmberCallgrindItem *item = &block->items[at];
+
+    if (item->kind == EMBER_CALLGRIND_COSTS)
+      profile->features |= (item->costs.step.line != 0 ? EMBER_HAS_LINES : 0) |
+                           (item->costs.step.address != 0 ? EMBER_HAS_ADDRESSES : 0);
+  }
+}
+
 static gboolean
 read_blocks(Reading *self, GError **error)
 {
   EmberReader *reader = self->reader;
-  g_autoptr(EmberCallgrindFeed) feed = ember_callgrind_feed_new(reader);
+  g_autoptr(EmberCallgrindFeed) feed = ember_callgrind_feed_new(reader, self->keep_positions);
   const EmberCallgrindBlock *block;
   guint64 n_lines = 0;
 
@@ -221,6 +239,8 @@ read_blocks(Reading *self, GError **error)
       if (!read_item(self, block, &block->items[at], error))
         return FALSE;
     }
+    if (reader->may_defer_positions)
+      announce_positions(ember_builder_get_profile(reader->builder), block);
     n_lines += block->n_lines;
     reader->line = n_lines;
     /* The feed reads far ahead, so the stream would notice a limit or a cancellation late. */
@@ -233,11 +253,15 @@ read_blocks(Reading *self, GError **error)
 static gboolean
 read_callgrind(EmberReader *reader, GError **error)
 {
-  Reading self = { .reader = reader };
+  Reading self = {
+    .reader = reader,
+    .keep_positions =
+        ember_builder_keeps(reader->builder, EMBER_KEEP_POSITIONS) && !reader->may_defer_positions,
+  };
   gboolean usable;
 
   ember_callgrind_header_init(&self.header, reader->builder);
-  self.body = ember_callgrind_body_new(reader, &self.header);
+  self.body = ember_callgrind_body_new(reader, &self.header, self.keep_positions);
   usable = read_blocks(&self, error);
   if (usable) {
     end_part(&self);

@@ -25,6 +25,9 @@ typedef void (*EmberProgressFunc)(guint64 done, guint64 total, gpointer user_dat
 
 typedef struct {
   EmberKeep keep;
+  /* The caller will read the files again for their positions, so a reader may leave those out where
+   * that saves time. The profile then has EMBER_DEFERS_POSITIONS. */
+  gboolean may_defer_positions;
   EmberGranularity granularity; /* Dart: a tree of functions or of compiled code */
   EmberTags tags;               /* Dart: which tags become the roots */
   const char *split_by;         /* labels or span arguments, as in ember-split.h; or NULL */

@@ -28,6 +28,8 @@ typedef struct {
   GCancellable *cancellable;
   gboolean is_plain_file; /* @path is a regular file that holds just the stream's bytes */
   gboolean in_pieces;     /* the stream is one of several pieces; see find_split */
+  /* The load is large, and this file can be read again: see may_defer_positions in the options. */
+  gboolean may_defer_positions;
   /* A reader that counts lines itself sets this; unless it is 0, it is the place in messages. */
   guint64 line;
   /* A reader that peeks at all of its input sets this: the place, from the stream's position. */

@@ -14,6 +14,8 @@
 #define MAX_PIECES 8U
 /* A reader that rejects at least this many lines, and over a third of all, has the wrong file. */
 #define MIN_REJECTED_LINES 5U
+/* Below this, leaving the positions for a second reading saves less than a frame. */
+#define MIN_DEFERRING_BYTES (8U << 20)
 #define SPLIT_WINDOW_BYTES (256U << 10)
 
 /* A file, or a stretch of one, on its way through a reader. */
@@ -353,6 +355,9 @@ load(EmberLoading *loading, const char *path, EmberStream *stream, goffset size,
 
   piece_init(&whole, loading, path, stream);
   whole.reader.is_plain_file = ember_stream_is_plain(stream) && size >= 0;
+  whole.reader.may_defer_positions = loading->options->may_defer_positions &&
+                                     whole.reader.is_plain_file &&
+                                     loading->total >= MIN_DEFERRING_BYTES;
   whole.format = ember_formats_detect(stream, &whole.error);
   n_pieces = whole.format != NULL ? plan_pieces(&whole, size, bounds) : 1;
   if (whole.format != NULL)

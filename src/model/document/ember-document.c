@@ -6,6 +6,7 @@
 #include "ember-heat.h"
 #include "ember-job.h"
 #include "ember-loader.h"
+#include "ember-position-loader.h"
 #include "ember-properties.h"
 #include "ember-resolution.h"
 #include "ember-stage.h"
@@ -31,6 +32,7 @@ struct _EmberDocument {
   GPtrArray *metrics;      /* made when they are asked for */
 
   EmberLoader *loader;
+  EmberPositionLoader *positions; /* follows the Inputs on show */
   EmberUndoStack *undo;
   EmberSelection *selection;
   EmberSearch *search;
@@ -79,6 +81,7 @@ share_profile(EmberDocument *self)
   ember_selection_set_snapshots(self->selection, self->snapshots);
   ember_search_set_profile(self->search, ember_document_get_profile(self));
   ember_watcher_watch(self->watcher, self->shown.inputs);
+  ember_position_loader_follow(self->positions, self->shown.inputs);
 }
 
 /* Stops all work, and keeps only the choices that belong to no profile. */
@@ -138,11 +141,30 @@ compute_snapshots(gpointer request, GCancellable *cancellable, GError **error)
   return snapshots;
 }
 
+static void compute(EmberDocument *self);
+
+/* Swaps in the Inputs that complete those on show. No id changes, so only a new warning is a reason
+ * to treat them as another profile. */
+static EmberChanges
+take_positions(EmberDocument *self, const EmberInputs *completed)
+{
+  g_autoptr(EmberInputs) old = self->shown.inputs;
+
+  self->shown.inputs = ember_inputs_ref(completed);
+  ember_stage_resolve(&self->shown);
+  ember_position_loader_follow(self->positions, self->shown.inputs);
+  return old->profile->warnings->len != self->shown.inputs->profile->warnings->len
+             ? EMBER_CHANGED_ALL
+             : EMBER_CHANGED_SNAPSHOT | EMBER_CHANGED_QUERY;
+}
+
 static void
 on_computed(gpointer owner, gpointer result, const GError *error)
 {
   EmberDocument *self = owner;
   const gboolean has_new_profile = self->next.inputs != NULL;
+  const EmberInputs *completed = ember_position_loader_get_result(self->positions);
+  EmberChanges changes = has_new_profile ? EMBER_CHANGED_ALL : EMBER_CHANGED_SNAPSHOT;
   G_GNUC_UNUSED g_autoptr(EmberSnapshotSet) old = NULL;
 
   if (error != NULL) {
@@ -152,6 +174,9 @@ on_computed(gpointer owner, gpointer result, const GError *error)
       ember_undo_stack_drop_idle_steps(self->undo, self->shown.analysis);
     }
     fail(self, error);
+    /* The positions were to come with these Snapshots. */
+    if (ember_position_loader_get_result(self->positions) != NULL)
+      compute(self);
     return;
   }
 
@@ -164,11 +189,13 @@ on_computed(gpointer owner, gpointer result, const GError *error)
     stop_loading(self);
     share_profile(self);
   } else {
+    if (completed != NULL)
+      changes = take_positions(self, completed);
     ember_selection_set_snapshots(self->selection, self->snapshots);
   }
   g_clear_pointer(&self->answered, ember_analysis_free);
   self->answered = ember_analysis_copy(self->shown.analysis);
-  emit_changed(self, has_new_profile ? EMBER_CHANGED_ALL : EMBER_CHANGED_SNAPSHOT);
+  emit_changed(self, changes);
 }
 
 /* Starts computing Snapshots of the newest files that have been read. */
@@ -179,11 +206,14 @@ compute(EmberDocument *self)
                                     (GDestroyNotify) ember_request_free,
                                     (GDestroyNotify) ember_snapshot_set_unref };
   const EmberStage *stage = self->next.inputs != NULL ? &self->next : &self->shown;
+  const EmberInputs *completed = ember_position_loader_get_result(self->positions);
+  const EmberInputs *inputs =
+      stage == &self->shown && completed != NULL ? completed : stage->inputs;
 
   ember_job_cancel(&self->compute_job);
-  if (stage->inputs != NULL)
+  if (inputs != NULL)
     ember_job_start(&self->compute_job, &job, self,
-                    ember_analysis_resolve(stage->analysis, stage->inputs->profile, NULL));
+                    ember_analysis_resolve(stage->analysis, inputs->profile, NULL));
 }
 
 static void
@@ -454,6 +484,32 @@ ember_document_get_download(EmberDocument *self)
   return ember_loader_get_download(self->loader);
 }
 
+gboolean
+ember_document_await_positions(EmberDocument *self)
+{
+  g_return_val_if_fail(EMBER_IS_DOCUMENT(self), FALSE);
+
+  return ember_position_loader_hurry(self->positions);
+}
+
+void
+ember_document_wait_for_positions(EmberDocument *self, GCancellable *cancellable,
+                                  GAsyncReadyCallback callback, gpointer user_data)
+{
+  g_return_if_fail(EMBER_IS_DOCUMENT(self));
+
+  ember_position_loader_add_waiter(self->positions,
+                                   g_task_new(self, cancellable, callback, user_data));
+}
+
+gboolean
+ember_document_wait_for_positions_finish(EmberDocument *self, GAsyncResult *result, GError **error)
+{
+  g_return_val_if_fail(g_task_is_valid(result, self), FALSE);
+
+  return g_task_propagate_boolean(G_TASK(result), error);
+}
+
 const char *
 ember_document_get_title(EmberDocument *self)
 {
@@ -546,6 +602,7 @@ ember_document_finalize(GObject *object)
   ember_stage_clear(&self->shown);
   ember_undo_stack_free(self->undo);
   g_object_unref(self->loader);
+  g_object_unref(self->positions);
   g_object_unref(self->selection);
   g_object_unref(self->search);
   g_object_unref(self->display);
@@ -603,12 +660,14 @@ ember_document_init(EmberDocument *self)
   self->shown.analysis = ember_analysis_new();
   self->undo = ember_undo_stack_new();
   self->loader = ember_loader_new();
+  self->positions = ember_position_loader_new();
   self->selection = ember_selection_new();
   self->search = ember_search_new();
   self->display = ember_display_options_new();
   self->watcher = ember_watcher_new();
   g_signal_connect_object(self->loader, "progress", G_CALLBACK(notify_progress), self, swapped);
   g_signal_connect_object(self->loader, "finished", G_CALLBACK(on_loaded), self, swapped);
+  g_signal_connect_object(self->positions, "finished", G_CALLBACK(compute), self, swapped);
   g_signal_connect_object(self->selection, "changed", G_CALLBACK(pass_on_change), self, swapped);
   g_signal_connect_object(self->search, "changed", G_CALLBACK(pass_on_change), self, swapped);
   g_signal_connect_object(self->display, "notify", G_CALLBACK(pass_on_display), self, swapped);

@@ -83,6 +83,17 @@ const char *ember_document_get_download(EmberDocument *self);
 /* The name of the last candidate, for titles and the names of exports; "" if there is none. */
 const char *ember_document_get_title(EmberDocument *self);
 
+/* The first load of a large call graph leaves out its costs by line and instruction, and reads them
+ * once the profile is on show. They come with EMBER_CHANGED_SNAPSHOT, in a Profile with the same
+ * ids. This says whether they are still to come, and if so starts on them at once. */
+gboolean ember_document_await_positions(EmberDocument *self);
+/* Calls @callback when the document has them, or has no profile any more. The wait fails only if
+ * it is cancelled. Take the Profile or the Snapshots after it. */
+void ember_document_wait_for_positions(EmberDocument *self, GCancellable *cancellable,
+                                       GAsyncReadyCallback callback, gpointer user_data);
+gboolean ember_document_wait_for_positions_finish(EmberDocument *self, GAsyncResult *result,
+                                                  GError **error);
+
 /* What follows from the Analysis and the files. All are NULL unless the document is ready, and are
  * borrowed until the next "changed": take a reference to keep one or to give it to a worker. */
 

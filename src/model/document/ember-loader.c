@@ -71,6 +71,7 @@ load_inputs(gpointer input, GCancellable *cancellable, GError **error)
   const Load *load = input;
   const EmberInputsOptions options = {
     .keep = EMBER_KEEP_ALL,
+    .may_defer_positions = load->earlier == NULL && !load->rereads,
     .for_reuse = TRUE,
     .earlier = load->earlier,
     .rereads = load->rereads,

@@ -12,7 +12,8 @@ G_DECLARE_FINAL_TYPE(EmberLoader, ember_loader, EMBER, LOADER, GObject)
 
 EmberLoader *ember_loader_new(void);
 
-/* Takes the place of the load before. @earlier and @rereads are as in EmberInputsOptions. */
+/* Takes the place of the load before. @earlier and @rereads are as in EmberInputsOptions. A load
+ * that has neither is the first, with nothing on show meanwhile, so it may defer positions. */
 void ember_loader_start(EmberLoader *self, const EmberAnalysis *analysis,
                         const EmberInputs *earlier, gboolean rereads);
 void ember_loader_stop(EmberLoader *self);

@@ -181,7 +181,7 @@ ember_selection_set_snapshots(EmberSelection *self, const EmberSnapshotSet *snap
   if (snapshots == NULL) {
     g_array_set_size(self->history, 0);
     self->position = 0;
-  } else if (snapshots->snapshot->profile != old_profile) {
+  } else if (!ember_profile_shares_ids(snapshots->snapshot->profile, old_profile)) {
     self->pointed_function = EMBER_NONE;
     carry_history(self, old_profile);
   }

@@ -6,6 +6,7 @@ sources = files(
   'ember-document-runs.c',
   'ember-document.c',
   'ember-loader.c',
+  'ember-position-loader.c',
   'ember-range-drag.c',
   'ember-search.c',
   'ember-selection.c',

@@ -86,7 +86,7 @@ close_dialog(Fixture *f)
 }
 
 static void
-choose_format(const Fixture *f, const char *words)
+select_format(const Fixture *f, const char *words)
 {
   AdwComboRow *row = ember_harness_find(f->dialog, ADW_TYPE_COMBO_ROW, "format");
   GtkStringList *titles = GTK_STRING_LIST(adw_combo_row_get_model(row));
@@ -95,6 +95,12 @@ choose_format(const Fixture *f, const char *words)
   while (strstr(gtk_string_list_get_string(titles, position), words) == NULL)
     g_assert_nonnull(gtk_string_list_get_string(titles, ++position));
   adw_combo_row_set_selected(row, position);
+}
+
+static void
+choose_format(const Fixture *f, const char *words)
+{
+  select_format(f, words);
   ember_harness_wait();
 }
 
@@ -335,6 +341,31 @@ test_same_as_convert(Fixture *f, gconstpointer data)
 }
 
 static void
+test_waits_for_positions(Fixture *f, gconstpointer data)
+{
+  g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
+  g_autofree char *path = ember_test_write_large(folder, "profile", WITH_POSITIONS);
+  g_autoptr(GBytes) at_once = NULL;
+  g_autoptr(GBytes) later = NULL;
+
+  ember_document_open(f->document, (const char *const[]){ path, NULL });
+  while (ember_document_get_state(f->document) == EMBER_DOCUMENT_LOADING)
+    g_main_context_iteration(NULL, TRUE);
+  g_assert_true(ember_document_await_positions(f->document));
+  present(f, NULL);
+  select_format(f, "Callgrind");
+  at_once = save(f, "out");
+  g_assert_nonnull(
+      g_strstr_len(g_bytes_get_data(at_once, NULL), (gssize) g_bytes_get_size(at_once), "jump=2"));
+
+  g_assert_false(ember_document_await_positions(f->document));
+  open_dialog(f, FALSE);
+  choose_format(f, "Callgrind");
+  later = save(f, "out");
+  g_assert_true(g_bytes_equal(at_once, later));
+}
+
+static void
 test_input_is_kept(Fixture *f, gconstpointer data)
 {
   static const char *const formats[] = { "SVG", "Folded" };
@@ -554,6 +585,7 @@ main(int argc, char **argv)
   add("/export-dialog/png-and-pdf", EMBER_LAYOUT_FLAME, test_png_and_pdf);
   add("/export-dialog/data", EMBER_LAYOUT_FLAME, test_data);
   add("/export-dialog/same-as-convert", EMBER_LAYOUT_FLAME, test_same_as_convert);
+  add("/export-dialog/waits-for-positions", EMBER_LAYOUT_FLAME, test_waits_for_positions);
   add("/export-dialog/input-is-kept", EMBER_LAYOUT_FLAME, test_input_is_kept);
   add("/export-dialog/full-command", EMBER_LAYOUT_FLAME, test_full_command);
   add("/export-dialog/failure", EMBER_LAYOUT_FLAME, test_failure);

@@ -486,6 +486,7 @@ ember_code_view_class_init(EmberCodeViewClass *klass)
   widget_class->map = ember_code_view_map;
   widget_class->grab_focus = ember_code_view_grab_focus;
   EMBER_VIEW_CLASS(klass)->refresh = ember_code_view_refresh;
+  EMBER_VIEW_CLASS(klass)->needs_positions = TRUE;
 
   g_type_ensure(EMBER_TYPE_FIND_BAR);
   g_type_ensure(EMBER_TYPE_LISTING_VIEW);
