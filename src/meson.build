@@ -17,6 +17,7 @@ folders = [
   'formats/addresses',
   'formats/callgrind',
   'formats/dart',
+  'formats/ember',
   'formats/firefox',
   'formats/folded',
   'formats/gperftools',

@@ -1,13 +1,14 @@
 #include "ember-disassembly.h"
 
 #include "ember-annotation-builder.h"
+#include "ember-embedded-code.h"
 #include "ember-instructions.h"
 #include "ember-save.h"
 
 #include <glib/gi18n.h>
 
-static guint32
-find_instruction(const EmberInstruction *instructions, guint32 length, guint64 address)
+guint32
+ember_find_instruction(const EmberInstruction *instructions, guint32 length, guint64 address)
 {
   guint32 low = 0;
   guint32 high = length;
@@ -36,7 +37,7 @@ translate(const EmberDisassembly *self, guint64 address)
 static guint32
 find_row(const EmberDisassembly *self, guint64 address)
 {
-  return find_instruction(self->instructions, self->n_instructions, translate(self, address));
+  return ember_find_instruction(self->instructions, self->n_instructions, translate(self, address));
 }
 
 static int
@@ -56,14 +57,15 @@ typedef struct {
 static const EmberInstruction *
 find_read_instruction(const Placer *placer, guint64 address)
 {
-  const guint32 found = find_instruction(placer->instructions, placer->n_instructions, address);
+  const guint32 found =
+      ember_find_instruction(placer->instructions, placer->n_instructions, address);
 
   return found != EMBER_NONE && placer->instructions[found].size > 0 ? &placer->instructions[found]
                                                                      : NULL;
 }
 
-static gboolean
-is_system_call(const EmberInstruction *instruction)
+gboolean
+ember_instruction_is_system_call(const EmberInstruction *instruction)
 {
   return g_str_has_prefix(instruction->text, "syscall") ||
          g_str_has_prefix(instruction->text, "svc") || g_str_has_prefix(instruction->text, "ecall");
@@ -80,7 +82,8 @@ move_to_instruction(gconstpointer data, EmberPosition position, guint32 callee)
   const gboolean has_returned =
       before != NULL &&
       ember_is_return_address(self->translation, self->annotation->snapshot->profile,
-                              self->annotation->function, callee, is_system_call(before));
+                              self->annotation->function, callee,
+                              ember_instruction_is_system_call(before));
   const EmberInstruction *found = has_returned ? before : find_read_instruction(placer, address);
 
   if (found == NULL || position.address == 0)
@@ -119,7 +122,7 @@ add_missing_instructions(EmberDisassembly *self, GArray *instructions)
     const EmberAnnotationEntry *entry = &self->annotation->entries[id];
     const EmberInstruction *read = (const EmberInstruction *) instructions->data;
     const guint64 address = translate(self, entry->position.address);
-    const guint32 found = find_instruction(read, n_read, address);
+    const guint32 found = ember_find_instruction(read, n_read, address);
     const EmberInstruction missing = { { { "", 0, address } }, 0, "", "" };
 
     if (found == EMBER_NONE)
@@ -235,7 +238,6 @@ add_lines(EmberDisassembly *self, EmberDebugInfo *debug_info, GArray *instructio
   }
 }
 
-/* Also replaces the annotation by one whose addresses are those of instructions. */
 static GArray *
 read_sampled_code(EmberDisassembly *self, const EmberFileFinder *finder,
                   EmberInstructionSource source, GCancellable *cancellable, GError **error)
@@ -259,14 +261,20 @@ read_sampled_code(EmberDisassembly *self, const EmberFileFinder *finder,
     return NULL;
   if (ember_object_get_debug_info(object) != NULL)
     add_lines(self, ember_object_get_debug_info(object), instructions);
+  return instructions;
+}
 
+/* Replaces the annotation by one whose addresses are those of instructions. */
+static void
+place_samples(EmberDisassembly *self, const GArray *instructions)
+{
+  const EmberAnnotation *recorded = self->annotation;
   const Placer placer = { self, (const EmberInstruction *) instructions->data, instructions->len };
 
   self->annotation =
       ember_annotation_new_moved(recorded->snapshot, recorded->function, EMBER_DETAIL_INSTRUCTION,
                                  move_to_instruction, &placer);
   ember_annotation_unref((EmberAnnotation *) recorded);
-  return instructions;
 }
 
 /* Callgrind notes no build id, but in another build its addresses fall between the instructions. */
@@ -277,7 +285,7 @@ fits_instructions(const EmberDisassembly *self, const GArray *instructions)
 
   for (guint32 id = 0; id < self->annotation->n_entries; id++) {
     const guint64 address = translate(self, self->annotation->entries[id].position.address);
-    const guint32 found = find_instruction(read, instructions->len, address);
+    const guint32 found = ember_find_instruction(read, instructions->len, address);
 
     if (found != EMBER_NONE && read[found].entry.position.address != address)
       return FALSE;
@@ -300,10 +308,18 @@ ember_disassembly_new(const EmberAnnotation *annotation, const EmberFileFinder *
                         _("The profile does not name a program or library for this function."));
     return NULL;
   }
-  instructions = annotation->sampled ? read_sampled_code(self, finder, source, cancellable, error)
-                                     : read_executed_code(self, finder, source, cancellable, error);
+  instructions =
+      ember_find_embedded_code(annotation, finder, syntax, self->strings, &self->translation);
+  if (instructions != NULL)
+    self->path = g_strdup(object);
+  else if (annotation->sampled)
+    instructions = read_sampled_code(self, finder, source, cancellable, error);
+  else
+    instructions = read_executed_code(self, finder, source, cancellable, error);
   if (instructions == NULL)
     return NULL;
+  if (annotation->sampled)
+    place_samples(self, instructions);
   if (!fits_instructions(self, instructions)) {
     ember_code_fail_changed(object, error);
     return NULL;

@@ -21,6 +21,11 @@ typedef struct {
   const char *text;
 } EmberInstruction;
 
+gboolean ember_instruction_is_system_call(const EmberInstruction *instruction);
+/* The one of @instructions, which are in order, that has @address in it; or EMBER_NONE. */
+guint32 ember_find_instruction(const EmberInstruction *instructions, guint32 length,
+                               guint64 address);
+
 typedef struct {
   const EmberAnnotation *annotation;
   EmberInstruction *instructions; /* by address; those that never ran too */
@@ -39,7 +44,8 @@ typedef struct {
 /* Only the addresses that have a cost, without their text. @annotation is by instruction. */
 EmberDisassembly *ember_disassembly_new_bare(const EmberAnnotation *annotation);
 
-/* Blocks while objdump runs. Fails with G_IO_ERROR_NOT_FOUND if the build that ran is missing. */
+/* Blocks while objdump runs, unless the profile holds the code. Fails with G_IO_ERROR_NOT_FOUND if
+ * the build that ran is missing. */
 EmberDisassembly *ember_disassembly_new(const EmberAnnotation *annotation,
                                         const EmberFileFinder *finder, EmberObjdump *objdump,
                                         EmberSyntax syntax, GCancellable *cancellable,

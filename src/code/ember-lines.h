@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ember-annotation.h"
+#include "ember-builder.h"
 #include "ember-code-files.h"
 #include "ember-overview.h"
 
@@ -17,6 +18,10 @@ EmberAnnotation *ember_annotate_lines(const EmberSnapshot *snapshot, guint32 fun
 EmberProfile *ember_profile_add_lines(const EmberProfile *exported, const EmberQuery *query,
                                       const EmberSymbolOptions *options, GCancellable *cancellable,
                                       GError **error);
+/* The same for the locations of a @builder that is done but for finishing. */
+gboolean ember_builder_add_lines(EmberBuilder *builder, const EmberQuery *query,
+                                 const EmberSymbolOptions *options, GCancellable *cancellable,
+                                 GError **error);
 
 /* Blocks, and makes an Overview of at most @limit rows a table, whose lines are looked up as above.
  */

@@ -3,6 +3,7 @@ sources = files(
   'ember-code-files.c',
   'ember-control-flow.c',
   'ember-disassembly.c',
+  'ember-embedded-code.c',
   'ember-instructions.c',
   'ember-lines.c',
   'ember-objdump.c',

@@ -18,6 +18,7 @@ clear_run(gpointer data)
 
   g_free(run->name);
   g_strfreev(run->paths);
+  g_clear_pointer(&run->saved, ember_saved_file_unref);
 }
 
 EmberAnalysis *
@@ -93,7 +94,7 @@ compare_runs(const EmberAnalysis *a, const EmberAnalysis *b)
     const EmberRun *other = ember_analysis_get_run(b, i);
 
     if (one->id != other->id || one->is_unsorted != other->is_unsorted ||
-        !lists_equal(one->paths, other->paths))
+        one->saved != other->saved || !lists_equal(one->paths, other->paths))
       differ |= EMBER_ASPECT_RUNS;
     if (!g_str_equal(one->name, other->name))
       differ |= EMBER_ASPECT_RUN_NAMES;
@@ -164,6 +165,7 @@ take_runs(EmberAnalysis *self, const EmberAnalysis *other)
 
     run.name = g_strdup(run.name);
     run.paths = g_strdupv(run.paths);
+    run.saved = run.saved != NULL ? ember_saved_file_ref(run.saved) : NULL;
     g_array_append_val(self->runs, run);
   }
 }

@@ -4,13 +4,15 @@
  * the rest to what was read.
  *
  * It is a plain value that owns its fields. A new field belongs to one aspect, and takes a line in
- * ember_analysis_free(), ember_analysis_compare() and ember_analysis_take(). */
+ * ember_analysis_free(), ember_analysis_compare() and ember_analysis_take(), and
+ * one in ember-saved-record.c. */
 #pragma once
 
 #include "ember-comparison.h"
 #include "ember-load-options.h"
 #include "ember-my-code.h"
 #include "ember-renaming.h"
+#include "ember-saved-file.h"
 #include "ember-scope.h"
 
 typedef struct {
@@ -20,6 +22,11 @@ typedef struct {
   GStrv paths;
   /* The paths may be several runs. Reading them decides that, as ember_find_runs() says. */
   gboolean is_unsorted;
+  /* Once its path has turned out to be a .ember file: that file as it was then, and which of its
+   * runs this is; else NULL. Saving in its place may give the file other runs. */
+  EmberSavedFile *saved;
+  guint saved_run;
+  gboolean is_restored; /* the Analysis itself came from that file */
 } EmberRun;
 
 /* The groups of fields that are compared and copied together. */

@@ -4,6 +4,7 @@
 #include "ember-file-set.h"
 #include "ember-find-runs.h"
 #include "ember-load.h"
+#include "ember-reader.h"
 #include "ember-rename-rules.h"
 #include "ember-runs.h"
 #include "ember-save.h"
@@ -109,7 +110,7 @@ reuse_runs(EmberInputs *self, const EmberInputs *earlier, gboolean rereads, GStr
     const EmberRun *run = ember_analysis_get_run(self->analysis, i);
     const guint old = ember_analysis_find_run(earlier->analysis, run->id);
 
-    if (old == EMBER_NONE ||
+    if (old == EMBER_NONE || run->saved != ember_analysis_get_run(earlier->analysis, old)->saved ||
         !g_strv_equal((const char *const *) run->paths,
                       (const char *const *) ember_analysis_get_run(earlier->analysis, old)->paths))
       continue;
@@ -118,6 +119,44 @@ reuse_runs(EmberInputs *self, const EmberInputs *earlier, gboolean rereads, GStr
       self->runs[i] = (EmberLoadedRun){ ember_profile_ref(earlier->runs[old].profile),
                                         g_strdup(earlier->runs[old].stamp) };
   }
+}
+
+/* A run keeps what its maps say now, as the next build will replace them. A saved one has been
+ * mapped, and the maps that lie about now may be of another build. */
+static EmberProfile *
+map_sources(const EmberAnalysis *analysis, const EmberProfile *profile, GCancellable *cancellable,
+            GError **error)
+{
+  if (g_strcmp0(profile->reader, EMBER_SAVED_FORMAT_ID) == 0 && analysis->source_maps[0] == NULL)
+    return ember_profile_ref(profile);
+  return ember_profile_apply_source_maps(profile, (const char *const *) analysis->source_maps,
+                                         &analysis->symbols, cancellable, error);
+}
+
+static gboolean
+read_saved_runs(EmberInputs *self, const EmberInputsOptions *options, GCancellable *cancellable,
+                GError **error)
+{
+  for (guint i = 0; i < self->analysis->runs->len; i++) {
+    const EmberRun *run = ember_analysis_get_run(self->analysis, i);
+
+    if (run->saved == NULL || self->runs[i].profile != NULL)
+      continue;
+
+    g_autofree char *name = ember_describe_path(run->paths[0]);
+    g_autoptr(EmberProfile) profile =
+        ember_saved_file_read_run(run->saved, run->saved_run, run->paths[0], options->keep,
+                                  options->keep_order, cancellable, error);
+
+    if (profile == NULL) {
+      g_prefix_error(error, "%s: ", name);
+      return FALSE;
+    }
+    self->runs[i].profile = map_sources(self->analysis, profile, cancellable, error);
+    if (self->runs[i].profile == NULL)
+      return FALSE;
+  }
+  return TRUE;
 }
 
 static gboolean
@@ -158,6 +197,8 @@ read_runs(EmberInputs *self, const EmberInputsOptions *options, GCancellable *ca
   load.symbols.download_data = options->progress_data;
   if (options->earlier != NULL)
     reuse_runs(self, options->earlier, options->rereads, named);
+  if (!read_saved_runs(self, options, cancellable, error))
+    return FALSE;
   for (guint i = 0; i < analysis->runs->len; i++) {
     if (self->runs[i].profile != NULL)
       continue;
@@ -172,10 +213,7 @@ read_runs(EmberInputs *self, const EmberInputsOptions *options, GCancellable *ca
   for (guint i = 0, n_taken = 0; profiles != NULL && i < analysis->runs->len; i++) {
     if (self->runs[i].profile != NULL)
       continue;
-    /* A run keeps what its maps say now, as the next build will replace them. */
-    self->runs[i].profile = ember_profile_apply_source_maps(
-        profiles->pdata[n_taken++], (const char *const *) analysis->source_maps, &analysis->symbols,
-        cancellable, error);
+    self->runs[i].profile = map_sources(analysis, profiles->pdata[n_taken++], cancellable, error);
     if (self->runs[i].profile == NULL)
       return FALSE;
   }
@@ -242,7 +280,12 @@ ember_inputs_load(const EmberAnalysis *analysis, const EmberInputsOptions *optio
 
   self = g_atomic_rc_box_new0(EmberInputs);
   self->analysis = ember_analysis_copy(analysis);
-  if (!sort_runs(self->analysis, error))
+  if (!ember_analysis_find_saved_record(analysis, &self->restored, cancellable, error))
+    return NULL;
+  if (self->restored != NULL)
+    ember_analysis_take(self->analysis, self->restored->analysis, EMBER_ASPECTS_SAVED);
+  if (!sort_runs(self->analysis, error) ||
+      !ember_analysis_open_saved_runs(self->analysis, cancellable, error))
     return NULL;
   self->runs = g_new0(EmberLoadedRun, self->analysis->runs->len);
   if (!read_runs(self, options, cancellable, error))
@@ -370,6 +413,7 @@ clear_inputs(gpointer data)
   }
   g_free(self->runs);
   g_clear_pointer(&self->profile, ember_profile_unref);
+  g_clear_pointer(&self->restored, ember_saved_record_free);
   ember_analysis_free(self->analysis);
 }
 
@@ -379,16 +423,37 @@ ember_inputs_unref(EmberInputs *self)
   g_atomic_rc_box_release_full(self, clear_inputs);
 }
 
+const EmberProfile *
+ember_inputs_get_run(const EmberInputs *self, guint index)
+{
+  g_return_val_if_fail(index < self->analysis->runs->len, NULL);
+
+  return self->runs[index].profile;
+}
+
+const char *
+ember_inputs_get_saved_path(const EmberInputs *self)
+{
+  for (guint i = 0; i < self->analysis->runs->len; i++) {
+    if (ember_analysis_get_run(self->analysis, i)->is_restored)
+      return ember_analysis_get_run(self->analysis, i)->paths[0];
+  }
+  return NULL;
+}
+
 gboolean
 ember_inputs_can_reread(const EmberInputs *self)
 {
+  gboolean has_recording = FALSE;
+
   g_return_val_if_fail(self != NULL, FALSE);
 
   for (guint i = 0; i < self->analysis->runs->len; i++) {
     if (is_from_pipe(self, i))
       return FALSE;
+    has_recording |= ember_analysis_get_run(self->analysis, i)->saved == NULL;
   }
-  return TRUE;
+  return has_recording;
 }
 
 char *
@@ -403,7 +468,8 @@ ember_inputs_describe_changes(const EmberInputs *self)
     g_autofree char *stamp = make_stamp(finder, ember_analysis_get_run(self->analysis, i));
 
     /* Once the files are gone, what is on screen is all that is left. */
-    if (*stamp != '\0' && g_strcmp0(stamp, self->runs[i].stamp) != 0)
+    if (*stamp != '\0' && ember_analysis_get_run(self->analysis, i)->saved == NULL &&
+        g_strcmp0(stamp, self->runs[i].stamp) != 0)
       g_string_append(changes, stamp);
   }
   return g_string_free(changes, changes->len == 0);

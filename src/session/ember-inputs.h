@@ -3,7 +3,7 @@
  * Inputs exist no save may replace their files. Immutable and reference-counted. */
 #pragma once
 
-#include "ember-analysis.h"
+#include "ember-saved-record.h"
 
 typedef struct _EmberLoadedRun EmberLoadedRun;
 
@@ -11,6 +11,9 @@ typedef struct {
   /* What was asked for, with every run sorted. Only its EMBER_ASPECTS_INPUTS matter here. */
   EmberAnalysis *analysis;
   EmberProfile *profile; /* with several runs, run i is made of the parts whose run is i */
+  /* If this load opened a .ember file by itself, the record in that; else NULL. The Analysis above
+   * is then the file's, in all of EMBER_ASPECTS_SAVED. */
+  EmberSavedRecord *restored;
 
   /* Private. */
   EmberLoadedRun *runs;
@@ -42,7 +45,12 @@ EmberInputs *ember_inputs_read_positions(const EmberInputs *self, GCancellable *
 EmberInputs *ember_inputs_ref(const EmberInputs *self);
 void ember_inputs_unref(EmberInputs *self);
 
-/* FALSE if a run came from standard input or another pipe. */
+/* A run as it was read, before any renaming. Only with for_reuse. */
+const EmberProfile *ember_inputs_get_run(const EmberInputs *self, guint index);
+/* The .ember file that the Analysis came from, or NULL. */
+const char *ember_inputs_get_saved_path(const EmberInputs *self);
+
+/* FALSE if a run came from standard input or another pipe, or if all came from .ember files. */
 gboolean ember_inputs_can_reread(const EmberInputs *self);
 /* Blocks. NULL unless a file has been written, or has joined a family or folder, since it was read.
  * The text is another after each such change. */

@@ -138,6 +138,20 @@ clear_switch(gpointer data)
 }
 
 void
+ember_scope_add_switch(EmberScope *self, const EmberPartSwitch *part)
+{
+  EmberPartSwitch copy = *part;
+
+  if (self->switches == NULL) {
+    self->switches = g_array_new(FALSE, FALSE, sizeof(EmberPartSwitch));
+    g_array_set_clear_func(self->switches, clear_switch);
+  }
+  copy.path = g_strdup(part->path);
+  copy.name = g_strdup(part->name);
+  g_array_append_val(self->switches, copy);
+}
+
+void
 ember_scope_choose_parts(EmberScope *self, const EmberProfile *profile, const guint8 *active)
 {
   const PartIndex *index = get_index(profile);
@@ -147,15 +161,8 @@ ember_scope_choose_parts(EmberScope *self, const EmberProfile *profile, const gu
     EmberPartSwitch made = index->keys[i];
 
     made.active = active[i] != 0;
-    if (made.active == !profile->parts[i].starts_inactive)
-      continue;
-    if (self->switches == NULL) {
-      self->switches = g_array_new(FALSE, FALSE, sizeof(EmberPartSwitch));
-      g_array_set_clear_func(self->switches, clear_switch);
-    }
-    made.path = g_strdup(made.path);
-    made.name = g_strdup(made.name);
-    g_array_append_val(self->switches, made);
+    if (made.active != !profile->parts[i].starts_inactive)
+      ember_scope_add_switch(self, &made);
   }
 }
 

@@ -28,6 +28,8 @@ void ember_scope_clear(EmberScope *self);
 /* Gives @self the parts of @other, and leaves its range. */
 void ember_scope_copy_parts(EmberScope *self, const EmberScope *other);
 gboolean ember_scope_parts_equal(const EmberScope *a, const EmberScope *b);
+/* Adds a copy of @part, to a Scope whose switches are not shared yet. */
+void ember_scope_add_switch(EmberScope *self, const EmberPartSwitch *part);
 
 /* Chooses exactly the parts of @profile that @active marks, with one byte each. A part that turns
  * up later starts as it would by itself. */

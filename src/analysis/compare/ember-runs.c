@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "ember-decimal.h"
+#include "ember-embedded-sources.h"
 #include "ember-matching.h"
 #include "ember-merge.h"
 
@@ -45,6 +46,20 @@ keep_empty_events(EmberBuilder *builder, const EmberProfile *run, guint32 first_
   }
 }
 
+/* Runs may have the same path, so each part is told again which sources are its own. */
+static void
+embed_sources(EmberBuilder *builder, const EmberProfile *const *runs, guint n_runs)
+{
+  const guint32 n_parts = ember_builder_get_profile(builder)->n_parts;
+  guint32 joined = 0;
+
+  for (guint run = 0; run < n_runs; run++) {
+    for (guint32 part = 0; part < runs[run]->n_parts && joined < n_parts; part++)
+      ember_builder_embed_part_sources(builder, joined++,
+                                       ember_profile_get_embedded_sources(runs[run], part));
+  }
+}
+
 EmberProfile *
 ember_runs_join(const EmberProfile *const *runs, guint n_runs, GError **error)
 {
@@ -71,6 +86,7 @@ ember_runs_join(const EmberProfile *const *runs, guint n_runs, GError **error)
       ember_series_restart_clock(&joined->series[series], runs[run]->start_time);
     }
   }
+  embed_sources(builder, runs, n_runs);
   joined->features &= ~EMBER_HAS_BASELINE;
   return ember_builder_finish(builder, error);
 }

@@ -145,6 +145,13 @@ ember_filter_get_label(const EmberFilter *self)
   return self->label;
 }
 
+const char *
+ember_filter_get_exact(const EmberFilter *self, EmberField *field)
+{
+  *field = self->field;
+  return self->exact;
+}
+
 double
 ember_filter_get_percent(const EmberFilter *self)
 {

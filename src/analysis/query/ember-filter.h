@@ -41,6 +41,8 @@ gboolean ember_filter_equal(const EmberFilter *a, const EmberFilter *b);
 EmberFilterKind ember_filter_get_kind(const EmberFilter *self);
 /* The argument as people read it: "main", "object:libc.so.6", "1%" or "". */
 const char *ember_filter_get_label(const EmberFilter *self);
+/* What ember_filter_new_exact() was given; NULL for any other filter. */
+const char *ember_filter_get_exact(const EmberFilter *self, EmberField *field);
 double ember_filter_get_percent(const EmberFilter *self);
 /* Its nick. */
 const char *ember_filter_kind_to_string(EmberFilterKind kind);

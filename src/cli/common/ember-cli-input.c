@@ -1,5 +1,5 @@
 /* From the files and options on the command line to a Snapshot. */
-#include "ember-cli.h"
+#include "ember-cli-saved.h"
 #include "ember-escape.h"
 #include "ember-file-finder.h"
 #include "ember-my-code.h"
@@ -112,6 +112,8 @@ make_request(EmberCli *self, gboolean uses_own_baseline, GError **error)
   EmberAnalysis *analysis = self->analysis;
   const EmberProfile *profile;
 
+  if (!ember_cli_open_saved(self, error))
+    return NULL;
   if (ember_analysis_compares(analysis))
     demangle_unless_chosen(self);
   profile = load(self, error);
@@ -132,6 +134,25 @@ ember_cli_take_query(EmberCli *self, GError **error)
   if (request->hide_machinery)
     ember_query_hide_machinery(request->query);
   return ember_query_copy(request->query);
+}
+
+EmberSaving *
+ember_cli_take_saving(EmberCli *self, GError **error)
+{
+  self->load.keep = EMBER_KEEP_ALL;
+  self->load.for_reuse = TRUE;
+
+  g_autoptr(EmberRequest) request = make_request(self, FALSE, error);
+  g_autoptr(GArray) no_notes = ember_user_notes_new();
+  const EmberSavedRecord *restored = self->restored;
+
+  if (request == NULL)
+    return NULL;
+  /* The file is for people too, and keeps the mangled names in any case. */
+  demangle_unless_chosen(self);
+  return ember_saving_new(self->inputs, self->analysis,
+                          restored != NULL ? restored->notes : no_notes,
+                          restored != NULL ? restored->window : NULL);
 }
 
 static gboolean

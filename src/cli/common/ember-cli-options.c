@@ -334,6 +334,8 @@ add_query_options(EmberCli *self, GOptionGroup *group)
       N_("Look under NEW for paths that begin with OLD"), N_("OLD=NEW") },
     { "source-map", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, parse_source_map,
       N_("JavaScript: use this source map, or those in this folder"), N_("PATH") },
+    { "ignore-saved", 0, 0, G_OPTION_ARG_NONE, &self->ignores_saved,
+      N_("Take only the runs of a .ember file, not its event, parts, times or filters"), NULL },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->files, NULL, NULL },
     G_OPTION_ENTRY_NULL,
   };
@@ -574,6 +576,7 @@ ember_cli_clear(EmberCli *self)
   g_clear_pointer(&self->report, ember_report_free);
   g_clear_pointer(&self->save, ember_save_free);
   g_clear_pointer(&self->inputs, ember_inputs_unref);
+  g_clear_pointer(&self->restored, ember_saved_record_free);
   g_clear_pointer(&self->analysis, ember_analysis_free);
   g_free(self->function);
   g_strfreev(self->files);

@@ -5,6 +5,7 @@
 #include "ember-inputs.h"
 #include "ember-report.h"
 #include "ember-save.h"
+#include "ember-saving.h"
 #include "ember-snapshot-set.h"
 
 #include <glib/gi18n.h>
@@ -78,6 +79,8 @@ struct _EmberCli {
   gboolean has_base_range;
   gboolean demangling_is_chosen;
   gboolean format_is_chosen;
+  gboolean ignores_saved;
+  EmberSavedRecord *restored; /* of the .ember file that was named by itself, or NULL */
   EmberInputs *inputs;
   EmberSave *save;
   EmberReport *report;
@@ -94,6 +97,9 @@ EmberSnapshotSet *ember_cli_take_snapshots(EmberCli *self, gboolean uses_own_bas
 EmberComparison *ember_cli_take_comparison(EmberCli *self, GError **error);
 /* Only loads the files, and returns the Query that the options ask for. */
 EmberQuery *ember_cli_take_query(EmberCli *self, GError **error);
+
+/* Loads the files whole, with all that saving them as a .ember file takes. */
+EmberSaving *ember_cli_take_saving(EmberCli *self, GError **error);
 
 /* A command opens its report once, after all that can fail with a usage error. It belongs to @self.
  * When the command has succeeded main() finishes it and reports a failed write; when it has not,

@@ -4,6 +4,7 @@ sources = files(
   'ember-cli-input.c',
   'ember-cli-options.c',
   'ember-cli-output.c',
+  'ember-cli-saved.c',
   'ember-cli-verdict.c',
   'ember-diff-report.c',
   'ember-report-common.c',

@@ -240,15 +240,13 @@ open_target(EmberSave *self, const char *path)
   return descriptor;
 }
 
-EmberSave *
-ember_save_begin(const char *path, GError **error)
+static EmberSave *
+begin_unchecked(const char *path, GError **error)
 {
   g_autoptr(EmberSave) self = g_new0(EmberSave, 1);
   g_autoptr(GOutputStream) output = NULL;
   const gboolean is_standard = is_standard_output(path);
 
-  if (!ember_save_check(path, error))
-    return NULL;
   self->name = is_standard ? NULL : g_filename_display_name(path);
   self->descriptor = is_standard ? STDOUT_FILENO : open_target(self, path);
   if (self->descriptor < 0) {
@@ -258,6 +256,12 @@ ember_save_begin(const char *path, GError **error)
   output = g_unix_output_stream_new(self->descriptor, !is_standard);
   self->stream = g_buffered_output_stream_new_sized(output, BUFFER_BYTES);
   return g_steal_pointer(&self);
+}
+
+EmberSave *
+ember_save_begin(const char *path, GError **error)
+{
+  return ember_save_check(path, error) ? begin_unchecked(path, error) : NULL;
 }
 
 GOutputStream *
@@ -302,7 +306,15 @@ ember_save_free(EmberSave *self)
 gboolean
 ember_save_bytes(const char *path, GBytes *bytes, GCancellable *cancellable, GError **error)
 {
-  g_autoptr(EmberSave) self = ember_save_begin(path, error);
+  return ember_save_check(path, error) &&
+         ember_save_bytes_over_input(path, bytes, cancellable, error);
+}
+
+gboolean
+ember_save_bytes_over_input(const char *path, GBytes *bytes, GCancellable *cancellable,
+                            GError **error)
+{
+  g_autoptr(EmberSave) self = begin_unchecked(path, error);
   gsize length = 0;
   gconstpointer data = g_bytes_get_data(bytes, &length);
 

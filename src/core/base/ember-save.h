@@ -37,5 +37,8 @@ void ember_save_free(EmberSave *self);
 /* All of the above in one call. */
 gboolean ember_save_bytes(const char *path, GBytes *bytes, GCancellable *cancellable,
                           GError **error);
+/* The one exception: a .ember file that was opened may be saved again in its place. */
+gboolean ember_save_bytes_over_input(const char *path, GBytes *bytes, GCancellable *cancellable,
+                                     GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberSave, ember_save_free)

@@ -62,6 +62,12 @@ ember_builder_add_series(EmberBuilder *self, const EmberSeriesText *series)
   return add_series(self, &interned, TRUE);
 }
 
+guint32
+ember_builder_append_series(EmberBuilder *self, const EmberTimeSeries *like)
+{
+  return add_series(self, like, FALSE);
+}
+
 /* Counts one more item of @size towards the limits. NULL if there is no room for it. */
 static EmberTimeSeries *
 make_room(EmberBuilder *self, guint32 series, EmberSeriesKind kind, gsize size)

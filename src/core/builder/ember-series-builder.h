@@ -27,6 +27,9 @@ typedef struct {
  * which the calls below accept, if series are not kept. One that stays empty is dropped. Once all
  * are added, the caller may change their owners in the profile. */
 guint32 ember_builder_add_series(EmberBuilder *self, const EmberSeriesText *series);
+/* Adds an empty series with the description of @like, which has the builder's strings, even if
+ * there is such a one. Only if series are kept. */
+guint32 ember_builder_append_series(EmberBuilder *self, const EmberTimeSeries *like);
 
 void ember_builder_add_mark(EmberBuilder *self, guint32 series, const EmberMarkText *mark);
 /* A @value that is not finite is left out. */

@@ -4,6 +4,7 @@
 #include "ember-id-table.h"
 #include "ember-reader.h"
 #include "ember-save.h"
+#include "ember-saved-file.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
@@ -172,7 +173,8 @@ ember_copies_add(EmberCopies *self, const char *path, const EmberProfile *profil
     .path = g_strdup(path),
     .detail = get_detail(profile->reader),
     .is_perf = g_str_has_prefix(profile->format, "perf"),
-    .is_export = g_ascii_strncasecmp(profile->producer, "emberscope", strlen("emberscope")) == 0,
+    .is_export = g_ascii_strncasecmp(profile->producer, "emberscope", strlen("emberscope")) == 0 ||
+                 g_strcmp0(profile->reader, EMBER_SAVED_FORMAT_ID) == 0,
     .sources = read_sources(path),
     .totals = g_new0(guint64, profile->n_events),
     .fingerprints = g_new0(guint64, profile->n_events),

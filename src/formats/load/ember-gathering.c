@@ -88,7 +88,7 @@ void
 ember_gathering_add(EmberGathering *self, const char *path, EmberBuilder *builder)
 {
   const EmberProfile *profile = ember_builder_get_profile(builder);
-  const gboolean is_folded = g_str_equal(profile->format, "folded");
+  const gboolean is_folded = g_strcmp0(profile->reader, "folded") == 0;
 
   if (is_folded && !has_callers(profile) && !g_str_has_suffix(path, ".folded")) {
     ember_join_builders(&self->lists, builder);

@@ -5,6 +5,7 @@
 #include "ember-formats.h"
 #include "ember-json.h"
 #include "ember-merge.h"
+#include "ember-saved-file.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
@@ -311,6 +312,9 @@ label_builder(const Piece *self)
     profile->format = ember_builder_intern(builder, ember_text(self->format->id));
   profile->reader = self->format->id;
   g_ptr_array_add(profile->paths, g_strdup(self->reader.path));
+  /* A saved profile has been through all this once. */
+  if (g_str_equal(self->format->id, EMBER_SAVED_FORMAT_ID))
+    return;
   for (guint32 part = 0; part < profile->n_parts; part++)
     profile->parts[part].path = path;
   spread_host(profile);

@@ -11,6 +11,7 @@
 /* The surest test comes first. Formats that claim JSON members are tried together, where the first
  * of them stands. */
 #define FOR_EACH_FORMAT(ROW)                                                                       \
+  ROW(ember)                                                                                       \
   ROW(perf_data)                                                                                   \
   ROW(jfr)                                                                                         \
   ROW(sysprof)                                                                                     \

@@ -5,6 +5,7 @@ sources = files(
 )
 uses = [
   'formats/callgrind',
+  'formats/ember',
   'formats/firefox',
   'formats/folded',
   'formats/gperftools',
