@@ -5,6 +5,7 @@ sources = files(
   'ember-tree-bottom-up.c',
   'ember-tree-by-change.c',
   'ember-tree-grouped.c',
+  'ember-tree-paths.c',
   'ember-tree-shares.c',
   'ember-tree-top-down.c',
   'ember-tree.c',

@@ -62,6 +62,50 @@ ember_settings_new_for_view(const char *const *keys)
   return options;
 }
 
+GVariant *
+ember_settings_save_options(GSettings *options)
+{
+  g_autoptr(GSettingsSchema) schema = NULL;
+  g_auto(GStrv) keys = NULL;
+  GVariantDict values;
+
+  g_object_get(options, "settings-schema", &schema, NULL);
+  keys = g_settings_schema_list_keys(schema);
+  g_variant_dict_init(&values, NULL);
+  for (GStrv key = keys; *key != NULL; key++) {
+    /* Only the view's own keys have been set. */
+    g_autoptr(GVariant) value = g_settings_get_user_value(options, *key);
+
+    if (value != NULL)
+      g_variant_dict_insert_value(&values, *key, value);
+  }
+  return g_variant_dict_end(&values);
+}
+
+void
+ember_settings_restore_options(GSettings *options, GVariant *values)
+{
+  g_autoptr(GVariant) present = g_variant_ref_sink(ember_settings_save_options(options));
+  g_autoptr(GSettingsSchema) schema = NULL;
+
+  g_object_get(options, "settings-schema", &schema, NULL);
+  g_signal_handlers_block_by_func(options, copy_key, ember_settings_get());
+  for (gsize i = 0; i < g_variant_n_children(present); i++) {
+    g_autoptr(GSettingsSchemaKey) key = NULL;
+    g_autoptr(GVariant) old = NULL;
+    g_autoptr(GVariant) value = NULL;
+    const char *name;
+
+    g_variant_get_child(present, i, "{&sv}", &name, &old);
+    key = g_settings_schema_get_key(schema, name);
+    value = g_variant_lookup_value(values, name, g_variant_get_type(old));
+    if (value != NULL && !g_variant_equal(value, old) &&
+        g_settings_schema_key_range_check(key, value))
+      g_settings_set_value(options, name, value);
+  }
+  g_signal_handlers_unblock_by_func(options, copy_key, ember_settings_get());
+}
+
 void
 ember_settings_add_action(GSettings *settings, const char *key, GActionMap *actions)
 {

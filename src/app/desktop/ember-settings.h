@@ -11,6 +11,11 @@ GSettings *ember_settings_get(void);
  * for the views that are made later. */
 GSettings *ember_settings_new_for_view(const char *const *keys);
 
+/* Those @options as a floating a{sv}, and back. Restoring leaves the user's settings alone, and
+ * passes over what is not one of the options or not a value for it. */
+GVariant *ember_settings_save_options(GSettings *options);
+void ember_settings_restore_options(GSettings *options, GVariant *values);
+
 /* Adds the action of g_settings_create_action(), which is named after @key. */
 void ember_settings_add_action(GSettings *settings, const char *key, GActionMap *actions);
 

@@ -3,6 +3,7 @@
 #include "ember-function-menu.h"
 #include "ember-notice.h"
 #include "ember-properties.h"
+#include "ember-settings.h"
 
 #include <glib/gi18n.h>
 
@@ -11,6 +12,8 @@ typedef struct {
   GtkWidget *content;
   GtkWidget *notice; /* made when it is first needed */
   GtkWidget *menu;   /* the last context menu */
+  GSettings *options;
+  GVariant *pending_state;
 
   EmberChanges pending;
   guint refresh_source;
@@ -131,6 +134,8 @@ ember_view_dispose(GObject *object)
   g_clear_handle_id(&priv->refresh_source, g_source_remove);
   g_clear_pointer(&priv->menu, gtk_widget_unparent);
   g_clear_pointer(&priv->notice, gtk_widget_unparent);
+  g_clear_object(&priv->options);
+  g_clear_pointer(&priv->pending_state, g_variant_unref);
   ember_view_set_content(self, NULL);
   G_OBJECT_CLASS(ember_view_parent_class)->dispose(object);
 }
@@ -261,6 +266,68 @@ ember_view_is_running(EmberView *self)
   const EmberViewPrivate *priv = ember_view_get_instance_private(self);
 
   return priv->job != NULL;
+}
+
+GVariant *
+ember_view_get_state(EmberView *self)
+{
+  g_return_val_if_fail(EMBER_IS_VIEW(self), NULL);
+
+  const EmberViewPrivate *priv = ember_view_get_instance_private(self);
+  const EmberViewClass *klass = EMBER_VIEW_GET_CLASS(self);
+  GVariantDict state;
+
+  /* A view that has not been on screen yet passes on what it was given. */
+  g_variant_dict_init(&state, priv->pending_state);
+  if (priv->pending_state == NULL && klass->save_state != NULL)
+    klass->save_state(self, &state);
+  if (priv->options != NULL)
+    g_variant_dict_insert_value(&state, "options", ember_settings_save_options(priv->options));
+  return g_variant_dict_end(&state);
+}
+
+void
+ember_view_set_state(EmberView *self, GVariant *state)
+{
+  g_return_if_fail(EMBER_IS_VIEW(self) && g_variant_is_of_type(state, G_VARIANT_TYPE_VARDICT));
+
+  EmberViewPrivate *priv = ember_view_get_instance_private(self);
+  g_autoptr(GVariant) options = g_variant_lookup_value(state, "options", G_VARIANT_TYPE_VARDICT);
+
+  g_clear_pointer(&priv->pending_state, g_variant_unref);
+  priv->pending_state = g_variant_ref(state);
+  if (priv->options != NULL && options != NULL)
+    ember_settings_restore_options(priv->options, options);
+}
+
+void
+ember_view_keep_options(EmberView *self, GSettings *options)
+{
+  g_return_if_fail(EMBER_IS_VIEW(self) && G_IS_SETTINGS(options));
+
+  EmberViewPrivate *priv = ember_view_get_instance_private(self);
+
+  g_set_object(&priv->options, options);
+}
+
+GVariant *
+ember_view_get_pending_state(EmberView *self)
+{
+  g_return_val_if_fail(EMBER_IS_VIEW(self), NULL);
+
+  const EmberViewPrivate *priv = ember_view_get_instance_private(self);
+
+  return priv->pending_state;
+}
+
+GVariant *
+ember_view_take_pending_state(EmberView *self)
+{
+  g_return_val_if_fail(EMBER_IS_VIEW(self), NULL);
+
+  EmberViewPrivate *priv = ember_view_get_instance_private(self);
+
+  return g_steal_pointer(&priv->pending_state);
 }
 
 static void

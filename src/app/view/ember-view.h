@@ -29,6 +29,9 @@ struct _EmberViewClass {
   char *(*copy)(EmberView *self);
   /* Optional. What is on screen as a new picture, for the window's Export command, or NULL. */
   EmberPicture *(*get_picture)(EmberView *self);
+  /* Optional. Adds where the user is in the view, such as its zoom, by names and not by ids. The
+   * view goes there again when it finds an ember_view_get_pending_state(). */
+  void (*save_state)(EmberView *self, GVariantDict *state);
 
   gboolean works_without_parts; /* refresh() is called even while no part is active */
   gboolean needs_positions;     /* refresh() waits for the costs by line and instruction */
@@ -47,6 +50,16 @@ void ember_view_invalidate(EmberView *self, EmberChanges changes);
 void ember_view_run(EmberView *self, const EmberJobType *type, gpointer input);
 void ember_view_cancel(EmberView *self);
 gboolean ember_view_is_running(EmberView *self);
+
+/* What a saved analysis keeps of the view: a floating a{sv} with its options and its save_state().
+ * Set it before the view's first refresh. It comes from a file, so it may hold anything. */
+GVariant *ember_view_get_state(EmberView *self);
+void ember_view_set_state(EmberView *self, GVariant *state);
+/* Makes the @options of ember_settings_new_for_view() part of that state. */
+void ember_view_keep_options(EmberView *self, GSettings *options);
+/* The state that was set, until the view takes it; else NULL. */
+GVariant *ember_view_get_pending_state(EmberView *self);
+GVariant *ember_view_take_pending_state(EmberView *self);
 
 /* Shows, in place of the content, why there is nothing and how to record it. All are plain text;
  * @icon_name and @command, a command line that can be selected and copied, may be NULL. */

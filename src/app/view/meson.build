@@ -6,4 +6,4 @@ sources = files(
   'ember-run-names.c',
   'ember-view.c',
 )
-uses = ['text', 'model/document', 'app/widgets']
+uses = ['text', 'model/document', 'app/desktop', 'app/widgets']

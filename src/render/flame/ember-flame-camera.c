@@ -134,6 +134,14 @@ ember_flame_camera_follow(EmberFlameCamera *self, const EmberFlameCamera *leader
 }
 
 void
+ember_flame_camera_place(EmberFlameCamera *self, EmberZoom zoom, double rows)
+{
+  self->zoom = zoom;
+  self->scroll = shows_flames(self) ? MAX(0, rows) * self->row_height : 0;
+  ember_flame_camera_update(self);
+}
+
+void
 ember_flame_camera_zoom_to(EmberFlameCamera *self, guint32 node)
 {
   const double top = get_row_top(self, node);

@@ -32,6 +32,8 @@ void ember_flame_camera_update(EmberFlameCamera *self);
 /* Takes the zoom and the scrolling of @leader, which shows another tree. */
 void ember_flame_camera_follow(EmberFlameCamera *self, const EmberFlameCamera *leader);
 
+/* Goes straight to @zoom, scrolled by so many @rows. */
+void ember_flame_camera_place(EmberFlameCamera *self, EmberZoom zoom, double rows);
 void ember_flame_camera_zoom_to(EmberFlameCamera *self, guint32 node);
 /* What is at @x, @y stays there. Zooming out goes on to the zoomed frame's callers. */
 void ember_flame_camera_zoom_by(EmberFlameCamera *self, double factor, double x, double y);

@@ -6,6 +6,7 @@
 #include "ember-my-code.h"
 #include "ember-notice.h"
 #include "ember-settings.h"
+#include "ember-tree-paths.h"
 #include "ember-tree-shape.h"
 
 #include <glib/gi18n.h>
@@ -138,6 +139,37 @@ open_group_frames(EmberCallTreeView *self, guint32 node)
 }
 
 static void
+ember_call_tree_view_save_state(EmberView *view, GVariantDict *state)
+{
+  EmberCallTreeView *self = EMBER_CALL_TREE_VIEW(view);
+
+  if (self->rows.tree == NULL)
+    return;
+  g_variant_dict_insert_value(state, "open", ember_outline_to_variant(get_outline(self)));
+  g_variant_dict_insert_value(
+      state, "opened-groups",
+      ember_marked_functions_to_variant(ember_tree_get_snapshot(get_tree(self))->profile,
+                                        self->opened_groups));
+  if (get_selected(self) != EMBER_NONE)
+    g_variant_dict_insert_value(state, "selected",
+                                ember_tree_path_to_variant(get_tree(self), get_selected(self)));
+}
+
+static void
+restore_rows(EmberCallTreeView *self)
+{
+  g_autoptr(GVariant) state = ember_view_take_pending_state(EMBER_VIEW(self));
+  guint32 selected;
+
+  if (state == NULL)
+    return;
+  ember_lookup_outline(state, "open", get_outline(self));
+  selected = ember_lookup_tree_path(state, "selected", get_tree(self));
+  self->rows.tree->selected =
+      ember_outline_find_row(get_outline(self), selected) != EMBER_NONE ? selected : EMBER_NONE;
+}
+
+static void
 on_grown(gpointer owner, gpointer result, const GError *error)
 {
   EmberCallTreeView *self = owner;
@@ -160,6 +192,7 @@ on_grown(gpointer owner, gpointer result, const GError *error)
   if (self->opening_group && self->rows.tree->is_grouped)
     open_group_frames(self, get_selected(self));
   self->opening_group = FALSE;
+  restore_rows(self);
   ember_call_tree_select_function(
       self->rows.tree,
       ember_selection_get_function(ember_document_get_selection(self->rows.document)));
@@ -215,6 +248,10 @@ ember_call_tree_view_refresh(EmberView *view, EmberChanges changes)
       clear_rows(self);
     if (changes & EMBER_CHANGED_MY_CODE)
       g_clear_pointer(&self->opened_groups, g_free);
+    if (self->opened_groups == NULL && ember_view_get_pending_state(view) != NULL)
+      self->opened_groups =
+          ember_lookup_marked_functions(ember_view_get_pending_state(view), "opened-groups",
+                                        ember_document_get_profile(self->rows.document));
     grow(self);
   } else if ((changes & EMBER_CHANGED_SELECTION) && self->rows.tree != NULL) {
     reveal_selection(self);
@@ -425,6 +462,7 @@ ember_call_tree_view_class_init(EmberCallTreeViewClass *klass)
   G_OBJECT_CLASS(klass)->finalize = ember_call_tree_view_finalize;
   EMBER_VIEW_CLASS(klass)->refresh = ember_call_tree_view_refresh;
   EMBER_VIEW_CLASS(klass)->copy = ember_call_tree_view_copy;
+  EMBER_VIEW_CLASS(klass)->save_state = ember_call_tree_view_save_state;
 
   g_type_ensure(EMBER_TYPE_MY_CODE_BUTTON);
   g_type_ensure(EMBER_TYPE_NOTICE);
@@ -466,6 +504,7 @@ ember_call_tree_view_init(EmberCallTreeView *self)
       ember_call_tree_columns_create_menu(options, G_ACTION_MAP(actions));
 
   self->rows.options = options;
+  ember_view_keep_options(EMBER_VIEW(self), options);
   gtk_widget_init_template(GTK_WIDGET(self));
   g_action_map_add_action_entries(G_ACTION_MAP(actions), entries, G_N_ELEMENTS(entries), self);
   gtk_widget_insert_action_group(GTK_WIDGET(self), "tree", G_ACTION_GROUP(actions));

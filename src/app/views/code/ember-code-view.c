@@ -538,6 +538,7 @@ ember_code_view_init(EmberCodeView *self)
   ember_find_bar_set_view(priv->find_bar, priv->listing_view);
 
   priv->options = ember_settings_new_for_view(keys);
+  ember_view_keep_options(EMBER_VIEW(self), priv->options);
   for (guint i = 0; keys[i] != NULL; i++)
     ember_settings_add_action(priv->options, keys[i], G_ACTION_MAP(actions));
   gtk_widget_insert_action_group(GTK_WIDGET(self), "code", G_ACTION_GROUP(actions));

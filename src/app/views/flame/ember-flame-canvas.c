@@ -7,6 +7,7 @@
 #include "ember-marks.h"
 #include "ember-painter.h"
 #include "ember-texture.h"
+#include "ember-tree-paths.h"
 
 #include <math.h>
 
@@ -251,6 +252,44 @@ ember_flame_canvas_reveal(EmberFlameCanvas *self, guint32 node)
 
   if (ember_flame_camera_reveal(get_camera(self), node))
     finish_move(self);
+}
+
+GVariant *
+ember_flame_canvas_save(EmberFlameCanvas *self)
+{
+  g_return_val_if_fail(EMBER_IS_FLAME_CANVAS(self) && self->camera.layout != NULL, NULL);
+
+  const EmberFlameCamera *camera = &self->camera;
+  const EmberTree *tree = camera->layout->tree;
+  GVariantDict state;
+
+  g_variant_dict_init(&state, NULL);
+  g_variant_dict_insert_value(&state, "zoomed",
+                              ember_tree_path_to_variant(tree, camera->zoom.node));
+  g_variant_dict_insert(&state, "camera", "(dddd)", camera->zoom.scale, camera->zoom.left,
+                        camera->zoom.top, camera->scroll / camera->row_height);
+  if (self->focused != EMBER_NONE)
+    g_variant_dict_insert_value(&state, "focused", ember_tree_path_to_variant(tree, self->focused));
+  return g_variant_dict_end(&state);
+}
+
+void
+ember_flame_canvas_restore(EmberFlameCanvas *self, GVariant *state)
+{
+  g_return_if_fail(EMBER_IS_FLAME_CANVAS(self) && self->camera.layout != NULL);
+
+  const EmberLayout *layout = self->camera.layout;
+  const guint32 focused = ember_lookup_tree_path(state, "focused", layout->tree);
+  EmberZoom zoom = EMBER_ZOOM_ON(ember_lookup_tree_path(state, "zoomed", layout->tree));
+  double rows;
+
+  if (zoom.node == EMBER_NONE ||
+      !g_variant_lookup(state, "camera", "(dddd)", &zoom.scale, &zoom.left, &zoom.top, &rows) ||
+      !isfinite(zoom.scale + zoom.left + zoom.top) || !(rows < G_MAXINT))
+    return;
+  ember_flame_camera_place(get_camera(self), zoom, rows);
+  ember_flame_canvas_set_focused(self, focused != EMBER_ROOT ? focused : EMBER_NONE);
+  finish_move(self);
 }
 
 /* The focus and the pointer. */

@@ -38,6 +38,9 @@ void ember_flame_canvas_zoom_by(EmberFlameCanvas *self, double factor, double x,
 /* To the zoomed frame as a whole, or else to its nearest caller that is larger. */
 void ember_flame_canvas_zoom_out(EmberFlameCanvas *self);
 void ember_flame_canvas_pan(EmberFlameCanvas *self, double dx, double dy);
+/* The zoom, the scrolling and the focus as a floating a{sv} that names its frames, and back. */
+GVariant *ember_flame_canvas_save(EmberFlameCanvas *self);
+void ember_flame_canvas_restore(EmberFlameCanvas *self, GVariant *state);
 /* Takes the zoom, the scrolling and the focus of @leader. */
 void ember_flame_canvas_follow(EmberFlameCanvas *self, EmberFlameCanvas *leader);
 

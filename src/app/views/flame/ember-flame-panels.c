@@ -143,6 +143,35 @@ ember_flame_panels_focus_function(EmberFlamePanels *self, guint32 function, gboo
   lead_with(self, self->current);
 }
 
+void
+ember_flame_panels_save(EmberFlamePanels *self, GVariantDict *state)
+{
+  g_return_if_fail(EMBER_IS_FLAME_PANELS(self));
+
+  GVariantBuilder panels;
+
+  g_variant_builder_init(&panels, G_VARIANT_TYPE("aa{sv}"));
+  for (guint i = 0; self->panel_set != NULL && i < self->panel_set->n_panels; i++)
+    g_variant_builder_add_value(&panels, ember_flame_canvas_save(self->canvases[i]));
+  g_variant_dict_insert(state, "panels", "aa{sv}", &panels);
+}
+
+void
+ember_flame_panels_restore(EmberFlamePanels *self, GVariant *state)
+{
+  g_return_if_fail(EMBER_IS_FLAME_PANELS(self) && self->panel_set != NULL);
+
+  g_autoptr(GVariant) panels = g_variant_lookup_value(state, "panels", G_VARIANT_TYPE("aa{sv}"));
+
+  if (panels == NULL || g_variant_n_children(panels) != self->panel_set->n_panels)
+    return;
+  for (guint i = 0; i < self->panel_set->n_panels; i++) {
+    g_autoptr(GVariant) panel = g_variant_get_child_value(panels, i);
+
+    ember_flame_canvas_restore(self->canvases[i], panel);
+  }
+}
+
 static gboolean
 ember_flame_panels_grab_focus(GtkWidget *widget)
 {

@@ -25,3 +25,7 @@ EmberFlameCanvas *ember_flame_panels_get_current(EmberFlamePanels *self);
 void ember_flame_panels_set_style(EmberFlamePanels *self, const EmberFrameStyle *style,
                                   guint32 selected);
 void ember_flame_panels_focus_function(EmberFlamePanels *self, guint32 function, gboolean scroll);
+
+/* Where each canvas is, in the state of a view. */
+void ember_flame_panels_save(EmberFlamePanels *self, GVariantDict *state);
+void ember_flame_panels_restore(EmberFlamePanels *self, GVariant *state);

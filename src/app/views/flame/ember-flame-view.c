@@ -14,6 +14,7 @@
 #include "ember-my-code-button.h"
 #include "ember-my-code.h"
 #include "ember-notice.h"
+#include "ember-tree-paths.h"
 
 #include <glib/gi18n.h>
 
@@ -244,6 +245,7 @@ on_panel_set_made(gpointer owner, gpointer result, const GError *error)
   EmberFlameView *self = owner;
   EmberFlameViewPrivate *priv = PRIVATE(self);
   Work *made = result;
+  g_autoptr(GVariant) state = ember_view_take_pending_state(EMBER_VIEW(self));
 
   show_outcome(self, made, error);
   if (made == NULL)
@@ -258,6 +260,8 @@ on_panel_set_made(gpointer owner, gpointer result, const GError *error)
   if (made->presented_node != EMBER_NONE && made->presented == priv->selected)
     ember_flame_canvas_present(get_canvas(self), made->presented_node);
   follow_selected_path(self);
+  if (state != NULL)
+    ember_flame_panels_restore(priv->panels, state);
   gtk_widget_set_visible(priv->estimated, priv->recipe->options.snapshot->tree_is_estimated);
   gtk_widget_set_visible(priv->comparison_bar, priv->recipe->options.comparison != NULL);
   ember_flame_options_offer_parts(priv->options, G_ACTION_MAP(priv->actions),
@@ -301,6 +305,43 @@ ask_for_panel_set(EmberFlameView *self)
 }
 
 static void
+ember_flame_view_save_state(EmberView *view, GVariantDict *state)
+{
+  EmberFlameViewPrivate *priv = PRIVATE(EMBER_FLAME_VIEW(view));
+  const EmberProfile *profile = ember_document_get_profile(ember_view_get_document(view));
+
+  if (!is_current(EMBER_FLAME_VIEW(view)))
+    return;
+  g_variant_dict_insert(state, "direction", "s",
+                        ember_enum_to_nick(EMBER_TYPE_PANEL_DIRECTION, priv->direction));
+  if (priv->center != EMBER_NONE)
+    g_variant_dict_insert_value(state, "center", ember_function_to_variant(profile, priv->center));
+  g_variant_dict_insert_value(state, "opened-groups",
+                              ember_marked_functions_to_variant(profile, priv->opened_groups));
+  ember_flame_panels_save(priv->panels, state);
+}
+
+/* What decides the trees. The rest of the state waits for them. */
+static void
+restore_shape(EmberFlameView *self, GVariant *state)
+{
+  EmberFlameViewPrivate *priv = PRIVATE(self);
+  const EmberProfile *profile = ember_document_get_profile(get_document(self));
+  const char *nick;
+  int direction;
+
+  if (!g_variant_lookup(state, "direction", "&s", &nick) ||
+      !ember_enum_from_nick(EMBER_TYPE_PANEL_DIRECTION, nick, &direction))
+    return;
+  g_simple_action_set_state(
+      G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(priv->actions), "direction")),
+      g_variant_new_string(nick));
+  priv->direction = direction;
+  priv->center = ember_lookup_function(state, "center", profile);
+  priv->opened_groups = ember_lookup_marked_functions(state, "opened-groups", profile);
+}
+
+static void
 ember_flame_view_refresh(EmberView *view, EmberChanges changes)
 {
   EmberFlameView *self = EMBER_FLAME_VIEW(view);
@@ -323,6 +364,8 @@ ember_flame_view_refresh(EmberView *view, EmberChanges changes)
     priv->presents |= g_strcmp0(before, priv->title) != 0;
     g_clear_pointer(&priv->opened_groups, g_free);
   }
+  if (changes & EMBER_CHANGED_PROFILE && ember_view_get_pending_state(view) != NULL)
+    restore_shape(self, ember_view_get_pending_state(view));
 
   if (changes & (EMBER_CHANGED_SNAPSHOT | EMBER_CHANGED_MY_CODE) ||
       (follows && priv->direction == EMBER_PANELS_AROUND))
@@ -536,6 +579,7 @@ add_actions(EmberFlameView *self)
   g_action_map_add_action_entries(G_ACTION_MAP(priv->actions), entries, G_N_ELEMENTS(entries),
                                   self);
   priv->options = ember_flame_options_new(G_ACTION_MAP(priv->actions), priv->change, priv->sides);
+  ember_view_keep_options(EMBER_VIEW(self), priv->options);
   gtk_widget_insert_action_group(GTK_WIDGET(self), "flame", G_ACTION_GROUP(priv->actions));
   g_signal_connect_object(priv->options, "changed", G_CALLBACK(on_option_changed), self,
                           G_CONNECT_SWAPPED);
@@ -576,6 +620,7 @@ ember_flame_view_class_init(EmberFlameViewClass *klass)
   G_OBJECT_CLASS(klass)->dispose = ember_flame_view_dispose;
   view_class->refresh = ember_flame_view_refresh;
   view_class->copy = ember_flame_view_copy;
+  view_class->save_state = ember_flame_view_save_state;
   view_class->get_picture = ember_flame_view_get_picture;
   klass->layout_kind = EMBER_LAYOUT_FLAME;
 

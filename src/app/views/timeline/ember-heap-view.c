@@ -153,9 +153,11 @@ on_built(gpointer view, gpointer result, const GError *error)
 {
   EmberHeapView *self = view;
   g_autoptr(EmberHeapHistory) history = result;
+  g_autoptr(GVariant) state = ember_view_take_pending_state(view);
 
   self->must_regroup = FALSE;
   ember_heap_chart_set_history(self->chart, history);
+  ember_time_axis_restore(ember_heap_chart_get_axis(self->chart), state);
   follow_document(self);
   if (history == NULL)
     ember_view_show_empty(view, "dialog-warning-symbolic", _("The Timeline Cannot Be Shown"),
@@ -197,6 +199,12 @@ ember_heap_view_refresh(EmberView *view, EmberChanges changes)
   ember_my_code_assign(&request->my_code,
                        &ember_document_get_analysis(get_document(self))->my_code);
   ember_view_run(view, &job, request);
+}
+
+static void
+ember_heap_view_save_state(EmberView *view, GVariantDict *state)
+{
+  ember_time_axis_save(ember_heap_chart_get_axis(EMBER_HEAP_VIEW(view)->chart), state);
 }
 
 /* The legend, as text. */
@@ -369,6 +377,7 @@ ember_heap_view_class_init(EmberHeapViewClass *klass)
 
   EMBER_VIEW_CLASS(klass)->refresh = ember_heap_view_refresh;
   EMBER_VIEW_CLASS(klass)->copy = ember_heap_view_copy;
+  EMBER_VIEW_CLASS(klass)->save_state = ember_heap_view_save_state;
   EMBER_VIEW_CLASS(klass)->get_picture = ember_heap_view_get_picture;
   for (gsize i = 0; i < G_N_ELEMENTS(actions); i++) {
     gtk_widget_class_install_action(widget_class, actions[i].name, NULL, actions[i].activate);

@@ -3,6 +3,7 @@
 #include "ember-glide.h"
 
 #include <adwaita.h>
+#include <math.h>
 
 #define GLIDE_MILLISECONDS 200
 /* A window that shows more than this share of the whole is not zoomed in. */
@@ -83,14 +84,20 @@ ember_time_axis_new(GtkWidget *widget)
   return self;
 }
 
+static gboolean
+is_zoomed(EmberTimeAxis *self)
+{
+  return ember_time_window_get_length(self->goal) <
+         NEARLY_ALL * ember_time_window_get_length(self->whole);
+}
+
 void
 ember_time_axis_set_whole(EmberTimeAxis *self, EmberTimeWindow whole, gboolean keep_zoom)
 {
   g_return_if_fail(EMBER_IS_TIME_AXIS(self));
   g_return_if_fail(whole.from < whole.to);
 
-  const gboolean was_zoomed = ember_time_window_get_length(self->goal) <
-                              NEARLY_ALL * ember_time_window_get_length(self->whole);
+  const gboolean was_zoomed = is_zoomed(self);
 
   self->whole = whole;
   ember_time_axis_jump(self, keep_zoom && was_zoomed ? self->goal : whole);
@@ -162,4 +169,25 @@ ember_time_axis_show_all(EmberTimeAxis *self)
   g_return_if_fail(EMBER_IS_TIME_AXIS(self));
 
   ember_time_axis_glide(self, self->whole);
+}
+
+void
+ember_time_axis_save(EmberTimeAxis *self, GVariantDict *state)
+{
+  g_return_if_fail(EMBER_IS_TIME_AXIS(self));
+
+  if (is_zoomed(self))
+    g_variant_dict_insert(state, "window", "(dd)", self->goal.from, self->goal.to);
+}
+
+void
+ember_time_axis_restore(EmberTimeAxis *self, GVariant *state)
+{
+  g_return_if_fail(EMBER_IS_TIME_AXIS(self));
+
+  EmberTimeWindow window;
+
+  if (state != NULL && g_variant_lookup(state, "window", "(dd)", &window.from, &window.to) &&
+      isfinite(ember_time_window_get_length(window)) && window.from < window.to)
+    ember_time_axis_jump(self, window);
 }

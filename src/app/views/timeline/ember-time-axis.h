@@ -29,3 +29,7 @@ void ember_time_axis_jump(EmberTimeAxis *self, EmberTimeWindow window);
 void ember_time_axis_zoom(EmberTimeAxis *self, double factor, double anchor);
 void ember_time_axis_pan(EmberTimeAxis *self, double pages);
 void ember_time_axis_show_all(EmberTimeAxis *self);
+
+/* The zoom in the state of a view. Restore it once the whole is set; @state may be NULL. */
+void ember_time_axis_save(EmberTimeAxis *self, GVariantDict *state);
+void ember_time_axis_restore(EmberTimeAxis *self, GVariant *state);

@@ -18,18 +18,32 @@ ember_timeline_page_refresh(EmberView *view, EmberChanges changes)
   EmberTimelinePage *self = EMBER_TIMELINE_PAGE(view);
   const gboolean has_heap = ember_query_has_heap_history(
       ember_document_get_snapshot(ember_view_get_document(view))->query);
+  g_autoptr(GVariant) state = ember_view_take_pending_state(view);
 
+  if (state != NULL)
+    ember_view_set_state(EMBER_VIEW(has_heap ? self->heap : self->threads), state);
   gtk_widget_set_visible(self->threads, !has_heap);
   gtk_widget_set_visible(self->heap, has_heap);
+}
+
+static EmberView *
+get_shown(EmberView *view)
+{
+  EmberTimelinePage *self = EMBER_TIMELINE_PAGE(view);
+
+  return EMBER_VIEW(gtk_widget_get_visible(self->heap) ? self->heap : self->threads);
 }
 
 static EmberPicture *
 ember_timeline_page_get_picture(EmberView *view)
 {
-  EmberTimelinePage *self = EMBER_TIMELINE_PAGE(view);
-  EmberView *shown = EMBER_VIEW(gtk_widget_get_visible(self->heap) ? self->heap : self->threads);
+  return EMBER_VIEW_GET_CLASS(get_shown(view))->get_picture(get_shown(view));
+}
 
-  return EMBER_VIEW_GET_CLASS(shown)->get_picture(shown);
+static void
+ember_timeline_page_save_state(EmberView *view, GVariantDict *state)
+{
+  EMBER_VIEW_GET_CLASS(get_shown(view))->save_state(get_shown(view), state);
 }
 
 static void
@@ -37,6 +51,7 @@ ember_timeline_page_class_init(EmberTimelinePageClass *klass)
 {
   EMBER_VIEW_CLASS(klass)->refresh = ember_timeline_page_refresh;
   EMBER_VIEW_CLASS(klass)->get_picture = ember_timeline_page_get_picture;
+  EMBER_VIEW_CLASS(klass)->save_state = ember_timeline_page_save_state;
   EMBER_VIEW_CLASS(klass)->works_without_parts = TRUE;
 }
 

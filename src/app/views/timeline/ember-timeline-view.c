@@ -6,6 +6,7 @@
 #include "ember-timeline-input.h"
 #include "ember-timeline-jobs.h"
 #include "ember-timeline-overview.h"
+#include "ember-timeline-state.h"
 #include "ember-timeline-svg.h"
 
 #include <glib/gi18n.h>
@@ -224,9 +225,11 @@ static void
 on_built(gpointer view, gpointer result, const GError *error)
 {
   g_autoptr(EmberTimeline) timeline = result;
+  g_autoptr(GVariant) state = ember_view_take_pending_state(view);
 
   EMBER_TIMELINE_VIEW(view)->must_regroup = FALSE;
   show_timeline(view, timeline);
+  ember_timeline_restore_state(EMBER_TIMELINE_VIEW(view)->chart, state);
   if (timeline == NULL)
     ember_view_show_empty(view, "dialog-warning-symbolic", _("The Timeline Cannot Be Shown"),
                           error->message, NULL);
@@ -290,6 +293,12 @@ ember_timeline_view_copy(EmberView *view)
     return item != NULL ? ember_series_item_get_text(timeline, item, "\n") : NULL;
   return ember_slice_get_text(timeline, slice,
                               timeline->snapshot->profile->functions[slice->function].name, "\n");
+}
+
+static void
+ember_timeline_view_save_state(EmberView *view, GVariantDict *state)
+{
+  ember_timeline_save_state(EMBER_TIMELINE_VIEW(view)->chart, state);
 }
 
 static EmberPicture *
@@ -532,6 +541,7 @@ ember_timeline_view_class_init(EmberTimelineViewClass *klass)
   G_OBJECT_CLASS(klass)->dispose = ember_timeline_view_dispose;
   EMBER_VIEW_CLASS(klass)->refresh = ember_timeline_view_refresh;
   EMBER_VIEW_CLASS(klass)->copy = ember_timeline_view_copy;
+  EMBER_VIEW_CLASS(klass)->save_state = ember_timeline_view_save_state;
   EMBER_VIEW_CLASS(klass)->get_picture = ember_timeline_view_get_picture;
   install_actions(widget_class);
 

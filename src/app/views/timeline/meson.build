@@ -10,6 +10,7 @@ sources = files(
   'ember-timeline-marks.c',
   'ember-timeline-overview.c',
   'ember-timeline-page.c',
+  'ember-timeline-state.c',
   'ember-timeline-view.c',
 )
 uses = ['render/heap', 'app/view']
