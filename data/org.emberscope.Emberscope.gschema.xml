@@ -221,6 +221,10 @@
       <default>[]</default>
       <summary>The URIs of the profiles opened last</summary>
     </key>
+    <key name="last-analysis" type="a{sv}">
+      <default>{}</default>
+      <summary>The files, the analysis and the layout of the window that was closed last</summary>
+    </key>
     <key name="view" type="s">
       <default>'flame-graph'</default>
       <summary>The view on show</summary>

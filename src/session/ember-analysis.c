@@ -376,3 +376,27 @@ ember_analysis_find_last_candidate(const EmberAnalysis *self)
   }
   return self->runs->len - 1;
 }
+
+static char *
+get_defined_name(const char *definition)
+{
+  return g_strstrip(g_strndup(definition, strcspn(definition, "=")));
+}
+
+void
+ember_analysis_add_definitions(EmberAnalysis *self, GStrv definitions)
+{
+  g_autoptr(GStrvBuilder) all = g_strv_builder_new();
+  g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+  for (GStrv own = self->definitions; *own != NULL; own++) {
+    g_hash_table_add(names, get_defined_name(*own));
+    g_strv_builder_add(all, *own);
+  }
+  for (; *definitions != NULL; definitions++) {
+    if (g_hash_table_add(names, get_defined_name(*definitions)))
+      g_strv_builder_add(all, *definitions);
+  }
+  g_strfreev(self->definitions);
+  self->definitions = g_strv_builder_end(all);
+}

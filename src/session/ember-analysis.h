@@ -127,6 +127,9 @@ guint ember_analysis_find_run(const EmberAnalysis *self, guint id);
 /* The index of the last candidate, or of the last run if none is a candidate. */
 guint ember_analysis_find_last_candidate(const EmberAnalysis *self);
 
+/* Adds those of @definitions whose event @self does not define. */
+void ember_analysis_add_definitions(EmberAnalysis *self, GStrv definitions);
+
 /* Replaces one of the strings of an Analysis with a copy of @text, which may be NULL. */
 void ember_analysis_set_text(char **field, const char *text);
 

@@ -48,6 +48,7 @@ foreach source : [
   'window/test-mishaps.c',
   'window/test-recent.c',
   'window/test-runtimes.c',
+  'window/test-saving.c',
   'window/test-split.c',
   'window/test-tour.c',
   'window/test-window.c',

@@ -251,6 +251,12 @@ test_notices_changes(void)
 }
 
 static void
+count_call(guint *count)
+{
+  ++*count;
+}
+
+static void
 test_later_change_is_announced(void)
 {
   g_autoptr(EmberTestFolder) folder = ember_test_folder_new();

@@ -97,7 +97,7 @@ is_among(const char *name, const char *const *names)
 }
 
 static guint8
-find_job(const EmberFunctionInfo *function, EmberFunctionClass class)
+find_job(const EmberFunctionInfo *function, EmberClassification class)
 {
   static const char *const copying[] = { "memcpy",          "memmove",        "memset", "mempcpy",
                                          "runtime.memmove", "runtime.memclr", NULL };
@@ -214,7 +214,7 @@ tally_kernel(Tally *self, const EmberStacks *stacks, const EmberSurvey *survey)
   tally_init(self, stacks);
   for (guint32 frame = 1; frame < frames->length; frame++) {
     const guint32 parent = frames->parent[frame];
-    const EmberFunctionClass class = survey->classes[frames->function[frame]];
+    const EmberClassification class = survey->classes[frames->function[frame]];
 
     is_idle[frame] = class.kind == EMBER_KIND_WAITING && start[parent] != EMBER_ROOT;
     is_idle[frame] |= is_idle[parent];

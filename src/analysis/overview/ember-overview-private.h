@@ -11,7 +11,7 @@
 typedef struct {
   EmberOverview *overview;
   const EmberSnapshot *snapshot;
-  const EmberFunctionClass *classes;
+  const EmberClassification *classes;
   EmberOwnership ownership;
   guint n_runs; /* of the candidate; 1 without a comparison */
   GCancellable *cancellable;

@@ -253,7 +253,7 @@ static guint8 *
 mark_own_code(const EmberProfile *profile, const EmberMyCode *my_code, GCancellable *cancellable,
               GError **error)
 {
-  const EmberFunctionClass *classes = ember_profile_classify_functions(profile);
+  const EmberClassification *classes = ember_profile_classify_functions(profile);
   g_autofree guint8 *marks = g_malloc(profile->n_functions);
 
   for (guint32 function = 0; function < profile->n_functions; function++)

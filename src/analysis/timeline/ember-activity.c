@@ -14,7 +14,7 @@ typedef struct {
   EmberActivity *activity;
   const EmberProfile *profile;
   const EmberFrames *frames;
-  const EmberFunctionClass *classes;
+  const EmberClassification *classes;
   EmberPeriods periods;
   guint32 blocks_event; /* EMBER_NONE unless the rows are allocations */
   gboolean counts_waiting;

@@ -17,6 +17,7 @@ struct _EmberFilterBar {
   GtkRevealer *revealer;
   EmberOverflowRow *chips;
   GtkLabel *left_label;
+  GtkButton *note_button;
 
   GMenu *menu; /* an item for each chip */
 };
@@ -140,6 +141,19 @@ show_what_is_left(EmberFilterBar *self, const EmberSnapshot *snapshot)
 }
 
 static void
+offer_note(EmberFilterBar *self, EmberDocument *document)
+{
+  const EmberTimeRange range = ember_document_get_analysis(document)->scope.range;
+  const char *note = ember_notebook_get_range_text(ember_document_get_notebook(document), range);
+
+  gtk_widget_set_visible(GTK_WIDGET(self->note_button),
+                         !ember_time_range_equal(range, EMBER_WHOLE_TIME));
+  gtk_button_set_label(self->note_button, note != NULL ? _("Edit Note") : _("Add Note"));
+  ember_set_tooltip(GTK_WIDGET(self->note_button),
+                    note != NULL ? note : _("Write a note on this time range"));
+}
+
+static void
 ember_filter_bar_refresh(EmberView *view, EmberChanges changes)
 {
   EmberFilterBar *self = EMBER_FILTER_BAR(view);
@@ -149,6 +163,7 @@ ember_filter_bar_refresh(EmberView *view, EmberChanges changes)
   if (changes & EMBER_CHANGED_QUERY)
     list_chips(self, query);
   show_what_is_left(self, ember_document_get_snapshot(document));
+  offer_note(self, document);
   gtk_revealer_set_reveal_child(self->revealer, ember_document_is_filtered(document));
 }
 
@@ -192,6 +207,7 @@ ember_filter_bar_class_init(EmberFilterBarClass *klass)
   gtk_widget_class_bind_template_child(widget_class, EmberFilterBar, revealer);
   gtk_widget_class_bind_template_child(widget_class, EmberFilterBar, chips);
   gtk_widget_class_bind_template_child(widget_class, EmberFilterBar, left_label);
+  gtk_widget_class_bind_template_child(widget_class, EmberFilterBar, note_button);
 }
 
 static void

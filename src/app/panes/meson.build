@@ -8,6 +8,7 @@ sources = files(
   'ember-function-columns.c',
   'ember-function-pane.c',
   'ember-group-pane.c',
+  'ember-notes-pane.c',
   'ember-parts-pane.c',
   'ember-run-form.c',
   'ember-runs-pane.c',

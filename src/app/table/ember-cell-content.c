@@ -69,10 +69,13 @@ ember_cell_set_function(EmberCellContent *content, EmberDocument *document,
 {
   const EmberFunctionInfo *info = &snapshot->profile->functions[function];
   const EmberCycle *cycle = ember_snapshot_get_cycle(snapshot, function);
+  const gboolean is_current =
+      ember_profile_shares_ids(snapshot->profile, ember_document_get_profile(document));
+  const char *note =
+      is_current ? ember_notebook_get_function_text(ember_document_get_notebook(document), function)
+                 : NULL;
 
-  content->text = ember_profile_shares_ids(snapshot->profile, ember_document_get_profile(document))
-                      ? ember_document_get_function_name(document, function)
-                      : info->name;
+  content->text = is_current ? ember_document_get_function_name(document, function) : info->name;
   content->is_function = TRUE;
   content->badge = describe_kind(info->flags);
   if (cycle != NULL) {
@@ -82,6 +85,11 @@ ember_cell_set_function(EmberCellContent *content, EmberDocument *document,
   }
   g_string_assign(content->scratch, info->name);
   append_location(content->scratch, info);
+  if (note != NULL) {
+    /* Translators: a badge behind the name of a function that the user has written a note on. */
+    content->badge = C_("function", "note");
+    g_string_append_printf(content->scratch, "\n\n%s", note);
+  }
   content->tooltip = content->scratch->str;
 }
 

@@ -56,12 +56,32 @@ show_in_view(GSimpleAction *action, GVariant *page, const Subject *subject)
   gtk_widget_activate_action_variant(gtk_widget_get_parent(subject->popover), "win.page", page);
 }
 
+static void
+write_note(GSimpleAction *action, GVariant *parameter, const Subject *subject)
+{
+  ember_selection_set_function(ember_document_get_selection(subject->document), subject->function);
+  gtk_widget_activate_action(gtk_widget_get_parent(subject->popover), "win.note-selection", NULL);
+}
+
 /* In another profile, the id is that of another function. */
 static void
-on_document_changed(GSimpleAction *show, EmberChanges changes)
+on_document_changed(GSimpleAction *action, EmberChanges changes)
 {
   if (changes & EMBER_CHANGED_PROFILE)
-    g_simple_action_set_enabled(show, FALSE);
+    g_simple_action_set_enabled(action, FALSE);
+}
+
+static void
+add_subject_action(GSimpleActionGroup *actions, const char *name, const GVariantType *parameter,
+                   GCallback activate, const Subject *subject)
+{
+  g_autoptr(GSimpleAction) action = g_simple_action_new(name, parameter);
+
+  g_signal_connect_data(action, "activate", activate, g_memdup2(subject, sizeof *subject),
+                        free_subject, 0);
+  g_signal_connect_object(subject->document, "changed", G_CALLBACK(on_document_changed), action,
+                          G_CONNECT_SWAPPED);
+  g_action_map_add_action(G_ACTION_MAP(actions), G_ACTION(action));
 }
 
 static void
@@ -120,14 +140,10 @@ make_popover(EmberDocument *document, GMenu *menu, guint32 function)
   GtkWidget *popover = gtk_popover_menu_new_from_model(G_MENU_MODEL(menu));
 
   if (function != EMBER_NONE) {
-    g_autoptr(GSimpleAction) show = g_simple_action_new("show", G_VARIANT_TYPE_STRING);
     const Subject subject = { popover, document, function };
 
-    g_signal_connect_data(show, "activate", G_CALLBACK(show_in_view),
-                          g_memdup2(&subject, sizeof subject), free_subject, 0);
-    g_signal_connect_object(document, "changed", G_CALLBACK(on_document_changed), show,
-                            G_CONNECT_SWAPPED);
-    g_action_map_add_action(G_ACTION_MAP(actions), G_ACTION(show));
+    add_subject_action(actions, "show", G_VARIANT_TYPE_STRING, G_CALLBACK(show_in_view), &subject);
+    add_subject_action(actions, "note", NULL, G_CALLBACK(write_note), &subject);
   }
   g_action_map_add_action_entries(G_ACTION_MAP(actions), entries, G_N_ELEMENTS(entries), document);
   gtk_widget_insert_action_group(popover, "function", G_ACTION_GROUP(actions));
@@ -154,6 +170,12 @@ ember_function_menu_new(EmberDocument *document, guint32 function, const char *s
   append_field_submenu(section, EMBER_FIELD_OBJECT, info->object);
 
   section = ember_menu_append_section(menu, NULL);
+  g_menu_append(section,
+                ember_notebook_get_function_text(ember_document_get_notebook(document), function) !=
+                        NULL
+                    ? _("Edit _Note…")
+                    : _("Add _Note…"),
+                "function.note");
   ember_menu_append(section, _("_Copy Name"), "function.copy", g_variant_new_string(info->name));
   if (stack != NULL)
     ember_menu_append(section, _("Copy _Stack"), "function.copy", g_variant_new_string(stack));

@@ -3,6 +3,7 @@
 #include "ember-analysis-prompt.h"
 #include "ember-chooser.h"
 #include "ember-enum.h"
+#include "ember-note-editor.h"
 #include "ember-widgets.h"
 
 #include <glib/gi18n.h>
@@ -104,6 +105,48 @@ compare_per_operation(GSimpleAction *action, GVariant *parameter, gpointer actio
 }
 
 static void
+edit_note_on(EmberPageActions *self, const EmberUserNote *subject)
+{
+  ember_note_editor_present(get_prompt_parent(self), ember_document_get_notebook(self->document),
+                            subject);
+}
+
+static void
+note_selection(GSimpleAction *action, GVariant *parameter, gpointer actions)
+{
+  EmberDocument *document = EMBER_PAGE_ACTIONS(actions)->document;
+  const guint32 function = ember_selection_get_function(ember_document_get_selection(document));
+  g_autoptr(GArray) subjects = ember_user_notes_new();
+
+  if (function == EMBER_NONE)
+    return;
+  /* A note knows which parts of a function tell it from its namesakes. */
+  ember_user_notes_set_function(subjects,
+                                &ember_document_get_profile(document)->functions[function], "…");
+  edit_note_on(actions, ember_user_notes_get(subjects, 0));
+}
+
+static void
+note_range(GSimpleAction *action, GVariant *parameter, gpointer actions)
+{
+  const EmberTimeRange range =
+      ember_document_get_analysis(EMBER_PAGE_ACTIONS(actions)->document)->scope.range;
+
+  if (!ember_time_range_equal(range, EMBER_WHOLE_TIME))
+    edit_note_on(actions, &(EmberUserNote){ .range = range });
+}
+
+static void
+edit_note(GSimpleAction *action, GVariant *index, gpointer actions)
+{
+  const GArray *notes =
+      ember_notebook_get_notes(ember_document_get_notebook(EMBER_PAGE_ACTIONS(actions)->document));
+
+  if (g_variant_get_uint32(index) < notes->len)
+    edit_note_on(actions, ember_user_notes_get(notes, g_variant_get_uint32(index)));
+}
+
+static void
 copy_name(GSimpleAction *action, GVariant *parameter, gpointer actions)
 {
   EmberDocument *document = EMBER_PAGE_ACTIONS(actions)->document;
@@ -194,6 +237,9 @@ static const GActionEntry profile_actions[] = {
   { "rename", rename_functions },
   { "per", compare_per_operation },
   { "copy", copy_name },
+  { "note-selection", note_selection },
+  { "note-range", note_range },
+  { "edit-note", edit_note, "u" },
   { "event", set_event, "s", "''" },
   { "second-event", set_second_event, "s", "''" },
 };

@@ -1,5 +1,6 @@
 #include "ember-start-page.h"
 
+#include "ember-last-analysis.h"
 #include "ember-recent-row.h"
 #include "ember-settings.h"
 #include "ember-view.h"
@@ -15,6 +16,8 @@ struct _EmberStartPage {
   AdwBin parent_instance;
 
   GtkWidget *open_button;
+  GtkWidget *carry_on_list;
+  AdwActionRow *carry_on_row;
   GtkWidget *recent_group;
   GtkListBox *recent_list;
   GtkWidget *more_button;
@@ -36,6 +39,21 @@ list_recent_files(EmberStartPage *self)
     gtk_list_box_append(self->recent_list, ember_recent_row_new(recents->pdata[i]));
   gtk_widget_set_visible(self->recent_group, recents->len > 0);
   gtk_widget_set_visible(self->more_button, recents->len > self->n_rows);
+}
+
+static void
+offer_last_analysis(EmberStartPage *self)
+{
+  g_autoptr(GVariant) last = g_settings_get_value(ember_settings_get(), "last-analysis");
+  const char *title = ember_last_analysis_get_title(last);
+  g_autofree char *markup = g_markup_escape_text(title != NULL ? title : "", -1);
+
+  adw_action_row_set_subtitle(self->carry_on_row, markup);
+  gtk_widget_set_visible(self->carry_on_list, title != NULL);
+  /* It takes the room of one recent file. */
+  if (self->n_rows <= FIRST_ROWS)
+    self->n_rows = title != NULL ? FIRST_ROWS - 1 : FIRST_ROWS;
+  list_recent_files(self);
 }
 
 static void
@@ -66,6 +84,8 @@ ember_start_page_class_init(EmberStartPageClass *klass)
   gtk_widget_class_set_template_from_resource(widget_class, EMBER_RESOURCE("ember-start-page.ui"));
   gtk_widget_class_bind_template_child(widget_class, EmberStartPage, open_button);
   gtk_widget_class_bind_template_child(widget_class, EmberStartPage, recent_group);
+  gtk_widget_class_bind_template_child(widget_class, EmberStartPage, carry_on_list);
+  gtk_widget_class_bind_template_child(widget_class, EmberStartPage, carry_on_row);
   gtk_widget_class_bind_template_child(widget_class, EmberStartPage, recent_list);
   gtk_widget_class_bind_template_child(widget_class, EmberStartPage, more_button);
   gtk_widget_class_bind_template_callback(widget_class, on_more_clicked);
@@ -78,5 +98,7 @@ ember_start_page_init(EmberStartPage *self)
   self->n_rows = FIRST_ROWS;
   g_signal_connect_object(ember_settings_get(), "changed::recent-files",
                           G_CALLBACK(list_recent_files), self, G_CONNECT_SWAPPED);
-  list_recent_files(self);
+  g_signal_connect_object(ember_settings_get(), "changed::last-analysis",
+                          G_CALLBACK(offer_last_analysis), self, G_CONNECT_SWAPPED);
+  offer_last_analysis(self);
 }

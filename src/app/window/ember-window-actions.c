@@ -110,18 +110,35 @@ add_candidate(GSimpleAction *action, GVariant *parameter, gpointer window)
   ember_window_choose_files(window, EMBER_USE_CANDIDATE, GTK_FILE_CHOOSER_ACTION_OPEN);
 }
 
+static void
+save(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  ember_window_save(window);
+}
+
+static void
+save_as(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  ember_window_save_as(window);
+}
+
+static void
+carry_on(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  ember_window_carry_on(window);
+}
+
 static const GActionEntry anytime_actions[] = {
-  { "open", open_files },
-  { "open-folder", open_folder },
-  { "open-path", open_path, "ay" },
-  { "open-demo", open_demo },
-  { "record", record },
-  { "shortcuts", show_shortcuts },
-  { "record-again", record_again },
+  { "carry-on", carry_on },        { "open", open_files },
+  { "open-folder", open_folder },  { "open-path", open_path, "ay" },
+  { "open-demo", open_demo },      { "record", record },
+  { "shortcuts", show_shortcuts }, { "record-again", record_again },
   { "toast", show_toast, "s" },
 };
 
 static const GActionEntry profile_actions[] = {
+  { "save", save },
+  { "save-as", save_as },
   { "symbols", show_symbols },
   { "record-better", record_better },
   { "add-baseline", add_baseline },

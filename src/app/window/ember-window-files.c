@@ -59,8 +59,9 @@ ember_window_use_files(EmberWindow *self, EmberFileUse use, const char *const *p
   else if (ember_document_can_reload(self->document))
     ember_document_add_files(self->document, paths);
   else
-    ember_show_toast(GTK_WIDGET(self), "%s",
-                     _("Files cannot be added to a profile that came from a pipe"));
+    ember_show_toast(
+        GTK_WIDGET(self), "%s",
+        _("Files cannot be added to a profile that came from a pipe or a saved analysis"));
 }
 
 static void
@@ -106,8 +107,11 @@ ember_window_update_recent(EmberWindow *self)
 {
   const EmberAnalysis *analysis = ember_document_get_analysis(self->document);
   g_autofree char *demo = NULL;
+  const EmberInputs *inputs = ember_document_get_inputs(self->document);
   const EmberRun *run;
 
+  if (inputs != NULL && ember_inputs_get_saved_path(inputs) != NULL)
+    ember_recent_add(ember_inputs_get_saved_path(inputs));
   if (analysis->runs->len != 1)
     return;
   run = ember_analysis_get_run(analysis, 0);

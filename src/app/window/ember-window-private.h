@@ -4,8 +4,16 @@
 #include "ember-banner.h"
 #include "ember-document-runs.h"
 #include "ember-live-program.h"
+#include "ember-save-dialog.h"
 #include "ember-window.h"
 #include "ember-workspace.h"
+
+/* Where Ctrl+S writes without a question. It owns its fields. */
+typedef struct {
+  char *path; /* NULL until the analysis has a file */
+  EmberSaveChoices choices;
+  EmberAnalysis *analysis; /* as it is in that file */
+} EmberSaveTarget;
 
 struct _EmberWindow {
   AdwApplicationWindow parent_instance;
@@ -37,7 +45,16 @@ struct _EmberWindow {
   EmberDocument *document;
   EmberLiveProgram *live_program;
   EmberWorkspace *workspace; /* made when the first load starts */
+
+  EmberSaveTarget target;
+  GCancellable *save_job;
+  GtkWindow *question; /* weak: the dialog that asks about unsaved notes */
+  gboolean closes_after_save;
+  gboolean discards_notes;
 };
+
+/* ember-window.c */
+void ember_window_show_activity(EmberWindow *self);
 
 /* ember-window-actions.c */
 void ember_window_class_install_keys(GtkWidgetClass *klass);
@@ -55,3 +72,15 @@ void ember_window_use_recording(GtkWindow *window, const char *const *runs, gboo
 void ember_window_choose_files(EmberWindow *self, EmberFileUse use, GtkFileChooserAction kind);
 /* Notes the document's file among the recent ones, or takes it out if it failed to open. */
 void ember_window_update_recent(EmberWindow *self);
+
+/* ember-window-saving.c */
+void ember_window_save(EmberWindow *self);
+void ember_window_save_as(EmberWindow *self);
+/* Makes the .ember file that the document came from the one to save to. */
+void ember_window_follow_saved_file(EmberWindow *self);
+/* Whether closing now would lose something. If so it asks, and may close the window later. */
+gboolean ember_window_must_stay_open(EmberWindow *self);
+void ember_window_stop_saving(EmberWindow *self);
+/* These two write and open the analysis that the start page offers. */
+void ember_window_remember_analysis(EmberWindow *self);
+void ember_window_carry_on(EmberWindow *self);

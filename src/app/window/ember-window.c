@@ -18,6 +18,20 @@
 
 G_DEFINE_FINAL_TYPE(EmberWindow, ember_window, ADW_TYPE_APPLICATION_WINDOW)
 
+/* What a saved analysis brings along is not the user's choice for other profiles. */
+static GVariant *
+remember_choice(const GValue *value, const GVariantType *type, gpointer document)
+{
+  return ember_document_is_restoring(document) ? NULL : g_dbus_gvalue_to_gvariant(value, type);
+}
+
+static void
+bind_choice(EmberDocument *document, const char *key, GSettingsBindFlags flags)
+{
+  g_settings_bind_with_mapping(ember_settings_get(), key, document, key, flags, NULL,
+                               remember_choice, document, NULL);
+}
+
 EmberDocument *
 ember_window_make_document(void)
 {
@@ -37,10 +51,10 @@ ember_window_make_document(void)
     g_settings_bind(settings, display_keys[i], ember_document_get_display(document),
                     display_keys[i], G_SETTINGS_BIND_DEFAULT);
   for (guint i = 0; i < G_N_ELEMENTS(shared_keys); i++)
-    g_settings_bind(settings, shared_keys[i], document, shared_keys[i], G_SETTINGS_BIND_DEFAULT);
+    bind_choice(document, shared_keys[i], G_SETTINGS_BIND_DEFAULT);
   for (guint i = 0; i < G_N_ELEMENTS(own_keys); i++)
-    g_settings_bind(settings, own_keys[i], document, own_keys[i],
-                    G_SETTINGS_BIND_GET | G_SETTINGS_BIND_GET_NO_CHANGES | G_SETTINGS_BIND_SET);
+    bind_choice(document, own_keys[i],
+                G_SETTINGS_BIND_GET | G_SETTINGS_BIND_GET_NO_CHANGES | G_SETTINGS_BIND_SET);
   return document;
 }
 
@@ -81,10 +95,13 @@ static char *
 make_title(EmberDocument *document)
 {
   const char *name = ember_document_get_title(document);
+  const EmberInputs *inputs = ember_document_get_inputs(document);
   guint more = 0;
 
   if (*name == '\0')
     return g_strdup(_("Emberscope"));
+  if (inputs != NULL && ember_inputs_get_saved_path(inputs) != NULL)
+    return g_filename_display_basename(ember_inputs_get_saved_path(inputs));
   if (ember_document_count_runs(document) == 1)
     more = g_strv_length(ember_document_get_run(document, 0)->paths) - 1;
   if (more == 0)
@@ -98,7 +115,10 @@ show_titles(EmberWindow *self)
 {
   const EmberSnapshot *snapshot = ember_document_get_snapshot(self->document);
   const EmberComparison *comparison = ember_document_get_comparison(self->document);
-  g_autofree char *title = make_title(self->document);
+  const gboolean is_unsaved =
+      ember_notebook_has_unsaved_notes(ember_document_get_notebook(self->document));
+  g_autofree char *name = make_title(self->document);
+  g_autofree char *title = g_strconcat(is_unsaved ? "• " : "", name, NULL);
   g_autofree char *subtitle = NULL;
 
   if (snapshot != NULL) {
@@ -216,18 +236,26 @@ show_state(EmberWindow *self)
   ember_drop_zones_set_has_profile(self->drop_zones, profile != NULL);
   show_warnings(self, profile);
   ember_window_update_recent(self);
+  ember_window_follow_saved_file(self);
+}
+
+void
+ember_window_show_activity(EmberWindow *self)
+{
+  const gboolean ready = ember_document_get_state(self->document) == EMBER_DOCUMENT_READY;
+
+  gtk_spinner_set_spinning(self->spinner, self->save_job != NULL ||
+                                              (ready && ember_document_is_busy(self->document)));
 }
 
 static void
 on_document_changed(EmberWindow *self, EmberChanges changes)
 {
-  const gboolean ready = ember_document_get_state(self->document) == EMBER_DOCUMENT_READY;
-
   if (changes & EMBER_CHANGED_PROFILE)
     show_state(self);
   if (changes & (EMBER_CHANGED_SNAPSHOT | EMBER_CHANGED_DISPLAY))
     show_titles(self);
-  gtk_spinner_set_spinning(self->spinner, ready && ember_document_is_busy(self->document));
+  ember_window_show_activity(self);
   if (!ember_document_is_loading(self->document))
     gtk_widget_hide(self->reloading_box);
   ember_window_update_actions(self);
@@ -295,6 +323,9 @@ ember_window_close_request(GtkWindow *window)
   int width;
   int height;
 
+  if (ember_window_must_stay_open(self))
+    return TRUE;
+  ember_window_remember_analysis(self);
   gtk_window_get_default_size(window, &width, &height);
   g_settings_set_int(settings, "window-width", width);
   g_settings_set_int(settings, "window-height", height);
@@ -315,6 +346,7 @@ ember_window_dispose(GObject *object)
     ember_document_cancel(self->document);
   }
   g_clear_object(&self->live_program);
+  ember_window_stop_saving(self);
   ember_window_remove_actions(self);
   G_OBJECT_CLASS(ember_window_parent_class)->dispose(object);
 }

@@ -12,6 +12,7 @@
 #include "ember-filter-form.h"
 #include "ember-function-pane.h"
 #include "ember-menus.h"
+#include "ember-notes-pane.h"
 #include "ember-overview-view.h"
 #include "ember-page-actions.h"
 #include "ember-pages.h"
@@ -20,6 +21,7 @@
 #include "ember-runs-pane.h"
 #include "ember-settings.h"
 #include "ember-view-split.h"
+#include "ember-workspace-state.h"
 
 #include <glib/gi18n.h>
 
@@ -32,6 +34,7 @@ struct _EmberWorkspace {
   GtkPaned *sidebar;
   GtkPaned *rows;
   EmberFunctionPane *function_pane;
+  EmberView *notes_pane;
   GtkWidget *lower_sidebar;
   EmberView *runs_pane;
   EmberView *parts_pane;
@@ -148,6 +151,12 @@ on_document_changed(EmberWorkspace *self, EmberChanges changes)
   }
   if (changes & EMBER_CHANGED_QUERY)
     choose_panes(self, profile);
+  if (changes & EMBER_CHANGED_PROFILE) {
+    g_autoptr(GVariant) state = ember_document_take_window_state(self->document);
+
+    if (state != NULL)
+      ember_workspace_state_restore(state, self->document, self->split, self->details);
+  }
 }
 
 static void
@@ -199,7 +208,7 @@ ember_workspace_save_layout(EmberWorkspace *self)
   g_return_if_fail(EMBER_IS_WORKSPACE(self));
 
   GSettings *settings = ember_settings_get();
-  const EmberViewLayout layout = ember_workspace_get_layout(self);
+  const EmberViewLayout layout = ember_view_split_get_layout(self->split);
 
   if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
     return;
@@ -210,20 +219,12 @@ ember_workspace_save_layout(EmberWorkspace *self)
   g_settings_set_string(settings, "detail", gtk_stack_get_visible_child_name(self->details));
 }
 
-EmberViewLayout
-ember_workspace_get_layout(EmberWorkspace *self)
+GVariant *
+ember_workspace_get_state(EmberWorkspace *self)
 {
-  g_return_val_if_fail(EMBER_IS_WORKSPACE(self), (EmberViewLayout){ 0 });
+  g_return_val_if_fail(EMBER_IS_WORKSPACE(self), NULL);
 
-  return ember_view_split_get_layout(self->split);
-}
-
-void
-ember_workspace_set_layout(EmberWorkspace *self, const EmberViewLayout *layout)
-{
-  g_return_if_fail(EMBER_IS_WORKSPACE(self));
-
-  ember_view_split_set_layout(self->split, layout);
+  return ember_workspace_state_save(self->document, self->split, self->details);
 }
 
 GActionGroup *
@@ -238,7 +239,9 @@ static void
 focus_next_pane(GSimpleAction *action, GVariant *parameter, gpointer workspace)
 {
   EmberWorkspace *self = workspace;
-  GtkWidget *const panes[] = { GTK_WIDGET(self->function_pane), self->lower_sidebar,
+  GtkWidget *const panes[] = { GTK_WIDGET(self->function_pane),
+                               GTK_WIDGET(self->notes_pane),
+                               self->lower_sidebar,
                                ember_view_split_get_stack(self->split, 0),
                                ember_view_split_get_stack(self->split, 1),
                                GTK_WIDGET(self->details) };
@@ -345,6 +348,7 @@ ember_workspace_class_init(EmberWorkspaceClass *klass)
   g_type_ensure(EMBER_TYPE_FILTER_BAR);
   g_type_ensure(EMBER_TYPE_FILTER_FORM);
   g_type_ensure(EMBER_TYPE_FUNCTION_PANE);
+  g_type_ensure(EMBER_TYPE_NOTES_PANE);
   g_type_ensure(EMBER_TYPE_PARTS_PANE);
   g_type_ensure(EMBER_TYPE_RUNS_PANE);
   g_type_ensure(EMBER_TYPE_VIEW_SPLIT);
@@ -354,6 +358,7 @@ ember_workspace_class_init(EmberWorkspaceClass *klass)
   gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, sidebar);
   gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, rows);
   gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, function_pane);
+  gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, notes_pane);
   gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, lower_sidebar);
   gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, runs_pane);
   gtk_widget_class_bind_template_child(widget_class, EmberWorkspace, parts_pane);
@@ -386,6 +391,7 @@ ember_workspace_new(EmberDocument *document, int width, int height)
 
   EmberWorkspace *self = g_object_new(EMBER_TYPE_WORKSPACE, NULL);
   EmberView *const panes[] = { EMBER_VIEW(self->function_pane),
+                               self->notes_pane,
                                self->runs_pane,
                                self->parts_pane,
                                self->change_summary,

@@ -13,9 +13,8 @@ G_DECLARE_FINAL_TYPE(EmberWorkspace, ember_workspace, EMBER, WORKSPACE, AdwBin)
 EmberWorkspace *ember_workspace_new(EmberDocument *document, int width, int height);
 void ember_workspace_save_layout(EmberWorkspace *self);
 
-/* See ember-view-split.h. */
-EmberViewLayout ember_workspace_get_layout(EmberWorkspace *self);
-void ember_workspace_set_layout(EmberWorkspace *self, const EmberViewLayout *layout);
+/* Floating; see ember-workspace-state.h. The document is ready. */
+GVariant *ember_workspace_get_state(EmberWorkspace *self);
 
 /* See ember-page-actions.h. */
 GActionGroup *ember_workspace_get_actions(EmberWorkspace *self);

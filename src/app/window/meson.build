@@ -13,7 +13,9 @@ sources = files(
   'ember-window-actions.c',
   'ember-window-dumps.c',
   'ember-window-files.c',
+  'ember-window-saving.c',
   'ember-window.c',
+  'ember-workspace-state.c',
   'ember-workspace.c',
 )
 uses = [

@@ -38,6 +38,10 @@ struct _EmberDocument {
   EmberSearch *search;
   EmberDisplayOptions *display;
   EmberWatcher *watcher;
+  EmberNotebook *notebook;
+
+  GVariant *window_state; /* of a saved analysis, until the page takes it */
+  gboolean is_restoring;
 };
 
 enum {
@@ -80,6 +84,7 @@ share_profile(EmberDocument *self)
   ember_display_options_forget_names(self->display);
   ember_selection_set_snapshots(self->selection, self->snapshots);
   ember_search_set_profile(self->search, ember_document_get_profile(self));
+  ember_notebook_set_profile(self->notebook, ember_document_get_profile(self));
   ember_watcher_watch(self->watcher, self->shown.inputs);
   ember_position_loader_follow(self->positions, self->shown.inputs);
 }
@@ -99,6 +104,7 @@ clear(EmberDocument *self)
   g_clear_pointer(&self->snapshots, ember_snapshot_set_unref);
   g_clear_pointer(&self->answered, ember_analysis_free);
   g_clear_pointer(&self->metrics, g_ptr_array_unref);
+  g_clear_pointer(&self->window_state, g_variant_unref);
   ember_undo_stack_clear(self->undo);
   share_profile(self);
 }
@@ -216,6 +222,24 @@ compute(EmberDocument *self)
                     ember_analysis_resolve(stage->analysis, inputs->profile, NULL));
 }
 
+/* Makes the record of a .ember file the next Analysis. When carrying on, what the user asked of the
+ * file last is newer than that record. */
+static void
+restore(EmberDocument *self, const EmberSavedRecord *record)
+{
+  g_autoptr(EmberAnalysis) before = ember_document_edit(self);
+
+  ember_analysis_take(self->next.analysis, record->analysis,
+                      self->window_state != NULL ? EMBER_ASPECTS_INPUTS : EMBER_ASPECTS_SAVED);
+  ember_analysis_add_definitions(self->next.analysis, before->definitions);
+  ember_notebook_read(self->notebook, record->notes);
+  if (self->window_state == NULL && record->window != NULL)
+    self->window_state = g_variant_ref(record->window);
+  self->is_restoring = TRUE;
+  ember_document_properties_notify(G_OBJECT(self), before, self->next.analysis);
+  self->is_restoring = FALSE;
+}
+
 static void
 on_loaded(EmberDocument *self, const EmberInputs *inputs, const GError *error)
 {
@@ -224,13 +248,16 @@ on_loaded(EmberDocument *self, const EmberInputs *inputs, const GError *error)
     return;
   }
 
+  if (inputs->restored != NULL && self->snapshots == NULL)
+    restore(self, inputs->restored);
+
   /* Loading has sorted the runs, and the user may have labelled some meanwhile. */
   g_autoptr(EmberAnalysis) labelled = ember_document_edit(self);
   EmberAnalysis *analysis = self->next.analysis;
 
   ember_analysis_take(analysis, inputs->analysis, EMBER_ASPECT_RUNS);
   ember_analysis_take(analysis, labelled, EMBER_ASPECT_RUN_NAMES | EMBER_ASPECT_SIDES);
-  if (self->snapshots == NULL && !ember_analysis_compares(analysis))
+  if (self->snapshots == NULL && inputs->restored == NULL && !ember_analysis_compares(analysis))
     ember_analysis_use_own_baseline(analysis, inputs->profile);
   self->next.inputs = ember_inputs_ref(inputs);
   ember_stage_resolve(&self->next);
@@ -338,6 +365,33 @@ ember_document_start_over(EmberDocument *self, const EmberAnalysis *analysis)
   clear(self);
   ember_search_set_text(self->search, "");
   adopt(self, analysis);
+}
+
+void
+ember_document_carry_on(EmberDocument *self, const EmberAnalysis *analysis, GVariant *window_state)
+{
+  g_return_if_fail(EMBER_IS_DOCUMENT(self) && window_state != NULL);
+
+  self->is_restoring = TRUE;
+  ember_document_start_over(self, analysis);
+  self->is_restoring = FALSE;
+  self->window_state = g_variant_ref(window_state);
+}
+
+gboolean
+ember_document_is_restoring(EmberDocument *self)
+{
+  g_return_val_if_fail(EMBER_IS_DOCUMENT(self), FALSE);
+
+  return self->is_restoring;
+}
+
+GVariant *
+ember_document_take_window_state(EmberDocument *self)
+{
+  g_return_val_if_fail(EMBER_IS_DOCUMENT(self), NULL);
+
+  return g_steal_pointer(&self->window_state);
 }
 
 void
@@ -554,6 +608,7 @@ DEFINE_GETTER(EmberSelection *, selection, self->selection)
 DEFINE_GETTER(EmberSearch *, search, self->search)
 DEFINE_GETTER(EmberDisplayOptions *, display, self->display)
 DEFINE_GETTER(EmberWatcher *, watcher, self->watcher)
+DEFINE_GETTER(EmberNotebook *, notebook, self->notebook)
 DEFINE_GETTER(const EmberInputs *, inputs, self->shown.inputs)
 DEFINE_GETTER(const EmberProfile *, profile,
               self->shown.inputs != NULL ? self->shown.inputs->profile : NULL)
@@ -607,6 +662,7 @@ ember_document_finalize(GObject *object)
   g_object_unref(self->search);
   g_object_unref(self->display);
   g_object_unref(self->watcher);
+  g_object_unref(self->notebook);
   G_OBJECT_CLASS(ember_document_parent_class)->finalize(object);
 }
 
@@ -665,12 +721,14 @@ ember_document_init(EmberDocument *self)
   self->search = ember_search_new();
   self->display = ember_display_options_new();
   self->watcher = ember_watcher_new();
+  self->notebook = ember_notebook_new();
   g_signal_connect_object(self->loader, "progress", G_CALLBACK(notify_progress), self, swapped);
   g_signal_connect_object(self->loader, "finished", G_CALLBACK(on_loaded), self, swapped);
   g_signal_connect_object(self->positions, "finished", G_CALLBACK(compute), self, swapped);
   g_signal_connect_object(self->selection, "changed", G_CALLBACK(pass_on_change), self, swapped);
   g_signal_connect_object(self->search, "changed", G_CALLBACK(pass_on_change), self, swapped);
   g_signal_connect_object(self->display, "notify", G_CALLBACK(pass_on_display), self, swapped);
+  g_signal_connect_object(self->notebook, "changed", G_CALLBACK(pass_on_display), self, swapped);
 }
 
 EmberDocument *

@@ -4,8 +4,8 @@
  * giving the old ones, which always agree with each other.
  *
  * The usual edits are in ember-document-edits.h and ember-document-runs.h. The selection, the
- * search, the display options and the watching of files are objects of their own, whose changes
- * "changed" passes on.
+ * search, the display options, the notes and the watching of files are objects of their own, whose
+ * changes "changed" passes on.
  *
  * Signals:
  *   changed (EmberChanges changes)
@@ -21,6 +21,7 @@
 #include "ember-changes.h"
 #include "ember-cost-text.h"
 #include "ember-display-options.h"
+#include "ember-notebook.h"
 #include "ember-search.h"
 #include "ember-selection.h"
 #include "ember-watcher.h"
@@ -37,11 +38,12 @@ G_DECLARE_FINAL_TYPE(EmberDocument, ember_document, EMBER, DOCUMENT, GObject)
 
 EmberDocument *ember_document_new(void);
 
-/* These four last as long as the document. */
+/* These last as long as the document. */
 EmberSelection *ember_document_get_selection(EmberDocument *self);
 EmberSearch *ember_document_get_search(EmberDocument *self);
 EmberDisplayOptions *ember_document_get_display(EmberDocument *self);
 EmberWatcher *ember_document_get_watcher(EmberDocument *self);
+EmberNotebook *ember_document_get_notebook(EmberDocument *self);
 
 /* The Analysis. */
 
@@ -55,6 +57,14 @@ EmberAnalysis *ember_document_edit(EmberDocument *self);
 void ember_document_apply(EmberDocument *self, const EmberAnalysis *analysis);
 /* The same, but first forgets what was open, with its selection, search and undo. */
 void ember_document_start_over(EmberDocument *self, const EmberAnalysis *analysis);
+
+/* The same for an analysis of another day, whose window was in @window_state. */
+void ember_document_carry_on(EmberDocument *self, const EmberAnalysis *analysis,
+                             GVariant *window_state);
+/* Whether the properties that are being notified come from a saved analysis, not from the user. */
+gboolean ember_document_is_restoring(EmberDocument *self);
+/* The a{sv} that came with a saved analysis, once; else NULL. */
+GVariant *ember_document_take_window_state(EmberDocument *self);
 
 /* All edits between these two are one step of undo. */
 void ember_document_begin_step(EmberDocument *self);

@@ -150,7 +150,7 @@ test_program_is_chosen(void)
       "run.heap", "heap profile: 1: 8 [1: 8] @ heapprofile\n1: 8 [1: 8] @ 0x401001\n"));
   EmberDocument *document = ember_harness_get_document(window);
   g_autoptr(GMenuModel) menu =
-      ember_make_reading_menu(ember_document_get_snapshot(document)->profile);
+      ember_make_reading_menu(ember_document_get_snapshot(document)->profile, NULL);
 
   g_assert_nonnull(menu);
   ember_assert_folded(ember_document_get_snapshot(document), "0x401001 8\n");

@@ -154,7 +154,7 @@ test_closed_while_saving_dot(void)
 {
   const Scene painter = open_painter(EMBER_TYPE_CALL_GRAPH_VIEW);
 
-  ember_graph_view_save_dot(EMBER_CALL_GRAPH_VIEW(painter.view), ember_harness_write("out.gv", ""));
+  ember_graph_view_save_dot(EMBER_GRAPH_VIEW(painter.view), ember_harness_write("out.gv", ""));
   assert_closes(&painter);
 }
 

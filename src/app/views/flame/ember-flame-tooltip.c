@@ -2,6 +2,7 @@
 
 #include "ember-folds.h"
 #include "ember-titles.h"
+#include "ember-view.h"
 #include "ember-widgets.h"
 
 #include <glib/gi18n.h>
@@ -18,6 +19,7 @@ typedef struct {
   GtkLabel *name;
   GtkLabel *location;
   GtkLabel *cells[EMBER_MAX_FACTS][3];
+  GtkLabel *note;
   GtkLabel *remark;
 } Card;
 
@@ -48,6 +50,8 @@ new_card(void)
                "ellipsize", PANGO_ELLIPSIZE_END, NULL);
   card->location = new_label(0, "dim-label");
   gtk_label_set_ellipsize(card->location, PANGO_ELLIPSIZE_START);
+  card->note = new_label(0, "accent");
+  g_object_set(card->note, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
   card->remark = new_label(0, "dim-label");
   gtk_widget_add_css_class(GTK_WIDGET(card->remark), "caption");
   for (int row = 0; row < EMBER_MAX_FACTS; row++) {
@@ -59,6 +63,7 @@ new_card(void)
   gtk_box_append(GTK_BOX(card->box), GTK_WIDGET(card->name));
   gtk_box_append(GTK_BOX(card->box), GTK_WIDGET(card->location));
   gtk_box_append(GTK_BOX(card->box), grid);
+  gtk_box_append(GTK_BOX(card->box), GTK_WIDGET(card->note));
   gtk_box_append(GTK_BOX(card->box), GTK_WIDGET(card->remark));
   return card;
 }
@@ -120,6 +125,21 @@ get_remark(const EmberTree *tree, const EmberTreeNode *node)
   if (node->kind == EMBER_NODE_FUNCTION && ember_tree_get_snapshot(tree)->tree_is_estimated)
     return _("Estimated from a call graph");
   return "";
+}
+
+static char *
+find_note(GtkWidget *canvas, const EmberTree *tree, const EmberBox *box)
+{
+  const EmberTreeNode *node = ember_tree_get_node(tree, box->node);
+  EmberDocument *document =
+      ember_view_get_document(EMBER_VIEW(gtk_widget_get_ancestor(canvas, EMBER_TYPE_VIEW)));
+  const char *note = NULL;
+
+  if (node->kind == EMBER_NODE_FUNCTION && box->kind != EMBER_BOX_REST &&
+      ember_profile_shares_ids(ember_tree_get_snapshot(tree)->profile,
+                               ember_document_get_profile(document)))
+    note = ember_notebook_get_function_text(ember_document_get_notebook(document), node->subject);
+  return ember_cut_text(note != NULL ? note : "", MAX_NAME_LENGTH);
 }
 
 static void
@@ -184,10 +204,12 @@ ember_flame_fill_tooltip(GtkWidget *canvas, GtkTooltip *tooltip, const EmberLayo
   g_autofree char *name =
       ember_cut_text(ember_tree_get_title(layout->tree, box->node), MAX_NAME_LENGTH);
   g_autofree char *location = describe_location(layout->tree, node);
+  g_autofree char *note = find_note(canvas, layout->tree, box);
   Card *card = get_card(canvas);
   EmberFact facts[EMBER_MAX_FACTS];
 
   gtk_tooltip_set_custom(tooltip, card->box);
+  show_text(card->note, note);
   if (ember_fold_is_closed(&box->fold)) {
     show_fold(card, layout->tree, style, &box->fold);
     return;

@@ -293,6 +293,7 @@ ember_graph_view_set_up(EmberGraphView *self, const char *label, GtkWidget *cont
                                  -1);
   g_menu_prepend_section(priv->menu, NULL, menu);
   priv->options = ember_settings_new_for_view(keys);
+  ember_view_keep_options(EMBER_VIEW(self), priv->options);
   for (guint i = 0; keys[i] != NULL; i++)
     ember_settings_add_action(priv->options, keys[i], G_ACTION_MAP(actions));
   gtk_widget_insert_action_group(GTK_WIDGET(self), "graph", G_ACTION_GROUP(actions));
