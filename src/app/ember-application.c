@@ -76,7 +76,7 @@ static const struct {
   { "win.note-selection", { "<Control>m" } },
   { "win.note-range", { "<Control><Shift>m" } },
   { "win.reload", { "<Control>r" } },
-  { "win.dump-now", { "<Control><Shift>d" } },
+  { "win.dump-now", { "<Control>u" } },
   { "win.record", { "<Control><Shift>r" } },
   { "win.record-again", { "F5" } },
   { "win.export", { "<Control>e" } },

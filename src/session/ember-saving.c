@@ -349,7 +349,7 @@ ember_saving_save(const EmberSaving *self, const char *path, GStrv *remarks,
     .remarks = g_strv_builder_new(),
     .cancellable = cancellable,
   };
-  const gboolean in_place = replaces_own_file(self->inputs, path);
+  const gboolean in_place = self->may_update && replaces_own_file(self->inputs, path);
   g_autoptr(GBytes) bytes = NULL;
 
   if (self->notes->len > EMBER_MAX_USER_NOTES) {

@@ -26,6 +26,7 @@ typedef struct {
   EmberSaveCode code;
   gboolean full_command; /* without it, command lines are cut as ember-redaction.h says */
   guint64 max_size;      /* in bytes, or 0: times are made coarse, or dropped, to stay within it */
+  gboolean may_update;   /* the path may be ember_inputs_get_saved_path() */
 } EmberSaving;
 
 /* Copies @analysis, whose runs are those of @inputs, and @notes. Sinks or references @window. */
@@ -33,9 +34,8 @@ EmberSaving *ember_saving_new(const EmberInputs *inputs, const EmberAnalysis *an
                               const GArray *notes, GVariant *window);
 void ember_saving_free(EmberSaving *self);
 
-/* Blocks. The file appears whole or not at all. @path may be ember_inputs_get_saved_path(), but no
- * other input. @remarks, which may be NULL, gets translated sentences on what was made coarse, and
- * on the code that went in or was not found. */
+/* Blocks. The file appears whole or not at all. @remarks, which may be NULL, gets translated
+ * sentences on what was made coarse, and on the code that went in or was not found. */
 gboolean ember_saving_save(const EmberSaving *self, const char *path, GStrv *remarks,
                            GCancellable *cancellable, GError **error);
 

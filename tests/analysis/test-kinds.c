@@ -94,7 +94,7 @@ test_classes(void)
     ids[i] = ember_builder_add_function(builder, &function);
   }
 
-  g_autoptr(EmberProfile) profile = ember_builder_finish(builder, NULL);
+  g_autoptr(EmberProfile) profile = ember_builder_finish(g_steal_pointer(&builder), NULL);
   const EmberClassification *classes = ember_profile_classify_functions(profile);
 
   for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {

@@ -57,7 +57,7 @@ STAND_INS: list[tuple[str, str | bytes]] = [
     (r"(call|cache)grind\.out[.\d-]*|.*\.(callgrind|cachegrind|out|pstats)", GRAPH),
     (r".*\.(pb|pprof|prof)(\.gz)?", GRAPH),
     (r".*\.folded", STACKS),
-    (r".*(/|\.(data|txt|json|cpuprofile|heapprofile|pyisession|pfw)(\.gz)?)", TRACE),
+    (r".*(/|\.(data|txt|json|cpuprofile|heapprofile|pyisession|pfw|jfr|ember)(\.gz)?)", TRACE),
 ]
 
 # What stands before or after the program in a pipeline.

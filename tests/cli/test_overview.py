@@ -1,4 +1,4 @@
-"""overview: its tables and findings, on profiles whose figures are worked out by hand."""
+"""overview: its tables and findings, on profiles whose figures are worked out beforehand."""
 import json
 import unittest
 from typing import Any
@@ -185,7 +185,9 @@ class Findings(OverviewTest):
                          [("blocked", "Shop.book()", self.json("top", path, "--event", "monitor-enter")["total"])])
 
     def test_time_off_the_cpu(self) -> None:
-        findings = self.json("overview", DATA / "perf-data/waits.data")["findings"]
+        # The binaries of this recording are gone, of which the command warns.
+        result = self.run_cli("overview", DATA / "perf-data/waits.data", "--format", "json")
+        findings = json.loads(result.stdout)["findings"]
         self.assertEqual(pick(findings, "kind"), [("off-cpu",), ("pre-empted",)])
         self.assertNotIn("[pre-empted]", [finding["function"] for finding in findings])
 

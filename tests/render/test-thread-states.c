@@ -148,7 +148,7 @@ assert_drawn(int width, const char *expected)
   g_autoptr(EmberTimelineLayout) layout = lay_out(NULL);
   g_autoptr(GString) log = g_string_new(NULL);
   EmberColor colors[8] = { 0 };
-  Recorder recorder = { { fill, write_text }, log };
+  Recorder recorder = { { .fill = fill, .write = write_text, .write_name = write_text }, log };
   const EmberTimelinePainter painter = { .layout = layout,
                                          .viewport = { 0, 100 * MS, width, 200 },
                                          .grain = 1,

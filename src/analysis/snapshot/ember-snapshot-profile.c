@@ -194,9 +194,10 @@ static gboolean
 add_estimated_part(const Export *export, gboolean all_events, GCancellable *cancellable,
                    GError **error)
 {
+  static const EmberPartInfo nowhere = { .process_name = "" };
   const EmberProfile *profile = export->snapshot->profile;
   g_autoptr(EmberQuery) query = ember_query_copy(export->snapshot->query);
-  const guint32 part = add_empty_part(export, &(EmberPartInfo){ 0 }, "Estimated stacks");
+  const guint32 part = add_empty_part(export, &nowhere, "Estimated stacks");
 
   for (guint32 index = 0; index < profile->n_parts; index++)
     query->active_parts[index] &= profile->parts[index].samples.length == 0;

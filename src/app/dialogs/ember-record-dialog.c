@@ -309,8 +309,8 @@ ember_record_dialog_class_init(EmberRecordDialogClass *klass)
   gtk_widget_class_install_action(widget_class, "record.open", NULL, open_profile);
   gtk_widget_class_install_action(widget_class, "record.edit", NULL, edit);
   gtk_widget_class_install_action(widget_class, "record.dump", NULL, dump);
-  gtk_widget_class_add_binding_action(widget_class, GDK_KEY_d, GDK_CONTROL_MASK | GDK_SHIFT_MASK,
-                                      "record.dump", NULL);
+  gtk_widget_class_add_binding_action(widget_class, GDK_KEY_u, GDK_CONTROL_MASK, "record.dump",
+                                      NULL);
   gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
 }
 

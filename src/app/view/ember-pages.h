@@ -16,7 +16,7 @@ typedef enum {
 /* What a view can make of a document. */
 typedef enum {
   EMBER_PAGE_FILLED,
-  EMBER_PAGE_EMPTY,  /* its tab stays, to say how to record the data, but never opens by itself */
+  EMBER_PAGE_EMPTY,  /* only the tabs' menu offers it, and it says how to record the data */
   EMBER_PAGE_HIDDEN, /* it has no tab */
 } EmberPageFit;
 

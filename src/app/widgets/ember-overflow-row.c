@@ -9,6 +9,7 @@ struct _EmberOverflowRow {
 
   GtkWidget *button; /* the last child */
   GtkWidget *kept;
+  gboolean has_more;
 };
 
 G_DEFINE_FINAL_TYPE(EmberOverflowRow, ember_overflow_row, GTK_TYPE_WIDGET)
@@ -37,7 +38,7 @@ ember_overflow_row_measure(GtkWidget *widget, GtkOrientation orientation, int fo
 
     gtk_widget_measure(child, orientation, -1, &least, NULL, NULL, NULL);
     *minimum = MAX(*minimum, least);
-    all += child != self->button ? get_room(child) : 0;
+    all += child != self->button || self->has_more ? get_room(child) : 0;
   }
   if (orientation == GTK_ORIENTATION_HORIZONTAL)
     *minimum += SPACING + get_room(self->button);
@@ -75,7 +76,7 @@ ember_overflow_row_size_allocate(GtkWidget *widget, int width, int height, int b
   for (GtkWidget *item = gtk_widget_get_first_child(widget); item != self->button;
        item = gtk_widget_get_next_sibling(item))
     all += get_room(item);
-  button_room = all > width ? get_room(self->button) : 0;
+  button_room = all > width || self->has_more ? get_room(self->button) : 0;
   kept_room = self->kept != NULL ? MIN(get_room(self->kept), width - button_room) : 0;
   left = width - button_room - kept_room;
 
@@ -107,6 +108,16 @@ ember_overflow_row_set_menu_label(EmberOverflowRow *self, const char *label)
   g_return_if_fail(EMBER_IS_OVERFLOW_ROW(self));
 
   gtk_menu_button_set_label(GTK_MENU_BUTTON(self->button), label);
+}
+
+void
+ember_overflow_row_set_has_more(EmberOverflowRow *self, gboolean has_more)
+{
+  g_return_if_fail(EMBER_IS_OVERFLOW_ROW(self));
+
+  if (self->has_more != has_more)
+    gtk_widget_queue_resize(GTK_WIDGET(self));
+  self->has_more = has_more;
 }
 
 void

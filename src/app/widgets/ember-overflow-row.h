@@ -12,6 +12,8 @@ void ember_overflow_row_set_menu(EmberOverflowRow *self, const char *name,
                                  GtkMenuButtonCreatePopupFunc fill, gpointer data);
 /* Words for the button, in place of its bare arrow. */
 void ember_overflow_row_set_menu_label(EmberOverflowRow *self, const char *label);
+/* The menu offers more than the children, so the button is there even if they all fit. */
+void ember_overflow_row_set_has_more(EmberOverflowRow *self, gboolean has_more);
 void ember_overflow_row_append(EmberOverflowRow *self, GtkWidget *child);
 void ember_overflow_row_remove_all(EmberOverflowRow *self);
 /* @child is never left out. The others are, from the last one on. */

@@ -12,6 +12,8 @@ struct _EmberTabs {
   GSimpleAction *action; /* its state is the name of the page on show */
   GtkStack *stack;
   GListModel *pages;
+  GPtrArray *tabs;   /* in the order of the pages */
+  GHashTable *spare; /* the names of the pages that only the menu offers */
 };
 
 enum {
@@ -20,6 +22,49 @@ enum {
 };
 
 G_DEFINE_FINAL_TYPE(EmberTabs, ember_tabs, ADW_TYPE_BIN)
+
+static void
+choose_tabs(EmberTabs *self)
+{
+  gboolean has_more = FALSE;
+
+  for (guint i = 0; i < MIN(self->tabs->len, g_list_model_get_n_items(self->pages)); i++) {
+    g_autoptr(GObject) item = g_list_model_get_item(self->pages, i);
+    GtkStackPage *page = GTK_STACK_PAGE(item);
+    const gboolean is_left_out =
+        g_hash_table_contains(self->spare, gtk_stack_page_get_name(page)) &&
+        gtk_stack_get_visible_child(self->stack) != gtk_stack_page_get_child(page);
+
+    gtk_widget_set_visible(self->tabs->pdata[i], gtk_stack_page_get_visible(page) && !is_left_out);
+    has_more |= gtk_stack_page_get_visible(page) && is_left_out;
+  }
+  ember_overflow_row_set_has_more(self->row, has_more);
+}
+
+void
+ember_tabs_set_spare(EmberTabs *self, const char *name, gboolean is_spare)
+{
+  g_return_if_fail(EMBER_IS_TABS(self));
+
+  if (is_spare)
+    g_hash_table_add(self->spare, g_strdup(name));
+  else
+    g_hash_table_remove(self->spare, name);
+  choose_tabs(self);
+}
+
+const char *
+ember_tabs_get_name(EmberTabs *self, guint index)
+{
+  g_return_val_if_fail(EMBER_IS_TABS(self), NULL);
+
+  for (guint i = 0; i < self->tabs->len; i++) {
+    if (gtk_widget_get_visible(self->tabs->pdata[i]) && index-- == 0)
+      return g_variant_get_string(gtk_actionable_get_action_target_value(self->tabs->pdata[i]),
+                                  NULL);
+  }
+  return NULL;
+}
 
 static void
 on_tab_toggled(GtkToggleButton *tab, EmberTabs *self)
@@ -41,7 +86,9 @@ add_tab(EmberTabs *self, GtkStackPage *page)
   gtk_accessible_update_relation(GTK_ACCESSIBLE(tab), GTK_ACCESSIBLE_RELATION_CONTROLS, page, NULL,
                                  -1);
   gtk_accessible_update_state(GTK_ACCESSIBLE(tab), GTK_ACCESSIBLE_STATE_SELECTED, FALSE, -1);
-  g_object_bind_property(page, "visible", tab, "visible", G_BINDING_SYNC_CREATE);
+  g_signal_connect_object(page, "notify::visible", G_CALLBACK(choose_tabs), self,
+                          G_CONNECT_SWAPPED);
+  g_ptr_array_add(self->tabs, tab);
   g_signal_connect(tab, "toggled", G_CALLBACK(on_tab_toggled), self);
   ember_overflow_row_append(self->row, tab);
   gtk_actionable_set_action_target(GTK_ACTIONABLE(tab), "s", gtk_stack_page_get_name(page));
@@ -63,8 +110,10 @@ follow_stack(EmberTabs *self)
 {
   const char *name = gtk_stack_get_visible_child_name(self->stack);
 
-  if (name != NULL)
-    g_simple_action_set_state(self->action, g_variant_new_string(name));
+  if (name == NULL)
+    return;
+  g_simple_action_set_state(self->action, g_variant_new_string(name));
+  choose_tabs(self);
 }
 
 static void
@@ -120,6 +169,8 @@ ember_tabs_finalize(GObject *object)
 {
   g_clear_object(&EMBER_TABS(object)->pages);
   g_clear_object(&EMBER_TABS(object)->action);
+  g_ptr_array_unref(EMBER_TABS(object)->tabs);
+  g_hash_table_unref(EMBER_TABS(object)->spare);
   G_OBJECT_CLASS(ember_tabs_parent_class)->finalize(object);
 }
 
@@ -143,6 +194,8 @@ ember_tabs_init(EmberTabs *self)
 {
   g_autoptr(GSimpleActionGroup) actions = g_simple_action_group_new();
 
+  self->tabs = g_ptr_array_new();
+  self->spare = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   self->action =
       g_simple_action_new_stateful("show", G_VARIANT_TYPE_STRING, g_variant_new_string(""));
   g_signal_connect_swapped(self->action, "activate", G_CALLBACK(show_page), self);

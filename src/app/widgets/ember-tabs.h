@@ -8,3 +8,8 @@
 
 #define EMBER_TYPE_TABS (ember_tabs_get_type())
 G_DECLARE_FINAL_TYPE(EmberTabs, ember_tabs, EMBER, TABS, AdwBin)
+
+/* A spare page has a tab only while it is on show. Else the menu at the end offers it. */
+void ember_tabs_set_spare(EmberTabs *self, const char *name, gboolean is_spare);
+/* The name of the page of a tab, counting those that there are from 0; NULL past the last. */
+const char *ember_tabs_get_name(EmberTabs *self, guint index);

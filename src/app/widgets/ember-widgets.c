@@ -80,3 +80,20 @@ ember_focus_content(GtkWidget *pane)
   return gtk_widget_get_focus_child(pane) != NULL ||
          gtk_widget_child_focus(pane, GTK_DIR_TAB_BACKWARD);
 }
+
+void
+ember_let_labels_shrink(GtkWidget *toolbar)
+{
+  g_autoptr(GPtrArray) pending = g_ptr_array_new();
+
+  g_ptr_array_add(pending, toolbar);
+  for (guint i = 0; i < pending->len; i++) {
+    if (GTK_IS_LABEL(pending->pdata[i]))
+      gtk_label_set_ellipsize(pending->pdata[i], PANGO_ELLIPSIZE_END);
+    for (GtkWidget *child = gtk_widget_get_first_child(pending->pdata[i]); child != NULL;
+         child = gtk_widget_get_next_sibling(child)) {
+      if (!GTK_IS_POPOVER(child))
+        g_ptr_array_add(pending, child);
+    }
+  }
+}

@@ -13,6 +13,9 @@ void ember_widget_set_name(GtkWidget *widget, const char *name);
  * pane already. FALSE if nothing there takes it. */
 gboolean ember_focus_content(GtkWidget *pane);
 
+/* Lets the labels in @toolbar end in "…", so that its view fits half of a small window. */
+void ember_let_labels_shrink(GtkWidget *toolbar);
+
 /* Marks @entry as wrong and explains why in @label; for a NULL @error, undoes both. */
 void ember_show_entry_error(GtkWidget *entry, GtkLabel *label, const GError *error);
 

@@ -7,6 +7,7 @@ struct _EmberViewHalf {
   GtkBox parent_instance;
 
   GtkWidget *tab_row;
+  EmberTabs *tabs;
   GtkWidget *close_button;
   GtkWidget *corner;
   GtkStack *views;
@@ -67,9 +68,12 @@ ember_view_half_arrange(EmberViewHalf *self, const char *wanted)
   while (ember_view_half_build_next(self))
     continue;
   self->is_arranging = TRUE;
-  for (const EmberPageInfo *page = ember_view_pages; page->name != NULL; page++)
-    ember_page_set_visible(self->views, page->name,
-                           ember_page_judge(page, self->document) != EMBER_PAGE_HIDDEN);
+  for (const EmberPageInfo *page = ember_view_pages; page->name != NULL; page++) {
+    const EmberPageFit fit = ember_page_judge(page, self->document);
+
+    ember_page_set_visible(self->views, page->name, fit != EMBER_PAGE_HIDDEN);
+    ember_tabs_set_spare(self->tabs, page->name, fit == EMBER_PAGE_EMPTY);
+  }
   gtk_stack_set_visible_child_name(self->views, wanted);
   self->is_arranging = FALSE;
 }
@@ -94,6 +98,16 @@ ember_view_half_get_stack(EmberViewHalf *self)
   g_return_val_if_fail(EMBER_IS_VIEW_HALF(self), NULL);
 
   return self->views;
+}
+
+GtkWidget *
+ember_view_half_get_tab_view(EmberViewHalf *self, guint index)
+{
+  g_return_val_if_fail(EMBER_IS_VIEW_HALF(self), NULL);
+
+  const char *name = ember_tabs_get_name(self->tabs, index);
+
+  return name != NULL ? gtk_stack_get_child_by_name(self->views, name) : NULL;
 }
 
 GtkWidget *
@@ -128,6 +142,7 @@ ember_view_half_class_init(EmberViewHalfClass *klass)
   g_type_ensure(EMBER_TYPE_TABS);
   gtk_widget_class_set_template_from_resource(widget_class, EMBER_RESOURCE("ember-view-half.ui"));
   gtk_widget_class_bind_template_child(widget_class, EmberViewHalf, tab_row);
+  gtk_widget_class_bind_template_child(widget_class, EmberViewHalf, tabs);
   gtk_widget_class_bind_template_child(widget_class, EmberViewHalf, close_button);
   gtk_widget_class_bind_template_child(widget_class, EmberViewHalf, corner);
   gtk_widget_class_bind_template_child(widget_class, EmberViewHalf, views);

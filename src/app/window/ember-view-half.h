@@ -26,3 +26,5 @@ void ember_view_half_set_role(EmberViewHalf *self, gboolean is_split, gboolean i
 GtkStack *ember_view_half_get_stack(EmberViewHalf *self);
 /* An empty widget at the end of the row of tabs. */
 GtkWidget *ember_view_half_get_corner(EmberViewHalf *self);
+/* The view of a tab, counting from 0; NULL past the last. */
+GtkWidget *ember_view_half_get_tab_view(EmberViewHalf *self, guint index);

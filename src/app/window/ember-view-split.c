@@ -492,11 +492,8 @@ ember_view_split_show_tab(EmberViewSplit *self, guint index)
 {
   g_return_if_fail(EMBER_IS_VIEW_SPLIT(self) && is_ready(self));
 
-  for (GtkWidget *view = gtk_widget_get_first_child(GTK_WIDGET(get_stack(self, self->active)));
-       view != NULL; view = gtk_widget_get_next_sibling(view)) {
-    if (gtk_widget_get_visible(view) && index-- == 0) {
-      show_in_active_half(self, view, TRUE);
-      return;
-    }
-  }
+  GtkWidget *view = ember_view_half_get_tab_view(self->halves[self->active].widget, index);
+
+  if (view != NULL)
+    show_in_active_half(self, view, TRUE);
 }

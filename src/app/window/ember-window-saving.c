@@ -131,6 +131,7 @@ save_to(GtkWindow *window, const char *path, EmberSaveChoices choices)
       ember_saving_new(ember_document_get_inputs(document), ember_document_get_analysis(document),
                        ember_notebook_get_notes(ember_document_get_notebook(document)),
                        ember_workspace_get_state(self->workspace));
+  request->saving->may_update = TRUE;
   request->saving->code = choices.code;
   request->saving->full_command = choices.full_command;
   ember_job_start(&self->save_job, &job, self, request);
@@ -168,8 +169,10 @@ ember_window_save_as(EmberWindow *self)
 }
 
 static void
-on_answered(EmberWindow *self, const char *response)
+on_answered(EmberWindow *self, const char *response, GtkWindow *question)
 {
+  /* The dialog outlasts this call, and GTK would then reach for a parent that is gone. */
+  gtk_window_set_transient_for(question, NULL);
   g_clear_weak_pointer(&self->question);
   if (g_str_equal(response, "save")) {
     save_with(self, save_to_and_close);
@@ -188,9 +191,8 @@ make_question(EmberWindow *self)
   adw_message_dialog_format_body(
       dialog, _("What you changed in the notes on “%s” is lost unless you save the analysis."),
       ember_document_get_title(self->document));
-  adw_message_dialog_add_responses(
-      dialog, "cancel", _("_Cancel"), "discard", _("_Discard"), "save",
-      get_saved_path(self) != NULL ? _("_Save") : _("_Save…"), NULL);
+  adw_message_dialog_add_responses(dialog, "cancel", _("_Cancel"), "discard", _("_Discard"), "save",
+                                   get_saved_path(self) != NULL ? _("_Save") : _("_Save…"), NULL);
   adw_message_dialog_set_response_appearance(dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
   adw_message_dialog_set_response_appearance(dialog, "save", ADW_RESPONSE_SUGGESTED);
   adw_message_dialog_set_default_response(dialog, "save");

@@ -18,9 +18,10 @@
 #define BUFFER_BYTES (64U << 10)
 
 struct _EmberSave {
-  char *name;      /* for messages; NULL for standard output */
-  char *target;    /* with links resolved; NULL if it is written directly */
-  char *temporary; /* the new file's name until the commit, if it has one */
+  gboolean replaces_input; /* on purpose */
+  char *name;              /* for messages; NULL for standard output */
+  char *target;            /* with links resolved; NULL if it is written directly */
+  char *temporary;         /* the new file's name until the commit, if it has one */
   int descriptor;
   GOutputStream *stream;
 };
@@ -241,12 +242,15 @@ open_target(EmberSave *self, const char *path)
 }
 
 static EmberSave *
-begin_unchecked(const char *path, GError **error)
+begin(const char *path, gboolean replaces_input, GError **error)
 {
   g_autoptr(EmberSave) self = g_new0(EmberSave, 1);
   g_autoptr(GOutputStream) output = NULL;
   const gboolean is_standard = is_standard_output(path);
 
+  if (!replaces_input && !ember_save_check(path, error))
+    return NULL;
+  self->replaces_input = replaces_input;
   self->name = is_standard ? NULL : g_filename_display_name(path);
   self->descriptor = is_standard ? STDOUT_FILENO : open_target(self, path);
   if (self->descriptor < 0) {
@@ -261,7 +265,7 @@ begin_unchecked(const char *path, GError **error)
 EmberSave *
 ember_save_begin(const char *path, GError **error)
 {
-  return ember_save_check(path, error) ? begin_unchecked(path, error) : NULL;
+  return begin(path, FALSE, error);
 }
 
 GOutputStream *
@@ -282,7 +286,7 @@ ember_save_commit(EmberSave *self, GCancellable *cancellable, GError **error)
   if (self->target == NULL)
     return TRUE;
   /* It may have been read since the save began, as a source file is for a report. */
-  if (!ember_save_check(self->target, error))
+  if (!self->replaces_input && !ember_save_check(self->target, error))
     return FALSE;
   if (fsync(self->descriptor) != 0 || !name_new_file(self) ||
       g_rename(self->temporary, self->target) != 0)
@@ -303,18 +307,11 @@ ember_save_free(EmberSave *self)
   g_free(self);
 }
 
-gboolean
-ember_save_bytes(const char *path, GBytes *bytes, GCancellable *cancellable, GError **error)
+static gboolean
+save_bytes(const char *path, gboolean replaces_input, GBytes *bytes, GCancellable *cancellable,
+           GError **error)
 {
-  return ember_save_check(path, error) &&
-         ember_save_bytes_over_input(path, bytes, cancellable, error);
-}
-
-gboolean
-ember_save_bytes_over_input(const char *path, GBytes *bytes, GCancellable *cancellable,
-                            GError **error)
-{
-  g_autoptr(EmberSave) self = begin_unchecked(path, error);
+  g_autoptr(EmberSave) self = begin(path, replaces_input, error);
   gsize length = 0;
   gconstpointer data = g_bytes_get_data(bytes, &length);
 
@@ -326,4 +323,17 @@ ember_save_bytes_over_input(const char *path, GBytes *bytes, GCancellable *cance
     return FALSE;
   }
   return ember_save_commit(self, cancellable, error);
+}
+
+gboolean
+ember_save_bytes(const char *path, GBytes *bytes, GCancellable *cancellable, GError **error)
+{
+  return save_bytes(path, FALSE, bytes, cancellable, error);
+}
+
+gboolean
+ember_save_bytes_over_input(const char *path, GBytes *bytes, GCancellable *cancellable,
+                            GError **error)
+{
+  return save_bytes(path, TRUE, bytes, cancellable, error);
 }

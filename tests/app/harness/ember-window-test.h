@@ -14,6 +14,14 @@ ember_open_text(const char *name, const char *text)
   return ember_harness_open(ember_harness_write(name, text));
 }
 
+/* The same, with the functions listed by their inclusive cost. */
+static inline GtkWindow *
+ember_open_text_by_cost(const char *name, const char *text)
+{
+  g_settings_set_string(ember_settings_get(), "sort-by", "inclusive");
+  return ember_open_text(name, text);
+}
+
 /* A window of @type that is on screen, or NULL. */
 static inline gpointer
 ember_find_window(GType type)

@@ -31,7 +31,7 @@ open_menu(EmberTable *table, const char *name)
 static void
 test_menu_and_chips(void)
 {
-  GtkWindow *window = ember_open_text("stacks", RUN_BEFORE);
+  GtkWindow *window = ember_open_text_by_cost("stacks", RUN_BEFORE);
   EmberTable *functions = ember_find_table(window, EMBER_TYPE_FUNCTION_PANE);
   GtkWidget *bar = ember_harness_find(window, EMBER_TYPE_FILTER_BAR, NULL);
 
@@ -97,7 +97,7 @@ test_more_chips_than_fit(void)
 static void
 test_object_and_copy(void)
 {
-  GtkWindow *window = ember_open_text("threads", TWO_THREADS);
+  GtkWindow *window = ember_open_text_by_cost("threads", TWO_THREADS);
   EmberTable *functions = ember_find_table(window, EMBER_TYPE_FUNCTION_PANE);
   GtkWidget *menu = open_menu(functions, "parse");
   g_auto(GValue) copied = G_VALUE_INIT;

@@ -8,7 +8,7 @@
 static void
 test_part_toggle(void)
 {
-  GtkWindow *window = ember_open_text("threads", TWO_THREADS);
+  GtkWindow *window = ember_open_text_by_cost("threads", TWO_THREADS);
   EmberTable *functions = ember_find_table(window, EMBER_TYPE_FUNCTION_PANE);
   EmberTable *parts = ember_find_table(window, EMBER_TYPE_PARTS_PANE);
 
@@ -161,7 +161,7 @@ test_sort_search_and_events(void)
 static void
 test_callers_and_history(void)
 {
-  GtkWindow *window = ember_open_text("threads", TWO_THREADS);
+  GtkWindow *window = ember_open_text_by_cost("threads", TWO_THREADS);
   EmberTable *functions = ember_find_table(window, EMBER_TYPE_FUNCTION_PANE);
   EmberTable *callers = ember_find_calls(window, EMBER_CALLERS);
   EmberTable *callees = ember_find_calls(window, EMBER_CALLEES);
@@ -187,7 +187,7 @@ test_callers_and_history(void)
 static void
 test_cycles(void)
 {
-  GtkWindow *window = ember_open_text("cycle", ONE_CYCLE);
+  GtkWindow *window = ember_open_text_by_cost("cycle", ONE_CYCLE);
   EmberTable *functions = ember_find_table(window, EMBER_TYPE_FUNCTION_PANE);
 
   ember_assert_table(functions, EMBER_SORT_BY_INCLUSIVE,
@@ -210,7 +210,7 @@ test_cycles(void)
 static void
 test_groups(void)
 {
-  GtkWindow *window = ember_open_text("threads", TWO_THREADS);
+  GtkWindow *window = ember_open_text_by_cost("threads", TWO_THREADS);
   EmberTable *functions = ember_find_table(window, EMBER_TYPE_FUNCTION_PANE);
   EmberTable *groups = ember_find_table(window, EMBER_TYPE_GROUP_PANE);
 
@@ -273,7 +273,7 @@ test_names_stay_text(void)
 static void
 test_comparison(void)
 {
-  GtkWindow *window = ember_open_text("after", RUN_AFTER);
+  GtkWindow *window = ember_open_text_by_cost("after", RUN_AFTER);
   EmberTable *functions = ember_find_table(window, EMBER_TYPE_FUNCTION_PANE);
 
   ember_window_use_files(EMBER_WINDOW(window), EMBER_USE_BASELINE,

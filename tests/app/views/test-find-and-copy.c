@@ -93,7 +93,8 @@ test_find_in_source(void)
 
   ember_keys_press("Escape n");
   ember_assert_not_shown(view, "No match");
-  g_assert_cmpuint(ember_listing_view_get_row(listing), ==, 2);
+  /* The view opened on its hottest line, so N goes to the second. */
+  g_assert_cmpuint(ember_listing_view_get_row(listing), ==, 1);
   ember_keys_press("ctrl+f ctrl+f");
   g_assert_true(ember_focus_is_in(window, EMBER_TYPE_FUNCTION_PANE));
   ember_harness_close(window);

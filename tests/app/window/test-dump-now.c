@@ -39,7 +39,7 @@ test_open_files(void)
   ember_assert_shown(window, RUNNING);
   ember_harness_screenshot(window, "dump-now-empty");
   ember_keys_give_focus(window);
-  ember_keys_press("ctrl+shift+d");
+  ember_keys_press("ctrl+u");
   EMBER_HARNESS_WAIT_FOR(ember_document_get_snapshot(ember_harness_get_document(window)) != NULL);
   ember_harness_wait();
   g_assert_cmpint(count_walks(window), ==, 1);
@@ -80,14 +80,14 @@ static GtkWindow *
 dump_recording(GtkWindow *dialog)
 {
   ember_keys_give_focus(dialog);
-  ember_keys_press("ctrl+shift+d");
+  ember_keys_press("ctrl+u");
   ember_harness_wait();
   for (const GList *window =
            gtk_application_get_windows(GTK_APPLICATION(g_application_get_default()));
        window != NULL; window = window->next)
     if (EMBER_IS_WINDOW(window->data) && window->data != gtk_window_get_transient_for(dialog))
       return window->data;
-  g_assert_not_reached();
+  g_error("No dump: %s", gtk_label_get_text(ember_harness_find(dialog, GTK_TYPE_LABEL, "status")));
 }
 
 /* The command is a shell with a child, so there are two processes to ask. */

@@ -1,10 +1,10 @@
 #include "ember-flame-harness.h"
-#include "ember-function-pane.h"
 #include "ember-kind-legend.h"
 #include "ember-machine-code-view.h"
 #include "ember-order.h"
 #include "ember-source-view.h"
 #include "ember-tool-harness.h"
+#include "ember-window-test.h"
 
 /* main, serve, route and handle pass their cost on; route also calls log. */
 static const char trunk[] = "main;serve;route;handle;price;total 60\n"
@@ -128,8 +128,7 @@ static void
 test_list_starts_with_the_hottest(void)
 {
   GtkWindow *window = ember_harness_open(ember_harness_write("trunk.folded", trunk));
-  EmberTable *table = ember_harness_find(ember_harness_find(window, EMBER_TYPE_FUNCTION_PANE, NULL),
-                                         EMBER_TYPE_TABLE, "table");
+  EmberTable *table = ember_find_table(window, EMBER_TYPE_FUNCTION_PANE);
 
   ember_assert_cell(table, 0, EMBER_SORT_BY_NAME, "total");
   ember_assert_cell(table, 1, EMBER_SORT_BY_NAME, "copy");

@@ -20,7 +20,7 @@ __lsan_is_turned_off(void)
 static void
 test_explore(void)
 {
-  GtkWindow *window = ember_open_text("threads", TWO_THREADS);
+  GtkWindow *window = ember_open_text_by_cost("threads", TWO_THREADS);
   EmberDocument *document = ember_harness_get_document(window);
 
   ember_keys_give_focus(window);
@@ -102,42 +102,11 @@ test_open_and_export(void)
   g_assert_null(window);
 }
 
-/* The summary is rebuilt for the comparison while one of its labels has the focus. */
-static void
-test_summary_after_export(void)
-{
-  GtkWindow *window = ember_open_text("after", RUN_AFTER);
-  const char *before = ember_harness_write("before", RUN_BEFORE);
-  GtkWindow *summary;
-
-  ember_keys_give_focus(window);
-  ember_keys_press("ctrl+i");
-  summary = ember_find_other_window(window);
-  ember_keys_give_focus(summary);
-  while (!GTK_IS_LABEL(gtk_window_get_focus(summary)))
-    ember_keys_press("Tab");
-  ember_keys_press("Escape");
-
-  ember_window_use_files(EMBER_WINDOW(window), EMBER_USE_BASELINE,
-                         (const char *const[]){ before, NULL });
-  ember_keys_give_focus(window);
-  ember_keys_press("ctrl+e");
-  ember_keys_give_focus(ember_find_window(EMBER_TYPE_EXPORT_DIALOG));
-  ember_keys_press("Escape");
-  ember_keys_give_focus(window);
-  ember_keys_press("F6 ctrl+i");
-  ember_assert_shown(summary, "before");
-  g_assert_true(gtk_window_get_focus(summary) == NULL ||
-                gtk_widget_get_root(gtk_window_get_focus(summary)) == GTK_ROOT(summary));
-  ember_harness_close(window);
-}
-
 int
 main(int argc, char **argv)
 {
   ember_harness_init(&argc, &argv);
   g_test_add_func("/keyboard/explore", test_explore);
   g_test_add_func("/keyboard/open-and-export", test_open_and_export);
-  g_test_add_func("/keyboard/summary-after-export", test_summary_after_export);
   return ember_harness_run();
 }

@@ -165,7 +165,7 @@ test_causes_of_the_last_profile(void)
 static void
 test_work_on_the_last_profile(void)
 {
-  GtkWindow *window = ember_open_text("threads", TWO_THREADS);
+  GtkWindow *window = ember_open_text_by_cost("threads", TWO_THREADS);
   EmberDocument *document = ember_harness_get_document(window);
   EmberView *chain = ember_harness_show_view(window, EMBER_TYPE_CHAIN_VIEW);
 

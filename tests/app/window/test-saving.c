@@ -231,6 +231,7 @@ test_what_goes_in(void)
 
   /* Saving a file again takes nothing out of it. */
   window = ember_harness_open(full);
+  ember_harness_select(window, "work");
   write_note(window, "win.note-selection", "Again");
   ember_harness_activate(window, "win.save");
   g_assert_null(ember_find_window(EMBER_TYPE_SAVE_DIALOG));

@@ -185,10 +185,7 @@ test_remembered(void)
   g_assert_cmpfloat_with_epsilon(
       (double) gtk_paned_get_position(paned) / gtk_widget_get_height(GTK_WIDGET(paned)), 0.6, 0.01);
 
-  /* The same holds for other files in this window. */
-  ember_window_use_files(EMBER_WINDOW(window), EMBER_USE_OPEN,
-                         (const char *const[]){ ember_harness_write("stacks", RUN_BEFORE), NULL });
-  ember_harness_wait();
+  window = reopen(window, "stacks", RUN_BEFORE);
   assert_layout(window, "treemap");
   ember_harness_activate(window, "win.split::none");
   window = reopen(window, "timed.json", TIMED);

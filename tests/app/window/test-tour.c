@@ -123,8 +123,9 @@ assert_controls_have_names(GtkWidget *window, const char *name)
       GtkWidget *control = controls->pdata[i];
 
       if (!is_the_toolkits(control) && !has_name(control)) {
-        g_test_message("%s: a %s in a %s has no name", name, G_OBJECT_TYPE_NAME(control),
-                       G_OBJECT_TYPE_NAME(gtk_widget_get_parent(control)));
+        g_test_message("%s: a %s in a %s in a %s has no name", name, G_OBJECT_TYPE_NAME(control),
+                       G_OBJECT_TYPE_NAME(gtk_widget_get_parent(control)),
+                       G_OBJECT_TYPE_NAME(gtk_widget_get_parent(gtk_widget_get_parent(control))));
         g_test_fail();
       }
     }
@@ -470,7 +471,7 @@ test_pinned(void)
 static void
 test_dialogs(void)
 {
-  static const char *const sections[] = { "general", "exploring", "views", "time-and-code" };
+  static const char *const sections[] = { "general", "exploring", "views", "time" };
   GtkWindow *window = open_profile();
   GtkWindow *dialog;
 

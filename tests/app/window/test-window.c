@@ -19,7 +19,8 @@ test_start_page(void)
   ember_assert_shown(window, "last <time>.folded");
   ember_harness_screenshot(window, "start-page");
 
-  gtk_widget_activate(ember_harness_find(window, ADW_TYPE_ACTION_ROW, NULL));
+  gtk_widget_activate(ember_harness_find(
+      ember_harness_find(window, GTK_TYPE_LIST_BOX, "recent_list"), ADW_TYPE_ACTION_ROW, NULL));
   ember_harness_wait();
   ember_assert_total(ember_test_settle(ember_harness_get_document(window)), 100);
   ember_harness_close(window);

@@ -28,6 +28,7 @@ struct _EmberCallTreeView {
   EmberTable *table;
   EmberNotice *failure;
   GtkToggleButton *bottom_up;
+  GtkWidget *toolbar;
   GtkWidget *estimated;
   GtkMenuButton *columns_button;
   GMenuModel *row_menu;
@@ -474,6 +475,7 @@ ember_call_tree_view_class_init(EmberCallTreeViewClass *klass)
   gtk_widget_class_bind_template_child(widget_class, EmberCallTreeView, failure);
   gtk_widget_class_bind_template_child(widget_class, EmberCallTreeView, bottom_up);
   gtk_widget_class_bind_template_child(widget_class, EmberCallTreeView, estimated);
+  gtk_widget_class_bind_template_child(widget_class, EmberCallTreeView, toolbar);
   gtk_widget_class_bind_template_child(widget_class, EmberCallTreeView, columns_button);
   gtk_widget_class_bind_template_child(widget_class, EmberCallTreeView, row_menu);
   gtk_widget_class_bind_template_callback(widget_class, on_direction_changed);
@@ -506,6 +508,7 @@ ember_call_tree_view_init(EmberCallTreeView *self)
   self->rows.options = options;
   ember_view_keep_options(EMBER_VIEW(self), options);
   gtk_widget_init_template(GTK_WIDGET(self));
+  ember_let_labels_shrink(self->toolbar);
   g_action_map_add_action_entries(G_ACTION_MAP(actions), entries, G_N_ELEMENTS(entries), self);
   gtk_widget_insert_action_group(GTK_WIDGET(self), "tree", G_ACTION_GROUP(actions));
   gtk_menu_button_set_menu_model(self->columns_button, columns);

@@ -149,7 +149,8 @@ ember_breadcrumb_init(EmberBreadcrumb *self)
 {
   self->node = EMBER_NONE;
   self->box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0);
-  self->remark = g_object_new(GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, "css-classes",
+  self->remark = g_object_new(GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars",
+                              6, "hexpand", TRUE, "xalign", 0.0, "css-classes",
                               (const char *[]){ "dim-label", "numeric", NULL }, NULL);
   /* Until there is a layout, which takes a while for a large profile. */
   gtk_label_set_text(self->remark, _("Drawing…"));

@@ -25,6 +25,7 @@ typedef struct {
   EmberFlamePanels *panels;
   EmberBreadcrumb *breadcrumb;
   EmberMatchLabel *matched;
+  GtkWidget *toolbar;
   GtkWidget *estimated;
   GtkWidget *comparison_bar;
   EmberChangeLegend *legend;
@@ -636,6 +637,7 @@ ember_flame_view_class_init(EmberFlameViewClass *klass)
   gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, breadcrumb);
   gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, matched);
   gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, estimated);
+  gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, toolbar);
   gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, comparison_bar);
   gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, legend);
   gtk_widget_class_bind_template_child_private(widget_class, EmberFlameView, kind_legend);
@@ -659,6 +661,7 @@ ember_flame_view_init(EmberFlameView *self)
   PRIVATE(self)->center = EMBER_NONE;
   PRIVATE(self)->selected = EMBER_NONE;
   gtk_widget_init_template(GTK_WIDGET(self));
+  ember_let_labels_shrink(PRIVATE(self)->toolbar);
   add_actions(self);
   g_signal_connect_object(adw_style_manager_get_default(), "notify::dark", G_CALLBACK(apply_style),
                           self, G_CONNECT_SWAPPED);
