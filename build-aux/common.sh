@@ -17,12 +17,12 @@ app_packages=(
 test_packages=(
   xvfb xdotool dbus-daemon python3 locales
   valgrind heaptrack golang-go linux-perf nodejs default-jdk-headless groff-base
-  libgoogle-perftools4
+  libgoogle-perftools4 python3-distributed python3-cryptography
   g++ clang-14 lld-14 llvm-14 rustc dwz xz-utils
   chromium git desktop-file-utils appstream shared-mime-info libglib2.0-bin flatpak-builder
 )
 
-lint_packages=(git clang-format clang-tidy shellcheck mypy)
+lint_packages=(git clang-format clang-tidy shellcheck mypy python3-distributed)
 fuzz_packages=(clang-14 libclang-rt-14-dev llvm-14)
 fresh_packages=(debootstrap debian-archive-keyring git)
 

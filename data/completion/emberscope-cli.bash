@@ -11,7 +11,7 @@ _emberscope_cli_values() {
     diff--sort | bench--sort) echo self inclusive ;;
     diff--group | bench--group) echo class file object process program ;;
     top--group) echo class file object cycle process program ;;
-    convert--to) echo folded callgrind pprof speedscope ;;
+    convert--to) echo ember folded callgrind pprof speedscope ;;
     tree--shares) echo parent root job ;;
     flamegraph--colors)
       echo name kind object file hot mem io wakeup chain java js perl

@@ -6,7 +6,6 @@
 #include "ember-user-notes.h"
 
 #define EMBER_SAVED_SUFFIX ".ember"
-#define EMBER_SAVED_MIME_TYPE "application/x-emberscope-analysis"
 
 typedef enum {
   EMBER_SAVE_HELD_CODE, /* only what came with the profiles, in a .ember file or a source map */

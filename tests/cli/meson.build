@@ -15,6 +15,7 @@ foreach source : [
   'test_diff.py',
   'test_docs.py',
   'test_durations.py',
+  'test_ember_files.py',
   'test_flamegraph.py',
   'test_flamegraph_in_browser.py',
   'test_flamegraph_pl.py',
@@ -28,6 +29,7 @@ foreach source : [
   'test_privacy.py',
   'test_process.py',
   'test_record.py',
+  'test_reduce.py',
   'test_reports.py',
   'test_saving.py',
   'test_source_maps.py',
@@ -37,6 +39,6 @@ foreach source : [
   'test_verdicts.py',
 ]
   test('cli-' + fs.stem(source).substring(5).replace('_', '-'), python,
-       args: ['-B', files(source)], depends: cli, suite: 'cli', timeout: 600,
+       args: ['-B', files(source)], depends: [cli, reduce], suite: 'cli', timeout: 600,
        env: cli_test_env)
 endforeach

@@ -84,9 +84,10 @@ class Desktop(Case):
         for name in ["callgrind.out", "callgrind.out.42", "callgrind.out.42.1-02", "cachegrind.out.42",
                      "run.callgrind", "perf.data", "perf.data.old", "cpu.pb.gz", "a.folded",
                      "a.cpuprofile", "a.speedscope.json", "a.pstats", "a.jfr", "a.pyisession", "a.pfw.gz",
-                     "a.pftrace", "a.perfetto-trace"]:
+                     "a.pftrace", "a.perfetto-trace", "a.ember"]:
             self.assertTrue(opens(name, b"x"), name)
         self.assertTrue(opens("unnamed", b"# callgrind format\nevents: Ir\n"))
+        self.assertTrue(opens("attachment", (ROOT / "tests/data/ember/graph-1.ember").read_bytes()))
         for name in ["package.json", "notes.txt", "backup.tar.gz"]:
             self.assertFalse(opens(name, b"{}"), name)
 

@@ -18,7 +18,7 @@ ember_fuzz_list_targets(void)
     g_strv_builder_add(targets, (*format)->id);
   g_strv_builder_add_many(targets, "samply-symbols", "source-map", "compression", "archive",
                           "formula", "svg", "name-attributes", "elf", "jit-code", "kallsyms",
-                          "line-table", NULL);
+                          "line-table", "ember-columns", NULL);
   return g_strv_builder_end(targets);
 }
 
@@ -224,6 +224,8 @@ ember_fuzz_run(const char *target, const guint8 *data, gsize size)
     define_formulas(text);
   } else if (g_str_equal(target, "name-attributes")) {
     parse_name_attributes(text);
+  } else if (g_str_equal(target, "ember-columns")) {
+    ember_fuzz_saved_columns(raw, choice);
   } else if (g_str_equal(target, "samply-symbols")) {
     load_samply_symbols(raw);
   } else if (g_str_equal(target, "source-map")) {

@@ -23,6 +23,9 @@ void ember_fuzz_draw(const EmberProfile *profile, const char *text, guint32 choi
 /* Runs @target if it is one of those for symbols, and says whether it was. */
 gboolean ember_fuzz_symbols(const char *target, EmberText input, guint32 choice);
 
+/* Reads a sound .ember file with the edits that @input spells. */
+void ember_fuzz_saved_columns(EmberText input, guint32 choice);
+
 /* Takes a number below @n out of @choice. */
 static inline guint32
 ember_fuzz_choose(guint32 *choice, guint32 n)

@@ -1,6 +1,6 @@
 fuzz_dep = declare_dependency(
-  link_with: static_library('ember-fuzz', 'ember-fuzz-examine.c', 'ember-fuzz-symbols.c',
-    'ember-fuzz-targets.c', dependencies: support_dep, build_by_default: false),
+  link_with: static_library('ember-fuzz', 'ember-fuzz-examine.c', 'ember-fuzz-saved.c',
+    'ember-fuzz-symbols.c', 'ember-fuzz-targets.c', dependencies: support_dep, build_by_default: false),
   dependencies: support_dep,
 )
 

@@ -88,6 +88,7 @@ add_description(EmberReport *report, const EmberQuery *query)
   ember_report_add_field(report, "command", _("Command"), ember_value_text(profile->command));
   ember_report_add_field(report, "producer", _("Producer"), ember_value_text(profile->producer));
   add_list(report, "files", profile->paths);
+  add_list(report, "damage", profile->damage);
   if (profile->paths->len > 1)
     ember_report_add_field(report, NULL, _("Files"), ember_value_count(profile->paths->len));
   add_features(report, profile);

@@ -521,6 +521,18 @@ read_positions(Reader *self, guint32 part)
   read_cost_lines(self, &self->profile->parts[part]);
 }
 
+/* In a call graph a function's line is that of its first cost line, so it comes only with those. */
+static void
+forget_first_lines(Reader *self, const EmberRows *self_costs)
+{
+  for (guint32 row = 0; row < self_costs->length; row++) {
+    EmberFunctionInfo *function = &self->profile->functions[self_costs->ids[row]];
+
+    if (!(function->flags & EMBER_FUNCTION_BY_POSITION))
+      function->line = 0;
+  }
+}
+
 static void
 read_parts(Reader *self)
 {
@@ -543,6 +555,8 @@ read_parts(Reader *self)
       read_graph_table(self, id, graph_table);
     if (ember_builder_keeps(self->builder, EMBER_KEEP_POSITIONS))
       read_positions(self, id);
+    else
+      forget_first_lines(self, &self->profile->parts[id].self_costs);
   }
 }
 

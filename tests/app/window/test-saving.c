@@ -208,6 +208,21 @@ test_reopens_to_the_same_picture(void)
   g_unsetenv("OBJDUMP");
 }
 
+/* Every later version must open this file as it was saved. */
+static void
+test_first_version(void)
+{
+  g_autofree char *path = ember_test_get_path("ember/graph-1.ember");
+  GtkWindow *window = ember_harness_open(path);
+
+  ember_assert_zoom(ember_flame_harness_get_canvas(window), "main;work");
+  g_assert_cmpstr(get_note(window, "work"), ==, "Spins <here> & waits");
+  g_assert_cmpint(
+      ember_view_split_get_layout(ember_harness_find(window, EMBER_TYPE_VIEW_SPLIT, NULL)).split,
+      ==, EMBER_SPLIT_BELOW);
+  ember_harness_close(window);
+}
+
 static void
 test_what_goes_in(void)
 {
@@ -537,6 +552,7 @@ main(int argc, char **argv)
 {
   ember_harness_init(&argc, &argv);
   g_test_add_func("/saving/reopens-to-the-same-picture", test_reopens_to_the_same_picture);
+  g_test_add_func("/saving/first-version", test_first_version);
   g_test_add_func("/saving/what-goes-in", test_what_goes_in);
   g_test_add_func("/saving/views-keep-their-state", test_views_keep_their_state);
   g_test_add_func("/saving/a-file-leaves-the-settings-alone",
