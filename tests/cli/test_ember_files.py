@@ -81,8 +81,7 @@ class Contents(CliTest):
 
     def test_a_comparison_keeps_its_runs(self) -> None:
         saved = self.save("--base", self.write("a", STACKS), self.write("b", STACKS + "main 50\n"))
-        self.assertEqual(self.json("diff", saved)["total"], self.json("diff", "a", "--vs", "b")["total"])
-        self.assertEqual(self.json("diff", saved)["total"]["delta"], 50)
+        self.assertEqual(pick([self.json("diff", saved)], "base_total", "total"), [(100, 150)])
 
     def test_arguments_stay_out(self) -> None:
         graph = self.write("graph", GRAPH.replace("--fast", "--token=hunter2"))
@@ -128,8 +127,8 @@ class FirstVersion(CliTest):
         """Two runs of a main that lasts 100 and 150 microseconds, counted up to 120. Each has
         two reads, of 10 and 30."""
         path = DATA / "ember/spans-1.ember"
-        self.assertEqual(pick([self.json("diff", path)["total"]], "base", "candidate"), [(100_000, 120_000)])
-        self.assertEqual(self.json("diff", path, "--ignore-saved")["total"]["candidate"], 150_000)
+        self.assertEqual(pick([self.json("diff", path)], "base_total", "total"), [(100_000, 120_000)])
+        self.assertEqual(self.json("diff", path, "--ignore-saved")["total"], 150_000)
         durations = self.json("calls", "read", path, "--ignore-saved")["durations"]
         self.assertEqual(pick([durations], "count", "min", "max"), [(2, 10_000, 30_000)])
 
@@ -137,7 +136,8 @@ class FirstVersion(CliTest):
         for saved, recording in [("heap", "memory/kiosk.heaptrack.zst"), ("series", "sysprof/made.syscap")]:
             infos = [json.loads(self.run_cli("info", DATA / name, "--format", "json").stdout)
                      for name in (f"ember/{saved}-1.ember", recording)]
-            self.assertEqual(*pick(infos, "events", "duration", "series"))
+            for key in ("events", "duration", "series"):
+                self.assertEqual(infos[0].get(key), infos[1].get(key))
 
 
 if __name__ == "__main__":

@@ -335,12 +335,59 @@ test_pick(void)
   g_assert_null(pick("main;work 12"));
 }
 
+/* Large enough to be parsed in pieces. The border of two records also occurs within strings, within
+ * comments and in nested arrays, and some records have flaws. */
+static void
+test_large_array(void)
+{
+  static const char *const middles[] = {
+    "\"a\\tb\"",         "\"},{\\\"n\\\":\"", "[{\"n\":0},{\"n\":0}]",
+    "1 /* },{\"n\": */", "\"C:\\path\"",      "NaN",
+  };
+  const guint n_records = 150000;
+
+  for (guint kind = 0; kind < G_N_ELEMENTS(middles); kind++) {
+    g_autoptr(GString) text = g_string_new("[[");
+    g_autoptr(GArray) offsets = g_array_new(FALSE, FALSE, sizeof(gsize));
+    const EmberJsonValue *record;
+
+    for (guint i = 0; i < n_records; i++) {
+      g_string_append(text, i == n_records * 2 / 3 ? "],[" : i > 0 ? "," : "");
+      g_array_append_val(offsets, text->len);
+      g_string_append_printf(text, "{\"n\":%u,\"m\":%s,\"s\":\"\\u0041%u\"}", i,
+                             i % (kind < 4 ? 3 : 40000) == 1 ? middles[kind] : "0", i);
+    }
+
+    g_auto(Input) in = open_text(g_string_append(text, "]]")->str);
+    guint n_read = 0;
+
+    g_assert_true(ember_json_enter_array(in.json));
+    g_assert_true(ember_json_enter_array(in.json));
+    for (; (record = ember_json_next_record(in.json, "n")) != NULL; n_read++) {
+      g_assert_cmpint(ember_json_int(ember_json_get(record, "n"), -1), ==, n_read);
+      g_assert_cmpint(ember_json_get(record, "s")->text.data[0], ==, 'A');
+      g_assert_cmpuint(ember_json_get_offset(in.json), ==, g_array_index(offsets, gsize, n_read));
+    }
+    g_assert_cmpuint(n_read, ==, n_records * 2 / 3);
+
+    const EmberJsonValue *rest = ember_json_next_value(in.json);
+
+    g_assert_cmpuint(rest->length, ==, n_records - n_read);
+    EMBER_JSON_FOREACH (child, rest) {
+      g_assert_cmpint(ember_json_int(ember_json_get(child, "n"), -1), ==, n_read++);
+      g_assert_cmpint(ember_json_get(child, "s")->text.data[0], ==, 'A');
+    }
+    g_assert_null(ember_json_finish(in.json));
+  }
+}
+
 int
 main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/json/walk", test_walk);
   g_test_add_func("/json/chunk-borders", test_chunk_borders);
+  g_test_add_func("/json/large-array", test_large_array);
   g_test_add_func("/json/damage", test_damage);
   g_test_add_func("/json/not-finite", test_not_finite);
   g_test_add_func("/json/mending", test_mending);

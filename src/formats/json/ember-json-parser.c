@@ -15,6 +15,8 @@
 #define MAX_MEND_BYTES (64U << 10)
 /* A new parser takes a step for each level. */
 #define MAX_MEND_NESTING 64U
+/* An array with so many elements is likely to go on. */
+#define LONG_ARRAY 256U
 
 static EmberText
 copy_text(EmberJson *self, EmberText text)
@@ -150,6 +152,8 @@ on_close(void *context)
     self->queue[index].length = length;
   }
   self->length = closed->length;
+  if (closed->length >= LONG_ARRAY && closed->type == EMBER_JSON_OBJECT)
+    self->record_end = self->mark;
   return TRUE;
 }
 
@@ -238,6 +242,7 @@ ember_json_is_cut(const EmberJson *self)
 void
 ember_json_free(EmberJson *self)
 {
+  g_clear_pointer(&self->ahead, ember_json_ahead_free);
   yajl_free(self->parser);
   g_string_chunk_free(self->copies);
   g_string_chunk_free(self->spare_copies);
@@ -389,6 +394,132 @@ advance_stream(EmberJson *self, guint64 parsed)
 }
 
 gboolean
+ember_json_parse_elements(EmberJson *self, EmberText text, guint64 offset)
+{
+  self->n_queued = self->first_serial = 0;
+  g_string_chunk_clear(self->copies);
+  start_parser(self);
+  restart_at(self, 0);
+  parse(self, EMBER_TEXT("[[]"));
+  self->first_serial = self->n_queued;
+  self->n_queued = self->length = 0;
+  restart_at(self, offset);
+  self->chunk = text;
+  return parse(self, text) && self->n_open == 1 && self->open[0].serial == 0 &&
+         self->mark == offset + text.length;
+}
+
+/* Takes the values of @piece as if they had been parsed here, which leaves yajl as it is. */
+static void
+adopt_piece(EmberJson *self, EmberJson *piece)
+{
+  if (self->n_queued == 0) {
+    EmberJsonValue *queue = self->queue;
+    const guint32 capacity = self->capacity;
+
+    self->queue = piece->queue;
+    self->capacity = piece->capacity;
+    piece->queue = queue;
+    piece->capacity = capacity;
+  } else {
+    EMBER_RESERVE(self->queue, self->n_queued + piece->n_queued, self->capacity);
+    memcpy(self->queue + self->n_queued, piece->queue, piece->n_queued * sizeof *self->queue);
+  }
+  self->n_queued += piece->n_queued;
+  self->length += piece->length;
+  self->chunk = piece->chunk;
+  self->record_end = self->mark = piece->mark;
+  self->previous_mark = piece->previous_mark;
+}
+
+static gboolean
+may_parse_ahead(const EmberJson *self)
+{
+  return self->knows_border && self->chunk_offset >= self->pause_end;
+}
+
+/* The stream is @lag bytes behind the parser. Returns FALSE if the parser must go on itself. */
+static gboolean
+take_parsed_piece(EmberJson *self, gsize lag)
+{
+  EmberJson *piece = NULL;
+
+  if (!may_parse_ahead(self) || self->record_end != self->chunk_offset ||
+      self->mark != self->chunk_offset || self->n_open > MAX_MEND_NESTING ||
+      self->open[self->n_open - 1].type != EMBER_JSON_ARRAY)
+    return FALSE;
+  if (!ember_json_ahead_has_more(self->ahead)) {
+    const EmberText window = ember_stream_peek(self->stream, lag + EMBER_JSON_BATCH_BYTES);
+
+    if (!has_lost_input(self) &&
+        ember_json_ahead_start(self->ahead, ember_text_drop(window, lag), self->chunk_offset))
+      piece = ember_json_ahead_take(self->ahead);
+  } else if (!has_lost_input(self)) {
+    piece = ember_json_ahead_take(self->ahead);
+    self->pause = piece != NULL && !ember_json_ahead_has_more(self->ahead) ? 0 : self->pause;
+  }
+  if (piece == NULL) {
+    self->knows_border = FALSE;
+    self->pause = MAX(2 * self->pause, EMBER_JSON_BATCH_BYTES);
+    self->pause_end = self->chunk_offset + self->pause;
+    return FALSE;
+  }
+  adopt_piece(self, piece);
+  return TRUE;
+}
+
+/* Looks at how the last record of a long array in the chunk is followed by the next. */
+static void
+learn_border(EmberJson *self)
+{
+  if (self->knows_border || self->record_end <= self->chunk_offset ||
+      self->chunk_offset < MAX(self->pause_end, EMBER_JSON_BATCH_BYTES) ||
+      self->record_end - self->chunk_offset > self->chunk.length || g_get_num_processors() == 1)
+    return;
+  if (self->ahead == NULL)
+    self->ahead = ember_json_ahead_new();
+  self->knows_border = ember_json_ahead_learn(
+      self->ahead, ember_text_drop(self->chunk, self->record_end - 1 - self->chunk_offset));
+}
+
+static gboolean
+is_record_too_large(const EmberJson *self)
+{
+  return self->n_queued > EMBER_JSON_MAX_RECORD_VALUES ||
+         self->stalled_bytes >= EMBER_MAX_LINE_BYTES;
+}
+
+static void
+parse_chunk(EmberJson *self, gsize lag)
+{
+  /* yajl scans an unfinished string from its start with each chunk, so those must grow. */
+  const gsize wanted = MAX(CHUNK_BYTES, self->barren_bytes);
+  const EmberText window = ember_stream_peek(self->stream, lag + wanted);
+  const EmberText buffered = ember_text_drop(window, has_lost_input(self) ? window.length : lag);
+
+  self->chunk = (EmberText){ buffered.data, MIN(buffered.length, wanted) };
+  /* One chunk ends at a border, from where the pieces can go on. */
+  if (may_parse_ahead(self)) {
+    const gsize border = ember_json_ahead_find_border(self->ahead, self->chunk);
+
+    self->chunk.length = border > 0 ? border : self->chunk.length;
+    self->knows_border = border > 0;
+  }
+  if (self->chunk.length == 0) {
+    self->state = self->n_open == 0 ? INPUT_COMPLETE : INPUT_CUT;
+  } else if (is_record_too_large(self)) {
+    self->state = INPUT_TOO_LARGE;
+  } else if (parse(self, self->chunk)) {
+    self->knows_border &= self->record_end == self->chunk_offset + self->chunk.length;
+    learn_border(self);
+  } else {
+    self->stop_offset = find_error(self);
+    if (self->state == INPUT_OPEN)
+      self->state = mend_stream(self);
+  }
+}
+
+gboolean
 ember_json_refill(EmberJson *self)
 {
   if (self->state != INPUT_OPEN)
@@ -398,24 +529,11 @@ ember_json_refill(EmberJson *self)
   self->stop_offset = self->chunk_offset += self->chunk.length;
 
   const gsize lag = advance_stream(self, self->chunk_offset);
-  /* yajl scans an unfinished string from its start with each chunk, so those must grow. */
-  const gsize wanted = MAX(CHUNK_BYTES, self->barren_bytes);
-  const EmberText window = ember_stream_peek(self->stream, lag + wanted);
-  const EmberText buffered = ember_text_drop(window, has_lost_input(self) ? window.length : lag);
   const guint64 start = self->chunk_offset;
   const guint64 mark = self->mark;
 
-  self->chunk = (EmberText){ buffered.data, MIN(buffered.length, wanted) };
-  if (self->chunk.length == 0) {
-    self->state = self->n_open == 0 ? INPUT_COMPLETE : INPUT_CUT;
-  } else if (self->n_queued > EMBER_JSON_MAX_RECORD_VALUES ||
-             self->stalled_bytes >= EMBER_MAX_LINE_BYTES) {
-    self->state = INPUT_TOO_LARGE;
-  } else if (!parse(self, self->chunk)) {
-    self->stop_offset = find_error(self);
-    if (self->state == INPUT_OPEN)
-      self->state = mend_stream(self);
-  }
+  if (is_record_too_large(self) || !take_parsed_piece(self, lag))
+    parse_chunk(self, lag);
   self->stalled_bytes += MAX(self->chunk_offset + self->chunk.length, start) - start;
   self->barren_bytes = self->mark != mark ? 0 : self->barren_bytes + self->chunk.length;
   self->n_ready = self->n_queued - (self->state == INPUT_OPEN && ends_in_string(self));

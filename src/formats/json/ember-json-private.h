@@ -2,7 +2,7 @@
  * one chunk of input at a time, and ember-json.c hands them to the reader. */
 #pragma once
 
-#include "ember-json.h"
+#include "ember-json-ahead.h"
 #include "ember-limits.h"
 
 #include <yajl/yajl_parse.h>
@@ -55,6 +55,12 @@ struct _EmberJson {
   guint64 previous_mark;
   GString *mended;
 
+  EmberJsonAhead *ahead; /* made once the input has turned out to be large */
+  guint64 record_end;    /* the offset behind the last object of a long array, or 0 */
+  gboolean knows_border;
+  guint64 pause_end; /* after a wrong guess, nothing is parsed ahead until this offset */
+  guint64 pause;
+
   EmberJsonValue *queue;
   guint32 n_queued;
   guint32 n_ready; /* the last string is held back until it is sure that it ended rightly */
@@ -77,3 +83,7 @@ gboolean ember_json_refill(EmberJson *self);
  * that has a member named @key, as a further element, or else at the end of the array. Returns
  * FALSE if there is neither. */
 gboolean ember_json_resume(EmberJson *self, guint64 serial, const char *key);
+
+/* For a parser without a stream. @text is at @offset, and follows an element of an array. Returns
+ * whether it is further elements, whole and sound, and nothing else. */
+gboolean ember_json_parse_elements(EmberJson *self, EmberText text, guint64 offset);

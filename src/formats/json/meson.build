@@ -1,4 +1,5 @@
 sources = files(
+  'ember-json-ahead.c',
   'ember-json-mend.c',
   'ember-json-parser.c',
   'ember-json.c',
