@@ -4,9 +4,12 @@
 #include "ember-cli.h"
 
 #include <locale.h>
+#include <malloc.h>
 #include <signal.h>
 
 #define VFS_VARIABLE "GIO_USE_VFS"
+
+#define LEAST_MAPPED_BYTES (2 << 20)
 
 static const EmberCommand *const commands[] = {
   &ember_command_info, &ember_command_overview, &ember_command_top,        &ember_command_calls,
@@ -113,6 +116,8 @@ set_up_process(void)
   /* A failed write is to be an error, so that no half-written file stays behind. */
   signal(SIGPIPE, SIG_IGN);
   signal(SIGXFSZ, SIG_IGN);
+  /* glibc would raise this as readers free their tables, and then keep holes that nothing fits. */
+  mallopt(M_MMAP_THRESHOLD, LEAST_MAPPED_BYTES);
 }
 
 int

@@ -139,7 +139,7 @@ def race_windows(bench: Bench) -> Row:
         bench,
         lambda: startup.time_to_picture([bench.program("src/app/emberscope"), path]),
         lambda: startup.time_to_title(["kcachegrind", path], path.name),
-        Rival("kcachegrind", "KCachegrind", 4),
+        Rival("kcachegrind", "KCachegrind", 5),
     )
 
 
@@ -153,6 +153,20 @@ def race_pprof(bench: Bench) -> Row:
     path = bench.as_pprof(bench.workload("tsc.perf.txt"))
     arguments = ["tool", "pprof", "-top", "-symbolize=none"]
     return race_commands(bench, "top", path, Rival("go", "`go tool pprof -top`", 10), *arguments)
+
+
+def race_saved(bench: Bench, name: str) -> Row:
+    original = bench.workload(name)
+    saved = bench.derived(
+        name + ".ember",
+        lambda path: measure.run(bench.cli("convert", original, "--to", "ember", "-o", path)),
+    )
+    own, other = bench.medians(bench.cli("top", saved), bench.cli("top", original))
+    speed = other.seconds / own.seconds
+    size = saved.stat().st_size / original.stat().st_size
+    met = verdict(speed >= 5 and size <= 0.1)
+    return [describe(own), "its original", describe(other), f"{speed:.1f}×",
+            f"{size:.1%} of its size", f"5×, 10%: {met}"]
 
 
 def race_perf_report(bench: Bench, name: str, speed: float, *options: str) -> Row:
@@ -186,7 +200,7 @@ def peers(bench: Bench) -> Iterator[Case]:
             bench, command, bench.workload(name), rival, *arguments
         )
 
-    cgview = Rival("cgview", "cgview", 10, 0.25)
+    cgview = Rival("cgview", "cgview", 13, 0.25)
     collapse = Rival("stackcollapse-perf.pl", "stackcollapse-perf.pl", 40, 1)
     parse = "node's bare `JSON.parse`"
     yield case("top", "parts.callgrind", cgview)
@@ -200,10 +214,11 @@ def peers(bench: Bench) -> Iterator[Case]:
     yield case("top", "python.heaptrack.zst", Rival("heaptrack_print", "heaptrack_print", 5, 1))
     yield case("top", "tsc.perf.txt", collapse)
     yield case("flamegraph", "tsc.folded", Rival("flamegraph.pl", "flamegraph.pl", 40, 0.25))
-    yield case("top", "tsc.cpuprofile", Rival("node", parse, 2, 0.25), "-e", BARE_PARSE)
-    yield case("top", "clang.json", Rival("node", parse, 2, 0.5), "-e", BARE_PARSE)
+    yield case("top", "tsc.cpuprofile", Rival("node", parse, 4, 0.25), "-e", BARE_PARSE)
+    yield case("top", "clang.json", Rival("node", parse, 3, 0.5), "-e", BARE_PARSE)
     printing = ["print", "--events", "jdk.ExecutionSample"]
     yield case("top", "javac.jfr", Rival("jfr", f"`jfr {' '.join(printing)}`", 10, 1), *printing)
+    yield "`top` of `tsc.cpuprofile` as `.ember`", lambda: race_saved(bench, "tsc.cpuprofile")
     yield "`top` of `tsc.perf.txt` as pprof", lambda: race_pprof(bench)
 
 
