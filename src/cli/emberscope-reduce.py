@@ -15,11 +15,12 @@ import json
 import logging
 import os
 import re
+import signal
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -29,7 +30,7 @@ FAN_IN = 8
 # Merging then has little to make coarse, and never holds the exact times of a large job.
 HEADROOM = 2
 LEAST_SIZE = 1_000_000
-DFTRACER_NAME = re.compile(r"(.*\.pfw)(\.(gz|zst|xz|bz2))?")
+DFTRACER_NAME = re.compile(r"(.*\.pfw)(\.(gz|zst|xz|bz2))?", re.DOTALL)
 
 
 class ReduceError(Exception):
@@ -39,8 +40,8 @@ class ReduceError(Exception):
 @dataclass(frozen=True)
 class Job:
     cli: str
-    n_ranks: int
     max_size: int
+    n_ranks: int = 0
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Result:
 
     n_ranks: int
     contents: bytes = b""
-    notes: str = ""
+    notes: tuple[str, ...] = ()
     problems: tuple[str, ...] = ()
 
 
@@ -59,7 +60,8 @@ class Result:
 def run_cli(job: Job, *arguments: str | Path) -> subprocess.CompletedProcess[str]:
     try:
         return subprocess.run([job.cli, *arguments], stdin=subprocess.DEVNULL, capture_output=True,
-                              encoding="utf-8", errors="replace", check=False)
+                              encoding="utf-8", errors="replace", check=False,
+                              env={**os.environ, "LC_ALL": "C.UTF-8", "LANGUAGE": ""})
     except OSError as error:
         raise ReduceError(f"a worker cannot run {job.cli}: {error.strerror}. See --cli.") from None
 
@@ -79,7 +81,8 @@ def convert(job: Job, paths: Sequence[str | Path], n_ranks: int, output: Path) -
     for size in sorted({min(share, job.max_size), job.max_size}):
         done = run_cli(job, "convert", "--max-size", str(size), "-o", output, "--", *paths)
         if done.returncode == 0:
-            return Result(n_ranks, output.read_bytes(), done.stderr)
+            return Result(n_ranks, output.read_bytes(),
+                          tuple(re.findall(r"^emberscope-cli: note: (.*)", done.stderr, re.M)))
     return Result(n_ranks, problems=(explain(done),))
 
 
@@ -97,8 +100,16 @@ def inspect(job: Job, paths: Sequence[str]) -> str | None:
     if info["damage"]:
         return str(info["damage"][0])
     if len(info["files"]) != len(paths):
-        return "it belongs with other files, as the dumps of one Callgrind run do"
+        return "it is no single rank, but has several runs or belongs with other files"
     return None
+
+
+def find_profiles(job: Job, folder: str) -> list[str]:
+    """Reads a folder whole, as only its content tells a profile from an export or a copy."""
+    done = run_cli(job, "info", "--format", "json", "--", folder)
+    if done.returncode != 0:
+        raise ReduceError(explain(done))
+    return [str(path) for path in json.loads(done.stdout)["files"]]
 
 
 def convert_ranks(job: Job, paths: Sequence[str]) -> Result:
@@ -195,6 +206,8 @@ def connect(scheduler: str | None, n_workers: int | None) -> Iterator[Any]:
     # Whoever reaches a scheduler can run code as its user, and login nodes are shared. So this
     # one serves no web pages, and takes only the certificate that is made for it here.
     private = {f"distributed.{role}.http.routes": list[str]() for role in ("scheduler", "worker")}
+    # The workers inherit this, so that Ctrl+C reaches only this process, which then ends them.
+    on_interrupt = signal.signal(signal.SIGINT, signal.SIG_IGN)
     with (tempfile.TemporaryDirectory() as folder,
           dask.config.set({**private, "temporary-directory": folder}),
           LocalCluster(n_workers=n_workers or len(os.sched_getaffinity(0)), threads_per_worker=1,
@@ -202,32 +215,47 @@ def connect(scheduler: str | None, n_workers: int | None) -> Iterator[Any]:
                        dashboard_address="127.0.0.1:0", scheduler_kwargs={"dashboard": False},
                        local_directory=folder, silence_logs=logging.CRITICAL) as cluster,
           Client(cluster) as client):
+        signal.signal(signal.SIGINT, on_interrupt)
         yield client
 
 
-def list_folder(folder: Path) -> list[Path]:
-    """The ranks of a folder, in the order in which emberscope-cli reads them."""
-    names = [entry.name for entry in os.scandir(folder)
-             if not entry.name.startswith(".") and not entry.is_dir()]
-    # DFTracer's tools leave indexes beside its traces, and a trace beside its compressed copy.
-    traces: dict[str, str] = {}
-    for name in sorted(names, key=lambda name: (folder / name).stat().st_size == 0):
-        if match := DFTRACER_NAME.fullmatch(name):
-            traces.setdefault(match[1], name)
-    chosen = traces.values() or [name for name in names if not name.endswith(".ember")]
-    return [folder / name for name in
-            sorted(chosen, key=lambda name: re.sub(r"\d+", lambda n: n[0].zfill(20), name))]
+def list_traces(folder: Path) -> list[Path]:
+    """A folder's DFTracer traces, in the order in which emberscope-cli reads them."""
+    forms: dict[str, list[Path]] = {}
+    for name in sorted(os.listdir(folder), key=lambda name: re.sub(r"\d+", lambda n: n[0].zfill(20), name)):
+        if (match := DFTRACER_NAME.fullmatch(name)) and not name.startswith("."):
+            forms.setdefault(match[1], []).append(folder / name)
+    traces = []
+    for paths in forms.values():
+        # DFTracer may leave an empty file beside the compressed one.
+        filled = [path for path in paths if not path.exists() or path.stat().st_size > 0]
+        if len(filled) > 1:
+            raise ReduceError(f"{filled[0]} and {filled[1]} may be one rank twice. Remove one, or "
+                              "name the files to read.")
+        traces.append((filled or paths)[0])
+    return traces
 
 
-def list_ranks(paths: Sequence[Path]) -> list[str]:
+def list_folder(client: Any, job: Job, folder: Path) -> list[Path]:
+    if traces := list_traces(folder):
+        return traces
+    profiles = [Path(path) for path in client.submit(find_profiles, job, str(folder)).result()]
+    for path in sorted(set(folder.iterdir()) - set(profiles)):
+        say(f"left out {path}, which is no profile or repeats one")
+    return profiles
+
+
+def identify(path: Path) -> object:
+    """The same for all names of one file."""
+    return (path.stat().st_dev, path.stat().st_ino) if path.exists() else path
+
+
+def list_ranks(client: Any, job: Job, paths: Sequence[Path]) -> list[str]:
     """Absolute, as workers have other working folders. A file that is named twice counts once."""
-    ranks: dict[Path, str] = {}
-    for path in paths:
-        members = list_folder(path) if path.is_dir() else [path]
-        if not members:
-            raise ReduceError(f"{path}: the folder holds no ranks")
-        for member in members:
-            ranks.setdefault(member.resolve(), str(member.absolute()))
+    ranks: dict[object, str] = {}
+    for path in (named.absolute() for named in paths):
+        for member in list_folder(client, job, path) if path.is_dir() else [path]:
+            ranks.setdefault(identify(member), str(member))
     return list(ranks.values())
 
 
@@ -270,26 +298,32 @@ def parse_arguments() -> argparse.Namespace:
     return arguments
 
 
+def refuse_input(output: Path, inputs: Sequence[str | Path]) -> None:
+    if identify(output) in {identify(Path(path)) for path in inputs}:
+        fail(2, f"the output would overwrite the input {output}")
+
+
 def run(arguments: argparse.Namespace) -> None:
     output: Path = arguments.output.resolve()
-    ranks = list_ranks(arguments.files)
-    if output.exists() and any(os.path.exists(rank) and output.samefile(rank) for rank in ranks):
-        fail(2, f"the output would overwrite the input {arguments.output}")
-    cli = os.path.abspath(arguments.cli) if os.sep in arguments.cli else arguments.cli
+    refuse_input(output, arguments.files)
+    job = Job(os.path.abspath(arguments.cli) if os.sep in arguments.cli else arguments.cli,
+              arguments.max_size)
 
     # Made first, so that a folder that cannot be written to is found before the work is done.
     with tempfile.TemporaryDirectory(dir=output.parent, prefix=".reduce-") as folder:
         with connect(arguments.scheduler, arguments.workers) as client:
-            result = reduce_ranks(client, Job(cli, len(ranks), arguments.max_size), ranks,
+            ranks = list_ranks(client, job, arguments.files)
+            refuse_input(output, ranks)
+            result = reduce_ranks(client, replace(job, n_ranks=len(ranks)), ranks,
                                   arguments.group_size)
         with Path(folder, output.name).open("wb") as draft:
             draft.write(result.contents)
             draft.flush()
             os.fsync(draft.fileno())
         os.replace(draft.name, output)
-    for note in result.notes.replace("emberscope-cli: ", "").splitlines():
+    for note in result.notes:
         say(note)
-    say(f"wrote {arguments.output}: {len(ranks):,} ranks in {len(result.contents):,} bytes")
+    say(f"wrote {arguments.output}: {len(result.contents):,} bytes; ranks: {len(ranks):,}")
 
 
 def main() -> None:
@@ -299,6 +333,7 @@ def main() -> None:
     except ImportError:
         fail(1, "it needs Dask. On Debian, install python3-distributed and python3-cryptography.")
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         run(arguments)
     except KilledWorker:

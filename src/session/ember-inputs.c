@@ -133,6 +133,12 @@ map_sources(const EmberAnalysis *analysis, const EmberProfile *profile, GCancell
                                          &analysis->symbols, cancellable, error);
 }
 
+static EmberKeep
+get_keep(const EmberInputs *self, const EmberInputsOptions *options)
+{
+  return options->keep | (self->analysis->split_by != NULL ? EMBER_KEEP_SPANS : 0);
+}
+
 static gboolean
 read_saved_runs(EmberInputs *self, const EmberInputsOptions *options, GCancellable *cancellable,
                 GError **error)
@@ -145,13 +151,15 @@ read_saved_runs(EmberInputs *self, const EmberInputsOptions *options, GCancellab
 
     g_autofree char *name = ember_describe_path(run->paths[0]);
     g_autoptr(EmberProfile) profile =
-        ember_saved_file_read_run(run->saved, run->saved_run, run->paths[0], options->keep,
-                                  options->keep_order, cancellable, error);
+        ember_saved_file_read_run(run->saved, run->saved_run, run->paths[0],
+                                  get_keep(self, options), options->keep_order, cancellable, error);
 
     if (profile == NULL) {
       g_prefix_error(error, "%s: ", name);
       return FALSE;
     }
+    if (!run->is_restored && run->saved_run + 1 == ember_saved_file_count_runs(run->saved))
+      ember_saved_file_warn_of_unused(run->saved, run->paths[0], profile);
     self->runs[i].profile = map_sources(self->analysis, profile, cancellable, error);
     if (self->runs[i].profile == NULL)
       return FALSE;
@@ -177,7 +185,7 @@ read_runs(EmberInputs *self, const EmberInputsOptions *options, GCancellable *ca
   const EmberAnalysis *analysis = self->analysis;
   g_auto(GStrv) named = list_named_paths(analysis);
   EmberLoadOptions load = {
-    .keep = options->keep | (analysis->split_by != NULL ? EMBER_KEEP_SPANS : 0),
+    .keep = get_keep(self, options),
     .may_defer_positions = options->may_defer_positions && can_read_twice(named),
     .granularity = analysis->granularity,
     .tags = analysis->tags,

@@ -11,19 +11,20 @@ typedef struct {
   GHashTable *known;     /* details, to what is left of them */
 } Details;
 
-/* Tracers note a command line among the arguments of a span or a mark, under such names. */
+/* Tracers note a command line among the arguments of a span or a mark, under names that end so. */
 static gboolean
 holds_command(const Details *self, const char *line)
 {
-  static const char *const keys[] = {
-    "cmd",          "cmdline",      "cmd_line", "command", "commandline",
-    "command_line", "command-line", "argv",     "args",    NULL,
-  };
+  static const char *const endings[] = { "cmd",          "cmdline",     "cmd_line",
+                                         "command",      "commandline", "command_line",
+                                         "command-line", "argv",        "args" };
   g_autofree char *key = g_ascii_strdown(line, (gssize) strcspn(line, ":["));
-  const char *dot = strrchr(key, '.');
 
-  return g_strv_contains(keys, dot != NULL ? dot + 1 : key) ||
-         (self->arguments != NULL && strstr(line, self->arguments) != NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS(endings); i++) {
+    if (g_str_has_suffix(key, endings[i]))
+      return TRUE;
+  }
+  return self->arguments != NULL && strstr(line, self->arguments) != NULL;
 }
 
 static const char *

@@ -242,6 +242,16 @@ ember_saved_record_free(EmberSavedRecord *self)
   g_free(self);
 }
 
+static gboolean
+is_narrowed(const EmberAnalysis *analysis)
+{
+  const EmberScope *scope = &analysis->scope;
+
+  return analysis->filters->len > 0 || scope->parts != NULL ||
+         (scope->switches != NULL && scope->switches->len > 0) ||
+         !ember_time_range_equal(scope->range, EMBER_WHOLE_TIME);
+}
+
 GVariant *
 ember_saved_record_to_variant(const EmberSavedRecord *self)
 {
@@ -258,6 +268,8 @@ ember_saved_record_to_variant(const EmberSavedRecord *self)
   g_variant_builder_add(&all, "{sv}", "runs", g_variant_builder_end(&runs));
   g_variant_builder_add(&all, "{sv}", "analysis", ember_analysis_to_variant(self->analysis));
   g_variant_builder_add(&all, "{sv}", "notes", ember_user_notes_to_variant(self->notes));
+  g_variant_builder_add(&all, "{sv}", "is-narrowed",
+                        g_variant_new_boolean(is_narrowed(self->analysis)));
   if (self->window != NULL)
     g_variant_builder_add(&all, "{sv}", "window", self->window);
   return g_variant_builder_end(&all);

@@ -11,6 +11,7 @@
 #include "ember-save.h"
 #include "ember-saved-code.h"
 #include "ember-saved-privacy.h"
+#include "ember-split.h"
 #include "ember-stream.h"
 
 #include <glib/gi18n.h>
@@ -246,6 +247,23 @@ replace_warning(EmberProfile *profile, const char *warning)
   g_ptr_array_add(profile->warnings, g_strdup(warning));
 }
 
+/* The arguments of spans go with their exact times, so a split by them is made for good first. */
+static gboolean
+settle_split(Job *self, GError **error)
+{
+  for (guint i = 0; i < self->profiles->len; i++) {
+    EmberProfile *split =
+        ember_profile_split_spans(self->profiles->pdata[i], self->analysis->split_by, error);
+
+    if (split == NULL)
+      return FALSE;
+    ember_profile_unref(self->profiles->pdata[i]);
+    self->profiles->pdata[i] = split;
+  }
+  g_clear_pointer(&self->analysis->split_by, g_free);
+  return TRUE;
+}
+
 /* A @step of 0 drops the times. Returns the warning that the file now has. */
 static char *
 shrink(Job *self, gint64 step)
@@ -320,6 +338,8 @@ encode_within_size(Job *self, GError **error)
       fail_size(g_bytes_get_size(bytes), limit, keeps_times, error);
       return NULL;
     }
+    if (!settle_split(self, error))
+      return NULL;
     is_smallest = step > duration / 10;
     g_free(warning);
     warning = shrink(self, is_smallest ? 0 : step);

@@ -68,8 +68,8 @@ ember_finding_get_title(const EmberOverviewFinding *finding)
   return _(titles[finding->kind]);
 }
 
-char *
-ember_name_process(const EmberProfile *profile, guint32 process, gboolean redacts)
+static char *
+name_process(const EmberProfile *profile, guint32 process, gboolean redacts)
 {
   const EmberProcessInfo *info = &ember_profile_get_processes(profile)->processes[process];
   const EmberPartInfo *first = &profile->parts[info->first_part];
@@ -83,6 +83,18 @@ ember_name_process(const EmberProfile *profile, guint32 process, gboolean redact
 }
 
 char *
+ember_hot_process_get_name(const EmberHotProcess *row, const EmberProfile *profile,
+                           gboolean redacts)
+{
+  const char *name = ember_profile_get_processes(profile)->processes[row->process].name;
+
+  if (row->count == 1)
+    return name_process(profile, row->process, redacts);
+  return g_strdup_printf("%s ×%'u", redacts ? ember_profile_redact_name(profile, name) : name,
+                         row->count);
+}
+
+char *
 ember_finding_name_part(const EmberOverviewFinding *finding, const EmberProfile *profile,
                         gboolean redacts)
 {
@@ -93,8 +105,7 @@ ember_finding_name_part(const EmberOverviewFinding *finding, const EmberProfile 
   const char *name = profile->parts[part].name;
 
   if (finding->kind == EMBER_FINDING_SLOW_PROCESS)
-    return ember_name_process(profile, ember_profile_get_processes(profile)->process_of[part],
-                              redacts);
+    return name_process(profile, ember_profile_get_processes(profile)->process_of[part], redacts);
   return g_strdup(redacts ? ember_profile_redact_name(profile, name) : name);
 }
 

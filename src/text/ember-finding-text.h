@@ -14,4 +14,5 @@ char *ember_finding_name_part(const EmberOverviewFinding *finding, const EmberPr
                               gboolean redacts);
 
 /* @process is in ember_profile_get_processes(). */
-char *ember_name_process(const EmberProfile *profile, guint32 process, gboolean redacts);
+char *ember_hot_process_get_name(const EmberHotProcess *row, const EmberProfile *profile,
+                                 gboolean redacts);

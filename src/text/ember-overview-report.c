@@ -294,20 +294,28 @@ static void
 add_processes(EmberReport *report, const EmberOverview *overview)
 {
   static const EmberReportColumn columns[] = {
-    { "cost", N_("Cost") }, { NULL, "%" }, { "name", N_("Process") }, { "pid" }, { "host" },
+    { "cost", N_("Cost") },
+    { NULL, "%" },
+    { "name", N_("Process") },
+    { "pid" },
+    { "host" },
+    { "count" },
   };
   const EmberProfile *profile = overview->snapshot->profile;
-  const guint n_more = overview->n_processes - overview->processes->len;
+  const guint n_more = overview->n_more_processes;
 
   ember_report_begin_table(report, "processes", _("Processes"), columns, G_N_ELEMENTS(columns));
   for (guint i = 0; i < overview->processes->len; i++) {
     const EmberHotProcess *row = &g_array_index(overview->processes, EmberHotProcess, i);
     const EmberProcessInfo *info = &ember_profile_get_processes(profile)->processes[row->process];
-    g_autofree char *name = ember_name_process(profile, row->process, redacts(report));
+    g_autofree char *name = ember_hot_process_get_name(row, profile, redacts(report));
     const EmberValue values[] = {
-      get_cost(overview, row->cost), get_share(overview, row->cost),
-      ember_value_text(name),        ember_value_if(info->pid != 0, ember_value_id(info->pid)),
-      ember_value_text(info->host),
+      get_cost(overview, row->cost),
+      get_share(overview, row->cost),
+      ember_value_text(name),
+      ember_value_if(info->pid != 0 && row->count == 1, ember_value_id(info->pid)),
+      ember_value_text(row->count == 1 ? info->host : ""),
+      ember_value_count(row->count),
     };
 
     ember_report_add_row(report, values);

@@ -32,7 +32,7 @@ class RoundTrip(CliTest):
         choices = [["--event", chance.choice(info["events"])["name"]],
                    ["--parts", str(chance.choice(info["parts"])["number"])],
                    [chance.choice(["--focus", "--hide", "--drop"]), re.escape(name)],
-                   ["--collapse-recursion"], ["--my-code"], ["--merge-names"]]
+                   ["--collapse-recursion"], ["--split-by", "detail"], ["--my-code"], ["--merge-names"]]
         if info["duration"]:
             choices.append(["--time", f"{info['duration'] // 4}ns..{info['duration'] // 2}ns"])
         return [word for choice in chance.sample(choices, 2) for word in choice]
@@ -97,6 +97,31 @@ class Contents(CliTest):
         source.unlink()
         self.assertNotIn(b"secret", self.run_cli("annotate", "parse", "plain.ember").stdout)
         self.assertIn(b"secret();", self.run_cli("annotate", "parse", "code.ember").stdout)
+
+    def test_a_split_by_arguments(self) -> None:
+        """Of 3,000 reads that take 1 to 3,000 microseconds, the odd ones are of one file."""
+        trace = self.write("trace", json.dumps(
+            [{"name": "read", "ph": "X", "ts": n * n * 7, "dur": n, "args": {"file": "ab"[n % 2]}}
+             for n in range(1, 3001)]))
+        for size in ("1M", "4k"):
+            saved = self.save(trace, "--split-by", "file", "--parts", "file=b", "--max-size", size)
+            for command in ("top", "overview"):
+                report = json.loads(self.run_cli(command, saved, "--format", "json").stdout)
+                self.assertEqual(report["total"], 1500 * 1500 * 1000)
+            self.assertEqual(bool(report["warnings"]), size == "4k")
+
+    def test_what_is_not_used_is_said(self) -> None:
+        saved = self.save(self.write("stacks", STACKS), "--focus", "draw")
+        for arguments in (["top", saved, "stacks"], ["diff", saved, "--vs", "stacks"], ["top", "-"]):
+            result = self.run_cli(*arguments, stdin=(self.folder / saved).read_bytes())
+            self.assertIn(b"filters, parts and time range were not used", result.stderr)
+
+    def test_arguments_of_spans_hide_no_command(self) -> None:
+        trace = self.write("trace", json.dumps([{"name": "start", "ph": "X", "ts": 0, "dur": 5, "args": {
+            "exec_args": "-e hunter2", "file": "kept"}}]))
+        calls = self.text("calls", "start", self.save(trace))
+        self.assertIn("kept", calls)
+        self.assertNotIn("hunter2", calls)
 
     def test_an_input_is_not_replaced(self) -> None:
         saved = self.save(self.write("stacks", STACKS))

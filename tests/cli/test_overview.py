@@ -100,6 +100,11 @@ class Tables(OverviewTest):
         self.assertIn("… 29 frames", text)
         self.assertNotIn("boot3", text)
 
+    def test_many_processes_are_gathered_by_name(self) -> None:
+        rows = self.overview(processes("make", *["cc"] * 7))["processes"]
+        self.assertEqual(pick(rows, "name", "pid", "count")[0], ("cc ×7", None, 7))
+        self.assertEqual(len(self.overview(processes(*["rank"] * 8))["processes"]), 8)
+
     def test_processes(self) -> None:
         trace = processes("make", "cc", "ld")
         self.assertEqual(pick(self.overview(trace)["processes"], "name", "pid", "cost"),

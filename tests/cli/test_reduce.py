@@ -96,6 +96,21 @@ class Reduce(CliTest):
         self.assertEqual((self.folder / "job.ember").read_text(), "an earlier result")
         self.assertEqual(sorted(os.listdir(self.folder)), ["job", "job.ember"])
 
+    def test_nothing_in_a_folder_counts_twice(self) -> None:
+        self.write("job/a.folded", "main;a 30\n")
+        self.write("job/b.folded", "main;b 12\n")
+        self.write("job/README", "Two ranks.")
+        self.run_cli("convert", "job", "-o", "job/all.speedscope.json")
+        self.write("traces/odd\nname.pfw", make_rank(0, [5]))
+        os.link(self.folder / "traces/odd\nname.pfw", self.folder / "traces/link.pfw")
+        said = self.reduce("job", "traces", "-o", "job.ember", "--workers", "1")
+        self.assertIn("README", said)
+        self.assertEqual(self.report("top", "job.ember", "--event", "samples")["total"], 42)
+        self.assertEqual(self.report("top", "job.ember", "--event", "time")["total"], 15_000)
+
+        self.write("traces/link.pfw.gz", gzip.compress(make_rank(1, [5]).encode()))
+        self.assertIn("twice", self.reduce("traces", "-o", "job.ember", "--workers", "1", status=1))
+
     def test_a_scheduler_of_the_user(self) -> None:
         dask = ["/usr/bin/python3", "-m"]
         options = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0",

@@ -47,8 +47,9 @@ test_v8(void)
       "{'functionName': 'idle'}}],"
       " 'startTime': 0, 'endTime': 3000, 'samples': [2, 3, 3], 'timeDeltas': [0, 900, 1100]}");
 
-  /* Uneven samples are as uncertain as even ones of their mean square over their mean. */
-  assert_accuracy(profile, "time", EMBER_ACCURACY_SAMPLED, 1e6 * (0.81 + 1.21 + 1) / 3);
+  /* Uneven samples are as uncertain as even ones of their mean square over their mean. Those of
+   * one stack, here of 1.1 and 1 ms, count with their mean. */
+  assert_accuracy(profile, "time", EMBER_ACCURACY_SAMPLED, 1e6 * (0.9 * 0.9 + 2 * 1.05 * 1.05) / 3);
   g_assert_true(ember_test_get_function(profile, "(idle)")->flags & EMBER_FUNCTION_IDLE);
   g_assert_false(ember_test_get_function(profile, "idle")->flags & EMBER_FUNCTION_IDLE);
 }

@@ -365,7 +365,7 @@ test_large_array(void)
     g_assert_true(ember_json_enter_array(in.json));
     for (; (record = ember_json_next_record(in.json, "n")) != NULL; n_read++) {
       g_assert_cmpint(ember_json_int(ember_json_get(record, "n"), -1), ==, n_read);
-      g_assert_cmpint(ember_json_get(record, "s")->text.data[0], ==, 'A');
+      g_assert_true(ember_text_has_prefix(ember_json_get(record, "s")->text, "A"));
       g_assert_cmpuint(ember_json_get_offset(in.json), ==, g_array_index(offsets, gsize, n_read));
     }
     g_assert_cmpuint(n_read, ==, n_records * 2 / 3);
@@ -375,7 +375,7 @@ test_large_array(void)
     g_assert_cmpuint(rest->length, ==, n_records - n_read);
     EMBER_JSON_FOREACH (child, rest) {
       g_assert_cmpint(ember_json_int(ember_json_get(child, "n"), -1), ==, n_read++);
-      g_assert_cmpint(ember_json_get(child, "s")->text.data[0], ==, 'A');
+      g_assert_true(ember_text_has_prefix(ember_json_get(child, "s")->text, "A"));
     }
     g_assert_null(ember_json_finish(in.json));
   }

@@ -203,6 +203,21 @@ tally_jobs(Tally *self, const EmberStacks *stacks, const guint8 *job_of, const g
   }
 }
 
+/* Whether every system call passes through this, so that its name tells nothing. */
+static gboolean
+is_kernel_entry(const char *name)
+{
+  static const char *const prefixes[] = { "entry_SYSCALL", "do_syscall_64", "x64_sys_call",
+                                          "el0t_64_sync",  "el0_svc",       "do_el0_svc",
+                                          "invoke_syscall" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(prefixes); i++) {
+    if (g_str_has_prefix(name, prefixes[i]))
+      return TRUE;
+  }
+  return FALSE;
+}
+
 /* The kernel is entered from a library function, or else straight from own code, as by a fault. */
 static void
 tally_kernel(Tally *self, const EmberStacks *stacks, const EmberSurvey *survey)
@@ -221,7 +236,10 @@ tally_kernel(Tally *self, const EmberStacks *stacks, const EmberSurvey *survey)
     if (class.kind != EMBER_KIND_KERNEL && !is_idle[frame])
       continue;
     if (start[parent] != EMBER_ROOT)
-      start[frame] = start[parent];
+      start[frame] = is_kernel_entry(
+                         survey->snapshot->profile->functions[frames->function[start[parent]]].name)
+                         ? frame
+                         : start[parent];
     else if (parent == EMBER_ROOT || survey->ownership.is_own[frames->function[parent]] ||
              survey->classes[frames->function[parent]].kind == EMBER_KIND_UNKNOWN)
       start[frame] = frame;

@@ -193,26 +193,56 @@ list_objects(const EmberSurvey *self, guint limit)
   }
 }
 
+/* Gives the costs and the count of each name's processes to the first of them, if that leaves more
+ * than one row. The ranks of a job are all of one name, and stay apart. */
+static void
+gather_programs(const EmberProcessTable *table, gint64 *costs, guint *counts)
+{
+  g_autoptr(GHashTable) firsts = g_hash_table_new(g_str_hash, g_str_equal);
+
+  for (guint32 i = table->n_processes; i-- > 0;) {
+    if (costs[i] != 0)
+      g_hash_table_insert(firsts, (gpointer) table->processes[i].name, GUINT_TO_POINTER(i));
+  }
+  for (guint32 i = 0; i < table->n_processes && g_hash_table_size(firsts) > 1; i++) {
+    const guint32 first = GPOINTER_TO_UINT(g_hash_table_lookup(firsts, table->processes[i].name));
+
+    if (costs[i] != 0 && first != i && *table->processes[i].name != '\0') {
+      costs[first] += costs[i];
+      counts[first]++;
+      costs[i] = 0;
+    }
+  }
+}
+
 static void
 list_processes(const EmberSurvey *self, const gint64 *part_costs, guint limit)
 {
   const EmberProfile *profile = self->snapshot->profile;
   const EmberProcessTable *table = ember_profile_get_processes(profile);
   g_autofree gint64 *costs = g_new0(gint64, table->n_processes);
+  g_autofree guint *counts = g_new0(guint, table->n_processes);
+  guint n_left = 0;
 
   for (guint32 part = 0; part < profile->n_parts; part++)
     costs[table->process_of[part]] += part_costs[part];
   for (guint32 i = 0; i < table->n_processes; i++)
-    self->overview->n_processes += costs[i] != 0;
+    n_left += counts[i] = costs[i] != 0;
+  if (n_left < 2)
+    return;
+  if (n_left > EMBER_OVERVIEW_ROWS)
+    gather_programs(table, costs, counts);
 
   g_autoptr(GArray) rows = choose_rows(self, costs, table->n_processes, limit);
 
-  for (guint i = 0; self->overview->n_processes > 1 && i < rows->len; i++) {
+  for (guint i = 0; i < rows->len; i++) {
     const guint32 process = g_array_index(rows, guint32, i);
 
-    g_array_append_vals(self->overview->processes, &(EmberHotProcess){ process, costs[process] },
-                        1);
+    g_array_append_vals(self->overview->processes,
+                        &(EmberHotProcess){ process, counts[process], costs[process] }, 1);
+    n_left -= counts[process];
   }
+  self->overview->n_more_processes = n_left;
 }
 
 /* The whole */

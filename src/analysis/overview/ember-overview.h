@@ -43,6 +43,7 @@ typedef struct {
 
 typedef struct {
   guint32 process; /* in ember_profile_get_processes() */
+  guint count;     /* above 1, the row stands for all processes with the name of that one */
   gint64 cost;
 } EmberHotProcess;
 
@@ -122,13 +123,13 @@ typedef struct {
   gboolean has_own_code;
 
   /* Each is ordered by cost, but for the path, which starts at the outermost frame. */
-  GArray *findings;  /* EmberOverviewFinding */
-  GArray *hot_path;  /* EmberHotFrame */
-  GArray *functions; /* EmberHotFunction */
-  GArray *lines;     /* EmberHotLine */
-  GArray *objects;   /* EmberHotObject */
-  GArray *processes; /* EmberHotProcess */
-  guint n_processes; /* that have a cost, listed or not */
+  GArray *findings;       /* EmberOverviewFinding */
+  GArray *hot_path;       /* EmberHotFrame */
+  GArray *functions;      /* EmberHotFunction */
+  GArray *lines;          /* EmberHotLine */
+  GArray *objects;        /* EmberHotObject */
+  GArray *processes;      /* EmberHotProcess */
+  guint n_more_processes; /* that have a cost and are in no row */
 } EmberOverview;
 
 /* Blocks, and returns a function's annotation by line. */

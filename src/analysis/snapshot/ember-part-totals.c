@@ -50,3 +50,17 @@ ember_snapshot_measure_part_totals(const EmberSnapshot *self, GCancellable *canc
     add_filtered_graphs(self, totals, cancellable);
   return totals;
 }
+
+gint64 *
+ember_query_measure_parts_in_range(const EmberQuery *self)
+{
+  gint64 *totals = g_new0(gint64, self->profile->n_parts + 1);
+
+  for (guint32 index = 0; index < self->profile->n_parts; index++) {
+    const EmberRows *samples = &self->profile->parts[index].samples;
+
+    for (guint32 row = 0; row < samples->length; row++)
+      totals[index] += ember_query_measure_sample(self, samples, row).self;
+  }
+  return totals;
+}

@@ -8,3 +8,6 @@
  * filter the parts of a call graph are estimated one by one, which may be slow, and their sum may
  * differ a little from the total. If that is cancelled they stay 0. Free with g_free(). */
 gint64 *ember_snapshot_measure_part_totals(const EmberSnapshot *self, GCancellable *cancellable);
+
+/* Blocks. By part, active or not, within the time range and before the filters. */
+gint64 *ember_query_measure_parts_in_range(const EmberQuery *self);

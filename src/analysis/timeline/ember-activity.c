@@ -348,5 +348,5 @@ ember_activity_guess_lanes(const EmberQuery *query)
   }
   for (guint32 part = 0; part < query->profile->n_parts; part++)
     n_busy += is_on_show(query, part) && get_size(query, part) * IDLE_RATIO >= most;
-  return MIN(n_busy, EMBER_ACTIVITY_MAX_LANES);
+  return n_busy > EMBER_ACTIVITY_MAX_LANES ? EMBER_ACTIVITY_FEW_LANES : n_busy;
 }

@@ -102,7 +102,8 @@ ember_snapshot_find_kinds(const EmberSnapshot *self)
   guint kinds = 0;
 
   for (guint32 i = 0; i < self->n_listed; i++) {
-    if (self->costs[self->listed[i]].inclusive != 0)
+    if (ember_cost_get_size(self->costs[self->listed[i]].inclusive) >
+        ember_cost_get_size(self->total) / LEAST_PART)
       kinds |= 1U << classes[self->listed[i]].kind;
   }
   return kinds;

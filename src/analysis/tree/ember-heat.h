@@ -12,5 +12,5 @@ gint64 *ember_snapshot_measure_heat(const EmberSnapshot *self);
 /* The user's hottest function, unless another is far hotter. EMBER_NONE if none is listed. */
 guint32 ember_snapshot_find_hottest(const EmberSnapshot *self, const gint64 *heat);
 
-/* One bit for each EmberFunctionKind that has a cost. Blocks. */
+/* One bit for each EmberFunctionKind that has enough cost to be seen. Blocks. */
 guint ember_snapshot_find_kinds(const EmberSnapshot *self);

@@ -193,8 +193,9 @@ show_figures(EmberDurationsView *self)
   for (guint i = 0; i < G_N_ELEMENTS(figures) && durations->n_calls > 1; i++) {
     ember_duration_text(text, ember_durations_get_percentile(durations, figures[i].percent),
                         EMBER_COST_SHORT);
-    g_string_append_printf(markup, "\u2003<span alpha=\"65%%\">%s</span> %s", figures[i].name,
-                           text);
+    g_string_append_printf(
+        markup, "\u2003<span allow_breaks=\"false\"><span alpha=\"65%%\">%s</span> %s</span>",
+        figures[i].name, text);
   }
   gtk_label_set_markup(self->figures, markup->str);
   gtk_widget_set_tooltip_text(GTK_WIDGET(self->figures),

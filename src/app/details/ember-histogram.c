@@ -254,10 +254,11 @@ ember_histogram_show(EmberHistogram *self, const EmberDurations *durations)
 {
   g_return_if_fail(EMBER_IS_HISTOGRAM(self));
 
-  self->durations = durations != NULL && durations->n_calls > 0 ? durations : NULL;
+  self->durations = NULL;
   ember_histogram_mark(self, EMBER_NONE);
-  if (self->durations == NULL)
+  if (durations == NULL || durations->n_calls == 0)
     return;
+  self->durations = durations;
 
   /* Calls that took no time fall into the first bar of a logarithmic scale. */
   const gint64 least_above_zero =

@@ -116,13 +116,14 @@ ember_save_dialog_present(GtkWindow *parent, EmberDocument *document, EmberSaveF
   g_autofree char *notes = g_strdup_printf(ngettext("%'u Note", "%'u Notes", n_notes), n_notes);
 
   self->save = save;
-  self->stem = g_strndup(
-      title, strlen(title) -
-                 (g_str_has_suffix(title, EMBER_SAVED_SUFFIX) ? strlen(EMBER_SAVED_SUFFIX) : 0));
+  self->stem = g_strndup(title, strlen(title) - (g_str_has_suffix(title, EMBER_SAVED_SUFFIX)
+                                                     ? strlen(EMBER_SAVED_SUFFIX)
+                                                     : 0));
   adw_preferences_row_set_title(self->profile_row, n_runs > 1 ? runs : _("The Whole Profile"));
   adw_preferences_row_set_title(self->notes_row, notes);
   gtk_widget_set_visible(GTK_WIDGET(self->notes_row), n_notes > 0);
   gtk_widget_set_visible(self->held_code_row,
                          ember_inputs_hold_code(ember_document_get_inputs(document)));
+  gtk_window_set_focus(GTK_WINDOW(self), gtk_window_get_default_widget(GTK_WINDOW(self)));
   gtk_window_present(GTK_WINDOW(self));
 }

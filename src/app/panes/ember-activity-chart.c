@@ -288,7 +288,7 @@ ember_activity_chart_follow(EmberActivityChart *self, EmberDocument *document, g
   g_return_if_fail(EMBER_IS_ACTIVITY_CHART(self) && ember_document_get_profile(document) != NULL);
 
   const gboolean by_kind = ember_display_options_get_color_by(
-                               ember_document_get_display(document)) == EMBER_COLOR_BY_FILE;
+                               ember_document_get_display(document)) == EMBER_COLOR_BY_KIND;
 
   g_set_object(&self->document, document);
   if (self->activity != NULL && ember_activity_chart_get_activity(self) == NULL) {

@@ -65,10 +65,13 @@ ember_activity_lanes_find(const EmberActivityLanes *self, double y)
   return &self->activity->lanes[(guint) CLAMP(y * n_lanes / self->height, 0, n_lanes - 1)];
 }
 
+/* Parts that stand for the values of a label are no threads. */
 static char *
-count_threads(guint count)
+count_parts(guint count, const EmberPartInfo *first)
 {
-  return g_strdup_printf(ngettext("%'u thread", "%'u threads", count), count);
+  return g_strdup_printf(first->thread != 0 ? ngettext("%'u thread", "%'u threads", count)
+                                            : ngettext("%'u part", "%'u parts", count),
+                         count);
 }
 
 char *
@@ -80,7 +83,7 @@ ember_activity_lane_describe(const EmberActivityLane *lane, const EmberProfile *
   if (lane->n_parts == 1)
     return g_strdup(ember_part_info_get_title(&profile->parts[lane->part]));
   return *lane->name != '\0' ? g_strdup_printf("%s ×%'u", lane->name, lane->n_parts)
-                             : count_threads(lane->n_parts);
+                             : count_parts(lane->n_parts, &profile->parts[lane->part]);
 }
 
 static void
@@ -107,7 +110,8 @@ draw_names(const EmberActivityLanes *self, GtkWidget *widget, GtkSnapshot *snaps
   const EmberActivity *activity = self->activity;
 
   if (activity->n_lanes > EMBER_ACTIVITY_FEW_LANES) {
-    g_autofree char *count = count_threads(activity->n_lanes);
+    g_autofree char *count =
+        count_parts(activity->n_lanes, &activity->query->profile->parts[activity->lanes[0].part]);
 
     draw_name(self, widget, snapshot, count, self->height / 2.0);
     return;
@@ -145,7 +149,7 @@ get_color(guint layer, gboolean by_kind)
 
   if (layer == EMBER_LAYER_FILTERED)
     return ember_color_mix(theme->background, theme->text, 0.14);
-  return by_kind ? (EmberColor) (0xe0a060 + palette.dark)
+  return by_kind ? ember_palette_kind_color(&palette, layer)
                  : ember_color_mix(theme->background, EMBER_HEAT_COLOR, 0.5);
 }
 

@@ -1,5 +1,6 @@
 #include "ember-parts-pane.h"
 
+#include "ember-part-totals.h"
 #include "ember-part-tree.h"
 #include "ember-table.h"
 #include "ember-titles.h"
@@ -22,6 +23,7 @@ struct _EmberPartsPane {
 
   EmberPartTree *tree; /* NULL at first; it may be of an earlier profile */
   GArray *rows;        /* the tree's nodes that are in sight */
+  gint64 *range_costs; /* by part of the tree's profile; NULL without a time range */
   gboolean is_sorted_by_user;
 };
 
@@ -98,6 +100,8 @@ fill_name(EmberPartsPane *self, const EmberPartNode *node, EmberCellContent *con
   content->indent = node->depth;
   if (node->kind == EMBER_PART_NODE_PART) {
     content->expander = has_groups ? EMBER_EXPANDER_LEAF : EMBER_EXPANDER_NONE;
+    /* A value that is a path loses its folders first. */
+    content->is_function = strchr(content->text, '=') != NULL;
     content->detail = strstr(info->name, info->trigger) == NULL ? info->trigger : NULL;
     g_string_printf(content->scratch, "%s\n%s%s%s", content->text, info->trigger,
                     *info->trigger != '\0' ? "\n" : "", info->path);
@@ -210,13 +214,46 @@ arrange_rows(EmberPartsPane *self)
 
   ember_part_tree_measure(self->tree,
                           ember_document_get_snapshot(get_document(self))->query->metric,
-                          get_query(self)->active_parts);
+                          self->range_costs, get_query(self)->active_parts);
   ember_part_tree_sort(self->tree,
                        column == EMBER_PARTS_COLUMN_COST   ? EMBER_PART_ORDER_COST
                        : column == EMBER_PARTS_COLUMN_NAME ? EMBER_PART_ORDER_NAME
                                                            : EMBER_PART_ORDER_NUMBER,
                        reversed);
   list_rows(self);
+}
+
+static gpointer
+measure_range(gpointer snapshot, GCancellable *cancellable, GError **error)
+{
+  return ember_query_measure_parts_in_range(((const EmberSnapshot *) snapshot)->query);
+}
+
+static void
+on_range_measured(gpointer owner, gpointer costs, const GError *error)
+{
+  EmberPartsPane *self = owner;
+
+  g_free(self->range_costs);
+  self->range_costs = costs;
+  if (get_query(self) != NULL)
+    arrange_rows(self);
+}
+
+static void
+measure_rows(EmberPartsPane *self)
+{
+  static const EmberJobType job = { measure_range, on_range_measured,
+                                    (GDestroyNotify) ember_snapshot_unref, g_free };
+  const EmberSnapshot *snapshot = ember_document_get_snapshot(get_document(self));
+
+  if (ember_query_has_time_range(snapshot->query)) {
+    ember_view_run(EMBER_VIEW(self), &job, ember_snapshot_ref(snapshot));
+  } else {
+    ember_view_cancel(EMBER_VIEW(self));
+    g_clear_pointer(&self->range_costs, g_free);
+  }
+  arrange_rows(self);
 }
 
 static gpointer
@@ -231,13 +268,14 @@ on_tree_made(gpointer owner, gpointer tree, const GError *error)
   EmberPartsPane *self = owner;
 
   g_clear_pointer(&self->tree, ember_part_tree_free);
+  g_clear_pointer(&self->range_costs, g_free);
   self->tree = tree;
   g_array_set_size(self->rows, 0);
   if (!self->is_sorted_by_user && !self->tree->is_sequence &&
       self->tree->profile->n_parts > FEW_PARTS)
     ember_table_set_sort(self->table, EMBER_PARTS_COLUMN_COST, FALSE);
   if (get_query(self) != NULL)
-    arrange_rows(self);
+    measure_rows(self);
 }
 
 static void
@@ -251,10 +289,11 @@ ember_parts_pane_refresh(EmberView *view, EmberChanges changes)
   /* Translators: how many of a profile's parts are active, such as "3 of 8". */
   g_autofree char *count = g_strdup_printf(_("%'u of %'u"), n_active, n_parts);
 
-  if (get_query(self) == NULL && !ember_view_is_running(view))
+  if (get_query(self) == NULL &&
+      (!ember_view_is_running(view) || (changes & EMBER_CHANGED_SNAPSHOT)))
     ember_view_run(view, &job, ember_profile_ref(ember_document_get_profile(get_document(self))));
   else if (get_query(self) != NULL && (changes & (EMBER_CHANGED_SNAPSHOT | EMBER_CHANGED_QUERY)))
-    arrange_rows(self);
+    measure_rows(self);
   else if (changes & EMBER_CHANGED_DISPLAY)
     ember_table_refresh(self->table);
   gtk_label_set_text(self->count_label, count);
@@ -376,6 +415,7 @@ ember_parts_pane_finalize(GObject *object)
 
   g_clear_pointer(&self->tree, ember_part_tree_free);
   g_array_unref(self->rows);
+  g_free(EMBER_PARTS_PANE(object)->range_costs);
   G_OBJECT_CLASS(ember_parts_pane_parent_class)->finalize(object);
 }
 

@@ -14,6 +14,7 @@
 #include <glib/gi18n.h>
 
 #define LEAST_RUNS_FOR_TREND 3
+#define FUNCTIONS_TO_TRY 1000U
 
 static EmberPageFit
 needs_feature(EmberDocument *document, EmberFeatures any_of)
@@ -33,6 +34,13 @@ judge_timeline(EmberDocument *document)
 static EmberPageFit
 judge_source(EmberDocument *document)
 {
+  const EmberProfile *profile = ember_document_get_profile(document);
+
+  /* Without costs by line, a function that knows where it starts still has its source shown. */
+  for (guint32 id = 0; id < MIN(profile->n_functions, FUNCTIONS_TO_TRY); id++) {
+    if (profile->functions[id].line != 0)
+      return EMBER_PAGE_FILLED;
+  }
   return needs_feature(document, EMBER_HAS_LINES | EMBER_HAS_ADDRESSES);
 }
 

@@ -10,6 +10,12 @@ show_live_program(EmberWindow *self)
   const gboolean is_dumping = ember_live_program_is_dumping(self->live_program);
   GAction *action = g_action_map_lookup_action(G_ACTION_MAP(self), "dump-now");
 
+  /* Callgrind's file is empty until the first dump, which is no fault. */
+  g_object_set(self->error_page, "icon-name",
+               is_running ? "document-open-recent-symbolic" : "dialog-warning-symbolic", "title",
+               is_running ? _("No Dump Yet") : _("Could Not Open the Profile"), "description",
+               is_running ? _("Dump Now shows what the program has done so far.") : NULL, NULL);
+  gtk_widget_set_visible(adw_status_page_get_child(ADW_STATUS_PAGE(self->error_page)), !is_running);
   g_simple_action_set_enabled(G_SIMPLE_ACTION(action), is_running && !is_dumping);
   ember_banner_show(self->live_banner, !is_running ? NULL
                                        : is_dumping

@@ -12,7 +12,8 @@
 typedef struct {
   char *path; /* NULL until the analysis has a file */
   EmberSaveChoices choices;
-  EmberAnalysis *analysis; /* as it is in that file */
+  char *etag;          /* of that file, when it was last read or written here */
+  EmberInputs *inputs; /* the runs in it; NULL once the document has others */
 } EmberSaveTarget;
 
 struct _EmberWindow {

@@ -26,14 +26,40 @@ free_request(gpointer data)
   g_free(request);
 }
 
+/* NULL if the file is gone. */
+static char *
+read_etag(const char *path)
+{
+  g_autoptr(GFile) file = g_file_new_for_path(path);
+  g_autoptr(GFileInfo) info = g_file_query_info(file, G_FILE_ATTRIBUTE_ETAG_VALUE, 0, NULL, NULL);
+
+  return info != NULL ? g_strdup(g_file_info_get_etag(info)) : NULL;
+}
+
+/* @path and @inputs are both NULL for none. */
 static void
-set_target(EmberWindow *self, const char *path, EmberSaveChoices choices,
-           const EmberAnalysis *analysis)
+set_target(EmberWindow *self, const char *path, EmberSaveChoices choices, const EmberInputs *inputs)
 {
   g_free(self->target.path);
-  g_clear_pointer(&self->target.analysis, ember_analysis_free);
-  self->target = (EmberSaveTarget){ g_strdup(path), choices,
-                                    analysis != NULL ? ember_analysis_copy(analysis) : NULL };
+  g_free(self->target.etag);
+  g_clear_pointer(&self->target.inputs, ember_inputs_unref);
+  self->target = (EmberSaveTarget){ .choices = choices };
+  if (path != NULL)
+    self->target =
+        (EmberSaveTarget){ g_strdup(path), choices, read_etag(path), ember_inputs_ref(inputs) };
+}
+
+/* A run that was read again counts as another, as its file may be a new recording. */
+static gboolean
+have_same_runs(const EmberInputs *a, const EmberInputs *b)
+{
+  if (a == NULL || b == NULL || a->analysis->runs->len != b->analysis->runs->len)
+    return FALSE;
+  for (guint i = 0; i < a->analysis->runs->len; i++) {
+    if (!ember_profile_shares_ids(ember_inputs_get_run(a, i), ember_inputs_get_run(b, i)))
+      return FALSE;
+  }
+  return TRUE;
 }
 
 void
@@ -44,19 +70,22 @@ ember_window_follow_saved_file(EmberWindow *self)
 
   /* Saving it again keeps all that it holds. */
   if (path != NULL && self->target.path == NULL)
-    set_target(self, path, (EmberSaveChoices){ EMBER_SAVE_HELD_CODE, TRUE },
-               ember_document_get_analysis(self->document));
+    set_target(self, path, (EmberSaveChoices){ EMBER_SAVE_HELD_CODE, TRUE }, inputs);
+  if (!have_same_runs(self->target.inputs, inputs))
+    g_clear_pointer(&self->target.inputs, ember_inputs_unref);
 }
 
-/* NULL once there are other runs, as the file may be the only copy of those that it holds. */
+/* NULL once there are other runs, or someone else has written the file. It may be the only copy of
+ * what it holds. */
 static const char *
 get_saved_path(EmberWindow *self)
 {
-  if (self->target.path == NULL ||
-      ember_analysis_compare(self->target.analysis, ember_document_get_analysis(self->document)) &
-          EMBER_ASPECT_RUNS)
+  if (!have_same_runs(self->target.inputs, ember_document_get_inputs(self->document)))
     return NULL;
-  return self->target.path;
+
+  g_autofree char *etag = read_etag(self->target.path);
+
+  return g_strcmp0(etag, self->target.etag) == 0 ? self->target.path : NULL;
 }
 
 static void
@@ -108,7 +137,7 @@ on_written(gpointer owner, gpointer result, const GError *error)
   }
   set_target(self, request->path,
              (EmberSaveChoices){ request->saving->code, request->saving->full_command },
-             request->saving->analysis);
+             request->saving->inputs);
   ember_notebook_mark_saved(ember_document_get_notebook(self->document), request->saving->notes);
   ember_recent_add(request->path);
   if (closes)

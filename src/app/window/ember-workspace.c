@@ -26,6 +26,8 @@
 #include <glib/gi18n.h>
 
 #define MOST_PART_ROWS 6
+/* What two views side by side need, in pixels. */
+#define ROOM_FOR_TWO_VIEWS 840
 
 struct _EmberWorkspace {
   AdwBin parent_instance;
@@ -53,6 +55,8 @@ struct _EmberWorkspace {
   /* The pages are made one by one while the profile loads, which keeps the window responsive. */
   const EmberPageInfo *next_detail;
   guint build_source;
+  EmberSplit split_before;
+  gboolean has_hidden_sidebar; /* to make room for two views */
 };
 
 G_DEFINE_FINAL_TYPE(EmberWorkspace, ember_workspace, ADW_TYPE_BIN)
@@ -258,6 +262,27 @@ focus_next_pane(GSimpleAction *action, GVariant *parameter, gpointer workspace)
   }
 }
 
+/* In a small window the function list gives way to a second view, and comes back when that goes. */
+static void
+make_room(EmberWorkspace *self)
+{
+  const int width = gtk_widget_get_width(GTK_WIDGET(self->split));
+  EmberSplit split;
+
+  g_object_get(self->split, "split", &split, NULL);
+  if (split != EMBER_SPLIT_BESIDE && self->has_hidden_sidebar) {
+    self->has_hidden_sidebar = FALSE;
+    g_settings_set_boolean(ember_settings_get(), "show-sidebar", TRUE);
+  } else if (split == EMBER_SPLIT_BESIDE && self->split_before != split && width > 0 &&
+             width < ROOM_FOR_TWO_VIEWS && gtk_widget_get_visible(GTK_WIDGET(self->sidebar))) {
+    self->has_hidden_sidebar = TRUE;
+    g_settings_set_boolean(ember_settings_get(), "show-sidebar", FALSE);
+    ember_focus_content(GTK_WIDGET(ember_view_split_get_view(self->split)));
+    ember_show_toast(GTK_WIDGET(self), "%s", _("F9 brings the function list back"));
+  }
+  self->split_before = split;
+}
+
 static void
 show_view(GSimpleAction *action, GVariant *index, gpointer workspace)
 {
@@ -418,6 +443,8 @@ ember_workspace_new(EmberDocument *document, int width, int height)
   g_signal_connect_object(document, "changed", G_CALLBACK(on_document_changed), self,
                           G_CONNECT_SWAPPED);
   g_signal_connect_object(self->sidebar, "notify::position-set", G_CALLBACK(fit_parts_pane), self,
+                          G_CONNECT_SWAPPED);
+  g_signal_connect_object(self->split, "notify::split", G_CALLBACK(make_room), self,
                           G_CONNECT_SWAPPED);
   on_document_changed(self, EMBER_CHANGED_ALL);
   return self;

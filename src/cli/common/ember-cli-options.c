@@ -536,7 +536,8 @@ ember_cli_parse_options(EmberCli *self, int argc, char **argv, GError **error)
     if (respelled == NULL)
       return FALSE;
     argc = (int) g_strv_length(respelled);
-    argv = borrowed = g_memdup2(respelled, (argc + 1) * sizeof *respelled);
+    borrowed = g_memdup2(respelled, (argc + 1) * sizeof *respelled);
+    argv = borrowed;
   }
   self->analysis = ember_analysis_new();
   self->n_before_vs = -1;

@@ -99,3 +99,6 @@ typedef enum {
 } EmberError;
 
 GQuark ember_error_quark(void);
+
+/* The cores that this process may run on, which under a batch system are not all. */
+guint ember_count_cores(void);

@@ -178,7 +178,7 @@ ember_callgrind_feed_new(EmberReader *reader, gboolean keep_positions)
 
   self->reader = reader;
   self->keep_positions = keep_positions;
-  self->max_helpers = MIN(g_get_num_processors() - 1, MAX_HELPERS);
+  self->max_helpers = MIN(ember_count_cores() - 1, MAX_HELPERS);
   self->columns = EMBER_CALLGRIND_DEFAULT_COLUMNS;
   g_mutex_init(&self->lock);
   g_cond_init(&self->has_work);

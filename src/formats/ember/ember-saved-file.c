@@ -173,6 +173,31 @@ ember_saved_file_read_record(const EmberSavedFile *self, GError **error)
   return NULL;
 }
 
+static gboolean
+has_entries(GVariant *dictionary, const char *key)
+{
+  g_autoptr(GVariant) list = g_variant_lookup_value(dictionary, key, G_VARIANT_TYPE_ARRAY);
+
+  return list != NULL && g_variant_n_children(list) > 0;
+}
+
+void
+ember_saved_file_warn_of_unused(const EmberSavedFile *self, const char *path, EmberProfile *profile)
+{
+  g_autoptr(GVariant) record = ember_saved_file_read_record(self, NULL);
+  g_autofree char *name = ember_describe_path(path);
+  gboolean is_narrowed = FALSE;
+
+  if (record == NULL)
+    return;
+  g_variant_lookup(record, "is-narrowed", "b", &is_narrowed);
+  if (is_narrowed || has_entries(record, "notes"))
+    g_ptr_array_add(profile->warnings,
+                    g_strdup_printf(_("%s: its notes, filters, parts and time range were not used. "
+                                      "For those, open the file by itself, and not compressed."),
+                                    name));
+}
+
 /* The runs share the file's limit on memory evenly. */
 static gboolean
 read_run(const EmberSavedFile *self, guint run, EmberBuilder *builder, gboolean keep_order,
@@ -287,12 +312,14 @@ read_as_profile(EmberReader *reader, GError **error)
   g_autoptr(GBytes) bytes = g_bytes_new_static(all.data, all.length);
   g_autoptr(EmberSavedFile) self = ember_saved_file_new(bytes, error);
 
-  if (self != NULL && ember_saved_file_count_runs(self) > 1)
+  if (self != NULL && ember_saved_file_count_runs(self) > 1) {
     g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_UNSUPPORTED,
                         _("it holds several runs, which do not add up. Open it by itself."));
-  else if (self != NULL && read_run(self, 0, reader->builder, reader->options->keep_order,
-                                    reader->cancellable, error))
+  } else if (self != NULL && read_run(self, 0, reader->builder, reader->options->keep_order,
+                                      reader->cancellable, error)) {
+    ember_saved_file_warn_of_unused(self, reader->path, ember_builder_get_profile(reader->builder));
     return TRUE;
+  }
 
   g_autofree char *name = ember_describe_path(reader->path);
 

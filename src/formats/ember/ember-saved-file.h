@@ -29,6 +29,11 @@ EmberProfile *ember_saved_file_read_run(const EmberSavedFile *self, guint run, c
                                         EmberKeep keep, gboolean keep_order,
                                         GCancellable *cancellable, GError **error);
 
+/* For a @profile that was read without the record, and is not shared yet. It gets a warning if the
+ * record has notes, filters, or a choice of parts or times. */
+void ember_saved_file_warn_of_unused(const EmberSavedFile *self, const char *path,
+                                     EmberProfile *profile);
+
 /* Blocks, and returns the bytes of a file with @record, an a{sv}, and one run for each of
  * @profiles. Only @with_code does it hold their embedded sources and machine code. */
 GBytes *ember_saved_file_write(GVariant *record, const GPtrArray *profiles, gboolean with_code,

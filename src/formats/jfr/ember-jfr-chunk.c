@@ -215,7 +215,8 @@ gint64
 ember_jfr_chunk_convert_ticks(const EmberJfrChunk *self, gint64 ticks)
 {
   const double ns = (double) ticks / self->ticks_per_ns;
-  const double most = 0.5 * (double) (MAX_NS);
+  const gint64 most_ns = MAX_NS / 2;
+  const double most = (double) most_ns;
 
   return (gint64) CLAMP(ns, -most, most);
 }

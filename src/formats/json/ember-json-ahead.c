@@ -67,8 +67,8 @@ ember_json_ahead_new(void)
   self->text = g_string_new(NULL);
   g_mutex_init(&self->lock);
   g_cond_init(&self->has_parsed);
-  self->helpers = g_thread_pool_new(help, self, MIN((int) g_get_num_processors() - 1, MAX_HELPERS),
-                                    FALSE, NULL);
+  self->helpers =
+      g_thread_pool_new(help, self, MIN((int) ember_count_cores() - 1, MAX_HELPERS), FALSE, NULL);
   return self;
 }
 

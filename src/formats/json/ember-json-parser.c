@@ -474,7 +474,7 @@ learn_border(EmberJson *self)
 {
   if (self->knows_border || self->record_end <= self->chunk_offset ||
       self->chunk_offset < MAX(self->pause_end, EMBER_JSON_BATCH_BYTES) ||
-      self->record_end - self->chunk_offset > self->chunk.length || g_get_num_processors() == 1)
+      self->record_end - self->chunk_offset > self->chunk.length || ember_count_cores() == 1)
     return;
   if (self->ahead == NULL)
     self->ahead = ember_json_ahead_new();

@@ -329,8 +329,11 @@ advise(const EmberProfile *profile)
   if (problem == PROBLEM_NONE)
     return (Advice){ 0 };
 
-  const Advice advice = is_perf ? advise_on_perf(&findings, profile, problem)
-                                : (Advice){ g_strdup(_(format->recording_advice)) };
+  const gboolean knows_object = problem == PROBLEM_UNKNOWN &&
+                                g_str_equal(profile->format, "heaptrack") &&
+                                findings.unknown_frame->object[0] == '/';
+  const Advice advice = is_perf || knows_object ? advise_on_perf(&findings, profile, problem)
+                                                : (Advice){ g_strdup(_(format->recording_advice)) };
   g_autofree char *cure = advice.text;
   g_autofree char *symptom = describe_problem(&findings, problem);
 

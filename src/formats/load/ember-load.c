@@ -87,7 +87,7 @@ static void
 queue_start(Queue *self, const GPtrArray *sets)
 {
   g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(Job));
-  const guint n_cores = g_get_num_processors();
+  const guint n_cores = ember_count_cores();
   gboolean sizes_known = TRUE;
 
   for (guint i = 0; i < sets->len; i++) {

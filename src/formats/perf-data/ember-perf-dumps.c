@@ -40,7 +40,7 @@ ember_perf_dumps_new(const EmberPerfSetup *setup, EmberPerfTasks *tasks)
 
   self->setup = setup;
   self->tasks = tasks;
-  self->n_workers = MIN(g_get_num_processors(), MAX_WORKERS);
+  self->n_workers = MIN(ember_count_cores(), MAX_WORKERS);
   self->jobs = g_array_new(FALSE, FALSE, sizeof(Job));
   return self;
 }

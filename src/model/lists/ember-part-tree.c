@@ -170,6 +170,31 @@ grow(EmberPartTree *self)
   }
 }
 
+static gboolean
+has_regular_part(const EmberPartTree *self, guint32 node)
+{
+  for (guint32 id = node; id < self->nodes[node].end; id++) {
+    if (!self->profile->parts[self->nodes[id].part].starts_inactive)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+/* One group beside others that only repeat its work is as good as the top level. */
+static void
+open_only_regular_group(EmberPartTree *self)
+{
+  guint32 found = EMBER_NONE;
+
+  for (guint32 id = 1; id < self->n_nodes; id = self->nodes[id].end) {
+    if (has_regular_part(self, id) && found != EMBER_NONE)
+      return;
+    found = has_regular_part(self, id) ? id : found;
+  }
+  if (found != EMBER_NONE)
+    self->nodes[found].is_open = self->nodes[found].kind != EMBER_PART_NODE_PART;
+}
+
 static void
 open_first_levels(EmberPartTree *self)
 {
@@ -184,6 +209,7 @@ open_first_levels(EmberPartTree *self)
   for (guint32 id = 1; id < self->n_nodes; id++)
     self->nodes[id].is_open =
         self->nodes[id].kind != EMBER_PART_NODE_PART && self->nodes[id].depth + 1 < depth;
+  open_only_regular_group(self);
 }
 
 EmberPartTree *
@@ -254,7 +280,8 @@ measure_group(EmberPartTree *self, guint32 id, EmberEventKind kind, guint8 *coun
 }
 
 void
-ember_part_tree_measure(EmberPartTree *self, const EmberMetric *metric, const guint8 *active)
+ember_part_tree_measure(EmberPartTree *self, const EmberMetric *metric, const gint64 *costs,
+                        const guint8 *active)
 {
   const EmberProfile *profile = self->profile;
   g_autofree guint8 *counts = g_new0(guint8, self->n_nodes); /* towards its group's cost */
@@ -266,8 +293,9 @@ ember_part_tree_measure(EmberPartTree *self, const EmberMetric *metric, const gu
       measure_group(self, id, metric->event.kind, counts);
       continue;
     }
-    node->cost =
-        ember_metric_evaluate(metric, profile->parts[node->part].totals, profile->n_events);
+    node->cost = costs != NULL ? costs[node->part]
+                               : ember_metric_evaluate(metric, profile->parts[node->part].totals,
+                                                       profile->n_events);
     node->n_active = active[node->part] != 0;
     counts[id] = node->n_active > 0 || !profile->parts[node->part].starts_inactive;
   }
@@ -365,16 +393,6 @@ ember_part_tree_list_rows(const EmberPartTree *self)
 }
 
 /* Switching. */
-
-static gboolean
-has_regular_part(const EmberPartTree *self, guint32 node)
-{
-  for (guint32 id = node; id < self->nodes[node].end; id++) {
-    if (!self->profile->parts[self->nodes[id].part].starts_inactive)
-      return TRUE;
-  }
-  return FALSE;
-}
 
 void
 ember_part_tree_switch(const EmberPartTree *self, guint32 node, gboolean on, guint8 *active)

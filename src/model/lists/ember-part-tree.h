@@ -56,7 +56,9 @@ typedef struct {
 EmberPartTree *ember_part_tree_new(const EmberProfile *profile);
 void ember_part_tree_free(EmberPartTree *self);
 
-void ember_part_tree_measure(EmberPartTree *self, const EmberMetric *metric, const guint8 *active);
+/* @costs are by part, or NULL for each part's whole cost. */
+void ember_part_tree_measure(EmberPartTree *self, const EmberMetric *metric, const gint64 *costs,
+                             const guint8 *active);
 /* Orders siblings: by number, by name, or the largest cost first. Runs keep their own order. */
 void ember_part_tree_sort(EmberPartTree *self, EmberPartOrder order, gboolean reversed);
 /* The nodes that are in sight, as guint32, in the order of the last sort. */

@@ -197,12 +197,29 @@ test_many_threads(gconstpointer count)
   ember_harness_close(window);
 }
 
+/* From 50 to 100 ms, the first thread works for 50 and the second for 25. */
+static void
+test_parts_follow_the_range(void)
+{
+  GtkWindow *window = ember_open_text("parts.json", trace);
+  EmberTable *parts = ember_find_table(window, EMBER_TYPE_PARTS_PANE);
+
+  ember_assert_cell(parts, 0, EMBER_PARTS_COLUMN_COST, "80.00%");
+  ember_document_set_time_range(ember_harness_get_document(window), 5050 * MS, 5100 * MS);
+  ember_harness_wait();
+  ember_assert_cell(parts, 0, EMBER_PARTS_COLUMN_COST, "66.67%");
+  ember_harness_activate(window, "win.clear-filters");
+  ember_assert_cell(parts, 0, EMBER_PARTS_COLUMN_COST, "80.00%");
+  ember_harness_close(window);
+}
+
 int
 main(int argc, char **argv)
 {
   ember_harness_init(&argc, &argv);
   g_test_add_func("/activity/lanes", test_lanes);
   g_test_add_func("/activity/drag", test_drag);
+  g_test_add_func("/activity/parts-follow-the-range", test_parts_follow_the_range);
   g_test_add_func("/activity/keys", test_keys);
   g_test_add_data_func("/activity/3-threads", GUINT_TO_POINTER(3), test_many_threads);
   g_test_add_data_func("/activity/12-threads", GUINT_TO_POINTER(12), test_many_threads);

@@ -67,7 +67,7 @@ test_calls_lead_to_the_timeline(void)
   assert_picked(window, 98);
   ember_harness_screenshot(window, "durations");
 
-  ember_keys_click(histogram, 3, gtk_widget_get_height(histogram) / 2.0);
+  ember_keys_click(histogram, 1, gtk_widget_get_height(histogram) / 2.0);
   g_assert_cmpuint(ember_table_get_selected(table), ==, 99);
   ember_keys_press("Return");
   assert_picked(window, 1);

@@ -174,7 +174,8 @@ main(int argc, char **argv)
 
   ember_harness_init(&argc, &argv);
   folder = ember_test_folder_new();
-  recording = path = g_build_filename(folder->path, "branches.callgrind", NULL);
+  path = g_build_filename(folder->path, "branches.callgrind", NULL);
+  recording = path;
   ember_test_callgrind_end(
       ember_test_callgrind_start(folder, "--callgrind-out-file=branches.callgrind"));
   g_test_add_func("/control-flow-view/exports", test_exports);

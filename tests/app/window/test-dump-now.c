@@ -37,6 +37,7 @@ test_open_files(void)
 
   /* The file is still empty. */
   ember_assert_shown(window, RUNNING);
+  ember_assert_not_shown(window, "Could Not Open");
   ember_harness_screenshot(window, "dump-now-empty");
   ember_keys_give_focus(window);
   ember_keys_press("ctrl+u");

@@ -124,7 +124,7 @@ test_group_of_the_last_profile(void)
   g_assert_null(ember_group_pane_list_members(groups));
   ember_harness_wait();
   ember_assert_table(ember_find_table(window, EMBER_TYPE_FUNCTION_PANE), EMBER_SORT_BY_SELF,
-                     "main 10.00%, work 70.00%, gone 20.00%");
+                     "work 70.00%, gone 20.00%, main 10.00%");
   ember_harness_close(window);
 }
 

@@ -61,7 +61,7 @@ test_record_open_and_delete(void)
 
   g_assert_nonnull(recording);
   g_signal_connect_swapped(recording, "finished", G_CALLBACK(set_true), &finished);
-  EMBER_HARNESS_WAIT_FOR(finished);
+  EMBER_HARNESS_WAIT_FOR(g_atomic_int_get(&finished));
   folder = g_path_get_dirname(ember_recording_get_runs(recording)[0]);
 
   window = ember_harness_open(NULL);

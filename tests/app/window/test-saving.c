@@ -320,7 +320,7 @@ test_a_file_leaves_the_settings_alone(void)
   g_assert_true(analysis->my_code.enabled);
   g_assert_cmpuint(g_strv_length(analysis->definitions), ==, 2);
   stored = g_settings_get_strv(ember_settings_get(), "definitions");
-  g_assert_cmpstrv(stored, own);
+  g_assert_true(g_strv_equal((const char *const *) stored, own));
   g_assert_false(g_settings_get_boolean(ember_settings_get(), "my-code-only"));
   ember_harness_close(window);
 }
@@ -471,6 +471,33 @@ test_nothing_else_loses_notes(void)
   ember_harness_close(window);
 }
 
+static void
+assert_save_asks(GtkWindow *window)
+{
+  ember_harness_activate(window, "win.save");
+
+  GtkWindow *dialog = ember_find_window(EMBER_TYPE_SAVE_DIALOG);
+
+  g_assert_true(gtk_window_get_focus(dialog) == gtk_window_get_default_widget(dialog));
+  gtk_window_destroy(dialog);
+}
+
+static void
+test_other_content_is_not_replaced(void)
+{
+  GtkWindow *window = ember_open_text("current.folded", stacks);
+
+  save_as(window, "before.ember");
+  ember_harness_write("current.folded", "main;new 1\n");
+  ember_harness_activate(window, "win.reload");
+  assert_save_asks(window);
+
+  save_as(window, "shared.ember");
+  ember_harness_write("shared.ember", "what a colleague has saved since");
+  assert_save_asks(window);
+  ember_harness_close(window);
+}
+
 static GtkWindow *
 carry_on(const char *title)
 {
@@ -558,6 +585,7 @@ main(int argc, char **argv)
   g_test_add_func("/saving/a-file-leaves-the-settings-alone",
                   test_a_file_leaves_the_settings_alone);
   g_test_add_func("/saving/strange-state", test_strange_state);
+  g_test_add_func("/saving/other-content-is-not-replaced", test_other_content_is_not_replaced);
   g_test_add_func("/saving/carry-on", test_carry_on);
   g_test_add_func("/notes/by-keyboard", test_notes_by_keyboard);
   g_test_add_func("/notes/on-a-range", test_note_on_a_range);

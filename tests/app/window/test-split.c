@@ -78,11 +78,12 @@ test_keys(void)
   assert_layout(window, "flame-graph");
   ember_keys_press("F4");
   assert_layout(window, "flame-graph* | source");
+  g_assert_false(gtk_widget_get_mapped(ember_harness_find(window, EMBER_TYPE_FUNCTION_PANE, NULL)));
   ember_keys_press("shift+F4");
   assert_layout(window, "flame-graph* / source");
+  g_assert_true(gtk_widget_get_mapped(ember_harness_find(window, EMBER_TYPE_FUNCTION_PANE, NULL)));
 
-  /* The parts come first. */
-  ember_keys_press("F6 F6 F6");
+  ember_keys_press("F6");
   assert_layout(window, "flame-graph / source*");
   ember_keys_press("alt+1");
   g_assert_true(gtk_widget_is_ancestor(gtk_window_get_focus(window), get_stack(window, 1)));

@@ -42,11 +42,16 @@ test_tabs_overflow(void)
   ember_harness_activate(more, "tabs.show::runs");
   g_assert_true(gtk_widget_get_mapped(ember_harness_find(window, EMBER_TYPE_TREND_VIEW, NULL)));
   ember_assert_shown(tabs, "Runs");
-  ember_assert_not_shown(tabs, "Machine Code");
 
+  /* What these runs cannot fill is only in the menu, however much room there is. */
   ember_harness_resize(window, 1600, 640);
+  ember_assert_shown(tabs, "Call Graph");
+  ember_assert_not_shown(tabs, "Machine Code");
+  ember_harness_activate(more, "tabs.show::machine-code");
   ember_assert_shown(tabs, "Machine Code");
-  g_assert_false(gtk_widget_get_mapped(GTK_WIDGET(more)));
+  ember_harness_activate(window, "win.view(0)");
+  ember_assert_not_shown(tabs, "Machine Code");
+  g_assert_true(gtk_widget_get_mapped(GTK_WIDGET(more)));
   ember_harness_close(window);
 }
 

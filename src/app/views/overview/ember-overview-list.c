@@ -176,14 +176,20 @@ add_processes(Filler *self)
   for (guint i = 0; i < processes->len; i++) {
     const EmberHotProcess *row = &g_array_index(processes, EmberHotProcess, i);
     const EmberProcessTable *table = ember_profile_get_processes(query->profile);
-    g_autofree char *name = ember_name_process(query->profile, row->process, FALSE);
+    g_autofree char *name = ember_hot_process_get_name(row, query->profile, FALSE);
     GArray *parts = g_array_new(FALSE, FALSE, sizeof(guint32));
 
     for (guint32 part = 0; part < query->profile->n_parts; part++) {
-      if (query->active_parts[part] && table->process_of[part] == row->process)
+      const guint32 process = table->process_of[part];
+
+      if (query->active_parts[part] &&
+          (row->count == 1
+               ? process == row->process
+               : g_str_equal(table->processes[process].name, table->processes[row->process].name)))
         g_array_append_val(parts, part);
     }
-    add_cost(self, name, table->has_many_hosts ? table->processes[row->process].host : NULL,
+    add_cost(self, name,
+             table->has_many_hosts && row->count == 1 ? table->processes[row->process].host : NULL,
              row->cost, NULL, (EmberEvidence){ EMBER_NONE, .parts = parts });
   }
 }
