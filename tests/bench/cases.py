@@ -294,8 +294,8 @@ def selection(bench: Bench) -> Iterator[Row]:
             typical = statistics.median(statistics.median(run[step]) for run in runs)
             slowest = statistics.median(max(run[step]) for run in runs)
             rest = statistics.median(max(run[step.replace("select", "rest")]) for run in runs)
-            # The call graph waits for dot, and has no target.
-            judged = "" if "Graph" in step else f": {verdict(slowest <= 0.1)}"
+            # The two graphs wait for dot, and have no target.
+            judged = "" if re.search("Graph|Flow", step) else f": {verdict(slowest <= 0.1)}"
             title = re.sub("(?<=.)(?=[A-Z])", " ", match[1])
             yield [title, duration(typical), duration(slowest) + judged, duration(rest)]
 

@@ -74,6 +74,25 @@ find_suspect(const Search *search, guint32 function)
 
 /* Stacks */
 
+static gpointer
+grow_stacks(gpointer snapshot)
+{
+  ember_snapshot_get_stacks(snapshot);
+  return NULL;
+}
+
+/* The stacks of a call graph are estimated at their first use, which takes about as long as reading
+ * it. So the two sides do that at once. */
+static void
+grow_both_stacks(const EmberComparison *comparison)
+{
+  GThread *helper = g_thread_try_new("stacks", grow_stacks, comparison->sides[0].sum, NULL);
+
+  grow_stacks(comparison->sides[1].sum);
+  if (helper != NULL)
+    g_thread_join(helper);
+}
+
 /* By function: the change of those of its stacks that also go through a marked function. */
 typedef struct {
   double *delta;
@@ -505,6 +524,8 @@ ember_find_causes(const EmberComparison *comparison, const EmberCauseSearch *opt
   search.total_delta = total.delta;
   search.total_size = total.size;
   list_suspects(&search, options);
+  if (suspects->len > 0)
+    grow_both_stacks(comparison);
 
   for (Suspect *suspect; causes->len < MOST_CAUSES && (suspect = find_best(&search)) != NULL;) {
     Inside inside;

@@ -15,8 +15,9 @@ static Mark marks[] = {
   { "Accessor", "(Generated\\w+Accessor)\\d+", "\\1" },
   { "CGLIB$$", "(CGLIB\\$\\$)[[:xdigit:]]+", "\\1" },
   /* Python's "<Shop object at 0x7f10aa001000>" and Ruby's "#<Class:0x000055d0c0a81234>". */
-  { "0x", "(<[^<>]*(?: at |:)0x)[[:xdigit:]]{6,}", "\\1…" },
-  { "0x", "(object at 0x)[[:xdigit:]]{6,}", "\\1…" },
+  { " at 0x", "(<[^<>]* at 0x)[[:xdigit:]]{6,}", "\\1…" },
+  { ":0x", "(<[^<>]*:0x)[[:xdigit:]]{6,}", "\\1…" },
+  { " at 0x", "(object at 0x)[[:xdigit:]]{6,}", "\\1…" },
   /* py-spy's roots. */
   { "thread (", "^thread \\((0x[[:xdigit:]]+|\\d+)\\)", "thread" },
   { "process ", "^process \\d+:", "process:" },
@@ -57,7 +58,7 @@ ember_name_strip_run_marks(const char *name)
   for (Mark *mark = marks; mark < marks + G_N_ELEMENTS(marks); mark++) {
     const char *text = stripped != NULL ? stripped : name;
 
-    if (strstr(text, mark->hint) == NULL || (mark->hint[0] == ':' && !ends_in_line(text)))
+    if (strstr(text, mark->hint) == NULL || (g_str_equal(mark->hint, ":") && !ends_in_line(text)))
       continue;
 
     char *next = g_regex_replace(get_regex(&mark->regex, mark->pattern), text, -1, 0,

@@ -56,8 +56,7 @@ ember_workspace_state_save(EmberDocument *document, EmberViewSplit *split, GtkSt
                         ember_enum_to_nick(EMBER_TYPE_SPLIT, layout.split), layout.views[0],
                         layout.views[1], layout.share);
   for (guint half = 0; half < G_N_ELEMENTS(half_keys); half++)
-    g_variant_dict_insert_value(&state, half_keys[half],
-                                save_views(get_open_stack(split, half)));
+    g_variant_dict_insert_value(&state, half_keys[half], save_views(get_open_stack(split, half)));
   g_variant_dict_insert(&state, "detail", "s", gtk_stack_get_visible_child_name(details));
   g_variant_dict_insert(&state, "search", "s",
                         ember_search_get_text(ember_document_get_search(document)));

@@ -1,6 +1,5 @@
 #include "ember-timeline-input.h"
 
-
 #include <math.h>
 
 #define DRAG_THRESHOLD 4.0
