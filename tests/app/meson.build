@@ -55,8 +55,13 @@ foreach source : [
   'window/test-workspace.c',
 ]
   name = 'app-' + fs.stem(source).substring(5)
+  env = test_env
+  # One leak that is suppressed shows its origin only in a stack that is unwound through GLib.
+  if name == 'app-runtimes'
+    env.set('ASAN_OPTIONS', 'fast_unwind_on_malloc=0')
+  endif
   test(name, with_display,
        args: executable('test-' + name, source, dependencies: harness_dep,
                         link_depends: demo_files, build_by_default: false),
-       depends: cli, suite: 'app', env: test_env, protocol: 'tap', timeout: 600)
+       depends: cli, suite: 'app', env: env, protocol: 'tap', timeout: 600)
 endforeach

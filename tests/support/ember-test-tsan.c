@@ -55,6 +55,22 @@ void(g_once_init_leave)(volatile void *location, gsize result)
   REAL(g_once_init_leave)(location, result);
 }
 
+gpointer
+g_datalist_get_data(GData **list, const char *key)
+{
+  gpointer data = REAL(g_datalist_get_data)(list, key);
+
+  __tsan_acquire(list);
+  return data;
+}
+
+void
+g_datalist_id_set_data_full(GData **list, GQuark key, gpointer data, GDestroyNotify destroy)
+{
+  __tsan_release(list);
+  REAL(g_datalist_id_set_data_full)(list, key, data, destroy);
+}
+
 static void
 acquire_and_run(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {

@@ -44,6 +44,8 @@ class Recorder:
         self.new_profiler = Profile
         self.main = Profile()
         self.profilers = [self.main]
+        self.is_saving = False
+        self.is_terminated = False
         # It stays if the process is killed, which tells the recorder that a profile is missing.
         self.placeholder = os.path.join(FOLDER, str(os.getpid()))
         open(self.placeholder, "w").close()
@@ -61,8 +63,7 @@ class Recorder:
         self.placeholder = ""
         self.main.enable()
 
-    def save(self) -> None:
-        self.main.disable()
+    def write_files(self) -> None:
         profilers, self.profilers = self.profilers, []
         if not profilers or not os.path.isdir(FOLDER):
             return
@@ -75,6 +76,18 @@ class Recorder:
         if self.placeholder:
             os.remove(self.placeholder)
 
+    def save(self) -> None:
+        """A SIGTERM waits until the files are whole. A pool sends one to workers that are ending."""
+        self.main.disable()
+        self.is_saving = True
+        try:
+            self.write_files()
+        finally:
+            self.is_saving = False
+            if self.is_terminated:
+                signal.signal(signal.SIGTERM, signal.SIG_DFL)
+                os.kill(os.getpid(), signal.SIGTERM)
+
     def save_before(self, function: "Callable[..., Any]") -> "Callable[..., Any]":
         def call(*arguments: object, **options: object) -> object:
             self.save()
@@ -82,9 +95,9 @@ class Recorder:
         return call
 
     def terminate(self, number: int, frame: object) -> None:
-        self.save()
-        signal.signal(number, signal.SIG_DFL)
-        os.kill(os.getpid(), number)
+        self.is_terminated = True
+        if not self.is_saving:
+            self.save()
 
     def start(self) -> None:
         atexit.register(self.save)

@@ -60,10 +60,9 @@ show_match(EmberFindBar *self, GtkTextIter *start, GtkTextIter *end)
   GdkRectangle left;
   GdkRectangle right;
 
-  ember_listing_view_go_to_row(self->view, gtk_text_iter_get_line(start));
+  ember_listing_view_go_to_text(self->view, start, end);
   gtk_text_buffer_get_iter_at_offset(get_buffer(self), start, offsets[0]);
   gtk_text_buffer_get_iter_at_offset(get_buffer(self), end, offsets[1]);
-  gtk_text_buffer_select_range(get_buffer(self), start, end);
   gtk_text_view_get_iter_location(GTK_TEXT_VIEW(self->view), start, &left);
   gtk_text_view_get_iter_location(GTK_TEXT_VIEW(self->view), end, &right);
   gtk_adjustment_clamp_page(sideways, left.x - MARGIN, right.x + MARGIN);

@@ -608,6 +608,18 @@ ember_listing_view_go_to_row(EmberListingView *self, guint32 row)
   ember_text_scroller_show_cursor(self->scroller);
 }
 
+/* The selection is never empty in between. X11 confirms late that it was given up, and GTK would
+ * then clear the new one. */
+void
+ember_listing_view_go_to_text(EmberListingView *self, const GtkTextIter *start,
+                              const GtkTextIter *end)
+{
+  g_return_if_fail(EMBER_IS_LISTING_VIEW(self));
+
+  gtk_text_buffer_select_range(get_buffer(self), start, end);
+  ember_text_scroller_show_cursor(self->scroller);
+}
+
 GtkWidget *
 ember_listing_view_get_heading(EmberListingView *self)
 {

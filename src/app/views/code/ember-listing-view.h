@@ -29,6 +29,9 @@ void ember_listing_view_redraw(EmberListingView *self, EmberDocument *document);
 guint32 ember_listing_view_get_row(EmberListingView *self);
 /* Puts the cursor on @row and scrolls to it. */
 void ember_listing_view_go_to_row(EmberListingView *self, guint32 row);
+/* Selects the text and scrolls to its row. This can make all iterators invalid. */
+void ember_listing_view_go_to_text(EmberListingView *self, const GtkTextIter *start,
+                                   const GtkTextIter *end);
 
 /* Copies the selected rows, or else the cursor's. A part of one row never has costs. */
 void ember_listing_view_copy(EmberListingView *self, gboolean with_costs);
