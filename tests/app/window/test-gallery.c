@@ -31,8 +31,8 @@ test_demo(void)
   g_autofree char *demo = ember_find_demo();
   GtkWindow *window = open_window(demo);
 
-  ember_harness_select(window, "search_boxes");
   visit(window, EMBER_TYPE_FLAME_VIEW, "flame-graph");
+  ember_harness_select(window, "search_boxes");
   visit(window, EMBER_TYPE_CALL_GRAPH_VIEW, "call-graph");
   visit(window, EMBER_TYPE_SOURCE_VIEW, "source");
   g_assert_true(ember_harness_shows_text(window, "Hot spot 1 of"));
