@@ -3,6 +3,8 @@
 
 #include "ember-profile.h"
 
+/* The kinds that match functions come first, in the order of ember-filter-form.ui, and end with
+ * DROP. PRUNE stays the last of all. */
 typedef enum {
   EMBER_FILTER_FOCUS, /* keep the stacks through a match, rooted at the outermost one */
   EMBER_FILTER_HIDE,  /* remove the frame: its children and self cost go to its caller */
