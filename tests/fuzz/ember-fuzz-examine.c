@@ -81,7 +81,8 @@ walk_tree(const EmberSnapshot *snapshot, EmberTreeShape shape, guint32 function)
 }
 
 static void
-open_function(const EmberSnapshot *snapshot, guint32 function, guint32 *choice)
+open_function(const EmberSnapshot *snapshot, guint32 function, gboolean trusts_lines,
+              guint32 *choice)
 {
   const EmberCallGraphOptions reach = { 2, 2, 0.01 };
   g_autoptr(EmberAnnotation) annotation =
@@ -90,7 +91,8 @@ open_function(const EmberSnapshot *snapshot, guint32 function, guint32 *choice)
 
   for (guint32 i = 0; i < annotation->n_entries; i++)
     self += annotation->entries[i].self;
-  g_assert_true(self == snapshot->costs[function].self || has_negative_cost(snapshot->profile));
+  g_assert_true(self == snapshot->costs[function].self || !trusts_lines ||
+                has_negative_cost(snapshot->profile));
 
   g_array_unref(ember_snapshot_list_callers(snapshot, function));
   g_array_unref(ember_snapshot_list_callees(snapshot, function));
@@ -125,7 +127,7 @@ lay_out(const EmberSnapshot *snapshot, guint32 function, guint32 *choice)
 
 /* Whatever a writer writes, its reader must take without a warning and with the same total. */
 static void
-convert(const EmberSnapshot *snapshot, guint32 *choice)
+convert(const EmberSnapshot *snapshot, gboolean trusts_lines, guint32 *choice)
 {
   const EmberWriter *const *writers = ember_writers_get_all();
   const EmberWriter *writer = writers[ember_fuzz_choose(choice, g_strv_length((char **) writers))];
@@ -140,7 +142,8 @@ convert(const EmberSnapshot *snapshot, guint32 *choice)
 
   if (source == NULL || !ember_writer_write(writer, source, stream, NULL, NULL))
     return;
-  if (snapshot->total <= 0 || snapshot->event->scale > 0 || has_negative_cost(source))
+  if (!trusts_lines || snapshot->total <= 0 || snapshot->event->scale > 0 ||
+      has_negative_cost(source))
     return;
 
   g_output_stream_close(stream, NULL, NULL);
@@ -207,8 +210,8 @@ make_query(const EmberProfile *profile, guint32 *choice)
   return query;
 }
 
-void
-ember_fuzz_examine(const EmberProfile *profile, guint32 choice)
+static void
+examine(const EmberProfile *profile, gboolean trusts_lines, guint32 choice)
 {
   g_autoptr(EmberQuery) query = make_query(profile, &choice);
   g_autoptr(GError) error = NULL;
@@ -228,9 +231,25 @@ ember_fuzz_examine(const EmberProfile *profile, guint32 choice)
   ember_snapshot_sort(snapshot, sorted, snapshot->n_listed,
                       ember_fuzz_choose(&choice, EMBER_SORT_LOCATION + 1));
   function = sorted[ember_fuzz_choose(&choice, snapshot->n_listed)];
-  open_function(snapshot, function, &choice);
+  open_function(snapshot, function, trusts_lines, &choice);
   lay_out(snapshot, function, &choice);
-  convert(snapshot, &choice);
+  convert(snapshot, trusts_lines, &choice);
+}
+
+void
+ember_fuzz_examine(const EmberProfile *profile, guint32 choice)
+{
+  examine(profile, TRUE, choice);
+}
+
+void
+ember_fuzz_examine_forged(const EmberProfile *profile, guint32 choice)
+{
+  gboolean has_cost_lines = FALSE;
+
+  for (guint32 part = 0; part < profile->n_parts; part++)
+    has_cost_lines |= profile->parts[part].cost_lines != NULL;
+  examine(profile, !has_cost_lines, choice);
 }
 
 static void

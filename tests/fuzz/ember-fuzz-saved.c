@@ -102,7 +102,7 @@ ember_fuzz_saved_columns(EmberText input, guint32 choice)
       &error);
 
   if (profile != NULL)
-    ember_fuzz_examine(profile, choice);
+    ember_fuzz_examine_forged(profile, choice);
   else
     g_assert_true(g_utf8_validate(error->message, -1, NULL));
 }

@@ -21,8 +21,12 @@ LLVMFuzzerInitialize(int *argc, char ***argv)
     if (g_str_has_prefix((*argv)[i], option))
       target = (*argv)[i] + strlen(option);
   }
-  if (target != NULL && g_strv_contains((const char *const *) targets, target))
+  if (target != NULL && g_strv_contains((const char *const *) targets, target)) {
+    /* Some targets read fixtures, which the tests' helpers find through $G_TEST_SRCDIR. */
+    g_test_init(argc, argv, NULL);
+    g_log_set_default_handler(g_log_default_handler, NULL);
     return 0;
+  }
 
   for (gsize i = 0; targets[i] != NULL; i++)
     g_print("%s\n", targets[i]);
