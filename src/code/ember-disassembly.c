@@ -329,6 +329,17 @@ ember_disassembly_new(const EmberAnnotation *annotation, const EmberFileFinder *
 }
 
 EmberDisassembly *
+ember_disassembly_new_or_bare(const EmberAnnotation *annotation, const EmberFileFinder *finder,
+                              EmberObjdump *objdump, EmberSyntax syntax, GCancellable *cancellable,
+                              GError **problem)
+{
+  EmberDisassembly *self =
+      ember_disassembly_new(annotation, finder, objdump, syntax, cancellable, problem);
+
+  return self != NULL ? self : ember_disassembly_new_bare(annotation);
+}
+
+EmberDisassembly *
 ember_disassembly_ref(const EmberDisassembly *self)
 {
   return g_atomic_rc_box_acquire((gpointer) self);

@@ -50,6 +50,12 @@ EmberDisassembly *ember_disassembly_new(const EmberAnnotation *annotation,
                                         const EmberFileFinder *finder, EmberObjdump *objdump,
                                         EmberSyntax syntax, GCancellable *cancellable,
                                         GError **error);
+/* The same, but costs are worth showing without their instructions: on failure it sets @problem
+ * and returns the bare addresses. */
+EmberDisassembly *ember_disassembly_new_or_bare(const EmberAnnotation *annotation,
+                                                const EmberFileFinder *finder,
+                                                EmberObjdump *objdump, EmberSyntax syntax,
+                                                GCancellable *cancellable, GError **problem);
 EmberDisassembly *ember_disassembly_ref(const EmberDisassembly *self);
 void ember_disassembly_unref(EmberDisassembly *self);
 

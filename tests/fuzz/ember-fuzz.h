@@ -16,6 +16,9 @@ const char *ember_fuzz_detect(GBytes *bytes);
 
 /* Takes @profile through analysis, layout and the writers. @choice picks among the many ways. */
 void ember_fuzz_examine(const EmberProfile *profile, guint32 choice);
+/* The same for an edited .ember file. It states a graph's costs twice, by function and by line, and
+ * only its checksum ties the two together. So lines need not add up, but must do no harm. */
+void ember_fuzz_examine_forged(const EmberProfile *profile, guint32 choice);
 
 /* Draws @profile with @text for its title and all other text that a user can give. */
 void ember_fuzz_draw(const EmberProfile *profile, const char *text, guint32 choice);
@@ -33,6 +36,3 @@ ember_fuzz_choose(guint32 *choice, guint32 n)
   *choice = *choice * 1664525U + 1013904223U;
   return (guint32) ((guint64) *choice * n >> 32);
 }
-/* The same for an edited .ember file. It states a graph's costs twice, by function and by line, and
- * only its checksum ties the two together. So lines need not add up, but must do no harm. */
-void ember_fuzz_examine_forged(const EmberProfile *profile, guint32 choice);

@@ -524,7 +524,7 @@ ember_find_causes(const EmberComparison *comparison, const EmberCauseSearch *opt
   search.total_delta = total.delta;
   search.total_size = total.size;
   list_suspects(&search, options);
-  if (suspects->len > 0)
+  if (suspects->len > 0 && comparison->sides[0].sum->tree_is_estimated)
     grow_both_stacks(comparison);
 
   for (Suspect *suspect; causes->len < MOST_CAUSES && (suspect = find_best(&search)) != NULL;) {

@@ -4,6 +4,7 @@ typedef struct {
   const char *hint; /* text that every match contains, which is far quicker to look for */
   const char *pattern;
   const char *replacement;
+  gboolean needs_line; /* it matches only where ends_in_line() holds; the hint must be ":" */
   GRegex *regex;
 } Mark;
 
@@ -24,11 +25,11 @@ static Mark marks[] = {
   /* The executing line: py-spy's "f (a.py:12)", Java's "A.f(A.java:12)", rbspy's "f - a.rb:12",
    * Austin's "a.py:f:12" and async-profiler's "shop/Cart.add:12". A line with a column is where a
    * function is defined, and stays. */
-  { ":", "(\\([^()]*(?:\\.[[:alpha:]]+|>)):\\d+\\)$", "\\1)" },
+  { ":", "(\\([^()]*(?:\\.[[:alpha:]]+|>)):\\d+\\)$", "\\1)", .needs_line = TRUE },
   { " - ", "( - \\S+\\.rb):\\d+$", "\\1" },
   { ".py:", "(\\.py:[^:]*[^:\\d][^:]*):\\d+$", "\\1" },
   { ":", "^((?:[\\w$]+[./])*[A-Z][\\w$]*\\.(?!(?:[cm]?js|[jt]sx?|py|php|rb|lua):)[\\w$<>]+):\\d+$",
-    "\\1" },
+    "\\1", .needs_line = TRUE },
 };
 
 /* Compiles @pattern into @regex at the first call. */
@@ -58,7 +59,7 @@ ember_name_strip_run_marks(const char *name)
   for (Mark *mark = marks; mark < marks + G_N_ELEMENTS(marks); mark++) {
     const char *text = stripped != NULL ? stripped : name;
 
-    if (strstr(text, mark->hint) == NULL || (g_str_equal(mark->hint, ":") && !ends_in_line(text)))
+    if (strstr(text, mark->hint) == NULL || (mark->needs_line && !ends_in_line(text)))
       continue;
 
     char *next = g_regex_replace(get_regex(&mark->regex, mark->pattern), text, -1, 0,

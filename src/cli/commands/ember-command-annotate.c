@@ -364,12 +364,10 @@ disassemble(const EmberAnnotation *annotation, const EmberFileFinder *finder)
 
   if (!ember_annotation_has_detail(annotation))
     return ember_disassembly_new_bare(annotation);
-  disassembly = ember_disassembly_new(annotation, finder, objdump,
-                                      intel ? EMBER_SYNTAX_INTEL : EMBER_SYNTAX_ATT, NULL, &error);
-  if (disassembly == NULL) {
+  disassembly = ember_disassembly_new_or_bare(
+      annotation, finder, objdump, intel ? EMBER_SYNTAX_INTEL : EMBER_SYNTAX_ATT, NULL, &error);
+  if (error != NULL)
     warn_of_unread_file(error);
-    return ember_disassembly_new_bare(annotation);
-  }
   return disassembly;
 }
 

@@ -244,10 +244,9 @@ ember_code_disassemble(gpointer data, GCancellable *cancellable, GError **error)
 
   if (!ember_annotation_has_detail(annotation))
     return result;
-  disassembly = ember_disassembly_new(annotation, finder, request->objdump, request->syntax,
-                                      cancellable, &problem);
-  if (disassembly == NULL) {
-    disassembly = ember_disassembly_new_bare(annotation);
+  disassembly = ember_disassembly_new_or_bare(annotation, finder, request->objdump, request->syntax,
+                                              cancellable, &problem);
+  if (problem != NULL) {
     result->notice = g_strdup(problem->message);
     result->missing = problem->domain == G_IO_ERROR ? get_function(request)->object : NULL;
   }

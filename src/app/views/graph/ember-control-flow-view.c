@@ -95,12 +95,10 @@ find_blocks(gpointer input, GCancellable *cancellable, GError **error)
 
   if (!ember_annotation_has_detail(annotation))
     return result;
-  disassembly = ember_disassembly_new(annotation, finder, request->objdump, request->syntax,
-                                      cancellable, &problem);
-  if (disassembly == NULL) {
-    disassembly = ember_disassembly_new_bare(annotation);
+  disassembly = ember_disassembly_new_or_bare(annotation, finder, request->objdump, request->syntax,
+                                              cancellable, &problem);
+  if (problem != NULL)
     result->problem = g_strdup(problem->message);
-  }
   flow = ember_control_flow_new(disassembly);
   if (flow->n_blocks > 0)
     result->subject = ember_control_flow_subject_new(flow, request->snapshots->comparison,
