@@ -25,6 +25,27 @@ with multiprocessing.get_context("fork").Pool(2) as pool:
 subprocess.run([sys.executable, "child.py"])
 """
 
+# The signal does not interrupt the worker's wait, as happens by chance in a pool.
+WAITING_WORKER = """\
+import multiprocessing, signal, time
+context = multiprocessing.get_context("fork")
+lock, started = context.Lock(), context.Event()
+def wait_for_lock():
+    signal.siginterrupt(signal.SIGTERM, False)
+    started.set()
+    with lock: pass
+lock.acquire()
+worker = context.Process(target=wait_for_lock)
+worker.start()
+started.wait()
+time.sleep(0.3)
+worker.terminate()
+worker.join(20)
+worker.kill()
+worker.join()
+assert worker.exitcode == -signal.SIGTERM
+"""
+
 NODE_JOB = """\
 function work() { const end = Date.now() + 100; while (Date.now() < end); }
 work();
@@ -72,6 +93,10 @@ class Profilers(Case):
         self.assertEqual([functions[name]["calls"] for name in ("before_fork", "work", "in_child")],
                          [1, 5, 1])
         self.assertRegex(self.part_names("out"), r"child\.py-\d+.* job\.py-\d+")
+
+    def test_cprofile_lets_a_waiting_worker_be_terminated(self) -> None:
+        self.finish("record", "-o", "out", "--", "python3", self.write("job.py", WAITING_WORKER))
+        self.assertEqual(self.functions("out")["wait_for_lock"]["calls"], 1)
 
     def test_cprofile_leaves_the_program_as_it_is(self) -> None:
         self.write("site/sitecustomize.py", "print('customized')")

@@ -34,6 +34,24 @@ def name_script() -> str:
     return "python" if name[:1] in ("", "-") else name.lstrip(".")[:60]
 
 
+def let_workers_see_signals() -> None:
+    """A pool ends its workers with SIGTERM while they wait for its lock. A wait that is woken just
+    then, and does not get the lock, goes on without running Python's handler, and the pool hangs.
+    So workers wait in short turns."""
+    if ("--multiprocessing-fork" not in getattr(sys, "argv", ())
+            and "multiprocessing.synchronize" not in sys.modules
+            and "multiprocessing.forkserver" not in sys.modules):
+        return
+    from multiprocessing.synchronize import SemLock
+
+    def acquire(lock: SemLock) -> bool:
+        while not lock.acquire(True, 0.1):
+            pass
+        return True
+
+    setattr(SemLock, "__enter__", acquire)
+
+
 class Recorder:
     def __init__(self) -> None:
         from cProfile import Profile
@@ -106,6 +124,8 @@ class Recorder:
             setattr(os, name, self.save_before(getattr(os, name)))
         if signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
             signal.signal(signal.SIGTERM, self.terminate)
+            let_workers_see_signals()
+            os.register_at_fork(after_in_child=let_workers_see_signals)
         os.register_at_fork(after_in_child=self.restart_after_fork)
         # From Python 3.12 on, one profiler sees all threads.
         if sys.version_info < (3, 12):
