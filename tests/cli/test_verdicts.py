@@ -62,6 +62,57 @@ class Verdicts(CliTest):
         report = self.json("diff", *sides[0], "--vs", *sides[1])
         self.assertEqual((report["verdict"], pick(report["causes"], "name")), ("slower", [("quote",)]))
 
+    def write_runs(self, side, runs):
+        return [self.write(f"{side}-{run}", "".join(f"{stack} {round(cost)}\n" for stack, cost in costs.items()))
+                for run, costs in enumerate(runs)]
+
+    def judge_runs(self, base, candidate, *options):
+        report = self.json("diff", *self.write_runs("base", base), "--vs",
+                           *self.write_runs("new", candidate), *options)
+        return report["verdict"], [cause["name"] for cause in report["causes"]]
+
+    def test_a_steady_function_is_no_cause_just_for_being_certain(self):
+        """All grows by 40%, and only digest is immune to the machine's load."""
+        def run(work, load):
+            return {"main;digest": 2000 * work, **{f"main;{name}": 2000 * work * load
+                                                   for name in ("parse", "draw", "sort")}}
+
+        base = [run(1, load) for load in (1, 1.4, 1.8)]
+        self.assertEqual(self.judge_runs(base, [run(1.4, load) for load in (0.8, 1, 1.6)])[1], [])
+
+    def test_a_faster_machine_does_not_hide_a_change(self):
+        """As recorded, audit falls from 1.5 to 1.43 times its cost on a quiet machine."""
+        def run(speed, audit):
+            return {stack: 100 * cost * speed * (audit if "audit" in stack else 1)
+                    for stack, cost in PROGRAM.items()}
+
+        self.assertEqual(self.judge_runs([run(speed, 1) for speed in (1, 1.3, 2.2)],
+                                         [run(speed, 1.3) for speed in (1, 1.1, 1.2)],
+                                         "--fail-above", "50%", "--function", "audit"), ("slower", ["audit"]))
+
+    def test_speeds_are_found_when_no_two_functions_move_quite_alike(self):
+        drift = {"parse": 0.97, "draw": 1.03, "sort": 1, "audit": 1.4, "store": 1.06}
+
+        def run(speed, factors):
+            return {stack: 1000 * cost * speed * factors.get(stack.split(";")[1], 1)
+                    for stack, cost in PROGRAM.items()}
+
+        speeds = (1, 1.5, 2)
+        verdict, causes = self.judge_runs([run(speed, {}) for speed in speeds],
+                                          [run(speed, drift) for speed in speeds])
+        self.assertEqual((verdict, causes[:1]), ("slower", ["audit"]))
+
+    def test_cost_that_inlining_moves_is_no_cause(self):
+        def calls(own, helper, parse):
+            text = (f"events: Ir\nfn=main\n1 5000\ncfn=store\ncalls=1 10\n2 {own + helper}\n"
+                    f"cfn=parse\ncalls=1 20\n3 {parse}\nfn=parse\n20 {parse}\nfn=store\n10 {own}\n")
+            return text + (f"cfn=digest\ncalls=9 30\n11 {helper}\nfn=digest\n30 {helper}\n" if helper else "")
+
+        inlined = self.write("inlined", calls(4000, 0, 1000))
+        for parse, expected in (1000, ("unchanged", [])), (1300, ("slower", [("parse",)])):
+            report = self.json("diff", inlined, "--vs", self.write("apart", calls(100, 3900, parse)))
+            self.assertEqual((report["verdict"], pick(report["causes"], "name")), expected)
+
     def test_a_significant_change_is_larger_than_its_margin(self):
         report = self.json("diff", *self.record("base", speeds=0.3), "--vs",
                            *self.record("new", {"audit": 1.2}, speeds=0.3))

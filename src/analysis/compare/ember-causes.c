@@ -5,7 +5,9 @@
 
 #include <math.h>
 
+#include "ember-cause-stacks.h"
 #include "ember-comparison-private.h"
+#include "ember-contrast.h"
 
 #define MOST_CAUSES 5
 /* A cause has at least this share of the largest change. */
@@ -21,6 +23,14 @@
 #define NOTABLE_CHANGE 0.2
 /* A search lists the callees of no more functions than this, as each takes a pass over the tree. */
 #define MOST_STEPS 32
+/* In standard errors: how far a cause lies beyond its controls, and how far those must have moved
+ * the same way to say that the whole program did. It then lies beyond them by this share of that.
+ */
+#define LEAST_EXCESS 2.0
+#define NOTABLE_SHIFT 1.0
+#define LEAST_EXCESS_SHARE 0.7
+/* With this share of its change offset in its callers, a function is no cause. */
+#define MOSTLY_MOVED 0.7
 
 typedef struct {
   guint32 function;
@@ -29,10 +39,14 @@ typedef struct {
   gboolean is_new_or_gone;
   gboolean stands_out; /* it is significant among all functions */
   gboolean is_dismissed;
+  gboolean is_vetted;
+  double moved_share; /* of its change, once it is vetted */
 } Suspect;
 
 typedef struct {
   const EmberComparison *comparison;
+  const EmberCauseSearch *options;
+  GArray *witnesses; /* NULL if the runs do not scatter, or are too few to show how */
   double factors[2]; /* turn the sums of the sides into means at that speed */
   double total_delta;
   double total_size;
@@ -40,6 +54,7 @@ typedef struct {
   GHashTable *by_function; /* the index plus one */
   guint8 *is_cause;        /* by function */
   guint n_steps;
+  guint n_vetted;
 } Search;
 
 static Suspect
@@ -60,7 +75,7 @@ measure(const Search *search, guint32 function)
 static double
 get_score(const Suspect *suspect)
 {
-  return suspect->delta * suspect->delta / suspect->size;
+  return pow(suspect->delta * (1 - suspect->moved_share), 2) / suspect->size;
 }
 
 static Suspect *
@@ -70,142 +85,6 @@ find_suspect(const Search *search, guint32 function)
       GPOINTER_TO_UINT(g_hash_table_lookup(search->by_function, GUINT_TO_POINTER(function)));
 
   return after > 0 ? &g_array_index(search->suspects, Suspect, after - 1) : NULL;
-}
-
-/* Stacks */
-
-static gpointer
-grow_stacks(gpointer snapshot)
-{
-  ember_snapshot_get_stacks(snapshot);
-  return NULL;
-}
-
-/* The stacks of a call graph are estimated at their first use, which takes about as long as reading
- * it. So the two sides do that at once. */
-static void
-grow_both_stacks(const EmberComparison *comparison)
-{
-  GThread *helper = g_thread_try_new("stacks", grow_stacks, comparison->sides[0].sum, NULL);
-
-  grow_stacks(comparison->sides[1].sum);
-  if (helper != NULL)
-    g_thread_join(helper);
-}
-
-/* By function: the change of those of its stacks that also go through a marked function. */
-typedef struct {
-  double *delta;
-  guint8 *is_below; /* it is called, however indirectly, by a marked one */
-} Overlap;
-
-static void
-overlap_clear(Overlap *self)
-{
-  g_free(self->delta);
-  g_free(self->is_below);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Overlap, overlap_clear)
-
-static void
-add_overlap(Overlap *self, const EmberStacks *stacks, const guint8 *marked, double factor)
-{
-  const EmberFrames *frames = stacks->frames;
-  g_autofree gint64 *shared = g_new0(gint64, frames->length);
-  guint32 inside_until = 0;
-
-  for (guint32 frame = 1; frame < frames->length; frame++) {
-    if (frame >= inside_until && marked[frames->function[frame]])
-      inside_until = frames->end[frame];
-    if (frame < inside_until) {
-      shared[frame] = stacks->self[frame];
-      self->is_below[frames->function[frame]] |= stacks->in_use[frame];
-    }
-  }
-  for (guint32 frame = frames->length - 1; frame > EMBER_ROOT; frame--) {
-    shared[frames->parent[frame]] += shared[frame];
-    if (frames->outermost[frame])
-      self->delta[frames->function[frame]] += factor * (double) shared[frame];
-  }
-}
-
-static Overlap
-measure_overlap(const Search *search, const guint8 *marked)
-{
-  const EmberComparison *comparison = search->comparison;
-  Overlap overlap = { g_new0(double, comparison->profile->n_functions),
-                      g_new0(guint8, comparison->profile->n_functions) };
-
-  add_overlap(&overlap, ember_snapshot_get_stacks(comparison->sides[0].sum), marked,
-              -search->factors[0]);
-  add_overlap(&overlap, ember_snapshot_get_stacks(comparison->sides[1].sum), marked,
-              search->factors[1]);
-  return overlap;
-}
-
-/* One stack that ends in a cause. The sides' frames differ, so a hash of the path joins them. */
-typedef struct {
-  gint64 hash;
-  double delta;
-  const EmberFrames *frames;
-  guint32 frame;
-} StackChange;
-
-static void
-add_stack_changes(GHashTable *changes, const EmberStacks *stacks, guint32 function, double factor)
-{
-  const EmberFrames *frames = stacks->frames;
-  g_autofree guint64 *hashes = g_new0(guint64, frames->length);
-
-  for (guint32 frame = 1; frame < frames->length; frame++) {
-    const guint64 mixed =
-        (hashes[frames->parent[frame]] + frames->function[frame] + 1) * 0x9e3779b97f4a7c15U;
-
-    hashes[frame] = mixed ^ mixed >> 29;
-    if (frames->function[frame] != function || !frames->outermost[frame] || !stacks->in_use[frame])
-      continue;
-
-    StackChange *change = g_hash_table_lookup(changes, &hashes[frame]);
-
-    if (change == NULL) {
-      change =
-          g_memdup2(&(StackChange){ (gint64) hashes[frame], 0, frames, frame }, sizeof *change);
-      g_hash_table_add(changes, change);
-    }
-    change->delta += factor * (double) stacks->inclusive[frame];
-  }
-}
-
-static GArray *
-find_path(const Search *search, const Suspect *suspect)
-{
-  g_autoptr(GHashTable) changes = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-  GArray *path = g_array_new(FALSE, FALSE, sizeof(guint32));
-  const StackChange *best = NULL;
-  GHashTableIter iter;
-  guint depth = 0;
-
-  for (EmberSideId id = EMBER_SIDE_BASE; id <= EMBER_SIDE_CANDIDATE; id++)
-    add_stack_changes(changes, ember_snapshot_get_stacks(search->comparison->sides[id].sum),
-                      suspect->function,
-                      id == EMBER_SIDE_BASE ? -search->factors[id] : search->factors[id]);
-  g_hash_table_iter_init(&iter, changes);
-  for (gpointer key; g_hash_table_iter_next(&iter, &key, NULL);) {
-    const StackChange *change = key;
-
-    if (best == NULL || (change->delta - best->delta) * suspect->delta > 0)
-      best = change;
-  }
-  if (best == NULL)
-    return g_array_append_val(path, suspect->function);
-
-  for (guint32 frame = best->frame; frame != EMBER_ROOT; frame = best->frames->parent[frame])
-    depth++;
-  g_array_set_size(path, depth);
-  for (guint32 frame = best->frame; frame != EMBER_ROOT; frame = best->frames->parent[frame])
-    g_array_index(path, guint32, --depth) = best->frames->function[frame];
-  return path;
 }
 
 /* Suspects */
@@ -277,14 +156,14 @@ add_suspect(Search *search, const EmberCauseSearch *options, Suspect suspect)
       (is_real && change.p_value <= ember_comparison_get_threshold(comparison, &change)) ||
       is_striking(comparison, options, &change, &suspect);
   if ((suspect.stands_out || (is_real && options->direction != 0 && comparison->knows_noise)) &&
-      outdoes_the_rest(search, &suspect))
+      (search->witnesses != NULL || outdoes_the_rest(search, &suspect)))
     g_hash_table_insert(search->by_function, GUINT_TO_POINTER(suspect.function),
                         GUINT_TO_POINTER(g_array_append_val(search->suspects, suspect)->len));
 }
 
 /* What changed below the subject may be its cause, and so may a caller that changed through it. */
 static gboolean
-is_related(const Overlap *overlap, const Suspect *suspect, double least)
+is_related(const EmberOverlap *overlap, const Suspect *suspect, double least)
 {
   const double shared = overlap->delta[suspect->function] * copysign(1, suspect->delta);
 
@@ -296,14 +175,14 @@ static void
 list_suspects(Search *search, const EmberCauseSearch *options)
 {
   const EmberComparison *comparison = search->comparison;
-  g_auto(Overlap) overlap = { 0 };
+  g_auto(EmberOverlap) overlap = { 0 };
   double largest = 0;
 
   if (options->subject != EMBER_NONE) {
     g_autofree guint8 *marked = g_new0(guint8, comparison->profile->n_functions);
 
     marked[options->subject] = TRUE;
-    overlap = measure_overlap(search, marked);
+    overlap = ember_overlap_measure(search->comparison, search->factors, marked);
   }
   for (guint32 i = 0; i < comparison->n_listed; i++) {
     const double delta = measure(search, comparison->listed[i]).delta;
@@ -312,6 +191,9 @@ list_suspects(Search *search, const EmberCauseSearch *options)
         (options->subject == EMBER_NONE || options->subject == comparison->listed[i]))
       largest = MAX(largest, fabs(delta));
   }
+  /* The largest change may be cost that only moved, and then says nothing of the cause's size. */
+  if (options->subject == EMBER_NONE && search->total_delta * options->direction > 0)
+    largest = MIN(largest, fabs(search->total_delta));
   for (guint32 i = 0; i < comparison->n_listed && largest > 0; i++) {
     const Suspect suspect = measure(search, comparison->listed[i]);
 
@@ -365,6 +247,83 @@ find_best(Search *search)
   return best;
 }
 
+/* Vetting takes passes over the stacks, so it waits until a suspect is the best. */
+
+static gboolean
+outdoes_its_controls(const Search *search, const Suspect *suspect)
+{
+  const EmberComparison *comparison = search->comparison;
+  const EmberSnapshot *const sums[] = { comparison->sides[0].sum, comparison->sides[1].sum };
+  const double sign = copysign(1, suspect->delta);
+  EmberContrast contrast;
+
+  if (suspect->size >= BROAD_SHARE * search->total_size ||
+      !ember_contrast_measure(&contrast, &comparison->priv->noise, search->witnesses, sums,
+                              suspect->function,
+                              ember_run_table_get(&comparison->priv->table, suspect->function)))
+    return outdoes_the_rest(search, suspect);
+
+  const double excess = sign * contrast.excess.ratio;
+  const double shift = sign * contrast.controls.ratio;
+
+  /* A gate has narrowed the question to a few functions already. */
+  if (excess < (search->options->subject == EMBER_NONE ? LEAST_EXCESS * contrast.excess.error : 0))
+    return FALSE;
+  return suspect->function == search->options->subject ||
+         shift <= NOTABLE_SHIFT * contrast.controls.error || excess >= LEAST_EXCESS_SHARE * shift;
+}
+
+static double
+get_self_delta(const Search *search, guint32 function)
+{
+  const EmberSide *sides = search->comparison->sides;
+
+  return search->factors[1] * (double) sides[1].sum->costs[function].self -
+         search->factors[0] * (double) sides[0].sum->costs[function].self;
+}
+
+static double
+get_call_delta(const Search *search, const EmberCallChange *call)
+{
+  return call->cost.candidate * search->factors[1] / search->comparison->sides[1].sum_factor -
+         call->cost.base;
+}
+
+/* Inlining moves cost between a function and the own code of its callers, and a JIT compiler does
+ * so differently in each run. What a caller lost as the function gained it is no change. */
+static double
+find_moved_share(const Search *search, const Suspect *suspect)
+{
+  g_autoptr(GArray) callers = ember_comparison_list_callers(search->comparison, suspect->function);
+  double moved = 0;
+
+  for (guint i = 0; i < callers->len; i++) {
+    const EmberCallChange *call = &g_array_index(callers, EmberCallChange, i);
+
+    if (call->function != suspect->function)
+      moved += fmax(fmin(get_call_delta(search, call) / suspect->delta,
+                         -get_self_delta(search, call->function) / suspect->delta),
+                    0);
+  }
+  return fmin(moved, 1);
+}
+
+static Suspect *
+find_best_vetted(Search *search)
+{
+  Suspect *best;
+
+  while ((best = find_best(search)) != NULL && !best->is_vetted) {
+    if (search->n_vetted++ >= MOST_STEPS)
+      return NULL;
+    best->is_vetted = TRUE;
+    best->moved_share = find_moved_share(search, best);
+    best->is_dismissed = best->moved_share >= MOSTLY_MOVED ||
+                         (search->witnesses != NULL && !outdoes_its_controls(search, best));
+  }
+  return best;
+}
+
 /* What lies inside a suspect. The shares are of its change. */
 typedef struct {
   double own_share;
@@ -375,18 +334,13 @@ typedef struct {
 static Inside
 look_inside(const Search *search, const Suspect *suspect)
 {
-  const EmberSide *sides = search->comparison->sides;
   g_autoptr(GArray) callees = ember_comparison_list_callees(search->comparison, suspect->function);
   Inside inside = { .callee.function = EMBER_NONE };
 
-  inside.own_share = (search->factors[1] * (double) sides[1].sum->costs[suspect->function].self -
-                      search->factors[0] * (double) sides[0].sum->costs[suspect->function].self) /
-                     suspect->delta;
+  inside.own_share = get_self_delta(search, suspect->function) / suspect->delta;
   for (guint i = 0; i < callees->len; i++) {
     const EmberCallChange *call = &g_array_index(callees, EmberCallChange, i);
-    const double share =
-        (call->cost.candidate * search->factors[1] / sides[1].sum_factor - call->cost.base) /
-        suspect->delta;
+    const double share = get_call_delta(search, call) / suspect->delta;
 
     if (share > inside.callee_share && call->function != suspect->function) {
       inside.callee = *call;
@@ -436,7 +390,8 @@ dismiss_broad(Search *search)
 static void
 dismiss_explained(Search *search)
 {
-  g_auto(Overlap) overlap = measure_overlap(search, search->is_cause);
+  g_auto(EmberOverlap) overlap =
+      ember_overlap_measure(search->comparison, search->factors, search->is_cause);
 
   for (guint i = 0; i < search->suspects->len; i++) {
     Suspect *suspect = &g_array_index(search->suspects, Suspect, i);
@@ -483,7 +438,7 @@ describe_cause(const Search *search, const Suspect *suspect, const Inside *insid
     .calls = { calls.base, calls.candidate },
     .is_in_own_code = inside->own_share >= 0.5,
     .callee = EMBER_NONE,
-    .path = find_path(search, suspect),
+    .path = ember_find_changed_path(comparison, search->factors, suspect->function, suspect->delta),
   };
 
   cause.reason = find_reason(comparison, suspect, cause.calls);
@@ -510,8 +465,15 @@ ember_find_causes(const EmberComparison *comparison, const EmberCauseSearch *opt
   g_autoptr(GArray) suspects = g_array_new(FALSE, FALSE, sizeof(Suspect));
   g_autoptr(GHashTable) by_function = g_hash_table_new(NULL, NULL);
   g_autofree guint8 *is_cause = g_new0(guint8, comparison->profile->n_functions);
+  g_autoptr(GArray) witnesses =
+      comparison->knows_noise && comparison->accuracy != EMBER_ACCURACY_EXACT
+          ? ember_witnesses_list(noise, &comparison->priv->table, comparison->listed,
+                                 comparison->n_listed)
+          : NULL;
   Search search = {
     .comparison = comparison,
+    .options = options,
+    .witnesses = witnesses,
     .factors = { comparison->sides[0].sum_factor, comparison->sides[1].sum_factor / slowness },
     .suspects = suspects,
     .by_function = by_function,
@@ -525,9 +487,10 @@ ember_find_causes(const EmberComparison *comparison, const EmberCauseSearch *opt
   search.total_size = total.size;
   list_suspects(&search, options);
   if (suspects->len > 0 && comparison->sides[0].sum->tree_is_estimated)
-    grow_both_stacks(comparison);
+    ember_grow_both_stacks(comparison);
 
-  for (Suspect *suspect; causes->len < MOST_CAUSES && (suspect = find_best(&search)) != NULL;) {
+  for (Suspect *suspect;
+       causes->len < MOST_CAUSES && (suspect = find_best_vetted(&search)) != NULL;) {
     Inside inside;
 
     suspect = narrow_down(&search, suspect, &inside);

@@ -1,4 +1,5 @@
 sources = files(
+  'ember-cause-stacks.c',
   'ember-causes.c',
   'ember-comparison-calls.c',
   'ember-comparison-changes.c',

@@ -5,116 +5,31 @@
 #include <math.h>
 
 #include "ember-statistics.h"
+#include "ember-witnesses.h"
 
-/* A function with this share of all self cost is a witness of the speed. The others together are
- * one more. */
-#define HEAVY_SHARE 0.02
 /* With fewer, no majority can tell which of them changed. */
 #define LEAST_WITNESSES 3
 /* A witness has changed if it is this many standard errors from the median. */
 #define OUTLIER_DISTANCE 2.0
 #define LEAST_REFERENCE_SHARE 0.2
+#define FILLED_REFERENCE_SHARE 0.25
 /* With this share of the cost in it, the reference may hold the helpers of a caller that changed.
  */
 #define MOST_OF_ALL 0.75
 
-/* A figure with an entry for every run, of which the self cost counts. */
-typedef struct {
-  EmberRunCost *entries;
-  double mean;  /* over both sides */
-  double ratio; /* the logarithm of the candidate's mean over the baseline's */
-} Witness;
-
-static guint
-count_runs(const EmberNoise *self)
-{
-  return self->n_runs[EMBER_SIDE_BASE] + self->n_runs[EMBER_SIDE_CANDIDATE];
-}
-
-static EmberRunCost *
-new_entries(const EmberNoise *self)
-{
-  EmberRunCost *entries = g_new0(EmberRunCost, count_runs(self));
-
-  for (guint run = 0; run < count_runs(self); run++)
-    entries[run].run = run;
-  return entries;
-}
-
-static void
-add_entries(EmberRunCost *sums, EmberSeries series)
-{
-  for (gsize i = 0; i < series.length; i++)
-    sums[series.entries[i].run].costs.self += series.entries[i].costs.self;
-}
-
 static EmberSeries
 get_series(const EmberNoise *self, const EmberRunCost *entries)
 {
-  return (EmberSeries){ entries, count_runs(self) };
-}
-
-static EmberMoments
-measure(const EmberNoise *self, EmberSeries series, const double *factors)
-{
-  return ember_noise_measure(self, series, EMBER_MEASURE_SELF, factors);
-}
-
-static double
-get_mean(const EmberMoments *moments)
-{
-  return (moments->means[EMBER_SIDE_BASE] + moments->means[EMBER_SIDE_CANDIDATE]) / 2;
-}
-
-static void
-clear_witness(gpointer witness)
-{
-  g_free(((Witness *) witness)->entries);
-}
-
-/* Takes @entries. What is new or gone says nothing of the speed. */
-static void
-add_witness(const EmberNoise *self, GArray *witnesses, EmberRunCost *entries, double least_mean)
-{
-  const EmberMoments moments = measure(self, get_series(self, entries), self->factors);
-  Witness witness = { entries, get_mean(&moments) };
-
-  if (moments.means[0] > 0 && moments.means[1] > 0 && witness.mean >= least_mean) {
-    witness.ratio = log(moments.means[1] / moments.means[0]);
-    g_array_append_val(witnesses, witness);
-  } else {
-    g_free(entries);
-  }
-}
-
-static GArray *
-list_witnesses(const EmberNoise *self, const EmberRunTable *table, const guint32 *functions,
-               guint32 n_functions, double total)
-{
-  GArray *witnesses = g_array_new(FALSE, FALSE, sizeof(Witness));
-  EmberRunCost *light = new_entries(self);
-
-  g_array_set_clear_func(witnesses, clear_witness);
-  for (guint32 i = 0; i < n_functions; i++) {
-    const EmberSeries series = ember_run_table_get(table, functions[i]);
-    const EmberMoments moments = measure(self, series, self->factors);
-    EmberRunCost *entries = get_mean(&moments) >= HEAVY_SHARE * total ? new_entries(self) : light;
-
-    add_entries(entries, series);
-    if (entries != light)
-      add_witness(self, witnesses, entries, 0);
-  }
-  add_witness(self, witnesses, light, HEAVY_SHARE * total);
-  return witnesses;
+  return (EmberSeries){ entries, ember_noise_count_runs(self) };
 }
 
 /* Factors under which @entries cost @mean in every run, or NULL if some run lacks them. */
 static double *
 level_out(const EmberNoise *self, const EmberRunCost *entries, double mean)
 {
-  g_autofree double *factors = g_new(double, count_runs(self));
+  g_autofree double *factors = g_new(double, ember_noise_count_runs(self));
 
-  for (guint run = 0; run < count_runs(self); run++) {
+  for (guint run = 0; run < ember_noise_count_runs(self); run++) {
     if (entries[run].costs.self <= 0)
       return NULL;
     factors[run] = mean / (double) entries[run].costs.self;
@@ -122,37 +37,64 @@ level_out(const EmberNoise *self, const EmberRunCost *entries, double mean)
   return g_steal_pointer(&factors);
 }
 
-/* The square root keeps one function that has most of the cost from outvoting all the others. */
-static double
-find_median_ratio(const GArray *witnesses)
+/* How a witness changed, once every run has been scaled to the same total. */
+typedef struct {
+  const EmberWitness *witness;
+  double ratio;    /* the logarithm of the candidate's mean over the baseline's */
+  double error;    /* of the ratio */
+  double distance; /* from the median ratio, in errors */
+} Shift;
+
+static Shift
+measure_shift(const EmberNoise *self, const EmberWitness *witness, const double *equal_totals)
 {
-  g_autofree EmberWeighted *ratios = g_new(EmberWeighted, witnesses->len);
+  const EmberMoments moments = ember_witness_measure(self, witness->entries, equal_totals);
+  const double variance =
+      MAX(ember_noise_get_variance(self, &moments), ember_noise_get_floor(self, witness->mean));
 
-  for (guint i = 0; i < witnesses->len; i++) {
-    const Witness *witness = &g_array_index(witnesses, Witness, i);
-
-    ratios[i] = (EmberWeighted){ witness->ratio, sqrt(witness->mean) };
-  }
-  return ember_weighted_median(ratios, witnesses->len);
+  return (Shift){ witness, log(moments.means[1] / moments.means[0]),
+                  ember_noise_get_error(self, variance) / witness->mean };
 }
 
-/* The sum of the witnesses that moved with the median. Their errors are taken at equal totals. */
+/* The square root keeps one function that has most of the cost from outvoting all the others. */
+static double
+find_median_ratio(const Shift *shifts, guint n_shifts)
+{
+  g_autofree EmberWeighted *ratios = g_new(EmberWeighted, n_shifts);
+
+  for (guint i = 0; i < n_shifts; i++)
+    ratios[i] = (EmberWeighted){ shifts[i].ratio, sqrt(shifts[i].witness->mean) };
+  return ember_weighted_median(ratios, n_shifts);
+}
+
+static int
+compare_distances(gconstpointer a, gconstpointer b)
+{
+  return EMBER_COMPARE(((const Shift *) a)->distance, ((const Shift *) b)->distance);
+}
+
+/* The sum of the witnesses that moved with the median. Where errors are tiny, few may lie close
+ * enough, and the nearest others fill it up. */
 static EmberRunCost *
 sum_reference(const EmberNoise *self, const GArray *witnesses, const double *equal_totals)
 {
-  const double median = find_median_ratio(witnesses);
-  EmberRunCost *reference = new_entries(self);
+  g_autofree Shift *shifts = g_new(Shift, witnesses->len);
+  EmberRunCost *reference = ember_witness_new_entries(self);
+  double cost = 0;
 
+  for (guint i = 0; i < witnesses->len; i++)
+    shifts[i] = measure_shift(self, &g_array_index(witnesses, EmberWitness, i), equal_totals);
+
+  const double median = find_median_ratio(shifts, witnesses->len);
+
+  for (guint i = 0; i < witnesses->len; i++)
+    shifts[i].distance = fabs(shifts[i].ratio - median) / shifts[i].error;
+  qsort(shifts, witnesses->len, sizeof *shifts, compare_distances);
   for (guint i = 0; i < witnesses->len; i++) {
-    const Witness *witness = &g_array_index(witnesses, Witness, i);
-    const EmberSeries series = get_series(self, witness->entries);
-    const EmberMoments moments = measure(self, series, equal_totals);
-    const double variance =
-        MAX(ember_noise_get_variance(self, &moments), ember_noise_get_floor(self, witness->mean));
-    const double error = sqrt(variance / self->n_runs[0] + variance / self->n_runs[1]);
-
-    if (fabs(witness->ratio - median) * witness->mean <= OUTLIER_DISTANCE * error)
-      add_entries(reference, series);
+    if (shifts[i].distance > OUTLIER_DISTANCE && cost >= FILLED_REFERENCE_SHARE * self->total)
+      break;
+    ember_witness_add_entries(reference, get_series(self, shifts[i].witness->entries));
+    cost += shifts[i].witness->mean;
   }
   return reference;
 }
@@ -163,10 +105,10 @@ find_scatter(const EmberNoise *self, const GArray *witnesses)
   g_autofree EmberWeighted *scatters = g_new(EmberWeighted, witnesses->len);
 
   for (guint i = 0; i < witnesses->len; i++) {
-    const Witness *witness = &g_array_index(witnesses, Witness, i);
+    const EmberWitness *witness = &g_array_index(witnesses, EmberWitness, i);
     const EmberMoments moments =
-        measure(self, get_series(self, witness->entries), self->steady_factors);
-    const double mean = get_mean(&moments);
+        ember_witness_measure(self, witness->entries, self->steady_factors);
+    const double mean = ember_moments_get_mean(&moments);
     const double excess =
         ember_noise_get_variance(self, &moments) - ember_noise_get_floor(self, mean);
 
@@ -265,7 +207,7 @@ ember_noise_find_speeds(EmberNoise *self, const EmberRunTable *table, const guin
   if (self->accuracy == EMBER_ACCURACY_EXACT || self->speeds_are_equal || equal_totals == NULL)
     return;
 
-  g_autoptr(GArray) witnesses = list_witnesses(self, table, functions, n_functions, self->total);
+  g_autoptr(GArray) witnesses = ember_witnesses_list(self, table, functions, n_functions);
 
   if (witnesses->len < LEAST_WITNESSES)
     return;
@@ -276,7 +218,8 @@ ember_noise_find_speeds(EmberNoise *self, const EmberRunTable *table, const guin
   if (self->steady_factors == NULL)
     return;
   self->scatter = find_scatter(self, witnesses);
-  if (self->reference_cost < MOST_OF_ALL * measure(self, totals, self->factors).means[0])
+  if (self->reference_cost <
+      MOST_OF_ALL * ember_witness_measure(self, totals.entries, self->factors).means[0])
     return;
 
   /* A caller may have changed although none of its callees did by enough to be left out. */

@@ -17,13 +17,15 @@
 #define ASSUMED_SMALL_DEVIATION 0.25
 /* A figure with this share of the total scatters as the whole run does. */
 #define WHOLE_SHARE 0.8
-/* A change at equal speed counts only if the recorded figures show at least this share of it. */
+/* The recorded figures contradict a change at equal speed if they show less than this share of it,
+ * and if they favour no change by these odds, as a natural logarithm. */
 #define LEAST_RECORDED_SHARE 0.15
+#define CONTRADICTING_LOG_ODDS 2
 
 static guint
 get_freedom(const EmberNoise *self)
 {
-  return self->n_runs[EMBER_SIDE_BASE] + self->n_runs[EMBER_SIDE_CANDIDATE] - 2;
+  return ember_noise_count_runs(self) - 2;
 }
 
 gboolean
@@ -129,6 +131,12 @@ get_variance_factor(const EmberNoise *self)
   return 1.0 / self->n_runs[EMBER_SIDE_BASE] + 1.0 / self->n_runs[EMBER_SIDE_CANDIDATE];
 }
 
+double
+ember_noise_get_error(const EmberNoise *self, double variance)
+{
+  return sqrt(variance * get_variance_factor(self));
+}
+
 static const double *
 choose_factors(const EmberNoise *self, EmberMeasure measure)
 {
@@ -198,7 +206,7 @@ typedef struct {
 static EmberTest
 make_test(const EmberNoise *self, double base, double delta, Variance variance)
 {
-  EmberTest test = { TRUE, base, delta, sqrt(variance.value * get_variance_factor(self)),
+  EmberTest test = { TRUE, base, delta, ember_noise_get_error(self, variance.value),
                      variance.freedom };
 
   if (delta == 0 || test.error == 0)
@@ -278,15 +286,25 @@ estimate_steady_variance(const EmberNoise *self, double mean, double observed)
   return variance;
 }
 
+/* Where the runs differ much in speed, the recorded figures may well point the wrong way. */
+static gboolean
+contradicts_steady_test(const EmberNoise *self, const EmberChange *change)
+{
+  const double delta = change->steady.delta;
+  const double log_odds =
+      (pow(change->delta - delta, 2) - pow(change->delta, 2)) / (2 * pow(change->plain.error, 2));
+
+  return change->delta * delta < LEAST_RECORDED_SHARE * delta * delta &&
+         (!ember_noise_is_observed(self) || log_odds >= CONTRADICTING_LOG_ODDS);
+}
+
 /* A function may stand out against the rest of its run because the rest changed. So the recorded
- * figures must point the same way, and the rest must not have really moved the other way. */
+ * figures must not say otherwise, and the rest must not have really moved the other way. */
 static gboolean
 steady_test_counts(const EmberNoise *self, const EmberChange *change)
 {
-  const double delta = change->steady.delta;
-
-  return change->delta * delta >= LEAST_RECORDED_SHARE * delta * delta &&
-         !(self->speed_changed && (self->speed_ratio - 1) * delta < 0);
+  return !contradicts_steady_test(self, change) &&
+         !(self->speed_changed && (self->speed_ratio - 1) * change->steady.delta < 0);
 }
 
 /* @steady is NULL if there are no speeds. */

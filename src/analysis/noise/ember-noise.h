@@ -35,6 +35,12 @@ typedef struct {
   double scatter;
 } EmberNoise;
 
+static inline guint
+ember_noise_count_runs(const EmberNoise *self)
+{
+  return self->n_runs[EMBER_SIDE_BASE] + self->n_runs[EMBER_SIDE_CANDIDATE];
+}
+
 /* A short function meets the machine at a few moments only, so its time may scatter far more than
  * the others'. This finds the relative deviation that is typical of the small functions. */
 void ember_noise_survey_small(EmberNoise *self, const EmberRunTable *table,
@@ -59,10 +65,19 @@ typedef struct {
   double squares[2]; /* the sum of the squared distances from the mean */
 } EmberMoments;
 
+static inline double
+ember_moments_get_mean(const EmberMoments *moments)
+{
+  return (moments->means[EMBER_SIDE_BASE] + moments->means[EMBER_SIDE_CANDIDATE]) / 2;
+}
+
 EmberMoments ember_noise_measure(const EmberNoise *self, EmberSeries series, EmberMeasure measure,
                                  const double *factors);
 /* The variance between runs that @moments show, pooled over both sides; 0 for one run a side. */
 double ember_noise_get_variance(const EmberNoise *self, const EmberMoments *moments);
+
+/* The standard error of the difference of the sides' means, if one run has this @variance. */
+double ember_noise_get_error(const EmberNoise *self, double variance);
 
 /* The changes that these return have no significance yet: see ember_change_decide(). */
 
