@@ -211,7 +211,8 @@ def peers(bench: Bench) -> Iterator[Case]:
     yield "`top dwarf.data`", lambda: race_perf_report(bench, "dwarf.data", 2, "--no-inline")
     yield "Start to first drawn profile, `threads.data`", lambda: open_small_recording(bench)
     yield "Start to first drawn profile, `dwarf.data`", lambda: race_hotspot(bench, "dwarf.data")
-    yield case("top", "python.heaptrack.zst", Rival("heaptrack_print", "heaptrack_print", 5, 1))
+    for recording in "words.heaptrack.zst", "python.heaptrack.zst":
+        yield case("top", recording, Rival("heaptrack_print", "heaptrack_print", 5, 1))
     yield case("top", "tsc.perf.txt", collapse)
     yield case("flamegraph", "tsc.folded", Rival("flamegraph.pl", "flamegraph.pl", 40, 0.25))
     yield case("top", "tsc.cpuprofile", Rival("node", parse, 4, 0.25), "-e", BARE_PARSE)

@@ -165,6 +165,90 @@ test_checksum_behind_the_profile(void)
   ember_assert_warning(profile, "the gzip checksum is wrong");
 }
 
+/* Numbered lines, several times as many as are unpacked before another thread takes over. */
+static GString *
+make_long_text(void)
+{
+  GString *text = g_string_new(NULL);
+
+  for (guint line = 0; line < 500000; line++)
+    g_string_append_printf(text, "line %u\n", line);
+  return text;
+}
+
+static EmberStream *
+open_file(const EmberTestFolder *folder, const GByteArray *bytes, gsize length)
+{
+  g_autofree char *path =
+      ember_test_folder_write(folder, "packed", (const char *) bytes->data, (gssize) length);
+
+  return ember_stream_open(path, NULL, NULL);
+}
+
+static gboolean
+count_taken(gsize n_taken, gpointer sum, GError **error)
+{
+  *(gsize *) sum += n_taken;
+  return TRUE;
+}
+
+static void
+test_ahead_whole(void)
+{
+  g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
+  g_autoptr(GString) text = make_long_text();
+  g_autoptr(GByteArray) packed = gzip(text->str, text->len);
+  g_autoptr(EmberStream) stream = open_file(folder, packed, packed->len);
+  gsize n_taken = 0;
+
+  ember_stream_set_watch(stream, count_taken, &n_taken);
+  ember_stream_peek(stream, text->len / 2);
+  g_assert_false(ember_stream_is_plain(stream));
+  g_assert_cmpuint(n_taken, <, packed->len);
+
+  const EmberText all = ember_stream_peek_all(stream);
+
+  g_assert_cmpmem(all.data, all.length, text->str, text->len);
+  g_assert_true(ember_stream_check(stream));
+  g_assert_cmpuint(n_taken, ==, packed->len);
+  g_assert_null(ember_stream_get_damage(stream));
+}
+
+static void
+test_ahead_cut(void)
+{
+  g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
+  g_autoptr(GString) text = make_long_text();
+  g_autoptr(GByteArray) packed = gzip(text->str, text->len);
+  g_autoptr(EmberStream) stream = open_file(folder, packed, packed->len - 20);
+  const EmberText all = ember_stream_peek_all(stream);
+
+  g_assert_cmpuint(all.length, >, text->len - 200);
+  g_assert_cmpmem(all.data, all.length, text->str, all.length);
+  ember_assert_contains(ember_stream_get_damage(stream), "cut off");
+}
+
+static gboolean
+refuse(gsize n_taken, gpointer data, GError **error)
+{
+  g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_CANCELLED, "enough");
+  return FALSE;
+}
+
+static void
+test_ahead_stopped(void)
+{
+  g_autoptr(EmberTestFolder) folder = ember_test_folder_new();
+  g_autoptr(GString) text = make_long_text();
+  g_autoptr(GByteArray) packed = gzip(text->str, text->len);
+  g_autoptr(EmberStream) stream = open_file(folder, packed, packed->len);
+
+  ember_stream_peek(stream, text->len / 2);
+  ember_stream_set_watch(stream, refuse, NULL);
+  g_assert_cmpuint(ember_stream_peek_all(stream).length, ==, 0);
+  g_assert_error(ember_stream_get_error(stream), G_IO_ERROR, G_IO_ERROR_CANCELLED);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -185,5 +269,8 @@ main(int argc, char **argv)
                        test_gzip_checksum);
   g_test_add_func("/stream/gzip/cut", test_cut_gzip_gives_what_it_holds);
   g_test_add_func("/stream/gzip/checksum/behind-the-profile", test_checksum_behind_the_profile);
+  g_test_add_func("/stream/ahead/whole", test_ahead_whole);
+  g_test_add_func("/stream/ahead/cut", test_ahead_cut);
+  g_test_add_func("/stream/ahead/stopped", test_ahead_stopped);
   return g_test_run();
 }

@@ -46,16 +46,16 @@ frames_new(const EmberPaths *paths, const EmberLocation *locations, guint32 n_fu
   EmberFrames *frames = g_atomic_rc_box_new0(EmberFrames);
   /* By node. It first holds the number of its descendants, and later the next frame below it that
    * is not yet given out. */
-  g_autofree guint32 *room = g_new0(guint32, length);
-  guint32 *frame_of = g_new(guint32, length);
+  g_autofree guint32 *room = ember_alloc_array(length, sizeof(guint32));
+  guint32 *frame_of = ember_alloc_array(length, sizeof(guint32));
 
   for (guint32 node = length - 1; node > EMBER_ROOT; node--)
     room[paths->nodes[node].parent] += room[node] + 1;
 
   frames->length = length;
-  frames->parent = g_new(guint32, length);
-  frames->function = g_new(guint32, length);
-  frames->end = g_new(guint32, length);
+  frames->parent = ember_alloc_array(length, sizeof(guint32));
+  frames->function = ember_alloc_array(length, sizeof(guint32));
+  frames->end = ember_alloc_array(length, sizeof(guint32));
   frames->parent[EMBER_ROOT] = frame_of[EMBER_ROOT] = EMBER_ROOT;
   frames->function[EMBER_ROOT] = EMBER_NONE;
   frames->end[EMBER_ROOT] = length;
@@ -102,7 +102,7 @@ build_profile_frames(const EmberProfile *profile)
     g_autofree guint32 *frame_of_merged = NULL;
 
     ember_paths_init(&merged);
-    of_node = g_new0(guint32, nodes->length);
+    of_node = ember_alloc_array(nodes->length, sizeof(guint32));
     for (guint32 node = 1; node < nodes->length; node++)
       of_node[node] = ember_paths_add(&merged, of_node[nodes->nodes[node].parent],
                                       ember_profile_get_node_function(profile, node));
@@ -122,7 +122,7 @@ stacks_new(const EmberFrames *frames)
   EmberStacks *self = g_atomic_rc_box_new0(EmberStacks);
 
   self->frames = frames;
-  self->self = g_new0(gint64, frames->length);
+  self->self = ember_alloc_array(frames->length, sizeof(gint64));
   return self;
 }
 
@@ -131,7 +131,7 @@ sum_inclusive(EmberStacks *self)
 {
   const EmberFrames *frames = self->frames;
 
-  self->inclusive = g_new0(gint64, frames->length);
+  self->inclusive = ember_alloc_array(frames->length, sizeof(gint64));
   self->in_use = g_new0(guint8, frames->length);
   for (guint32 frame = frames->length - 1; frame > EMBER_ROOT; frame--) {
     const gint64 cost = self->self[frame];
@@ -159,7 +159,7 @@ ember_stacks_new_from_samples(const EmberQuery *query)
     if (!query->active_parts[part])
       continue;
     if (samples->counts != NULL && self->calls == NULL)
-      self->calls = g_new0(gint64, frames->length);
+      self->calls = ember_alloc_array(frames->length, sizeof(gint64));
     for (guint32 row = 0; row < samples->length; row++) {
       const EmberCosts costs = ember_query_measure_sample(query, samples, row);
       const guint32 frame = frames->of_node[samples->ids[row]];
@@ -236,7 +236,7 @@ ember_stacks_draft_graft(EmberStacksDraft *self, guint32 parent, const EmberStac
                          const guint32 *functions)
 {
   const EmberFrames *frames = stacks->frames;
-  guint32 *node_of = g_new(guint32, frames->length);
+  guint32 *node_of = ember_alloc_array(frames->length, sizeof(guint32));
 
   node_of[EMBER_ROOT] = parent;
   for (guint32 frame = 1; frame < frames->length; frame++) {
@@ -257,7 +257,7 @@ add_to_column(gint64 **column, guint32 length, guint32 frame, gint64 value)
   if (value == 0)
     return;
   if (*column == NULL)
-    *column = g_new0(gint64, length);
+    *column = ember_alloc_array(length, sizeof(gint64));
   (*column)[frame] += value;
 }
 

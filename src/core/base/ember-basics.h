@@ -54,13 +54,18 @@ ember_skip_folders(const char *path)
   return slash != NULL && slash[1] != '\0' ? slash + 1 : path;
 }
 
+/* As g_malloc0_n() and g_realloc_n(), for an array that will be filled. A large one gets huge
+ * pages, which saves most of the page faults. */
+gpointer ember_alloc_array(gsize length, gsize cell_size);
+gpointer ember_resize_array(gpointer array, gsize length, gsize cell_size);
+
 /* Makes room for element number @length in a plain array that doubles as it grows. */
 #define EMBER_RESERVE(array, length, capacity)                                                     \
   G_STMT_START                                                                                     \
   {                                                                                                \
     if (G_UNLIKELY((length) >= (capacity))) {                                                      \
       (capacity) = MAX(16, 2 * (length));                                                          \
-      (array) = g_realloc_n((array), (capacity), sizeof *(array));                                 \
+      (array) = ember_resize_array((array), (capacity), sizeof *(array));                          \
     }                                                                                              \
   }                                                                                                \
   G_STMT_END

@@ -10,12 +10,16 @@
 static gboolean
 sum_column(const gint64 *column, guint32 length, gint64 *total, gint64 *magnitude)
 {
+  gint64 sum = *total;
+  gint64 size = *magnitude;
+
   for (guint32 row = 0; column != NULL && row < length; row++) {
-    if (column[row] == G_MININT64 ||
-        __builtin_add_overflow(*magnitude, ABS(column[row]), magnitude))
+    if (column[row] == G_MININT64 || __builtin_add_overflow(size, ABS(column[row]), &size))
       return FALSE;
-    *total += column[row];
+    sum += column[row];
   }
+  *total = sum;
+  *magnitude = size;
   return TRUE;
 }
 
@@ -206,7 +210,7 @@ check_depth(EmberBuilder *self)
   if (paths->length <= EMBER_MAX_DEPTH)
     return;
 
-  g_autofree guint32 *depths = g_new0(guint32, paths->length);
+  g_autofree guint32 *depths = ember_alloc_array(paths->length, sizeof(guint32));
 
   for (guint32 node = 1; node < paths->length; node++) {
     const guint32 above = depths[paths->nodes[node].parent];

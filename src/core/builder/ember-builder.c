@@ -310,7 +310,7 @@ get_memo_entry(EmberRowMemo *memo, guint32 id)
 
   if (G_UNLIKELY(id >= old_capacity)) {
     memo->capacity = MAX(64, id + id / 2);
-    memo->rows = g_renew(guint32, memo->rows, memo->capacity);
+    memo->rows = ember_resize_array(memo->rows, memo->capacity, sizeof *memo->rows);
     memset(memo->rows + old_capacity, 0, (memo->capacity - old_capacity) * sizeof *memo->rows);
   }
   return &memo->rows[id];

@@ -394,20 +394,34 @@ ember_heap_builder_release(EmberHeapBuilder *self, guint32 id)
 static void
 finish_without_times(EmberHeapBuilder *self)
 {
+  EmberRows *rows = ember_builder_add_blank_samples(self->builder, self->part, self->n_sites);
+
+  if (rows == NULL)
+    return;
+  ember_builder_get_profile(self->builder)->features |= EMBER_CAME_WITH_TIMES;
   /* The sites give their memory back as the rows take theirs. */
   while (self->n_sites > 0) {
     if (self->n_sites % SITES_PER_RELEASE == 0)
       self->sites = g_renew(Site, self->sites, self->n_sites);
 
-    Site *site = &self->sites[--self->n_sites];
+    const guint32 row = --self->n_sites;
+    Site *site = &self->sites[row];
 
     catch_up(self, site, NULL);
-    write_row(self, &(Row){ .node = site->node,
-                            .costs = { [PEAK] = site->at_high * site->size,
-                                       [LEAKED] = site->live * site->size,
-                                       [ALLOCATIONS] = site->n_allocated,
-                                       [TEMPORARY] = site->n_temporary,
-                                       [ALLOCATED] = site->n_allocated * site->size } });
+
+    const gint64 costs[N_EVENTS] = { [PEAK] = site->at_high * site->size,
+                                     [LEAKED] = site->live * site->size,
+                                     [ALLOCATIONS] = site->n_allocated,
+                                     [TEMPORARY] = site->n_temporary,
+                                     [ALLOCATED] = site->n_allocated * site->size };
+
+    rows->ids[row] =
+        site->node != EMBER_ROOT ? site->node : ember_builder_add_unknown_node(self->builder);
+    /* A page of zeros that is never written takes no memory. */
+    for (Event i = 0; i < N_EVENTS; i++) {
+      if (costs[i] != 0)
+        rows->costs[self->events[i]][row] = costs[i];
+    }
   }
 }
 

@@ -88,14 +88,36 @@ ember_builder_add_node(EmberBuilder *self, guint32 parent, guint32 location)
   return ember_paths_add(nodes, parent, location);
 }
 
+guint32
+ember_builder_add_unknown_node(EmberBuilder *self)
+{
+  return ember_builder_add_node(self, EMBER_ROOT, ember_builder_add_unknown_location(self));
+}
+
+EmberRows *
+ember_builder_add_blank_samples(EmberBuilder *self, guint32 part, guint32 n_rows)
+{
+  EmberRows *rows = &self->profile->parts[part].samples;
+
+  g_return_val_if_fail(rows->capacity == 0 && n_rows > 0, NULL);
+
+  if (!ember_builder_has_room(self, (gsize) self->n_rows + n_rows - 1, &ember_limit_rows))
+    return NULL;
+  rows->length = rows->capacity = n_rows;
+  rows->ids = g_new(guint32, n_rows);
+  for (guint32 event = 0; event < self->profile->n_events; event++)
+    ember_rows_ensure_costs(rows, event);
+  self->n_rows += n_rows;
+  self->row_bytes += n_rows * sizeof(gint64) * (rows->n_costs + 1);
+  return rows;
+}
+
 void
 ember_builder_add_sample(EmberBuilder *self, const EmberSample *sample)
 {
   const gboolean keeps_rows = ember_builder_keeps(self, EMBER_KEEP_TIMES);
   const guint32 node =
-      sample->node != EMBER_ROOT
-          ? sample->node
-          : ember_builder_add_node(self, EMBER_ROOT, ember_builder_add_unknown_location(self));
+      sample->node != EMBER_ROOT ? sample->node : ember_builder_add_unknown_node(self);
   EmberRows *rows = &self->profile->parts[sample->part].samples;
   const guint32 row = ember_builder_add_to_row(self, rows, keeps_rows ? NULL : &self->sample_rows,
                                                node, sample->calls, sample->costs, sample->n_costs);

@@ -28,6 +28,12 @@ typedef struct {
 } EmberSample;
 
 void ember_builder_add_sample(EmberBuilder *self, const EmberSample *sample);
+/* For very many samples that are known at once, and whose times are not kept. It gives @part, which
+ * has no samples yet, @n_rows rows with a column of zeros for each event. The caller fills in their
+ * costs and their nodes, none of which is EMBER_ROOT. NULL past the limit. */
+EmberRows *ember_builder_add_blank_samples(EmberBuilder *self, guint32 part, guint32 n_rows);
+/* The node for cost that has no frame. */
+guint32 ember_builder_add_unknown_node(EmberBuilder *self);
 /* Adds a sample that a timer took, and which lasts for its cost in @event, a time in ns. Its end is
  * ignored. No timer is exact, so the part's last sample of @event ends where this one starts,
  * unless half a @period or more lies between them. Such a hole is time that the thread did not run.

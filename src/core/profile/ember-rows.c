@@ -22,7 +22,7 @@ replace_columns(EmberRows *self, ColumnFunc func, gconstpointer data)
 static void *
 resize_column(void *column, gsize cell_size, const EmberRows *rows, gconstpointer data)
 {
-  return g_realloc_n(column, rows->capacity, cell_size);
+  return ember_resize_array(column, rows->capacity, cell_size);
 }
 
 static void
@@ -63,7 +63,7 @@ gint64 *
 ember_rows_ensure_column(EmberRows *self, gint64 **column)
 {
   if (*column == NULL)
-    *column = g_new0(gint64, MAX(1, self->capacity));
+    *column = ember_alloc_array(MAX(1, self->capacity), sizeof **column);
   return *column;
 }
 

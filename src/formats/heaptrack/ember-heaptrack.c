@@ -207,21 +207,29 @@ read_stack(Heaptrack *self, EmberText text)
   add_stack(self, address, parent);
 }
 
-static void
-read_site(Heaptrack *self, EmberText text)
+static inline void
+add_site(Heaptrack *self, guint64 size, guint64 stack)
 {
-  guint64 size;
-  guint64 stack;
-
-  if (!take_number(&text, &size) || size > G_MAXINT64) {
+  if (size > G_MAXINT64) {
     reject(self);
     size = stack = 0;
-  } else if (!take_number(&text, &stack) || stack >= self->n_stacks) {
+  } else if (stack >= self->n_stacks) {
     reject(self);
     stack = 0;
   }
   self->n_sites =
       1 + ember_heap_builder_add_site(self->heap, self->stacks[stack].allocator, (gint64) size);
+}
+
+static void
+read_site(Heaptrack *self, EmberText text)
+{
+  guint64 size = G_MAXUINT64;
+  guint64 stack = G_MAXUINT64;
+
+  if (take_number(&text, &size))
+    take_number(&text, &stack);
+  add_site(self, size, stack);
 }
 
 static inline void
@@ -357,25 +365,27 @@ scan_number(const char *at, guint64 *number)
   return at + 1 + length;
 }
 
-/* Nearly all lines are blocks and stacks. If the one @at is such a line in its plainest form, this
- * consumes it and returns the next. */
+/* Nearly all lines are blocks, stacks and sites. If the one @at is such a line in its plainest
+ * form, this consumes it and returns the next. */
 static inline const char *
 read_common_line(Heaptrack *self, const char *at)
 {
-  const gboolean is_stack = *at == 't';
+  const gboolean has_two = *at == 't' || *at == 'a';
   guint64 first = 0;
   guint64 second = 0;
-  const char *end = is_stack || *at == '+' || *at == '-' ? scan_number(at + 1, &first) : NULL;
+  const char *end = has_two || *at == '+' || *at == '-' ? scan_number(at + 1, &first) : NULL;
 
-  if (end != NULL && is_stack)
+  if (end != NULL && has_two)
     end = scan_number(end, &second);
   if (end == NULL || *end != '\n')
     return NULL;
   ember_stream_skip_lines(self->reader->stream, (gsize) (end + 1 - at), 1);
-  if (is_stack)
+  if (!has_two)
+    add_block(self, *at, first);
+  else if (*at == 't')
     add_stack(self, first, second);
   else
-    add_block(self, *at, first);
+    add_site(self, first, second);
   return end + 1;
 }
 

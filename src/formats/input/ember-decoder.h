@@ -4,11 +4,13 @@
 
 #include "ember-stream.h"
 
+#define EMBER_DECODER_LEAST_BYTES 4096U
+
 typedef struct _EmberDecoder EmberDecoder;
 
 struct _EmberDecoder {
-  /* Writes up to @size bytes, of which there are at least 4096, and returns their number; 0 at
-   * the end. */
+  /* Writes up to @size bytes, of which there are at least EMBER_DECODER_LEAST_BYTES, and returns
+   * their number; 0 at the end. */
   gsize (*read)(EmberDecoder *self, char *buffer, gsize size);
   /* Frees what the particular decoder holds. May be NULL. */
   void (*clear)(EmberDecoder *self);

@@ -1,7 +1,7 @@
 #include "ember-stream.h"
 
-#include "ember-decoder.h"
 #include "ember-limits.h"
+#include "ember-read-ahead.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,7 +12,8 @@
 
 /* Small enough that what the kernel copies in is still in the cache when it is parsed. */
 #define WINDOW_BYTES (128U << 10)
-#define MIN_READ_BYTES 4096U
+/* A file that has unpacked to this much is worth a thread. */
+#define READ_AHEAD_FROM (1U << 20)
 #define MAX_COMPRESSIONS 4U
 /* What packed data may expand to. Reading blank lines takes no memory, but it takes time. */
 #define BASE_EXPANSION_GIB 1U
@@ -38,7 +39,13 @@ typedef struct {
   GCancellable *cancellable;
   guint64 n_allowed;
   guint64 n_taken;
-  guint64 n_decoded; /* by all the layers above */
+  guint64 n_decoded;       /* by all the layers above */
+  gboolean may_read_ahead; /* it is a regular file, which never keeps a thread waiting */
+
+  /* While another thread runs the decoder, this stream stands in for the file at the bottom. */
+  EmberReadAhead *ahead;
+  EmberDecoder *lent_decoder;
+  gsize ahead_held;
 } Stream;
 
 static Stream *
@@ -98,7 +105,7 @@ make_room(Stream *self)
     self->buffer_offset += (gsize) (self->head.cursor - self->buffer);
     memmove(self->buffer, self->head.cursor, kept + 1);
   }
-  if (self->capacity - kept < MIN_READ_BYTES) {
+  if (self->capacity - kept < EMBER_DECODER_LEAST_BYTES) {
     const gsize capacity = self->capacity + self->capacity / 2;
     char *larger = g_try_realloc(self->buffer, capacity + 1 + EMBER_STREAM_PADDING);
 
@@ -139,9 +146,8 @@ read_input(Stream *self, char *buffer, gsize size)
 
 /* The members of an archive share its allowance, as each is charged to the file at the bottom. */
 static gsize
-read_decoded(Stream *self, char *buffer, gsize size)
+charge_decoded(Stream *self, gsize length)
 {
-  const gsize length = self->decoder->read(self->decoder, buffer, size);
   Stream *bottom = self;
 
   while (bottom->decoder != NULL)
@@ -156,6 +162,57 @@ read_decoded(Stream *self, char *buffer, gsize size)
   return length;
 }
 
+static void
+consider_reading_ahead(Stream *self)
+{
+  Stream *below = get_own_below(self);
+
+  if (below == NULL || !below->may_read_ahead || below->n_decoded < READ_AHEAD_FROM)
+    return;
+  below->may_read_ahead = FALSE;
+  self->n_taken = below->n_taken;
+  self->n_decoded = below->n_decoded;
+  self->ahead = ember_count_cores() > 1 ? ember_read_ahead_new(self->decoder) : NULL;
+  if (self->ahead != NULL)
+    self->lent_decoder = g_steal_pointer(&self->decoder);
+}
+
+/* Only now do the errors and the damage of the layers below come to light. */
+static void
+stop_reading_ahead(Stream *self)
+{
+  if (self->ahead == NULL)
+    return;
+  g_clear_pointer(&self->ahead, ember_read_ahead_free);
+  self->decoder = g_steal_pointer(&self->lent_decoder);
+  self->ahead_held = 0;
+  get_below(self)->n_decoded = self->n_decoded;
+}
+
+static gsize
+read_ahead(Stream *self, char *buffer, gsize size)
+{
+  EmberReadAheadState state;
+  const gsize length = ember_read_ahead_read(self->ahead, buffer, size, &state);
+
+  self->n_taken = MAX(self->n_taken, state.n_stored);
+  self->ahead_held = state.held;
+  if (length == 0)
+    stop_reading_ahead(self);
+  return length;
+}
+
+static gsize
+read_more(Stream *self, char *buffer, gsize size)
+{
+  consider_reading_ahead(self);
+  if (self->ahead != NULL)
+    return charge_decoded(self, read_ahead(self, buffer, size));
+  if (self->decoder != NULL)
+    return charge_decoded(self, self->decoder->read(self->decoder, buffer, size));
+  return read_input(self, buffer, size);
+}
+
 /* Reads once more. Returns FALSE at the end. */
 static gboolean
 refill(Stream *self)
@@ -168,7 +225,7 @@ refill(Stream *self)
     char *end = self->buffer + count_buffered(self);
     const gsize room = MIN(self->capacity - count_buffered(self), WINDOW_BYTES);
 
-    length = self->decoder != NULL ? read_decoded(self, end, room) : read_input(self, end, room);
+    length = read_more(self, end, room);
     memset(end + length, '\n', 1 + EMBER_STREAM_PADDING);
     self->head.limit += length;
   }
@@ -343,7 +400,13 @@ ember_stream_open(const char *path, GCancellable *cancellable, GError **error)
 {
   g_autoptr(GInputStream) input = open_input(path, 0, error);
 
-  return input != NULL ? ember_stream_new(input, cancellable) : NULL;
+  if (input == NULL)
+    return NULL;
+
+  EmberStream *raw = stream_new_raw(input, 0, EMBER_STREAM_END, cancellable);
+
+  ((Stream *) raw)->may_read_ahead = ember_file_get_size(path) >= 0;
+  return unpack(raw);
 }
 
 EmberStream *
@@ -359,6 +422,7 @@ void
 ember_stream_free(EmberStream *self)
 {
   for (Stream *layer = (Stream *) self, *below; layer != NULL; layer = below) {
+    stop_reading_ahead(layer);
     below = get_own_below(layer);
     g_clear_pointer(&layer->decoder, ember_decoder_free);
     g_clear_object(&layer->input);
@@ -398,7 +462,7 @@ ember_stream_is_plain(const EmberStream *self)
 {
   const Stream *stream = (const Stream *) self;
 
-  return stream->decoder == NULL && !stream->skipped_mark;
+  return stream->decoder == NULL && stream->ahead == NULL && !stream->skipped_mark;
 }
 
 void
@@ -438,9 +502,8 @@ ember_stream_get_size(const EmberStream *self)
 {
   gsize size = count_buffered((const Stream *) self);
 
-  for (const Stream *layer = (const Stream *) self; layer->decoder != NULL;
-       layer = get_below(layer))
-    size += layer->decoder->held;
+  for (const Stream *layer = (const Stream *) self; layer != NULL; layer = get_below(layer))
+    size += layer->decoder != NULL ? layer->decoder->held : layer->ahead_held;
   return size;
 }
 
