@@ -34,8 +34,12 @@ check_spill(GStrv base, GStrv files, GError **error)
 {
   const char *last_base = base[g_strv_length(base) - 1];
   const char *last_file = files[g_strv_length(files) - 1];
+  gsize likeness = measure_likeness(last_base, files[0]);
 
-  if (measure_likeness(last_base, files[0]) <= measure_likeness(last_base, last_file))
+  /* Only what all the baselines have in common marks a name as one of theirs. */
+  for (; *base != last_base; base++)
+    likeness = MIN(likeness, measure_likeness(last_base, *base));
+  if (likeness <= measure_likeness(last_base, last_file))
     return TRUE;
 
   g_autofree char *base_name = g_filename_display_name(last_base);

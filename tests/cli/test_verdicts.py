@@ -176,6 +176,13 @@ class Verdicts(CliTest):
         self.assertIn("--vs", self.refusal(2, "diff", *base, "--vs"))
         self.assertEqual(self.json("diff", "--base", base[0], *base[1:])["runs"], 3)
 
+    def test_baselines_that_are_named_one_by_one(self):
+        for name in "run-1a", "run-2a", "run-2b", "run-3a", "new-1":
+            self.write(name, "main 100\n")
+        named = ["diff", "--base", "run-1a", "--base", "run-2a", "run-2b"]
+        self.assertEqual(pick([self.json(*named, "run-3a")], "base_runs", "runs"), [(2, 2)])
+        self.assertIn("--vs", self.refusal(2, *named, "new-1"))
+
     def test_a_candidate_is_not_read_into_the_baseline(self):
         report = self.json("diff", "--base", self.write("callgrind.out", graph()),
                            self.write("callgrind.out.2", graph(audit_calls=30)))

@@ -23,12 +23,11 @@
 #define NOTABLE_CHANGE 0.2
 /* A search lists the callees of no more functions than this, as each takes a pass over the tree. */
 #define MOST_STEPS 32
-/* In standard errors: how far a cause lies beyond its controls, and how far those must have moved
- * the same way to say that the whole program did. It then lies beyond them by this share of that.
- */
+/* In standard errors: how far a cause lies beyond its controls, the same if it follows the speed,
+ * and how far the controls must have moved its way to say that the whole program did. */
 #define LEAST_EXCESS 2.0
+#define CLEAR_EXCESS 3.0
 #define NOTABLE_SHIFT 1.0
-#define LEAST_EXCESS_SHARE 0.7
 /* With this share of its change offset in its callers, a function is no cause. */
 #define MOSTLY_MOVED 0.7
 
@@ -39,6 +38,7 @@ typedef struct {
   gboolean is_new_or_gone;
   gboolean stands_out; /* it is significant among all functions */
   gboolean is_dismissed;
+  gboolean follows_speed; /* it changed much as the whole program did */
   gboolean is_vetted;
   double moved_share; /* of its change, once it is vetted */
 } Suspect;
@@ -149,8 +149,9 @@ add_suspect(Search *search, const EmberCauseSearch *options, Suspect suspect)
                                                    EMBER_MEASURE_INCLUSIVE, get_level(options));
   const gboolean is_real = change.significance == EMBER_SIGNIFICANCE_REAL;
 
-  if (suspect.size < BROAD_SHARE * search->total_size &&
-      !differs_from_speed(comparison, options, &change, suspect.function))
+  suspect.follows_speed = suspect.size < BROAD_SHARE * search->total_size &&
+                          !differs_from_speed(comparison, options, &change, suspect.function);
+  if (suspect.follows_speed && search->witnesses == NULL)
     return;
   suspect.stands_out =
       (is_real && change.p_value <= ember_comparison_get_threshold(comparison, &change)) ||
@@ -249,6 +250,15 @@ find_best(Search *search)
 
 /* Vetting takes passes over the stacks, so it waits until a suspect is the best. */
 
+static double
+get_least_excess(const Search *search, const Suspect *suspect)
+{
+  if (suspect->follows_speed)
+    return CLEAR_EXCESS;
+  /* A gate has narrowed the question to a few functions already. */
+  return search->options->subject == EMBER_NONE ? LEAST_EXCESS : 0;
+}
+
 static gboolean
 outdoes_its_controls(const Search *search, const Suspect *suspect)
 {
@@ -261,16 +271,15 @@ outdoes_its_controls(const Search *search, const Suspect *suspect)
       !ember_contrast_measure(&contrast, &comparison->priv->noise, search->witnesses, sums,
                               suspect->function,
                               ember_run_table_get(&comparison->priv->table, suspect->function)))
-    return outdoes_the_rest(search, suspect);
+    return !suspect->follows_speed && outdoes_the_rest(search, suspect);
 
   const double excess = sign * contrast.excess.ratio;
   const double shift = sign * contrast.controls.ratio;
 
-  /* A gate has narrowed the question to a few functions already. */
-  if (excess < (search->options->subject == EMBER_NONE ? LEAST_EXCESS * contrast.excess.error : 0))
+  if (excess < get_least_excess(search, suspect) * contrast.excess.error)
     return FALSE;
   return suspect->function == search->options->subject ||
-         shift <= NOTABLE_SHIFT * contrast.controls.error || excess >= LEAST_EXCESS_SHARE * shift;
+         shift <= NOTABLE_SHIFT * contrast.controls.error || excess >= shift;
 }
 
 static double
