@@ -1,4 +1,5 @@
 """Verdicts, gates and causes, and the ways to pass runs."""
+import itertools
 import json
 import random
 import re
@@ -101,6 +102,20 @@ class Verdicts(CliTest):
         verdict, causes = self.judge_runs([run(speed, {}) for speed in speeds],
                                           [run(speed, drift) for speed in speeds])
         self.assertEqual((verdict, causes[:1]), ("slower", ["audit"]))
+
+    def test_a_disturbed_run_counts_for_less(self):
+        def run(name, audit, speed=1):
+            costs = {"audit": 100 * audit, "parse": 100, "draw": 100, "sort": 100}
+            starts = itertools.accumulate(costs.values(), initial=0)
+            return self.write(name, json.dumps([
+                {"ph": "X", "pid": 1, "tid": 1, "name": function, "ts": start * speed, "dur": cost * speed}
+                for (function, cost), start in zip(costs.items(), starts)]))
+
+        report = self.json("diff", run("a", 1), run("b", 1), run("c", 1), "--vs",
+                           run("d", 1.3), run("e", 1.3), run("f", 1.11, speed=3))
+        audit = next(row for row in report["functions"] if row["name"] == "audit")
+        # The runs weigh 9, 9 and 1, and (18 * 1.3 + 1.11) / 19 is 1.29.
+        self.assertAlmostEqual(audit["inclusive"]["steady_relative"], 0.29, places=3)
 
     def test_cost_that_inlining_moves_is_no_cause(self):
         def calls(own, helper, parse):

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #define STEP __attribute__((noinline)) static unsigned
-#define ROUNDS 150
+#define ROUNDS 300
 
 static unsigned table[1 << 16];
 static long tokenize_work, verify_work, checksum_work, all_work;

@@ -3,19 +3,19 @@ const [TOKENIZE, VERIFY, CHECKSUM, ALL] = process.argv.slice(2).map((word) => wo
 const table = new Map();
 
 function checksum(state) {
-  for (let i = Math.round(4000 * CHECKSUM * ALL); i > 0; i--)
+  for (let i = Math.round(12000 * CHECKSUM * ALL); i > 0; i--)
     state = (Math.imul((state << 5) ^ (state >>> 3), 1664525) + 1) | 0;
   return state;
 }
 
 function tokenize(state) {
-  for (let i = Math.round(40000 * TOKENIZE * ALL); i > 0; i--)
+  for (let i = Math.round(120000 * TOKENIZE * ALL); i > 0; i--)
     state = (state & 7) < 3 ? (Math.imul(state, 31) + 7) | 0 : Math.imul(state ^ (state >>> 7), 69069);
   return state;
 }
 
 function lookup(state) {
-  for (let i = Math.round(10000 * ALL); i > 0; i--) table.set((state + i) & 4095, i);
+  for (let i = Math.round(5000 * ALL); i > 0; i--) table.set((state + i) & 4095, i);
   return state + 1;
 }
 

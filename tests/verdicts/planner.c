@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #define STEP __attribute__((noinline)) static unsigned
-#define REQUESTS 100
+#define REQUESTS 180
 #define STOPS 4096
 
 static unsigned distances[STOPS];

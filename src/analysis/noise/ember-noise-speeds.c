@@ -13,6 +13,8 @@
 #define OUTLIER_DISTANCE 2.0
 #define LEAST_REFERENCE_SHARE 0.2
 #define FILLED_REFERENCE_SHARE 0.25
+/* A run that is slower than this, beside the fastest of its side, counts no less for it. */
+#define MOST_SLOWNESS 3.0
 /* With this share of the cost in it, the reference may hold the helpers of a caller that changed.
  */
 #define MOST_OF_ALL 0.75
@@ -107,7 +109,7 @@ find_scatter(const EmberNoise *self, const GArray *witnesses)
   for (guint i = 0; i < witnesses->len; i++) {
     const EmberWitness *witness = &g_array_index(witnesses, EmberWitness, i);
     const EmberMoments moments =
-        ember_witness_measure(self, witness->entries, self->steady_factors);
+        ember_noise_measure_steady(self, get_series(self, witness->entries), EMBER_MEASURE_SELF);
     const double mean = ember_moments_get_mean(&moments);
     const double excess =
         ember_noise_get_variance(self, &moments) - ember_noise_get_floor(self, mean);
@@ -115,6 +117,26 @@ find_scatter(const EmberNoise *self, const GArray *witnesses)
     scatters[i] = (EmberWeighted){ mean > 0 ? MAX(excess, 0) / (mean * mean) : 0, 1 };
   }
   return ember_weighted_median(scatters, witnesses->len);
+}
+
+/* What slows a run down falls unevenly on its functions, so a slow run counts for less. */
+static void
+weigh_side(EmberNoise *self, guint first, guint n_runs)
+{
+  double *weights = self->steady_weights + first;
+  double fastest = 0;
+  double sum = 0;
+
+  for (guint i = 0; i < n_runs; i++) {
+    weights[i] = self->steady_factors[first + i] / self->factors[first + i];
+    fastest = fmax(fastest, weights[i]);
+  }
+  for (guint i = 0; i < n_runs; i++) {
+    weights[i] = pow(fmax(weights[i] / fastest, 1 / MOST_SLOWNESS), 2);
+    sum += weights[i];
+  }
+  for (guint i = 0; i < n_runs; i++)
+    weights[i] *= n_runs / sum;
 }
 
 /* Does nothing if @reference is too small a part of the runs. */
@@ -133,8 +155,14 @@ use_reference(EmberNoise *self, const EmberRunCost *reference)
 
   if (factors == NULL)
     return;
-  g_free(self->steady_factors);
+  ember_noise_clear(self);
   self->steady_factors = factors;
+  /* With samples, a slow run makes up for it by having more of them. */
+  if (self->accuracy == EMBER_ACCURACY_MEASURED) {
+    self->steady_weights = g_new(double, ember_noise_count_runs(self));
+    weigh_side(self, 0, self->n_runs[EMBER_SIDE_BASE]);
+    weigh_side(self, self->n_runs[EMBER_SIDE_BASE], self->n_runs[EMBER_SIDE_CANDIDATE]);
+  }
   self->reference_cost = shift.base;
   self->speed_ratio = shift.candidate / shift.base;
   self->speed_changed = shift.p_value <= EMBER_SIGNIFICANCE_LEVEL;
@@ -158,7 +186,7 @@ ember_noise_test_against_rest(const EmberNoise *self, const EmberRunTable *table
 {
   EmberNoise trial = *self;
 
-  trial.steady_factors = NULL;
+  trial.steady_factors = trial.steady_weights = NULL;
   use_rest_as_reference(&trial, table, function);
 
   const EmberChange change =

@@ -60,6 +60,7 @@ void
 ember_noise_clear(EmberNoise *self)
 {
   g_clear_pointer(&self->steady_factors, g_free);
+  g_clear_pointer(&self->steady_weights, g_free);
 }
 
 /* Measuring */
@@ -70,31 +71,41 @@ get_value(const EmberRunCost *entry, EmberMeasure measure, const double *factors
   return (double) ember_costs_get(&entry->costs, measure) * factors[entry->run];
 }
 
-/* A run without an entry counts as 0. */
+static double
+get_weight(const EmberRunCost *entry, const double *weights)
+{
+  return weights != NULL ? weights[entry->run] : 1;
+}
+
+/* A run without an entry counts as 0. The side's @weights have a mean of 1. */
 static void
 measure_side(EmberSeries series, guint n_runs, EmberMeasure measure, const double *factors,
-             double *mean, double *squares)
+             const double *weights, double *mean, double *squares)
 {
   /* Measured from the first value, so that equal values have exactly that mean. */
   const double origin = series.length == n_runs ? get_value(series.entries, measure, factors) : 0;
+  const EmberRunCost *end = series.entries + series.length;
   double offsets = 0;
+  double absent = n_runs;
 
-  for (gsize i = 0; i < series.length; i++)
-    offsets += get_value(&series.entries[i], measure, factors) - origin;
+  for (const EmberRunCost *entry = series.entries; entry < end; entry++) {
+    offsets += get_weight(entry, weights) * (get_value(entry, measure, factors) - origin);
+    absent -= get_weight(entry, weights);
+  }
   *mean = origin + offsets / n_runs;
-  *squares = (double) (n_runs - series.length) * *mean * *mean;
-  for (gsize i = 0; i < series.length; i++) {
-    const double distance = get_value(&series.entries[i], measure, factors) - *mean;
+  *squares = series.length < n_runs ? absent * *mean * *mean : 0;
+  for (const EmberRunCost *entry = series.entries; entry < end; entry++) {
+    const double distance = get_value(entry, measure, factors) - *mean;
 
-    *squares += distance * distance;
+    *squares += get_weight(entry, weights) * distance * distance;
   }
   if (sqrt(*squares) <= ROUNDING * fabs(*mean))
     *squares = 0;
 }
 
-EmberMoments
-ember_noise_measure(const EmberNoise *self, EmberSeries series, EmberMeasure measure,
-                    const double *factors)
+static EmberMoments
+measure_sides(const EmberNoise *self, EmberSeries series, EmberMeasure measure,
+              const double *factors, const double *weights)
 {
   EmberMoments moments;
   gsize n_base = 0;
@@ -106,9 +117,22 @@ ember_noise_measure(const EmberNoise *self, EmberSeries series, EmberMeasure mea
                                 { series.entries + n_base, series.length - n_base } };
 
   for (EmberSideId side = EMBER_SIDE_BASE; side <= EMBER_SIDE_CANDIDATE; side++)
-    measure_side(sides[side], self->n_runs[side], measure, factors, &moments.means[side],
+    measure_side(sides[side], self->n_runs[side], measure, factors, weights, &moments.means[side],
                  &moments.squares[side]);
   return moments;
+}
+
+EmberMoments
+ember_noise_measure(const EmberNoise *self, EmberSeries series, EmberMeasure measure,
+                    const double *factors)
+{
+  return measure_sides(self, series, measure, factors, NULL);
+}
+
+EmberMoments
+ember_noise_measure_steady(const EmberNoise *self, EmberSeries series, EmberMeasure measure)
+{
+  return measure_sides(self, series, measure, self->steady_factors, self->steady_weights);
 }
 
 double
@@ -356,7 +380,7 @@ ember_noise_test(const EmberNoise *self, EmberSeries series, EmberMeasure measur
   } else if (self->steady_factors == NULL) {
     add_tests(self, &change, observed, NULL);
   } else {
-    const EmberMoments steady = ember_noise_measure(self, series, measure, self->steady_factors);
+    const EmberMoments steady = ember_noise_measure_steady(self, series, measure);
 
     add_tests(self, &change, observed, &steady);
   }

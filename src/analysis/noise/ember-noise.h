@@ -28,6 +28,8 @@ typedef struct {
 
   /* ember_noise_find_speeds() sets these. Without it there are no tests at equal speed. */
   double *steady_factors; /* by run: the factors, divided by the run's slowness */
+  /* By run: how much it counts at equal speed, with a mean of 1 on each side. NULL if all alike. */
+  double *steady_weights;
   double speed_ratio;     /* the candidate's slowness, as a multiple of the baseline's */
   gboolean speed_changed; /* by more than chance: the whole program is slower or faster */
   double reference_cost;  /* of the functions that the speeds were read from */
@@ -73,6 +75,9 @@ ember_moments_get_mean(const EmberMoments *moments)
 
 EmberMoments ember_noise_measure(const EmberNoise *self, EmberSeries series, EmberMeasure measure,
                                  const double *factors);
+/* At equal speed, which must have been found. */
+EmberMoments ember_noise_measure_steady(const EmberNoise *self, EmberSeries series,
+                                        EmberMeasure measure);
 /* The variance between runs that @moments show, pooled over both sides; 0 for one run a side. */
 double ember_noise_get_variance(const EmberNoise *self, const EmberMoments *moments);
 
