@@ -272,8 +272,14 @@ ember_comparison_sort(const EmberComparison *self, guint32 *functions, guint32 l
 {
   g_autofree gint64 *keys = g_new0(gint64, self->profile->n_functions);
 
-  for (guint32 i = 0; i < length; i++) {
-    const EmberChange change = subtract(self, functions[i], measure);
+  for (guint32 i = 0; i < length; i++)
+    keys[functions[i]] = TRUE;
+  /* In the order of their ids, the functions' costs lie side by side in memory. */
+  for (guint32 function = 0; function < self->profile->n_functions; function++) {
+    if (!keys[function])
+      continue;
+
+    const EmberChange change = subtract(self, function, measure);
     const double values[] = {
       [EMBER_CHANGE_BASE] = change.base,
       [EMBER_CHANGE_CANDIDATE] = change.candidate,
@@ -281,7 +287,7 @@ ember_comparison_sort(const EmberComparison *self, guint32 *functions, guint32 l
       [EMBER_CHANGE_RELATIVE] = fabs(ember_change_get_relative(&change)),
     };
 
-    keys[functions[i]] = get_sort_key(values[key]);
+    keys[function] = get_sort_key(values[key]);
   }
   ember_sort_ids_by_key(functions, length, keys);
 }

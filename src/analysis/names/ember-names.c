@@ -149,9 +149,8 @@ measure_clone_note(const char *at)
   return end != NULL ? end + 1 - at : 0;
 }
 
-/* strstr() is slow to find a short mark in a long name. */
-static const char *
-find_mark(const char *text, const char *start)
+const char *
+ember_name_find_mark(const char *text, const char *start)
 {
   const gsize last = strlen(start) - 1;
 
@@ -170,17 +169,17 @@ find_mark(const char *text, const char *start)
 static char *
 remove_marks(char *text, const char *name, const char *start, gsize (*measure)(const char *at))
 {
-  const char *at = find_mark(text != NULL ? text : name, start);
+  const char *at = ember_name_find_mark(text != NULL ? text : name, start);
 
   while (at != NULL && measure(at) == 0)
-    at = find_mark(at + 1, start);
+    at = ember_name_find_mark(at + 1, start);
   if (at == NULL)
     return text;
 
   const char *kept = text != NULL ? text : name;
   GString *stripped = g_string_new(NULL);
 
-  for (; at != NULL; at = find_mark(MAX(at + 1, kept), start)) {
+  for (; at != NULL; at = ember_name_find_mark(MAX(at + 1, kept), start)) {
     const gsize length = measure(at);
 
     if (length > 0) {

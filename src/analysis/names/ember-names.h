@@ -26,6 +26,8 @@ gboolean ember_name_looks_mangled(const char *name);
 char *ember_name_demangle(const char *name);
 /* Without Callgrind's recursion level and callers: "f" for "f'2'main". */
 char *ember_name_strip_context(const char *name);
+/* As strstr(), which is slow to find a short mark in a long name. @start is not empty. */
+const char *ember_name_find_mark(const char *text, const char *start);
 /* Without the mark of a JIT's tier: "JS:f" for "JS:~f" and "JS:*f". */
 char *ember_name_strip_tier(const char *name);
 /* Without what changes from one build to the next: ".isra.0" and its kin, Rust's hash, the tier. */

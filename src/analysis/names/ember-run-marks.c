@@ -1,5 +1,7 @@
 #include "ember-run-marks.h"
 
+#include "ember-names.h"
+
 typedef struct {
   const char *hint; /* text that every match contains, which is far quicker to look for */
   const char *pattern;
@@ -59,7 +61,7 @@ ember_name_strip_run_marks(const char *name)
   for (Mark *mark = marks; mark < marks + G_N_ELEMENTS(marks); mark++) {
     const char *text = stripped != NULL ? stripped : name;
 
-    if (strstr(text, mark->hint) == NULL || (mark->needs_line && !ends_in_line(text)))
+    if (ember_name_find_mark(text, mark->hint) == NULL || (mark->needs_line && !ends_in_line(text)))
       continue;
 
     char *next = g_regex_replace(get_regex(&mark->regex, mark->pattern), text, -1, 0,

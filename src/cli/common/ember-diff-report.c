@@ -339,6 +339,14 @@ compare_groups(gconstpointer left, gconstpointer right, gpointer data)
                                                                             : by_self;
 }
 
+/* People are shown only what changed. */
+static gboolean
+is_shown(const Diff *self, guint32 id)
+{
+  return !ember_report_format_is_for_people(self->options->format) ||
+         get_change(self, id).status != EMBER_STATUS_SAME;
+}
+
 static GArray *
 list_groups(Diff *self)
 {
@@ -350,8 +358,9 @@ list_groups(Diff *self)
   self->groups = ember_groups_new(sides[EMBER_SIDE_CANDIDATE].sum, self->options->group_by);
   self->group_changes = ember_comparison_compare_groups(self->comparison, base, self->groups);
   for (guint32 id = 0; id < base->n_groups; id++) {
-    if (ember_group_is_listed(&base->groups[id]) ||
-        ember_group_is_listed(&self->groups->groups[id]))
+    if ((ember_group_is_listed(&base->groups[id]) ||
+         ember_group_is_listed(&self->groups->groups[id])) &&
+        is_shown(self, id))
       g_array_append_val(ids, id);
   }
   g_array_sort_with_data(ids, compare_groups, self);
@@ -370,7 +379,10 @@ list_functions(const Diff *self)
   const gboolean by_inclusive = self->options->by_inclusive;
   GArray *ids = g_array_sized_new(FALSE, FALSE, sizeof(guint32), comparison->n_listed + 1);
 
-  g_array_append_vals(ids, comparison->listed, comparison->n_listed);
+  for (guint32 i = 0; i < comparison->n_listed; i++) {
+    if (is_shown(self, comparison->listed[i]))
+      g_array_append_val(ids, comparison->listed[i]);
+  }
   ember_comparison_sort(comparison, &g_array_index(ids, guint32, 0), ids->len,
                         by_inclusive ? EMBER_MEASURE_SELF : EMBER_MEASURE_INCLUSIVE,
                         EMBER_CHANGE_SIZE);
@@ -378,18 +390,6 @@ list_functions(const Diff *self)
                         by_inclusive ? EMBER_MEASURE_INCLUSIVE : EMBER_MEASURE_SELF,
                         EMBER_CHANGE_SIZE);
   return ids;
-}
-
-static void
-keep_changed(const Diff *self, GArray *ids)
-{
-  guint length = 0;
-
-  for (guint i = 0; i < ids->len; i++) {
-    if (get_change(self, g_array_index(ids, guint32, i)).status != EMBER_STATUS_SAME)
-      g_array_index(ids, guint32, length++) = g_array_index(ids, guint32, i);
-  }
-  g_array_set_size(ids, length);
 }
 
 void
@@ -404,8 +404,6 @@ ember_diff_report_write(EmberReport *report, const EmberVerdict *verdict,
 
   g_autoptr(GArray) ids = options->is_grouped ? list_groups(&self) : list_functions(&self);
 
-  if (ember_report_format_is_for_people(options->format))
-    keep_changed(&self, ids);
   if (options->format == EMBER_REPORT_MARKDOWN && ids->len > 0) {
     add_few_rows(&self, ids);
     ember_report_begin_fold(report, _("All changes"));
