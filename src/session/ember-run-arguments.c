@@ -34,11 +34,16 @@ check_spill(GStrv base, GStrv files, GError **error)
 {
   const char *last_base = base[g_strv_length(base) - 1];
   const char *last_file = files[g_strv_length(files) - 1];
+  const gsize folder_length = (gsize) (ember_skip_folders(last_base) - last_base);
   gsize likeness = measure_likeness(last_base, files[0]);
 
-  /* Only what all the baselines have in common marks a name as one of theirs. */
-  for (; *base != last_base; base++)
-    likeness = MIN(likeness, measure_likeness(last_base, *base));
+  /* Baselines that are named alike show how much of a name marks it as one of theirs. */
+  for (; *base != last_base; base++) {
+    const gsize shared = measure_likeness(last_base, *base);
+
+    if (shared > folder_length)
+      likeness = MIN(likeness, shared);
+  }
   if (likeness <= measure_likeness(last_base, last_file))
     return TRUE;
 

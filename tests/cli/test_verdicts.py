@@ -87,9 +87,22 @@ class Verdicts(CliTest):
             return {stack: 100 * cost * speed * (audit if "audit" in stack else 1)
                     for stack, cost in PROGRAM.items()}
 
-        self.assertEqual(self.judge_runs([run(speed, 1) for speed in (1, 1.3, 2.2)],
-                                         [run(speed, 1.3) for speed in (1, 1.1, 1.2)],
-                                         "--fail-above", "50%", "--function", "audit"), ("slower", ["audit"]))
+        report = self.json("diff", *self.write_runs("base", [run(speed, 1) for speed in (1, 1.3, 2.2)]),
+                           "--vs", *self.write_runs("new", [run(speed, 1.3) for speed in (1, 1.1, 1.2)]),
+                           "--fail-above", "50%", "--function", "audit")
+        self.assertEqual((report["verdict"], pick(report["causes"], "name")), ("slower", [("audit",)]))
+        self.assertAlmostEqual(report["causes"][0]["relative"], 0.3, places=3)
+
+    def test_a_caller_is_not_slower_because_its_neighbour_got_faster(self):
+        """Only parse changes. It is noisy, and audit has more weight."""
+        def run(speed, parse):
+            costs = {"main;audit;digest": 45, "main;store;digest": 10, "main;draw": 12, "main;sort": 12,
+                     "main;parse": 21 * parse}
+            return {stack: 10000 * cost * speed for stack, cost in costs.items()}
+
+        base = [run(*how) for how in ((1, 1), (1.5, 0.98), (2, 1.02))]
+        candidate = [run(*how) for how in ((1, 0.5), (1.6, 0.49), (2, 0.51))]
+        self.assertEqual(self.judge_runs(base, candidate), ("faster", ["parse"]))
 
     def test_speeds_are_found_when_no_two_functions_move_quite_alike(self):
         drift = {"parse": 0.97, "draw": 1.03, "sort": 1, "audit": 1.4, "store": 1.06}
@@ -127,6 +140,9 @@ class Verdicts(CliTest):
         for parse, expected in (1000, ("unchanged", [])), (1300, ("slower", [("parse",)])):
             report = self.json("diff", inlined, "--vs", self.write("apart", calls(100, 3900, parse)))
             self.assertEqual((report["verdict"], pick(report["causes"], "name")), expected)
+        # Of digest's 7,000, only 3,100 are new.
+        report = self.json("diff", inlined, "--vs", self.write("apart", calls(100, 7000, 5000)))
+        self.assertEqual(report["causes"][0]["name"], "parse")
 
     def test_a_significant_change_is_larger_than_its_margin(self):
         report = self.json("diff", *self.record("base", speeds=0.3), "--vs",
@@ -197,6 +213,8 @@ class Verdicts(CliTest):
         named = ["diff", "--base", "run-1a", "--base", "run-2a", "run-2b"]
         self.assertEqual(pick([self.json(*named, "run-3a")], "base_runs", "runs"), [(2, 2)])
         self.assertIn("--vs", self.refusal(2, *named, "new-1"))
+        self.assertIn("--vs", self.refusal(2, "diff", "--base", "new-1", "--base", *self.record("base"),
+                                           *self.record("pr")))
 
     def test_a_candidate_is_not_read_into_the_baseline(self):
         report = self.json("diff", "--base", self.write("callgrind.out", graph()),

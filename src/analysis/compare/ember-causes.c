@@ -385,6 +385,16 @@ is_broad(const Search *search, const Suspect *suspect)
   return suspect->size >= BROAD_SHARE * search->total_size && !suspect->is_new_or_gone;
 }
 
+/* Whether a function that is more or less the program has the change in one place. */
+static gboolean
+holds_its_change(const Search *search, const Inside *inside)
+{
+  const Suspect *callee = find_suspect(search, inside->callee.function);
+
+  return inside->own_share >= 0.5 ||
+         (inside->callee_share >= NEARLY_ALL && callee != NULL && !callee->is_dismissed);
+}
+
 static void
 dismiss_broad(Search *search)
 {
@@ -450,6 +460,11 @@ describe_cause(const Search *search, const Suspect *suspect, const Inside *insid
     .path = ember_find_changed_path(comparison, search->factors, suspect->function, suspect->delta),
   };
 
+  /* The machine's speed may have hidden the change, or even reversed it. */
+  if (cause.change.delta * suspect->delta <= 0 && cause.change.steady.is_made) {
+    cause.change.delta = cause.change.steady.delta;
+    cause.change.candidate = cause.change.base + cause.change.delta;
+  }
   cause.reason = find_reason(comparison, suspect, cause.calls);
   if (!cause.is_in_own_code && inside->callee_share >= 0.5) {
     cause.callee = inside->callee.function;
@@ -462,6 +477,14 @@ static void
 clear_cause(gpointer cause)
 {
   g_array_unref(((EmberCause *) cause)->path);
+}
+
+/* Causes explain different costs. Those that went against the total have a negative size and come
+ * last. Otherwise the larger comes first. */
+static gboolean
+matters_more(double size, double other)
+{
+  return (size > 0) != (other > 0) ? size > 0 : fabs(size) > fabs(other);
 }
 
 GArray *
@@ -503,18 +526,19 @@ ember_find_causes(const EmberComparison *comparison, const EmberCauseSearch *opt
     Inside inside;
 
     suspect = narrow_down(&search, suspect, &inside);
-    if (is_broad(&search, suspect) && inside.own_share < 0.5 && inside.callee_share < NEARLY_ALL) {
+    if (is_broad(&search, suspect) && !holds_its_change(&search, &inside)) {
       dismiss_broad(&search);
       continue;
     }
 
     const EmberCause cause = describe_cause(&search, suspect, &inside);
+    const gboolean opposes = !comparison->is_normalized && total.delta * suspect->delta < 0;
+    const double size = (opposes ? -1 : 1) * fabs(suspect->delta) * (1 - suspect->moved_share);
     guint at = causes->len;
 
-    /* They explain different costs, and the largest matters most. */
-    for (; at > 0 && sizes[at - 1] < fabs(suspect->delta); at--)
+    for (; at > 0 && matters_more(size, sizes[at - 1]); at--)
       sizes[at] = sizes[at - 1];
-    sizes[at] = fabs(suspect->delta);
+    sizes[at] = size;
     g_array_insert_val(causes, at, cause);
     is_cause[suspect->function] = TRUE;
     dismiss_explained(&search);

@@ -6,8 +6,10 @@
 #include "ember-ranking.h"
 #include "ember-statistics.h"
 
-/* The small figures' share of the list's false alarms. They are many, and matter little. */
-#define SMALL_FIGURES_SHARE 0.2
+/* The false alarms that the list allows. Small figures are many, and matter little. The two stay
+ * below the significance level, as real runs have more outliers than the tests expect. */
+#define LARGE_FIGURES_RATE 0.025
+#define SMALL_FIGURES_RATE 0.01
 /* In standard errors. Sampling leaves one figure in a thousand further off than this. */
 #define FAR_BEYOND_SAMPLING 3.3
 
@@ -108,12 +110,10 @@ ember_comparison_run_tests(EmberComparison *self)
       offer_support(&support, &self->total.steady, &change.steady, weight);
     }
   }
-  priv->threshold = ember_find_discovery_threshold(
-      p_values, priv->weight, (1 - SMALL_FIGURES_SHARE) * EMBER_SIGNIFICANCE_LEVEL);
+  priv->threshold = ember_find_discovery_threshold(p_values, priv->weight, LARGE_FIGURES_RATE);
   /* With one run a side, no difference in a short function is evidence of a change. */
   if (self->knows_noise)
-    priv->small_threshold =
-        SMALL_FIGURES_SHARE * EMBER_SIGNIFICANCE_LEVEL / (double) MAX(n_small, 1);
+    priv->small_threshold = SMALL_FIGURES_RATE / (double) MAX(n_small, 1);
   apply_support(&self->total, &support, priv->weight);
   ember_change_decide(&self->total, EMBER_SIGNIFICANCE_LEVEL);
 }

@@ -18,6 +18,7 @@
 /* With this share of the cost in it, the reference may hold the helpers of a caller that changed.
  */
 #define MOST_OF_ALL 0.75
+#define LEAST_SHOWN_SHARE 0.4
 
 static EmberSeries
 get_series(const EmberNoise *self, const EmberRunCost *entries)
@@ -196,6 +197,16 @@ ember_noise_test_against_rest(const EmberNoise *self, const EmberRunTable *table
   return change;
 }
 
+/* A function also differs from the rest if it is the rest that changed. It then does not differ
+ * from the reference, while its own helpers in there would only halve its change. */
+static gboolean
+shows_against_reference(const EmberNoise *self, EmberSeries series, double delta)
+{
+  const EmberMoments moments = ember_noise_measure_steady(self, series, EMBER_MEASURE_INCLUSIVE);
+
+  return (moments.means[1] - moments.means[0]) / delta >= LEAST_SHOWN_SHARE;
+}
+
 /* The function whose inclusive cost stands out most against the rest of the program, if chance does
  * not explain that and it is the lesser part; else EMBER_NONE. */
 static guint32
@@ -217,7 +228,8 @@ find_changed_caller(const EmberNoise *self, const EmberRunTable *table, const gu
     const double weight = ember_noise_get_weight(self, &change);
 
     weights += weight;
-    if (change.steady.is_made && change.steady.p_value / weight < least_p_value) {
+    if (change.steady.is_made && change.steady.p_value / weight < least_p_value &&
+        shows_against_reference(self, series, change.steady.delta)) {
       least_p_value = change.steady.p_value / weight;
       best = functions[i];
     }

@@ -77,6 +77,14 @@ get_weight(const EmberRunCost *entry, const double *weights)
   return weights != NULL ? weights[entry->run] : 1;
 }
 
+/* What a run's squared distance counts for, so that the error of the mean is right even if the
+ * weights are not. A heavy run draws the mean towards itself, and so seems closer than it is. */
+static double
+get_influence(double weight, guint n_runs)
+{
+  return n_runs > 1 ? weight * weight * (n_runs - 1) / (n_runs - weight) : 1;
+}
+
 /* A run without an entry counts as 0. The side's @weights have a mean of 1. */
 static void
 measure_side(EmberSeries series, guint n_runs, EmberMeasure measure, const double *factors,
@@ -97,7 +105,7 @@ measure_side(EmberSeries series, guint n_runs, EmberMeasure measure, const doubl
   for (const EmberRunCost *entry = series.entries; entry < end; entry++) {
     const double distance = get_value(entry, measure, factors) - *mean;
 
-    *squares += get_weight(entry, weights) * distance * distance;
+    *squares += get_influence(get_weight(entry, weights), n_runs) * distance * distance;
   }
   if (sqrt(*squares) <= ROUNDING * fabs(*mean))
     *squares = 0;
