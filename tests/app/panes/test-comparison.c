@@ -113,10 +113,11 @@ test_summary(void)
   ember_harness_resize(window, 1024, 640);
   ember_harness_screenshot(window, "comparison-pair");
 
-  /* The totals stay as recorded. Scaled by 1.5, "parse" falls by 200 and the new one adds 200. */
+  /* The totals stay as recorded. Scaled by 1.5, "legacy" takes away 150. */
   ember_harness_activate(window, "win.normalized");
   assert_label(window, "headline", "+50.0%");
-  g_assert_true(ember_harness_shows_text(find_summary(window), "parse"));
+  g_assert_true(ember_harness_shows_text(find_summary(window), "legacy"));
+  g_assert_true(ember_harness_shows_text(find_summary(window), "-150"));
   g_assert_true(ember_harness_shows_text(find_summary(window), "cache&pool"));
   ember_harness_close(window);
 }
