@@ -41,6 +41,22 @@ g_cond_wait(GCond *cond, GMutex *mutex)
   __tsan_acquire(mutex);
 }
 
+void
+g_async_queue_push(GAsyncQueue *queue, gpointer data)
+{
+  __tsan_release(queue);
+  REAL(g_async_queue_push)(queue, data);
+}
+
+gpointer
+g_async_queue_pop(GAsyncQueue *queue)
+{
+  gpointer data = REAL(g_async_queue_pop)(queue);
+
+  __tsan_acquire(queue);
+  return data;
+}
+
 gboolean(g_once_init_enter)(volatile void *location)
 {
   const gboolean is_first = REAL(g_once_init_enter)(location);
