@@ -144,6 +144,14 @@ class Verdicts(CliTest):
         report = self.json("diff", inlined, "--vs", self.write("apart", calls(100, 7000, 5000)))
         self.assertEqual(report["causes"][0]["name"], "parse")
 
+    def test_what_was_inlined_along_is_no_cause(self):
+        main = "events: Ir\nfn=main\n1 5000\ncfn=store\ncalls=1 10\n2 4000\nfn=store\n"
+        apart = ("10 100\ncfn=digest\ncalls=9 30\n11 3900\n"
+                 "fn=digest\n30 900\ncfn=mix\ncalls=9 40\n31 3000\nfn=mix\n40 3000\n")
+        report = self.json("diff", self.write("inlined", main + "10 4000\n"), "--vs",
+                           self.write("apart", main + apart))
+        self.assertEqual((report["verdict"], report["causes"]), ("unchanged", []))
+
     def test_a_significant_change_is_larger_than_its_margin(self):
         report = self.json("diff", *self.record("base", speeds=0.3), "--vs",
                            *self.record("new", {"audit": 1.2}, speeds=0.3))

@@ -317,6 +317,28 @@ find_moved_share(const Search *search, const Suspect *suspect)
   return fmin(moved, 1);
 }
 
+/* What was inlined together with @suspect is new or gone with it, and has moved just as well. */
+static void
+dismiss_moved(Search *search, Suspect *suspect)
+{
+  suspect->is_dismissed = TRUE;
+  if (!suspect->is_new_or_gone)
+    return;
+
+  g_autofree guint8 *marked = g_new0(guint8, search->comparison->profile->n_functions);
+
+  marked[suspect->function] = TRUE;
+
+  g_auto(EmberOverlap) overlap = ember_overlap_measure(search->comparison, search->factors, marked);
+
+  for (guint i = 0; i < search->suspects->len; i++) {
+    Suspect *other = &g_array_index(search->suspects, Suspect, i);
+
+    other->is_dismissed |= other->is_new_or_gone && overlap.is_below[other->function] &&
+                           overlap.delta[other->function] / other->delta >= MOSTLY_MOVED;
+  }
+}
+
 static Suspect *
 find_best_vetted(Search *search)
 {
@@ -327,8 +349,12 @@ find_best_vetted(Search *search)
       return NULL;
     best->is_vetted = TRUE;
     best->moved_share = find_moved_share(search, best);
-    best->is_dismissed = best->moved_share >= MOSTLY_MOVED ||
-                         (search->witnesses != NULL && !outdoes_its_controls(search, best));
+    if (best->moved_share >= MOSTLY_MOVED)
+      dismiss_moved(search, best);
+    else if (search->witnesses != NULL && !outdoes_its_controls(search, best))
+      best->is_dismissed = TRUE;
+    else if (best->moved_share == 0)
+      break;
   }
   return best;
 }
