@@ -7,7 +7,8 @@ import zlib
 from harness import CLI, CliTest
 
 MIB = 1 << 20
-ADDRESS_SPACE = 1024 * MIB
+# 1 GiB, and what is reserved for the stack and the heap of the thread that unpacks.
+ADDRESS_SPACE = (1024 + 128) * MIB
 
 
 def gzip(data):
