@@ -142,9 +142,10 @@ differs_from_speed(const EmberComparison *comparison, const EmberCauseSearch *op
 }
 
 static void
-add_suspect(Search *search, const EmberCauseSearch *options, Suspect suspect)
+add_suspect(Search *search, Suspect suspect)
 {
   const EmberComparison *comparison = search->comparison;
+  const EmberCauseSearch *options = search->options;
   const EmberChange change = ember_comparison_test(comparison, suspect.function,
                                                    EMBER_MEASURE_INCLUSIVE, get_level(options));
   const gboolean is_real = change.significance == EMBER_SIGNIFICANCE_REAL;
@@ -172,19 +173,25 @@ is_related(const EmberOverlap *overlap, const Suspect *suspect, double least)
          (overlap->is_below[suspect->function] || shared >= fabs(suspect->delta) / 2);
 }
 
+static EmberOverlap
+measure_overlap_with(const Search *search, guint32 function)
+{
+  g_autofree guint8 *marked = g_new0(guint8, search->comparison->profile->n_functions);
+
+  marked[function] = TRUE;
+  return ember_overlap_measure(search->comparison, search->factors, marked);
+}
+
 static void
-list_suspects(Search *search, const EmberCauseSearch *options)
+list_suspects(Search *search)
 {
   const EmberComparison *comparison = search->comparison;
+  const EmberCauseSearch *options = search->options;
   g_auto(EmberOverlap) overlap = { 0 };
   double largest = 0;
 
-  if (options->subject != EMBER_NONE) {
-    g_autofree guint8 *marked = g_new0(guint8, comparison->profile->n_functions);
-
-    marked[options->subject] = TRUE;
-    overlap = ember_overlap_measure(search->comparison, search->factors, marked);
-  }
+  if (options->subject != EMBER_NONE)
+    overlap = measure_overlap_with(search, options->subject);
   for (guint32 i = 0; i < comparison->n_listed; i++) {
     const double delta = measure(search, comparison->listed[i]).delta;
 
@@ -200,7 +207,7 @@ list_suspects(Search *search, const EmberCauseSearch *options)
 
     if (fabs(suspect.delta) >= LEAST_SHARE * largest && suspect.delta * options->direction >= 0 &&
         (overlap.delta == NULL || is_related(&overlap, &suspect, LEAST_SHARE * largest)))
-      add_suspect(search, options, suspect);
+      add_suspect(search, suspect);
   }
 }
 
@@ -325,11 +332,7 @@ dismiss_moved(Search *search, Suspect *suspect)
   if (!suspect->is_new_or_gone)
     return;
 
-  g_autofree guint8 *marked = g_new0(guint8, search->comparison->profile->n_functions);
-
-  marked[suspect->function] = TRUE;
-
-  g_auto(EmberOverlap) overlap = ember_overlap_measure(search->comparison, search->factors, marked);
+  g_auto(EmberOverlap) overlap = measure_overlap_with(search, suspect->function);
 
   for (guint i = 0; i < search->suspects->len; i++) {
     Suspect *other = &g_array_index(search->suspects, Suspect, i);
@@ -543,7 +546,7 @@ ember_find_causes(const EmberComparison *comparison, const EmberCauseSearch *opt
   g_array_set_clear_func(causes, clear_cause);
   search.total_delta = total.delta;
   search.total_size = total.size;
-  list_suspects(&search, options);
+  list_suspects(&search);
   if (suspects->len > 0 && comparison->sides[0].sum->tree_is_estimated)
     ember_grow_both_stacks(comparison);
 

@@ -20,12 +20,6 @@
 #define MOST_OF_ALL 0.75
 #define LEAST_SHOWN_SHARE 0.4
 
-static EmberSeries
-get_series(const EmberNoise *self, const EmberRunCost *entries)
-{
-  return (EmberSeries){ entries, ember_noise_count_runs(self) };
-}
-
 /* Factors under which @entries cost @mean in every run, or NULL if some run lacks them. */
 static double *
 level_out(const EmberNoise *self, const EmberRunCost *entries, double mean)
@@ -96,7 +90,8 @@ sum_reference(const EmberNoise *self, const GArray *witnesses, const double *equ
   for (guint i = 0; i < witnesses->len; i++) {
     if (shifts[i].distance > OUTLIER_DISTANCE && cost >= FILLED_REFERENCE_SHARE * self->total)
       break;
-    ember_witness_add_entries(reference, get_series(self, shifts[i].witness->entries));
+    ember_witness_add_entries(reference,
+                              ember_witness_get_series(self, shifts[i].witness->entries));
     cost += shifts[i].witness->mean;
   }
   return reference;
@@ -109,8 +104,8 @@ find_scatter(const EmberNoise *self, const GArray *witnesses)
 
   for (guint i = 0; i < witnesses->len; i++) {
     const EmberWitness *witness = &g_array_index(witnesses, EmberWitness, i);
-    const EmberMoments moments =
-        ember_noise_measure_steady(self, get_series(self, witness->entries), EMBER_MEASURE_SELF);
+    const EmberMoments moments = ember_noise_measure_steady(
+        self, ember_witness_get_series(self, witness->entries), EMBER_MEASURE_SELF);
     const double mean = ember_moments_get_mean(&moments);
     const double excess =
         ember_noise_get_variance(self, &moments) - ember_noise_get_floor(self, mean);
@@ -149,7 +144,7 @@ use_reference(EmberNoise *self, const EmberRunCost *reference)
   as_recorded.steady_factors = NULL;
 
   const EmberChange shift =
-      ember_noise_test(&as_recorded, get_series(self, reference), EMBER_MEASURE_SELF);
+      ember_noise_test(&as_recorded, ember_witness_get_series(self, reference), EMBER_MEASURE_SELF);
   double *factors = MAX(shift.base, shift.candidate) >= LEAST_REFERENCE_SHARE * self->total
                         ? level_out(self, reference, shift.base)
                         : NULL;

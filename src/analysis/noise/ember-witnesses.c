@@ -10,6 +10,12 @@ ember_witness_new_entries(const EmberNoise *noise)
   return entries;
 }
 
+EmberSeries
+ember_witness_get_series(const EmberNoise *noise, const EmberRunCost *entries)
+{
+  return (EmberSeries){ entries, ember_noise_count_runs(noise) };
+}
+
 void
 ember_witness_add_entries(EmberRunCost *entries, EmberSeries series)
 {
@@ -20,8 +26,8 @@ ember_witness_add_entries(EmberRunCost *entries, EmberSeries series)
 EmberMoments
 ember_witness_measure(const EmberNoise *noise, const EmberRunCost *entries, const double *factors)
 {
-  return ember_noise_measure(noise, (EmberSeries){ entries, ember_noise_count_runs(noise) },
-                             EMBER_MEASURE_SELF, factors);
+  return ember_noise_measure(noise, ember_witness_get_series(noise, entries), EMBER_MEASURE_SELF,
+                             factors);
 }
 
 static void

@@ -19,6 +19,7 @@ GArray *ember_witnesses_list(const EmberNoise *noise, const EmberRunTable *table
 
 /* An entry without a cost for every run. */
 EmberRunCost *ember_witness_new_entries(const EmberNoise *noise);
+EmberSeries ember_witness_get_series(const EmberNoise *noise, const EmberRunCost *entries);
 /* Adds the self costs of @series to such @entries. */
 void ember_witness_add_entries(EmberRunCost *entries, EmberSeries series);
 /* The self costs of such @entries, after @factors. */
